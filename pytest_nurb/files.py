@@ -1,0 +1,50 @@
+"""Writing a file whole or not at all, and copying a folder that an agent made."""
+
+import hashlib
+import os
+import shutil
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+
+def write_whole(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def walk(folder: Path, skip: Callable[[Path], bool] = lambda _: False) -> Iterator[Path]:
+    """Folders, regular files and symlinks, parents first. Links are never followed."""
+    pending = [folder]
+    while pending:
+        for path in sorted(pending.pop().iterdir()):
+            mode = path.lstat().st_mode
+            if (stat.S_ISDIR(mode) or stat.S_ISREG(mode) or stat.S_ISLNK(mode)) and not skip(path):
+                yield path
+                if stat.S_ISDIR(mode):
+                    pending.append(path)
+
+
+def copy_paths(paths: Iterable[Path], source: Path, target: Path) -> None:
+    """Copy what `walk` found. A link stays a link."""
+    target.mkdir(parents=True)
+    for path in paths:
+        copy = target / path.relative_to(source)
+        if path.is_dir() and not path.is_symlink():
+            copy.mkdir()
+        else:
+            shutil.copyfile(path, copy, follow_symlinks=False)
+
+
+def digest(*texts: str) -> str:
+    """A short digest that is the same on every platform."""
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]
+
+
+def read_text(path: Path) -> str:
+    """A text file, without its BOM and with plain newlines."""
+    return path.read_text(encoding="utf-8-sig")

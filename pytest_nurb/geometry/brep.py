@@ -1,0 +1,113 @@
+"""From a B-rep to a `Part`. The only module that loads cadquery."""
+
+import io
+import math
+
+import cadquery as cq
+import numpy as np
+from manifold3d import Manifold, ManifoldError, Mesh64
+from OCP.BRep import BRep_Tool
+from OCP.BRepMesh import BRepMesh_IncrementalMesh
+from OCP.BRepTools import BRepTools
+from OCP.TopAbs import TopAbs_FORWARD, TopAbs_REVERSED
+from OCP.TopLoc import TopLoc_Location
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry.space import CHORD
+
+MAX_FACES = 5000
+MAX_SIZE = 2000.0
+
+# Chord and angle. The mesher now and then leaves a crack at one setting and none at the next.
+_FACETINGS = ((CHORD, 0.5), (CHORD * 0.7, 0.3), (CHORD * 0.45, 0.2))
+_WELDS = (1e-7, 1e-5, 5e-4)
+
+
+class NotOneSolid(Exception):
+    """The geometry is not exactly one valid solid. The message says what it is instead."""
+
+
+def read_solid(brep: bytes) -> cq.Shape:
+    """The one valid solid in a binary BREP. Bad bytes can crash the kernel: call it in a child."""
+    try:
+        shape = cq.Shape.importBin(io.BytesIO(brep))
+    except Exception as error:  # the kernel's exceptions share no narrower base
+        raise NotOneSolid("the geometry is truncated or is not a BREP") from error
+    bodies = _leaves(shape)
+    solids = [body for body in bodies if body.ShapeType() == "Solid"]
+    loose = sorted({body.ShapeType().lower() for body in bodies if body.ShapeType() != "Solid"})
+    if len(solids) != 1:
+        found = f"{len(solids)} solids" if solids else f"only a {loose[0]}" if loose else "nothing"
+        raise NotOneSolid(f"expected one solid, found {found}")
+    if loose:
+        raise NotOneSolid(f"expected one solid, found a loose {loose[0]} beside it")
+    solid = solids[0]
+    if (faces := len(solid.Faces())) > MAX_FACES:
+        raise NotOneSolid(f"the solid has {faces} faces, over the limit of {MAX_FACES}")
+    if not faces or not solid.isValid():
+        raise NotOneSolid("the solid is not valid: its faces do not bound a volume cleanly")
+    if not 0 < solid.Volume() < math.inf:
+        raise NotOneSolid("the solid is not valid: it is inside out, or has no volume")
+    corners = np.array([vertex.toTuple() for vertex in solid.Vertices()])
+    if (size := np.ptp(corners, axis=0).max()) > MAX_SIZE:
+        raise NotOneSolid(f"the solid is {size:.0f} mm across, over the limit of {MAX_SIZE:.0f}")
+    return solid
+
+
+def read_part(brep: bytes) -> Part:
+    body = _closed_surface(read_solid(brep))
+    if (count := sum(shell.volume() > 1e-6 for shell in body.decompose())) > 1:
+        raise NotOneSolid(f"expected one solid, found {count} separate bodies stored as one")
+    return Part(body)
+
+
+def _leaves(shape: cq.Shape) -> list[cq.Shape]:
+    if shape.ShapeType() in ("Compound", "CompSolid"):
+        return [leaf for child in shape for leaf in _leaves(child)]
+    return [shape]
+
+
+def _closed_surface(solid: cq.Shape) -> Manifold:
+    """Facet the solid. Only a watertight surface is ever measured."""
+    for chord, angle in _FACETINGS:
+        BRepTools.Clean_s(solid.wrapped)
+        BRepMesh_IncrementalMesh(solid.wrapped, chord, False, angle, False)
+        if facets := _facets(solid):
+            for distance in _WELDS:
+                try:
+                    return Manifold(_welded(*facets, distance))
+                except ManifoldError:
+                    continue
+    raise MeasurementFailed("the kernel could not facet this valid solid into a closed surface")
+
+
+def _facets(solid: cq.Shape) -> tuple[Points, np.ndarray] | None:
+    points: list[tuple[float, float, float]] = []
+    triangles = []
+    for face in solid.Faces():
+        orientation = face.wrapped.Orientation()
+        location = TopLoc_Location()
+        mesh = BRep_Tool.Triangulation_s(face.wrapped, location)
+        # An internal face bounds no material, and a face left unmeshed shows up as a crack.
+        if mesh is None or orientation not in (TopAbs_FORWARD, TopAbs_REVERSED):
+            continue
+        placement = location.Transformation()
+        corners = np.array([mesh.Triangle(i + 1).Get() for i in range(mesh.NbTriangles())], int)
+        corners = corners.reshape(-1, 3) + len(points) - 1
+        flipped = (orientation == TopAbs_REVERSED) != (placement.VectorialPart().Determinant() < 0)
+        triangles.append(corners[:, ::-1] if flipped else corners)
+        points += [mesh.Node(i + 1).Transformed(placement).Coord() for i in range(mesh.NbNodes())]
+    return (np.array(points), np.concatenate(triangles)) if points else None
+
+
+def _welded(points: Points, triangles: np.ndarray, distance: float) -> Mesh64:
+    pairs = KDTree(points).query_pairs(distance, output_type="ndarray")
+    links = coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(len(points),) * 2)
+    _, groups = connected_components(links, directed=False)
+    _, first = np.unique(groups, return_index=True)
+    return Mesh64(points[first], np.ascontiguousarray(groups[triangles], dtype=np.uint64))

@@ -1,0 +1,75 @@
+"""Whether a part cradles a pole that runs along Y."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from pytest_nurb.geometry.gauges import prism
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.regions import Region, circle_points, rectangle
+from pytest_nurb.geometry.slices import Slices
+from pytest_nurb.geometry.space import PLAY, TOLERANCE, Point, Point2, Span, Y
+from pytest_nurb.geometry.verdict import Verdict, at_least, fault
+
+_STEPS = 1440
+
+
+@dataclass(frozen=True)
+class Pole:
+    part: Part
+    centre: Point2
+    diameter: float
+
+    def clears(self, gap: float) -> Verdict:
+        line = shapely.shortest_line(self.part.shadow(Y), shapely.Point(self.centre))
+        at = Y.point(self.part.box.y.middle, line.coords[0])
+        return at_least(gap, line.length - self.diameter / 2, at, "gap round the pole")
+
+    def drops_in(self) -> Verdict:
+        x, z = self.centre
+        above = rectangle(Span.around(x, self.diameter - PLAY), Span(z, self.part.top + 1))
+        return self.part.clear_of(prism(above, Y, self.part.box.y.inset(-1)), "the pole's way down")
+
+    def supported(self, arc: float, within: float, thickness: float, share: float) -> Verdict:
+        """One arc of the surface, in degrees, is near thick material over a share of the length."""
+        radius = self.diameter / 2
+        surface = shapely.points(circle_points(self.centre, radius, _STEPS))
+        # The tolerance on `within` also stretches the arc at both ends. Take that back.
+        steps = round((arc + math.degrees(2 * TOLERANCE / radius)) / 360 * _STEPS)
+
+        def near(section: Region) -> NDArray[np.bool_]:
+            return np.asarray(shapely.dwithin(section, surface, within + PLAY))
+
+        slices = Slices(self.part, Y, thickness)
+        nearness = np.array([near(section) for section in slices.sections])
+        starts = _runs(nearness) > steps
+        lengths = slices.widths @ starts
+        if not starts.any():
+            station, start = np.unravel_index(_runs(nearness).argmax(), nearness.shape)
+            widest = _runs(nearness).max()
+            expected = f"a {arc:g}° arc within {within:g} of material {thickness:g} thick"
+            found = f"{max(0, widest - 1 - steps + arc / 360 * _STEPS) * 360 / _STEPS:.1f}°"
+            return fault(expected, found, self._on_surface(slices.stations[station], int(start)))
+        # Of the equally long arcs, the middle one is the furthest from either end of the cradle.
+        longest = np.flatnonzero(lengths >= lengths.max() - 1e-6)
+        first = int(longest[len(longest) // 2])
+        chosen = np.arange(first, first + steps + 1) % _STEPS
+        needed = share * self.part.box.y.size
+        length = slices.length(lambda section: bool(near(section)[chosen].all()), needed)
+        at = self._on_surface(self.part.box.y.middle, first + steps // 2)
+        return at_least(needed, length, at, f"length with a {arc:g}° arc of support")
+
+    def _on_surface(self, station: float, step: int) -> Point:
+        return Y.point(station, circle_points(self.centre, self.diameter / 2, _STEPS)[step % _STEPS])
+
+
+def _runs(flags: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """For each entry of each circular row, how many in a row are true from it on."""
+    twice = np.concatenate([flags, flags], axis=1)
+    index = np.arange(twice.shape[1])
+    stops = np.where(twice, twice.shape[1], index)
+    next_stop = np.minimum.accumulate(stops[:, ::-1], axis=1)[:, ::-1]
+    return np.asarray((next_stop - index)[:, : flags.shape[1]])

@@ -1,0 +1,155 @@
+"""A built part, and the questions that a check can ask of it."""
+
+from functools import cached_property
+
+import numpy as np
+from manifold3d import CrossSection, Manifold
+
+from pytest_nurb.geometry.gauges import Gauge, block, upright
+from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
+from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Span
+from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, equal, fault
+
+# Far below any film a part can hold, and far above the rounding of a boolean.
+_NOTHING = 1e-8
+_FLAT = np.cos(np.radians(0.5))
+
+
+class Part:
+    """One solid, in the coordinates it was modelled in. Nothing here depends on its face types."""
+
+    def __init__(self, body: Manifold) -> None:
+        self.body = body
+        self.box = Box.from_bounds(body.bounding_box())
+        self.volume: float = body.volume()
+        self._upright = {axis: body.transform(upright(axis)) for axis in Axis}
+
+    @property
+    def bed(self) -> float:
+        return self.box.z.low
+
+    @property
+    def top(self) -> float:
+        return self.box.z.high
+
+    def section(self, axis: Axis, at: float) -> Region:
+        """The material in a plane across `axis`."""
+        return from_contours(self._upright[axis].slice(at))
+
+    def shadow(self, axis: Axis, within: Span | None = None) -> Region:
+        """Everything in the way when looking along `axis`, however thin."""
+        body = self._upright[axis]
+        if within:
+            body = body.trim_by_plane((0, 0, 1), within.low).trim_by_plane((0, 0, -1), -within.high)
+        return from_contours(body.project())
+
+    def backed(self, region: Region, axis: Axis, within: Span) -> Region:
+        """The share of `region` that is material all the way through `within`."""
+        slab = self.box.inset(-1).but(**{axis.name.lower(): within})
+        air = (block(slab) - self.body).transform(upright(axis))
+        return region.intersection(self.shadow(axis)).difference(from_contours(air.project()))
+
+    def spans(self, axis: Axis, through: tuple[float, float]) -> list[Span]:
+        """The stretches of material along one line."""
+        reach = self.box.along(axis).inset(-1)
+        hits = self.body.ray_cast(axis.point(reach.low, through), axis.point(reach.high, through))
+        ends = [hit.position[axis] for hit in hits]
+        return [Span(*pair) for pair in zip(ends[::2], ends[1::2], strict=False)]
+
+    def levels(self, facing: Facing) -> list[float]:
+        """Where the flat faces that look this way lie, from the lowest coordinate up."""
+        heights = self._flat_triangles(facing)[:, :, facing.axis].mean(axis=1)
+        _, first = np.unique(heights.round(2), return_index=True)
+        return [float(height) for height in heights[first]]
+
+    def flat(self, facing: Facing, level: float) -> Region:
+        """All flat surface that looks this way at this level, however it is split into faces."""
+        triangles = self._flat_triangles(facing)
+        near = np.abs(triangles[:, :, facing.axis] - level).max(axis=1) <= PLAY
+        outlines = triangles[near][:, :, list(facing.axis.across)]
+        return from_contours(CrossSection.non_zero([np.ascontiguousarray(t) for t in outlines]))
+
+    def main_level(self, facing: Facing, over: Region, otherwise: float) -> float:
+        """The level with the most flat surface over a region."""
+        areas = {at: self.flat(facing, at).intersection(over).area for at in self.levels(facing)}
+        return max((at for at in areas if areas[at] > 0.5), key=areas.__getitem__, default=otherwise)
+
+    @cached_property
+    def voids(self) -> list[Gauge]:
+        """The sealed cavities."""
+        return [shell.hull() for shell in self.body.decompose() if shell.volume() < 0]
+
+    def measures(self, axis: Axis, expected: float) -> Verdict:
+        """The bounding box has this size."""
+        return equal(expected, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
+
+    def reaches(self, axis: Axis, least: float) -> Verdict:
+        """The bounding box has at least this size."""
+        return at_least(least, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
+
+    def rests_on(self, facing: Facing, area: float) -> Verdict:
+        """The outermost side in this direction has at least this much flat area."""
+        level = self.box.along(facing.axis).end(facing.sign)
+        at = facing.axis.point(level, [self.box.along(a).middle for a in facing.axis.across])
+        # Faceting shortens a round outline's area by about this share.
+        return at_least(area, self.flat(facing, level).area, at, "mm² flat", play=area * 1e-3)
+
+    def flat_over(self, region: Region, facing: Facing, height: float, about: str) -> Verdict:
+        """The whole region is flat surface, this far above the part's low side."""
+        datum = self.box.along(facing.axis).low
+        missing = region.difference(self.flat(facing, datum + height))
+        if region.is_empty:
+            return fault("a flat surface", "no room for one", self.box.middle, about)
+        if missing.area < 1e-6:
+            return HOLDS
+        if missing.area > region.area / 2:
+            level = self.main_level(facing, region, datum + height)
+            at = facing.axis.point(level, middle(region))
+            if not (placed := equal(height, level - datum, at, f"height of {about}")):
+                return placed
+        at = facing.axis.point(datum + height, spot(pieces(missing)[0]))
+        return fault("a flat surface", f"{missing.area:.3g} mm² of it missing", at, about)
+
+    def clear_of(self, gauge: Gauge, about: str) -> Verdict:
+        """The gauge is wholly empty."""
+        return _nothing_left(gauge ^ self.body, "open space", "material", about)
+
+    def fills(self, gauge: Gauge, about: str) -> Verdict:
+        """The gauge is wholly solid."""
+        if gauge.is_empty():
+            return fault("solid material", "no room for any", self.box.middle, about)
+        return _nothing_left(gauge - self.body, "solid material", "a gap", about)
+
+    def same_shape(self, other: "Part") -> bool:
+        """Whether two builds came out alike, wherever each one stands."""
+        shift = np.subtract(self.box.middle, other.box.middle)
+        moved = other.body.translate(shift)
+        if abs(self.volume - other.volume) > 1e-3:
+            return False
+        return bool((self.body - moved).volume() < 1e-3)
+
+    @cached_property
+    def _triangles(self) -> Points:
+        mesh = self.body.to_mesh64()
+        return np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts])
+
+    def _flat_triangles(self, facing: Facing) -> Points:
+        a, b, c = self._triangles.transpose(1, 0, 2)
+        normals = np.cross(b - a, c - a)
+        lengths = np.linalg.norm(normals, axis=1)
+        looks = normals[:, facing.axis] * facing.sign > _FLAT * lengths
+        return np.asarray(self._triangles[looks & (lengths > 1e-12)])
+
+
+def _nothing_left(remainder: Gauge, expected: str, found: str, about: str) -> Verdict:
+    if remainder.volume() <= _NOTHING:
+        return HOLDS
+    worst = max(remainder.decompose(), key=lambda piece: piece.volume())
+    box = Box.from_bounds(worst.bounding_box())
+    size = " × ".join(f"{box.along(axis).size:.2f}" for axis in Axis)
+    return fault(expected, f"{found} ({size})", _inside(worst, box), about)
+
+
+def _inside(piece: Gauge, box: Box) -> Point:
+    section = from_contours(piece.slice(box.z.middle))
+    return Axis.Z.point(box.z.middle, spot(section)) if pieces(section) else box.middle

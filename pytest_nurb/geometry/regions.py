@@ -1,0 +1,123 @@
+"""Flat regions: what a section, a shadow or a face is, and the operations on them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from manifold3d import CrossSection, JoinType
+from numpy.typing import NDArray
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from pytest_nurb.geometry.space import CHORD, PLAY, Point2, Span
+
+Region = BaseGeometry
+Points = NDArray[np.float64]
+
+_DUST = 1e-9
+
+
+def sides_for(radius: float) -> int:
+    """Sides of a polygon that is far nearer to its circle than a part's facets are."""
+    return 4 * math.ceil(math.pi * math.sqrt(2 * max(radius, 0.1) / CHORD) / 4)
+
+
+def rectangle(u: Span, v: Span) -> Region:
+    return shapely.box(u.low, v.low, u.high, v.high) if min(u.size, v.size) > 0 else Polygon()
+
+
+def disc(centre: Sequence[float], diameter: float) -> Region:
+    radius = diameter / 2
+    return shapely.Point(centre).buffer(radius, quad_segs=sides_for(radius) // 4)
+
+
+def circle_points(centre: Sequence[float], radius: float, count: int) -> Points:
+    """Points evenly round a circle, anticlockwise from the first coordinate's direction."""
+    angles = np.linspace(0, 2 * math.pi, count, endpoint=False)
+    return np.asarray(centre, dtype=float) + radius * np.c_[np.cos(angles), np.sin(angles)]
+
+
+def share_of_circle(region: Region, centre: Sequence[float], radius: float) -> float:
+    """How much of a circle's circumference lies inside the region."""
+    shapely.prepare(region)
+    return float(np.mean(shapely.contains_xy(region, circle_points(centre, radius, 180))))
+
+
+def pieces(region: Region) -> list[Polygon]:
+    """The separate areas of a region, largest first."""
+    parts = shapely.get_parts(shapely.get_parts(region))
+    areas = [part for part in parts if isinstance(part, Polygon) and part.area > _DUST]
+    return sorted(areas, key=lambda part: -part.area)
+
+
+def openings(region: Region) -> list[Polygon]:
+    """The holes that the region wholly surrounds."""
+    return [Polygon(ring) for piece in pieces(region) for ring in piece.interiors]
+
+
+def surrounding(region: Region, point: Point2) -> Polygon | None:
+    """The outermost outline that goes all the way round a point, filled in."""
+    outlines = (Polygon(piece.exterior) for piece in pieces(region))
+    around = [outline for outline in outlines if outline.contains(shapely.Point(point))]
+    return max(around, key=lambda outline: outline.area, default=None)
+
+
+def middle(region: Region) -> Point2:
+    centroid = region.centroid
+    return centroid.x, centroid.y
+
+
+def spot(region: Region) -> Point2:
+    """A point that is really inside the region's largest piece."""
+    point = pieces(region)[0].representative_point()
+    return point.x, point.y
+
+
+def edge_points(region: Region, spacing: float) -> Points:
+    return np.asarray(shapely.get_coordinates(shapely.segmentize(region, spacing)))
+
+
+def grow(region: Region, by: float) -> Region:
+    """The region grown, or shrunk if `by` is negative.
+
+    shapely's own buffer first simplifies by 1% of the distance, which eats the tolerance.
+    """
+    return from_contours(to_contours(region).offset(by, quality=sides_for(abs(by))))
+
+
+def thick(region: Region, thickness: float) -> Region:
+    """The region without whatever is thinner than `thickness`. Square corners stay square."""
+    radius = (thickness - PLAY) / 2
+    whole = to_contours(region)
+    core = whole.offset(-radius, quality=48)
+    return from_contours(core.offset(radius + CHORD, JoinType.Miter) ^ whole)
+
+
+def fit_circle(points: Points) -> tuple[Point2, float]:
+    """The centre of the least-squares circle, and the furthest that a point lies off it."""
+    origin = points.mean(axis=0)
+    local = points - origin
+    system = np.c_[2 * local, np.ones(len(local))]
+    centre = np.linalg.lstsq(system, (local**2).sum(axis=1))[0][:2]
+    radii = np.linalg.norm(local - centre, axis=1)
+    u, v = origin + centre
+    return (float(u), float(v)), float(np.abs(radii - radii.mean()).max())
+
+
+def to_contours(region: Region) -> CrossSection:
+    areas = [shapely.orient_polygons(piece) for piece in pieces(region)]
+    return CrossSection([np.array(ring.coords)[:-1] for ring in shapely.get_rings(areas)])
+
+
+def from_contours(contours: CrossSection) -> Region:
+    areas = []
+    for piece in contours.decompose():
+        rings = [shapely.LinearRing(ring) for ring in piece.to_polygons() if len(ring) > 2]
+        rings.sort(key=lambda ring: -Polygon(ring).area)
+        if rings:
+            areas.append(Polygon(rings[0], rings[1:]))
+    region = shapely.MultiPolygon(areas)
+    if region.is_valid:
+        return region
+    return shapely.make_valid(region, method="structure", keep_collapsed=False)

@@ -1,0 +1,177 @@
+"""Whether a part holds a bundle that runs along Y, against a wall at minimum X.
+
+The bundle's place is searched for in the XZ plane. Offsets of the part's shadow give the
+exact set of centres where it fits and is stopped; only that small set is then sampled.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from shapely.affinity import translate
+
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.regions import (
+    Points,
+    Region,
+    disc,
+    edge_points,
+    grow,
+    pieces,
+    rectangle,
+    spot,
+)
+from pytest_nurb.geometry.slices import Slices
+from pytest_nurb.geometry.space import PLAY, Point, Point2, Span, Y
+from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, fault
+
+LEDGE = 0.3
+"""The least width, in bundle diameters, of a support that lies wholly in front of the bundle."""
+
+_SPACING = 0.04
+_MOST_SAMPLES = 1500
+_FINALISTS = 3
+
+
+@dataclass(frozen=True)
+class Bundle:
+    diameter: float
+    clearance: float
+    """Room that its run needs, on the diameter."""
+    nudge: float
+    """How far it may move down, or away from the wall, before it meets material."""
+    thickness: float
+    """Of the material that it meets."""
+    share: float
+    """Of the part's length, over which it meets that material."""
+    intrusion: float
+    """How deep an obstacle may reach into its place."""
+
+    @property
+    def moves(self) -> dict[str, Point2]:
+        return {"−Z": (0.0, -self.nudge), "+X": (self.nudge, 0.0)}
+
+    @property
+    def reach(self) -> float:
+        return (self.diameter + PLAY) / 2
+
+
+def retains(part: Part, bundle: Bundle, obstacle: Region | None = None) -> Verdict:
+    """The part has a place that holds the bundle, with `obstacle` (a screw) hardly in it."""
+    search = _Search(part, bundle)
+    places = search.places(bundle)
+    if obstacle is None:
+        return search.best(places)[0]
+    keep_out = grow(obstacle, bundle.diameter / 2 - bundle.intrusion - PLAY)
+    verdict, _ = search.best(places.difference(keep_out), explain=False)
+    if verdict:
+        return verdict
+    unobstructed, centre = search.best(places)
+    if not unobstructed or centre is None:
+        return unobstructed
+    point = shapely.Point(centre)
+    gap = obstacle.boundary.distance(point) * (-1 if obstacle.contains(point) else 1)
+    about = "depth of the screw in the bundle's place"
+    return at_most(bundle.intrusion, bundle.diameter / 2 - gap, search.locate(centre), about)
+
+
+class _Search:
+    def __init__(self, part: Part, bundle: Bundle) -> None:
+        self.part, self.bundle = part, bundle
+        self.shadow = part.shadow(Y)
+        self.slices = Slices(part, Y, bundle.thickness)
+        self.material = shapely.union_all(self.slices.sections)
+
+    def locate(self, centre: Point2) -> Point:
+        return Y.point(self.part.box.y.middle, centre)
+
+    def places(self, bundle: Bundle) -> Region:
+        """The centres with a clear run, from which both moves meet material somewhere."""
+        radius = (bundle.diameter + bundle.clearance - PLAY) / 2
+        box = self.part.box
+        places = rectangle(Span(box.x.low + radius, box.x.high + radius), box.z.inset(-radius))
+        touching = grow(self.material, bundle.reach)
+        for dx, dz in bundle.moves.values():
+            places = places.intersection(translate(touching, -dx, -dz))
+        return places.difference(grow(self.shadow, radius))
+
+    def best(self, places: Region, explain: bool = True) -> tuple[Verdict, Point2 | None]:
+        """The verdict at the place that is held over the greatest length, and that place."""
+        first: tuple[Verdict, Point2] | None = None
+        for rank, centre in enumerate(self._ranked(places)):
+            verdict = self._held_along(centre)
+            if verdict:
+                return verdict, centre
+            first = first or (verdict, centre)
+            if rank + 1 == _FINALISTS:
+                break
+        return first or (self._no_place() if explain else Verdict(False), None)
+
+    def _ranked(self, places: Region) -> Iterator[Point2]:
+        centres = _samples(places)
+        lengths, depths = [], []
+        for move in self.bundle.moves.values():
+            moved = shapely.points(centres + move)
+            meets = [shapely.dwithin(s, moved, self.bundle.reach) for s in self.slices.sections]
+            lengths.append(self.slices.widths @ np.array(meets))
+            depths.append(shapely.distance(self.material, moved))
+        order = np.lexsort((np.max(depths, axis=0), -np.min(lengths, axis=0).round(3)))
+        for x, z in centres[order].tolist():
+            if self._lies_in(self.bundle, (x, z)):
+                yield x, z
+
+    def _held_along(self, centre: Point2) -> Verdict:
+        needed = self.bundle.share * self.part.box.y.size
+        for name, move in self.bundle.moves.items():
+            moved = shapely.Point(np.add(centre, move))
+
+            def meets(section: Region, moved: Region = moved) -> bool:
+                return bool(shapely.dwithin(section, moved, self.bundle.reach))
+
+            about = f"length of material {self.bundle.thickness:g} thick that stops it along {name}"
+            length = self.slices.length(meets, needed)
+            if not (held := at_least(needed, length, self.locate(centre), about)):
+                return held
+        return HOLDS
+
+    def _lies_in(self, bundle: Bundle, centre: Point2) -> bool:
+        """Whether the bundle has a floor or a slope under it.
+
+        Balanced on the edge of a lip, above a channel too narrow for it, it is also stopped both
+        ways. That must not count, or no channel could ever be too tight.
+        """
+        x, z = centre
+        support = self.material.intersection(disc((x, z - bundle.nudge), 2 * bundle.reach))
+        if support.is_empty:
+            return False
+        left, low, right, high = support.bounds
+        return bool(left <= x or np.hypot(right - left, high - low) >= LEDGE * bundle.diameter)
+
+    def _no_place(self) -> Verdict:
+        run = self.bundle.diameter + self.bundle.clearance
+        expected = f"a clear Ø{run:.2f} run that is held along −Z and +X"
+        sizes, widest = Span(self.bundle.diameter / 2, self.bundle.diameter), None
+        while sizes.size > 0.02:
+            thinner = replace(self.bundle, diameter=sizes.middle)
+            centres = (spot(piece) for piece in pieces(self.places(thinner)))
+            held = next((c for c in centres if self._lies_in(thinner, c)), None)
+            sizes = Span(sizes.middle, sizes.high) if held else Span(sizes.low, sizes.middle)
+            widest = held or widest
+        if widest is None:
+            found = f"no such run beside material {self.bundle.thickness:g} thick"
+            return fault(expected, found, self.part.box.middle)
+        found = f"about Ø{sizes.low + self.bundle.clearance - PLAY:.1f} at most"
+        return fault(expected, found, self.locate(widest))
+
+
+def _samples(places: Region) -> Points:
+    """Centres across a region: its outline, where the best place nearly always is, and a grid."""
+    found = [np.empty((0, 2))]
+    for piece in pieces(places):
+        spacing = max(_SPACING, piece.length / _MOST_SAMPLES)
+        left, low, right, high = piece.bounds
+        step = 2 * spacing
+        grid = np.mgrid[left:right:step, low:high:step].reshape(2, -1).T
+        found += [edge_points(piece, spacing), grid[shapely.contains_xy(piece, grid)]]
+    return np.concatenate(found)

@@ -1,0 +1,70 @@
+"""How much of a part's length does something: retains a bundle, or supports a pole."""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.regions import Region, thick
+from pytest_nurb.geometry.space import PLAY, Axis, Facing, Span
+
+_EVEN_CELLS = 20
+_PRECISION = 0.005
+
+
+class Slices:
+    """Sections along an axis, holding only material of at least a given thickness."""
+
+    def __init__(self, part: Part, axis: Axis, thickness: float) -> None:
+        self._part, self._axis, self._thickness = part, axis, thickness
+        self._cut: dict[float, Region] = {}
+        self._extent = extent = part.box.along(axis)
+        # Every flat step bounds a cell, so no rib or slot can hide between two stations.
+        steps = [at for sign in (1, -1) for at in part.levels(Facing(axis, sign))]
+        bounds = np.unique(np.r_[np.linspace(*extent, _EVEN_CELLS + 1), steps].round(3))
+        self.widths = np.diff(bounds)
+        self.stations: list[float] = (bounds[:-1] + 0.49 * self.widths).tolist()
+        self.sections = [self.at(station) for station in self.stations]
+
+    def at(self, station: float) -> Region:
+        if station not in self._cut:
+            section = thick(self._part.section(self._axis, station), self._thickness)
+            shapely.prepare(section)
+            self._cut[station] = section
+        return self._cut[station]
+
+    def length(self, holds: Callable[[Region], bool], enough: float) -> float:
+        """The length over which `holds` is true of the section; exact unless it is `enough`.
+
+        A stretch shorter than the thickness is a thin fin, and does not count.
+        """
+        stations = [self._extent.low, *self.stations, self._extent.high]
+        truth = [False, *map(holds, self.sections), False]
+        runs = [
+            (group[0], group[-1])
+            for held, indices in itertools.groupby(range(len(truth)), truth.__getitem__)
+            if held and (group := list(indices))
+        ]
+        sure = self._total([Span(stations[first], stations[last]) for first, last in runs])
+        if sure >= enough:
+            return sure
+
+        def edge(inside: float, outside: float) -> float:
+            while abs(inside - outside) > _PRECISION:
+                between = (inside + outside) / 2
+                inside, outside = (
+                    (between, outside) if holds(self.at(between)) else (inside, between)
+                )
+            return (inside + outside) / 2
+
+        return self._total(
+            [
+                Span(edge(stations[a], stations[a - 1]), edge(stations[b], stations[b + 1]))
+                for a, b in runs
+            ]
+        )
+
+    def _total(self, runs: list[Span]) -> float:
+        return sum(run.size for run in runs if run.size >= self._thickness - PLAY)

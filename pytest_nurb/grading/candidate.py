@@ -1,0 +1,78 @@
+"""A project as it stood when grading began. Each build gets its own copy."""
+
+import contextlib
+import itertools
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from pytest_nurb.files import copy_paths, walk
+from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.task import Instance, Measurements
+from pytest_nurb.task.measurements import FILENAME
+
+MAX_FILES = 10_000
+MAX_BYTES = 256 * MB
+MAX_MEASUREMENTS_BYTES = MB
+
+
+class Rejected(Exception):
+    """The part's own fault. The message is the plain reason for its 0."""
+
+
+class Candidate:
+    def __init__(self, instance: Instance, project: Path) -> None:
+        self.project = project = project.resolve()
+        self.part = instance.part_path
+        if not self._holds(self.part):
+            others = sorted(path.name for path in project.glob("parts/*.py"))[:5]
+            instead = f" (parts/ has {', '.join(others)})" if others else ""
+            raise Rejected(f"no part at {self.part}{instead}")
+        self._paths = self._contents()
+        # nurb looks beside the part first.
+        on_file = [name for name in (f"parts/{FILENAME}", FILENAME) if self._holds(name)]
+        self._measurements_path = on_file[0] if on_file else FILENAME
+        self.measurements = self._read(on_file[0]) if on_file else instance.measurements
+
+    @contextlib.contextmanager
+    def copy(self, measurements: Measurements) -> Iterator[Path]:
+        """A throwaway copy, alone in a folder that the build may write to."""
+        with tempfile.TemporaryDirectory(prefix="nurb-build-", ignore_cleanup_errors=True) as job:
+            project = Path(job).resolve() / "project"
+            copy_paths(self._paths, self.project, project)
+            for link in (path for path in self._paths if path.is_symlink()):
+                self._relink(link, project)
+            file = project / self._measurements_path
+            if not file.is_dir():
+                file.unlink(missing_ok=True)
+                file.write_text(measurements.text, encoding="utf-8")
+            yield project
+
+    def _holds(self, name: str) -> bool:
+        path = self.project / name
+        return path.is_file() and path.resolve().is_relative_to(self.project)
+
+    def _relink(self, link: Path, project: Path) -> None:
+        """A link within the project points into the copy. Any other is dropped."""
+        copy = project / link.relative_to(self.project)
+        copy.unlink()
+        if link.exists() and link.resolve().is_relative_to(self.project):
+            copy.symlink_to(project / link.resolve().relative_to(self.project))
+
+    def _contents(self) -> list[Path]:
+        paths = list(itertools.islice(walk(self.project, _irrelevant), MAX_FILES + 1))
+        if len(paths) > MAX_FILES:
+            raise Rejected(f"the project has more than the limit of {MAX_FILES} files")
+        if sum(path.lstat().st_size for path in paths) > MAX_BYTES:
+            raise Rejected(f"the project is larger than the limit of {MAX_BYTES // MB} MB")
+        return paths
+
+    def _read(self, name: str) -> Measurements:
+        path = self.project / name
+        if path.stat().st_size > MAX_MEASUREMENTS_BYTES:
+            raise Rejected(f"{name} is larger than the limit of {MAX_MEASUREMENTS_BYTES // MB} MB")
+        return Measurements(path.read_text(encoding="utf-8-sig", errors="replace"))
+
+
+def _irrelevant(path: Path) -> bool:
+    return path.name in (".git", "__pycache__", "node_modules") or (path / "pyvenv.cfg").exists()

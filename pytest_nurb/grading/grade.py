@@ -1,0 +1,84 @@
+"""A grade, and the arithmetic of its score."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from pytest_nurb.geometry.space import Point
+
+PASS_MARK = 0.99
+Stage = Literal["gate", "printability", "dimension", "flex"]
+STAGES: tuple[Stage, ...] = ("gate", "printability", "dimension", "flex")
+PENALTIES = {"fail": 0.5, "warn": 0.25}
+
+
+class Record(BaseModel):
+    """Stored data. Fields that this release does not know survive a read and a write."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class CheckResult(Record):
+    stage: Stage
+    name: str
+    passed: bool
+    weight: float = 1
+    """Its share of the stage. For a printability finding, what it takes off."""
+    message: str = ""
+    at: Point | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.message}"
+
+
+class Stages(Record):
+    """Under the names that published nurb results use."""
+
+    lint: float = 0.0
+    dims: float = 0.0
+    flex: float = 0.0
+
+
+class Grade(Record):
+    status: Literal["pass", "fail"]
+    built: bool
+    score: float
+    stages: Stages
+    error: str | None = None
+    """Why the part did not pass the gate."""
+    checks: list[CheckResult]
+    volume_ratio: float | None = None
+    """Volume over the task's reference volume, where it has one. Not scored."""
+
+    @classmethod
+    def gated(cls, reason: str) -> "Grade":
+        gate = CheckResult(stage="gate", name="gate", passed=False, message=reason)
+        return cls(
+            status="fail", built=False, score=0.0, stages=Stages(), error=reason, checks=[gate]
+        )
+
+    @classmethod
+    def scored(cls, checks: Sequence[CheckResult], volume_ratio: float | None) -> "Grade":
+        def share(stage: Stage) -> float:
+            among = [each for each in checks if each.stage == stage]
+            return sum(each.weight for each in among if each.passed) / sum(c.weight for c in among)
+
+        penalty = sum(c.weight for c in checks if c.stage == "printability" and not c.passed)
+        lint, dims, flex = max(0.0, 1 - penalty), share("dimension"), share("flex")
+        score = round(0.3 * lint + 0.5 * dims + 0.2 * flex, 4)
+        return cls(
+            status="pass" if score >= PASS_MARK else "fail",
+            built=True,
+            score=score,
+            stages=Stages(lint=round(lint, 4), dims=round(dims, 4), flex=round(flex, 4)),
+            checks=[CheckResult(stage="gate", name="gate", passed=True), *checks],
+            volume_ratio=volume_ratio,
+        )
+
+    def value(self, stage: Stage) -> float:
+        values = (float(self.built), self.stages.lint, self.stages.dims, self.stages.flex)
+        return values[STAGES.index(stage)]
+
+    def failures(self, stage: Stage) -> list[CheckResult]:
+        return [each for each in self.checks if each.stage == stage and not each.passed]

@@ -1,0 +1,1 @@
+"""The nurb environment, and the warm servers that run each job in a fresh child."""

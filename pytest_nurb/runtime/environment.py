@@ -1,0 +1,114 @@
+"""The locked environment that holds nurb. It cannot share one with cadquery."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+from rich.console import Console
+from uv import find_uv_bin
+
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.files import digest, read_text, write_whole
+
+PYTHON = "3.13"
+LOCK = Path(__file__).with_name("requirements.lock")
+
+
+def nurb_version() -> str:
+    return str(re.findall(r"(?m)^nurb==(\S+)", read_text(LOCK))[0])
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("PYTEST_NURB_CACHE")
+    return Path(chosen).resolve() if chosen else platformdirs.user_cache_path("pytest-nurb")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    root: Path
+
+    @property
+    def bin(self) -> Path:
+        return self.root / "bin"
+
+    @property
+    def python(self) -> Path:
+        return self.bin / "python"
+
+    @property
+    def skill(self) -> str:
+        """The instructions that nurb ships for agents."""
+        return read_text(self.root / f"lib/python{PYTHON}/site-packages/nurb/agents.md")
+
+    def fingerprint(self) -> str:
+        """Changes when any file is added, removed or edited."""
+        stamps = []
+        for folder, subfolders, names in os.walk(self.root):
+            subfolders.sort()
+            for name in sorted(names):
+                status = os.lstat(f"{folder}/{name}")
+                stamps.append(f"{folder}/{name}:{status.st_size}:{int(status.st_mtime)}")
+        return digest(*stamps)
+
+
+def ensure_runtime() -> Runtime:
+    """The runtime exactly as it was installed. It is installed afresh if anything edited it."""
+    home = cache_folder() / f"runtime-{digest(read_text(LOCK))}"
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(home / "lock"):
+            record = home / "current"
+            if record.exists():
+                name, _, fingerprint = read_text(record).partition(" ")
+                runtime = Runtime(home / name)
+                if runtime.python.exists() and runtime.fingerprint() == fingerprint:
+                    return runtime
+            # A new folder, because a running agent may still be using the old one.
+            runtime = _install(Path(tempfile.mkdtemp(prefix="env-", dir=home)))
+            write_whole(record, f"{runtime.root.name} {runtime.fingerprint()}")
+            return runtime
+    except OSError as error:
+        raise MeasurementFailed(
+            f"cannot keep the nurb runtime in {home}: {error}. "
+            "Set PYTEST_NURB_CACHE to a folder with 1 GB free"
+        ) from error
+
+
+def _install(root: Path) -> Runtime:
+    console = Console(stderr=True)
+    console.print(f"Installing nurb {nurb_version()} into {root} (once)", markup=False)
+    # Copies, not hard links: an edit to the runtime must not reach uv's cache.
+    sync = ["pip", "sync", "--require-hashes", "--compile-bytecode", "--link-mode=copy", str(LOCK)]
+    try:
+        with console.status(f"Finding Python {PYTHON}") as status:
+            _uv(root, "venv", "--no-project", "--python", PYTHON, str(root))
+            status.update("Downloading and compiling nurb and its CAD kernel")
+            _uv(root, *sync, "--python", str(root / "bin/python"))
+    except BaseException:
+        shutil.rmtree(root, ignore_errors=True)
+        raise
+    return Runtime(root)
+
+
+def _uv(root: Path, *arguments: str) -> None:
+    done = subprocess.run(
+        [find_uv_bin(), *arguments],
+        # pyenv hides an installed Python from uv unless it is the selected one.
+        env={**os.environ, "PYENV_VERSION": PYTHON},
+        cwd=root.parent,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        raise MeasurementFailed(
+            f"could not install the nurb runtime, which needs Python {PYTHON} and a package "
+            f"index. uv said:\n{done.stderr.strip()[-2000:]}"
+        )

@@ -1,0 +1,81 @@
+"""The jobs that run in the runtime. The only module that imports nurb."""
+
+import hashlib
+import io
+import json
+import os
+import traceback
+from pathlib import Path
+from typing import Any
+
+import nurb.builder
+import nurb.checks
+from build123d import Compound, Shape
+from OCP.BinTools import BinTools, BinTools_FormatVersion
+from OCP.OSD import OSD_ThreadPool
+from OCP.TopoDS import TopoDS_Shape
+
+from pytest_nurb.runtime.forkserver import serve
+
+
+def build(project: str, part: str, overrides: dict[str, float]) -> bytes:
+    """A line of JSON, then the BREP. The part's code runs here, so the host trusts neither."""
+    _one_thread()
+    os.chdir(project)
+    report: dict[str, Any] = {}
+    brep = b""
+    try:
+        shape, parameters, _ = nurb.builder.build(Path(project, part), overrides=overrides or None)
+        if not isinstance(shape, Shape):
+            raise TypeError(f"the part returned a {type(shape).__name__}, not one solid")
+        brep = _to_brep(shape)
+        report["parameters"] = {each["name"]: each["kind"] for each in parameters}
+    except BaseException as error:  # whatever a part raises is its own failure
+        report["error"] = _explain(error, project)
+    report["sha256"] = hashlib.sha256(brep).hexdigest()
+    return json.dumps(report).encode() + b"\n" + brep
+
+
+def printability(brep: bytes) -> bytes:
+    """nurb's findings under its default context, in a child that has run no part."""
+    _one_thread()
+    shape = TopoDS_Shape()
+    BinTools.Read_s(shape, io.BytesIO(brep))
+    findings = nurb.checks.run(Compound.cast(shape), nurb.checks.Context())
+    return json.dumps(
+        [
+            {"rule": f.rule, "severity": f.severity, "message": f.message, "at": f.where}
+            for f in findings
+        ]
+    ).encode()
+
+
+def main() -> None:
+    serve({"build": build, "printability": printability})
+
+
+def _one_thread() -> None:
+    # The CPU time and memory of a build must not depend on how many cores a machine has.
+    OSD_ThreadPool.DefaultPool_s(1)
+
+
+def _to_brep(shape: Any) -> bytes:
+    if not shape:
+        raise ValueError("the part returned an empty shape, not one solid")
+    stream = io.BytesIO()
+    version = BinTools_FormatVersion.BinTools_FormatVersion_VERSION_4
+    BinTools.Write_s(shape.wrapped, stream, False, False, version)
+    return stream.getvalue()
+
+
+def _explain(error: BaseException, project: str) -> str:
+    if isinstance(error, MemoryError):
+        return "the build ran out of memory"
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    said = str(error)
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+        said = error.msg
+    own = [f" ({file}, line {line})" for file, line in places if file.startswith(project)]
+    text = f"{type(error).__name__}: {said.strip().partition(chr(10))[0][:400]}{''.join(own[-1:])}"
+    return text.replace(f"{project}/", "").encode(errors="replace").decode()

@@ -1,0 +1,62 @@
+"""What passes between the host and a server. Both environments import this."""
+
+import pickle
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import IO, Any
+
+MB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one build may use. Real parts need under a twentieth of each, memory aside."""
+
+    cpu_s: float = 60
+    waiting_s: float = 300
+    """Wall clock, running only while the job is asleep, so that a busy machine never spends it."""
+    memory_bytes: int = 2048 * MB
+    result_bytes: int = 32 * MB
+    output_bytes: int = 4 * MB
+    processes: int = 64
+
+
+class Ending(Enum):
+    EXITED = "exited"
+    CPU = "cpu"
+    WAITING = "waiting"
+    MEMORY = "memory"
+    RESULT = "result"
+    OUTPUT = "output"
+    PROCESSES = "processes"
+
+
+@dataclass(frozen=True)
+class Request:
+    job: str
+    limits: Limits
+    arguments: dict[str, Any] = field(default_factory=dict)
+    confine_to: str | None = None
+    """The one folder that an untrusted job may write to."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    started: bool
+    """Whether the job's own code was reached. If not, whatever went wrong is our fault."""
+    ending: Ending
+    exit_code: int
+    result: bytes
+    """Whatever the child wrote. It is never unpickled, only parsed."""
+    output: str
+    """The end of what it printed."""
+
+
+def send(stream: IO[bytes], message: Request | Outcome | None) -> None:
+    # Only the host and the server hold these pipes: a child closes them before it runs a job.
+    pickle.dump(message, stream, protocol=5)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Any:
+    return pickle.load(stream)

@@ -1,0 +1,125 @@
+"""The host's handle on one warm server."""
+
+import contextlib
+import os
+import pickle
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.runtime.protocol import Ending, Outcome, Request, receive, send
+
+# Loads this package by its location, so that no other package of the host's comes with it.
+_BOOT = """
+import importlib, importlib.util, sys
+spec = importlib.util.spec_from_file_location("pytest_nurb", sys.argv.pop())
+sys.modules["pytest_nurb"] = importlib.util.module_from_spec(spec)
+importlib.import_module(sys.argv.pop()).main()
+"""
+# A thread pool made before a fork deadlocks in the child.
+_FORK_SAFE = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+_FROM_OUTSIDE = (-signal.SIGKILL, -signal.SIGTERM)
+
+
+@dataclass(frozen=True)
+class Launch:
+    python: Sequence[str]
+    module: str
+    environment: Mapping[str, str]
+
+
+class Server:
+    """Starts when first needed, and again after it dies. It ends when this process does."""
+
+    def __init__(self, name: str, launch: Callable[[], Launch]) -> None:
+        self._name, self._launch = name, launch
+        self._running: _Running | None = None
+
+    def start(self) -> "_Running":
+        """Begin loading the kernel, without waiting for it."""
+        if self._running and self._running.process.poll() is not None:
+            self.close()
+        self._running = self._running or _Running(self._launch())
+        return self._running
+
+    def run(self, request: Request) -> Outcome:
+        """A kill may be the machine's doing and not the job's, so it gets one more try."""
+        with contextlib.suppress(MeasurementFailed):
+            outcome = self._ask(request)
+            if outcome.ending is not Ending.EXITED or outcome.exit_code not in _FROM_OUTSIDE:
+                return outcome
+        return self._ask(request)
+
+    def close(self) -> None:
+        if running := self._running:
+            self._running = None
+            running.close()
+
+    def _ask(self, request: Request) -> Outcome:
+        running = self.start()
+        try:
+            outcome = running.ask(request)
+        except (EOFError, OSError, pickle.UnpicklingError) as error:
+            said = running.last_words()
+            self.close()
+            hint = ""
+            if "libGL" in said or "libX11" in said:
+                hint = "\nInstall the kernel's libraries: apt-get install libgl1 libx11-6"
+            raise MeasurementFailed(f"the {self._name} server stopped: {said}{hint}") from error
+        except BaseException:
+            self.close()  # its answer would otherwise be taken for the next request's
+            raise
+        if not outcome.started:
+            raise MeasurementFailed(f"the {self._name} server could not start a job: {outcome.output}")
+        return outcome
+
+
+class _Running:
+    def __init__(self, launch: Launch) -> None:
+        replies, reply_end = os.pipe()
+        self._replies = os.fdopen(replies, "rb")
+        self._log: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 - lives until close()
+        self._ready = False
+        package = str(Path(__file__).parents[1] / "__init__.py")
+        try:
+            self.process = subprocess.Popen(
+                [*launch.python, "-B", "-P", "-c", _BOOT, str(reply_end), launch.module, package],
+                env={**launch.environment, **_FORK_SAFE},
+                stdin=subprocess.PIPE,
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=[reply_end],
+                start_new_session=True,
+            )
+        finally:
+            os.close(reply_end)
+
+    def ask(self, request: Request) -> Outcome:
+        assert self.process.stdin
+        if not self._ready:
+            receive(self._replies)
+            self._ready = True
+        send(self.process.stdin, request)
+        outcome: Outcome = receive(self._replies)
+        return outcome
+
+    def last_words(self) -> str:
+        self._log.seek(0)
+        lines = self._log.read().decode(errors="replace").strip().splitlines()
+        return lines[-1] if lines else "it was killed"
+
+    def close(self) -> None:
+        assert self.process.stdin
+        if not self._ready:
+            self.process.kill()
+        # Closing its input makes the server end its job's processes, and then itself.
+        with contextlib.suppress(OSError):
+            self.process.stdin.close()
+        self._replies.close()
+        self.process.wait()
+        self._log.close()

@@ -1,0 +1,84 @@
+"""A check: one sentence of the instruction, and the measurement that enforces it."""
+
+import string
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pytest_nurb.geometry import HOLDS, Part, Verdict, fault
+from pytest_nurb.task.measurements import Measurements
+
+Measure = Callable[..., Verdict | Iterable[Verdict]]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    sentence: str
+    measure: Measure
+    weight: float = 1
+    needs: tuple["Check", ...] = ()
+    probed: bool = True
+    """Whether a part rebuilt at a flex probe must meet it too."""
+    paperwork: bool = False
+    """Whether `measure` takes the project's measurements as a third argument."""
+
+    def judge(self, part: Part, size: object, measurements: Measurements) -> Verdict:
+        """The first verdict that fails, if any."""
+        result = self.measure(part, size, *([measurements] if self.paperwork else []))
+        verdicts = [result] if isinstance(result, Verdict) else result
+        judged = False
+        for verdict in verdicts:
+            if not verdict.holds:
+                return verdict
+            judged = True
+        if not judged:
+            raise ValueError(f"check {self.name} gave no verdict")
+        return HOLDS
+
+
+def check(
+    sentence: str, *, weight: float = 1, needs: Sequence[Check] = (), paperwork: bool = False
+) -> Callable[[Measure], Check]:
+    """Make a check of a function `(part, size)` that returns a verdict, or yields several.
+
+    `{name}` in the sentence is filled in from the size.
+    """
+
+    def declare(measure: Measure) -> Check:
+        name = measure.__name__
+        return Check(name, sentence, measure, weight, tuple(needs), not paperwork, paperwork)
+
+    return declare
+
+
+def material_steps(multiples: Sequence[float], needs: Sequence[Check]) -> list[Check]:
+    """One check of weight 1 for each multiple of the size's `reference_volume`."""
+
+    def step(number: int, multiple: float) -> Check:
+        def measure(part: Part, size: Any) -> Verdict:
+            limit = round(multiple * size.reference_volume)
+            if part.volume <= limit + 0.5:
+                return HOLDS
+            return fault(f"at most {limit} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+
+        sentence = f"The part's volume is at most {{reference_volume*{multiple}:.0f}} mm³."
+        return Check(f"material_{number}", sentence, measure, needs=tuple(needs), probed=False)
+
+    return [step(number, multiple) for number, multiple in enumerate(multiples, 1)]
+
+
+def fill(template: str, size: object) -> str:
+    """Put a size's numbers into a sentence. `{a*2}` is twice `a`."""
+    return _Sentence().vformat(template, [size], {})
+
+
+class _Sentence(string.Formatter):
+    def get_field(self, field_name: str, args: Sequence[Any], kwargs: Any) -> tuple[Any, str]:
+        name, _, factor = field_name.partition("*")
+        value = args[0]
+        for attribute in name.split("."):
+            value = getattr(value, attribute)
+        if factor:
+            value *= float(factor)
+        return round(value, 6) if isinstance(value, float) else value, name

@@ -1,0 +1,149 @@
+"""A task, and the instance of it that one seed gives."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic
+
+from pytest_nurb.files import read_text
+from pytest_nurb.geometry.space import TOLERANCE
+from pytest_nurb.task.checks import Check, fill
+from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
+from pytest_nurb.task.measurements import FILENAME, Measurements
+
+PRINTER = 'profile = "bambu_p1s"\n'
+
+
+class Probe:
+    """Other values to rebuild the part at, by the names of the size's fields."""
+
+    def __init__(self, **values: float) -> None:
+        self.values = values
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={value}" for name, value in self.values.items())
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Task(Generic[SizeT]):
+    name: str
+    kind: str
+    """The task's class, and a pytest marker: spec, function or judgment."""
+    brief: str
+    """The situation, in the user's words. Requirements belong in checks."""
+    size: SizeT
+    """The size on seed 13."""
+    checks: Sequence[Check]
+    measured: Mapping[str, str] = field(default_factory=dict)
+    """Fields of the size that are in `measurements.toml`, and how each was measured."""
+    parameters: Sequence[str] = ()
+    """Fields that the part takes as parameters. Probes set any others in `measurements.toml`."""
+    probes: Callable[[SizeT, Dice], Sequence[Probe]]
+    flex: str
+    """The sentence that states the range of the probes."""
+    adjust: Callable[[SizeT, Dice], SizeT] | None = None
+    """Sets, on seeds other than 13, the fields that depend on others."""
+    suite: str = "core"
+    folder: Path = Path()
+    """Where `task.py` and `reference.py` are. Set on discovery."""
+    locator: str = ""
+    """What finds this task again in another process. Set on discovery."""
+
+    def __post_init__(self) -> None:
+        for label in (self.name, self.kind, self.suite):
+            if not re.fullmatch(r"[a-z][a-z0-9_]*", label):
+                raise ValueError(f"{label!r} must be lower-case letters, digits and underscores")
+        if not self.checks:
+            raise ValueError("a task needs at least one check")
+        for index, each in enumerate(self.checks):
+            earlier = self.checks[:index]
+            if each.name in [other.name for other in earlier]:
+                raise ValueError(f"two checks are called {each.name}")
+            if each.weight <= 0:
+                raise ValueError(f"check {each.name} needs a positive weight")
+            if missing := [need.name for need in each.needs if need not in earlier]:
+                raise ValueError(f"check {each.name} needs {missing[0]}, which must come before it")
+
+    def instance(self, seed: int) -> "Instance":
+        dice = Dice(self.name, seed)
+        size = self.size
+        if seed != PUBLIC_SEED:
+            size = dice.size(size)
+            size = self.adjust(size, dice) if self.adjust else size
+        probes = tuple(self.probes(size, dice))
+        if not probes:
+            raise ValueError("a task needs at least one probe")
+        return Instance(self, seed, size, probes)
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    task: Task[Any]
+    seed: int
+    size: Any
+    probes: tuple[Probe, ...]
+
+    @property
+    def part_path(self) -> str:
+        return f"parts/{self.task.name}.py"
+
+    @property
+    def measurements(self) -> Measurements:
+        on_file = Measurements()
+        for name, how in self.task.measured.items():
+            on_file = on_file.with_values({name: getattr(self.size, name)}, how)
+        return on_file
+
+    @property
+    def fixture(self) -> dict[str, str]:
+        """The files that an agent starts with, besides nurb's skill and an empty `parts/`."""
+        return {"printer.toml": PRINTER, FILENAME: self.measurements.text}
+
+    def size_at(self, probe: Probe) -> Any:
+        return replace(self.size, **probe.values)
+
+    def sentence(self, check: Check) -> str:
+        needs = " and ".join(f"`{need.name}`" for need in check.needs)
+        return fill(check.sentence, self.size) + (f" (Counts only with {needs}.)" if needs else "")
+
+    @cached_property
+    def instruction(self) -> str:
+        checks = "\n".join(f"- `{each.name}`: {self.sentence(each)}" for each in self.task.checks)
+        paragraphs = [
+            fill(self.task.brief, self.size),
+            f"Write the part in `{self.part_path}`{self._signature()}. It must build into exactly "
+            "one valid solid, and it prints as modelled, with Z up. It may stand anywhere, but the "
+            f"directions below are fixed. Lengths are in mm, within {TOLERANCE}.",
+            f"Requirements:\n\n{checks}",
+            f"{fill(self.task.flex, self.size)} Each rebuilt part must meet every requirement on "
+            f"its shape{self._unprobed()}.",
+            "`nurb check` must report no failure and no warning about the solid. It is judged with "
+            "nurb's default settings: accepting a finding in the part's card, or changing the "
+            "printer's settings, does not count.",
+        ]
+        return "\n\n".join(paragraphs) + "\n"
+
+    def solution(self) -> dict[str, str]:
+        """The reference part's files. Its `NAME = number` lines take this size's `name`."""
+
+        def resized(line: re.Match[str]) -> str:
+            value = getattr(self.size, line[1].lower(), None)
+            return line[0] if value is None else f"{line[1]} = {round(value, 6)!r}"
+
+        source = read_text(self.task.folder / "reference.py")
+        files = {self.part_path: re.sub(r"(?m)^([A-Z][A-Z0-9_]*) = [-\d.]+", resized, source)}
+        if (extra := self.task.folder / "reference.toml").exists():
+            files[FILENAME] = f"{self.measurements.text}\n{read_text(extra)}"
+        return files
+
+    def _signature(self) -> str:
+        values = {name: getattr(self.size, name) for name in self.task.parameters}
+        each = [f"`{name}` ({type(v).__name__}, default {v})" for name, v in values.items()]
+        plural = "s" if len(each) > 1 else ""
+        return f", with the parameter{plural} {' and '.join(each)}" if each else ""
+
+    def _unprobed(self) -> str:
+        skipped = [f"`{c.name}`" for c in self.task.checks if not c.probed and not c.paperwork]
+        return f", except {', '.join(skipped)}" if skipped else ""

@@ -1,0 +1,1 @@
+"""One trial: a project, an agent's session in it, and its grade."""

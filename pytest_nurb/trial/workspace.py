@@ -1,0 +1,54 @@
+"""The project that an agent is given, and keeping what it left there."""
+
+import contextlib
+import errno
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from pytest_nurb.files import copy_paths, walk
+from pytest_nurb.task import Instance
+
+PREAMBLE = (
+    "This work is unattended. Nobody will read a question or open a viewer, so ask nothing and "
+    "do not start `nurb dev`. Work in the current directory, and finish the job before you stop."
+)
+
+
+def prompt(instance: Instance) -> str:
+    return f"{PREAMBLE}\n\n{instance.instruction}"
+
+
+def write_files(project: Path, files: Mapping[str, str]) -> None:
+    (project / "parts").mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (project / name).write_text(text, encoding="utf-8")
+
+
+def create_project(project: Path, instance: Instance, skill: str) -> None:
+    write_files(project, {**instance.fixture, "AGENTS.md": skill, "CLAUDE.md": "@AGENTS.md\n"})
+
+
+def keep_project(live: Path, kept: Path) -> None:
+    """Move the project. A link in it stays a link, and one in its place is not followed."""
+    if live.is_symlink() or not live.is_dir():
+        kept.mkdir()
+        return
+    _make_readable(live)
+    try:
+        live.rename(kept)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        draft = kept.with_name(f".{kept.name}")
+        shutil.rmtree(draft, ignore_errors=True)
+        copy_paths(walk(live), live, draft)
+        draft.rename(kept)
+
+
+def _make_readable(project: Path) -> None:
+    project.chmod(0o755)
+    for path in walk(project):
+        if not path.is_symlink():
+            with contextlib.suppress(PermissionError):
+                path.chmod(path.stat().st_mode | (0o700 if path.is_dir() else 0o600))

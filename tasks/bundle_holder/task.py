@@ -1,0 +1,142 @@
+"""A wall-mounted holder for a bundle of cables. Its shape is free; what it does is graded."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from pytest_nurb.geometry import BACK, Part, Verdict, Y
+from pytest_nurb.geometry.retention import LEDGE, Bundle, retains
+from pytest_nurb.geometry.screw import SEAT_RING, Mount, Screw, find_mounts, no_mount
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, vary
+
+
+@dataclass(frozen=True)
+class Size:
+    bundle_diameter: float = vary(8.0, 6.0, 12.0)
+    length: float = vary(10.0, 8.0, 12.5)
+    back_area: float = vary(100.0, 75.0, 125.0, step=1)
+    clearance: float = vary(0.4, 0.3, 0.5, step=0.02)
+    nudge: float = vary(1.0, 0.8, 1.25, step=0.05)
+    thickness: float = vary(0.8, 0.6, 1.0, step=0.05)
+    intrusion: float = vary(2.0, 1.5, 2.5)
+    seat: float = vary(2.4, 1.8, 3.0)
+    shank: float = 4.0
+    flex_range: float = 2.0
+
+    @property
+    def screw(self) -> Screw:
+        return Screw(self.shank)
+
+    @property
+    def bundle(self) -> Bundle:
+        return Bundle(
+            self.bundle_diameter, self.clearance, self.nudge, self.thickness, 1 / 3, self.intrusion
+        )
+
+    @property
+    def reference_volume(self) -> float:
+        """A J-hook with walls as thick as the seat. On seed 13, 28.8 × (2.5 d + 19.2)."""
+        length = max(self.length, self.screw.head + 1.6) + 2
+        strip = 2.5 * self.bundle_diameter + self.screw.head + 2 * self.clearance + 10
+        return length * self.seat * strip
+
+
+@lru_cache(maxsize=1)
+def mount(part: Part, size: Size) -> Mount | None:
+    """The screw, in whichever bore serves best."""
+
+    def merit(mount: Mount) -> tuple[bool, int]:
+        serves = (mount.seated(size.seat), mount.driver_reaches())
+        holds = retains(part, size.bundle, mount.profile())
+        return bool(mount.goes_through()), sum(map(bool, (*serves, holds)))
+
+    mounts = find_mounts(part, size.screw)
+    return max(mounts, key=merit) if len(mounts) > 1 else next(iter(mounts), None)
+
+
+@check("The part is at least {length} long along Y.")
+def length(part: Part, size: Size) -> Verdict:
+    return part.reaches(Y, size.length)
+
+
+@check("The back face, at minimum X, has at least {back_area:g} mm² flat against the wall.")
+def back_face(part: Part, size: Size) -> Verdict:
+    return part.rests_on(BACK, size.back_area)
+
+
+@check(
+    "The bundle has a clear, straight run along Y through the whole part, with {clearance} of "
+    "clearance on its diameter (from the wall too). Moved {nudge} along −Z from there, it meets "
+    "material at least {thickness} thick over at least a third of the part's length; the same "
+    "holds when it is moved {nudge} along +X. A closed tunnel is fine. It lies on a floor or a "
+    "slope, not on the edge of a lip: support that is wholly in front of its centre must be at "
+    f"least {LEDGE} of its diameter wide. The installed screw (shank Ø{{shank}}, head "
+    "Ø{screw.head} and {screw.head_height} tall) reaches at most {intrusion} deep into the "
+    "bundle's place.",
+    weight=4,
+)
+def retention(part: Part, size: Size) -> Verdict:
+    screw = mount(part, size)
+    return retains(part, size.bundle, screw.profile() if screw else None)
+
+
+@check(
+    "A Ø{screw.bore} through-bore runs along X and opens on the back face. It admits a pin of that "
+    "size and fits it over at least half its circumference, so a teardrop is fine.",
+    weight=3,
+)
+def bore(part: Part, size: Size) -> Verdict:
+    screw = mount(part, size)
+    return screw.goes_through() if screw else no_mount(part, size.screw)
+
+
+@check(
+    "The head seats where the bore ends, on solid material at least {seat} thick along X. That "
+    f"material goes all the way round the bore, at least {SEAT_RING} wide (an open slot fails), "
+    "and lies behind at least half of the area that the head bears on.",
+    needs=[bore],
+)
+def seat(part: Part, size: Size) -> Verdict:
+    screw = mount(part, size)
+    return screw.seated(size.seat) if screw else no_mount(part, size.screw)
+
+
+@check(
+    "A Ø{screw.head} path for the head and the driver is clear from the seat out along +X.",
+    weight=2,
+    needs=[bore],
+)
+def driver_path(part: Part, size: Size) -> Verdict:
+    screw = mount(part, size)
+    return screw.driver_reaches() if screw else no_mount(part, size.screw)
+
+
+def other_screw(size: Size, dice: Dice) -> Size:
+    return replace(size, shank=dice.choose("screw", (3.0, 3.5, 5.0)))
+
+
+def probes(size: Size, dice: Dice) -> list[Probe]:
+    return [
+        Probe(bundle_diameter=dice.nudge("bundle", size.bundle_diameter, reach))
+        for reach in (size.flex_range, -size.flex_range)
+    ]
+
+
+task = Task(
+    name="bundle_holder",
+    kind="function",
+    brief="Design a holder for a bundle of cables, {bundle_diameter} across, that runs level along "
+    "a wall. It is fixed with one M{shank:g} pan-head screw. The wall is at the part's minimum X, "
+    "the bundle runs along Y, and down is −Z. The shape is yours to choose, polish included; use "
+    "little material.",
+    size=Size(),
+    adjust=other_screw,
+    measured={"bundle_diameter": "calipers across the bundle"},
+    parameters=["bundle_diameter"],
+    checks=[
+        *(length, back_face, retention, bore, seat, driver_path),
+        *material_steps((1.4, 2, 3), needs=[retention, bore]),
+    ],
+    probes=probes,
+    flex="The part will be rebuilt with `bundle_diameter` up to {flex_range} larger or smaller, "
+    "and its shape must follow.",
+)
