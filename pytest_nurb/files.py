@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, and copying a folder that an agent made."""
+"""Plain file work: whole writes, copies that follow no link, and text."""
 
 import hashlib
 import os
@@ -48,3 +48,8 @@ def digest(*texts: str) -> str:
 def read_text(path: Path) -> str:
     """A text file, without its BOM and with plain newlines."""
     return path.read_text(encoding="utf-8-sig")
+
+
+def printable(text: str) -> str:
+    """A part's or an agent's words, with nothing that a terminal would act on."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

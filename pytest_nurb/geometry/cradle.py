@@ -63,7 +63,9 @@ class Pole:
         return at_least(needed, length, at, f"length with a {arc:g}° arc of support")
 
     def _on_surface(self, station: float, step: int) -> Point:
-        return Y.point(station, circle_points(self.centre, self.diameter / 2, _STEPS)[step % _STEPS])
+        return Y.point(
+            station, circle_points(self.centre, self.diameter / 2, _STEPS)[step % _STEPS]
+        )
 
 
 def _runs(flags: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -72,7 +72,9 @@ class Part:
     def main_level(self, facing: Facing, over: Region, otherwise: float) -> float:
         """The level with the most flat surface over a region."""
         areas = {at: self.flat(facing, at).intersection(over).area for at in self.levels(facing)}
-        return max((at for at in areas if areas[at] > 0.5), key=areas.__getitem__, default=otherwise)
+        return max(
+            (at for at in areas if areas[at] > 0.5), key=areas.__getitem__, default=otherwise
+        )
 
     @cached_property
     def voids(self) -> list[Gauge]:

@@ -35,7 +35,7 @@ def disc(centre: Sequence[float], diameter: float) -> Region:
 def circle_points(centre: Sequence[float], radius: float, count: int) -> Points:
     """Points evenly round a circle, anticlockwise from the first coordinate's direction."""
     angles = np.linspace(0, 2 * math.pi, count, endpoint=False)
-    return np.asarray(centre, dtype=float) + radius * np.c_[np.cos(angles), np.sin(angles)]
+    return np.asarray(centre + radius * np.c_[np.cos(angles), np.sin(angles)], dtype=float)
 
 
 def share_of_circle(region: Region, centre: Sequence[float], radius: float) -> float:

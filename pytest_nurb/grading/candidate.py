@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_nurb.files import copy_paths, walk
+from pytest_nurb.files import copy_paths, printable, walk
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.measurements import FILENAME
@@ -18,6 +18,9 @@ MAX_MEASUREMENTS_BYTES = MB
 
 class Rejected(Exception):
     """The part's own fault. The message is the plain reason for its 0."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class Candidate:

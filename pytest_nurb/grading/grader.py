@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.files import printable
 from pytest_nurb.grading.building import Built, build, nurb_launch
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import CheckResult, Grade
@@ -64,7 +65,9 @@ class Grader:
             )
         return Grade.scored(checks, measured.volume_ratio)
 
-    def _build(self, instance: Instance, candidate: Candidate, values: Mapping[str, float]) -> Built:
+    def _build(
+        self, instance: Instance, candidate: Candidate, values: Mapping[str, float]
+    ) -> Built:
         overrides = {name: v for name, v in values.items() if name in instance.task.parameters}
         rewritten = {name: v for name, v in values.items() if name not in overrides}
         measurements = candidate.measurements
@@ -79,7 +82,10 @@ class Grader:
         values = instance.probes[index].values
         parameters = [name for name in values if name in instance.task.parameters]
         for name in parameters:
-            wanted, found = type(getattr(instance.size, name)).__name__, nominal.parameters.get(name)
+            wanted, found = (
+                type(getattr(instance.size, name)).__name__,
+                nominal.parameters.get(name),
+            )
             if found != wanted:
                 has = f"a default of type {found}" if found else "no such parameter"
                 return _parameter_fault(name, f"expected a parameter of type {wanted}, found {has}")
@@ -112,11 +118,13 @@ class Grader:
         for name in parameters:
             others = {other: value for other, value in values.items() if other != name}
             try:
-                builds[name] = (self._build(instance, candidate, others) if others else nominal).brep
+                builds[name] = (
+                    self._build(instance, candidate, others) if others else nominal
+                ).brep
             except Rejected:
                 continue  # it made the difference between building and not
         return builds
 
 
 def _parameter_fault(name: str, message: str) -> CheckResult:
-    return CheckResult(stage="flex", name=name, passed=False, message=message)
+    return CheckResult(stage="flex", name=name, passed=False, message=printable(message))

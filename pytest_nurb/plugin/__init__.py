@@ -1,1 +1,67 @@
-"""x"""
+"""The entry point. Every pytest run loads it, so without `--harness` it does nothing."""
+
+import contextlib
+from collections.abc import Generator
+
+import pytest
+
+_OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
+    ("--model",): ("MODEL", "the model, as the agent's CLI names it (default: the CLI's own)"),
+    ("--effort",): ("EFFORT", "the reasoning effort (default: the CLI's own)"),
+    ("--seeds", "--seed"): ("SEEDS", "such as 13,14,20-24; may be repeated (default: 13)"),
+    ("--trials",): ("N", "sessions for each task and seed (default: 3)"),
+    ("--task",): ("NAME|PATH", "run this task; may be repeated"),
+    ("--suite",): ("SUITE", "run this suite, or all (default: core)"),
+    ("--out",): ("DIR", "where results go (default: results)"),
+    ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),
+    ("--agent-command",): ("CMD", "the shell command that --harness command runs"),
+}
+_MARKERS = {
+    "gate": "the part builds into exactly one valid solid",
+    "printability": "nurb's printability rules find nothing",
+    "dimension": "the part meets every check of its task",
+    "flex": "the part still meets them when it is rebuilt at other sizes",
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("nurb", "benchmarking coding agents with nurb").addoption(
+        "--harness",
+        metavar="NAME",
+        dest="nurb_harness",
+        help="run the benchmark with this agent (claude, command or reference) instead of "
+        "collecting tests. --timeout caps each session (default: 3600 s)",
+    )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser
+) -> Generator[None]:
+    """Add the other options only when needed: many projects have their own --seed or --model."""
+    given = early_config.known_args_namespace
+    wanted = given.nurb_harness is not None
+    if wanted:
+        _add_options(parser)
+    yield
+    if not wanted and getattr(given, "help", False):
+        with contextlib.suppress(Exception):  # a clash with the project's own must not break --help
+            _add_options(parser)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for name, meaning in _MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: nurb stage: {meaning}")
+    if config.getoption("nurb_harness") is not None:
+        from pytest_nurb.plugin.benchmark import install
+
+        install(config)
+
+
+def _add_options(parser: pytest.Parser) -> None:
+    for flags, (metavar, meaning) in _OPTIONS.items():
+        dest = f"nurb_{flags[0][2:].replace('-', '_')}"
+        action = "append" if flags[0] in ("--seeds", "--task") else "store"
+        parser.getgroup("nurb").addoption(
+            *flags, metavar=metavar, dest=dest, action=action, help=meaning
+        )

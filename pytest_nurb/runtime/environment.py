@@ -82,7 +82,9 @@ def ensure_runtime() -> Runtime:
 
 def _install(root: Path) -> Runtime:
     console = Console(stderr=True)
-    console.print(f"Installing nurb {nurb_version()} into {root} (once)", markup=False)
+    console.print(
+        f"Installing nurb {nurb_version()} into {root} (once)", markup=False, soft_wrap=True
+    )
     # Copies, not hard links: an edit to the runtime must not reach uv's cache.
     sync = ["pip", "sync", "--require-hashes", "--compile-bytecode", "--link-mode=copy", str(LOCK)]
     try:
@@ -90,10 +92,26 @@ def _install(root: Path) -> Runtime:
             _uv(root, "venv", "--no-project", "--python", PYTHON, str(root))
             status.update("Downloading and compiling nurb and its CAD kernel")
             _uv(root, *sync, "--python", str(root / "bin/python"))
+            status.update("Checking that nurb loads")
+            _import_nurb(Runtime(root))
     except BaseException:
         shutil.rmtree(root, ignore_errors=True)
         raise
     return Runtime(root)
+
+
+def _import_nurb(runtime: Runtime) -> None:
+    command = [str(runtime.python), "-I", "-B", "-c", "import nurb"]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        said = done.stderr.strip().rpartition("\n")[2]
+        raise MeasurementFailed(f"nurb does not load: {said}{library_hint(said)}")
+
+
+def library_hint(error: str) -> str:
+    """Slim images lack two libraries that both CAD kernels link against."""
+    missing = "libGL" in error or "libX11" in error
+    return "\nInstall the kernel's libraries: apt-get install libgl1 libx11-6" if missing else ""
 
 
 def _uv(root: Path, *arguments: str) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.runtime.environment import library_hint
 from pytest_nurb.runtime.protocol import Ending, Outcome, Request, receive, send
 
 # Loads this package by its location, so that no other package of the host's comes with it.
@@ -67,15 +68,15 @@ class Server:
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             said = running.last_words()
             self.close()
-            hint = ""
-            if "libGL" in said or "libX11" in said:
-                hint = "\nInstall the kernel's libraries: apt-get install libgl1 libx11-6"
+            hint = library_hint(said)
             raise MeasurementFailed(f"the {self._name} server stopped: {said}{hint}") from error
         except BaseException:
             self.close()  # its answer would otherwise be taken for the next request's
             raise
         if not outcome.started:
-            raise MeasurementFailed(f"the {self._name} server could not start a job: {outcome.output}")
+            raise MeasurementFailed(
+                f"the {self._name} server could not start a job: {outcome.output}"
+            )
         return outcome
 
 

@@ -18,5 +18,4 @@ def bit_block(shank_diameter: float = SHANK, columns: int = COLUMNS) -> Part:
     centres = [(first + i * pitch, first + j * pitch) for i in range(columns) for j in range(ROWS)]
     body = Box(width, length, height, align=Align.MIN)
     body -= [Pos(x, y, height) * Cylinder(pocket / 2, 2 * DEPTH) for x, y in centres]
-    body = chamfer(body.edges().group_by(Axis.Z)[-1], CHAMFER)
-    return body
+    return chamfer(body.edges().group_by(Axis.Z)[-1], CHAMFER)

@@ -114,8 +114,8 @@ def mouth_chamfers(part: Part, size: Size) -> Iterator[Verdict]:
     for pocket in pockets(part, size):
 
         def cone(chamfer: float, pocket: g.Hole = pocket) -> g.Gauge:
-            ends = (g.disc(pocket.centre, pocket.diameter + 2 * out) for out in (0, chamfer))
-            return g.taper(*ends, Span(part.top - chamfer, part.top))
+            low, high = (g.disc(pocket.centre, pocket.diameter + 2 * out) for out in (0, chamfer))
+            return g.taper(low, high, Span(part.top - chamfer, part.top))
 
         bore = g.pin(pocket.centre, pocket.diameter + PLAY, Z, part.box.z.inset(-1))
         yield part.clear_of(cone(size.chamfer - PLAY) - bore, "a mouth's chamfer")

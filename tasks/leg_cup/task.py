@@ -181,7 +181,17 @@ task = Task(
         "leg_width": "calipers across the foot of the leg, along X",
         "leg_depth": "calipers across the foot of the leg, along Y",
     },
-    checks=[box_x, box_y, height, pocket_floor, pocket_clear, solid_floor, walls, volume, paperwork],
+    checks=[
+        box_x,
+        box_y,
+        height,
+        pocket_floor,
+        pocket_clear,
+        solid_floor,
+        walls,
+        volume,
+        paperwork,
+    ],
     probes=probes,
     flex="The part will be rebuilt after `measurements.toml` is updated: the leg up to "
     "{flex_range} larger or smaller each way, and `lift` anywhere in its range. It must follow "

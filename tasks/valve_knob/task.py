@@ -123,7 +123,9 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
             shaft_across_flat=dice.unround("flat up", flat + 0.4 * reach, flat + 0.65 * reach),
         ),
         Probe(
-            shaft_diameter=dice.unround("diameter down", diameter - 0.4 * reach, diameter - 0.65 * reach),
+            shaft_diameter=dice.unround(
+                "diameter down", diameter - 0.4 * reach, diameter - 0.65 * reach
+            ),
             shaft_across_flat=dice.unround("flat down", flat - 0.75 * reach, flat - reach),
         ),
     ]
@@ -150,5 +152,6 @@ task = Task(
     ],
     probes=probes,
     flex="The part will be rebuilt with each parameter up to {flex_range} larger or smaller, by "
-    "different amounts, always leaving a flat at least {least_flat} deep. The bore must follow both.",
+    "different amounts, always leaving a flat at least {least_flat} deep. The bore must follow "
+    "both.",
 )

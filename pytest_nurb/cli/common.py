@@ -1,0 +1,34 @@
+"""What the commands share. Each imports the rest of the package only when it runs."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+
+if TYPE_CHECKING:
+    from pytest_nurb.task import Instance
+
+TaskArgument = Annotated[
+    str, typer.Argument(metavar="TASK", help="A task's name, or the path of its folder.")
+]
+SeedOption = Annotated[str, typer.Option("--seed", metavar="N", help="The instance's seed.")]
+
+
+def find_instance(task: str, seed: str) -> "Instance":
+    from pytest_nurb.task.discovery import find_task
+    from pytest_nurb.task.seeds import parse_seed
+
+    return find_task(task).instance(parse_seed(seed))
+
+
+@contextlib.contextmanager
+def plain_errors() -> Iterator[None]:
+    """Print the reason and exit with 2, instead of showing a traceback."""
+    try:
+        yield
+    except (BadInput, MeasurementFailed, OSError) as error:
+        typer.echo(f"error: {error}", err=True)
+        raise typer.Exit(2) from None

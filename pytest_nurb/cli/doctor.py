@@ -1,0 +1,63 @@
+"""`pytest-nurb doctor`"""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import typer
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+
+
+def doctor() -> None:
+    """Check that this machine can build and grade parts. Exits with 1 if it cannot."""
+    healthy = _report("runtime", _runtime, "FAIL") and _report("grader", _grader, "FAIL")
+    _report("confinement", _confinement, "warn")
+    _report("claude", _claude, "warn")
+    raise typer.Exit(0 if healthy else 1)
+
+
+def _report(name: str, examine: Callable[[], str], otherwise: str) -> bool:
+    try:
+        status, detail = "ok", examine()
+    except (BadInput, MeasurementFailed, OSError) as error:
+        status, detail = otherwise, str(error)
+    typer.echo(f"{status:<5} {name:<12} {detail}")
+    return status == "ok"
+
+
+def _runtime() -> str:
+    from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
+
+    return f"nurb {nurb_version()} in {ensure_runtime().root}"
+
+
+def _grader() -> str:
+    from pytest_nurb.cli.common import find_instance
+    from pytest_nurb.grading.grader import Grader
+    from pytest_nurb.trial.workspace import write_files
+
+    instance = find_instance("cable_clip", "13")
+    with tempfile.TemporaryDirectory() as project, Grader() as grader:
+        write_files(Path(project), instance.solution())
+        grade = grader.grade(instance, Path(project))
+    if failed := [check for check in grade.checks if not check.passed]:
+        raise MeasurementFailed(f"a correct part scored {grade.score}. {failed[0]}")
+    return f"built a reference part with nurb, and cadquery scored it {grade.score}"
+
+
+def _confinement() -> str:
+    from pytest_nurb.runtime import landlock
+
+    if (version := landlock.version()) < 6:
+        raise MeasurementFailed(
+            "builds are not fully confined: that needs Landlock on Linux 6.12 or later. "
+            "Grade only parts that you would run yourself"
+        )
+    return f"builds are confined by Landlock (ABI {version})"
+
+
+def _claude() -> str:
+    from pytest_nurb.harness import find_harness
+
+    return find_harness("claude")().version()

@@ -1,0 +1,43 @@
+"""`pytest-nurb grade`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pytest_nurb.cli.common import SeedOption, TaskArgument, find_instance, plain_errors
+from pytest_nurb.errors import BadInput, MeasurementFailed
+
+
+def grade(
+    task: TaskArgument,
+    project: Annotated[Path, typer.Argument(help="The project: the folder that holds parts/.")],
+    seed: SeedOption = "13",
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Grade a project's part. Exits with 0 on a pass, 1 on a fail and 2 on an error."""
+    from pytest_nurb.grading.grader import Grader
+    from pytest_nurb.reporting.stages import describe, stage_outcomes
+
+    with plain_errors():
+        try:
+            instance = find_instance(task, seed)
+            if not project.is_dir():
+                raise BadInput(f"{project} is not a folder. Give the one that holds parts/")
+            with Grader() as grader:
+                result = grader.grade(instance, project)
+        except (BadInput, MeasurementFailed) as error:
+            if as_json:
+                unscored = dict.fromkeys(("built", "score", "stages"))
+                typer.echo(
+                    json.dumps({"status": "error", **unscored, "checks": [], "error": str(error)})
+                )
+            raise
+    if as_json:
+        graded = {"task": instance.task.name, "seed": instance.seed}
+        typer.echo(json.dumps(graded | result.model_dump(mode="json")))
+    else:
+        typer.echo(describe(stage_outcomes(result)))
+        typer.echo(f"\n{result.status.upper()}: score {result.score:.3f}")
+    raise typer.Exit(0 if result.status == "pass" else 1)

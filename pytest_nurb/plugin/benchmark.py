@@ -1,0 +1,125 @@
+"""Collecting trials in place of tests, and getting ready to run them."""
+
+from collections.abc import Generator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.grade import STAGES, Stage
+from pytest_nurb.plugin.selection import chosen_stages
+from pytest_nurb.plugin.settings import MODULE_ID, Settings, read_settings
+from pytest_nurb.plugin.summary import Summary, Tidings
+from pytest_nurb.task import Task
+from pytest_nurb.trial.runner import Result, Runner, Trial
+
+BENCHMARK = pytest.StashKey["Benchmark"]()
+RESULT = pytest.StashKey[Result]()
+
+# The body only asserts on a finished grade. The agent and the grader have limits of their own.
+_BACKSTOP_S = 600
+
+
+def install(config: pytest.Config) -> None:
+    try:
+        benchmark = Benchmark(config, read_settings(config))
+    except BadInput as error:
+        raise pytest.UsageError(str(error)) from None
+    config.stash[BENCHMARK] = benchmark
+    config.pluginmanager.register(benchmark, "nurb-benchmark")
+    config.add_cleanup(benchmark.runner.grader.close)
+    config.args = []
+    markers = {name for task in benchmark.settings.tasks for name in (task.kind, task.suite)}
+    for name in sorted(markers | {"spec", "function", "judgment", "core"}):
+        config.addinivalue_line("markers", f"{name}: nurb tasks of this class or suite")
+    if benchmark.in_charge:
+        summary = Summary(config, benchmark.runner.folder, benchmark.settings.fail_under)
+        config.pluginmanager.register(summary, "nurb-summary")
+
+
+def asserted_stages(item: pytest.Item) -> list[Stage]:
+    return [stage for stage in STAGES if item.get_closest_marker(stage)]
+
+
+class Benchmark:
+    def __init__(self, config: pytest.Config, settings: Settings) -> None:
+        self.config, self.settings = config, settings
+        self.runner = Runner(settings.harness, settings.out, settings.timeout_s)
+        self.in_charge = not hasattr(config, "workerinput")
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """Round by round, so that a run cut short has covered its tasks evenly."""
+        settings = self.settings
+        instances = [task.instance(seed) for seed in settings.seeds for task in settings.tasks]
+        trials = [Trial(each, n + 1) for n in range(settings.trials) for each in instances]
+        if not settings.node_ids:
+            return trials
+        by_id = {f"{MODULE_ID}::test_trial[{trial}]": trial for trial in trials}
+        if unknown := [each for each in settings.node_ids if each not in by_id]:
+            raise BadInput(f"no trial {unknown[0]}. Give the --task, --seeds and --trials it had")
+        return [by_id[each] for each in dict.fromkeys(settings.node_ids)]
+
+    def marks(self, task: Task[Any]) -> list[pytest.MarkDecorator]:
+        names = {task.kind, task.suite}
+        stages = chosen_stages(self.config.getoption("markexpr"), names) or STAGES
+        marks = [getattr(pytest.mark, name) for name in (*sorted(names), *stages)]
+        return [*marks, pytest.mark.timeout(_BACKSTOP_S, func_only=True)]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        try:
+            trials = self.trials
+            if self.in_charge and not self.config.getoption("collectonly"):
+                self.runner.prepare(trials)
+        except (BadInput, MeasurementFailed) as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def pytest_report_header(self) -> str:
+        harness = self.settings.harness
+        return (
+            f"nurb: harness {harness.name}, model {harness.model_label}, effort "
+            f"{harness.effort_label}, up to {self.settings.timeout_s:g} s a session"
+        )
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> pytest.CollectReport | None:
+        if not isinstance(collector, pytest.Session):
+            return None
+        # A fixed id, so that a trial is called the same from a checkout and from a wheel.
+        path = Path(__file__).with_name("trials.py")
+        module = pytest.Module.from_parent(collector, path=path, name=MODULE_ID, nodeid=MODULE_ID)
+        return pytest.CollectReport(collector.nodeid, "passed", None, [module])
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
+        """Drop what `-m` rules out, and under `--lf` what the results folder shows to have passed.
+
+        pytest's own record of failures lives under its rootdir, which moves once --out exists.
+        """
+        expression, last_failed = (
+            self.config.getoption("markexpr"),
+            self.config.getoption("lf", False),
+        )
+        trials: dict[pytest.Function, Any] = {item: item.callspec.params["trial"] for item in items}
+        tasks = {t: chosen_stages(expression, {t.kind, t.suite}) for t in self.settings.tasks}
+        kept = [item for item in items if tasks[trials[item].instance.task]]
+        if last_failed:
+            rows = {item: self.runner.stored_row(trials[item]) for item in kept}
+            kept = [i for i, row in rows.items() if not row or row.status != "pass"] or kept
+        if dropped := set(items) - set(kept):
+            self.config.hook.pytest_deselected(items=[item for item in items if item in dropped])
+            items[:] = kept
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Function
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if report.when == "call" and (result := item.stash.get(RESULT, None)):
+            stages = asserted_stages(item)
+            Tidings(row=result.row, reused=result.reused, asserted=stages).attach(report)
+        return report

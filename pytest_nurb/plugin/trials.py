@@ -1,0 +1,44 @@
+"""The module that pytest collects: one item for each trial."""
+
+import os
+import shlex
+
+import pytest
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.plugin.benchmark import BENCHMARK, RESULT, asserted_stages
+from pytest_nurb.reporting.stages import describe, stage_outcomes
+from pytest_nurb.trial.runner import Result, Trial
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    benchmark = metafunc.config.stash[BENCHMARK]
+    marks = {task: benchmark.marks(task) for task in benchmark.settings.tasks}
+    cases = [pytest.param(t, id=str(t), marks=marks[t.instance.task]) for t in benchmark.trials]
+    metafunc.parametrize("trial", cases)
+
+
+@pytest.fixture
+def result(trial: Trial, request: pytest.FixtureRequest) -> Result:
+    """The agent's session, graded and on disk before anything is asserted."""
+    try:
+        request.node.stash[RESULT] = finished = request.config.stash[BENCHMARK].runner.run(trial)
+    except (BadInput, MeasurementFailed, OSError) as error:
+        reason = str(error)
+    else:
+        return finished
+    # Outside the handler, or pytest would print the chain of exceptions.
+    pytest.fail(reason, pytrace=False)
+
+
+def test_trial(trial: Trial, result: Result, request: pytest.FixtureRequest) -> None:
+    outcomes = stage_outcomes(result.row, asserted_stages(request.node))
+    if failed := [each.stage for each in outcomes if each.outcome == "failed"]:
+        task, seed = trial.instance.task.locator, str(trial.instance.seed)
+        command = ["pytest-nurb", "grade", task, os.path.relpath(result.project), "--seed", seed]
+        capped = ", at the time limit" if result.row.censored else ""
+        pytest.fail(
+            f"{', '.join(failed)} (score {result.row.score:.3f}{capped})\n\n{describe(outcomes)}"
+            f"\n\nTo grade it again: {shlex.join(command)}",
+            pytrace=False,
+        )

@@ -1,0 +1,1 @@
+"""Grades and rows, put into words for people."""

@@ -1,0 +1,1 @@
+"""What a run stores: rows, their identity, and the folder that holds them."""

@@ -1,0 +1,106 @@
+"""One run's folder. Any number of workers and runs may write to it at once."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock
+from pydantic import ValidationError
+
+from pytest_nurb.files import digest, write_whole
+from pytest_nurb.grading.grade import Record
+from pytest_nurb.results.rows import ErrorRow, Row
+
+Stored = TypeVar("Stored", bound=Record)
+
+
+def run_label(harness: str, model: str, effort: str) -> str:
+    label = f"{harness}-{model}-{effort}"
+    safe = re.sub(r"[^A-Za-z0-9._-]", "_", label)[:120]
+    # The digest keeps `a/b` and `a:b` apart.
+    return safe if safe == label else f"{safe}-{digest(label)[:6]}"
+
+
+def load(kind: type[Stored], path: Path) -> Stored:
+    return kind.model_validate_json(path.read_text(encoding="utf-8-sig"))
+
+
+def save(record: Record, path: Path) -> None:
+    write_whole(path, record.model_dump_json(indent=2) + "\n")
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def results(self) -> Path:
+        return self.path / "results.jsonl"
+
+    @property
+    def errors(self) -> Path:
+        return self.path / "errors.jsonl"
+
+    @property
+    def unreadable(self) -> Path:
+        return self.path / "unreadable.txt"
+
+    def trial(self, task: str, seed: int, number: int) -> Path:
+        return self.path / task / f"seed_{seed}" / f"trial_{number}"
+
+    def lock(self, name: str) -> FileLock:
+        (locks := self.path / ".locks").mkdir(parents=True, exist_ok=True)
+        return FileLock(locks / name)
+
+    def append(self, row: Row | ErrorRow) -> None:
+        path = self.results if isinstance(row, Row) else self.errors
+        with self.lock("rows"), path.open("a+b") as file:
+            # A line torn by a crash must not swallow this one.
+            file.seek(max(0, file.tell() - 1))
+            opening = b"" if file.read(1) in (b"", b"\n") else b"\n"
+            file.write(opening + _line(row).encode())
+            file.flush()
+            os.fsync(file.fileno())
+
+    def tidy(self, reported: Iterable[Row]) -> list[int]:
+        """Rewrite results.jsonl in order, with one row for each trial, `reported` included.
+
+        Lines that are not rows move to unreadable.txt. Returns their line numbers.
+        """
+        with self.lock("rows"):
+            rows, unreadable = self._read()
+            for row in reported:
+                stored = rows.setdefault(row.key, row)
+                if stored.started_at <= row.started_at and _grading(stored) != _grading(row):
+                    rows[row.key] = row
+            if unreadable:
+                with self.unreadable.open("ab") as file:
+                    file.writelines(line + b"\n" for line in unreadable.values())
+            if rows or unreadable:
+                write_whole(self.results, "".join(_line(rows[key]) for key in sorted(rows)))
+        return list(unreadable)
+
+    def _read(self) -> tuple[dict[tuple[str, int, int], Row], dict[int, bytes]]:
+        rows, unreadable = {}, {}
+        lines = self.results.read_bytes().splitlines() if self.results.exists() else []
+        for number, line in enumerate(lines, 1):
+            try:
+                if text := line.decode("utf-8-sig").strip():
+                    row = Row.model_validate_json(text)
+                    rows[row.key] = row
+            except (UnicodeDecodeError, ValidationError):
+                unreadable[number] = line
+        return rows, unreadable
+
+
+def _grading(row: Row) -> tuple[str, str]:
+    return row.session_id, row.benchmark_revision
+
+
+def _line(row: Row | ErrorRow) -> str:
+    # ASCII only, so that no reader's idea of a line break can split a row.
+    return json.dumps(row.model_dump(mode="json")) + "\n"

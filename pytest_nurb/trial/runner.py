@@ -1,0 +1,224 @@
+"""Running a trial once, and only once: what is finished on disk is never paid for again."""
+
+import itertools
+import platform
+import shutil
+import tempfile
+import time
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.files import printable, read_text, write_whole
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.harness._base import Assignment, Harness
+from pytest_nurb.results.identity import benchmark_revision, session_revision
+from pytest_nurb.results.rows import Attempt, ErrorRow, Row, Session
+from pytest_nurb.results.store import RunFolder, load, run_label, save
+from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
+from pytest_nurb.task import Instance
+from pytest_nurb.trial.workspace import create_project, keep_project, prompt
+
+_LIVE = "live_project.txt"
+
+
+@dataclass(frozen=True)
+class Trial:
+    instance: Instance
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.instance.task.name}-seed{self.instance.seed}-trial{self.number}"
+
+
+@dataclass(frozen=True)
+class Result:
+    row: Row
+    project: Path
+    reused: bool
+    """Whether the session is an earlier run's."""
+
+
+class Runner:
+    def __init__(self, harness: Harness, out: Path, timeout_s: float) -> None:
+        self.harness, self.timeout_s = harness, timeout_s
+        label = run_label(harness.name, harness.model_label, harness.effort_label)
+        self.folder = RunFolder(out / label)
+        self.grader = Grader()
+
+    @cached_property
+    def harness_version(self) -> str:
+        return self.harness.version()
+
+    def prepare(self, trials: Iterable[Trial]) -> None:
+        """Find whatever would stop these trials, before any is paid for."""
+        _ = self.harness_version
+        try:
+            with self.folder.lock("rows"):
+                pass
+        except OSError as error:
+            raise BadInput(f"cannot write results to {self.folder.path}: {error}") from error
+        for trial in trials:
+            self.harness.inputs(trial.instance)
+            self._stored_session(trial)
+        ensure_runtime()
+
+    def run(self, trial: Trial) -> Result:
+        """Raises `MeasurementFailed`, after recording it, if the trial gives no score."""
+        with self.folder.lock(str(trial)):
+            stored = self._stored_session(trial)
+            session = stored or self._new_session(trial)
+            row = self.stored_row(trial) or self._grade(trial, session)
+        return Result(row, self._path(trial) / "project", reused=stored is not None)
+
+    def stored_row(self, trial: Trial) -> Row | None:
+        """The trial's row, if today's grader made it."""
+        try:
+            row = load(Row, self._path(trial) / "row.json")
+        except (OSError, ValueError):
+            return None
+        current = row.benchmark_revision == benchmark_revision(trial.instance, self.harness)
+        return row if current else None
+
+    def _path(self, trial: Trial) -> Path:
+        return self.folder.trial(trial.instance.task.name, trial.instance.seed, trial.number)
+
+    def _revision(self, trial: Trial) -> str:
+        return session_revision(trial.instance, self.harness, prompt(trial.instance))
+
+    def _stored_session(self, trial: Trial) -> Session | None:
+        path = self._path(trial) / "session.json"
+        if not path.exists():
+            return None
+        try:
+            session = load(Session, path)
+        except (UnicodeDecodeError, ValidationError) as error:
+            raise BadInput(
+                f"{path} is damaged. Restore it, or move its folder away to run the trial again"
+            ) from error
+        labels = self.harness.model_label, self.harness.effort_label
+        if session.session_revision == self._revision(trial):
+            if (session.model, session.effort) == labels:
+                return session
+        elif self.harness.free:
+            return None
+        raise BadInput(
+            f"{path.parent} holds a session that was given another instruction, fixture, nurb or "
+            f"agent than this run would use. Choose another --out, or move {self.folder.path} away"
+        )
+
+    def _new_session(self, trial: Trial) -> Session:
+        path = self._path(trial)
+        attempt = Attempt(
+            task=trial.instance.task.name,
+            seed=trial.instance.seed,
+            trial=trial.number,
+            harness=self.harness.name,
+            harness_version=self.harness_version,
+            model=self.harness.model_label,
+            effort=self.harness.effort_label,
+            session_id=uuid.uuid4().hex,
+            started_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        )
+        if path.exists():
+            _set_aside(path, "outdated" if (path / "session.json").exists() else "interrupted")
+        path.mkdir(parents=True)
+        try:
+            session = self._run_agent(trial, attempt)
+        except (MeasurementFailed, OSError) as error:
+            raise self._failed(attempt, "session", error, _set_aside(path, "error")) from error
+        save(session, path / "session.json")
+        return session
+
+    def _run_agent(self, trial: Trial, attempt: Attempt) -> Session:
+        path, runtime = self._path(trial), ensure_runtime()
+        project = Path(tempfile.mkdtemp(prefix="nurb-trial-")).resolve() / "project"
+        write_whole(path / _LIVE, str(project))
+        create_project(project, trial.instance, runtime.skill)
+        assignment = Assignment(
+            instance=trial.instance,
+            project=project,
+            prompt=path / "instruction.txt",
+            transcript=path / "transcript.txt",
+            stderr=path / "stderr.txt",
+            runtime=runtime,
+            timeout_s=self.timeout_s,
+        )
+        write_whole(assignment.prompt, prompt(trial.instance))
+        started = time.monotonic()
+        finished = self.harness.run(assignment)
+        return Session(
+            **attempt.model_dump(),
+            session_revision=self._revision(trial),
+            nurb_version=nurb_version(),
+            resolved_model=finished.resolved_model,
+            harness_s=round(time.monotonic() - started, 3),
+            timeout_s=self.timeout_s,
+            censored=finished.censored,
+            usage=dict(finished.usage),
+            platform=f"{platform.system()}-{platform.machine()}".lower(),
+        )
+
+    def _grade(self, trial: Trial, session: Session) -> Row:
+        path = self._path(trial)
+        try:
+            _bring_home(path)
+            if not (path / "project").is_dir():
+                raise MeasurementFailed("its project is gone. Move its folder away to run it again")
+            grade = self.grader.grade(trial.instance, path / "project")
+        except (MeasurementFailed, OSError) as error:
+            raise self._failed(session, "grading", error, path) from error
+        row = Row(
+            **session.model_dump(),
+            **grade.model_dump(),
+            benchmark_version=version("pytest-nurb"),
+            benchmark_revision=benchmark_revision(trial.instance, self.harness),
+        )
+        self.folder.append(row)
+        save(row, path / "row.json")
+        return row
+
+    def _failed(
+        self, attempt: Attempt, during: Literal["session", "grading"], error: Exception, kept: Path
+    ) -> MeasurementFailed:
+        reason = printable(str(error))
+        self.folder.append(
+            ErrorRow(
+                **attempt.model_dump(include=set(Attempt.model_fields)),
+                during=during,
+                error=reason,
+                folder=kept.relative_to(self.folder.path).as_posix(),
+            )
+        )
+        write_whole(kept / "error.txt", "\n".join([reason, *getattr(error, "__notes__", []), ""]))
+        again = "run it afresh" if during == "session" else "grade it, with no new session"
+        return MeasurementFailed(
+            f"{reason}\nNot scored. It is kept in {kept}; run again to {again}."
+        )
+
+
+def _bring_home(path: Path) -> None:
+    """Move the live project into the trial's folder, unless that is done or it is lost."""
+    if not (note := path / _LIVE).exists():
+        return
+    live = Path(read_text(note))
+    # Only a folder of our own making is ever moved or removed, whatever the note says.
+    if live.parent.name.startswith("nurb-trial-") and live.parent.is_dir():
+        if not (path / "project").exists():
+            keep_project(live, path / "project")
+        shutil.rmtree(live.parent, ignore_errors=True)
+    note.unlink()
+
+
+def _set_aside(path: Path, why: str) -> Path:
+    _bring_home(path)
+    names = (path.with_name(f"{path.name}_{why}_{k}") for k in itertools.count(1))
+    return path.rename(next(name for name in names if not name.exists()))

@@ -1,0 +1,67 @@
+"""Every labelled case in tasks/*/cases.toml fails exactly the checks that its label names."""
+
+import os
+import re
+
+import pytest
+
+from pytest_nurb.grading.building import build, nurb_launch
+from pytest_nurb.grading.candidate import Candidate
+from pytest_nurb.grading.measuring import cadquery_launch, measure
+from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.runtime.server import Server
+from pytest_nurb.trial.workspace import write_files
+from tests.variations import AS_NURBS, TASKS, TRANSLATED, cases, labelled, public, varied
+
+CASES = [
+    pytest.param(task, changes, fails, id=f"{task}-{name}")
+    for task in TASKS
+    for name, changes, fails in labelled(task)
+]
+
+
+@pytest.fixture(scope="module")
+def failed_checks(tmp_path_factory):
+    """The dimension stage alone: printability and flex would make these cases five times slower."""
+    nurb, cadquery = Server("nurb", nurb_launch), Server("cadquery", cadquery_launch)
+
+    def run(instance, files):
+        project = tmp_path_factory.mktemp("case")
+        write_files(project, {**instance.fixture, **files})
+        candidate = Candidate(instance, project)
+        built = build(nurb, Limits(), candidate, {}, candidate.measurements)
+        measured = measure(cadquery, Limits(), instance, built.brep, candidate.measurements)
+        return {check.name: check for check in measured.checks if not check.passed}
+
+    yield run
+    nurb.close()
+    cadquery.close()
+
+
+@pytest.mark.parametrize(("task", "changes", "fails"), CASES)
+def test_a_case_fails_just_its_labelled_checks(failed_checks, task, changes, fails):
+    failed = failed_checks(public(task), varied(public(task), **changes))
+    assert sorted(failed) == sorted(fails), "\n".join(map(str, failed.values()))
+    for check in failed.values():
+        if not check.message.startswith("needs "):
+            assert re.match(r"expected .+, found .+", check.message)
+            assert check.at or "measurements.toml" in check.message
+
+
+@pytest.mark.parametrize(("task", "changes", "fails"), CASES[:: 1 if os.environ.get("ALL") else 5])
+def test_storage_and_position_change_no_verdict(failed_checks, task, changes, fails):
+    changes = changes | {"edit": f"{changes.get('edit', '')}\n{TRANSLATED}\n{AS_NURBS}"}
+    failed = failed_checks(public(task), varied(public(task), **changes))
+    assert sorted(failed) == sorted(fails), "\n".join(map(str, failed.values()))
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_every_check_has_a_pair_on_each_side_of_its_tolerance(task):
+    paired = {case["fails"][0] for case in cases(task).values() if "inside" in case}
+    assert paired == {check.name for check in public(task).task.checks}
+
+
+def test_a_failure_says_what_was_expected_and_found_and_where(failed_checks):
+    clip = public("cable_clip")
+    failed = failed_checks(clip, varied(clip, set={"WALL": "1.9"}))
+    assert str(failed["walls"]) == "walls: expected 2.40, found 1.90 at (0.95, 6.00, 5.50)"
