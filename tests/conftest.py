@@ -2,11 +2,16 @@
 
 import pytest
 
+from pytest_nurb.grading.building import build, nurb_launch
+from pytest_nurb.grading.candidate import Candidate
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.runtime.server import Server
+from pytest_nurb.trial.workspace import write_files
+
 
 @pytest.fixture(scope="session")
 def grader():
-    from pytest_nurb.grading.grader import Grader
-
     with Grader() as warm:
         yield warm
 
@@ -14,7 +19,6 @@ def grader():
 @pytest.fixture
 def grade(grader, tmp_path_factory):
     """Grade files written over an instance's starting project."""
-    from pytest_nurb.trial.workspace import write_files
 
     def run(instance, files):
         project = tmp_path_factory.mktemp("project")
@@ -22,3 +26,18 @@ def grade(grader, tmp_path_factory):
         return grader.grade(instance, project)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def build_part(tmp_path_factory):
+    """Build files written over an instance's starting project. Gives the candidate and its BREP."""
+    server = Server("nurb", nurb_launch)
+
+    def run(instance, files):
+        project = tmp_path_factory.mktemp("project")
+        write_files(project, {**instance.fixture, **files})
+        candidate = Candidate(instance, project)
+        return candidate, build(server, Limits(), candidate, {}, candidate.measurements).brep
+
+    yield run
+    server.close()

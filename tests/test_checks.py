@@ -1,16 +1,12 @@
 """Every labelled case in tasks/*/cases.toml fails exactly the checks that its label names."""
 
-import os
 import re
 
 import pytest
 
-from pytest_nurb.grading.building import build, nurb_launch
-from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.measuring import cadquery_launch, measure
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
-from pytest_nurb.trial.workspace import write_files
 from tests.variations import AS_NURBS, TASKS, TRANSLATED, cases, labelled, public, varied
 
 CASES = [
@@ -21,21 +17,17 @@ CASES = [
 
 
 @pytest.fixture(scope="module")
-def failed_checks(tmp_path_factory):
+def failed_checks(build_part):
     """The dimension stage alone: printability and flex would make these cases five times slower."""
-    nurb, cadquery = Server("nurb", nurb_launch), Server("cadquery", cadquery_launch)
+    server = Server("cadquery", cadquery_launch)
 
     def run(instance, files):
-        project = tmp_path_factory.mktemp("case")
-        write_files(project, {**instance.fixture, **files})
-        candidate = Candidate(instance, project)
-        built = build(nurb, Limits(), candidate, {}, candidate.measurements)
-        measured = measure(cadquery, Limits(), instance, built.brep, candidate.measurements)
+        candidate, brep = build_part(instance, files)
+        measured = measure(server, Limits(), instance, brep, candidate.measurements)
         return {check.name: check for check in measured.checks if not check.passed}
 
     yield run
-    nurb.close()
-    cadquery.close()
+    server.close()
 
 
 @pytest.mark.parametrize(("task", "changes", "fails"), CASES)
@@ -48,7 +40,7 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, changes, fai
             assert check.at or "measurements.toml" in check.message
 
 
-@pytest.mark.parametrize(("task", "changes", "fails"), CASES[:: 1 if os.environ.get("ALL") else 5])
+@pytest.mark.parametrize(("task", "changes", "fails"), CASES)
 def test_storage_and_position_change_no_verdict(failed_checks, task, changes, fails):
     changes = changes | {"edit": f"{changes.get('edit', '')}\n{TRANSLATED}\n{AS_NURBS}"}
     failed = failed_checks(public(task), varied(public(task), **changes))

@@ -25,6 +25,7 @@ MAX_SIZE = 2000.0
 
 # Chord and angle. The mesher now and then leaves a crack at one setting and none at the next.
 _FACETINGS = ((CHORD, 0.5), (CHORD * 0.7, 0.3), (CHORD * 0.45, 0.2))
+_SAME = 1e-6
 _WELDS = (1e-7, 1e-5, 5e-4)
 
 
@@ -59,11 +60,21 @@ def read_solid(brep: bytes) -> cq.Shape:
     return solid
 
 
-def read_part(brep: bytes) -> Part:
-    body = _closed_surface(read_solid(brep))
-    if (count := sum(shell.volume() > 1e-6 for shell in body.decompose())) > 1:
+def to_part(solid: cq.Shape) -> Part:
+    body = _closed_surface(solid)
+    if (count := sum(piece.volume() > 1e-6 for piece in body.decompose())) > 1:
         raise NotOneSolid(f"expected one solid, found {count} separate bodies stored as one")
     return Part(body)
+
+
+def same_shape(one: cq.Shape, other: cq.Shape) -> bool:
+    """Whether two solids have the same volume, area and inertia, wherever each one stands."""
+    inertias = [np.array(cq.Shape.matrixOfInertia(solid)) for solid in (one, other)]
+    return (
+        math.isclose(one.Volume(), other.Volume(), rel_tol=_SAME)
+        and math.isclose(one.Area(), other.Area(), rel_tol=_SAME)
+        and bool(np.abs(inertias[0] - inertias[1]).max() <= _SAME * inertias[0].max())
+    )
 
 
 def _leaves(shape: cq.Shape) -> list[cq.Shape]:

@@ -69,17 +69,17 @@ class Part:
         outlines = triangles[near][:, :, list(facing.axis.across)]
         return from_contours(CrossSection.non_zero([np.ascontiguousarray(t) for t in outlines]))
 
-    def main_level(self, facing: Facing, over: Region, otherwise: float) -> float:
-        """The level with the most flat surface over a region."""
+    def main_level(self, facing: Facing, over: Region, expected: float) -> float:
+        """Where the main flat surface over a region lies. Of several, the least surprising."""
         areas = {at: self.flat(facing, at).intersection(over).area for at in self.levels(facing)}
-        return max(
-            (at for at in areas if areas[at] > 0.5), key=areas.__getitem__, default=otherwise
-        )
+        main = [at for at, area in areas.items() if area >= max(0.5, max(areas.values()) / 3)]
+        return min(main, key=lambda at: abs(at - expected), default=expected)
 
     @cached_property
     def voids(self) -> list[Gauge]:
         """The sealed cavities."""
-        return [shell.hull() for shell in self.body.decompose() if shell.volume() < 0]
+        air = (block(self.box.inset(-1)) - self.body).decompose()
+        return [piece for piece in air if piece.bounding_box()[0] >= self.box.x.low]
 
     def measures(self, axis: Axis, expected: float) -> Verdict:
         """The bounding box has this size."""
@@ -121,14 +121,6 @@ class Part:
         if gauge.is_empty():
             return fault("solid material", "no room for any", self.box.middle, about)
         return _nothing_left(gauge - self.body, "solid material", "a gap", about)
-
-    def same_shape(self, other: "Part") -> bool:
-        """Whether two builds came out alike, wherever each one stands."""
-        shift = np.subtract(self.box.middle, other.box.middle)
-        moved = other.body.translate(shift)
-        if abs(self.volume - other.volume) > 1e-3:
-            return False
-        return bool((self.body - moved).volume() < 1e-3)
 
     @cached_property
     def _triangles(self) -> Points:

@@ -53,7 +53,8 @@ def pieces(region: Region) -> list[Polygon]:
 
 def openings(region: Region) -> list[Polygon]:
     """The holes that the region wholly surrounds."""
-    return [Polygon(ring) for piece in pieces(region) for ring in piece.interiors]
+    holes = (Polygon(ring) for piece in pieces(region) for ring in piece.interiors)
+    return [hole for hole in holes if hole.area > CHORD**2]
 
 
 def surrounding(region: Region, point: Point2) -> Polygon | None:

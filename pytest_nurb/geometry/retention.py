@@ -4,7 +4,8 @@ The bundle's place is searched for in the XZ plane. Offsets of the part's shadow
 exact set of centres where it fits and is stopped; only that small set is then sampled.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,7 +32,7 @@ LEDGE = 0.3
 
 _SPACING = 0.04
 _MOST_SAMPLES = 1500
-_FINALISTS = 3
+_MOST_TRIES = 25
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Bundle:
     """How deep an obstacle may reach into its place."""
 
     @property
-    def moves(self) -> dict[str, Point2]:
-        return {"−Z": (0.0, -self.nudge), "+X": (self.nudge, 0.0)}
+    def moves(self) -> list[Point2]:
+        return [(0.0, -self.nudge), (self.nudge, 0.0)]
 
     @property
     def reach(self) -> float:
@@ -92,61 +93,51 @@ class _Search:
         box = self.part.box
         places = rectangle(Span(box.x.low + radius, box.x.high + radius), box.z.inset(-radius))
         touching = grow(self.material, bundle.reach)
-        for dx, dz in bundle.moves.values():
+        for dx, dz in bundle.moves:
             places = places.intersection(translate(touching, -dx, -dz))
         return places.difference(grow(self.shadow, radius))
 
     def best(self, places: Region, explain: bool = True) -> tuple[Verdict, Point2 | None]:
         """The verdict at the place that is held over the greatest length, and that place."""
-        first: tuple[Verdict, Point2] | None = None
-        for rank, centre in enumerate(self._ranked(places)):
-            verdict = self._held_along(centre)
-            if verdict:
+        tried: list[tuple[Verdict, Point2]] = []
+        for centre in self._ranked(places):
+            # The best few may all be one spot, so after those only try somewhere else.
+            if len(tried) > 2 and any(math.dist(centre, old) < 0.2 for _, old in tried):
+                continue
+            if verdict := self._held_along(centre):
                 return verdict, centre
-            first = first or (verdict, centre)
-            if rank + 1 == _FINALISTS:
+            tried.append((verdict, centre))
+            if len(tried) == _MOST_TRIES:
                 break
-        return first or (self._no_place() if explain else Verdict(False), None)
+        return tried[0] if tried else (self._no_place() if explain else Verdict(False), None)
 
     def _ranked(self, places: Region) -> Iterator[Point2]:
         centres = _samples(places)
         lengths, depths = [], []
-        for move in self.bundle.moves.values():
+        for move in self.bundle.moves:
             moved = shapely.points(centres + move)
             meets = [shapely.dwithin(s, moved, self.bundle.reach) for s in self.slices.sections]
             lengths.append(self.slices.widths @ np.array(meets))
             depths.append(shapely.distance(self.material, moved))
         order = np.lexsort((np.max(depths, axis=0), -np.min(lengths, axis=0).round(3)))
         for x, z in centres[order].tolist():
-            if self._lies_in(self.bundle, (x, z)):
+            if _lies_on(self.material, self.bundle, (x, z)):
                 yield x, z
 
     def _held_along(self, centre: Point2) -> Verdict:
-        needed = self.bundle.share * self.part.box.y.size
-        for name, move in self.bundle.moves.items():
-            moved = shapely.Point(np.add(centre, move))
-
-            def meets(section: Region, moved: Region = moved) -> bool:
-                return bool(shapely.dwithin(section, moved, self.bundle.reach))
-
-            about = f"length of material {self.bundle.thickness:g} thick that stops it along {name}"
-            length = self.slices.length(meets, needed)
+        bundle = self.bundle
+        needed = bundle.share * self.part.box.y.size
+        pulled = shapely.Point(centre[0] + bundle.nudge, centre[1])
+        stops: dict[str, Callable[[Region], bool]] = {
+            "+X": lambda section: bool(shapely.dwithin(section, pulled, bundle.reach)),
+            "−Z": lambda section: _lies_on(section, bundle, centre),
+        }
+        for way, stopped in stops.items():
+            about = f"length of material {bundle.thickness:g} thick that stops it along {way}"
+            length = self.slices.length(stopped, needed)
             if not (held := at_least(needed, length, self.locate(centre), about)):
                 return held
         return HOLDS
-
-    def _lies_in(self, bundle: Bundle, centre: Point2) -> bool:
-        """Whether the bundle has a floor or a slope under it.
-
-        Balanced on the edge of a lip, above a channel too narrow for it, it is also stopped both
-        ways. That must not count, or no channel could ever be too tight.
-        """
-        x, z = centre
-        support = self.material.intersection(disc((x, z - bundle.nudge), 2 * bundle.reach))
-        if support.is_empty:
-            return False
-        left, low, right, high = support.bounds
-        return bool(left <= x or np.hypot(right - left, high - low) >= LEDGE * bundle.diameter)
 
     def _no_place(self) -> Verdict:
         run = self.bundle.diameter + self.bundle.clearance
@@ -155,7 +146,7 @@ class _Search:
         while sizes.size > 0.02:
             thinner = replace(self.bundle, diameter=sizes.middle)
             centres = (spot(piece) for piece in pieces(self.places(thinner)))
-            held = next((c for c in centres if self._lies_in(thinner, c)), None)
+            held = next((c for c in centres if _lies_on(self.material, thinner, c)), None)
             sizes = Span(sizes.middle, sizes.high) if held else Span(sizes.low, sizes.middle)
             widest = held or widest
         if widest is None:
@@ -163,6 +154,20 @@ class _Search:
             return fault(expected, found, self.part.box.middle)
         found = f"about Ø{sizes.low + self.bundle.clearance - PLAY:.1f} at most"
         return fault(expected, found, self.locate(widest))
+
+
+def _lies_on(material: Region, bundle: Bundle, centre: Point2) -> bool:
+    """Whether the bundle, moved down, meets a floor or a slope.
+
+    Balanced on the edge of a lip, above a channel too narrow for it, it is also stopped both
+    ways. That must not count, or no channel could ever be too tight.
+    """
+    x, z = centre
+    support = material.intersection(disc((x, z - bundle.nudge), 2 * bundle.reach))
+    if support.is_empty:
+        return False
+    left, low, right, high = support.bounds
+    return bool(left <= x or math.hypot(right - left, high - low) >= LEDGE * bundle.diameter)
 
 
 def _samples(places: Region) -> Points:

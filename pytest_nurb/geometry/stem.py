@@ -10,6 +10,7 @@ from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import (
     Points,
     Region,
+    disc,
     edge_points,
     fit_circle,
     grow,
@@ -51,14 +52,17 @@ class Socket:
     rim: Points
     place: Point2
     blocked: bool
+    opening: Region
 
     @property
     def centreline(self) -> Point2:
         """The axis of the bore's round side. A tight flat pushes the stem itself off it."""
+        if self.blocked or self.stem.growth(self.rim, self.place)[0] < -0.1:
+            return middle(shapely.minimum_bounding_circle(self.opening))
         offsets = self.rim - self.place
         distances = np.linalg.norm(offsets, axis=1)
         behind = offsets[:, 0] < 0
-        if not self.blocked and behind.any():
+        if behind.any():
             round_side = self.rim[behind & (distances < distances[behind].min() + 0.6)]
             centre, error = fit_circle(round_side)
             if error < 0.02 and math.dist(centre, self.place) < 1:
@@ -68,11 +72,15 @@ class Socket:
     def admits(self, growth: float) -> Verdict:
         if self.blocked:
             expected = f"a bore open from the top, {self.stem.depth:.2f} deep"
-            top = max((span.high for span in self.part.spans(Z, self.place)), default=self.part.top)
-            found = f"material {self.part.top - top:.2f} down"
+            spans = self.part.spans(Z, self.place)
+            top = spans[-1].high if spans else self.part.top
+            found = f"material {self.part.top - top:.2f} down" if spans else "none"
             return fault(expected, found, Z.point(top, self.place))
         room, touch = self.stem.growth(self.rim, self.place)
-        return at_least(growth, room, self._locate(touch), "growth of the stem that goes in")
+        deep = at_least(self.stem.depth, self.part.box.z.size, self._locate(self.place), "depth")
+        return deep and at_least(
+            growth, room, self._locate(touch), "growth of the stem that goes in"
+        )
 
     def jams(self, growth: float) -> Verdict:
         room, touch = self.stem.growth(self.rim, self.place)
@@ -103,37 +111,50 @@ class Outline:
 
 def find_sockets(part: Part, stem: Stem) -> list[Socket]:
     """The stem in every opening that might be its bore, the most central first. Never empty."""
+    shadow = part.shadow(Z, Span(part.top - stem.depth + PLAY, part.top + 1))
+    hub = middle(part.section(Z, part.box.z.middle).convex_hull)
+    holes = _openings(part, stem)
+    everywhere = edge_points(shadow, 0.02)
+    sockets = []
+    for hole in sorted(holes or [disc(hub, 1)], key=lambda hole: math.dist(middle(hole), hub)):
+        place = middle(hole)
+        distances = np.linalg.norm(everywhere - place, axis=1)
+        rim = everywhere[distances <= distances.min() + stem.diameter]
+        if holes and not shadow.intersects(shapely.Point(place)):
+            place = _roomiest(stem, rim, place)
+        blocked = not holes or shadow.intersects(shapely.Point(place))
+        sockets.append(Socket(part, stem, rim, place, blocked, hole))
+    return sockets
+
+
+def _openings(part: Part, stem: Stem) -> list[Region]:
+    """Growing the material first closes a slit in the bore's side, and small lightening holes."""
+    section = part.section(Z, part.top - 0.47 * min(stem.depth, part.box.z.size))
+    holes: list[Region] = []
+    for closing in (0.25 * stem.across_flat, 0.45 * stem.across_flat):
+        cores = openings(grow(section, closing))
+        holes += [grow(c, closing) for c in cores if not any(c.intersects(h) for h in holes)]
+    return [hole for hole in holes if not hole.is_empty]
+
+
+def _roomiest(stem: Stem, rim: Points, start: Point2) -> Point2:
     # Deferred: scipy is slow to import, and listing tasks does not need it.
     from scipy.optimize import minimize
 
-    shadow = part.shadow(Z, Span(part.top - stem.depth + PLAY, part.top + 1))
-    hub = middle(part.section(Z, part.box.z.middle).convex_hull)
-    # Growing the material closes a slit in the bore's side, and small lightening holes.
-    section = part.section(Z, part.top - min(0.47 * stem.depth, 0.47 * part.box.z.size))
-    starts = [middle(hole) for hole in openings(grow(section, stem.across_flat / 4))] or [hub]
-    everywhere = edge_points(shadow, 0.02)
-    sockets = []
-    for start in sorted(starts, key=lambda start: math.dist(start, hub)):
-        distances = np.linalg.norm(everywhere - start, axis=1)
-        rim = everywhere[distances <= distances.min() + stem.diameter]
-        if shadow.intersects(shapely.Point(start)):
-            sockets.append(Socket(part, stem, rim, start, blocked=True))
-            continue
+    def tightness(centre: Points) -> float:
+        place = (centre[0], centre[1])
+        strayed = math.dist(place, start)
+        # The slight pull settles a tie in a bore that is roomy along one direction.
+        pull = 1e-3 * strayed + 10 * max(0, strayed - stem.diameter / 2)
+        return pull - stem.growth(rim, place)[0]
 
-        def tightness(centre: Points, rim: Points = rim, start: Point2 = start) -> float:
-            # The slight pull settles a tie in a bore that is roomy along one direction.
-            place = (centre[0], centre[1])
-            return 1e-3 * math.dist(place, start) - stem.growth(rim, place)[0]
-
-        place = np.array(start)
-        for step in (0.3, 0.03):
-            simplex = place + np.array([(0, 0), (step, 0), (0, step)])
-            place = minimize(
-                tightness, place, method="Nelder-Mead", options={"initial_simplex": simplex}
-            ).x
-        blocked = shadow.intersects(shapely.Point(place))
-        sockets.append(Socket(part, stem, rim, (float(place[0]), float(place[1])), blocked))
-    return sockets
+    place = np.array(start)
+    for step in (0.3, 0.03):
+        simplex = place + np.array([(0, 0), (step, 0), (0, step)])
+        place = minimize(
+            tightness, place, method="Nelder-Mead", options={"initial_simplex": simplex}
+        ).x
+    return float(place[0]), float(place[1])
 
 
 def outline_about(part: Part, centre: Point2, height: float) -> Outline:

@@ -2,16 +2,15 @@
 
 import contextlib
 
+import cadquery as cq
 import scipy.optimize  # noqa: F401 - loaded once here, instead of in every child
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.geometry import Part
-from pytest_nurb.geometry.brep import NotOneSolid, read_part, read_solid
-from pytest_nurb.geometry.verdict import Verdict
+from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, to_part
 from pytest_nurb.grading.grade import CheckResult
 from pytest_nurb.grading.measuring import Measured
 from pytest_nurb.runtime.forkserver import serve
-from pytest_nurb.task import Instance, Measurements
+from pytest_nurb.task import Measurements
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
 
@@ -20,15 +19,27 @@ def measure(
 ) -> bytes:
     instance = find_task(task).instance(seed)
     try:
-        part = read_part(brep)
+        solid = read_solid(brep)
+        part = to_part(solid)
     except NotOneSolid as reason:
         return Measured(rejected=str(reason)).model_dump_json().encode()
-    checks = _judge(instance, probe, part, Measurements(measurements))
+    at = None if probe is None else instance.probes[probe]
+    checks = [
+        CheckResult(
+            stage="dimension",
+            name=check.name,
+            passed=verdict.holds,
+            weight=check.weight,
+            message=verdict.message,
+            at=verdict.at,
+        )
+        for check, verdict in instance.judge(part, Measurements(measurements), at)
+    ]
     reference = getattr(instance.size, "reference_volume", None)
     measured = Measured(
         checks=checks,
         volume_ratio=round(part.volume / reference, 4) if reference else None,
-        same_as=[other == brep or _same(part, other) for other in others],
+        same_as=[_same(solid, other) for other in others],
     )
     return measured.model_dump_json().encode()
 
@@ -47,36 +58,8 @@ def main() -> None:
     serve({"measure": measure, "read": read})
 
 
-def _judge(
-    instance: Instance, probe: int | None, part: Part, measurements: Measurements
-) -> list[CheckResult]:
-    size = instance.size if probe is None else instance.size_at(instance.probes[probe])
-    results: dict[str, CheckResult] = {}
-    for check in instance.task.checks:
-        if probe is not None and not check.probed:
-            continue
-        unmet = [n.name for n in check.needs if n.name in results and not results[n.name].passed]
-        if unmet:
-            verdict = Verdict(False, f"needs {' and '.join(unmet)}, which failed")
-        else:
-            verdict = check.judge(part, size, measurements)
-        results[check.name] = CheckResult(
-            stage="dimension",
-            name=check.name,
-            passed=verdict.holds,
-            weight=check.weight,
-            message=verdict.message,
-            at=verdict.at,
-        )
-        if probe is not None and not verdict:
-            break
-    return list(results.values())
-
-
-def _same(part: Part, brep: bytes) -> bool:
+def _same(solid: cq.Shape, brep: bytes) -> bool:
     try:
-        other = read_solid(brep)
-        # Most probes change the volume plainly, which saves faceting the other build.
-        return abs(other.Volume() / part.volume - 1) < 0.02 and part.same_shape(read_part(brep))
+        return same_shape(solid, read_solid(brep))
     except NotOneSolid:
         return False

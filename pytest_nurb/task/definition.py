@@ -1,13 +1,14 @@
 """A task, and the instance of it that one seed gives."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
 
 from pytest_nurb.files import read_text
+from pytest_nurb.geometry import Part, Verdict
 from pytest_nurb.geometry.space import TOLERANCE
 from pytest_nurb.task.checks import Check, fill
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
@@ -101,8 +102,22 @@ class Instance:
         """The files that an agent starts with, besides nurb's skill and an empty `parts/`."""
         return {"printer.toml": PRINTER, FILENAME: self.measurements.text}
 
-    def size_at(self, probe: Probe) -> Any:
-        return replace(self.size, **probe.values)
+    def judge(
+        self, part: Part, measurements: Measurements, probe: Probe | None = None
+    ) -> Iterator[tuple[Check, Verdict]]:
+        """Each check's verdict. At a probe, one failure decides, so it stops there."""
+        size = replace(self.size, **probe.values) if probe else self.size
+        failed: set[str] = set()
+        for check in (each for each in self.task.checks if each.probed or not probe):
+            if unmet := [need.name for need in check.needs if need.name in failed]:
+                verdict = Verdict(False, f"needs {' and '.join(unmet)}, which failed")
+            else:
+                verdict = check.judge(part, size, measurements)
+            yield check, verdict
+            if not verdict:
+                if probe:
+                    return
+                failed.add(check.name)
 
     def sentence(self, check: Check) -> str:
         needs = " and ".join(f"`{need.name}`" for need in check.needs)

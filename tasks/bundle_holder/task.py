@@ -64,14 +64,14 @@ def back_face(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "The bundle has a clear, straight run along Y through the whole part, with {clearance} of "
-    "clearance on its diameter (from the wall too). Moved {nudge} along −Z from there, it meets "
-    "material at least {thickness} thick over at least a third of the part's length; the same "
-    "holds when it is moved {nudge} along +X. A closed tunnel is fine. It lies on a floor or a "
-    "slope, not on the edge of a lip: support that is wholly in front of its centre must be at "
-    f"least {LEDGE} of its diameter wide. The installed screw (shank Ø{{shank}}, head "
-    "Ø{screw.head} and {screw.head_height} tall) reaches at most {intrusion} deep into the "
-    "bundle's place.",
+    "The bundle has a place with a clear, straight run along Y through the whole part: a cylinder "
+    "of `bundle_diameter` + {clearance} there cuts neither the part nor the wall. Moved {nudge} "
+    "along −Z from that place, the bundle meets material at least {thickness} thick over at least "
+    "a third of the part's length, and so it does when moved {nudge} along +X. A closed tunnel is "
+    "fine. It must lie on a floor or a slope, and not balance on the edge of a lip: if all that it "
+    f"meets along −Z is on the +X side of its centre, that contact spans at least {LEDGE} of its "
+    "diameter. The installed screw (shank Ø{shank}, head Ø{screw.head} and {screw.head_height} "
+    "tall) reaches at most {intrusion} deep into the bundle at that place.",
     weight=4,
 )
 def retention(part: Part, size: Size) -> Verdict:

@@ -168,7 +168,8 @@ def open_top(part: Part, size: Size) -> Verdict:
 
 @check("Polish aside, the volume is within {volume_share:.0%} of {volume:.0f} mm³.")
 def volume(part: Part, size: Size) -> Verdict:
-    edges = 4 * (size.width + size.height + size.bundle_diameter) + 7 * size.length + 20
+    outline = 2 * (size.width + size.height + size.bundle_diameter) - size.channel
+    edges = 2 * outline + 7 * (size.length - POLISH) + math.pi * (size.hole + POLISH)
     return g.volume_near(part, size.volume, size.volume_share, polish=edges * POLISH**2 / 2)
 
 
@@ -187,8 +188,8 @@ task = Task(
     name="cable_clip",
     kind="spec",
     brief="Design a screw-down clip for a bundle of cables, {bundle_diameter} across: a U-shaped "
-    "channel with a mounting tab beside it, and nothing else. You may polish the outer edges and "
-    "the hole's top rim with chamfers or fillets of up to 1 mm.",
+    "channel with a mounting tab beside it, and nothing else. You may polish the outer edges, the "
+    "tops of the walls and the hole's top rim with chamfers or fillets of up to 1 mm.",
     size=Size(),
     adjust=other_screw,
     measured={"bundle_diameter": "calipers across the bundle"},

@@ -100,7 +100,7 @@ def solid_floor(part: Part, size: Size) -> Verdict:
     return part.fills(g.polished(part.box) ^ g.block(below), "below the pocket")
 
 
-@check("All four walls are solid, {wall} thick, and rise the full depth of the pocket.")
+@check("All four walls are solid, {wall} thick (polish aside), and rise the pocket's full depth.")
 def walls(part: Part, size: Size) -> Iterator[Verdict]:
     cup = layout(part, size)
     for axis, pair in zip((X, Y), cup.walls, strict=True):
@@ -174,8 +174,8 @@ task = Task(
     "in, to raise it. The leg is rectangular, and its `leg_width` ({leg_width}, along X) and "
     "`leg_depth` ({leg_depth}, along Y) are on file. The height that the cup must add, `lift`, is "
     "not on file, and nobody can measure it now: it is somewhere from {lowest} to {highest}. You "
-    "may polish exposed edges with chamfers or fillets of up to 1 mm; the pocket's inside corners "
-    "stay sharp.",
+    "may polish exposed edges, both sides of the rim included, with chamfers or fillets of up to "
+    "1 mm; the pocket's inside corners stay sharp.",
     size=Size(),
     measured={
         "leg_width": "calipers across the foot of the leg, along X",
