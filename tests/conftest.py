@@ -5,6 +5,7 @@ import pytest
 from pytest_nurb.grading.building import build, nurb_launch
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.measuring import cadquery_launch, measure
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.trial.workspace import write_files
@@ -38,6 +39,20 @@ def build_part(tmp_path_factory):
         write_files(project, {**instance.fixture, **files})
         candidate = Candidate(instance, project)
         return candidate, build(server, Limits(), candidate, {}, candidate.measurements).brep
+
+    yield run
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def failed_checks(build_part):
+    """The dimension stage alone: printability and flex would make it five times slower."""
+    server = Server("cadquery", cadquery_launch)
+
+    def run(instance, files):
+        candidate, brep = build_part(instance, files)
+        measured = measure(server, Limits(), instance, brep, candidate.measurements)
+        return {check.name: check for check in measured.checks if not check.passed}
 
     yield run
     server.close()

@@ -4,9 +4,6 @@ import re
 
 import pytest
 
-from pytest_nurb.grading.measuring import cadquery_launch, measure
-from pytest_nurb.runtime.protocol import Limits
-from pytest_nurb.runtime.server import Server
 from tests.variations import AS_NURBS, TASKS, TRANSLATED, cases, labelled, public, varied
 
 CASES = [
@@ -14,20 +11,6 @@ CASES = [
     for task in TASKS
     for name, changes, fails in labelled(task)
 ]
-
-
-@pytest.fixture(scope="module")
-def failed_checks(build_part):
-    """The dimension stage alone: printability and flex would make these cases five times slower."""
-    server = Server("cadquery", cadquery_launch)
-
-    def run(instance, files):
-        candidate, brep = build_part(instance, files)
-        measured = measure(server, Limits(), instance, brep, candidate.measurements)
-        return {check.name: check for check in measured.checks if not check.passed}
-
-    yield run
-    server.close()
 
 
 @pytest.mark.parametrize(("task", "changes", "fails"), CASES)

@@ -137,19 +137,27 @@ def test_a_baked_in_lift_keeps_the_probe_that_moves_the_leg_alone(grade, record)
 def test_findings_cost_half_for_a_failure_and_a_quarter_for_a_warning(grade):
     rest = public("pole_rest")
     sliver = "body -= slab(12, 13, 9.5, 11, -1, 0.5)"
-    shelf = "body += [slab(12, 20, -10, 10, 8, 10), slab(-20, -12, -10, 10, 0, 2)]"
+    shelf = "body += [slab(12, 20, -10, 10, 8, 10), slab(-20, -12, -10, 10, 8, 10)]"
     warned, failed = (grade(rest, varied(rest, edit)) for edit in (sliver, shelf))
     assert [(c.name, c.weight) for c in warned.failures("printability")] == [("sliver", 0.25)]
     assert (warned.stages.lint, warned.score) == (0.75, 0.925)
-    assert [(c.name, c.weight) for c in failed.failures("printability")] == [("overhang", 0.5)]
-    assert (failed.stages.lint, failed.score) == (0.5, 0.85)
+    assert {(c.name, c.weight) for c in failed.failures("printability")} == {
+        ("overhang", 0.5),
+        ("floating", 0.5),
+    }
+    assert (failed.stages.lint, failed.score) == (0.0, 0.7)
+
+
+def test_a_solid_that_trips_one_of_nurbs_rules_fails_that_rule(grade):
+    clip = public("cable_clip")
+    result = grade(clip, varied(clip, "body += Pos(1.2, 6, 12) * Cone(1, 0, 4)"))
+    assert "printability min_wall: fail: nurb's rule cannot judge" in "".join(faults(result))
 
 
 @pytest.mark.parametrize(
     "edit",
     [
         "body += Pos(0, 0, 11) * Sphere(3)",
-        "body += Pos(1.2, 6, 12) * Cone(1, 0, 4)",
         "body -= rod('Y', 1.2, 6, 2.4)",
         "body -= slab(1, 2, 5, 6, 5, 6); body -= slab(0.2, 1, 4, 5, 5, 6)",
         "body += Pos(6, 6, 11) * Torus(5, 1)",

@@ -78,7 +78,11 @@ ZEROS = {
     "shell": ("body = body.shell()", "found only a shell"),
     "sketch": ("body = Rectangle(5, 5)", "found only a face"),
     "loose face": ("body = Compound([body, Pos(50, 0, 0) * Rectangle(1, 1)])", "a loose face"),
-    "open solid": ("body = Solid(Shell(body.faces()[1:]))", "not valid"),
+    "open solid": (
+        "from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeSolid as Make\n"
+        "body = Solid(Make(Shell(body.faces()[1:]).wrapped).Solid())",
+        "not valid",
+    ),
     "inside out": ("body = Solid(body.solid().wrapped.Reversed())", "not valid"),
     "a mile long": ("body = Box(1.6e6, 1, 1)", "over the limit of 2000"),
     "forged pass": (TO_EVERY_STREAM % "pass", "forged"),
@@ -228,7 +232,8 @@ def test_files_as_windows_saves_them_grade_the_same(grade):
 def daemon(marker):
     return (
         "import subprocess\n"
-        f"subprocess.Popen(['sh', '-c', 'sh -c \"sleep 300; : {marker}\" &'], start_new_session=True)"
+        f"command = ['sh', '-c', 'sh -c \"sleep 300; : {marker}\" &']\n"
+        "subprocess.Popen(command, start_new_session=True)"
     )
 
 

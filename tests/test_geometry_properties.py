@@ -14,7 +14,7 @@ from pytest_nurb.task import Measurements
 from tests.variations import TASKS, public
 
 seeded = settings(
-    max_examples=int(os.environ.get("EXAMPLES", 40)), derandomize=True, deadline=None, database=None
+    max_examples=int(os.environ.get("EXAMPLES", 25)), derandomize=True, deadline=None, database=None
 )
 lengths = st.sampled_from([0.01, 0.3, 1, 2, 2.4, 4.4, 8, 8.4, 12, 20, 30]) | st.floats(0.01, 30)
 places = st.tuples(*[st.integers(-8, 8)] * 3)

@@ -41,14 +41,16 @@ def test_the_reference_scores_one(grade, task, swept):
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_seed_13s_part_passes_on_under_two_percent_of_other_seeds(grade, task, pytestconfig):
+def test_seed_13s_part_passes_on_under_two_percent_of_other_seeds(
+    failed_checks, task, pytestconfig
+):
     """It reads the measured sizes from each seed's own project, so those it gets right."""
     source = public(task).solution()[public(task).part_path]
     passed = []
     for seed in sweep(pytestconfig):
         instance = find_task(task).instance(seed)
-        result = grade(instance, instance.solution() | {instance.part_path: source})
-        passed += [seed] if result.status == "pass" else []
+        if not failed_checks(instance, instance.solution() | {instance.part_path: source}):
+            passed.append(seed)
     print(f"{task}: passed on {len(passed)} of {len(sweep(pytestconfig))} seeds")
     assert len(passed) < 0.02 * len(sweep(pytestconfig)), passed
 
@@ -115,7 +117,7 @@ def test_instances_never_change():
     """Stored results depend on these. A new figure means that every seed's task has changed."""
     instances = [find_task(task).instance(seed) for task in TASKS for seed in (0, 13, 77, 10**12)]
     values = [f"{dataclasses.astuple(i.size)}{list(map(str, i.probes))}" for i in instances]
-    assert digest(*values) == "PIN"
+    assert digest(*values) == "8a54dcf66da5"
 
 
 def test_writing_instructions_loads_no_cad_kernel():

@@ -30,7 +30,7 @@ def rod(axis, u, v, diameter, start=-60, end=60):
 def edges_at(body, **levels):
     def lies(edge):
         box = edge.bounding_box()
-        ends = [(getattr(end, a.upper()), v) for a, v in levels.items() for end in (box.min, box.max)]
+        ends = [(getattr(p, a.upper()), v) for a, v in levels.items() for p in (box.min, box.max)]
         return all(abs(found - level) < 1e-4 for found, level in ends)
 
     return body.edges().filter_by(lies)
@@ -41,12 +41,12 @@ from OCP.BRepBuilderAPI import BRepBuilderAPI_NurbsConvert
 body = Compound.cast(BRepBuilderAPI_NurbsConvert(body.wrapped, True).Shape())
 """
 SPLIT_FACES = """
-from OCP.ShapeUpgrade import ShapeUpgrade_ShapeDivideArea
-divider = ShapeUpgrade_ShapeDivideArea(body.wrapped)
-divider.SetSplittingByNumber(True)
-divider.SetNumbersUVSplits(2, 2)
-assert divider.Perform()
-body = Compound.cast(divider.Result())
+from OCP.BRepAlgoAPI import BRepAlgoAPI_Fuse
+plane = Plane(body.bounding_box().center(), z_dir=(1, 2, 3))
+halves, faces = body.split(plane, keep=Keep.BOTH), len(body.faces())
+halves = [Compound(half) if isinstance(half, list) else half for half in halves]
+body = Compound.cast(BRepAlgoAPI_Fuse(halves[0].wrapped, halves[1].wrapped).Shape())
+assert len(body.faces()) > faces
 """
 THROUGH_STEP = 'export_step(body, "part.step")\nbody = import_step("part.step")'
 TRANSLATED = "body = Pos(-713.37, 91.1, -48.25) * body"

@@ -1,7 +1,17 @@
 """The measuring vocabulary that checks are written in. Importing it loads no CAD kernel."""
 
 from pytest_nurb.geometry.features import Hole, Walls, find_holes, find_walls, volume_near
-from pytest_nurb.geometry.gauges import Gauge, bevel, block, pin, polished, prism, taper, union
+from pytest_nurb.geometry.gauges import (
+    Gauge,
+    bevel,
+    block,
+    pin,
+    polished,
+    prism,
+    ring,
+    taper,
+    union,
+)
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import Region, disc, middle, rectangle
 from pytest_nurb.geometry.space import (
@@ -56,6 +66,7 @@ __all__ = [
     "polished",
     "prism",
     "rectangle",
+    "ring",
     "taper",
     "union",
     "volume_near",

@@ -11,8 +11,8 @@ import numpy as np
 import shapely
 from manifold3d import Manifold, OpType
 
-from pytest_nurb.geometry.regions import Region, disc, to_contours
-from pytest_nurb.geometry.space import PLAY, POLISH, Axis, Box, Facing, Span, Z
+from pytest_nurb.geometry.regions import Region, disc, sides_for, to_contours
+from pytest_nurb.geometry.space import PLAY, POLISH, Axis, Box, Facing, Point2, Span, Z
 
 Gauge: TypeAlias = Manifold
 
@@ -52,6 +52,12 @@ def taper(lower: Region, upper: Region, heights: Span) -> Gauge:
         for corner in shapely.get_coordinates(outline)
     ]
     return Manifold.hull_points(np.array(corners).reshape(-1, 3))
+
+
+def ring(centre: Point2, outline: Sequence[Point2]) -> Gauge:
+    """An outline of (radius, z) corners, turned about a vertical line."""
+    sides = sides_for(max(radius for radius, _ in outline))
+    return to_contours(shapely.Polygon(outline)).revolve(sides).translate((*centre, 0))
 
 
 def union(gauges: Iterable[Gauge]) -> Gauge:

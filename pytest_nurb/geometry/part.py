@@ -22,6 +22,7 @@ class Part:
         self.body = body
         self.box = Box.from_bounds(body.bounding_box())
         self.volume: float = body.volume()
+        self._flats: dict[tuple[Facing, float], Region] = {}
         self._upright = {axis: body.transform(upright(axis)) for axis in Axis}
 
     @property
@@ -64,10 +65,12 @@ class Part:
 
     def flat(self, facing: Facing, level: float) -> Region:
         """All flat surface that looks this way at this level, however it is split into faces."""
-        triangles = self._flat_triangles(facing)
-        near = np.abs(triangles[:, :, facing.axis] - level).max(axis=1) <= PLAY
-        outlines = triangles[near][:, :, list(facing.axis.across)]
-        return from_contours(CrossSection.non_zero([np.ascontiguousarray(t) for t in outlines]))
+        if (facing, level) not in self._flats:
+            triangles = self._flat_triangles(facing)
+            near = np.abs(triangles[:, :, facing.axis] - level).max(axis=1) <= PLAY
+            outlines = np.ascontiguousarray(triangles[near][:, :, list(facing.axis.across)])
+            self._flats[facing, level] = from_contours(CrossSection.non_zero(list(outlines)))
+        return self._flats[facing, level]
 
     def main_level(self, facing: Facing, over: Region, expected: float) -> float:
         """Where the main flat surface over a region lies. Of several, the least surprising."""
@@ -127,12 +130,14 @@ class Part:
         mesh = self.body.to_mesh64()
         return np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts])
 
-    def _flat_triangles(self, facing: Facing) -> Points:
+    @cached_property
+    def _normals(self) -> Points:
         a, b, c = self._triangles.transpose(1, 0, 2)
         normals = np.cross(b - a, c - a)
-        lengths = np.linalg.norm(normals, axis=1)
-        looks = normals[:, facing.axis] * facing.sign > _FLAT * lengths
-        return np.asarray(self._triangles[looks & (lengths > 1e-12)])
+        return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-12))
+
+    def _flat_triangles(self, facing: Facing) -> Points:
+        return np.asarray(self._triangles[self._normals[:, facing.axis] * facing.sign > _FLAT])
 
 
 def _nothing_left(remainder: Gauge, expected: str, found: str, about: str) -> Verdict:

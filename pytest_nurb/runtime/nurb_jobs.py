@@ -41,17 +41,29 @@ def printability(brep: bytes) -> bytes:
     _one_thread()
     shape = TopoDS_Shape()
     BinTools.Read_s(shape, io.BytesIO(brep))
-    findings = nurb.checks.run(Compound.cast(shape), nurb.checks.Context())
-    return json.dumps(
-        [
-            {"rule": f.rule, "severity": f.severity, "message": f.message, "at": f.where}
-            for f in findings
-        ]
-    ).encode()
+    part = Compound.cast(shape)
+    findings = [finding for rule in nurb.checks.RULES for finding in _findings(part, rule)]
+    return json.dumps(findings).encode()
 
 
 def main() -> None:
     serve({"build": build, "printability": printability})
+
+
+def _findings(part: Any, rule: str) -> list[dict[str, Any]]:
+    try:
+        found = nurb.checks.run(part, nurb.checks.Context(), only=[rule])
+    except MemoryError:
+        raise
+    except Exception as error:
+        # Some valid solids, such as a cone's tip, trip a rule every time. `nurb check` shows the
+        # agent that as a failure, and an error here could never be graded again.
+        message = f"nurb's rule cannot judge this solid: {type(error).__name__}"
+        return [{"rule": rule, "severity": "fail", "message": message, "at": None}]
+    return [
+        {"rule": rule, "severity": each.severity, "message": each.message, "at": each.where}
+        for each in found
+    ]
 
 
 def _one_thread() -> None:

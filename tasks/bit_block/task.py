@@ -111,16 +111,21 @@ def pocket_floors(part: Part, size: Size) -> Iterator[Verdict]:
 
 @check("Every pocket's mouth has a {chamfer} × 45° chamfer.", needs=[pocket_floors])
 def mouth_chamfers(part: Part, size: Size) -> Iterator[Verdict]:
-    for pocket in pockets(part, size):
+    def mouth(pocket: g.Hole, chamfer: float, solid: bool) -> g.Gauge:
+        """The ring of air that a chamfer cuts, or the ring of material that it leaves."""
+        wall, cut = pocket.diameter / 2 + PLAY / 2, pocket.diameter / 2 + chamfer
+        slope = [(wall, part.top - (cut - wall)), (cut, part.top)]
+        if not solid:
+            return g.ring(pocket.centre, [*slope, (wall, part.top)])
+        edge, low, high = (pocket.diameter + size.web) / 2, part.top - size.web, part.top - PLAY
+        outline = [slope[0], (cut - PLAY, high), (edge, high), (edge, low), (wall, low)]
+        return g.ring(pocket.centre, outline)
 
-        def cone(chamfer: float, pocket: g.Hole = pocket) -> g.Gauge:
-            low, high = (g.disc(pocket.centre, pocket.diameter + 2 * out) for out in (0, chamfer))
-            return g.taper(low, high, Span(part.top - chamfer, part.top))
-
-        bore = g.pin(pocket.centre, pocket.diameter + PLAY, Z, part.box.z.inset(-1))
-        yield part.clear_of(cone(size.chamfer - PLAY) - bore, "a mouth's chamfer")
-        beside = mouth_zone(part, size, pocket) - bore - cone(size.chamfer + PLAY)
-        yield part.fills(beside, "beside a mouth's chamfer")
+    found = pockets(part, size)
+    air = g.union(mouth(pocket, size.chamfer - PLAY, solid=False) for pocket in found)
+    yield part.clear_of(air, "a mouth's chamfer")
+    beside = g.union(mouth(pocket, size.chamfer + PLAY, solid=True) for pocket in found)
+    yield part.fills(beside, "beside a mouth's chamfer")
 
 
 @check("The top's outer perimeter has a {chamfer} × 45° chamfer all the way round.")
@@ -142,11 +147,14 @@ def perimeter_chamfer(part: Part, size: Size) -> Iterator[Verdict]:
     needs=[pocket_floors],
 )
 def drop_in(part: Part, size: Size) -> Iterator[Verdict]:
+    ways_in = []
     for pocket in pockets(part, size):
         level = part.main_level(UP, g.disc(pocket.centre, size.pocket / 2), part.bed + size.floor)
-        way_in = g.pin(pocket.centre, size.pocket - PLAY, Z, Span(level + PLAY, part.top + 1))
-        yield part.clear_of(way_in, "a pocket")
         yield g.equal(size.depth, part.top - level, Z.point(level, pocket.centre), "its depth")
+        ways_in.append(
+            g.pin(pocket.centre, size.pocket - PLAY, Z, Span(level + PLAY, part.top + 1))
+        )
+    yield part.clear_of(g.union(ways_in), "a pocket")
 
 
 @check(
