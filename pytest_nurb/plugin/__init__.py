@@ -36,15 +36,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_load_initial_conftests(
-    early_config: pytest.Config, parser: pytest.Parser
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
 ) -> Generator[None]:
     """Add the other options only when needed: many projects have their own --seed or --model."""
-    given = early_config.known_args_namespace
-    wanted = given.nurb_harness is not None
+    wanted = early_config.known_args_namespace.nurb_harness is not None
     if wanted:
         _add_options(parser)
     yield
-    if not wanted and getattr(given, "help", False):
+    if not wanted and {"-h", "--help"} & set(args):
         with contextlib.suppress(Exception):  # a clash with the project's own must not break --help
             _add_options(parser)
 
