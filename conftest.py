@@ -1,5 +1,4 @@
 # pytest-nurb itself loads through its entry point. Listing it here would register it twice.
-pytest_plugins = ["pytester"]
 
 
 def pytest_addoption(parser):

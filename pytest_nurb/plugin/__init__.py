@@ -40,12 +40,12 @@ def pytest_load_initial_conftests(
 ) -> Generator[None]:
     """Add the other options only when needed: many projects have their own --seed or --model."""
     wanted = early_config.known_args_namespace.nurb_harness is not None
-    if wanted:
-        _add_options(parser)
+    for flags in _OPTIONS if wanted else ():
+        _add_option(parser, flags)
     yield
-    if not wanted and {"-h", "--help"} & set(args):
+    for flags in _OPTIONS if not wanted and {"-h", "--help"} & set(args) else ():
         with contextlib.suppress(Exception):  # a clash with the project's own must not break --help
-            _add_options(parser)
+            _add_option(parser, flags)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -57,10 +57,10 @@ def pytest_configure(config: pytest.Config) -> None:
         install(config)
 
 
-def _add_options(parser: pytest.Parser) -> None:
-    for flags, (metavar, meaning) in _OPTIONS.items():
-        dest = f"nurb_{flags[0][2:].replace('-', '_')}"
-        action = "append" if flags[0] in ("--seeds", "--task") else "store"
-        parser.getgroup("nurb").addoption(
-            *flags, metavar=metavar, dest=dest, action=action, help=meaning
-        )
+def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:
+    metavar, meaning = _OPTIONS[flags]
+    dest = f"nurb_{flags[0][2:].replace('-', '_')}"
+    action = "append" if flags[0] in ("--seeds", "--task") else "store"
+    parser.getgroup("nurb").addoption(
+        *flags, metavar=metavar, dest=dest, action=action, help=meaning
+    )
