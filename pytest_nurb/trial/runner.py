@@ -23,7 +23,7 @@ from pytest_nurb.harness._base import Assignment, Harness
 from pytest_nurb.results.identity import benchmark_revision, session_revision
 from pytest_nurb.results.rows import Attempt, ErrorRow, Row, Session
 from pytest_nurb.results.store import RunFolder, load, run_label, save
-from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
+from pytest_nurb.runtime.environment import Runtime, ensure_runtime, nurb_version
 from pytest_nurb.task import Instance
 from pytest_nurb.trial.workspace import create_project, keep_project, prompt
 
@@ -53,6 +53,7 @@ class Runner:
         label = run_label(harness.name, harness.model_label, harness.effort_label)
         self.folder = RunFolder(out / label)
         self.grader = Grader()
+        self._graded_with: Runtime | None = None
 
     @cached_property
     def harness_version(self) -> str:
@@ -173,6 +174,10 @@ class Runner:
             _bring_home(path)
             if not (path / "project").is_dir():
                 raise MeasurementFailed("its project is gone. Move its folder away to run it again")
+            # If an agent edited the runtime, a warm server could still import from it.
+            if (runtime := ensure_runtime()) != self._graded_with:
+                self.grader.close()
+                self._graded_with = runtime
             grade = self.grader.grade(trial.instance, path / "project")
         except (MeasurementFailed, OSError) as error:
             raise self._failed(session, "grading", error, path) from error
