@@ -7,6 +7,9 @@ import stat
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+# Anything deeper could not be named once it is copied, and would fail every walk.
+_LONGEST_PATH = 700
+
 
 def write_whole(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
@@ -22,6 +25,8 @@ def walk(folder: Path, skip: Callable[[Path], bool] = lambda _: False) -> Iterat
     pending = [folder]
     while pending:
         for path in sorted(pending.pop().iterdir()):
+            if len(os.fsencode(path.relative_to(folder))) > _LONGEST_PATH:
+                continue
             mode = path.lstat().st_mode
             if (stat.S_ISDIR(mode) or stat.S_ISREG(mode) or stat.S_ISLNK(mode)) and not skip(path):
                 yield path

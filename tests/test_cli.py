@@ -107,3 +107,14 @@ def test_doctor_fails_when_there_can_be_no_runtime(tmp_path, monkeypatch):
     examined = cli("doctor")
     assert examined.exit_code == 1
     assert "FAIL  runtime" in examined.stdout
+
+
+def test_a_task_that_breaks_on_one_seed_is_an_error_and_not_a_fail(tmp_path):
+    (tmp_path / "task.py").write_text(
+        "from dataclasses import replace\n"
+        "from pytest_nurb.task.discovery import find_task\n"
+        "task = replace(find_task('cable_clip'), adjust=lambda *_: 1 / 0)\n"
+    )
+    refused = cli("grade", tmp_path, tmp_path, "--seed", 14, "--json")
+    assert (refused.exit_code, json.loads(refused.stdout)["status"]) == (2, "error")
+    assert "has no seed 14: ZeroDivisionError" in refused.stderr

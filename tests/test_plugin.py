@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -141,18 +142,24 @@ def test_exitfirst_keeps_the_row_and_last_failed_selects_just_the_failure(tmp_pa
     options = [*agent(GOOD), *CLIP, "--task", "leg_cup", "--task", "pole_rest", "--out", out]
     assert "1 failed, 1 passed" in run(here, *options, "-x").output
     assert [row["task"] for row in Run(out.parent, 0, "").rows] == ["cable_clip", "leg_cup"]
+    assert "1 failed, 2 deselected" in run(here, *options, "--lf").output
     run(here, *options)
     assert "2 failed, 1 deselected" in run(here, *options, "--lf").output
 
 
 def test_the_agent_gets_the_project_the_instruction_and_nurb(tmp_path):
-    done = run(tmp_path, *agent("cat > told; ls -A > seen; command -v nurb; env"), *CLIP)
+    done = run(
+        tmp_path,
+        *agent("cat > told; ls -A > seen; command -v nurb; command -v python3; env"),
+        *CLIP,
+    )
     project = done.trial() / "project"
     assert (project / "told").read_text() == (done.trial() / "instruction.txt").read_text()
     given = {"AGENTS.md", "CLAUDE.md", "measurements.toml", "parts", "printer.toml"}
     assert set((project / "seen").read_text().split()) == given | {"told", "seen"}
     transcript = (done.trial() / "transcript.txt").read_text()
-    assert transcript.splitlines()[0].endswith("/bin/nurb")
+    assert transcript.splitlines()[0].endswith("/nurb")
+    assert transcript.splitlines()[1] == shutil.which("python3")
     assert "PYTEST_CURRENT_TEST" not in transcript
 
 
@@ -196,6 +203,38 @@ def test_a_crash_loses_no_row_and_leaves_no_agent(tmp_path, ending):
     assert [row["trial"] for row in done.rows] == [1, 2]
     assert len(sessions(tmp_path)) == 3
     assert (done.trial("trial_2_interrupted_1") / "project/begun").exists()
+    assert [(e["trial"], e["error"]) for e in done.errors] == [(2, "the run was interrupted")]
+
+
+def test_an_agent_does_not_outlive_its_supervisor(tmp_path):
+    (script := tmp_path / f"{uuid.uuid4().hex}.sh").write_text("sleep 300")
+    done = run(tmp_path, *agent(f"sh {script} & sleep 1; kill -9 $PPID; wait"), *CLIP)
+    assert "its supervisor was killed" in done.errors[0]["error"]
+    until(lambda: not running(script.name), patience=30)
+
+
+def test_a_session_cut_off_early_is_not_passed_off_under_a_longer_cap(tmp_path):
+    assert run(tmp_path, *agent("sleep 60"), *CLIP, "--timeout", "0.5").rows[0]["censored"]
+    longer = run(tmp_path, *agent("sleep 60"), *CLIP)
+    assert longer.status == 4
+    assert "cut off at another --timeout, 0.5" in longer.output
+
+
+def test_last_failed_goes_by_each_models_own_results(tmp_path):
+    options = ["--task", "cable_clip", "--trials", "2", "--fail-under", "0"]
+    run(tmp_path, *agent("false"), *options)
+    run(tmp_path, *agent(GOOD), *CLIP)
+    assert "2 errors" in run(tmp_path, *agent("false"), *options, "--lf", "-n", "1").output
+
+
+def test_a_part_behind_an_absolute_link_survives_the_move(tmp_path):
+    linked = f"{GOOD}; mv parts/cable_clip.py real.py; ln -s $PWD/real.py parts/cable_clip.py"
+    assert run(tmp_path, *agent(linked), *CLIP).rows[0]["score"] == 1.0
+
+
+def test_a_plain_pytest_never_runs_what_an_agent_wrote(tmp_path):
+    run(tmp_path, *agent("echo 'def test_fit(): pass' > test_fit.py"), *CLIP)
+    assert run(tmp_path).status == pytest.ExitCode.NO_TESTS_COLLECTED
 
 
 @pytest.mark.parametrize(
@@ -203,6 +242,7 @@ def test_a_crash_loses_no_row_and_leaves_no_agent(tmp_path, ending):
     [
         "ln -s /etc/passwd link; mkfifo pipe; mkdir shut; chmod 0 shut; printf '\\377\\0\\33[2J'",
         'rm -rf "$PWD"',
+        "mkdir -p $(printf '%0200d/' $(seq 30))",
         'p=$PWD; cd ..; rm -rf "$p"; ln -s {keep} "$p"',
     ],
 )
@@ -252,12 +292,14 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
     first, second = done.rows
     file = next(tmp_path.glob("results/*/results.jsonl"))
     torn = json.dumps(second)[:50]
-    file.write_bytes(f"\ufeff{json.dumps(first | {'note': 'mine'})}\r\n\r\n{torn}".encode())
+    published = {name: first[name] for name in PUBLISHED_FIELDS}
+    lines = [json.dumps(first | {"note": "mine"}), "", json.dumps(published), torn]
+    file.write_bytes(("\ufeff" + "\r\n".join(lines)).encode())
     again = run(tmp_path, *options)
-    assert again.rows[:2] == [first | {"note": "mine"}, second]
-    assert len(again.rows) == len(sessions(tmp_path)) == 3
+    assert again.rows[:3] == [published, first | {"note": "mine"}, second]
+    assert len(again.rows) - 1 == len(sessions(tmp_path)) == 3
     assert file.with_name("unreadable.txt").read_text() == f"{torn}\n"
-    assert "line 3 of results.jsonl" in again.output
+    assert "line 4 of results.jsonl" in again.output
 
 
 @pytest.mark.parametrize(

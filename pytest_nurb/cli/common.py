@@ -1,6 +1,7 @@
 """What the commands share. Each imports the rest of the package only when it runs."""
 
 import contextlib
+import traceback
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,9 +27,12 @@ def find_instance(task: str, seed: str) -> "Instance":
 
 @contextlib.contextmanager
 def plain_errors() -> Iterator[None]:
-    """Print the reason and exit with 2, instead of showing a traceback."""
+    """Exit with 2, never with the 1 that means a failed part. Only a bug shows a traceback."""
     try:
         yield
     except (BadInput, MeasurementFailed, OSError) as error:
         typer.echo(f"error: {error}", err=True)
+        raise typer.Exit(2) from None
+    except Exception:
+        traceback.print_exc()
         raise typer.Exit(2) from None

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pytest_nurb.cli.common import SeedOption, TaskArgument, find_instance, plain_errors
-from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.errors import BadInput
 
 
 def grade(
@@ -27,7 +27,7 @@ def grade(
                 raise BadInput(f"{project} is not a folder. Give the one that holds parts/")
             with Grader() as grader:
                 result = grader.grade(instance, project)
-        except (BadInput, MeasurementFailed) as error:
+        except Exception as error:
             if as_json:
                 unscored = dict.fromkeys(("built", "score", "stages"))
                 typer.echo(

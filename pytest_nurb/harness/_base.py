@@ -29,14 +29,15 @@ class Assignment:
     runtime: Runtime
     timeout_s: float
 
-    def run(self, argv: list[str], stdin: Path, variables: Mapping[str, str] | None = None) -> Exit:
-        """Run a program in the project, with `nurb` on its path, writing the transcript live."""
+    def run(self, argv: list[str], variables: Mapping[str, str] | None = None) -> Exit:
+        """Run a program in the project, with the prompt on stdin and the runtime on its path."""
         inherited = {name: v for name, v in os.environ.items() if not name.startswith(_OURS)}
         path = os.pathsep.join([str(self.runtime.bin), os.environ.get("PATH", os.defpath)])
         environment = {**inherited, "PATH": path, "PWD": str(self.project), **(variables or {})}
-        files = map(str, (self.project, stdin, self.transcript, self.stderr))
-        cwd, source, stdout, stderr = files
-        return supervise(Command(argv, environment, cwd, source, stdout, stderr, self.timeout_s))
+        cwd, stdin, stdout, stderr = map(
+            str, (self.project, self.prompt, self.transcript, self.stderr)
+        )
+        return supervise(Command(argv, environment, cwd, stdin, stdout, stderr, self.timeout_s))
 
     def describe(self, ended: Exit) -> str:
         """How a program ended, with the last thing that it complained of."""

@@ -14,6 +14,8 @@ import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import psutil
+
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.processes import adopt_orphans, end_descendants
 
@@ -51,13 +53,26 @@ def supervise(command: Command) -> Exit:
         assert supervisor.stdout
         try:
             print(json.dumps(asdict(command)), file=supervisor.stdin, flush=True)
-            said = supervisor.stdout.read().strip().rpartition("\n")[2]
+            agent, _, said = supervisor.stdout.read().partition("\n")
         finally:
             supervisor.stdin.close()
             supervisor.wait()
+    said = said.strip().rpartition("\n")[2]
     if supervisor.returncode:
+        if supervisor.returncode < 0 and agent.isdecimal():
+            _end_session(int(agent))
         raise MeasurementFailed(f"could not run the agent: {said or 'its supervisor was killed'}")
     return Exit(**json.loads(said))
+
+
+def _end_session(leader: int) -> None:
+    """What can still be done for an agent whose supervisor was killed."""
+    with contextlib.suppress(psutil.Error):
+        for process in psutil.Process(leader).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def _main() -> None:
@@ -78,6 +93,7 @@ def _main() -> None:
             stderr=stderr,
             start_new_session=True,
         )
+    print(agent.pid, flush=True)
     deadline = time.monotonic() + command.timeout_s
     try:
         while agent.poll() is None and time.monotonic() < deadline:

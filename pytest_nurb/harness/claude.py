@@ -10,7 +10,6 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.files import read_text
 from pytest_nurb.harness._base import Assignment, Finished, Harness
 
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
@@ -56,14 +55,15 @@ class Claude(Harness):
         return asked.stdout.strip()
 
     def run(self, assignment: Assignment) -> Finished:
-        argv = [_program(), "-p", read_text(assignment.prompt), *_FLAGS]
+        # No prose goes in argv, where an agent's `pkill -f "nurb dev"` would match every session.
+        argv = [_program(), "-p", *_FLAGS]
         # Safe mode loads no project file, so this is the skill's only way in.
-        argv += ["--append-system-prompt", assignment.runtime.skill]
+        argv += ["--append-system-prompt-file", str(assignment.runtime.skill)]
         for flag, value in (("--model", self.model), ("--effort", self.effort)):
             argv += [flag, value] if value else []
         # As root, claude skips permissions only when told that it runs in a container.
         variables = {"IS_SANDBOX": "1"} if os.geteuid() == 0 else {}
-        ended = assignment.run(argv, stdin=Path(os.devnull), variables=variables)
+        ended = assignment.run(argv, variables=variables)
 
         model, result, model_answering = None, None, False
         for event in _events(assignment.transcript):

@@ -1,5 +1,9 @@
 """Any program as the agent: run by the shell in the project, with the instruction on stdin."""
 
+import os
+import tempfile
+from pathlib import Path
+
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import digest
 from pytest_nurb.harness._base import Assignment, Finished, Harness
@@ -25,9 +29,15 @@ class ShellCommand(Harness):
         return digest(self.command or "")[:8]
 
     def run(self, assignment: Assignment) -> Finished:
-        ended = assignment.run(["/bin/sh", "-c", self.command or ""], stdin=assignment.prompt)
+        with tempfile.TemporaryDirectory() as tools:
+            # Only `nurb` goes first: the user's agent needs the user's own `python`.
+            Path(tools, "nurb").symlink_to(assignment.runtime.bin / "nurb")
+            path = [tools, os.environ.get("PATH", os.defpath), str(assignment.runtime.bin)]
+            variables = {"PATH": os.pathsep.join(path)}
+            ended = assignment.run(["/bin/sh", "-c", self.command or ""], variables)
         if ended.code and not ended.capped:
-            raise MeasurementFailed(f"the agent command {assignment.describe(ended)}")
+            hint = ". It runs in the project, so use absolute paths" if ended.code == 127 else ""
+            raise MeasurementFailed(f"the agent command {assignment.describe(ended)}{hint}")
         return Finished(censored=ended.capped)
 
 

@@ -1,7 +1,8 @@
-"""The entry point. Every pytest run loads it, so without `--harness` it does nothing."""
+"""The entry point. Every pytest run loads it, so without `--harness` it imports nothing."""
 
 import contextlib
 from collections.abc import Generator
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +56,12 @@ def pytest_configure(config: pytest.Config) -> None:
         from pytest_nurb.plugin.benchmark import install
 
         install(config)
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """A plain `pytest` must never import a test file that an agent left in a stored project."""
+    stored = collection_path.name == "project" and collection_path.parent.name.startswith("trial_")
+    return (stored and collection_path.with_name("instruction.txt").exists()) or None
 
 
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:

@@ -96,20 +96,18 @@ class Benchmark:
         return pytest.CollectReport(collector.nodeid, "passed", None, [module])
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
-        """Drop what `-m` rules out, and under `--lf` what the results folder shows to have passed.
-
-        pytest's own record of failures lives under its rootdir, which moves once --out exists.
-        """
-        expression, last_failed = (
-            self.config.getoption("markexpr"),
-            self.config.getoption("lf", False),
-        )
+        """Drop what `-m` rules out, and under `--lf` what this run's folder shows no fault in."""
+        expression = self.config.getoption("markexpr")
         trials: dict[pytest.Function, Any] = {item: item.callspec.params["trial"] for item in items}
         tasks = {t: chosen_stages(expression, {t.kind, t.suite}) for t in self.settings.tasks}
         kept = [item for item in items if tasks[trials[item].instance.task]]
-        if last_failed:
-            rows = {item: self.runner.stored_row(trials[item]) for item in kept}
-            kept = [i for i, row in rows.items() if not row or row.status != "pass"] or kept
+        if self.config.getoption("lf", False):
+            # pytest's own record mixes the failures of every model, so it must not filter too.
+            self.config.option.lf = False
+            failed = [item for item in kept if self.runner.needs_another_look(trials[item])]
+            kept = (
+                failed if failed or self.config.option.last_failed_no_failures == "none" else kept
+            )
         if dropped := set(items) - set(kept):
             self.config.hook.pytest_deselected(items=[item for item in items if item in dropped])
             items[:] = kept

@@ -88,7 +88,7 @@ class Summary:
 
     def _notes(self, unreadable: list[int]) -> list[str]:
         notes = [f"Rows: {_short(self.folder.results)}"] if self.scored else []
-        if self.errors:
+        if self.errors and self.folder.errors.exists():
             notes.append(f"Errors, which are in no mean: {_short(self.folder.errors)}")
         if reused := sum(tidings.reused for tidings in self.scored.values()):
             notes.append(

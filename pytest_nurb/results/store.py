@@ -69,10 +69,11 @@ class RunFolder:
     def tidy(self, reported: Iterable[Row]) -> list[int]:
         """Rewrite results.jsonl in order, with one row for each trial, `reported` included.
 
-        Lines that are not rows move to unreadable.txt. Returns their line numbers.
+        Another tool's rows stay as they are. Lines that are not JSON objects move to
+        unreadable.txt, and their line numbers are returned.
         """
         with self.lock("rows"):
-            rows, unreadable = self._read()
+            rows, foreign, unreadable = self._read()
             for row in reported:
                 stored = rows.setdefault(row.key, row)
                 if stored.started_at <= row.started_at and _grading(stored) != _grading(row):
@@ -81,20 +82,27 @@ class RunFolder:
                 with self.unreadable.open("ab") as file:
                     file.writelines(line + b"\n" for line in unreadable.values())
             if rows or unreadable:
-                write_whole(self.results, "".join(_line(rows[key]) for key in sorted(rows)))
+                lines = [*foreign, *(_line(rows[key]) for key in sorted(rows))]
+                write_whole(self.results, "".join(lines))
         return list(unreadable)
 
-    def _read(self) -> tuple[dict[tuple[str, int, int], Row], dict[int, bytes]]:
-        rows, unreadable = {}, {}
+    def _read(self) -> tuple[dict[tuple[str, int, int], Row], list[str], dict[int, bytes]]:
+        rows, foreign, unreadable = {}, [], {}
         lines = self.results.read_bytes().splitlines() if self.results.exists() else []
         for number, line in enumerate(lines, 1):
             try:
-                if text := line.decode("utf-8-sig").strip():
-                    row = Row.model_validate_json(text)
-                    rows[row.key] = row
+                if not (text := line.decode("utf-8-sig").strip()):
+                    continue
+                Record.model_validate_json(text)
             except (UnicodeDecodeError, ValidationError):
                 unreadable[number] = line
-        return rows, unreadable
+                continue
+            try:
+                row = Row.model_validate_json(text)
+                rows[row.key] = row
+            except ValidationError:
+                foreign.append(text + "\n")
+        return rows, foreign, unreadable
 
 
 def _grading(row: Row) -> tuple[str, str]:

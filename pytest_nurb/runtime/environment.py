@@ -42,9 +42,9 @@ class Runtime:
         return self.bin / "python"
 
     @property
-    def skill(self) -> str:
+    def skill(self) -> Path:
         """The instructions that nurb ships for agents."""
-        return read_text(self.root / f"lib/python{PYTHON}/site-packages/nurb/agents.md")
+        return self.root / f"lib/python{PYTHON}/site-packages/nurb/agents.md"
 
     def fingerprint(self) -> str:
         """Changes when any file is added, removed or edited."""

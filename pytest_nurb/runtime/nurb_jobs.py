@@ -53,8 +53,8 @@ def main() -> None:
 def _findings(part: Any, rule: str) -> list[dict[str, Any]]:
     try:
         found = nurb.checks.run(part, nurb.checks.Context(), only=[rule])
-    except MemoryError:
-        raise
+    except (MemoryError, ImportError, OSError):
+        raise  # the machine's doing, not the solid's
     except Exception as error:
         # Some valid solids, such as a cone's tip, trip a rule every time. `nurb check` shows the
         # agent that as a failure, and an error here could never be graded again.

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
 
+from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
 from pytest_nurb.geometry import Part, Verdict
 from pytest_nurb.geometry.space import TOLERANCE
@@ -70,12 +71,16 @@ class Task(Generic[SizeT]):
     def instance(self, seed: int) -> "Instance":
         dice = Dice(self.name, seed)
         size = self.size
-        if seed != PUBLIC_SEED:
-            size = dice.size(size)
-            size = self.adjust(size, dice) if self.adjust else size
-        probes = tuple(self.probes(size, dice))
+        try:
+            if seed != PUBLIC_SEED:
+                size = dice.size(size)
+                size = self.adjust(size, dice) if self.adjust else size
+            probes = tuple(self.probes(size, dice))
+        except Exception as error:  # an author's code can raise anything
+            said = f"{type(error).__name__}: {error}"
+            raise BadInput(f"task {self.name} has no seed {seed}: {said}") from error
         if not probes:
-            raise ValueError("a task needs at least one probe")
+            raise BadInput(f"task {self.name} has no probe on seed {seed}")
         return Instance(self, seed, size, probes)
 
 
@@ -130,7 +135,8 @@ class Instance:
             fill(self.task.brief, self.size),
             f"Write the part in `{self.part_path}`{self._signature()}. It must build into exactly "
             "one valid solid, and it prints as modelled, with Z up. It may stand anywhere, but the "
-            f"directions below are fixed. Lengths are in mm, within {TOLERANCE}.",
+            f"directions below are fixed. Lengths are in mm, within {TOLERANCE}. It is built in a "
+            "copy of the project, so it must use no absolute path and no file outside the project.",
             f"Requirements:\n\n{checks}",
             f"{fill(self.task.flex, self.size)} Each rebuilt part must meet every requirement on "
             f"its shape{self._unprobed()}.",

@@ -27,6 +27,7 @@ from pytest_nurb.runtime.environment import Runtime, ensure_runtime, nurb_versio
 from pytest_nurb.task import Instance
 from pytest_nurb.trial.workspace import create_project, keep_project, prompt
 
+_ATTEMPT = "attempt.json"
 _LIVE = "live_project.txt"
 
 
@@ -77,10 +78,10 @@ class Runner:
         with self.folder.lock(str(trial)):
             stored = self._stored_session(trial)
             session = stored or self._new_session(trial)
-            row = self.stored_row(trial) or self._grade(trial, session)
+            row = self._stored_row(trial) or self._grade(trial, session)
         return Result(row, self._path(trial) / "project", reused=stored is not None)
 
-    def stored_row(self, trial: Trial) -> Row | None:
+    def _stored_row(self, trial: Trial) -> Row | None:
         """The trial's row, if today's grader made it."""
         try:
             row = load(Row, self._path(trial) / "row.json")
@@ -88,6 +89,12 @@ class Runner:
             return None
         current = row.benchmark_revision == benchmark_revision(trial.instance, self.harness)
         return row if current else None
+
+    def needs_another_look(self, trial: Trial) -> bool:
+        """Whether the trial was begun, and is not known to have passed."""
+        path, row = self._path(trial), self._stored_row(trial)
+        begun = path.exists() or any(path.parent.glob(f"{path.name}_*"))
+        return begun and not (row and row.status == "pass")
 
     def _path(self, trial: Trial) -> Path:
         return self.folder.trial(trial.instance.task.name, trial.instance.seed, trial.number)
@@ -105,15 +112,18 @@ class Runner:
             raise BadInput(
                 f"{path} is damaged. Restore it, or move its folder away to run the trial again"
             ) from error
-        labels = self.harness.model_label, self.harness.effort_label
-        if session.session_revision == self._revision(trial):
-            if (session.model, session.effort) == labels:
-                return session
-        elif self.harness.free:
+        asked = self._revision(trial), self.harness.model_label, self.harness.effort_label
+        if (session.session_revision, session.model, session.effort) != asked:
+            differs = "was given another instruction, fixture, nurb or agent than this run's"
+        elif session.censored and session.timeout_s != self.timeout_s:
+            differs = f"was cut off at another --timeout, {session.timeout_s:g}"
+        else:
+            return session
+        if self.harness.free:
             return None
         raise BadInput(
-            f"{path.parent} holds a session that was given another instruction, fixture, nurb or "
-            f"agent than this run would use. Choose another --out, or move {self.folder.path} away"
+            f"{path.parent} holds a session that {differs}. "
+            "Choose another --out, or move that folder away"
         )
 
     def _new_session(self, trial: Trial) -> Session:
@@ -129,15 +139,29 @@ class Runner:
             session_id=uuid.uuid4().hex,
             started_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
         )
-        if path.exists():
-            _set_aside(path, "outdated" if (path / "session.json").exists() else "interrupted")
+        if (path / _ATTEMPT).exists():
+            self._interrupted(path)
+        elif path.exists():
+            _set_aside(path, "outdated")
         path.mkdir(parents=True)
+        save(attempt, path / _ATTEMPT)
         try:
             session = self._run_agent(trial, attempt)
         except (MeasurementFailed, OSError) as error:
             raise self._failed(attempt, "session", error, _set_aside(path, "error")) from error
+        except KeyboardInterrupt:
+            self._interrupted(path)
+            raise
         save(session, path / "session.json")
+        (path / _ATTEMPT).unlink()
         return session
+
+    def _interrupted(self, path: Path) -> None:
+        attempt, reason = (
+            load(Attempt, path / _ATTEMPT),
+            MeasurementFailed("the run was interrupted"),
+        )
+        self._failed(attempt, "session", reason, _set_aside(path, "interrupted"))
 
     def _run_agent(self, trial: Trial, attempt: Attempt) -> Session:
         path, runtime = self._path(trial), ensure_runtime()

@@ -2,11 +2,12 @@
 
 import contextlib
 import errno
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from pytest_nurb.files import copy_paths, walk
+from pytest_nurb.files import copy_paths, read_text, walk
 from pytest_nurb.task import Instance
 
 PREAMBLE = (
@@ -25,8 +26,9 @@ def write_files(project: Path, files: Mapping[str, str]) -> None:
         (project / name).write_text(text, encoding="utf-8")
 
 
-def create_project(project: Path, instance: Instance, skill: str) -> None:
-    write_files(project, {**instance.fixture, "AGENTS.md": skill, "CLAUDE.md": "@AGENTS.md\n"})
+def create_project(project: Path, instance: Instance, skill: Path) -> None:
+    agents = read_text(skill)
+    write_files(project, {**instance.fixture, "AGENTS.md": agents, "CLAUDE.md": "@AGENTS.md\n"})
 
 
 def keep_project(live: Path, kept: Path) -> None:
@@ -34,7 +36,7 @@ def keep_project(live: Path, kept: Path) -> None:
     if live.is_symlink() or not live.is_dir():
         kept.mkdir()
         return
-    _make_readable(live)
+    _make_portable(live)
     try:
         live.rename(kept)
     except OSError as error:
@@ -46,9 +48,13 @@ def keep_project(live: Path, kept: Path) -> None:
         draft.rename(kept)
 
 
-def _make_readable(project: Path) -> None:
+def _make_portable(project: Path) -> None:
+    """Make everything readable, and links within the project relative, so that they survive."""
     project.chmod(0o755)
     for path in walk(project):
-        if not path.is_symlink():
-            with contextlib.suppress(PermissionError):
+        with contextlib.suppress(PermissionError):
+            if not path.is_symlink():
                 path.chmod(path.stat().st_mode | (0o700 if path.is_dir() else 0o600))
+            elif (target := path.readlink()).is_relative_to(project):
+                path.unlink()
+                path.symlink_to(os.path.relpath(target, path.parent))
