@@ -86,7 +86,7 @@ def test_a_gauge_finds_any_void_or_speck(corner, size):
     verdict = hollow.fills(g.block(whole.inset(g.PLAY)), "the block")
     assert not verdict
     assert verdict.at == pytest.approx(speck.middle, abs=1)
-    assert len(hollow.voids) == 1
+    assert hollow.voids(whole).volume() == pytest.approx(np.prod(size))
     assert not g.Part(g.block(speck)).clear_of(g.block(whole), "the block")
 
 

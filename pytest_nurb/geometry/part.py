@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
-from pytest_nurb.geometry.gauges import Gauge, block, upright
+from pytest_nurb.geometry.gauges import Gauge, block, union, upright
 from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
 from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Span
 from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, equal, fault
@@ -78,11 +78,9 @@ class Part:
         main = [at for at, area in areas.items() if area >= max(0.5, max(areas.values()) / 3)]
         return min(main, key=lambda at: abs(at - expected), default=expected)
 
-    @cached_property
-    def voids(self) -> list[Gauge]:
-        """The sealed cavities."""
-        air = (block(self.box.inset(-1)) - self.body).decompose()
-        return [piece for piece in air if piece.bounding_box()[0] >= self.box.x.low]
+    def voids(self, within: Box) -> Gauge:
+        """The sealed cavities in a box. Add them to a gauge that leaves room for polish."""
+        return self._voids ^ block(within)
 
     def measures(self, axis: Axis, expected: float) -> Verdict:
         """The bounding box has this size."""
@@ -124,6 +122,11 @@ class Part:
         if gauge.is_empty():
             return fault("solid material", "no room for any", self.box.middle, about)
         return _nothing_left(gauge - self.body, "solid material", "a gap", about)
+
+    @cached_property
+    def _voids(self) -> Gauge:
+        air = (block(self.box.inset(-1)) - self.body).decompose()
+        return union(piece for piece in air if piece.bounding_box()[0] >= self.box.x.low)
 
     @cached_property
     def _triangles(self) -> Points:

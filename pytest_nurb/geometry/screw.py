@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from pytest_nurb.geometry.features import find_holes
-from pytest_nurb.geometry.gauges import pin, union
+from pytest_nurb.geometry.gauges import pin
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import (
     Region,
@@ -18,10 +18,10 @@ from pytest_nurb.geometry.regions import (
     fit_circle,
     grow,
     middle,
+    openings,
     pieces,
     rectangle,
     share_of_circle,
-    surrounding,
 )
 from pytest_nurb.geometry.space import CHORD, FRONT, PLAY, POLISH, Box, Point2, Span, X
 from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, fault
@@ -33,6 +33,7 @@ SEAT_RING = 0.4
 _DEPTHS = (POLISH + 0.2, 0.4)
 # A bore fits over at least this length, so that a film with a neat hole in it is no bore.
 _FITTED = 0.24
+_STEPS = 2.0
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class Mount:
         if not (clear := self.part.clear_of(gauge, "the bore")):
             return clear
         back = self.part.section(X, self.wall + PLAY)
-        if self._surrounds(back):
+        if _rings(back, self.centre, self.screw):
             return HOLDS
         at = X.point(self.wall, self.centre)
         return fault("the bore to open on the back face", "a recess round it", at)
@@ -91,18 +92,19 @@ class Mount:
             return deep
         footprint = disc(self.centre, self.screw.head - PLAY)
         bearing = self.part.section(X, self.seat - 5 * CHORD).intersection(footprint)
-        voids = union(self.part.voids)
-        # Polish round the seat may lower part of the ring, so the ring may end that far short.
-        for end in (self.seat, self.seat - POLISH, min(self.seat, self.wall + thickness)):
+        plate = disc(self.centre, self.screw.head + 4 * POLISH)
+        voids = self.part.voids(self.part.box)
+        # Polish, or the bridging steps of nurb's counterbore, may lower the ring below the seat.
+        from_the_wall = self.wall + thickness - PLAY + 2 * CHORD
+        lowest = max(self.seat - _STEPS, min(self.seat, from_the_wall))
+        for end in (self.seat, max(lowest, self.seat - POLISH), lowest):
             layer = Span(end - thickness + PLAY - CHORD, end - CHORD)
-            if end < self.seat - POLISH:
-                continue
-            backed = self.part.backed(footprint, X, layer)
-            under_head = Span(layer.low, self.seat)
+            backed = self.part.backed(plate, X, layer)
+            under_head = pin(self.centre, self.screw.head - PLAY, X, Span(layer.low, self.seat))
             if (
-                surrounding(grow(backed, -(SEAT_RING - PLAY) / 2), self.centre)
-                and backed.area >= bearing.area / 2
-                and (pin(self.centre, self.screw.head - PLAY, X, under_head) ^ voids).is_empty()
+                self._closes_round(backed)
+                and backed.intersection(footprint).area >= bearing.area / 2
+                and (under_head ^ voids).is_empty()
             ):
                 return HOLDS
         expected = f"{thickness:.2f} of solid material all the way round the bore"
@@ -113,8 +115,11 @@ class Mount:
         gauge = pin(self.centre, self.screw.head - PLAY, X, path)
         return self.part.clear_of(gauge, "the path of head and driver")
 
-    def _surrounds(self, region: Region) -> bool:
-        return _rings(region, self.centre, self.screw)
+    def _closes_round(self, material: Region) -> bool:
+        """A ring goes round the bore, and only a teardrop's tip reaches out from under the head."""
+        ring = grow(material, -(SEAT_RING - PLAY) / 2)
+        inside = (hole for hole in openings(ring) if hole.contains(shapely.Point(self.centre)))
+        return any(share_of_circle(h, self.centre, self.screw.head / 2) <= 0.15 for h in inside)
 
 
 def find_mounts(part: Part, screw: Screw) -> list[Mount]:

@@ -170,8 +170,8 @@ def _outline(section: Region, centre: Point2, height: float) -> Outline:
     corners = shapely.get_coordinates(section)
     reaches = np.linalg.norm(corners - centre, axis=1)
     furthest = float(reaches.max()), Z.point(height, corners[reaches.argmax()])
-    # A slit into the bore is not part of the outer outline: bridge it before tracing that.
-    around = surrounding(section, centre) or surrounding(grow(grow(section, 1), -1), centre)
+    # A slit or a set screw's hole into the bore is no part of the outer outline: bridge it.
+    around = surrounding(section, centre) or surrounding(grow(grow(section, 3), -3), centre)
     if around is None:
         return Outline(0.0, at_centre, *furthest)
     line = shapely.shortest_line(around.exterior, shapely.Point(centre))

@@ -119,9 +119,9 @@ def walls(part: Part, size: Size) -> Iterator[Verdict]:
         wall = part.box.but(x=span)
         yield g.equal(size.wall, span.size, wall.middle)
         yield g.equal(size.bundle_diameter, part.top - clip.floor, wall.middle, "a wall's height")
-        yield part.fills(g.polished(wall), "a wall")
+        yield part.fills(g.polished(wall) + part.voids(wall), "a wall")
     base = part.box.but(x=clip.walls.outside, z=Span(part.bed, clip.floor))
-    yield part.fills(g.polished(base), "the base")
+    yield part.fills(g.polished(base) + part.voids(base), "the base")
 
 
 @check(
@@ -132,7 +132,7 @@ def tab(part: Part, size: Size) -> Iterator[Verdict]:
     clip = layout(part, size)
     yield g.equal(size.tab_length, clip.tab.x.size, clip.tab.middle, "length of the tab")
     yield g.equal(size.tab_thickness, clip.tab.z.size, clip.tab.middle, "thickness of the tab")
-    yield part.fills(clip.tab_core - clip.hole_zone, "the tab")
+    yield part.fills(clip.tab_core - clip.hole_zone + part.voids(clip.tab), "the tab")
     reach = Span.between(clip.tab.x.end(-clip.side), clip.tab.x.end(clip.side) + clip.side)
     above = Box(reach, part.box.y.inset(-1), Span(clip.tab.z.high, part.top + 1))
     air, root = g.block(above.inset(PLAY)), [DOWN, g.Facing(X, -clip.side)]

@@ -97,7 +97,9 @@ def pocket_clear(part: Part, size: Size) -> Verdict:
 @check("Below the pocket the cup is solid down to the bed: that floor is `lift` thick.", weight=2)
 def solid_floor(part: Part, size: Size) -> Verdict:
     below = part.box.but(z=Span(part.bed, layout(part, size).pocket.z.low - PLAY))
-    return part.fills(g.polished(part.box) ^ g.block(below), "below the pocket")
+    return part.fills(
+        (g.polished(part.box) ^ g.block(below)) + part.voids(below), "below the pocket"
+    )
 
 
 @check("All four walls are solid, {wall} thick (polish aside), and rise the pocket's full depth.")
@@ -112,7 +114,7 @@ def walls(part: Part, size: Size) -> Iterator[Verdict]:
     rim = g.rectangle(x, y), g.rectangle(x.inset(-cut), y.inset(-cut))
     hollow = g.block(cup.pocket.inset(-PLAY)) + g.taper(*rim, Span(z.high - cut, z.high))
     ring = (g.polished(part.box) ^ g.block(part.box.but(z=z.inset(-PLAY)))) - hollow
-    yield part.fills(ring, "the walls")
+    yield part.fills(ring + part.voids(part.box.but(z=z)), "the walls")
 
 
 @check("Polish aside, the volume is within {volume_share:.0%} of what those dimensions give.")
