@@ -1,9 +1,6 @@
 """Running a trial once, and only once: what is finished on disk is never paid for again."""
 
-import itertools
 import platform
-import shutil
-import tempfile
 import time
 import uuid
 from collections.abc import Iterable
@@ -17,7 +14,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.files import printable, read_text, write_whole
+from pytest_nurb.files import printable, write_whole
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.harness._base import Assignment, Harness
 from pytest_nurb.results.identity import benchmark_revision, session_revision
@@ -25,10 +22,10 @@ from pytest_nurb.results.rows import Attempt, ErrorRow, Row, Session
 from pytest_nurb.results.store import RunFolder, load, run_label, save
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime, nurb_version
 from pytest_nurb.task import Instance
-from pytest_nurb.trial.workspace import create_project, keep_project, prompt
+from pytest_nurb.trial.custody import bring_home, place_project, set_aside
+from pytest_nurb.trial.workspace import create_project, prompt
 
 _ATTEMPT = "attempt.json"
-_LIVE = "live_project.txt"
 
 
 @dataclass(frozen=True)
@@ -142,13 +139,13 @@ class Runner:
         if (path / _ATTEMPT).exists():
             self._interrupted(path)
         elif path.exists():
-            _set_aside(path, "outdated")
+            set_aside(path, "outdated")
         path.mkdir(parents=True)
         save(attempt, path / _ATTEMPT)
         try:
             session = self._run_agent(trial, attempt)
         except (MeasurementFailed, OSError) as error:
-            raise self._failed(attempt, "session", error, _set_aside(path, "error")) from error
+            raise self._failed(attempt, "session", error, set_aside(path, "error")) from error
         except KeyboardInterrupt:
             self._interrupted(path)
             raise
@@ -157,16 +154,13 @@ class Runner:
         return session
 
     def _interrupted(self, path: Path) -> None:
-        attempt, reason = (
-            load(Attempt, path / _ATTEMPT),
-            MeasurementFailed("the run was interrupted"),
-        )
-        self._failed(attempt, "session", reason, _set_aside(path, "interrupted"))
+        attempt = load(Attempt, path / _ATTEMPT)
+        reason = MeasurementFailed("the run was interrupted")
+        self._failed(attempt, "session", reason, set_aside(path, "interrupted"))
 
     def _run_agent(self, trial: Trial, attempt: Attempt) -> Session:
         path, runtime = self._path(trial), ensure_runtime()
-        project = Path(tempfile.mkdtemp(prefix="nurb-trial-")).resolve() / "project"
-        write_whole(path / _LIVE, str(project))
+        project = place_project(path)
         create_project(project, trial.instance, runtime.skill)
         assignment = Assignment(
             instance=trial.instance,
@@ -195,7 +189,7 @@ class Runner:
     def _grade(self, trial: Trial, session: Session) -> Row:
         path = self._path(trial)
         try:
-            _bring_home(path)
+            bring_home(path)
             if not (path / "project").is_dir():
                 raise MeasurementFailed("its project is gone. Move its folder away to run it again")
             # If an agent edited the runtime, a warm server could still import from it.
@@ -232,22 +226,3 @@ class Runner:
         return MeasurementFailed(
             f"{reason}\nNot scored. It is kept in {kept}; run again to {again}."
         )
-
-
-def _bring_home(path: Path) -> None:
-    """Move the live project into the trial's folder, unless that is done or it is lost."""
-    if not (note := path / _LIVE).exists():
-        return
-    live = Path(read_text(note))
-    # Only a folder of our own making is ever moved or removed, whatever the note says.
-    if live.parent.name.startswith("nurb-trial-") and live.parent.is_dir():
-        if not (path / "project").exists():
-            keep_project(live, path / "project")
-        shutil.rmtree(live.parent, ignore_errors=True)
-    note.unlink()
-
-
-def _set_aside(path: Path, why: str) -> Path:
-    _bring_home(path)
-    names = (path.with_name(f"{path.name}_{why}_{k}") for k in itertools.count(1))
-    return path.rename(next(name for name in names if not name.exists()))
