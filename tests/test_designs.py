@@ -137,7 +137,7 @@ def test_a_baked_in_lift_keeps_the_probe_that_moves_the_leg_alone(grade, record)
 def test_findings_cost_half_for_a_failure_and_a_quarter_for_a_warning(grade):
     rest = public("pole_rest")
     sliver = "body -= slab(12, 13, 9.5, 11, -1, 0.5)"
-    shelf = "body += [slab(12, 20, -10, 10, 8, 10), slab(-20, -12, -10, 10, 8, 10)]"
+    shelf = "body += [slab(10, 20, -10, 10, 8, 10), slab(-20, -10, -10, 10, 8, 10)]"
     warned, failed = (grade(rest, varied(rest, edit)) for edit in (sliver, shelf))
     assert [(c.name, c.weight) for c in warned.failures("printability")] == [("sliver", 0.25)]
     assert (warned.stages.lint, warned.score) == (0.75, 0.925)
