@@ -2,11 +2,13 @@
 
 import io
 import math
+from collections.abc import Callable
 
 import cadquery as cq
 import numpy as np
 from manifold3d import Manifold, ManifoldError, Mesh64
 from OCP.BRep import BRep_Tool
+from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
 from OCP.TopAbs import TopAbs_FORWARD, TopAbs_REVERSED
@@ -17,8 +19,9 @@ from scipy.spatial import KDTree
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.refine import refine
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD
+from pytest_nurb.geometry.space import CHORD, Point
 
 MAX_FACES = 5000
 MAX_SIZE = 2000.0
@@ -98,8 +101,7 @@ def _closed_surface(solid: cq.Shape) -> Manifold:
 
 
 def _facets(solid: cq.Shape) -> tuple[Points, np.ndarray] | None:
-    points: list[tuple[float, float, float]] = []
-    triangles = []
+    points, triangles, count = [], [], 0
     for face in solid.Faces():
         orientation = face.wrapped.Orientation()
         location = TopLoc_Location()
@@ -107,13 +109,23 @@ def _facets(solid: cq.Shape) -> tuple[Points, np.ndarray] | None:
         # An internal face bounds no material, and a face left unmeshed shows up as a crack.
         if mesh is None or orientation not in (TopAbs_FORWARD, TopAbs_REVERSED):
             continue
-        placement = location.Transformation()
+        placement, numbers = location.Transformation(), range(1, mesh.NbNodes() + 1)
+        nodes = np.array([mesh.Node(i).Transformed(placement).Coord() for i in numbers])
         corners = np.array([mesh.Triangle(i + 1).Get() for i in range(mesh.NbTriangles())], int)
-        corners = corners.reshape(-1, 3) + len(points) - 1
+        corners = corners.reshape(-1, 3) - 1
+        if mesh.Deflection() > 3 * CHORD and mesh.HasUVNodes():
+            uvs = np.array([mesh.UVNode(i).Coord() for i in numbers])
+            nodes, corners = refine(nodes, uvs, corners, _surface(face))
         flipped = (orientation == TopAbs_REVERSED) != (placement.VectorialPart().Determinant() < 0)
-        triangles.append(corners[:, ::-1] if flipped else corners)
-        points += [mesh.Node(i + 1).Transformed(placement).Coord() for i in range(mesh.NbNodes())]
-    return (np.array(points), np.concatenate(triangles)) if points else None
+        triangles.append((corners[:, ::-1] if flipped else corners) + count)
+        points.append(nodes)
+        count += len(nodes)
+    return (np.concatenate(points), np.concatenate(triangles)) if points else None
+
+
+def _surface(face: cq.Face) -> Callable[[float, float], Point]:
+    surface = BRepAdaptor_Surface(face.wrapped)
+    return lambda u, v: surface.Value(u, v).Coord()
 
 
 def _welded(points: Points, triangles: np.ndarray, distance: float) -> Mesh64:
