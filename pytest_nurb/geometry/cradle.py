@@ -44,12 +44,12 @@ class Pole:
             return np.asarray(shapely.dwithin(section, surface, within + PLAY))
 
         slices = Slices(self.part, Y, thickness)
-        nearness = np.array([near(section) for section in slices.sections])
-        starts = _runs(nearness) > steps
+        runs = _runs(np.array([near(section) for section in slices.sections]))
+        starts = runs > steps
         lengths = slices.widths @ starts
         if not starts.any():
-            station, start = np.unravel_index(_runs(nearness).argmax(), nearness.shape)
-            widest = _runs(nearness).max()
+            station, start = np.unravel_index(runs.argmax(), runs.shape)
+            widest = runs.max()
             expected = f"a {arc:g}° arc within {within:g} of material {thickness:g} thick"
             found = f"{max(0, widest - 1 - steps + arc / 360 * _STEPS) * 360 / _STEPS:.1f}°"
             return fault(expected, found, self._on_surface(slices.stations[station], int(start)))

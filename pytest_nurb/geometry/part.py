@@ -75,7 +75,8 @@ class Part:
     def main_level(self, facing: Facing, over: Region, expected: float) -> float:
         """Where the main flat surface over a region lies. Of several, the least surprising."""
         areas = {at: self.flat(facing, at).intersection(over).area for at in self.levels(facing)}
-        main = [at for at, area in areas.items() if area >= max(0.5, max(areas.values()) / 3)]
+        least = max(0.5, max(areas.values(), default=0) / 3)
+        main = [at for at, area in areas.items() if area >= least]
         return min(main, key=lambda at: abs(at - expected), default=expected)
 
     def voids(self, within: Box) -> Gauge:

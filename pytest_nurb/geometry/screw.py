@@ -97,7 +97,7 @@ class Mount:
         # Polish, or the bridging steps of nurb's counterbore, may lower the ring below the seat.
         from_the_wall = self.wall + thickness - PLAY + 2 * CHORD
         lowest = max(self.seat - _STEPS, min(self.seat, from_the_wall))
-        for end in (self.seat, max(lowest, self.seat - POLISH), lowest):
+        for end in dict.fromkeys((self.seat, max(lowest, self.seat - POLISH), lowest)):
             layer = Span(end - thickness + PLAY - CHORD, end - CHORD)
             backed = self.part.backed(plate, X, layer)
             under_head = pin(self.centre, self.screw.head - PLAY, X, Span(layer.low, self.seat))

@@ -11,7 +11,7 @@ from typing import TypeVar
 from filelock import FileLock
 from pydantic import ValidationError
 
-from pytest_nurb.files import digest, write_whole
+from pytest_nurb.files import digest, read_text, write_whole
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.results.rows import ErrorRow, Row
 
@@ -26,7 +26,7 @@ def run_label(harness: str, model: str, effort: str) -> str:
 
 
 def load(kind: type[Stored], path: Path) -> Stored:
-    return kind.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    return kind.model_validate_json(read_text(path))
 
 
 def save(record: Record, path: Path) -> None:
