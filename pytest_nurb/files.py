@@ -20,6 +20,19 @@ def write_whole(path: Path, text: str) -> None:
     draft.replace(path)
 
 
+def has_room(folder: Path, wanted: int = 1024 * 1024) -> bool:
+    """Whether its disk can take this many more bytes, and a few more files."""
+    try:
+        disk = os.statvfs(folder)
+    except OSError:
+        return True
+    blocks, files = (disk.f_bavail, disk.f_favail) if os.geteuid() else (disk.f_bfree, disk.f_ffree)
+    # Some file systems count neither, and say 0 for the total.
+    return (not disk.f_blocks or blocks * disk.f_frsize >= wanted) and (
+        not disk.f_files or files > 8
+    )
+
+
 def walk(folder: Path, skip: Callable[[Path], bool] = lambda _: False) -> Iterator[Path]:
     """Folders, regular files and symlinks, parents first. Links are never followed."""
     pending = [folder]
@@ -43,6 +56,11 @@ def copy_paths(paths: Iterable[Path], source: Path, target: Path) -> None:
             copy.mkdir()
         else:
             shutil.copyfile(path, copy, follow_symlinks=False)
+
+
+def installed_copies(prefix: Path) -> list[Path]:
+    """This package, and so its tasks, wherever a Python under `prefix` has it installed."""
+    return list(prefix.glob("lib*/python*/*-packages/pytest_nurb"))
 
 
 def digest(*texts: str) -> str:

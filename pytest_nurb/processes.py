@@ -37,6 +37,14 @@ def end_descendants(group: int) -> None:
                 os.waitpid(process.pid, 0)
 
 
+def end_marked(variable: str, value: str) -> None:
+    """Kill the processes that inherited this variable, wherever they have been adopted."""
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):
+            if process.environ().get(variable) == value:
+                process.kill()
+
+
 def signal_name(number: int) -> str:
     return next((known.name for known in signal.Signals if known == number), f"signal {number}")
 

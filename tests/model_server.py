@@ -1,57 +1,92 @@
-"""A scripted stand-in for Anthropic's API, which runs a command while it serves.
+"""A scripted stand-in for the vendors' APIs, which runs a command while it serves.
 
 Usage, inside a fresh network namespace: model_server.py SCRIPT.json REQUESTS.jsonl COMMAND...
-The script holds `bash`, the one tool call to make, or `status`, an HTTP error, or `silent`.
+
+The script's `replies` answer a conversation's first, second... turn, and the last one repeats.
+Those in `first` are used up before them, those in `models` answer for one model, and `paths` maps
+any other path to JSON. A reply holds `bash`, `text`, `silent`, or an HTTP `status` with its `body`.
+As an HTTPS proxy it forwards nothing, and answers for every host itself.
 """
 
+import itertools
 import json
 import os
+import ssl
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import trustme
+import zstandard
+from wires import WIRES, calls_so_far
 
-def reply_events(request, bash):
-    if '"tool_result"' in json.dumps(request["messages"]):
-        block, stop = {"type": "text", "text": ""}, "end_turn"
-        delta = {"type": "text_delta", "text": "The part is written."}
-    else:
-        block, stop = {"type": "tool_use", "id": "toolu_1", "name": "Bash", "input": {}}, "tool_use"
-        delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": bash})}
-    usage = {"input_tokens": 100, "output_tokens": 1, "cache_read_input_tokens": 7}
-    message = {"id": f"msg_{stop}", "type": "message", "role": "assistant", "content": []}
-    return [
-        {"type": "message_start", "message": message | {"model": request["model"], "usage": usage}},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": 20}},
-        {"type": "message_stop"},
-    ]
+PORT = 8400
 
 
 def main(script_path, requests_path, *command):
     script = json.loads(Path(script_path).read_text())
+    numbers, logging = itertools.count(1), threading.Lock()
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path("mock-authority.pem")
+
+    def choose(path, request):
+        model = request.get("model") or path.rpartition("/")[2].partition(":")[0]
+        if model in script.get("models", {}):
+            return script["models"][model]
+        if script.get("first"):
+            return script["first"].pop(0)
+        return script["replies"][min(calls_so_far(request), len(script["replies"]) - 1)]
 
     class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-            with Path(requests_path).open("a") as log:
-                log.write(json.dumps(request) + "\n")
-            if script.get("silent"):
-                threading.Event().wait()
-            if status := script.get("status"):
-                error = {"type": "error", "error": {"type": "api_error", "message": "scripted"}}
-                return self.answer(status, "application/json", json.dumps(error))
-            events = reply_events(request, script["bash"])
-            stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-            return self.answer(200, "text/event-stream", stream)
+        protocol_version = "HTTP/1.1"
 
-        def answer(self, status, kind, body):
+        def do_CONNECT(self):
+            self.send_response(200)
+            self.end_headers()
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            authority.issue_cert(self.path.partition(":")[0]).configure_cert(context)
+            self.request = context.wrap_socket(self.request, server_side=True)
+            self.setup()
+            self.close_connection = False
+
+        def do_GET(self):
+            if self.headers["upgrade"]:
+                return self.answer(426, "{}")
+            return self.answer_path(self.path.partition("?")[0])
+
+        def do_POST(self):
+            path = self.path.partition("?")[0]
+            body = self.rfile.read(int(self.headers["content-length"] or 0))
+            if self.headers["content-encoding"] == "zstd":
+                body = zstandard.ZstdDecompressor().decompressobj().decompress(body)
+            wire = next((wire for end, wire in WIRES.items() if path.endswith(end)), None)
+            request = json.loads(body) if wire else body.decode(errors="replace")
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            with logging, Path(requests_path).open("a") as log:
+                log.write(json.dumps({"path": path, "headers": headers, "body": request}) + "\n")
+            if not wire:
+                return self.answer_path(path)
+            reply = choose(path, request)
+            if reply.get("silent"):
+                threading.Event().wait()
+            if status := reply.get("status"):
+                error = {"type": "api_error", "code": status, "message": "scripted"}
+                body = {"type": "error", "error": error | reply.get("body", {})}
+                return self.answer(status, json.dumps(body), reply.get("headers"))
+            stream = {"content-type": "text/event-stream", **reply.get("headers", {})}
+            return self.answer(200, wire(request, reply, next(numbers)), stream)
+
+        def answer_path(self, path):
+            found = script.get("paths", {}).get(path)
+            self.answer(404 if found is None else 200, json.dumps(found))
+
+        def answer(self, status, body, headers=None):
             self.send_response(status)
-            self.send_header("content-type", kind)
+            plain = {"content-type": "application/json", "content-length": len(body.encode())}
+            for name, value in (plain | (headers or {})).items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body.encode())
 
@@ -59,10 +94,10 @@ def main(script_path, requests_path, *command):
             pass
 
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server = ThreadingHTTPServer(("127.0.0.1", PORT), Handler)
+    server.handle_error = lambda *_: None  # an agent that is killed drops its connection
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    address = {"ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}"}
-    os._exit(subprocess.run(command, env=os.environ | address).returncode)
+    os._exit(subprocess.run(command).returncode)
 
 
 if __name__ == "__main__":

@@ -196,6 +196,8 @@ def test_a_part_cannot_reach_past_its_own_folder(grade, tmp_path):
             "open(__import__('nurb').checks.__file__, 'a')",
             "import os; os.kill(os.getppid(), 0)",
             f"__import__('socket').create_connection({listener.getsockname()!r})",
+            f"import socket; socket.socket(type=2).sendto(b'x', {listener.getsockname()!r})",
+            f"import socket; socket.socket(socket.AF_UNIX).connect({str(secret)!r})",
         ]
         for attempt in attempts:
             assert "PermissionError" in (grade(CLIP, varied(CLIP, attempt)).error or ""), attempt

@@ -209,7 +209,7 @@ def test_a_crash_loses_no_row_and_leaves_no_agent(tmp_path, ending):
 def test_an_agent_does_not_outlive_its_supervisor(tmp_path):
     (script := tmp_path / f"{uuid.uuid4().hex}.sh").write_text("sleep 300")
     done = run(tmp_path, *agent(f"sh {script} & sleep 1; kill -9 $PPID; wait"), *CLIP)
-    assert "its supervisor was killed" in done.errors[0]["error"]
+    assert done.errors[0]["cause"] == "killed"
     until(lambda: not running(script.name), patience=30)
 
 
@@ -305,7 +305,7 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ("--harness Claude", "Choose from claude, command, reference"),
+        ("--harness Claude", "Choose from claude, codex, command, cursor, gemini, grok, opencode"),
         ("--harness reference --task clip", f"Choose from {', '.join(TASKS)}"),
         ("--harness reference --suite cor", "Choose from core, all"),
         ("--harness reference --seeds 13,x", "13,14,20-24"),
@@ -315,6 +315,10 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
         ("--harness reference --agent-command true", "is for --harness command"),
         ("--harness reference --out /dev/null/x", "cannot write results"),
         ("--harness reference nurb::test_trial[x]", "no trial"),
+        ("--harness reference --isolation docker", "Choose from auto, bwrap, none"),
+        ("--harness reference --max-cost nan", "from 0 up"),
+        ("--harness reference --expose nowhere", "no such file"),
+        ("--harness opencode", "PROVIDER/MODEL"),
         ("--harness command", "needs --agent-command"),
         ("--harness claude --effort hgih", "low, medium, high, xhigh, max"),
         ("--harness claude", "npm install -g @anthropic-ai/claude-code"),

@@ -13,7 +13,9 @@ def doctor() -> None:
     """Check that this machine can build and grade parts. Exits with 1 if it cannot."""
     healthy = _report("runtime", _runtime, "FAIL") and _report("grader", _grader, "FAIL")
     _report("confinement", _confinement, "warn")
-    _report("claude", _claude, "warn")
+    _report("sandbox", _sandbox, "warn")
+    for name, version in _agents().items():
+        _report(name, version, "-")
     raise typer.Exit(0 if healthy else 1)
 
 
@@ -57,7 +59,17 @@ def _confinement() -> str:
     return f"builds are confined by Landlock (ABI {version})"
 
 
-def _claude() -> str:
-    from pytest_nurb.harness import find_harness
+def _sandbox() -> str:
+    from pytest_nurb.trial.sandbox import why_not_bwrap
 
-    return find_harness("claude")().version()
+    if reason := why_not_bwrap():
+        raise MeasurementFailed(f"agents would not be sandboxed: {reason}")
+    return "agents are confined by bubblewrap"
+
+
+def _agents() -> dict[str, Callable[[], str]]:
+    from pytest_nurb.harness import find_harness, harness_names
+    from pytest_nurb.harness._cli import AgentCli
+
+    kinds = [kind for name in harness_names() if issubclass(kind := find_harness(name), AgentCli)]
+    return {kind.name: kind.version for kind in kinds}

@@ -1,113 +1,113 @@
-"""Runs one agent, and ends its whole process tree: when it exits, at the cap, or when we die.
+"""Running one agent under a supervisor, which ends its whole process tree whatever befalls us.
 
-It is a process of its own that watches a pipe, because a killed pytest worker can clean up nothing.
+The supervisor is a process of its own, because a killed pytest worker can clean up nothing.
 """
 
-import contextlib
+import fcntl
 import json
 import os
-import select
 import signal
 import subprocess
 import sys
-import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
-
-import psutil
+from typing import Literal
 
 from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.processes import adopt_orphans, end_descendants
+from pytest_nurb.files import read_text
+from pytest_nurb.processes import end_marked
 
-_GRACE_S = 2
+TRANSCRIPT, STDERR, EXIT = "transcript.txt", "stderr.txt", "exit.json"
+SESSION_VARIABLE = "PYTEST_NURB_SESSION"
+MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+
+_ENDINGS = {
+    signal.Signals[f"SIG{name}"] for name in ("HUP", "INT", "QUIT", "ABRT", "KILL", "SEGV", "TERM")
+}
 
 
 @dataclass(frozen=True)
 class Command:
     argv: list[str]
+    arguments: list[str]
+    """The agent's own, by which its processes are told from its tools'."""
     environment: dict[str, str]
     cwd: str
     stdin: str
-    stdout: str
-    stderr: str
+    record: str
+    """The folder for the transcript, stderr and how it ended."""
     timeout_s: float
+    stop_signal: int
+    logins: dict[str, str]
+    """Each of the user's login files, and where the agent's copy goes."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Exit:
     code: int
-    capped: bool
+    seconds: float
+    stopped: Literal["cap", "output", "abandoned"] | None = None
+    """Why we ended it, if we did. No event stream tells that from a kill."""
+    arrivals: list[tuple[float, int]] = field(default_factory=list)
+    """When the transcript had reached each size, until we ended it."""
+    stderr_before_silence: int = 0
+    disk_full: bool = False
+    login_changed: bool = False
+    processes: dict[str, str] = field(default_factory=dict)
+    """The CLI's name and command line, by the process id that its tools see."""
+
+    @property
+    def by_signal(self) -> bool:
+        """A shell, a launcher and bubblewrap all pass a signal on as 128 plus its number."""
+        return self.code < 0 or self.code - 128 in _ENDINGS
 
 
 def supervise(command: Command) -> Exit:
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    ) as supervisor:
-        assert supervisor.stdin
-        assert supervisor.stdout
-        try:
-            print(json.dumps(asdict(command)), file=supervisor.stdin, flush=True)
-            agent, _, said = supervisor.stdout.read().partition("\n")
-        finally:
-            supervisor.stdin.close()
-            supervisor.wait()
-    said = said.strip().rpartition("\n")[2]
-    if supervisor.returncode:
-        if supervisor.returncode < 0 and agent.isdecimal():
-            _end_session(int(agent))
-        raise MeasurementFailed(f"could not run the agent: {said or 'its supervisor was killed'}")
-    return Exit(**json.loads(said))
-
-
-def _end_session(leader: int) -> None:
-    """What can still be done for an agent whose supervisor was killed."""
-    with contextlib.suppress(psutil.Error):
-        for process in psutil.Process(leader).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(leader, signal.SIGKILL)
-
-
-def _main() -> None:
-    command = Command(**json.loads(sys.stdin.readline()))
-    adopt_orphans()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit("its supervisor was terminated"))
-    with (
-        Path(command.stdin).open("rb") as stdin,
-        Path(command.stdout).open("ab") as stdout,
-        Path(command.stderr).open("ab") as stderr,
-    ):
-        agent = subprocess.Popen(
-            command.argv,
-            env=command.environment,
-            cwd=command.cwd,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
+    record = Path(command.record)
+    with (record / TRANSCRIPT).open("ab") as transcript:
+        # The supervisor inherits this lock, so it is held until the agent is really gone.
+        fcntl.flock(transcript, fcntl.LOCK_EX)
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}._watch", str(transcript.fileno())],
+            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            pass_fds=[transcript.fileno()],
             start_new_session=True,
-        )
-    print(agent.pid, flush=True)
-    deadline = time.monotonic() + command.timeout_s
-    try:
-        while agent.poll() is None and time.monotonic() < deadline:
-            if select.select([sys.stdin], [], [], 0.05)[0]:
-                sys.exit("pytest is gone")
-        if capped := agent.poll() is None:
-            with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
-                os.killpg(agent.pid, signal.SIGTERM)
-                agent.wait(_GRACE_S)
-    finally:
-        end_descendants(agent.pid)
-    code = -signal.SIGKILL if agent.returncode is None else agent.returncode
-    print(json.dumps(asdict(Exit(code, capped))))
+        ) as supervisor:
+            assert supervisor.stdin
+            assert supervisor.stdout
+            try:
+                print(json.dumps(asdict(command)), file=supervisor.stdin, flush=True)
+                said = supervisor.stdout.read()
+            finally:
+                supervisor.stdin.close()
+                supervisor.stdout.read()
+                supervisor.wait()
+    said = said.strip().rpartition("\n")[2]
+    if supervisor.returncode > 0:
+        raise MeasurementFailed(f"could not run the agent: {said}")
+    if supervisor.returncode == 0:
+        return Exit(**json.loads(said))
+    end_marked(SESSION_VARIABLE, command.environment[SESSION_VARIABLE])
+    return Exit(
+        supervisor.returncode, _seconds_recorded(record, Path(command.stdin).stat().st_mtime)
+    )
 
 
-if __name__ == "__main__":
-    _main()
+def recover_exit(record: Path, session_id: str, started_at: str) -> Exit:
+    """How an agent ended after the run that started it was gone."""
+    with (record / TRANSCRIPT).open("ab") as transcript:
+        fcntl.flock(transcript, fcntl.LOCK_EX)
+    if (record / EXIT).exists():
+        return Exit(**json.loads(read_text(record / EXIT)))
+    end_marked(SESSION_VARIABLE, session_id)
+    started = datetime.fromisoformat(started_at).timestamp()
+    return Exit(-signal.SIGKILL, _seconds_recorded(record, started), stopped="abandoned")
+
+
+def _seconds_recorded(record: Path, started: float) -> float:
+    return max(0.0, (record / TRANSCRIPT).stat().st_mtime - started)

@@ -1,113 +1,153 @@
 """Claude Code, run headless with nurb's skill and none of the user's own configuration."""
 
+import contextlib
+import json
 import os
-import shutil
-import subprocess
-from collections.abc import Iterator
+import signal
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
-
-from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.harness._base import Assignment, Finished, Harness
-
-EFFORTS = ("low", "medium", "high", "xhigh", "max")
+from pytest_nurb.files import read_text
+from pytest_nurb.harness._account import Account, Event
+from pytest_nurb.harness._cli import AgentCli, existing, option, user_folder
+from pytest_nurb.harness._failures import Cause, Failure, diagnose
+from pytest_nurb.harness._workplace import Workplace
 
 _FLAGS = (
     *("--output-format", "stream-json", "--verbose", "--dangerously-skip-permissions"),
     *("--safe-mode", "--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"),
 )
-_TOKENS = ("input", "output", "cache_creation_input", "cache_read_input")
-# The model's own doing. Grading what it left keeps a weak model from earning a free retry.
-_RAN_OUT = ("max_turns", "prompt_too_long", "blocking_limit")
+_VARIABLES = (
+    *("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_*BASE_URL", "API_TIMEOUT_MS"),
+    *("ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_MAX_RETRIES"),
+    *("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING"),
+    *("CLAUDE_CODE_CLIENT_*", "CLAUDE_CODE_SKIP_*_AUTH", "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"),
+)
+_CLOUDS = {
+    "CLAUDE_CODE_USE_BEDROCK": ("AWS_*", "ANTHROPIC_*"),
+    "CLAUDE_CODE_USE_VERTEX": ("GOOGLE_*", "CLOUD_ML_REGION", "VERTEX_REGION_*", "ANTHROPIC_*"),
+    "CLAUDE_CODE_USE_FOUNDRY": ("AZURE_*", "ANTHROPIC_*"),
+}
+_CLOUD_FOLDERS = dict(zip(_CLOUDS, (".aws", ".config/gcloud", ".azure"), strict=True))
+_RAN_OUT = ("max_turns", "prompt_too_long", "blocking_limit", "max_output_tokens", "refusal")
+_CAUSES: dict[str, Cause] = {
+    "authentication_failed": "login",
+    "billing_error": "usage_limit",
+    "model_not_found": "model",
+    "rate_limit": "rate_limit",
+    "overloaded": "outage",
+    "server_error": "outage",
+}
 
 
-class _Event(BaseModel):
-    type: str
-    subtype: str | None = None
-    model: str | None = None
-    is_error: bool = False
-    terminal_reason: str | None = None
-    result: str | None = None
-    usage: dict[str, Any] = Field(default_factory=dict)
-    total_cost_usd: float | None = None
-    num_turns: int | None = None
-    duration_ms: float | None = None
-    models: dict[str, dict[str, Any]] = Field(default_factory=dict, alias="modelUsage")
+class Claude(AgentCli):
+    name = program_name = "claude"
+    install_help = "`npm install -g @anthropic-ai/claude-code`"
+    efforts = ("low", "medium", "high", "xhigh", "max")
+    reports_cost = True
+    stop_signal = signal.SIGINT
 
+    @property
+    def login_help(self) -> str:
+        return "Run `claude auth login`, or set ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN"
 
-class Claude(Harness):
-    name = "claude"
+    def inherited(self) -> Sequence[str]:
+        clouds = [(cloud, *names) for cloud, names in _CLOUDS.items() if os.environ.get(cloud)]
+        return [*_VARIABLES, *(name for names in clouds for name in names)]
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        # claude itself would warn, and run on at another effort.
-        if self.effort not in (None, *EFFORTS):
-            raise BadInput(f"unknown effort {self.effort!r}. Choose from {', '.join(EFFORTS)}")
+    def borrowed(self) -> Sequence[str]:
+        return [folder for cloud, folder in _CLOUD_FOLDERS.items() if os.environ.get(cloud)]
 
-    def version(self) -> str:
-        asked = subprocess.run(
-            [_program(), "--version"], stdin=subprocess.DEVNULL, capture_output=True, text=True
-        )
-        if asked.returncode or not asked.stdout.strip():
-            raise BadInput(f"`claude --version` failed: {(asked.stderr or asked.stdout).strip()}")
-        return asked.stdout.strip()
+    def logins(self) -> dict[Path, str]:
+        own = user_folder("CLAUDE_CONFIG_DIR", ".claude") / ".credentials.json"
+        return {} if sys.platform == "darwin" else existing({own: ".claude/.credentials.json"})
 
-    def run(self, assignment: Assignment) -> Finished:
-        # No prose goes in argv, where an agent's `pkill -f "nurb dev"` would match every session.
-        argv = [_program(), "-p", *_FLAGS]
-        # Safe mode loads no project file, so this is the skill's only way in.
-        argv += ["--append-system-prompt-file", str(assignment.runtime.skill)]
-        for flag, value in (("--model", self.model), ("--effort", self.effort)):
-            argv += [flag, value] if value else []
+    def configure(self, workplace: Workplace) -> dict[str, str]:
+        variables = {"DISABLE_AUTOUPDATER": "1", "CLAUDE_CODE_TMPDIR": str(workplace.place.scratch)}
         # As root, claude skips permissions only when told that it runs in a container.
-        variables = {"IS_SANDBOX": "1"} if os.geteuid() == 0 else {}
-        ended = assignment.run(argv, variables=variables)
+        variables |= {"IS_SANDBOX": "1"} if os.geteuid() == 0 else {}
+        if sys.platform == "darwin":
+            # The login is in the keychain, which is found through the real home.
+            variables |= {
+                n: os.environ[n] for n in ("HOME", "CLAUDE_CONFIG_DIR") if n in os.environ
+            }
+            return variables | {"XDG_CONFIG_HOME": str(workplace.place.home / ".config")}
+        with contextlib.suppress(OSError, ValueError):
+            state = json.loads(read_text(user_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json"))
+            login = {key: state[key] for key in ("primaryApiKey", "oauthAccount") if key in state}
+            (workplace.place.home / ".claude.json").write_text(json.dumps(login))
+        return variables
 
-        model, result, model_answering = None, None, False
-        for event in _events(assignment.transcript):
-            model = event.model if event.subtype == "init" else model
-            result = event if event.type == "result" else result
-            if event.type == "assistant" or event.subtype == "api_retry":
-                model_answering = event.type == "assistant"
-        # The final event decides. The exit code is 0 after an interrupt, too.
-        if result and (result.terminal_reason in _RAN_OUT or not result.is_error):
-            return Finished(resolved_model=model, usage=_usage(result))
-        if ended.capped and model_answering:
-            return Finished(censored=True, resolved_model=model)
-        if ended.capped:
-            raise MeasurementFailed("claude was still waiting for the model at the time limit")
-        if result:
-            raise MeasurementFailed(f"claude failed: {result.result or result.terminal_reason}")
-        raise MeasurementFailed(f"claude gave no final event, and {assignment.describe(ended)}")
+    def arguments(self, workplace: Workplace) -> list[str]:
+        # Safe mode loads no project file, so this is the skill's only way in.
+        skill = ["--append-system-prompt-file", str(workplace.runtime.skill)]
+        chosen = [*option("--model", self.model), *option("--effort", self.effort)]
+        return ["-p", *_FLAGS, *skill, *chosen]
+
+    def check_setup(self, workplace: Workplace) -> None:
+        if self.ask(workplace, "auth", "status").code:
+            raise self.not_logged_in()
+
+    def note(self, event: Event, account: Account) -> None:
+        match event:
+            case {"type": "system", "subtype": "init", "model": str(model)}:
+                account.model = account.model or model
+            case {"type": "system", "subtype": "api_retry"}:
+                account.retrying = True
+            case {"type": "system", "fallback_model": str(model)}:
+                account.fallback_model = model
+            case {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected"}}:
+                account.hint = "usage_limit"
+            case {"type": "assistant", "error": str(error)}:
+                if not (error == "rate_limit" and account.hint == "usage_limit"):
+                    account.hint = _CAUSES.get(error)
+            case {"type": "assistant", "message": {"content": list(blocks)}}:
+                account.answer()
+                for block in blocks:
+                    match block:
+                        case {"type": "tool_use", "id": key, "input": arguments}:
+                            account.call(key, arguments)
+            case {"type": "user", "message": {"content": list(blocks)}}:
+                for block in blocks:
+                    match block:
+                        case {"tool_use_id": key}:
+                            account.returned(key)
+            case {"type": "result"}:
+                account.ending = _ending(event, account.hint)
+                _record_usage(event, account)
 
 
-def _program() -> str:
-    if found := shutil.which("claude"):
-        return str(Path(found).absolute())
-    raise BadInput(
-        "claude is not on PATH. Install it with `npm install -g @anthropic-ai/claude-code`, "
-        "then log in or set ANTHROPIC_API_KEY"
+def _ending(result: Event, hint: Cause | None) -> Literal["finished", "ran_out"] | Failure:
+    """The exit code is 0 after an interrupt, and `subtype` says "success" after an API error."""
+    reason = str(result.get("terminal_reason"))
+    if any(result.get(key) in _RAN_OUT for key in ("terminal_reason", "api_error", "stop_reason")):
+        return "ran_out"
+    if reason.startswith("aborted"):
+        return Failure("killed", "it was interrupted from outside")
+    if not result.get("is_error"):
+        return "finished"
+    message = str(result.get("result") or result.get("errors") or reason)
+    return Failure(hint, message) if hint else diagnose(message, result.get("api_error_status"))
+
+
+def _record_usage(result: Event, account: Account) -> None:
+    """`modelUsage` covers the whole session and its subagents, and `usage` only the last run."""
+    turns = account.usage.get("num_turns", 0)
+    account.usage = {"num_turns": turns} if turns else {}
+    account.spend(num_turns=result.get("num_turns"), duration_ms=result.get("duration_ms"))
+    by_model = result.get("modelUsage")
+    models = (
+        [m for m in by_model.values() if isinstance(m, dict)] if isinstance(by_model, dict) else []
     )
-
-
-def _events(transcript: Path) -> Iterator[_Event]:
-    with transcript.open(encoding="utf-8", errors="replace") as lines:
-        for line in lines:
-            try:
-                yield _Event.model_validate_json(line)
-            except ValidationError:
-                continue
-
-
-def _usage(result: _Event) -> dict[str, float]:
+    for each in models:
+        account.spend_named(each)
+    if not models and isinstance(usage := result.get("usage"), dict):
+        account.spend_named(usage)
     # claude prices a model that it does not know at a guess.
-    priced = all(each.get("costBasis") != "unknown" for each in result.models.values())
-    figures = {f"{kind}_tokens": result.usage.get(f"{kind}_tokens") for kind in _TOKENS}
-    figures["total_cost_usd"] = result.total_cost_usd if priced else None
-    figures |= {"num_turns": result.num_turns, "duration_ms": result.duration_ms}
-    return {name: value for name, value in figures.items() if isinstance(value, int | float)}
+    if all(each.get("costBasis") != "unknown" for each in models):
+        account.spend(total_cost_usd=result.get("total_cost_usd"))
 
 
 HARNESS = Claude

@@ -1,13 +1,21 @@
 """Any program as the agent: run by the shell in the project, with the instruction on stdin."""
 
 import os
-import tempfile
+import re
+import shutil
 from pathlib import Path
 
-from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
-from pytest_nurb.harness._base import Assignment, Finished, Harness
+from pytest_nurb.harness._account import Account, Remains
+from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness._failures import Failure
+from pytest_nurb.harness._supervisor import Exit
+from pytest_nurb.harness._workplace import Launch, Workplace
 from pytest_nurb.task import Instance
+
+# These would point the agent, or the runtime's Python, back at the run that started it.
+_OURS = ("PYTEST_", "PYTHON", "VIRTUAL_ENV", "OLDPWD")
 
 
 class ShellCommand(Harness):
@@ -28,17 +36,39 @@ class ShellCommand(Harness):
     def version(self) -> str:
         return digest(self.command or "")[:8]
 
-    def run(self, assignment: Assignment) -> Finished:
-        with tempfile.TemporaryDirectory() as tools:
-            # Only `nurb` goes first: the user's agent needs the user's own `python`.
-            Path(tools, "nurb").symlink_to(assignment.runtime.bin / "nurb")
-            path = [tools, os.environ.get("PATH", os.defpath), str(assignment.runtime.bin)]
-            variables = {"PATH": os.pathsep.join(path)}
-            ended = assignment.run(["/bin/sh", "-c", self.command or ""], variables)
-        if ended.code and not ended.capped:
-            hint = ". It runs in the project, so use absolute paths" if ended.code == 127 else ""
-            raise MeasurementFailed(f"the agent command {assignment.describe(ended)}{hint}")
-        return Finished(censored=ended.capped)
+    def run(self, instance: Instance, workplace: Workplace) -> Exit:
+        place, runtime = workplace.place, workplace.runtime
+        # Only `nurb` goes first: the user's agent needs the user's own `python`.
+        (tools := place.scratch / "tools").mkdir()
+        (tools / "nurb").symlink_to(runtime.bin / "nurb")
+        path = [str(tools), os.environ.get("PATH", os.defpath), str(runtime.bin)]
+        environment = {name: v for name, v in os.environ.items() if not name.startswith(_OURS)}
+        environment["PATH"] = os.pathsep.join(path)
+        environment |= place.variables if workplace.confine else {}
+        words = self._words() if workplace.confine else []
+        programs = filter(None, map(shutil.which, ["python3", "python", "node", *words]))
+        launch = Launch(
+            argv=["/bin/sh", "-c", self.command or ""],
+            environment=environment,
+            programs=[Path(each) for each in programs if each.startswith("/")],
+            readable=[Path(w) for w in words if w.startswith("/") and os.path.isfile(w)],  # noqa: PTH113 - never raises
+        )
+        return workplace.run(launch)
+
+    def account(self, remains: Remains) -> Account:
+        ended = remains.exit
+        if ended.stopped or ended.by_signal:
+            return Account()
+        if ended.code == 0:
+            return Account(ending="finished")
+        hint = ". It runs in the project, so use absolute paths" if ended.code == 127 else ""
+        return Account(ending=Failure("command", f"it {remains.describe()}{hint}"))
+
+    def _words(self) -> list[str]:
+        """Whatever in the command could name a program or a file, quoted or not."""
+        command = self.command or ""
+        quoted = re.findall(r"""(?=['"](/[^'"\n]*)['"])""", command)
+        return sorted({*quoted, *re.findall(r"""[^\s'";&|<>()=`]+""", command)})
 
 
 HARNESS = ShellCommand

@@ -1,9 +1,13 @@
 """The embedded agent: it writes the task's own solution. Its rows are no model's results."""
 
+import time
 from importlib.metadata import version
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._base import Assignment, Finished, Harness
+from pytest_nurb.harness._account import Account, Remains
+from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness._supervisor import TRANSCRIPT, Exit
+from pytest_nurb.harness._workplace import Workplace
 from pytest_nurb.task import Instance
 
 
@@ -19,12 +23,15 @@ class Reference(Harness):
     def version(self) -> str:
         return version("pytest-nurb")
 
-    def run(self, assignment: Assignment) -> Finished:
-        files = assignment.instance.solution()
+    def run(self, instance: Instance, workplace: Workplace) -> Exit:
+        started, files = time.monotonic(), instance.solution()
         for name, text in files.items():
-            (assignment.project / name).write_text(text, encoding="utf-8")
-        assignment.transcript.write_text("".join(f"wrote {name}\n" for name in files))
-        return Finished()
+            (workplace.place.project / name).write_text(text, encoding="utf-8")
+        (workplace.record / TRANSCRIPT).write_text("".join(f"wrote {name}\n" for name in files))
+        return Exit(code=0, seconds=time.monotonic() - started)
+
+    def account(self, remains: Remains) -> Account:
+        return Account(ending=None if remains.exit.stopped else "finished")
 
 
 HARNESS = Reference

@@ -16,6 +16,12 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--out",): ("DIR", "where results go (default: results)"),
     ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),
     ("--agent-command",): ("CMD", "the shell command that --harness command runs"),
+    ("--isolation",): ("auto|bwrap|none", "the agent's sandbox (default: auto; command: none)"),
+    ("--expose",): ("PATH", "let a sandboxed agent read this too; may be repeated"),
+    ("--max-cost",): ("USD", "start no session once these trials have cost this much"),
+    ("--retries",): ("N", "further attempts after a rate limit or an outage (default: 3)"),
+    ("--retry-wait",): ("S", "seconds before the first of those, then 4 times more (default: 10)"),
+    ("--plan",): ("", "say what would run, and its likely time and cost, and run nothing"),
 }
 _MARKERS = {
     "gate": "the part builds into exactly one valid solid",
@@ -30,8 +36,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--harness",
         metavar="NAME",
         dest="nurb_harness",
-        help="run the benchmark with this agent (claude, command or reference) instead of "
-        "collecting tests. --timeout caps each session (default: 3600 s)",
+        help="run the benchmark with this agent (claude, codex, gemini, opencode, grok, cursor, "
+        "command or reference) instead of collecting tests. "
+        "--timeout caps each session (default: 3600 s)",
     )
 
 
@@ -53,7 +60,7 @@ def pytest_configure(config: pytest.Config) -> None:
     for name, meaning in _MARKERS.items():
         config.addinivalue_line("markers", f"{name}: nurb stage: {meaning}")
     if config.getoption("nurb_harness") is not None:
-        from pytest_nurb.plugin.benchmark import install
+        from pytest_nurb.plugin.install import install
 
         install(config)
 
@@ -67,7 +74,6 @@ def pytest_ignore_collect(collection_path: Path) -> bool | None:
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:
     metavar, meaning = _OPTIONS[flags]
     dest = f"nurb_{flags[0][2:].replace('-', '_')}"
-    action = "append" if flags[0] in ("--seeds", "--task") else "store"
-    parser.getgroup("nurb").addoption(
-        *flags, metavar=metavar, dest=dest, action=action, help=meaning
-    )
+    action = "append" if flags[0] in ("--seeds", "--task", "--expose") else "store"
+    kind = {"metavar": metavar, "action": action} if metavar else {"action": "store_true"}
+    parser.getgroup("nurb").addoption(*flags, dest=dest, help=meaning, **kind)

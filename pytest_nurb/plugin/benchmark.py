@@ -1,4 +1,4 @@
-"""Collecting trials in place of tests, and getting ready to run them."""
+"""Collecting trials in place of tests."""
 
 from collections.abc import Generator
 from functools import cached_property
@@ -7,36 +7,21 @@ from typing import Any
 
 import pytest
 
-from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import STAGES, Stage
 from pytest_nurb.plugin.selection import chosen_stages
-from pytest_nurb.plugin.settings import MODULE_ID, Settings, read_settings
-from pytest_nurb.plugin.summary import Summary, Tidings
+from pytest_nurb.plugin.settings import MODULE_ID, Settings
+from pytest_nurb.plugin.summary import Tidings
 from pytest_nurb.task import Task
-from pytest_nurb.trial.runner import Result, Runner, Trial
+from pytest_nurb.trial.bench import Bench, Trial
+from pytest_nurb.trial.runner import Result, Runner
 
 BENCHMARK = pytest.StashKey["Benchmark"]()
+RUNNER = pytest.StashKey[Runner]()
 RESULT = pytest.StashKey[Result]()
 
 # The body only asserts on a finished grade. The agent and the grader have limits of their own.
 _BACKSTOP_S = 600
-
-
-def install(config: pytest.Config) -> None:
-    try:
-        benchmark = Benchmark(config, read_settings(config))
-    except BadInput as error:
-        raise pytest.UsageError(str(error)) from None
-    config.stash[BENCHMARK] = benchmark
-    config.pluginmanager.register(benchmark, "nurb-benchmark")
-    config.add_cleanup(benchmark.runner.grader.close)
-    config.args = []
-    markers = {name for task in benchmark.settings.tasks for name in (task.kind, task.suite)}
-    for name in sorted(markers | {"spec", "function", "judgment", "core"}):
-        config.addinivalue_line("markers", f"{name}: nurb tasks of this class or suite")
-    if benchmark.in_charge:
-        summary = Summary(config, benchmark.runner.folder, benchmark.settings.fail_under)
-        config.pluginmanager.register(summary, "nurb-summary")
 
 
 def asserted_stages(item: pytest.Item) -> list[Stage]:
@@ -44,10 +29,10 @@ def asserted_stages(item: pytest.Item) -> list[Stage]:
 
 
 class Benchmark:
-    def __init__(self, config: pytest.Config, settings: Settings) -> None:
-        self.config, self.settings = config, settings
-        self.runner = Runner(settings.harness, settings.out, settings.timeout_s)
-        self.in_charge = not hasattr(config, "workerinput")
+    def __init__(
+        self, config: pytest.Config, settings: Settings, bench: Bench, notices: list[str]
+    ) -> None:
+        self.config, self.settings, self.bench, self.notices = config, settings, bench, notices
 
     @cached_property
     def trials(self) -> list[Trial]:
@@ -71,18 +56,18 @@ class Benchmark:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         try:
-            trials = self.trials
-            if self.in_charge and not self.config.getoption("collectonly"):
-                self.runner.prepare(trials)
-        except (BadInput, MeasurementFailed) as error:
+            _ = self.trials
+        except BadInput as error:
             raise pytest.UsageError(str(error)) from None
 
-    def pytest_report_header(self) -> str:
-        harness = self.settings.harness
-        return (
+    def pytest_report_header(self) -> list[str]:
+        harness, isolation = self.settings.harness, "bwrap" if self.bench.sandbox else "none"
+        header = (
             f"nurb: harness {harness.name}, model {harness.model_label}, effort "
-            f"{harness.effort_label}, up to {self.settings.timeout_s:g} s a session"
+            f"{harness.effort_label}, isolation {isolation}, "
+            f"up to {self.settings.timeout_s:g} s a session"
         )
+        return [header, *self.notices]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(
@@ -104,7 +89,7 @@ class Benchmark:
         if self.config.getoption("lf", False):
             # pytest's own record mixes the failures of every model, so it must not filter too.
             self.config.option.lf = False
-            failed = [item for item in kept if self.runner.needs_another_look(trials[item])]
+            failed = [item for item in kept if self.bench.needs_another_look(trials[item])]
             kept = (
                 failed if failed or self.config.option.last_failed_no_failures == "none" else kept
             )

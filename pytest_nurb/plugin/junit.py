@@ -26,6 +26,8 @@ def split_into_stages(path: Path, outcomes: Mapping[str, Sequence[StageOutcome]]
 
 def _split(trial: ET.Element, outcomes: Mapping[str, Sequence[StageOutcome]]) -> list[ET.Element]:
     name = trial.get("name", "")
+    if trial.tag == "testcase" and not name:
+        return []  # all that a crashed worker left of a trial that another one took over
     if name not in outcomes or trial.find("error") is not None:
         return [trial]
     cases: list[ET.Element] = []

@@ -1,6 +1,8 @@
 """The command line, checked before any work starts."""
 
+import contextlib
 import math
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +31,13 @@ class Settings:
     out: Path
     timeout_s: float
     fail_under: float | None
+    isolation: str
+    exposed: list[Path]
+    max_cost: float | None
+    retries: int
+    retry_wait_s: float
+    plan: bool
+    workers: int
 
 
 def read_settings(config: pytest.Config) -> Settings:
@@ -41,19 +50,40 @@ def read_settings(config: pytest.Config) -> Settings:
     named = [*(option.nurb_task or []), *(e for e in arguments if _names_a_task(e, node_ids, here))]
     tasks = select_tasks(named, option.nurb_suite)
     seeds = parse_seeds(",".join(option.nurb_seeds or [str(PUBLIC_SEED)]))
-    trials = "3" if option.nurb_trials is None else option.nurb_trials
-    if not trials.isdecimal() or int(trials) < 1:
-        raise BadInput(f"--trials must be a whole number from 1 up, not {trials!r}")
-    if len(tasks) * len(seeds) * int(trials) > MAX_TRIALS:
+    trials = _count(option.nurb_trials, "--trials", default=3, least=1)
+    if len(tasks) * len(seeds) * trials > MAX_TRIALS:
         raise BadInput(f"that is more than the limit of {MAX_TRIALS} trials")
     timeout = config.getoption("timeout", None)
     if timeout is not None and not 0 < timeout < math.inf:
         raise BadInput(f"--timeout caps each session, and must be above 0 seconds, not {timeout:g}")
     if config.getoption("dist", "no") == "each":
         raise BadInput("--dist each would run every trial on every worker. Use -n alone")
-    out = (here / Path(option.nurb_out or "results").expanduser()).resolve()
-    bar = _score(option.nurb_fail_under)
-    return Settings(harness, tasks, seeds, int(trials), node_ids, out, timeout or 3600.0, bar)
+    isolation = option.nurb_isolation or harness.default_isolation
+    if isolation not in ("auto", "bwrap", "none"):
+        raise BadInput(f"unknown isolation {isolation!r}. Choose from auto, bwrap, none")
+    max_cost = _number(option.nurb_max_cost, "--max-cost", "dollars, from 0 up")
+    if max_cost is not None and not (harness.reports_cost or harness.free):
+        raise BadInput(
+            f"{harness.name} reports no cost, so --max-cost cannot be kept. Use --trials"
+        )
+    wait = _number(option.nurb_retry_wait, "--retry-wait", "seconds, from 0 up")
+    return Settings(
+        harness=harness,
+        tasks=tasks,
+        seeds=seeds,
+        trials=trials,
+        node_ids=node_ids,
+        out=(here / Path(option.nurb_out or "results").expanduser()).resolve(),
+        timeout_s=timeout or 3600.0,
+        fail_under=_number(option.nurb_fail_under, "--fail-under", "a score from 0 to 1", most=1),
+        isolation=isolation,
+        exposed=[_exposed(here, name) for name in option.nurb_expose or []],
+        max_cost=max_cost,
+        retries=_count(option.nurb_retries, "--retries", default=3, least=0),
+        retry_wait_s=10.0 if wait is None else wait,
+        plan=option.nurb_plan,
+        workers=len(config.getoption("tx", None) or []) or 1,
+    )
 
 
 def _names_a_task(argument: str, node_ids: list[str], here: Path) -> bool:
@@ -61,12 +91,24 @@ def _names_a_task(argument: str, node_ids: list[str], here: Path) -> bool:
     return argument not in node_ids and (here / argument).resolve() not in (here, here / "tasks")
 
 
-def _score(text: str | None) -> float | None:
+def _count(text: str | None, flag: str, default: int, least: int) -> int:
+    if text is None:
+        return default
+    if not text.isdecimal() or int(text) < least:
+        raise BadInput(f"{flag} must be a whole number from {least} up, not {text!r}")
+    return int(text)
+
+
+def _number(text: str | None, flag: str, meaning: str, most: float = 1e9) -> float | None:
     if text is None:
         return None
-    try:
-        if 0 <= float(text) <= 1:
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) <= most:
             return float(text)
-    except ValueError:
-        pass
-    raise BadInput(f"--fail-under must be a score from 0 to 1, not {text!r}")
+    raise BadInput(f"{flag} must be {meaning}, not {text!r}")
+
+
+def _exposed(here: Path, name: str) -> Path:
+    if not (path := here / Path(name).expanduser()).exists():
+        raise BadInput(f"--expose {name}: there is no such file or folder")
+    return Path(os.path.normpath(path))

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -14,6 +15,7 @@ from pytest_nurb.reporting.stages import StageOutcome, stage_outcomes
 from pytest_nurb.reporting.table import task_table
 from pytest_nurb.results.rows import Row
 from pytest_nurb.results.store import RunFolder
+from pytest_nurb.trial.coordinator import Coordinator
 
 _COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow"}
 
@@ -39,14 +41,23 @@ class Tidings(BaseModel):
 
 
 class Summary:
-    def __init__(self, config: pytest.Config, folder: RunFolder, fail_under: float | None) -> None:
+    def __init__(
+        self,
+        config: pytest.Config,
+        folder: RunFolder,
+        fail_under: float | None,
+        coordinator: Coordinator,
+        notices: list[str],
+    ) -> None:
         self.config, self.folder, self.fail_under = config, folder, fail_under
+        self.coordinator, self.notices = coordinator, notices
+        self.not_started = 0
         self.scored: dict[str, Tidings] = {}
         self.errors: set[str] = set()
 
     @property
     def rows(self) -> list[Row]:
-        return [tidings.row for tidings in self.scored.values()]
+        return [tidings.row for tidings in self.scored.copy().values()]
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -60,12 +71,16 @@ class Summary:
                     terminal.write_line(line, **{_COLOURS[each.outcome]: True})
         elif report.failed and name not in self.scored:
             self.errors.add(name)
+        elif report.skipped:
+            self.not_started += 1
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if xml := self.config.getoption("xmlpath", None):
             outcomes = {name: tidings.outcomes for name, tidings in self.scored.items()}
             split_into_stages(Path(os.path.expandvars(xml)).expanduser(), outcomes)
+        if self.not_started and self.coordinator.halt and not self.errors:
+            session.exitstatus = pytest.ExitCode.INTERRUPTED
         ran_to_the_end = len(self.scored) == session.testscollected
         judged = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
         if self.fail_under is not None and self.scored and ran_to_the_end and judged:
@@ -73,15 +88,21 @@ class Summary:
             session.exitstatus = pytest.ExitCode.OK if reached else pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if not self.scored and not self.errors:
+        if not (self.scored or self.errors or self.not_started):
             return
-        unreadable = self.folder.tidy(self.rows)
+        try:
+            unreadable = self.folder.tidy(self.rows)
+        except OSError as error:
+            unreadable = []
+            self.notices.append(f"Could not sort results.jsonl, which is as it was: {error}")
         errors = Counter(name.partition("[")[2].partition("-")[0] for name in self.errors)
         terminalreporter.section(f"nurb: {self.folder.path.name}")
-        terminalreporter.line(task_table(self.rows, errors))
-        terminalreporter.line("")
+        if self.scored or self.errors:
+            terminalreporter.line(f"{task_table(self.rows, errors)}\n")
         for note in self._notes(unreadable):
             terminalreporter.line(note)
+        for warning in (*self.notices, *self._warnings()):
+            terminalreporter.line(warning, yellow=True)
 
     def _mean(self) -> float:
         return round(fmean(row.score for row in self.rows), 6)
@@ -90,6 +111,12 @@ class Summary:
         notes = [f"Rows: {_short(self.folder.results)}"] if self.scored else []
         if self.errors and self.folder.errors.exists():
             notes.append(f"Errors, which are in no mean: {_short(self.folder.errors)}")
+        if self.coordinator.spend.dearest is not None:
+            notes.append(
+                f"Spent on these trials, failed attempts included: {self.coordinator.spend}"
+            )
+        if retried := sum(bool(row.prior_attempts) for row in self.rows):
+            notes.append(f"{retried} of {len(self.scored)} rows came after attempts that failed.")
         if reused := sum(tidings.reused for tidings in self.scored.values()):
             notes.append(
                 f"{reused} of {len(self.scored)} sessions were finished earlier and did not run "
@@ -106,6 +133,17 @@ class Summary:
                 f"The mean, {self._mean():.4f}, {reached} --fail-under {self.fail_under:g}"
             )
         return notes
+
+    def _warnings(self) -> Iterator[str]:
+        for name, tidings in self.scored.items():
+            row, trial = tidings.row, name.partition("[")[2].removesuffix("]")
+            if row.fallback_model:
+                yield f"{trial}: {row.harness} fell back to {row.fallback_model}"
+            for flag in row.flags or ():
+                yield f"{trial} is flagged {flag.kind}: {flag.evidence}"
+        if halt := self.coordinator.halt:
+            left = f", with {self.not_started} not started" if self.not_started else ""
+            yield f"Stopped early{left}: {halt}"
 
 
 def _short(path: Path) -> Path:

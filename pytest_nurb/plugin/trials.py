@@ -6,9 +6,10 @@ import shlex
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.plugin.benchmark import BENCHMARK, RESULT, asserted_stages
+from pytest_nurb.plugin.benchmark import BENCHMARK, RESULT, RUNNER, asserted_stages
 from pytest_nurb.reporting.stages import describe, stage_outcomes
-from pytest_nurb.trial.runner import Result, Trial
+from pytest_nurb.trial.bench import Trial
+from pytest_nurb.trial.runner import NotStarted, Result
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -22,7 +23,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def result(trial: Trial, request: pytest.FixtureRequest) -> Result:
     """The agent's session, graded and on disk before anything is asserted."""
     try:
-        request.node.stash[RESULT] = finished = request.config.stash[BENCHMARK].runner.run(trial)
+        request.node.stash[RESULT] = finished = request.config.stash[RUNNER].run(trial)
+    except NotStarted:
+        pytest.skip("not started")
     except (BadInput, MeasurementFailed, OSError) as error:
         reason = str(error)
     else:

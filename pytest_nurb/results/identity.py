@@ -12,17 +12,32 @@ from pytest_nurb.task import Instance
 
 _PACKAGE = Path(__file__).parents[1]
 _GRADER = ("geometry", "task", "runtime", "grading")
+# Released adapters that gave an agent the same words, flags and tools, by harness and lock.
+_EARLIER_ADAPTERS = {
+    ("claude", "a38e1d8a1f8a"): ("ab35ce399332",),
+    ("command", "a38e1d8a1f8a"): ("fde874fe7da5",),
+    ("reference", "a38e1d8a1f8a"): ("eac5af211416",),
+}
 
 
 def benchmark_revision(instance: Instance, harness: Harness) -> str:
     """The task, the grader, the adapter, and the lock, whose hashes pin nurb and its skill."""
-    return digest(_task(instance.task.folder), _grader(), _adapter(type(harness)))
+    return digest(_task(instance.task.folder), grader_revision(), _adapter(type(harness)))
 
 
-def session_revision(instance: Instance, harness: Harness, prompt: str) -> str:
-    """Leaves the grader out, so that correcting a check costs a regrade and no session."""
+def session_revisions(instance: Instance, harness: Harness, prompt: str) -> list[str]:
+    """Today's, and then those of earlier releases in which the agent saw the same.
+
+    It leaves the grader out, so that correcting a check costs a regrade and no session.
+    """
     fixture = [text for file in instance.fixture.items() for text in file]
-    return digest(prompt, *fixture, _adapter(type(harness)), *harness.inputs(instance))
+    adapters = [_adapter(type(harness)), *_EARLIER_ADAPTERS.get((harness.name, _lock()), ())]
+    return [digest(prompt, *fixture, each, *harness.inputs(instance)) for each in adapters]
+
+
+@cache
+def _lock() -> str:
+    return _sources([LOCK])
 
 
 @cache
@@ -31,7 +46,7 @@ def _task(folder: Path) -> str:
 
 
 @cache
-def _grader() -> str:
+def grader_revision() -> str:
     return digest(*(_sources((_PACKAGE / room).glob("*.py")) for room in _GRADER))
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from pytest_nurb.grading.grade import Grade, Record
 
 SCHEMA_VERSION = 1
+Ending = Literal["finished", "capped", "ran_out", "killed_itself", "output_limit"]
 
 
 class Attempt(Record):
@@ -26,28 +27,45 @@ class Attempt(Record):
         return self.task, self.seed, self.trial
 
 
-class Session(Attempt):
-    """A finished agent session, saved before it is graded."""
+class Begun(Attempt):
+    """All that is known of a session before it runs."""
 
     session_revision: str
     nurb_version: str
-    resolved_model: str | None = None
-    harness_s: float
     timeout_s: float
-    censored: bool = False
-    usage: dict[str, int | float] = Field(default_factory=dict)
     isolation: str = "none"
     platform: str
+
+
+class Session(Begun):
+    """A finished agent session, saved before it is graded."""
+
+    resolved_model: str | None = None
+    fallback_model: str | None = None
+    harness_s: float
+    censored: bool = False
+    ending: str | None = None
+    usage: dict[str, int | float] = Field(default_factory=dict)
+
+
+class Flag(Record):
+    kind: str
+    evidence: str
 
 
 class Row(Grade, Session):
     benchmark_version: str
     benchmark_revision: str
+    prior_attempts: int | None = None
+    flags: list[Flag] | None = None
 
 
 class ErrorRow(Attempt):
     status: Literal["error"] = "error"
     during: Literal["session", "grading"]
+    cause: str | None = None
     error: str
     folder: str
     """Where the attempt is kept, from the run's folder."""
+    harness_s: float | None = None
+    usage: dict[str, int | float] = Field(default_factory=dict)

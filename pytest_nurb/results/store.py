@@ -1,9 +1,10 @@
 """One run's folder. Any number of workers and runs may write to it at once."""
 
+import contextlib
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -31,6 +32,13 @@ def load(kind: type[Stored], path: Path) -> Stored:
 
 def save(record: Record, path: Path) -> None:
     write_whole(path, record.model_dump_json(indent=2) + "\n")
+
+
+def read_lines(kind: type[Stored], path: Path) -> Iterator[Stored]:
+    """Those lines of a .jsonl file that are of this kind."""
+    for line in path.read_bytes().splitlines() if path.is_file() else ():
+        with contextlib.suppress(UnicodeDecodeError, ValidationError):
+            yield kind.model_validate_json(line.decode("utf-8-sig"))
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,9 @@ class RunFolder:
             file.write(opening + _line(row).encode())
             file.flush()
             os.fsync(file.fileno())
+
+    def has_error(self, session_id: str) -> bool:
+        return any(error.session_id == session_id for error in read_lines(ErrorRow, self.errors))
 
     def tidy(self, reported: Iterable[Row]) -> list[int]:
         """Rewrite results.jsonl in order, with one row for each trial, `reported` included.
@@ -109,6 +120,11 @@ def _grading(row: Row) -> tuple[str, str]:
     return row.session_id, row.benchmark_revision
 
 
+def _never_set(row: Row | ErrorRow) -> set[str]:
+    """A row from an earlier release gains no field by being rewritten."""
+    return set(Row.model_fields) - row.model_fields_set if isinstance(row, Row) else set()
+
+
 def _line(row: Row | ErrorRow) -> str:
     # ASCII only, so that no reader's idea of a line break can split a row.
-    return json.dumps(row.model_dump(mode="json")) + "\n"
+    return json.dumps(row.model_dump(mode="json", exclude=_never_set(row))) + "\n"

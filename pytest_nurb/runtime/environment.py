@@ -18,6 +18,7 @@ from pytest_nurb.files import digest, read_text, write_whole
 
 PYTHON = "3.13"
 LOCK = Path(__file__).with_name("requirements.lock")
+_GUARD = Path(__file__).with_name("trial_guard.py")
 
 
 def nurb_version() -> str:
@@ -42,9 +43,13 @@ class Runtime:
         return self.bin / "python"
 
     @property
+    def packages(self) -> Path:
+        return self.root / f"lib/python{PYTHON}/site-packages"
+
+    @property
     def skill(self) -> Path:
         """The instructions that nurb ships for agents."""
-        return self.root / f"lib/python{PYTHON}/site-packages/nurb/agents.md"
+        return self.packages / "nurb/agents.md"
 
     def fingerprint(self) -> str:
         """Changes when any file is added, removed or edited."""
@@ -68,9 +73,12 @@ def ensure_runtime() -> Runtime:
                 name, _, fingerprint = read_text(record).partition(" ")
                 runtime = Runtime(home / name)
                 if runtime.python.exists() and runtime.fingerprint() == fingerprint:
+                    if _add_guard(runtime):
+                        write_whole(record, f"{name} {runtime.fingerprint()}")
                     return runtime
             # A new folder, because a running agent may still be using the old one.
             runtime = _install(Path(tempfile.mkdtemp(prefix="env-", dir=home)))
+            _add_guard(runtime)
             write_whole(record, f"{runtime.root.name} {runtime.fingerprint()}")
             return runtime
     except OSError as error:
@@ -98,6 +106,18 @@ def _install(root: Path) -> Runtime:
         shutil.rmtree(root, ignore_errors=True)
         raise
     return Runtime(root)
+
+
+def _add_guard(runtime: Runtime) -> bool:
+    """Says whether it had to."""
+    module, source = runtime.packages / "_trial_guard.py", read_text(_GUARD)
+    # Compiled in place, because a cached copy would count as an edit to the runtime.
+    hook = f"import sys; exec(open({str(module)!r}).read(), g := {{}}); g['install']()\n"
+    if module.exists() and read_text(module) == source:
+        return False
+    write_whole(module, source)
+    write_whole(module.with_suffix(".pth"), hook)
+    return True
 
 
 def _import_nurb(runtime: Runtime) -> None:

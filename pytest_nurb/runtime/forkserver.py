@@ -13,13 +13,15 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
 import psutil
 
+from pytest_nurb.files import installed_copies
 from pytest_nurb.processes import adopt_orphans, die_with_parent, end_descendants
-from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime import landlock, seccomp
 from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request, receive, send
 
 Job = Callable[..., bytes]
@@ -39,6 +41,7 @@ def serve(jobs: Mapping[str, Job]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(int(sys.argv[1]), "wb")
     del sys.argv[1:]
     adopt_orphans()
+    _readable()
     # Children then never walk the imported objects, which would copy their pages.
     gc.freeze()
     with contextlib.suppress(EOFError, BrokenPipeError):
@@ -105,8 +108,16 @@ def _confine(folder: Path, limits: Limits, data: int) -> None:
         # Refuses one huge allocation at once, which the watch would see only after the fact.
         most = data + limits.memory_bytes + 256 * MB
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    landlock.confine(_readable(), [folder, Path(os.devnull)])
+    seccomp.forbid_sockets()
+
+
+@cache
+def _readable() -> list[Path]:
     python = [Path(sys.prefix), Path(sys.base_prefix, "lib"), Path(sys.executable).resolve()]
-    landlock.confine([*python, *map(Path, _SYSTEM)], [folder, Path(os.devnull)])
+    prefixes = map(Path, ("/usr", "/usr/local", sys.base_prefix))
+    ours = [Path(__file__).parents[1], *(c for each in prefixes for c in installed_copies(each))]
+    return landlock.without([*python, *map(Path, _SYSTEM)], [path.resolve() for path in ours])
 
 
 class _Watch:

@@ -4,7 +4,7 @@ import ctypes
 import os
 import struct
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -39,6 +39,17 @@ def confine(readable: Iterable[Path], writable: Iterable[Path]) -> None:
     _checked(ctypes.CDLL(None, use_errno=True).prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
     _checked(_syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)
+
+
+def without(paths: Iterable[Path], secrets: Sequence[Path]) -> list[Path]:
+    """Landlock can only grant, so a folder that holds a secret is granted entry by entry."""
+    granted = []
+    for path in paths:
+        if not any(secret.is_relative_to(path.resolve()) for secret in secrets):
+            granted.append(path)
+        elif path.resolve() not in secrets:
+            granted += without((p for p in path.iterdir() if not p.is_symlink()), secrets)
+    return granted
 
 
 def _syscall(*arguments: int | bytes | None) -> int:

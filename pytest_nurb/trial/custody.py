@@ -1,39 +1,70 @@
 """Keeping track of a live project, so that it reaches its trial's folder whatever happens."""
 
+import contextlib
 import itertools
 import shutil
 import tempfile
 from pathlib import Path
 
-from pytest_nurb.files import read_text, write_whole
+from pytest_nurb.files import read_text, walk, write_whole
+from pytest_nurb.harness._workplace import Place
 from pytest_nurb.trial.workspace import keep_project
 
+PREFIX = "nurb-trial-"
 _LIVE = "live_project.txt"
-_PREFIX = "nurb-trial-"
 
 
-def place_project(path: Path) -> Path:
-    """A place for the trial's live project, away from the checkout and from all results."""
-    live = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve() / "project"
-    write_whole(path / _LIVE, str(live))
-    return live
+def new_place(session_id: str) -> Place:
+    """Away from the checkout and from all results."""
+    return Place(Path(tempfile.mkdtemp(prefix=f"{PREFIX}{session_id[:8]}-")).resolve())
+
+
+def place_project(path: Path, session_id: str) -> Place:
+    place = new_place(session_id)
+    write_whole(path / _LIVE, str(place.project))
+    return place
+
+
+def live_place(path: Path) -> Place | None:
+    """Only a folder of our own making is ever moved or removed, whatever the note says."""
+    root = Path(read_text(path / _LIVE)).parent if (path / _LIVE).exists() else Path()
+    return Place(root) if root.name.startswith(PREFIX) and root.is_dir() else None
 
 
 def bring_home(path: Path) -> None:
     """Move the live project into the trial's folder, unless that is done or it is lost."""
-    if not (note := path / _LIVE).exists():
-        return
-    live = Path(read_text(note))
-    # Only a folder of our own making is ever moved or removed, whatever the note says.
-    if live.parent.name.startswith(_PREFIX) and live.parent.is_dir():
+    if place := live_place(path):
+        # These first: they hold a copy of the login, and on a full disk they make room.
+        remove(place.home)
+        remove(place.scratch)
         if not (path / "project").exists():
-            keep_project(live, path / "project")
-        shutil.rmtree(live.parent, ignore_errors=True)
-    note.unlink()
+            keep_project(place.project, path / "project")
+        remove(place.root)
+    (path / _LIVE).unlink(missing_ok=True)
 
 
-def set_aside(path: Path, why: str) -> Path:
+def remove(folder: Path) -> None:
+    """Package caches, for one, are left read-only."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.is_dir() and not folder.is_symlink():
+        with contextlib.suppress(OSError):
+            for path in itertools.chain([folder], walk(folder)):
+                if path.is_dir() and not path.is_symlink():
+                    path.chmod(0o700)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def name_aside(path: Path, why: str) -> Path:
+    names = (path.with_name(f"{path.name}_{why}_{k}") for k in itertools.count(1))
+    return next(name for name in names if not name.exists())
+
+
+def set_aside(path: Path, kept: Path) -> None:
     """Free a trial's folder for another attempt, and keep this one beside it."""
     bring_home(path)
-    names = (path.with_name(f"{path.name}_{why}_{k}") for k in itertools.count(1))
-    return path.rename(next(name for name in names if not name.exists()))
+    path.rename(kept)
+
+
+def attempts_aside(path: Path) -> int:
+    whys = ("error", "killed", "interrupted")
+    return sum(len(list(path.parent.glob(f"{path.name}_{why}_*"))) for why in whys)

@@ -1,0 +1,199 @@
+"""opencode, with the user's providers and nothing else of their configuration."""
+
+import contextlib
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
+from pytest_nurb.harness._account import Account, Event, Remains, strings
+from pytest_nurb.harness._cli import (
+    AgentCli,
+    existing,
+    option,
+    parse_settings,
+    read_settings,
+    user_folder,
+)
+from pytest_nurb.harness._failures import Failure, diagnose
+from pytest_nurb.harness._workplace import Workplace
+
+# Without a title it asks the model for one, and leaves that out of its usage.
+_FLAGS = ("--format", "json", "--pure", "--auto", "--title", "trial")
+_LOGS = ("--print-logs", "--log-level", "WARN")
+_DISABLED = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "PROJECT_CONFIG")
+_OTHER_VARIABLES = {
+    "amazon-bedrock": "AWS_*",
+    "github-copilot": "GITHUB_TOKEN",
+    "google-vertex": "GOOGLE_*",
+    "huggingface": "HF_TOKEN",
+}
+_CLOUD_FOLDERS = {"amazon-bedrock": [".aws"], "google-vertex": [".config/gcloud"]}
+_RAN_OUT = ("ContextOverflowError", "MessageOutputLengthError", "ContentFilterError")
+_DATA = ".local/share/opencode"
+
+
+class Opencode(AgentCli):
+    name = program_name = "opencode"
+    install_help = "`npm install -g opencode-ai`"
+    reports_cost = True
+    retry_notice = "stream error"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if "/" not in (self.model or ""):
+            raise BadInput("opencode needs --model PROVIDER/MODEL. `opencode models` lists them")
+
+    @property
+    def provider(self) -> str:
+        return self.model_label.partition("/")[0]
+
+    @property
+    def login_help(self) -> str:
+        return f"Run `opencode auth login`, or set the API key of {self.provider}"
+
+    def inherited(self) -> Sequence[str]:
+        own = re.sub(r"\W", "_", self.provider.upper())
+        named = re.findall(r"\{env:(\w+)\}", json.dumps(self._providers()))
+        catalogue = ("OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_MODELS_URL")
+        endpoint = (f"{own}_BASE_URL", f"{own}_*_ID", f"{own}_*TOKEN", f"{own}_RESOURCE_NAME")
+        other = _OTHER_VARIABLES.get(self.provider, "")
+        return ("*_API_KEY", other, *endpoint, *named, *catalogue)
+
+    def borrowed(self) -> Sequence[str]:
+        return _CLOUD_FOLDERS.get(self.provider, ())
+
+    def logins(self) -> dict[Path, str]:
+        own = user_folder("XDG_DATA_HOME", ".local/share") / "opencode/auth.json"
+        return existing({own: f"{_DATA}/auth.json"})
+
+    def configure(self, workplace: Workplace) -> dict[str, str]:
+        # With project files off, none is read from a folder above, and the skill must be named.
+        skill = str(workplace.runtime.skill)
+        settings = {"provider": self._providers(), "instructions": [skill], "share": "disabled"}
+        variables = {f"OPENCODE_DISABLE_{each}": "1" for each in _DISABLED}
+        return variables | {"OPENCODE_CONFIG_CONTENT": json.dumps(settings)}
+
+    def arguments(self, workplace: Workplace) -> list[str]:
+        chosen = [*option("--model", self.model), *option("--variant", self.effort)]
+        return ["run", *_FLAGS, *_LOGS, *chosen]
+
+    def check_setup(self, workplace: Workplace) -> None:
+        """It lists only the models of providers that it has a login or a definition for."""
+        listed = self.ask(workplace, "models", self.provider, "--verbose", "--pure")
+        if listed.code:
+            raise BadInput(
+                f"opencode is not logged in to {self.provider}, or does not know it "
+                f"({listed.complaint}). {self.login_help}"
+            )
+        models = dict(re.findall(r"(?ms)^(\S+)\n(\{\n.*?^\})", listed.text))
+        if self.model not in models:
+            raise BadInput(f"unknown model {self.model!r}. Choose from {', '.join(models)}")
+        self.require_effort(list(json.loads(models[self.model]).get("variants", {})))
+
+    def note(self, event: Event, account: Account) -> None:
+        match event:
+            case {"type": "step_start" | "text" | "reasoning"}:
+                account.answer()
+            case {"type": "tool_use", "part": {"callID": key, "state": {"input": arguments}}}:
+                account.call(key, arguments)
+                account.returned(key)
+            case {"type": "step_finish", "part": {"reason": reason} as step}:
+                _spend(step, account)
+                if reason in ("stop", "length", "content-filter"):
+                    account.ending = "finished" if reason == "stop" else "ran_out"
+                account.retrying = reason in ("unknown", "other")  # a stream that was cut
+            case {"type": "error", "error": {"name": name}} if name in _RAN_OUT:
+                account.ending = "ran_out"
+            case {"type": "error", "error": {"name": name, "data": dict(data)}}:
+                message = f"{name}: {data.get('message')}"
+                account.ending = diagnose(message, data.get("statusCode"))
+                if name == "ProviderAuthError":
+                    account.ending = Failure("login", message)
+                elif name == "MessageAbortedError":
+                    account.ending = Failure("killed", message)
+
+    def conclude(self, account: Account, remains: Remains) -> None:
+        """The stream shows no subagent, and no tool call until it returns. The database does."""
+        stored = Account()
+        for database in remains.files(_DATA, "opencode*.db"):
+            for key, part in _parts(database):
+                match part:
+                    case {"type": "step-finish"}:
+                        _spend(part, stored)
+                    case {"type": "tool", "state": {"status": "running", "input": arguments}}:
+                        account.running[key] = "\n".join(strings(arguments))
+                        account.calls.append(account.running[key])
+        account.model, account.usage = self.model, stored.usage or account.usage
+        # It says 0 for a subscription, and for a model whose price it does not know.
+        if not account.usage.get("total_cost_usd"):
+            account.usage.pop("total_cost_usd", None)
+        ended = remains.exit
+        if account.ending is None and account.answered and not (ended.code or ended.stopped):
+            account.ending = Failure("network", "its last answer was cut short")
+            if not account.retrying:
+                account.ending = "finished"
+
+    def _providers(self) -> dict[str, Any]:
+        """The user's definition of this model's provider, such as a local server's address."""
+        folder = user_folder("XDG_CONFIG_HOME", ".config") / "opencode"
+        files = [folder / name for name in ("config.json", "opencode.json", "opencode.jsonc")]
+        files += [Path(chosen)] if (chosen := os.environ.get("OPENCODE_CONFIG")) else []
+        layers = [_with_files(read_settings(file), file.parent) for file in files]
+        inline = "OPENCODE_CONFIG_CONTENT"
+        layers.append(_with_files(parse_settings(os.environ.get(inline, ""), inline), Path.cwd()))
+        merged: dict[str, Any] = {}
+        for layer in layers:
+            match layer:
+                case {"provider": {self.provider: dict(definition)}}:
+                    merged = _merge(merged, definition)
+        return {self.provider: merged} if merged else {}
+
+
+def _merge(base: Any, over: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(over, dict)):
+        return over
+    return base | {key: _merge(base.get(key), value) for key, value in over.items()}
+
+
+def _with_files(settings: dict[str, Any], folder: Path) -> Any:
+    """Fill in the providers' `{file:...}` keys, which a session could not read for itself."""
+
+    def content(reference: re.Match[str]) -> str:
+        path = folder / Path(reference[1]).expanduser()
+        return json.dumps(read_text(path).strip())[1:-1] if path.is_file() else reference[0]
+
+    providers = json.dumps({"provider": settings.get("provider")}, ensure_ascii=False)
+    return json.loads(re.sub(r"\{file:([^}]+)\}", content, providers))
+
+
+def _parts(database: Path) -> list[tuple[str, Any]]:
+    with (
+        contextlib.suppress(sqlite3.Error, ValueError, TypeError, RecursionError),
+        contextlib.closing(sqlite3.connect(database)) as connection,
+    ):
+        rows = connection.execute("SELECT id, data FROM part ORDER BY id")
+        return [(str(key), json.loads(data)) for key, data in rows]
+    return []
+
+
+def _spend(step: Event, account: Account) -> None:
+    match step:
+        case {"tokens": {"cache": dict(cache)} as tokens}:
+            account.spend(
+                num_turns=1,
+                total_cost_usd=step.get("cost"),
+                input_tokens=tokens.get("input"),
+                output_tokens=tokens.get("output"),
+                cache_read_input_tokens=cache.get("read"),
+                cache_creation_input_tokens=cache.get("write"),
+            )
+            account.spend(output_tokens=tokens.get("reasoning"))
+
+
+HARNESS = Opencode

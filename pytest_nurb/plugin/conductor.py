@@ -1,0 +1,124 @@
+"""The controller's side of running trials: getting ready, and looking after xdist's workers."""
+
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from typing import Any
+
+import pytest
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.pool import GraderPool, graders_for
+from pytest_nurb.harness._logins import can_be_renewed
+from pytest_nurb.plugin.benchmark import Benchmark
+from pytest_nurb.plugin.settings import Settings
+from pytest_nurb.results.rows import ErrorRow
+from pytest_nurb.results.store import read_lines
+from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.trial.bench import Trial
+from pytest_nurb.trial.coordinator import Coordinator, Policy
+from pytest_nurb.trial.hub import Hub
+from pytest_nurb.trial.preflight import check_agent, check_output, check_runtime, survey
+
+HUB = "nurb_hub"
+# So that the first session can renew an expired login before the others try the same token.
+_SPACING_S = 3
+_CRASHES = 2
+
+
+def new_coordinator(settings: Settings, notify: Callable[[str], None]) -> Coordinator:
+    harness = settings.harness
+    spacing = _SPACING_S if any(map(can_be_renewed, harness.logins())) else 0
+    policy = Policy(
+        settings.retries,
+        settings.retry_wait_s,
+        settings.max_cost,
+        harness.login_help,
+        harness.free,
+        spacing,
+    )
+    return Coordinator(policy, GraderPool(graders_for(settings.workers)), notify)
+
+
+class Conductor:
+    def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
+        self.benchmark, self.coordinator = benchmark, coordinator
+        self.notices = benchmark.notices
+        self.hub: Hub | None = None
+        self.crashes: Counter[str] = Counter()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        if threading.current_thread() is threading.main_thread():
+            self._end_on_sigterm()
+        try:
+            self._prepare(self.benchmark.trials)
+        except (BadInput, MeasurementFailed, OSError) as error:
+            raise pytest.UsageError(str(error)) from None
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        self.hub = self.hub or Hub(self.coordinator)
+        node.workerinput[HUB] = self.hub.address
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_handlecrashitem(self, crashitem: str, report: Any, sched: Any) -> None:
+        """Give a dead worker's trial to another, which keeps the session if it had finished."""
+        self.coordinator.doing(crashitem.partition("[")[2].removesuffix("]"), None)
+        self.crashes[crashitem] += 1
+        if self.crashes[crashitem] <= _CRASHES and hasattr(sched, "pending"):
+            sched.mark_test_pending(crashitem)
+            report.outcome = "rerun"
+
+    def pytest_report_teststatus(self, report: Any) -> tuple[str, str, str] | None:
+        return ("", "", "") if report.outcome == "rerun" else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        finally:
+            self.pytest_unconfigure()
+
+    def pytest_unconfigure(self) -> None:
+        if self.hub:
+            self.hub.close()
+
+    def _prepare(self, trials: Sequence[Trial]) -> None:
+        bench, harness = self.benchmark.bench, self.benchmark.bench.harness
+        found = survey(bench, trials)
+        if found.unfinished and not harness.free:
+            now = check_agent(bench)
+            if others := sorted({each.harness_version for each in found.sessions} - {now}):
+                self.notices.append(
+                    f"{harness.name} is now {now}. Finished sessions keep their own version "
+                    f"({', '.join(others)}), and rows of different versions do not pool."
+                )
+        check_output(bench)
+        ensure_runtime()
+        if found.unfinished and not harness.free:
+            check_runtime(bench, self.coordinator.graders)
+            if not landlock.version():
+                self.notices.append(
+                    "Without Landlock, a part's build can read and write your files."
+                )
+        keys = {trial.key for trial in trials}
+        for session in found.sessions:
+            self.coordinator.record(session)
+        for error in read_lines(ErrorRow, bench.folder.errors):
+            if error.during == "session" and error.key in keys:
+                self.coordinator.record(error)
+
+    def _end_on_sigterm(self) -> None:
+        """Just as on Ctrl-C, so that what was running is kept and the table is printed."""
+        endings = (signal.SIGTERM, signal.SIGHUP)
+        unhandled = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
+
+        def handle(handler: Any) -> None:
+            for number in unhandled:
+                signal.signal(number, handler)
+
+        handle(signal.default_int_handler)
+        self.benchmark.config.add_cleanup(lambda: handle(signal.SIG_DFL))

@@ -1,0 +1,56 @@
+"""`--plan`: saying what would run, in place of running it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import pytest
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.reporting.plan import Step, describe_plan
+from pytest_nurb.results.rows import Row
+from pytest_nurb.results.store import read_lines
+from pytest_nurb.trial.bench import Bench, Trial
+from pytest_nurb.trial.preflight import check_agent
+
+
+class Plan:
+    def __init__(self, config: pytest.Config, bench: Bench, workers: int) -> None:
+        self.config, self.bench, self.workers = config, bench, workers
+        self.lines: list[str] = []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        items = [item for item in session.items if isinstance(item, pytest.Function)]
+        trials = [item.callspec.params["trial"] for item in items]
+        try:
+            self.lines = self._describe([trial for trial in trials if isinstance(trial, Trial)])
+        except BadInput as error:
+            raise pytest.UsageError(str(error)) from None
+        return True
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        terminalreporter.section(f"nurb plan: {self.bench.folder.path.name}")
+        for line in self.lines:
+            terminalreporter.line(line)
+
+    def _describe(self, trials: Sequence[Trial]) -> list[str]:
+        bench = self.bench
+        chosen = {trial: self._step(trial) for trial in trials}
+        steps: dict[str, Counter[Step]] = defaultdict(Counter)
+        for trial, step in chosen.items():
+            steps[trial.instance.task.name][step] += 1
+        earlier = {row.key: row for row in read_lines(Row, bench.folder.results)}
+        verbose = self.config.get_verbosity() > 0
+        lines = [f"{step:<6}{trial}" for trial, step in chosen.items() if verbose]
+        lines.append(describe_plan(steps, list(earlier.values()), self.workers, bench.timeout_s))
+        if "run" in chosen.values() and not bench.harness.free:
+            try:
+                lines.append(f"Ready: {bench.harness.name} {check_agent(bench)}")
+            except (BadInput, MeasurementFailed) as error:
+                lines.append(f"Not ready: {error}")
+        return lines
+
+    def _step(self, trial: Trial) -> Step:
+        if not self.bench.stored_session(trial):
+            return "run"
+        return "done" if self.bench.stored_row(trial) else "grade"

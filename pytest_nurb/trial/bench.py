@@ -1,0 +1,83 @@
+"""What a run is asked to do, and what its folder already holds of that."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.harness._base import Harness
+from pytest_nurb.results.identity import benchmark_revision, session_revisions
+from pytest_nurb.results.rows import Row, Session
+from pytest_nurb.results.store import RunFolder, load
+from pytest_nurb.task import Instance
+from pytest_nurb.trial.sandbox import Sandbox
+from pytest_nurb.trial.workspace import prompt
+
+
+@dataclass(frozen=True)
+class Trial:
+    instance: Instance
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.instance.task.name}-seed{self.instance.seed}-trial{self.number}"
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        return self.instance.task.name, self.instance.seed, self.number
+
+
+@dataclass(frozen=True)
+class Bench:
+    harness: Harness
+    folder: RunFolder
+    timeout_s: float
+    sandbox: Sandbox | None
+
+    def path(self, trial: Trial) -> Path:
+        return self.folder.trial(*trial.key)
+
+    def revision(self, trial: Trial) -> str:
+        return session_revisions(trial.instance, self.harness, prompt(trial.instance))[0]
+
+    def stored_session(self, trial: Trial) -> Session | None:
+        """Raises `BadInput` if there is one that this run can neither use nor replace."""
+        path = self.path(trial) / "session.json"
+        if not path.exists():
+            return None
+        try:
+            session = load(Session, path)
+        except (UnicodeDecodeError, ValidationError) as error:
+            raise BadInput(
+                f"{path} is damaged. Restore it, or move its folder away to run the trial again"
+            ) from error
+        revisions = session_revisions(trial.instance, self.harness, prompt(trial.instance))
+        asked = self.harness.model_label, self.harness.effort_label
+        if session.session_revision not in revisions or (session.model, session.effort) != asked:
+            differs = "was given another instruction, fixture, nurb or agent than this run's"
+        elif session.censored and session.timeout_s != self.timeout_s:
+            differs = f"was cut off at another --timeout, {session.timeout_s:g}"
+        else:
+            return session
+        if self.harness.free:
+            return None
+        raise BadInput(
+            f"{path.parent} holds a session that {differs}. "
+            "Choose another --out, or move that folder away"
+        )
+
+    def stored_row(self, trial: Trial) -> Row | None:
+        """The trial's row, if today's grader made it."""
+        try:
+            row = load(Row, self.path(trial) / "row.json")
+        except (OSError, ValueError):
+            return None
+        current = row.benchmark_revision == benchmark_revision(trial.instance, self.harness)
+        return row if current else None
+
+    def needs_another_look(self, trial: Trial) -> bool:
+        """Whether the trial was begun, and is not known to have passed."""
+        path, row = self.path(trial), self.stored_row(trial)
+        begun = path.exists() or any(path.parent.glob(f"{path.name}_*"))
+        return begun and not (row and row.status == "pass")

@@ -1,0 +1,163 @@
+"""What a run's workers share: whether to go on, what is spent, who is doing what, the graders."""
+
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_nurb.grading.grade import Grade
+from pytest_nurb.grading.pool import GraderPool
+from pytest_nurb.results.rows import ErrorRow, Session
+from pytest_nurb.task.discovery import find_task
+
+_IN_A_ROW = 3
+_TRANSIENT = ("rate_limit", "outage", "network")
+_CUT_SHORT = ("killed", "interrupted")
+_BACKOFF = 4
+_LONGEST_WAIT_S = 3600
+_AGAIN = "then run the same command again. Finished trials are kept"
+_ADVICE = {
+    "model": "Check --model and --effort, and that your account can use them",
+    "usage_limit": "Wait for the limit to reset, or add credit",
+    "disk": "Free some space, where the results go and in TMPDIR",
+    "rate_limit": "Lower -n, or wait",
+    "outage": "Wait until the service is back",
+    "network": "Check the network, and that --timeout leaves the model time to answer",
+    "killed": "Something outside this run is ending agents. If memory is short, lower -n. "
+    "Otherwise look for a watchdog or a stray pkill",
+    "unknown": "See stderr.txt in the attempts that were kept, and mend the cause",
+}
+
+
+@dataclass(frozen=True)
+class Policy:
+    retries: int
+    retry_wait_s: float
+    max_cost: float | None
+    login_help: str
+    free: bool = False
+    spacing_s: float = 0
+    """The least time between two starts."""
+
+
+@dataclass
+class Spend:
+    known: float = 0.0
+    dearest: float | None = None
+    unknown: int = 0
+
+    def add(self, attempt: Session | ErrorRow) -> None:
+        if (cost := attempt.usage.get("total_cost_usd")) is not None:
+            self.known += cost
+            self.dearest = max(self.dearest or 0, cost)
+        elif isinstance(attempt, Session) or attempt.usage or attempt.cause in _CUT_SHORT:
+            self.unknown += 1
+
+    @property
+    def at_worst(self) -> float:
+        return self.known + self.unknown * (self.dearest or 0)
+
+    def __str__(self) -> str:
+        if self.dearest is None:
+            return "cost unknown" if self.unknown else "nothing spent"
+        return f"${self.known:.2f}" + (f" + {self.unknown} of unknown cost" if self.unknown else "")
+
+
+@dataclass
+class Coordinator:
+    """Called from one thread for each worker."""
+
+    policy: Policy
+    graders: GraderPool
+    notify: Callable[[str], None]
+    spend: Spend = field(default_factory=Spend)
+    halt: str | None = None
+    """Why no more sessions start."""
+    activity: dict[str, tuple[str, float]] = field(default_factory=dict)
+    _in_a_row: Counter[str] = field(default_factory=Counter)
+    _retries: Counter[str] = field(default_factory=Counter)
+    _unpriced: bool = False
+    _next_start: float = 0.0
+    _lock: threading.RLock = field(default_factory=threading.RLock)
+    _halted: threading.Event = field(default_factory=threading.Event)
+
+    def admit(self, trial: str) -> str | None:
+        """Let a session start, or give the reason that it may not."""
+        with self._lock:
+            wait = max(0, self._next_start - time.monotonic())
+            self._next_start = time.monotonic() + wait + self.policy.spacing_s
+        self._halted.wait(wait)
+        with self._lock:
+            self._keep_to_budget()
+            if not self.halt:
+                self.doing(trial, "running")
+            return self.halt
+
+    def record(self, attempt: Session | ErrorRow) -> None:
+        with self._lock:
+            self.spend.add(attempt)
+            if isinstance(attempt, Session):
+                self._in_a_row.clear()
+                self._unpriced |= "total_cost_usd" not in attempt.usage and not self.policy.free
+
+    def should_retry(self, trial: str, error: ErrorRow) -> bool:
+        """Waits first, if the failure may pass. If it will not, it stops the run."""
+        cause = error.cause or "unknown"
+        with self._lock:
+            self._in_a_row[cause] += 1
+            self._retries[trial] += cause in _TRANSIENT
+            used = self._retries[trial]
+            if cause in ("killed", "unknown") and self._in_a_row[cause] >= _IN_A_ROW:
+                how = "were killed from outside" if cause == "killed" else "failed"
+                self.stop(f"{_IN_A_ROW} sessions in a row {how}. {error.error}", cause)
+            elif cause in _TRANSIENT and used > self.policy.retries:
+                self.stop(f"{error.error} (attempt {used}, and no retries are left)", cause)
+            elif cause in ("login", "model", "usage_limit", "disk"):
+                self.stop(error.error, cause)
+            self._keep_to_budget()
+            if self.halt or cause not in (*_TRANSIENT, "killed"):
+                return False
+            self._retries[f"{trial} killed"] += cause == "killed"
+            if self._retries[f"{trial} killed"] >= 2 * _IN_A_ROW:
+                return False  # other sessions finish, so this one would go round for ever
+        wait = 0.0 if cause == "killed" else self._backoff(used)
+        self.notify(f"{trial}: {error.error[:200]}. Trying again{f' in {wait:.0f} s' * bool(wait)}")
+        self.doing(trial, "waiting to retry")
+        return not self._halted.wait(wait)
+
+    def stop(self, reason: str, cause: str | None = None) -> None:
+        advice = self.policy.login_help if cause == "login" else _ADVICE.get(cause or "")
+        with self._lock:
+            if not self.halt:
+                self.halt = f"{reason}\n{advice}, {_AGAIN}." if advice else reason
+                self._halted.set()
+                self.notify(f"No more sessions will start: {reason}")
+
+    def doing(self, trial: str, what: str | None) -> None:
+        with self._lock:
+            self.activity.pop(trial, None)
+            if what:
+                self.activity[trial] = what, time.monotonic()
+
+    def grade(self, task: str, seed: int, project: Path) -> Grade:
+        return self.graders.grade(find_task(task).instance(seed), project)
+
+    def _backoff(self, retry: int) -> float:
+        wait = min(self.policy.retry_wait_s * _BACKOFF ** min(retry - 1, 20), _LONGEST_WAIT_S)
+        # Spread out, or workers that failed together would come back together.
+        return float(wait * random.uniform(1, 1.25))
+
+    def _keep_to_budget(self) -> None:
+        if (most := self.policy.max_cost) is None:
+            return
+        if self.spend.at_worst >= most:
+            self.stop(
+                f"these trials have cost {self.spend}. To go on, raise --max-cost from {most:g}"
+            )
+        elif self._unpriced and self.spend.dearest is None:
+            self.stop(
+                "this model's cost is unknown, so --max-cost cannot be kept. To go on, drop it"
+            )

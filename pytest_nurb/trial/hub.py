@@ -1,0 +1,82 @@
+"""Lending the controller's coordinator to xdist's workers, over a private socket."""
+
+import contextlib
+import os
+import shutil
+import socket
+import tempfile
+import threading
+from collections.abc import Callable
+from multiprocessing.connection import Client, Connection, Listener
+from typing import Any
+
+from pytest_nurb.trial.coordinator import Coordinator
+
+
+class Hub:
+    def __init__(self, coordinator: Coordinator) -> None:
+        # Not in TMPDIR, which can be too long for a socket's name.
+        self._folder = tempfile.mkdtemp(prefix="nurb-hub-", dir="/tmp")
+        self.address = f"{self._folder}/socket"
+        self._coordinator = coordinator
+        self._listener = Listener(self.address, "AF_UNIX", backlog=256)
+        self._connections: list[Connection] = []
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def close(self) -> None:
+        """The workers take this as an interrupt."""
+        with contextlib.suppress(OSError):
+            self._listener.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        for connection in self._connections:
+            with (
+                contextlib.suppress(OSError),
+                socket.socket(fileno=os.dup(connection.fileno())) as end,
+            ):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def _accept(self) -> None:
+        with contextlib.suppress(OSError):
+            while True:
+                self._connections.append(connection := self._listener.accept())
+                threading.Thread(target=self._serve, args=[connection], daemon=True).start()
+
+    def _serve(self, connection: Connection) -> None:
+        with contextlib.suppress(EOFError, OSError), connection:
+            while True:
+                method, arguments = connection.recv()
+                try:
+                    answer = getattr(self._coordinator, method)(*arguments)
+                except Exception as error:  # raised again in the worker
+                    answer = error
+                connection.send(answer)
+
+
+class Link:
+    """A worker's stand-in for the coordinator."""
+
+    def __init__(self, address: str, on_loss: Callable[[], None]) -> None:
+        self._calls = Client(address, "AF_UNIX")
+        lifeline = Client(address, "AF_UNIX")
+
+        def watch() -> None:
+            lifeline.poll(None)
+            on_loss()
+
+        threading.Thread(target=watch, daemon=True).start()
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        def call(*arguments: object) -> Any:
+            try:
+                self._calls.send((method, arguments))
+                answer = self._calls.recv()
+            except (EOFError, OSError):
+                raise KeyboardInterrupt from None
+            except KeyboardInterrupt:
+                self._calls.close()  # its answer would otherwise be taken for the next call's
+                raise
+            if isinstance(answer, Exception):
+                raise answer
+            return answer
+
+        return call

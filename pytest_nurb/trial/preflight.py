@@ -1,0 +1,107 @@
+"""Finding whatever would stop a run, or spoil its sessions, before any is paid for."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from filelock import Timeout
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.files import digest, has_room, read_text, write_whole
+from pytest_nurb.grading.pool import GraderPool
+from pytest_nurb.harness._account import Remains
+from pytest_nurb.harness._workplace import Launch, Workplace
+from pytest_nurb.results.identity import grader_revision
+from pytest_nurb.results.rows import Session
+from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.trial.attempt import settle_leftover
+from pytest_nurb.trial.bench import Bench, Trial
+from pytest_nurb.trial.custody import new_place, remove
+from pytest_nurb.trial.workspace import write_files
+
+_ROOM_MB = 50
+
+
+@dataclass(frozen=True)
+class Survey:
+    sessions: list[Session]
+    unfinished: int
+
+
+def survey(bench: Bench, trials: Sequence[Trial]) -> Survey:
+    """Settle what an earlier run left, and refuse a folder that holds another run's sessions."""
+    for trial in (trial for trial in trials if (bench.path(trial) / "attempt.json").exists()):
+        with contextlib.suppress(Timeout), bench.folder.lock(str(trial)).acquire(blocking=False):
+            settle_leftover(bench, trial)
+    for trial in trials:
+        bench.harness.inputs(trial.instance)
+    sessions = [session for trial in trials if (session := bench.stored_session(trial))]
+    return Survey(sessions, len(trials) - len(sessions))
+
+
+def check_output(bench: Bench) -> None:
+    try:
+        with bench.folder.lock("rows"):
+            pass
+    except OSError as error:
+        raise BadInput(f"cannot write results to {bench.folder.path}: {error}") from error
+
+
+def check_agent(bench: Bench) -> str:
+    """Gives its version."""
+    version = bench.harness.version()
+    results = next(path for path in bench.folder.results.parents if path.exists())
+    for folder in (results, Path(tempfile.gettempdir())):
+        if not has_room(folder, _ROOM_MB * MB):
+            raise BadInput(f"{folder} has under {_ROOM_MB} MB free. Make room on its disk")
+    with _workplace(bench) as workplace:
+        bench.harness.check(workplace)
+    return version
+
+
+def check_runtime(bench: Bench, graders: GraderPool) -> None:
+    """That an agent's nurb can build a part, and that the grader passes it. Once a day will do."""
+    runtime = ensure_runtime()
+    libraries = os.environ.get("LD_LIBRARY_PATH", "")
+    today = digest(str(runtime.root), grader_revision(), libraries, date.today().isoformat())
+    note = runtime.root.parent / f"checked-{digest(sys.prefix, str(bench.sandbox is None))}"
+    if note.exists() and read_text(note) == today:
+        return
+    instance = find_task("cable_clip").instance(PUBLIC_SEED)
+    with _workplace(bench) as workplace:
+        place = workplace.place
+        write_files(place.project, instance.solution())
+        variables = place.variables | ({"LD_LIBRARY_PATH": libraries} if libraries else {})
+        ended = workplace.run(Launch([str(runtime.bin / "nurb"), "build"], variables))
+        if ended.code:
+            said = Remains(workplace.record, place.home, ended).describe()
+            where = " in the sandbox. Give --expose PATH for what it lacks" * bool(bench.sandbox)
+            raise MeasurementFailed(f"`nurb build` {said}\nAn agent could not use nurb{where}")
+        grade = graders.grade(instance, place.project)
+    if failed := [check for check in grade.checks if not check.passed]:
+        raise MeasurementFailed(
+            f"the grader gave a correct part {grade.score}: {failed[0]}\nRun `pytest-nurb doctor`"
+        )
+    write_whole(note, today)
+
+
+@contextlib.contextmanager
+def _workplace(bench: Bench) -> Iterator[Workplace]:
+    runtime, session_id = ensure_runtime(), uuid.uuid4().hex
+    place = new_place(session_id)
+    try:
+        place.furnish("")
+        (record := place.root / "record").mkdir()
+        confine = bench.sandbox.confine if bench.sandbox else None
+        yield Workplace(place, record, session_id, runtime, 600, confine)
+    finally:
+        remove(place.root)

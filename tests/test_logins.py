@@ -1,0 +1,70 @@
+"""A login that is renewed in one throwaway home, and the user's settings as they are saved."""
+
+import json
+
+import pytest
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.harness import find_harness
+from pytest_nurb.harness._logins import Login
+
+
+def login(token):
+    return json.dumps({"vendor": {"access": token, "refresh_token": token}})
+
+
+@pytest.fixture
+def own(tmp_path):
+    (file := tmp_path / "auth.json").write_text(login("first"))
+    return file
+
+
+def test_a_renewal_reaches_the_user_and_every_other_session(own, tmp_path):
+    copies = [tmp_path / name / "auth.json" for name in "ab"]
+    (link := tmp_path / "link.json").symlink_to(own)
+    logins = [Login(link, copy) for copy in copies]
+    copies[0].write_text(login("second"))
+    assert [each.synchronise() for each in logins * 2] == [True, True, False, False]
+    assert {file.read_text() for file in (own, *copies)} == {login("second")}
+    assert link.is_symlink()
+
+
+@pytest.mark.parametrize("damage", ["", "{", "[]", "{}", login(""), None, "link"])
+def test_no_damage_to_a_copy_reaches_the_user(own, tmp_path, damage):
+    kept = Login(own, copy := tmp_path / "a/auth.json")
+    copy.unlink()
+    if damage == "link":
+        (tmp_path / "other").write_text(login("other"))
+        copy.symlink_to(tmp_path / "other")
+    elif damage is not None:
+        copy.write_text(damage)
+    assert not kept.synchronise()
+    assert own.read_text() == login("first")
+
+
+def test_a_stale_session_never_undoes_a_newer_login_or_a_logout(own, tmp_path):
+    kept = Login(own, copy := tmp_path / "a/auth.json")
+    copy.write_text(login("stale"))
+    own.write_text(login("newer"))
+    kept.synchronise()
+    assert own.read_text() == copy.read_text() == login("newer")
+    own.unlink()
+    copy.write_text(login("later"))
+    kept.synchronise()
+    assert not own.exists()
+
+
+def test_opencodes_provider_is_read_however_it_was_saved(tmp_path, monkeypatch):
+    (folder := tmp_path / "opencode").mkdir()
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("OPENCODE_CONFIG_CONTENT", '{"provider": {"a": {"options": {"x": 1}}}}')
+    (folder / "key").write_text('se"cret\n')
+    text = (
+        '\ufeff// mine\r\n\r\n{"provider": {"b": {}, "a": {"options": {"k": "{file:key}"},},}}\r\n'
+    )
+    (folder / "opencode.jsonc").write_bytes(text.encode())
+    opencode = find_harness("opencode")("a/m")
+    assert opencode._providers() == {"a": {"options": {"k": 'se"cret', "x": 1}}}
+    (folder / "opencode.jsonc").write_text("{")
+    with pytest.raises(BadInput, match=r"cannot read .*opencode\.jsonc"):
+        opencode._providers()
