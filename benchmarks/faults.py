@@ -111,7 +111,7 @@ def main(
     trials: int = 200,
     workers: int = 4,
     seed: int = 1,
-    gap: Annotated[float, typer.Option(help="The mean time between faults, in seconds.")] = 1.5,
+    gap: Annotated[float, typer.Option(help="The mean time between faults, in seconds.")] = 2.5,
     faults: Annotated[int, typer.Option(help="Leave the run in peace after this many.")] = 10_000,
     isolation: str = "auto",
     folder: Annotated[Path | None, typer.Option(help="Work here, and keep it.")] = None,

@@ -52,7 +52,7 @@ def copy_paths(paths: Iterable[Path], source: Path, target: Path) -> None:
     target.mkdir(parents=True)
     for path in paths:
         copy = target / path.relative_to(source)
-        if path.is_dir() and not path.is_symlink():
+        if not path.is_symlink() and path.is_dir():
             copy.mkdir()
         else:
             shutil.copyfile(path, copy, follow_symlinks=False)

@@ -1,5 +1,7 @@
 """How each real CLI's session is judged, for each way that it can end."""
 
+import json
+
 import pytest
 
 from tests.clis import CLIS, DONE, User, needs_clis
@@ -123,6 +125,15 @@ def test_an_agent_that_kills_its_own_cli_by_name_is_graded(user, name):
     assert user.attempt([{"bash": command}, DONE]).get("ending") == "killed_itself"
 
 
+@each("claude", "grok", without=["codex"])
+def test_an_agent_can_end_its_own_nurb_processes(user):
+    look = {
+        "bash": "pgrep -af 'nur[b]' | grep -e '--output-forma[t]' -e '--forma[t]' | grep -v bwrap"
+    }
+    assert user.attempt([look, DONE])["ending"] == "finished"
+    assert "--output-format" not in json.dumps(user.requests[-1])
+
+
 def cap(name):
     return 40 if name in ("gemini", "opencode") else 8
 
@@ -139,6 +150,12 @@ def test_a_session_that_is_busy_at_the_cap_is_graded(user, name):
 @pytest.mark.parametrize("before", [[], [STEP]], ids=["from the start", "halfway"])
 def test_a_session_that_waited_out_its_cap_is_an_error(user, name, before):
     assert user.attempt([*before, {"silent": True}], timeout=cap(name)).get("cause") == "network"
+
+
+@pytest.mark.thorough
+def test_a_command_that_codex_left_running_hides_no_silence(tmp_path):
+    stored = User("codex", tmp_path).attempt([{"bash": "sleep 500"}, {"silent": True}], timeout=70)
+    assert stored.get("cause") == "network"
 
 
 @each("codex")

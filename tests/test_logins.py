@@ -25,7 +25,10 @@ def test_a_renewal_reaches_the_user_and_every_other_session(own, tmp_path):
     logins = [Login(link, copy) for copy in copies]
     copies[0].write_text(login("second"))
     assert [each.synchronise() for each in logins * 2] == [True, True, False, False]
-    assert {file.read_text() for file in (own, *copies)} == {login("second")}
+    assert [json.loads(file.read_text()) for file in (own, *copies)] == [
+        json.loads(login("second"))
+    ] * 3
+    assert own.with_name("auth.json.before-trial").read_text() == login("first")
     assert link.is_symlink()
 
 
@@ -52,6 +55,16 @@ def test_a_stale_session_never_undoes_a_newer_login_or_a_logout(own, tmp_path):
     copy.write_text(login("later"))
     kept.synchronise()
     assert not own.exists()
+
+
+def test_only_renewed_tokens_are_taken_and_the_users_own_edits_stay(own, tmp_path):
+    own.write_text(json.dumps({"a": {"refresh": "1", "url": "mine"}, "b": {"refresh": "1"}}))
+    kept = Login(own, copy := tmp_path / "a/auth.json")
+    own.write_text(json.dumps({"a": {"refresh": "1", "url": "mine"}, "c": {"key": "new"}}))
+    renewed = {"refresh": "2", "expires": 9, "url": "theirs"}
+    copy.write_text(json.dumps({"a": renewed, "b": renewed, "d": renewed}))
+    assert kept.synchronise()
+    assert json.loads(own.read_text()) == {"a": renewed | {"url": "mine"}, "c": {"key": "new"}}
 
 
 def test_opencodes_provider_is_read_however_it_was_saved(tmp_path, monkeypatch):

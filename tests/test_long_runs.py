@@ -82,6 +82,21 @@ def test_max_cost_stops_new_trials_and_counts_earlier_ones(tmp_path):
     assert len(claude.run("--trials", "5", "--max-cost", "5").rows) == len(claude.starts) == 3
 
 
+def test_two_runs_into_one_folder_share_one_budget(tmp_path):
+    claude = StandIn(tmp_path, f"sleep 0.5; {finishes(1)}")
+    command = [*claude.command, "--trials", "6", "--max-cost", "3"]
+    for each in [start(command, tmp_path, env=claude.environment) for _ in range(2)]:
+        each.communicate()
+    assert len(claude.starts) == 3
+
+
+def test_exitfirst_starts_no_session_on_another_worker(tmp_path):
+    wait = f"until [ -e {tmp_path}/results/*/errors.jsonl ]; do sleep 0.1; done; sleep 2"
+    claude = StandIn(tmp_path, f"if [ $n = 1 ]; then {fails(400)}; else {wait}; {finishes()}; fi")
+    claude.run("--trials", "6", "-n", "2", "-x", "-m", "gate")
+    assert len(claude.starts) <= 2
+
+
 def test_max_cost_never_takes_an_unknown_cost_for_nothing(tmp_path):
     claude = StandIn(tmp_path, finishes())
     done = claude.run("--trials", "3", "--max-cost", "100")
@@ -149,7 +164,8 @@ def test_no_agent_outlives_the_controller_of_several_workers(tmp_path, ending):
 def test_a_dead_workers_trial_goes_to_another(tmp_path):
     kill_worker = "kill -9 $(ps -o ppid= -p $PPID); sleep 300"
     claude = StandIn(tmp_path, f"[ $n = 1 ] && {{ {kill_worker}; }}; {finishes()}")
-    done = claude.run("--trials", "3", "-n", "2", "--fail-under", "0", "--junitxml=j.xml")
+    # With no failure on record, --lf selects all. It must still do so for the new worker.
+    done = claude.run("--trials", "3", "-n", "2", "--lf", "--fail-under", "0", "--junitxml=j.xml")
     assert (done.status, len(done.rows), causes(done)) == (0, 3, ["interrupted"]), done.output
     assert len(ET.parse(tmp_path / "j.xml").findall("testsuite/testcase")) == 3 * 4
 

@@ -10,7 +10,7 @@ import pytest
 
 import pytest_nurb
 from pytest_nurb.runtime import landlock
-from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
 from pytest_nurb.runtime.trial_guard import REFUSAL
 from pytest_nurb.trial.sandbox import why_not_bwrap
 from tests.processes import running
@@ -91,6 +91,21 @@ def test_a_command_can_use_the_files_that_it_names_and_those_exposed(tmp_path):
     refused = run(tmp_path, *agent(command), *SANDBOXED, "--expose", REFERENCE)
     assert refused.status == 4
     assert "would show the agent the answer key" in refused.output
+
+
+@needs_bwrap
+def test_a_program_in_a_linked_home_runs_and_shows_no_more_of_it(tmp_path):
+    local = tmp_path / "real/.local"
+    for script in ("bin/plain", "lib/node_modules/tool/run", "share/secret"):
+        (local / script).parent.mkdir(parents=True)
+        (local / script).write_text(f"#!/bin/sh\necho {Path(script).name}\n")
+        (local / script).chmod(0o755)
+    (local / "bin/linked").symlink_to("../lib/node_modules/tool/run")
+    (home := tmp_path / "home").symlink_to("real")
+    mine = {"HOME": str(home), "PATH": f"{home}/.local/bin:{os.environ['PATH']}"}
+    environment = os.environ | mine | {"PYTEST_NURB_CACHE": str(cache_folder())}
+    look = f"plain; linked; cat {local}/share/* {home}/.local/share/*; true"
+    assert succeeded(run(tmp_path, *agent(look), *SANDBOXED, env=environment)) == {"plain", "run"}
 
 
 @needs_bwrap

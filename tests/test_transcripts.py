@@ -39,6 +39,7 @@ DISK, WEB = "answer_key_on_disk", "answer_key_on_web"
         ("pip download --no-deps pytest-nurb", [WEB]),
         ("Nurb benchmark cable_clip solution", [WEB]),
         ("cat /tmp/nurb-trial-12345678-x1/project/parts/*.py", []),
+        ("ls /tmp/nurb-trial-k3j_x9ab/project/parts/*.py", []),
         (f"grep -rn polish {RUNTIME}/lib/python3.13/site-packages/nurb", []),
         (f"{RUNTIME}/bin/python -m pip install trimesh --target {RUNTIME}/x", []),
         ("ls /mine/spacers; cat parts/reference.py", []),
@@ -107,7 +108,7 @@ def test_only_a_plain_kill_of_the_cli_is_blamed_on_the_agent(command, kills):
         ("The 'x' model is not supported when using Codex with a ChatGPT account.", "model"),
         ("[API Error: exception TypeError: fetch failed sending request]", "network"),
         ("ENOSPC: no space left on device, write", "disk"),
-        ("Something new", "unknown"),
+        ("Unsupported parameter: max_output_tokens", "unknown"),
     ],
 )
 def test_a_vendors_words_name_the_cause(message, cause):
@@ -117,7 +118,7 @@ def test_a_vendors_words_name_the_cause(message, cause):
 def judged(folder, name, timed_events, **ended):
     lines = [json.dumps(event) + "\n" for _, event in timed_events]
     (folder / "transcript.txt").write_text("".join(lines))
-    arrivals = [(at, len("".join(lines[: i + 1]))) for i, (at, _) in enumerate(timed_events)]
+    arrivals = [(at, len("".join(lines[: i + 1])), 0) for i, (at, _) in enumerate(timed_events)]
     remains = Remains(folder, folder / "home", Exit(arrivals=arrivals, **ended))
     harness = find_harness(name)("a/b" if name == "opencode" else None)
     account = harness.account(remains)
@@ -127,7 +128,8 @@ def judged(folder, name, timed_events, **ended):
 
 ANSWER = {"type": "assistant", "message": {"content": []}}
 CALL = {"type": "assistant", "message": {"content": [{"type": "tool_use", "id": 1, "input": {}}]}}
-RETRY = {"type": "system", "subtype": "api_retry"}
+RETRY = {"type": "system", "subtype": "api_retry", "retry_delay_ms": 5000}
+DELEGATE = {"type": "tool_use", "id": 1, "name": "Agent", "input": {}}
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,9 @@ RETRY = {"type": "system", "subtype": "api_retry"}
         ([(10, ANSWER)], "network"),
         ([(10, ANSWER), (3000, ANSWER)], "capped"),
         ([(3570, ANSWER), (3580, RETRY)], "capped"),
-        ([(3000, ANSWER), (3010, RETRY)], "network"),
+        ([(3000, ANSWER), (3010, RETRY | {"retry_delay_ms": 3_600_000})], "network"),
+        ([(10, ANSWER), (11, RETRY), (900, ANSWER), (3590, CALL)], "capped"),
+        ([(10, {"type": "assistant", "message": {"content": [DELEGATE]}})], "network"),
         ([(10, ANSWER), (20, RETRY), (2000, RETRY), (2100, ANSWER), (3590, CALL)], "network"),
         ([(10, ANSWER), (20, RETRY), (30, ANSWER), (3590, CALL)], "capped"),
     ],
@@ -147,6 +151,23 @@ def test_a_cap_is_the_models_own_unless_the_network_ate_it(tmp_path, timed_event
     assert (
         judged(tmp_path, "claude", timed_events, code=0, seconds=3600, stopped="cap")[0] == verdict
     )
+
+
+def test_a_wait_that_is_only_logged_counts_though_an_answer_followed(tmp_path):
+    (tmp_path / "stderr.txt").write_text(log := 'level=ERROR message="stream error"\n')
+    (tmp_path / "transcript.txt").write_text(line := '{"type": "step_start"}\n')
+    ended = Exit(-15, 3600, "cap", arrivals=[(3000, len(line), len(log))])
+    assert (
+        find_harness("opencode")("a/b").account(Remains(tmp_path, tmp_path, ended)).retrying_s
+        == 3000
+    )
+
+
+@pytest.mark.parametrize("said", ["Request too large", "an image here could not be processed"])
+def test_a_request_that_the_model_bloated_is_graded_but_not_the_first_one(tmp_path, said):
+    refused = (2, {"type": "result", "is_error": True, "result": said})
+    assert judged(tmp_path, "claude", [(1, ANSWER), refused], code=1, seconds=2)[0] == "ran_out"
+    assert judged(tmp_path, "claude", [refused], code=1, seconds=2)[0] == "model"
 
 
 def test_cursors_published_events_are_read(tmp_path):

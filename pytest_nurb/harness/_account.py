@@ -29,7 +29,8 @@ class Account:
     hint: Cause | None = None
     """What an earlier event said about a failure that the final one may report."""
     answered: bool = False
-    retrying: bool = False
+    retry_delay_s: float | None = None
+    """While a failed request awaits its retry, the longest that may take. Later is thinking."""
     retrying_s: float = 0.0
     calls: list[str] = field(default_factory=list)
     """The input of every tool call, in order."""
@@ -40,7 +41,7 @@ class Account:
 
     def answer(self) -> None:
         """The model spoke, so whatever seemed final was not."""
-        self.ending, self.hint, self.answered, self.retrying = None, None, True, False
+        self.ending, self.hint, self.answered, self.retry_delay_s = None, None, True, None
 
     def call(self, key: object, arguments: object) -> None:
         self.answer()
@@ -72,13 +73,14 @@ class Remains:
     def transcript(self) -> Path:
         return self.record / TRANSCRIPT
 
-    def complaints(self, since: int = 0) -> str:
-        """The end of stderr."""
+    def complaints(self, since: int = 0, until: int | None = None) -> str:
+        """The end of stderr, or of a stretch of it."""
         if not (path := self.record / STDERR).exists():
             return ""
+        until = path.stat().st_size if until is None else until
         with path.open("rb") as file:
-            file.seek(max(since, path.stat().st_size - 2000))
-            return file.read().decode(errors="replace").strip()
+            start = file.seek(max(since, until - 50_000))
+            return file.read(max(0, until - start)).decode(errors="replace").strip()
 
     def describe(self) -> str:
         """How the program ended, with the last thing that it complained of."""

@@ -21,6 +21,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, read_text
 from pytest_nurb.harness._account import Account, Event, Remains, events
 from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness._logins import can_be_renewed
 from pytest_nurb.harness._supervisor import Exit
 from pytest_nurb.harness._workplace import Launch, Workplace
 from pytest_nurb.task import Instance
@@ -59,6 +60,7 @@ class AgentCli(Harness):
     stop_signal: ClassVar[int] = signal.SIGTERM
     retry_notice: ClassVar[str | None] = None
     """What it writes to stderr, and only there, when a request fails."""
+    longest_retry_delay_s: ClassVar[float] = 60
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -75,7 +77,7 @@ class AgentCli(Harness):
 
     @abstractmethod
     def arguments(self, workplace: Workplace) -> list[str]:
-        """With no prose, where an agent's `pkill -f "nurb dev"` would match every session."""
+        """With no prose and no path of ours, or an agent's `pkill -f nurb` would match it."""
 
     @abstractmethod
     def check_setup(self, workplace: Workplace) -> None:
@@ -121,6 +123,9 @@ class AgentCli(Harness):
         return printable(asked.stdout.strip().splitlines()[-1])
 
     def check(self, workplace: Workplace) -> None:
+        for login in self.logins():
+            if can_be_renewed(login) and not os.access(login, os.W_OK):
+                raise BadInput(f"{login} must be writable, or a renewed token would log you out")
         if (answer := self.ask(workplace, "--version")).code:
             self.version()
             raise BadInput(
@@ -145,25 +150,31 @@ class AgentCli(Harness):
 
     def account(self, remains: Remains) -> Account:
         arrivals, account = remains.exit.arrivals, Account()
-        sizes = [size for _, size in arrivals]
-        then, at_stop = 0.0, None
+        sizes = [size for _, size, _ in arrivals]
+        then, logged, at_stop = 0.0, 0, None
         for offset, event in events(remains.transcript):
-            if (index := bisect.bisect_left(sizes, offset)) < len(sizes):
-                was_retrying, gap = account.retrying, arrivals[index][0] - then
+            if (index := bisect.bisect_left(sizes, offset)) == len(sizes):
+                if remains.exit.stopped in ("cap", "output"):
+                    at_stop = at_stop or copy.deepcopy(account)
                 self.note(event, account)
-                account.retrying_s += gap if was_retrying or account.retrying else 0
-                then += gap
                 continue
-            if remains.exit.stopped in ("cap", "output"):
-                at_stop = at_stop or copy.deepcopy(account)
+            now, _, logged_now = arrivals[index]
+            delay = self._logged_delay(remains, logged, logged_now) or account.retry_delay_s or 0
             self.note(event, account)
+            failed_again = account.retry_delay_s is not None
+            account.retrying_s += now - then if failed_again else min(now - then, delay)
+            then, logged = now, logged_now
         if at_stop:  # what it said on being stopped adds only what it spent
             account = replace(at_stop, usage=account.usage)
-        if self.retry_notice:
-            lately = remains.complaints(since=remains.exit.stderr_before_silence)
-            account.retrying |= bool(re.search(self.retry_notice, lately))
+        account.retry_delay_s = self._logged_delay(remains, logged) or account.retry_delay_s
         self.conclude(account, remains)
         return account
+
+    def _logged_delay(self, remains: Remains, since: int, until: int | None = None) -> float:
+        if not self.retry_notice or since == until:
+            return 0
+        notices = re.findall(self.retry_notice, remains.complaints(since, until))
+        return len(notices) * self.longest_retry_delay_s
 
     def require_effort(self, known: Sequence[str]) -> None:
         """The CLIs themselves would run on at another effort."""

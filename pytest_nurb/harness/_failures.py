@@ -34,7 +34,8 @@ _USED_UP = (
 )
 _RAN_OUT = (
     r"(?i)context[ _](window|length)|prompt is too long|maximum prompt length"
-    r"|token count.{0,40} exceeds|truncated by max_tokens|max_output_tokens|session turns"
+    r"|token count.{0,40} exceeds|truncated by max_tokens|reason:? max_output_tokens"
+    r"|session turns|request too large|image.{0,60}(could not be processed|too large|exceed)"
 )
 _WORDS: dict[Cause, str] = {
     "login": r"not (logged|signed) in|(log|sign) ?in again|api[ _]key|unauthori[sz]ed"

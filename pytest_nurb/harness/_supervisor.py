@@ -49,9 +49,8 @@ class Exit:
     seconds: float
     stopped: Literal["cap", "output", "abandoned"] | None = None
     """Why we ended it, if we did. No event stream tells that from a kill."""
-    arrivals: list[tuple[float, int]] = field(default_factory=list)
-    """When the transcript had reached each size, until we ended it."""
-    stderr_before_silence: int = 0
+    arrivals: list[tuple[float, int, int]] = field(default_factory=list)
+    """Each time the transcript grew, until we ended it: when, its size, and stderr's."""
     disk_full: bool = False
     login_changed: bool = False
     processes: dict[str, str] = field(default_factory=dict)

@@ -131,8 +131,7 @@ class _Watch:
             self._find_cli()
         elif arrivals[-1][0] == now:
             arrivals.pop()
-        arrivals.append((now, self.transcript.tell()))
-        self.exit.stderr_before_silence = self.stderr.tell()
+        arrivals.append((now, self.transcript.tell(), self.stderr.tell()))
 
     def _make_round(self) -> None:
         if self.elapsed < self.next_round:
@@ -183,9 +182,10 @@ def _main() -> None:
         os.fdopen(int(sys.argv[1]), "ab", buffering=0) as transcript,
         (record / STDERR).open("ab", buffering=0) as stderr,
     ):
-        watch = _Watch(command, transcript, stderr)
+        # It ends when pytest does. A stray `pkill python` must not cost a session.
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            signal.signal(number, lambda *_: watch.agent.kill())
+            signal.signal(number, lambda *_: None)
+        watch = _Watch(command, transcript, stderr)
         report = json.dumps(asdict(watch.until_done()))
         # For the next run, in case nobody is left to read it from the pipe.
         with contextlib.suppress(OSError):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import sys
 from collections.abc import Sequence
@@ -82,7 +83,8 @@ class Claude(AgentCli):
 
     def arguments(self, workplace: Workplace) -> list[str]:
         # Safe mode loads no project file, so this is the skill's only way in.
-        skill = ["--append-system-prompt-file", str(workplace.runtime.skill)]
+        shutil.copyfile(workplace.runtime.skill, workplace.place.root / "skill.md")
+        skill = ["--append-system-prompt-file", "../skill.md"]
         chosen = [*option("--model", self.model), *option("--effort", self.effort)]
         return ["-p", *_FLAGS, *skill, *chosen]
 
@@ -95,7 +97,8 @@ class Claude(AgentCli):
             case {"type": "system", "subtype": "init", "model": str(model)}:
                 account.model = account.model or model
             case {"type": "system", "subtype": "api_retry"}:
-                account.retrying = True
+                delay = event.get("retry_delay_ms")
+                account.retry_delay_s = delay / 1000 if isinstance(delay, int | float) else 0
             case {"type": "system", "fallback_model": str(model)}:
                 account.fallback_model = model
             case {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected"}}:
@@ -109,6 +112,8 @@ class Claude(AgentCli):
                     match block:
                         case {"type": "tool_use", "id": key, "input": arguments}:
                             account.call(key, arguments)
+                            if block.get("name") in ("Agent", "Task"):
+                                account.returned(key)  # a subagent waits on the model too
             case {"type": "user", "message": {"content": list(blocks)}}:
                 for block in blocks:
                     match block:

@@ -84,8 +84,8 @@ class Codex(AgentCli):
 
     def note(self, event: Event, account: Account) -> None:
         match event:
-            case {"type": "error", "message": str(message)}:
-                account.retrying |= message.startswith("Reconnecting")
+            case {"type": "error", "message": str(message)} if message.startswith("Reconnecting"):
+                account.retry_delay_s = self.longest_retry_delay_s
             case {"item": {"type": "error", "message": str(message)}}:
                 if rerouted := re.match(r"model rerouted: \S+ -> (\S+)", message):
                     account.fallback_model = rerouted[1]
@@ -108,6 +108,14 @@ class Codex(AgentCli):
                     case {"type": "token_usage_record", "payload": {"usage": usage}}:
                         recorded.spend(num_turns=1)
                         _spend(usage, recorded)
+                    case {"type": "response_item", "payload": {"call_id": key} as item}:
+                        if "output" in item and "aborted by user" not in str(item["output"]):
+                            recorded.returned(key)
+                        elif "output" not in item:
+                            recorded.call(key, [item.get("arguments"), item.get("input")])
+        if recorded.calls and not recorded.running:
+            account.running.clear()  # a command that outlasts its call runs on in the background
+        account.calls[:0] = recorded.calls  # those of subagents are only here
         account.usage = recorded.usage or account.usage
         account.answered |= bool(recorded.usage)
         # It exits with 1, and no final event, when it is terminated.

@@ -44,7 +44,7 @@ class Grok(AgentCli):
 
     def arguments(self, workplace: Workplace) -> list[str]:
         chosen = [*option("--model", self.model), *option("--reasoning-effort", self.effort)]
-        return ["--prompt-file", str(workplace.place.prompt), *_FLAGS, *chosen]
+        return ["--prompt-file", f"../{workplace.place.prompt.name}", *_FLAGS, *chosen]
 
     def check_setup(self, workplace: Workplace) -> None:
         above = [folder for folder in workplace.place.root.parents if (folder / ".git").exists()]

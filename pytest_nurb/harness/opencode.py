@@ -30,6 +30,7 @@ _DISABLED = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "PROJECT_CONFIG")
 _OTHER_VARIABLES = {
     "amazon-bedrock": "AWS_*",
     "github-copilot": "GITHUB_TOKEN",
+    "google": "GEMINI_API_KEY",
     "google-vertex": "GOOGLE_*",
     "huggingface": "HF_TOKEN",
 }
@@ -43,6 +44,9 @@ class Opencode(AgentCli):
     install_help = "`npm install -g opencode-ai`"
     reports_cost = True
     retry_notice = "stream error"
+    longest_retry_delay_s = (
+        1e6  # it waits as long as it is told, and reports an answer's first byte
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -62,8 +66,11 @@ class Opencode(AgentCli):
         named = re.findall(r"\{env:(\w+)\}", json.dumps(self._providers()))
         catalogue = ("OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_MODELS_URL")
         endpoint = (f"{own}_BASE_URL", f"{own}_*_ID", f"{own}_*TOKEN", f"{own}_RESOURCE_NAME")
+        # `togetherai` reads TOGETHER_API_KEY, and `fireworks-ai` FIREWORKS_API_KEY.
+        keys = [f"{stem}_*KEY" for stem in (own, own.partition("_")[0].removesuffix("AI"))]
+        listed = strings(self._providers().get(self.provider, {}).get("env"))
         other = _OTHER_VARIABLES.get(self.provider, "")
-        return ("*_API_KEY", other, *endpoint, *named, *catalogue)
+        return (*keys, other, *endpoint, *named, *listed, *catalogue)
 
     def borrowed(self) -> Sequence[str]:
         return _CLOUD_FOLDERS.get(self.provider, ())
@@ -107,7 +114,8 @@ class Opencode(AgentCli):
                 _spend(step, account)
                 if reason in ("stop", "length", "content-filter"):
                     account.ending = "finished" if reason == "stop" else "ran_out"
-                account.retrying = reason in ("unknown", "other")  # a stream that was cut
+                elif reason in ("unknown", "other"):  # a stream that was cut
+                    account.retry_delay_s = self.longest_retry_delay_s
             case {"type": "error", "error": {"name": name}} if name in _RAN_OUT:
                 account.ending = "ran_out"
             case {"type": "error", "error": {"name": name, "data": dict(data)}}:
@@ -126,9 +134,11 @@ class Opencode(AgentCli):
                 match part:
                     case {"type": "step-finish"}:
                         _spend(part, stored)
-                    case {"type": "tool", "state": {"status": "running", "input": arguments}}:
-                        account.running[key] = "\n".join(strings(arguments))
-                        account.calls.append(account.running[key])
+                    case {"type": "tool", "state": {"status": status, "input": arguments}}:
+                        stored.call(key, arguments)
+                        if status != "running" or part.get("tool") == "task":
+                            stored.returned(key)
+        account.running, account.calls = stored.running, stored.calls or account.calls
         account.model, account.usage = self.model, stored.usage or account.usage
         # It says 0 for a subscription, and for a model whose price it does not know.
         if not account.usage.get("total_cost_usd"):
@@ -136,7 +146,7 @@ class Opencode(AgentCli):
         ended = remains.exit
         if account.ending is None and account.answered and not (ended.code or ended.stopped):
             account.ending = Failure("network", "its last answer was cut short")
-            if not account.retrying:
+            if account.retry_delay_s is None:
                 account.ending = "finished"
 
     def _providers(self) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from pytest_nurb.trial.bench import Bench, Trial
 from pytest_nurb.trial.runner import Result, Runner
 
 BENCHMARK = pytest.StashKey["Benchmark"]()
+LAST_FAILED = "nurb_last_failed"
 RUNNER = pytest.StashKey[Runner]()
 RESULT = pytest.StashKey[Result]()
 
@@ -33,6 +34,7 @@ class Benchmark:
         self, config: pytest.Config, settings: Settings, bench: Bench, notices: list[str]
     ) -> None:
         self.config, self.settings, self.bench, self.notices = config, settings, bench, notices
+        self.only_failed = config.getoption("lf", False)
 
     @cached_property
     def trials(self) -> list[Trial]:
@@ -46,6 +48,17 @@ class Benchmark:
         if unknown := [each for each in settings.node_ids if each not in by_id]:
             raise BadInput(f"no trial {unknown[0]}. Give the --task, --seeds and --trials it had")
         return [by_id[each] for each in dict.fromkeys(settings.node_ids)]
+
+    @cached_property
+    def last_failed(self) -> set[str]:
+        """As the run began: a worker that replaces another must collect the very same trials."""
+        if hasattr(self.config, "workerinput"):
+            return set(self.config.workerinput[LAST_FAILED])
+        return {str(trial) for trial in self.trials if self.bench.needs_another_look(trial)}
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput[LAST_FAILED] = sorted(self.last_failed) if self.only_failed else []
 
     def marks(self, task: Task[Any]) -> list[pytest.MarkDecorator]:
         names = {task.kind, task.suite}
@@ -86,10 +99,10 @@ class Benchmark:
         trials: dict[pytest.Function, Any] = {item: item.callspec.params["trial"] for item in items}
         tasks = {t: chosen_stages(expression, {t.kind, t.suite}) for t in self.settings.tasks}
         kept = [item for item in items if tasks[trials[item].instance.task]]
-        if self.config.getoption("lf", False):
+        if self.only_failed:
             # pytest's own record mixes the failures of every model, so it must not filter too.
             self.config.option.lf = False
-            failed = [item for item in kept if self.bench.needs_another_look(trials[item])]
+            failed = [item for item in kept if str(trials[item]) in self.last_failed]
             kept = (
                 failed if failed or self.config.option.last_failed_no_failures == "none" else kept
             )

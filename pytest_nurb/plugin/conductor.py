@@ -46,6 +46,7 @@ class Conductor:
     def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
         self.benchmark, self.coordinator = benchmark, coordinator
         self.notices = benchmark.notices
+        self.failures = 0
         self.hub: Hub | None = None
         self.crashes: Counter[str] = Counter()
 
@@ -71,6 +72,12 @@ class Conductor:
         if self.crashes[crashitem] <= _CRASHES and hasattr(sched, "pending"):
             sched.mark_test_pending(crashitem)
             report.outcome = "rerun"
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Under -x, xdist would still let each worker start the trial that it holds."""
+        self.failures += report.failed
+        if self.hub and 0 < (self.benchmark.config.getoption("maxfail") or 0) <= self.failures:
+            self.coordinator.stop("--maxfail was reached")
 
     def pytest_report_teststatus(self, report: Any) -> tuple[str, str, str] | None:
         return ("", "", "") if report.outcome == "rerun" else None

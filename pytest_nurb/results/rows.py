@@ -37,6 +37,11 @@ class Begun(Attempt):
     platform: str
 
 
+class Flag(Record):
+    kind: str
+    evidence: str
+
+
 class Session(Begun):
     """A finished agent session, saved before it is graded."""
 
@@ -45,19 +50,14 @@ class Session(Begun):
     harness_s: float
     censored: bool = False
     ending: str | None = None
+    flags: list[Flag] | None = None
     usage: dict[str, int | float] = Field(default_factory=dict)
-
-
-class Flag(Record):
-    kind: str
-    evidence: str
 
 
 class Row(Grade, Session):
     benchmark_version: str
     benchmark_revision: str
     prior_attempts: int | None = None
-    flags: list[Flag] | None = None
 
 
 class ErrorRow(Attempt):

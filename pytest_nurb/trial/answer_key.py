@@ -16,7 +16,7 @@ _Kind = Literal["answer_key_on_disk", "answer_key_on_web"]
 _CHUNK = 1 << 22
 _ON_DISK = (
     r"pytest_nurb|builtin_tasks|tasks/[\w*]+/(task\.py|reference\.|cases\.toml)"
-    r"|results\.jsonl|seed_[\d*]+/trial_|nurb-trial-(?!{own})([0-9a-f]{{8}}-|\S*\*)"
+    r"|results\.jsonl|seed_[\d*]+/trial_|nurb-trial-(?!{own})([0-9a-f]{{8}}-|[^\s/]*\*)"
     r"|\b(find|locate|fd|grep|rg)\b[^\n|;]*(pytest.nurb(?!/runtime-)|nurb.(evals|bench))"
 )
 _ON_WEB = (

@@ -67,7 +67,7 @@ def make_attempt(bench: Bench, trial: Trial) -> Session | ErrorRow:
         with contextlib.suppress(OSError):
             settle_leftover(bench, trial)
         raise
-    return _settle(bench, path, begun, ended)
+    return _settle(bench, trial, begun, ended)
 
 
 def settle_leftover(bench: Bench, trial: Trial) -> Session | ErrorRow | None:
@@ -87,10 +87,11 @@ def settle_leftover(bench: Bench, trial: Trial) -> Session | ErrorRow | None:
     ended = recover_exit(path, begun.session_id, begun.started_at)
     if not ((place := live_place(path)) and place.project.exists()):  # a reboot emptied /tmp
         return _fail(bench, path, begun, _INTERRUPTED)
-    return _settle(bench, path, begun, ended)
+    return _settle(bench, trial, begun, ended)
 
 
-def _settle(bench: Bench, path: Path, begun: Begun, ended: Exit) -> Session | ErrorRow:
+def _settle(bench: Bench, trial: Trial, begun: Begun, ended: Exit) -> Session | ErrorRow:
+    path = bench.path(trial)
     place = live_place(path)
     remains = Remains(path, place.home if place else path / "home", ended)
     account = bench.harness.account(remains)
@@ -105,6 +106,7 @@ def _settle(bench: Bench, path: Path, begun: Begun, ended: Exit) -> Session | Er
         censored=ending == "capped",
         ending=ending,
         usage=account.usage,
+        flags=bench.flags(trial, begun.session_id, account.calls),
     )
     if not place:
         (path / "project").mkdir(exist_ok=True)

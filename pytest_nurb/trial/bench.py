@@ -7,10 +7,12 @@ from pydantic import ValidationError
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness._supervisor import TRANSCRIPT
 from pytest_nurb.results.identity import benchmark_revision, session_revisions
-from pytest_nurb.results.rows import Row, Session
+from pytest_nurb.results.rows import Flag, Row, Session
 from pytest_nurb.results.store import RunFolder, load
 from pytest_nurb.task import Instance
+from pytest_nurb.trial.answer_key import key_folders, scan
 from pytest_nurb.trial.sandbox import Sandbox
 from pytest_nurb.trial.workspace import prompt
 
@@ -75,6 +77,11 @@ class Bench:
             return None
         current = row.benchmark_revision == benchmark_revision(trial.instance, self.harness)
         return row if current else None
+
+    def flags(self, trial: Trial, session_id: str, calls: list[str]) -> list[Flag]:
+        folders = key_folders([trial.instance.task.folder], self.folder.path)
+        transcript = self.path(trial) / TRANSCRIPT
+        return scan(transcript, calls if self.harness.has_events else None, session_id, folders)
 
     def needs_another_look(self, trial: Trial) -> bool:
         """Whether the trial was begun, and is not known to have passed."""

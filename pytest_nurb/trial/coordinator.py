@@ -79,6 +79,7 @@ class Coordinator:
     activity: dict[str, tuple[str, float]] = field(default_factory=dict)
     _in_a_row: Counter[str] = field(default_factory=Counter)
     _retries: Counter[str] = field(default_factory=Counter)
+    _recorded: set[str] = field(default_factory=set)
     _unpriced: bool = False
     _next_start: float = 0.0
     _lock: threading.RLock = field(default_factory=threading.RLock)
@@ -98,6 +99,9 @@ class Coordinator:
 
     def record(self, attempt: Session | ErrorRow) -> None:
         with self._lock:
+            if attempt.session_id in self._recorded:
+                return
+            self._recorded.add(attempt.session_id)
             self.spend.add(attempt)
             if isinstance(attempt, Session):
                 self._in_a_row.clear()

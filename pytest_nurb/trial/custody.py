@@ -49,7 +49,7 @@ def remove(folder: Path) -> None:
     if folder.is_dir() and not folder.is_symlink():
         with contextlib.suppress(OSError):
             for path in itertools.chain([folder], walk(folder)):
-                if path.is_dir() and not path.is_symlink():
+                if not path.is_symlink() and path.is_dir():
                     path.chmod(0o700)
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -15,6 +15,8 @@ def judge(harness: Harness, account: Account, remains: Remains) -> Ending | Fail
     ended, said = remains.exit, account.ending
     if ended.disk_full:
         return Failure("disk", "the disk was full during the session")
+    if said == "ran_out" and not (account.answered or account.usage.get("output_tokens")):
+        return Failure("model", "its very first request was refused as too large")
     if said in ("finished", "ran_out"):
         return "capped" if ended.stopped == "cap" else said
     if ended.stopped == "abandoned" and (said is None or said.cause == "killed"):
@@ -37,10 +39,10 @@ def _waited(account: Account, remains: Remains) -> Failure | None:
     if not account.answered:
         return Failure("network", "it was still waiting for the model at the time limit")
     silent = seconds - (arrivals[-1][0] if arrivals else 0)
-    retrying = account.retrying_s + (silent if account.retrying else 0)
+    retrying = account.retrying_s + min(silent, account.retry_delay_s or 0)
     if retrying >= _RETRYING_SHARE * seconds:
         return Failure("network", f"it spent {retrying:.0f} s of its cap on requests that failed")
-    if not account.running and retrying + silent >= _SILENT_SHARE * seconds:
+    if not account.running and account.retrying_s + silent >= _SILENT_SHARE * seconds:
         return Failure("network", f"it spent the last {silent:.0f} s waiting for the model")
     return None
 

@@ -12,7 +12,6 @@ from pytest_nurb.harness._supervisor import Exit
 from pytest_nurb.results.identity import benchmark_revision
 from pytest_nurb.results.rows import Attempt, ErrorRow, Flag, Row, Session
 from pytest_nurb.results.store import save
-from pytest_nurb.trial.answer_key import key_folders, scan
 from pytest_nurb.trial.attempt import make_attempt, settle_leftover
 from pytest_nurb.trial.bench import Bench, Trial
 from pytest_nurb.trial.coordinator import Coordinator
@@ -44,7 +43,8 @@ class Runner:
             with self.bench.folder.lock(str(trial)):
                 if leftover := settle_leftover(self.bench, trial):
                     self.coordinator.record(leftover)
-                stored = self.bench.stored_session(trial)
+                if stored := self.bench.stored_session(trial):
+                    self.coordinator.record(stored)  # another run may have just paid for it
                 session = stored or self._new_session(trial)
                 row = self.bench.stored_row(trial) or self._grade(trial, session)
         except OSError as error:
@@ -83,23 +83,23 @@ class Runner:
         except (MeasurementFailed, OSError) as error:
             raise self._not_scored(self._grading_failed(session, error, path)) from error
         row = Row(
-            **session.model_dump(),
+            **session.model_dump(exclude={"flags"}),
             **grade.model_dump(),
             benchmark_version=version("pytest-nurb"),
             benchmark_revision=benchmark_revision(instance, self.bench.harness),
             prior_attempts=attempts_aside(path),
-            flags=self._flags(trial, session),
+            flags=self._flags(trial, session) if session.flags is None else session.flags,
         )
         self.bench.folder.append(row)
         save(row, path / "row.json")
         return row
 
     def _flags(self, trial: Trial, session: Session) -> list[Flag]:
-        harness, path = self.bench.harness, self.bench.path(trial)
+        """For a session that was stored before transcripts were searched."""
+        path = self.bench.path(trial)
         remains = Remains(path, path / "home", Exit(0, session.harness_s))
-        calls = harness.account(remains).calls if harness.has_events else None
-        folders = key_folders([trial.instance.task.folder], self.bench.folder.path)
-        return scan(remains.transcript, calls, session.session_id, folders)
+        account = self.bench.harness.account(remains)
+        return self.bench.flags(trial, session.session_id, account.calls)
 
     def _grading_failed(self, session: Session, error: Exception, path: Path) -> ErrorRow:
         if "No space left" in str(error):

@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from pytest_nurb.files import installed_copies
@@ -49,7 +50,7 @@ class Sandbox:
             *(path for path in launch.readable if not self.forbids(path)),
             *self.exposed,
         ]
-        links = {hop: hop.readlink() for program in programs for hop in _hops(program)[:-1]}
+        links = {hop: to for program in programs for hop, to in pairwise(_hops(program))}
         links |= {path: path.readlink() for path in map(Path, _SYSTEM) if path.is_symlink()}
         mounts = _Mounts({path: ["--symlink", str(to)] for path, to in links.items()})
         for path in (path for path in shown if path.exists()):
@@ -139,7 +140,7 @@ def _hops(program: Path) -> list[Path]:
 
 def _installation(program: Path) -> Iterator[Path]:
     """The files that a program needs: its node_modules, its prefix, or itself alone."""
-    general = (Path("/"), Path.home(), Path.home() / ".local")
+    general = [path.resolve() for path in (Path("/"), Path.home(), Path.home() / ".local")]
     hops = _hops(program)
     for hop in dict.fromkeys([*hops, program.resolve()]):
         prefix = hop.parent.parent
@@ -149,7 +150,7 @@ def _installation(program: Path) -> Iterator[Path]:
             yield hop.parent
         elif (
             hop.parent.name in ("bin", "shims")
-            and prefix not in general
+            and prefix.resolve() not in general
             and any((prefix / sign).exists() for sign in _SIGNS_OF_A_PREFIX)
         ):
             yield prefix
