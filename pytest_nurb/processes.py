@@ -5,6 +5,7 @@ import ctypes
 import os
 import signal
 import sys
+from pathlib import Path
 
 import psutil
 
@@ -21,18 +22,34 @@ def die_with_parent() -> None:
     _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
+def descendants() -> list[psutil.Process]:
+    """psutil reads every process on the machine for this, which costs a tenth of a small grade."""
+    if not Path(f"/proc/self/task/{os.getpid()}/children").exists():
+        return psutil.Process().children(recursive=True)
+    found, parents = [], [os.getpid()]
+    while parents:
+        with contextlib.suppress(OSError):
+            for thread in Path(f"/proc/{parents.pop()}/task").iterdir():
+                with contextlib.suppress(OSError):
+                    for child in map(int, (thread / "children").read_bytes().split()):
+                        with contextlib.suppress(psutil.Error):
+                            found.append(psutil.Process(child))
+                            parents.append(child)
+    return found
+
+
 def end_descendants(group: int) -> None:
     """Kill and reap everything below this process. `group` is its child's process group."""
     while True:
-        descendants = psutil.Process().children(recursive=True)
+        below = descendants()
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(group, signal.SIGKILL)
-        if not descendants:
+        if not below:
             return
-        for process in descendants:
+        for process in below:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-        for process in descendants:
+        for process in below:
             with contextlib.suppress(ChildProcessError):
                 os.waitpid(process.pid, 0)
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pytest_nurb.grading.building import build, nurb_launch
+from pytest_nurb.grading.building import Recipe, build, nurb_launch
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.measuring import cadquery_launch, measure
+from pytest_nurb.grading.measuring import Solid, cadquery_launch, measure
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.trial.workspace import write_files
@@ -38,7 +38,9 @@ def build_part(tmp_path_factory):
         project = tmp_path_factory.mktemp("project")
         write_files(project, {**instance.fixture, **files})
         candidate = Candidate(instance, project)
-        return candidate, build(server, Limits(), candidate, {}, candidate.measurements).brep
+        return candidate, build(
+            server, Limits(), candidate, Recipe({}, candidate.measurements)
+        ).brep
 
     yield run
     server.close()
@@ -51,7 +53,8 @@ def failed_checks(build_part):
 
     def run(instance, files):
         candidate, brep = build_part(instance, files)
-        measured = measure(server, Limits(), instance, brep, candidate.measurements)
+        measured = measure(server, Limits(), instance, candidate.measurements, Solid(brep))
+        assert not measured.rejected, measured.rejected
         return {check.name: check for check in measured.checks if not check.passed}
 
     yield run

@@ -2,17 +2,22 @@
 
 import io
 import math
-from collections.abc import Callable
+import struct
+from collections.abc import Callable, Iterator
 
 import cadquery as cq
 import numpy as np
 from manifold3d import Manifold, ManifoldError, Mesh64
-from OCP.BRep import BRep_Tool
+from OCP.BinTools import BinTools, BinTools_FormatVersion
+from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
+from OCP.IMeshTools import IMeshTools_MeshAlgoType, IMeshTools_Parameters
+from OCP.Poly import Poly_Triangulation
 from OCP.TopAbs import TopAbs_FORWARD, TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
+from OCP.TopoDS import TopoDS_Face
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -28,6 +33,8 @@ MAX_SIZE = 2000.0
 
 # Chord and angle. The mesher now and then leaves a crack at one setting and none at the next.
 _FACETINGS = ((CHORD, 0.5), (CHORD * 0.7, 0.3), (CHORD * 0.45, 0.2))
+_OPEN = "the solid is not valid: its faces do not bound a volume cleanly"
+_MESH_HEADER = struct.Struct("<ii??d")
 _SAME = 1e-6
 _WELDS = (1e-7, 1e-5, 5e-4)
 
@@ -38,23 +45,9 @@ class NotOneSolid(Exception):
 
 def read_solid(brep: bytes) -> cq.Shape:
     """The one valid solid in a binary BREP. Bad bytes can crash the kernel: call it in a child."""
-    try:
-        shape = cq.Shape.importBin(io.BytesIO(brep))
-    except Exception as error:  # the kernel's exceptions share no narrower base
-        raise NotOneSolid("the geometry is truncated or is not a BREP") from error
-    bodies = _leaves(shape)
-    solids = [body for body in bodies if body.ShapeType() == "Solid"]
-    loose = sorted({body.ShapeType().lower() for body in bodies if body.ShapeType() != "Solid"})
-    if len(solids) != 1:
-        found = f"{len(solids)} solids" if solids else f"only a {loose[0]}" if loose else "nothing"
-        raise NotOneSolid(f"expected one solid, found {found}")
-    if loose:
-        raise NotOneSolid(f"expected one solid, found a loose {loose[0]} beside it")
-    solid = solids[0]
-    if (faces := len(solid.Faces())) > MAX_FACES:
-        raise NotOneSolid(f"the solid has {faces} faces, over the limit of {MAX_FACES}")
-    if not faces or not solid.isValid():
-        raise NotOneSolid("the solid is not valid: its faces do not bound a volume cleanly")
+    solid = _only_solid(brep)
+    if not solid.isValid():
+        raise NotOneSolid(_OPEN)
     if not 0 < solid.Volume() < math.inf:
         raise NotOneSolid("the solid is not valid: it is inside out, or has no volume")
     corners = np.array([vertex.toTuple() for vertex in solid.Vertices()])
@@ -70,14 +63,40 @@ def to_part(solid: cq.Shape) -> Part:
     return Part(body)
 
 
-def same_shape(one: cq.Shape, other: cq.Shape) -> bool:
-    """Whether two solids have the same volume, area and inertia, wherever each one stands."""
+def same_shape(one: cq.Shape, brep: bytes) -> bool:
+    """Whether a BREP is a solid of the same volume, area and inertia, wherever it stands."""
+    try:
+        # Nearly always it is not, and the volume says so before the slow test of validity.
+        if not math.isclose(one.Volume(), _only_solid(brep).Volume(), rel_tol=_SAME):
+            return False
+        other = read_solid(brep)
+    except NotOneSolid:
+        return False
     inertias = [np.array(cq.Shape.matrixOfInertia(solid)) for solid in (one, other)]
-    return (
-        math.isclose(one.Volume(), other.Volume(), rel_tol=_SAME)
-        and math.isclose(one.Area(), other.Area(), rel_tol=_SAME)
-        and bool(np.abs(inertias[0] - inertias[1]).max() <= _SAME * inertias[0].max())
+    return math.isclose(one.Area(), other.Area(), rel_tol=_SAME) and bool(
+        np.abs(inertias[0] - inertias[1]).max() <= _SAME * inertias[0].max()
     )
+
+
+def _only_solid(brep: bytes) -> cq.Shape:
+    try:
+        shape = cq.Shape.importBin(io.BytesIO(brep))
+    except Exception as error:  # the kernel's exceptions share no narrower base
+        raise NotOneSolid("the geometry is truncated or is not a BREP") from error
+    bodies = _leaves(shape)
+    solids = [body for body in bodies if body.ShapeType() == "Solid"]
+    loose = sorted({body.ShapeType().lower() for body in bodies if body.ShapeType() != "Solid"})
+    if len(solids) != 1:
+        found = f"{len(solids)} solids" if solids else f"only a {loose[0]}" if loose else "nothing"
+        raise NotOneSolid(f"expected one solid, found {found}")
+    if loose:
+        raise NotOneSolid(f"expected one solid, found a loose {loose[0]} beside it")
+    solid = solids[0]
+    if (faces := len(solid.Faces())) > MAX_FACES:
+        raise NotOneSolid(f"the solid has {faces} faces, over the limit of {MAX_FACES}")
+    if not faces:
+        raise NotOneSolid(_OPEN)
+    return solid
 
 
 def _leaves(shape: cq.Shape) -> list[cq.Shape]:
@@ -88,9 +107,10 @@ def _leaves(shape: cq.Shape) -> list[cq.Shape]:
 
 def _closed_surface(solid: cq.Shape) -> Manifold:
     """Facet the solid. Only a watertight surface is ever measured."""
-    for chord, angle in _FACETINGS:
+    simple = all(face.geomType() in ("PLANE", "CYLINDER", "CONE") for face in solid.Faces())
+    for settings in _facetings(simple):
         BRepTools.Clean_s(solid.wrapped)
-        BRepMesh_IncrementalMesh(solid.wrapped, chord, False, angle, False)
+        BRepMesh_IncrementalMesh(solid.wrapped, settings)
         if facets := _facets(solid):
             for distance in _WELDS:
                 try:
@@ -98,6 +118,18 @@ def _closed_surface(solid: cq.Shape) -> Manifold:
                 except ManifoldError:
                     continue
     raise MeasurementFailed("the kernel could not facet this valid solid into a closed surface")
+
+
+def _facetings(simple: bool) -> Iterator[IMeshTools_Parameters]:
+    """A quick way first, and then the kernel's careful one, ever finer."""
+    for attempt, (chord, angle) in enumerate([_FACETINGS[0], *_FACETINGS]):
+        settings = IMeshTools_Parameters()
+        settings.Deflection, settings.Angle = chord, angle
+        # Its search for stray facets takes ten times as long as `refine`, which follows anyway.
+        settings.ControlSurfaceDeflection = attempt > 0
+        if simple and attempt == 0:  # four times as fast, but it drops doubly curved faces
+            settings.MeshAlgo = IMeshTools_MeshAlgoType.IMeshTools_MeshAlgoType_Delabella
+        yield settings
 
 
 def _facets(solid: cq.Shape) -> tuple[Points, np.ndarray] | None:
@@ -109,18 +141,32 @@ def _facets(solid: cq.Shape) -> tuple[Points, np.ndarray] | None:
         # An internal face bounds no material, and a face left unmeshed shows up as a crack.
         if mesh is None or orientation not in (TopAbs_FORWARD, TopAbs_REVERSED):
             continue
-        placement, numbers = location.Transformation(), range(1, mesh.NbNodes() + 1)
-        nodes = np.array([mesh.Node(i).Transformed(placement).Coord() for i in numbers])
-        corners = np.array([mesh.Triangle(i + 1).Get() for i in range(mesh.NbTriangles())], int)
-        corners = corners.reshape(-1, 3) - 1
+        placement = location.Transformation()
+        matrix = np.array([[placement.Value(i, j) for j in (1, 2, 3, 4)] for i in (1, 2, 3)])
+        nodes, uvs, corners = _arrays(mesh)
+        nodes = nodes @ matrix[:, :3].T + matrix[:, 3]
         if mesh.Deflection() > 3 * CHORD and mesh.HasUVNodes():
-            uvs = np.array([mesh.UVNode(i).Coord() for i in numbers])
             nodes, corners = refine(nodes, uvs, corners, _surface(face))
         flipped = (orientation == TopAbs_REVERSED) != (placement.VectorialPart().Determinant() < 0)
         triangles.append((corners[:, ::-1] if flipped else corners) + count)
         points.append(nodes)
         count += len(nodes)
     return (np.concatenate(points), np.concatenate(triangles)) if points else None
+
+
+def _arrays(mesh: Poly_Triangulation) -> tuple[Points, Points, np.ndarray]:
+    """Nodes, their UVs and triangles, cut from a binary BREP, which is far faster than asking."""
+    face, stream = TopoDS_Face(), io.BytesIO()
+    BRep_Builder().MakeFace(face, mesh)
+    BinTools.Write_s(
+        face, stream, True, False, BinTools_FormatVersion.BinTools_FormatVersion_VERSION_4
+    )
+    data = stream.getvalue().partition(b"Triangulations 1\n")[2]
+    nodes, triangles, has_uvs, _, _ = _MESH_HEADER.unpack_from(data)
+    numbers = np.frombuffer(data, "<f8", nodes * (3 + 2 * has_uvs), _MESH_HEADER.size)
+    corners = np.frombuffer(data, "<i4", 3 * triangles, _MESH_HEADER.size + numbers.nbytes)
+    points, uvs = np.split(numbers, [3 * nodes])
+    return points.reshape(-1, 3), uvs.reshape(-1, 2), corners.reshape(-1, 3).astype(int) - 1
 
 
 def _surface(face: cq.Face) -> Callable[[float, float], Point]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import shapely
@@ -24,9 +25,9 @@ class Pole:
     diameter: float
 
     def clears(self, gap: float) -> Verdict:
-        line = shapely.shortest_line(self.part.shadow(Y), shapely.Point(self.centre))
-        at = Y.point(self.part.box.y.middle, line.coords[0])
-        return at_least(gap, line.length - self.diameter / 2, at, "gap round the pole")
+        nearest = self.part.nearest(Y, self.centre)
+        found = math.dist(nearest, self.centre) - self.diameter / 2
+        return at_least(gap, found, Y.point(self.part.box.y.middle, nearest), "gap round the pole")
 
     def drops_in(self) -> Verdict:
         x, z = self.centre
@@ -40,11 +41,12 @@ class Pole:
         # The tolerance on `within` also stretches the arc at both ends. Take that back.
         steps = round((arc + math.degrees(2 * TOLERANCE / radius)) / 360 * _STEPS)
 
+        @cache
         def near(section: Region) -> NDArray[np.bool_]:
             return np.asarray(shapely.dwithin(section, surface, within + PLAY))
 
         slices = Slices(self.part, Y, thickness)
-        runs = _runs(np.array([near(section) for section in slices.sections]))
+        runs = _runs(np.array(slices.each(near)))
         starts = runs > steps
         lengths = slices.widths @ starts
         if not starts.any():

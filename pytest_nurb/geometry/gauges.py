@@ -5,6 +5,7 @@ Combine them with `+` (union), `-` (difference) and `^` (intersection).
 
 import itertools
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -75,10 +76,23 @@ def bevel(gauge: Gauge, box: Box, faces: Sequence[Facing], size: float) -> Gauge
 
 def polished(box: Box) -> Gauge:
     """What is sure to be left of a box after the tolerance, and polish on every edge."""
-    gauge = block(box.inset(PLAY))
-    for signs in itertools.product((-1, 0, 1), repeat=3):
-        faces = [Facing(axis, sign) for axis, sign in zip(Axis, signs, strict=True) if sign]
-        if len(faces) > 1:
-            depth = POLISH if len(faces) == 2 else POLISH * _CORNER_CUT
-            gauge = bevel(gauge, box, faces, depth + PLAY * (len(faces) - 1))
-    return gauge
+    normals, depths, triples, inverses = polish_planes()
+    if min(box.along(axis).size for axis in Axis) <= 2 * PLAY:
+        return Manifold()
+    # The corners are where three planes meet inside all the others.
+    reaches = np.abs(normals) @ [box.along(axis).size / 2 for axis in Axis] - depths
+    meetings = np.einsum("nij,nj->ni", inverses, reaches[triples])
+    corners = meetings[(meetings @ normals.T <= reaches + 1e-10).all(axis=1)]
+    if len(corners) < 4:
+        return Manifold()
+    return Manifold.hull_points(np.unique(corners.round(11), axis=0)).translate(box.middle)
+
+
+@cache
+def polish_planes() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """A plane across each face, edge and corner, how deep it cuts, and which three meet."""
+    normals = np.array([signs for signs in itertools.product((-1, 0, 1), repeat=3) if any(signs)])
+    cuts = np.array([PLAY, POLISH + PLAY, POLISH * _CORNER_CUT + 2 * PLAY])
+    triples = np.array(list(itertools.combinations(range(len(normals)), 3)))
+    triples = triples[np.abs(np.linalg.det(normals[triples])) > 0.5]
+    return normals, cuts[np.abs(normals).sum(axis=1) - 1], triples, np.linalg.inv(normals[triples])

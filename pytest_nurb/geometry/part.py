@@ -1,13 +1,14 @@
 """A built part, and the questions that a check can ask of it."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
-from pytest_nurb.geometry.gauges import Gauge, block, union, upright
+from pytest_nurb.geometry.gauges import Gauge, block, prism, union, upright
 from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
-from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Span
+from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Point2, Span
 from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, equal, fault
 
 # Far below any film a part can hold, and far above the rounding of a boolean.
@@ -43,6 +44,18 @@ class Part:
         if within:
             body = body.trim_by_plane((0, 0, 1), within.low).trim_by_plane((0, 0, -1), -within.high)
         return from_contours(body.project())
+
+    def nearest(self, axis: Axis, to: Point2) -> Point2:
+        """The point of the shadow along `axis` that is nearest to a point, without drawing it."""
+        if self.spans(axis, to):
+            return to
+        starts = self._triangles[:, :, list(axis.across)] - to
+        sides = (np.roll(starts, -1, axis=1) - starts).reshape(-1, 2)
+        starts = starts.reshape(-1, 2)
+        shares = -(starts * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-30)
+        feet = starts + shares.clip(0, 1)[:, None] * sides
+        u, v = feet[(feet**2).sum(axis=1).argmin()] + to
+        return float(u), float(v)
 
     def backed(self, region: Region, axis: Axis, within: Span) -> Region:
         """The share of `region` that is material all the way through `within`."""
@@ -85,11 +98,13 @@ class Part:
 
     def measures(self, axis: Axis, expected: float) -> Verdict:
         """The bounding box has this size."""
-        return equal(expected, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
+        verdict = equal(expected, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
+        return verdict or replace(verdict, witness=self._end_off_by(axis, expected))
 
     def reaches(self, axis: Axis, least: float) -> Verdict:
         """The bounding box has at least this size."""
-        return at_least(least, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
+        verdict = at_least(least, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
+        return verdict or replace(verdict, witness=self._end_off_by(axis, least))
 
     def rests_on(self, facing: Facing, area: float) -> Verdict:
         """The outermost side in this direction has at least this much flat area."""
@@ -112,7 +127,10 @@ class Part:
             if not (placed := equal(height, level - datum, at, f"height of {about}")):
                 return placed
         at = facing.axis.point(datum + height, spot(pieces(missing)[0]))
-        return fault("a flat surface", f"{missing.area:.3g} mm² of it missing", at, about)
+        verdict = fault("a flat surface", f"{missing.area:.3g} mm² of it missing", at, about)
+        return replace(
+            verdict, witness=prism(missing, facing.axis, Span.around(datum + height, 0.1))
+        )
 
     def clear_of(self, gauge: Gauge, about: str) -> Verdict:
         """The gauge is wholly empty."""
@@ -123,6 +141,11 @@ class Part:
         if gauge.is_empty():
             return fault("solid material", "no room for any", self.box.middle, about)
         return _nothing_left(gauge - self.body, "solid material", "a gap", about)
+
+    def _end_off_by(self, axis: Axis, expected: float) -> Gauge:
+        """The slab between the far end of the bounding box and where it should be."""
+        low, high = self.box.along(axis)
+        return block(self.box.but(**{axis.name.lower(): Span.between(high, low + expected)}))
 
     @cached_property
     def _voids(self) -> Gauge:
@@ -150,7 +173,8 @@ def _nothing_left(remainder: Gauge, expected: str, found: str, about: str) -> Ve
     worst = max(remainder.decompose(), key=lambda piece: piece.volume())
     box = Box.from_bounds(worst.bounding_box())
     size = " × ".join(f"{box.along(axis).size:.2f}" for axis in Axis)
-    return fault(expected, f"{found} ({size})", _inside(worst, box), about)
+    verdict = fault(expected, f"{found} ({size})", _inside(worst, box), about)
+    return replace(verdict, witness=remainder)
 
 
 def _inside(piece: Gauge, box: Box) -> Point:

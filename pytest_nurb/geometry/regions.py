@@ -16,6 +16,8 @@ Region = BaseGeometry
 Points = NDArray[np.float64]
 
 _DUST = 1e-9
+# A facet's diagonal leaves a corner that is none, and offsets are slow in the number of corners.
+_IN_LINE = 1e-7
 
 
 def sides_for(radius: float) -> int:
@@ -84,7 +86,9 @@ def grow(region: Region, by: float) -> Region:
 
     shapely's own buffer first simplifies by 1% of the distance, which eats the tolerance.
     """
-    return from_contours(to_contours(region).offset(by, quality=sides_for(abs(by))))
+    return from_contours(
+        to_contours(region).simplify(_IN_LINE).offset(by, quality=sides_for(abs(by)))
+    )
 
 
 def thick(region: Region, thickness: float) -> Region:

@@ -7,6 +7,7 @@ exact set of centres where it fits and is stopped; only that small set is then s
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import shapely
@@ -82,7 +83,8 @@ class _Search:
         self.part, self.bundle = part, bundle
         self.shadow = part.shadow(Y)
         self.slices = Slices(part, Y, bundle.thickness)
-        self.material = shapely.union_all(self.slices.sections)
+        self.material = shapely.union_all(self.slices.distinct)
+        shapely.prepare(self.material)
 
     def locate(self, centre: Point2) -> Point:
         return Y.point(self.part.box.y.middle, centre)
@@ -116,9 +118,10 @@ class _Search:
         lengths, depths = [], []
         for move in self.bundle.moves:
             moved = shapely.points(centres + move)
-            meets = [shapely.dwithin(s, moved, self.bundle.reach) for s in self.slices.sections]
+            meets = self.slices.each(partial(shapely.dwithin, b=moved, distance=self.bundle.reach))
             lengths.append(self.slices.widths @ np.array(meets))
-            depths.append(shapely.distance(self.material, moved))
+            # Unlike `distance`, this uses the prepared index.
+            depths.append(shapely.length(shapely.shortest_line(self.material, moved)))
         order = np.lexsort((np.max(depths, axis=0), -np.min(lengths, axis=0).round(3)))
         for x, z in centres[order].tolist():
             if _lies_on(self.material, self.bundle, (x, z)):

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 import shapely
@@ -12,6 +13,10 @@ from pytest_nurb.geometry.space import PLAY, Axis, Facing, Span
 
 _EVEN_CELLS = 20
 _PRECISION = 0.005
+_STRAIGHT = 1e-7
+_ALIKE = 1e-6
+
+Found = TypeVar("Found")
 
 
 class Slices:
@@ -20,6 +25,7 @@ class Slices:
     def __init__(self, part: Part, axis: Axis, thickness: float) -> None:
         self._part, self._axis, self._thickness = part, axis, thickness
         self._cut: dict[float, Region] = {}
+        self._by_outline: list[tuple[Region, Region]] = []
         self._extent = extent = part.box.along(axis)
         # Every flat step bounds a cell, so no rib or slot can hide between two stations.
         steps = [at for sign in (1, -1) for at in part.levels(Facing(axis, sign))]
@@ -30,10 +36,27 @@ class Slices:
 
     def at(self, station: float) -> Region:
         if station not in self._cut:
-            section = thick(self._part.section(self._axis, station), self._thickness)
-            shapely.prepare(section)
-            self._cut[station] = section
+            self._cut[station] = self._thickened(self._part.section(self._axis, station))
         return self._cut[station]
+
+    def _thickened(self, outline: Region) -> Region:
+        """A prism's sections differ only in where facets' diagonals cross, and count as one."""
+        for seen, section in self._by_outline:
+            if abs(seen.area - outline.area) < _ALIKE and (seen ^ outline).area < _ALIKE:
+                return section
+        section = thick(shapely.simplify(outline, _STRAIGHT), self._thickness)
+        shapely.prepare(section)
+        self._by_outline.append((outline, section))
+        return section
+
+    @property
+    def distinct(self) -> list[Region]:
+        return list({id(section): section for section in self.sections}.values())
+
+    def each(self, measure: Callable[[Region], Found]) -> list[Found]:
+        """What `measure` finds at each station. It is asked once about sections that are alike."""
+        found = {id(section): measure(section) for section in self.distinct}
+        return [found[id(section)] for section in self.sections]
 
     def length(self, holds: Callable[[Region], bool], enough: float) -> float:
         """The length over which `holds` is true of the section; exact unless it is `enough`.
@@ -41,7 +64,7 @@ class Slices:
         A stretch shorter than the thickness is a thin fin, and does not count.
         """
         stations = [self._extent.low, *self.stations, self._extent.high]
-        truth = [False, *map(holds, self.sections), False]
+        truth = [False, *self.each(holds), False]
         runs = [
             (group[0], group[-1])
             for held, indices in itertools.groupby(range(len(truth)), truth.__getitem__)

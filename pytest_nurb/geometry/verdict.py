@@ -1,6 +1,8 @@
 """What a measurement concludes: it holds, or what was expected, what was found and where."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from manifold3d import Manifold
 
 from pytest_nurb.geometry.space import PLAY, Point
 
@@ -10,6 +12,8 @@ class Verdict:
     holds: bool
     message: str = ""
     at: Point | None = None
+    witness: Manifold | None = field(default=None, compare=False, repr=False)
+    """The offending volume, where the measurement has one."""
 
     def __bool__(self) -> bool:
         return self.holds

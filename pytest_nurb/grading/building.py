@@ -1,9 +1,12 @@
 """Asking the runtime to build a candidate, and believing as little of the answer as possible."""
 
 import hashlib
+import io
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -12,7 +15,24 @@ from pytest_nurb.processes import signal_name
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
-from pytest_nurb.task import Measurements
+from pytest_nurb.task import Instance, Measurements
+
+_CHANGED = "the geometry was changed or cut short after it was built"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    overrides: Mapping[str, float]
+    measurements: Measurements
+
+    @classmethod
+    def at(cls, instance: Instance, candidate: Candidate, values: Mapping[str, float]) -> "Recipe":
+        """A value is passed to the part if it is a parameter, and is otherwise measured again."""
+        overrides = {name: v for name, v in values.items() if name in instance.task.parameters}
+        measurements = candidate.measurements
+        if rewritten := {name: v for name, v in values.items() if name not in overrides}:
+            measurements = measurements.with_values(rewritten, how="measured again")
+        return cls(overrides, measurements)
 
 
 @dataclass(frozen=True)
@@ -26,6 +46,7 @@ class _Report(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     sha256: str
+    size: int = Field(default=-1, ge=-1, le=2**40)
     parameters: dict[str, str] = Field(default_factory=dict)
     error: str | None = Field(default=None, max_length=2000)
 
@@ -40,29 +61,59 @@ def nurb_launch() -> Launch:
     return Launch([str(runtime.python), "-s"], "pytest_nurb.runtime.nurb_jobs", environment)
 
 
-def build(
-    server: Server,
-    limits: Limits,
-    candidate: Candidate,
-    overrides: Mapping[str, float],
-    measurements: Measurements,
-) -> Built:
-    with candidate.copy(measurements) as project:
-        arguments = {"project": str(project), "part": candidate.part, "overrides": dict(overrides)}
-        outcome = server.run(Request("build", limits, arguments, confine_to=str(project.parent)))
+def build(server: Server, limits: Limits, candidate: Candidate, recipe: Recipe) -> Built:
+    (built,) = _build_in_one_child(server, limits, candidate, [recipe])
+    if isinstance(built, Rejected):
+        raise built
+    return built
+
+
+def build_together(
+    server: Server, limits: Limits, candidate: Candidate, recipes: Sequence[Recipe]
+) -> list[Built | Rejected]:
+    """A fork costs as much as a small build, so one child tries them all.
+
+    If anything stops that child, nothing is given: only a build on its own can be blamed.
+    """
+    brief = replace(limits, cpu_s=limits.cpu_s / 4, waiting_s=limits.waiting_s / 30)
+    try:
+        return _build_in_one_child(server, brief, candidate, recipes)
+    except Rejected:
+        return []
+
+
+def _build_in_one_child(
+    server: Server, limits: Limits, candidate: Candidate, recipes: Sequence[Recipe]
+) -> list[Built | Rejected]:
+    with tempfile.TemporaryDirectory(prefix="nurb-build-", ignore_cleanup_errors=True) as name:
+        job = Path(name).resolve()
+        copies = [
+            (str(candidate.copy(job / str(number), each.measurements)), dict(each.overrides))
+            for number, each in enumerate(recipes)
+        ]
+        arguments = {"part": candidate.part, "recipes": copies}
+        outcome = server.run(Request("build", limits, arguments, confine_to=str(job)))
     if reason := stopped_because(outcome, limits):
         raise Rejected(f"the build {reason}")
     if not outcome.result:
         raise Rejected("the build exited without returning a part")
-    header, _, brep = outcome.result.partition(b"\n")
+    stream = io.BytesIO(outcome.result)
+    builds = [_read(stream) for _ in recipes if stream.tell() < len(outcome.result)]
+    if stream.read(1):
+        raise Rejected(_CHANGED)
+    return builds
+
+
+def _read(stream: io.BytesIO) -> Built | Rejected:
     try:
-        report = _Report.model_validate_json(header)
+        report = _Report.model_validate_json(stream.readline())
     except ValidationError:
         raise Rejected("the build's output was forged or damaged") from None
+    brep = stream.read(report.size)
     if report.sha256 != hashlib.sha256(brep).hexdigest():
-        raise Rejected("the geometry was changed or cut short after it was built")
+        raise Rejected(_CHANGED)
     if report.error is not None:
-        raise Rejected(report.error or "the build failed")
+        return Rejected(report.error or "the build failed")
     return Built(brep, report.parameters)
 
 

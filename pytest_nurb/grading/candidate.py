@@ -1,9 +1,6 @@
 """A project as it stood when grading began. Each build gets its own copy."""
 
-import contextlib
 import itertools
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_nurb.files import copy_paths, printable, walk
@@ -37,19 +34,17 @@ class Candidate:
         self._measurements_path = on_file[0] if on_file else FILENAME
         self.measurements = self._read(on_file[0]) if on_file else instance.measurements
 
-    @contextlib.contextmanager
-    def copy(self, measurements: Measurements) -> Iterator[Path]:
-        """A throwaway copy, alone in a folder that the build may write to."""
-        with tempfile.TemporaryDirectory(prefix="nurb-build-", ignore_cleanup_errors=True) as job:
-            project = Path(job).resolve() / "project"
-            copy_paths(self._paths, self.project, project)
-            for link in (path for path in self._paths if path.is_symlink()):
-                self._relink(link, project)
-            file = project / self._measurements_path
-            if not file.is_dir():
-                file.unlink(missing_ok=True)
-                file.write_text(measurements.text, encoding="utf-8")
-            yield project
+    def copy(self, folder: Path, measurements: Measurements) -> Path:
+        """A throwaway copy, alone in a new folder that its build may write to."""
+        project = folder / "project"
+        copy_paths(self._paths, self.project, project)
+        for link in (path for path in self._paths if path.is_symlink()):
+            self._relink(link, project)
+        file = project / self._measurements_path
+        if not file.is_dir():
+            file.unlink(missing_ok=True)
+            file.write_text(measurements.text, encoding="utf-8")
+        return project
 
     def _holds(self, name: str) -> bool:
         path = self.project / name

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from pytest_nurb.geometry.space import Point
+from pytest_nurb.grading.witness import Witness
 
 PASS_MARK = 0.99
 Stage = Literal["gate", "printability", "dimension", "flex"]
@@ -27,6 +28,7 @@ class CheckResult(Record):
     """Its share of the stage. For a printability finding, what it takes off."""
     message: str = ""
     at: Point | None = None
+    witness: Witness | None = Field(default=None, exclude_if=lambda witness: witness is None)
 
     def __str__(self) -> str:
         return f"{self.name}: {self.message}"

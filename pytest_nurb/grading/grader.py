@@ -1,18 +1,25 @@
 """Grading a project, with two warm servers: nurb's to build, and cadquery's to measure."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import printable
-from pytest_nurb.grading.building import Built, build, nurb_launch
+from pytest_nurb.grading.building import Built, Recipe, build, build_together, nurb_launch
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import CheckResult, Grade
-from pytest_nurb.grading.measuring import cadquery_launch, measure, printability
+from pytest_nurb.grading.measuring import (
+    Measured,
+    Solid,
+    cadquery_launch,
+    measure,
+    measure_together,
+    printability,
+)
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
-from pytest_nurb.task import Instance
+from pytest_nurb.task import Instance, Probe
 
 
 class Grader:
@@ -44,16 +51,44 @@ class Grader:
         # Both at once, so that the two kernels load side by side.
         self._cadquery.start()
         self._nurb.start()
-        built = self._build(instance, candidate, {})
-        measured = measure(
-            self._cadquery, self.limits, instance, built.brep, candidate.measurements
-        )
-        checks = [*printability(self._nurb, built.brep), *measured.checks]
-        for index, probe in enumerate(instance.probes):
-            try:
-                failure = self._probe(instance, candidate, built, index)
-            except Rejected as reason:
-                failure = CheckResult(stage="flex", name="gate", passed=False, message=str(reason))
+        return Grading(self._nurb, self._cadquery, self.limits, instance, candidate).grade()
+
+
+Values = Mapping[str, float]
+
+
+class Grading:
+    """One grade. Its builds, and then its measurements, are first tried together for speed."""
+
+    def __init__(
+        self,
+        nurb: Server,
+        cadquery: Server,
+        limits: Limits,
+        instance: Instance,
+        candidate: Candidate,
+    ) -> None:
+        self.nurb, self.cadquery, self.limits = nurb, cadquery, limits
+        self.instance, self.candidate = instance, candidate
+        self.builds: dict[str, Built | Rejected] = {}
+
+    def grade(self) -> Grade:
+        sizes = every_size(self.instance)
+        recipes = [Recipe.at(self.instance, self.candidate, values) for values in sizes]
+        together = build_together(self.nurb, self.limits, self.candidate, recipes)
+        self.builds = dict(zip(map(repr, sizes), together, strict=False))
+        nominal = self._build({})
+        if isinstance(nominal, Rejected):
+            raise nominal
+        probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
+        solids = [Solid(nominal.brep), *(each for each in probes if isinstance(each, Solid))]
+        measured = self._measure(solids)
+        first = next(measured)
+        if first.rejected:
+            raise Rejected(first.rejected)
+        checks = [*printability(self.nurb, nominal.brep, first.whole), *first.checks]
+        for probe, tried in zip(self.instance.probes, probes, strict=True):
+            failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
             checks.append(
                 CheckResult(
                     stage="flex",
@@ -61,70 +96,65 @@ class Grader:
                     passed=failure is None,
                     message=str(failure or ""),
                     at=failure.at if failure else None,
+                    witness=(failure.witness or first.whole) if failure else None,
                 )
             )
-        return Grade.scored(checks, measured.volume_ratio)
+        return Grade.scored(checks, first.volume_ratio)
 
-    def _build(
-        self, instance: Instance, candidate: Candidate, values: Mapping[str, float]
-    ) -> Built:
-        overrides = {name: v for name, v in values.items() if name in instance.task.parameters}
-        rewritten = {name: v for name, v in values.items() if name not in overrides}
-        measurements = candidate.measurements
-        if rewritten:
-            measurements = measurements.with_values(rewritten, how="measured again")
-        return build(self._nurb, self.limits, candidate, overrides, measurements)
+    def _build(self, values: Values) -> Built | Rejected:
+        if repr(values) not in self.builds:
+            recipe = Recipe.at(self.instance, self.candidate, values)
+            try:
+                self.builds[repr(values)] = build(self.nurb, self.limits, self.candidate, recipe)
+            except Rejected as reason:
+                self.builds[repr(values)] = reason
+        return self.builds[repr(values)]
 
-    def _probe(
-        self, instance: Instance, candidate: Candidate, nominal: Built, index: int
-    ) -> CheckResult | None:
-        """The first thing wrong with the part when it is rebuilt at a probe."""
-        values = instance.probes[index].values
-        parameters = [name for name in values if name in instance.task.parameters]
-        for name in parameters:
-            wanted, found = (
-                type(getattr(instance.size, name)).__name__,
-                nominal.parameters.get(name),
-            )
-            if found != wanted:
+    def _measure(self, solids: list[Solid]) -> Iterator[Measured]:
+        given = self.cadquery, self.limits, self.instance, self.candidate.measurements
+        yield from measure_together(*given, solids) or (measure(*given, each) for each in solids)
+
+    def _at_probe(self, index: int, nominal: Built) -> Solid | CheckResult:
+        """What to measure at a probe, or why there is nothing."""
+        probe = self.instance.probes[index]
+        for name in _without_each(self.instance, probe):
+            wanted = type(getattr(self.instance.size, name)).__name__
+            if (found := nominal.parameters.get(name)) != wanted:
                 has = f"a default of type {found}" if found else "no such parameter"
-                return _parameter_fault(name, f"expected a parameter of type {wanted}, found {has}")
-        rebuilt = self._build(instance, candidate, values)
-        without = self._without_each(instance, candidate, nominal, values, parameters)
-        measured = measure(
-            self._cadquery,
-            self.limits,
-            instance,
-            rebuilt.brep,
-            candidate.measurements,
-            probe=index,
-            others=list(without.values()),
-        )
-        for name, same in zip(without, measured.same_as, strict=True):
+                return _failure(name, f"expected a parameter of type {wanted}, found {has}")
+        rebuilt = self._build(dict(probe.values))
+        if isinstance(rebuilt, Rejected):
+            return _failure("gate", str(rebuilt))
+        return Solid(rebuilt.brep, index, [each.brep for each in self._others(probe).values()])
+
+    def _others(self, probe: Probe) -> dict[str, Built]:
+        """A parameter that makes the difference between building and not needs no comparing."""
+        builds = {n: self._build(v) for n, v in _without_each(self.instance, probe).items()}
+        return {name: built for name, built in builds.items() if isinstance(built, Built)}
+
+    def _fault(self, probe: Probe, measured: Measured) -> CheckResult | None:
+        """The first thing wrong with the part when it is rebuilt at a probe."""
+        if measured.rejected:
+            return _failure("gate", measured.rejected)
+        for name, same in zip(self._others(probe), measured.same_as, strict=True):
             if same:
-                return _parameter_fault(name, "expected it to change the part, found no change")
+                return _failure(name, "expected it to change the part, found no change")
         return next((each for each in measured.checks if not each.passed), None)
 
-    def _without_each(
-        self,
-        instance: Instance,
-        candidate: Candidate,
-        nominal: Built,
-        values: Mapping[str, float],
-        parameters: list[str],
-    ) -> dict[str, bytes]:
-        """For each parameter, the probe's part with that one parameter left at its default."""
-        builds = {}
-        for name in parameters:
-            others = {other: value for other, value in values.items() if other != name}
-            try:
-                builds[name] = (
-                    self._build(instance, candidate, others) if others else nominal
-                ).brep
-            except Rejected:
-                continue  # it made the difference between building and not
-        return builds
+
+def every_size(instance: Instance) -> list[Values]:
+    """The values of each build that a grade needs. The part as it is written comes first."""
+    sizes: list[Values] = [{}]
+    for probe in instance.probes:
+        sizes += [dict(probe.values), *_without_each(instance, probe).values()]
+    return list({repr(values): values for values in sizes}.values())
 
 
-def _parameter_fault(name: str, message: str) -> CheckResult:
+def _without_each(instance: Instance, probe: Probe) -> dict[str, Values]:
+    """For each parameter, the probe's values with that one left at its default."""
+    parameters = [name for name in probe.values if name in instance.task.parameters]
+    return {n: {other: v for other, v in probe.values.items() if other != n} for n in parameters}
+
+
+def _failure(name: str, message: str) -> CheckResult:
     return CheckResult(stage="flex", name=name, passed=False, message=printable(message))

@@ -1,47 +1,34 @@
 """The jobs that measure a BREP. They run in children of a server that has loaded cadquery."""
 
 import contextlib
+import os
+import sys
 
-import cadquery as cq
 import scipy.optimize  # noqa: F401 - loaded once here, instead of in every child
+from manifold3d import Manifold
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, to_part
+from pytest_nurb.geometry.gauges import polish_planes
+from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.grade import CheckResult
-from pytest_nurb.grading.measuring import Measured
+from pytest_nurb.grading.measuring import MANY, Measured, Solid
+from pytest_nurb.grading.witness import witness_of
 from pytest_nurb.runtime.forkserver import serve
-from pytest_nurb.task import Measurements
+from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
 
-def measure(
-    task: str, seed: int, probe: int | None, brep: bytes, measurements: str, others: list[bytes]
-) -> bytes:
-    instance = find_task(task).instance(seed)
-    try:
-        solid = read_solid(brep)
-        part = to_part(solid)
-    except NotOneSolid as reason:
-        return Measured(rejected=str(reason)).model_dump_json().encode()
-    at = None if probe is None else instance.probes[probe]
-    checks = [
-        CheckResult(
-            stage="dimension",
-            name=check.name,
-            passed=verdict.holds,
-            weight=check.weight,
-            message=verdict.message,
-            at=verdict.at,
-        )
-        for check, verdict in instance.judge(part, Measurements(measurements), at)
-    ]
-    reference = getattr(instance.size, "reference_volume", None)
-    measured = Measured(
-        checks=checks,
-        volume_ratio=round(part.volume / reference, 4) if reference else None,
-        same_as=[_same(solid, other) for other in others],
-    )
-    return measured.model_dump_json().encode()
+def measure(task: str, seed: int, measurements: str, solids: list[Solid]) -> bytes:
+    instance, found = find_task(task).instance(seed), []
+    for solid in solids:
+        try:
+            found.append(_measure(instance, Measurements(measurements), solid))
+        except NotOneSolid as reason:
+            found.append(Measured(rejected=str(reason)))
+        if found[0].rejected:
+            break
+    return MANY.dump_json(found)
 
 
 def read(brep: bytes) -> bytes:
@@ -55,11 +42,42 @@ def main() -> None:
     for folder in BUILTIN.iterdir():
         with contextlib.suppress(BadInput):
             find_task(folder.name)
+    polish_planes()
+    _one_thread()
     serve({"measure": measure, "read": read})
 
 
-def _same(solid: cq.Shape, brep: bytes) -> bool:
-    try:
-        return same_shape(solid, read_solid(brep))
-    except NotOneSolid:
-        return False
+def _one_thread() -> None:
+    """Manifold's threads cost more than they save. It counts the cores once, when first busy."""
+    if sys.platform == "linux":
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, [min(cores)])
+        Manifold.sphere(1, 256).volume()
+        os.sched_setaffinity(0, cores)
+
+
+def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Measured:
+    solid = read_solid(given.brep)
+    part = to_part(solid)
+    probe = None if given.probe is None else instance.probes[given.probe]
+    checks: dict[str, CheckResult] = {}
+    for check, verdict in instance.judge(part, measurements, probe):
+        unmet = [checks[need.name].witness for need in check.needs if need.name in checks]
+        checks[check.name] = CheckResult(
+            stage="dimension",
+            name=check.name,
+            passed=verdict.holds,
+            weight=check.weight,
+            message=verdict.message,
+            at=verdict.at,
+            witness=None
+            if verdict
+            else next(filter(None, unmet), None) or witness_of(verdict, part),
+        )
+    reference = getattr(instance.size, "reference_volume", None)
+    return Measured(
+        checks=list(checks.values()),
+        volume_ratio=round(part.volume / reference, 4) if reference else None,
+        whole=witness_of(Verdict(False), part),
+        same_as=[same_shape(solid, other) for other in given.others],
+    )

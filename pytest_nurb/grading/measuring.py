@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field, TypeAdapter
 
@@ -10,8 +11,8 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.geometry.space import Point
 from pytest_nurb.geometry.verdict import where
 from pytest_nurb.grading.building import stopped_because
-from pytest_nurb.grading.candidate import Rejected
 from pytest_nurb.grading.grade import PENALTIES, CheckResult
+from pytest_nurb.grading.witness import Witness, point_witness
 from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
@@ -24,7 +25,19 @@ class Measured(BaseModel):
     rejected: str | None = None
     checks: list[CheckResult] = Field(default_factory=list)
     volume_ratio: float | None = None
+    whole: Witness | None = None
+    """For a failure that has no place of its own."""
     same_as: list[bool] = Field(default_factory=list)
+
+
+MANY = TypeAdapter(list[Measured])
+
+
+@dataclass(frozen=True)
+class Solid:
+    brep: bytes
+    probe: int | None = None
+    others: Sequence[bytes] = ()
 
 
 class _Finding(BaseModel):
@@ -42,36 +55,43 @@ def cadquery_launch() -> Launch:
 
 
 def measure(
+    server: Server, limits: Limits, instance: Instance, measurements: Measurements, solid: Solid
+) -> Measured:
+    """Gate and checks, at the instance's size or a probe's, and which `others` look the same."""
+    outcome = _ask(server, _LIMITS, instance, measurements, [solid])
+    if stopped_because(outcome, _LIMITS):
+        for suspect in (solid.brep, *solid.others):
+            reading = server.run(Request("read", limits, {"brep": suspect}))
+            if reason := stopped_because(reading, limits):
+                return Measured(rejected=f"the geometry is not a sound BREP: reading it {reason}")
+    return MANY.validate_json(_result(outcome, "measuring the part"))[0]
+
+
+def measure_together(
     server: Server,
     limits: Limits,
     instance: Instance,
-    brep: bytes,
     measurements: Measurements,
-    probe: int | None = None,
-    others: Sequence[bytes] = (),
-) -> Measured:
-    """Gate and checks, at the instance's size or a probe's, and which `others` look the same."""
-    arguments = {
-        "task": instance.task.locator,
-        "seed": instance.seed,
-        "probe": probe,
-        "brep": brep,
-        "measurements": measurements.text,
-        "others": list(others),
-    }
-    outcome = server.run(Request("measure", _LIMITS, arguments))
-    if stopped_because(outcome, _LIMITS):
-        for suspect in (brep, *others):
-            reading = server.run(Request("read", limits, {"brep": suspect}))
-            if reason := stopped_because(reading, limits):
-                raise Rejected(f"the geometry is not a sound BREP: reading it {reason}")
-    measured = Measured.model_validate_json(_result(outcome, "measuring the part"))
-    if measured.rejected:
-        raise Rejected(measured.rejected)
-    return measured
+    solids: list[Solid],
+) -> list[Measured]:
+    """In one child, which stops if the first is rejected. If it fails, nothing is given."""
+    brief = replace(_LIMITS, cpu_s=limits.cpu_s)
+    outcome = _ask(server, brief, instance, measurements, solids)
+    return [] if stopped_because(outcome, brief) else MANY.validate_json(outcome.result)
 
 
-def printability(server: Server, brep: bytes) -> list[CheckResult]:
+def _ask(
+    server: Server,
+    limits: Limits,
+    instance: Instance,
+    measurements: Measurements,
+    solids: list[Solid],
+) -> Outcome:
+    arguments = {"task": instance.task.locator, "seed": instance.seed, "solids": solids}
+    return server.run(Request("measure", limits, arguments | {"measurements": measurements.text}))
+
+
+def printability(server: Server, brep: bytes, whole: Witness | None) -> list[CheckResult]:
     outcome = server.run(Request("printability", _LIMITS, {"brep": brep}))
     answer = _result(outcome, "running nurb's printability rules")
     findings = [
@@ -82,6 +102,7 @@ def printability(server: Server, brep: bytes) -> list[CheckResult]:
             weight=PENALTIES[finding.severity],
             message=f"{finding.severity}: {finding.message}{where(finding.at)}",
             at=finding.at,
+            witness=point_witness(finding.at) if finding.at else whole,
         )
         for finding in TypeAdapter(list[_Finding]).validate_json(answer)
     ]

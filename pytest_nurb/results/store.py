@@ -127,4 +127,7 @@ def _never_set(row: Row | ErrorRow) -> set[str]:
 
 def _line(row: Row | ErrorRow) -> str:
     # ASCII only, so that no reader's idea of a line break can split a row.
-    return json.dumps(row.model_dump(mode="json", exclude=_never_set(row))) + "\n"
+    stored = row.model_dump(mode="json", exclude=_never_set(row))
+    for check in stored["checks"] if isinstance(row, Row) else ():
+        check.pop("witness", None)  # it would be most of the file; row.json has it
+    return json.dumps(stored) + "\n"

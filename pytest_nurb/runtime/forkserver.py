@@ -20,7 +20,7 @@ from typing import NoReturn
 import psutil
 
 from pytest_nurb.files import installed_copies
-from pytest_nurb.processes import adopt_orphans, die_with_parent, end_descendants
+from pytest_nurb.processes import adopt_orphans, descendants, die_with_parent, end_descendants
 from pytest_nurb.runtime import landlock, seccomp
 from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request, receive, send
 
@@ -167,7 +167,7 @@ class _Watch:
         if (elapsed := time.monotonic() - self.polled) < _POLL_S:
             return None
         self.polled += elapsed
-        tree = psutil.Process().children(recursive=True)
+        tree = descendants()
         cpu, memory, awake = 0.0, 0, False
         for process in tree:
             with contextlib.suppress(psutil.Error), process.oneshot():

@@ -1,10 +1,14 @@
 """The jobs that run in the runtime. The only module that imports nurb."""
 
+import contextlib
 import hashlib
 import io
 import json
 import os
+import sys
+import tempfile
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +22,21 @@ from OCP.TopoDS import TopoDS_Shape
 from pytest_nurb.runtime.forkserver import serve
 
 
-def build(project: str, part: str, overrides: dict[str, float]) -> bytes:
-    """A line of JSON, then the BREP. The part's code runs here, so the host trusts neither."""
+def build(part: str, recipes: list[tuple[str, dict[str, float]]]) -> bytes:
+    """For each project and its overrides, a line of JSON and then the BREP.
+
+    The part's code runs here, so the host trusts neither. If the first build fails, it stops.
+    """
     _one_thread()
-    os.chdir(project)
-    report: dict[str, Any] = {}
-    brep = b""
-    try:
-        shape, parameters, _ = nurb.builder.build(Path(project, part), overrides=overrides or None)
-        if not isinstance(shape, Shape):
-            raise TypeError(f"the part returned a {type(shape).__name__}, not one solid")
-        brep = _to_brep(shape)
-        report["parameters"] = {each["name"]: each["kind"] for each in parameters}
-    except BaseException as error:  # whatever a part raises is its own failure
-        report["error"] = _explain(error, project)
-    report["sha256"] = hashlib.sha256(brep).hexdigest()
-    return json.dumps(report).encode() + b"\n" + brep
+    answers = []
+    for project, overrides in recipes:
+        with _leaving_no_trace(project):
+            report, brep = _build(project, part, overrides)
+        report |= {"size": len(brep), "sha256": hashlib.sha256(brep).hexdigest()}
+        answers += [json.dumps(report).encode(), b"\n", brep]
+        if "error" in report and project == recipes[0][0]:
+            break
+    return b"".join(answers)
 
 
 def printability(brep: bytes) -> bytes:
@@ -48,6 +51,36 @@ def printability(brep: bytes) -> bytes:
 
 def main() -> None:
     serve({"build": build, "printability": printability})
+
+
+def _build(project: str, part: str, overrides: dict[str, float]) -> tuple[dict[str, Any], bytes]:
+    try:
+        shape, parameters, _ = nurb.builder.build(Path(project, part), overrides=overrides or None)
+        if not isinstance(shape, Shape):
+            raise TypeError(f"the part returned a {type(shape).__name__}, not one solid")
+        return {"parameters": {each["name"]: each["kind"] for each in parameters}}, _to_brep(shape)
+    except BaseException as error:  # whatever a part raises is its own failure
+        return {"error": _explain(error, project)}, b""
+
+
+@contextlib.contextmanager
+def _leaving_no_trace(project: str) -> Iterator[None]:
+    """The next build must import its own copy of a helper, and find no file of this one's."""
+    path, modules, environment = sys.path[:], set(sys.modules), dict(os.environ)
+    os.chdir(project)
+    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(Path(project).parent)
+    yield
+    sys.path[:] = path
+    sys.path_importer_cache.clear()
+    for name in sys.modules.keys() - modules:
+        module = sys.modules[name]
+        places = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
+        if any(
+            place and not str(place).startswith((sys.prefix, sys.base_prefix)) for place in places
+        ):
+            del sys.modules[name]
+    os.environ.clear()
+    os.environ.update(environment)
 
 
 def _findings(part: Any, rule: str) -> list[dict[str, Any]]:

@@ -61,14 +61,8 @@ def pockets(part: Part, size: Size) -> list[g.Hole]:
     return g.find_holes(part, Z, part.top - 0.47 * size.depth)
 
 
-def mouth_zone(part: Part, size: Size, pocket: g.Hole) -> g.Gauge:
-    """A mouth's chamfer and its half of the land, which `mouth_chamfers` judges."""
-    heights = Span(part.top - size.web, part.top - PLAY)
-    return g.pin(pocket.centre, pocket.diameter + size.web, Z, heights)
-
-
 def rim_zone(part: Part, size: Size) -> g.Gauge:
-    """The same for the chamfer round the top."""
+    """The chamfer round the top and its half of the land, which `perimeter_chamfer` judges."""
     band = part.box.but(z=Span(part.top - size.web, part.top))
     return g.block(band.inset(PLAY)) - g.block(band.inset(size.web / 2).but(z=part.box.z.inset(-1)))
 
@@ -170,11 +164,25 @@ def solid(part: Part, size: Size) -> Iterator[Verdict]:
         for axis, through in ((X, pocket.centre[Y]), (Y, pocket.centre[X])):
             for web in part.spans(axis, (through, height)):
                 yield g.equal(size.web, web.size, axis.point(web.middle, (through, height)), "web")
-    heights = Span(part.bed + size.floor - PLAY, part.top + 1)
-    bores = [g.pin(pocket.centre, pocket.diameter + PLAY, Z, heights) for pocket in found]
-    chamfers = [rim_zone(part, size), *(mouth_zone(part, size, pocket) for pocket in found)]
-    body = g.block(part.box.inset(PLAY)) - g.union(bores + chamfers)
-    yield part.fills(body, "floor and webs")
+    # Layer by layer, because cutting flat regions is far quicker than cutting solids.
+    inner, land = part.box.inset(PLAY), part.box.inset(size.web / 2)
+    whole = g.rectangle(inner.x, inner.y)
+    floor, mouths = (
+        min(at, inner.z.high) for at in (inner.z.low + size.floor - 2 * PLAY, part.top - size.web)
+    )
+    webs = lands = whole
+    for pocket in found:
+        webs -= g.disc(pocket.centre, pocket.diameter + PLAY)
+        lands -= g.disc(pocket.centre, pocket.diameter + size.web)
+    within_rim = lands & g.rectangle(land.x, land.y)
+    layers = [
+        g.prism(whole, Z, Span(inner.z.low, min(floor, mouths))),
+        g.prism(webs, Z, Span(floor, mouths)),
+        g.prism(lands, Z, Span(max(inner.z.low, mouths), mouths + PLAY)),
+        g.prism(within_rim, Z, Span(max(inner.z.low, mouths), inner.z.high)),
+    ]
+    for layer in (layer for layer in layers if not layer.is_empty()):
+        yield part.fills(layer, "floor and webs")
 
 
 @check("The volume is within {volume_share:.0%} of {volume:.0f} mm³.")

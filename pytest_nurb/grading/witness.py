@@ -1,0 +1,53 @@
+"""Geometry that shows where a check failed, small enough to store and to draw."""
+
+from typing import Literal
+
+import numpy as np
+from manifold3d import Manifold
+from pydantic import BaseModel
+
+from pytest_nurb.geometry.gauges import Gauge, block, union
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.space import Box, Point
+from pytest_nurb.geometry.verdict import Verdict
+
+MAX_TRIANGLES = 400
+_REACH = 2.0
+_PIECES = 12
+
+Kind = Literal["region", "near", "point", "part"]
+
+
+class Witness(BaseModel):
+    kind: Kind
+    vertices: list[Point]
+    triangles: list[tuple[int, int, int]]
+
+
+def witness_of(verdict: Verdict, part: Part) -> Witness:
+    if verdict.witness is not None and not verdict.witness.is_empty():
+        return _stored("region", verdict.witness)
+    if verdict.at is None or np.allclose(verdict.at, part.box.middle, atol=1e-3, rtol=0):
+        return _stored("part", block(part.box))
+    near = _marker(verdict.at) ^ part.body
+    return point_witness(verdict.at) if near.is_empty() else _stored("near", near)
+
+
+def point_witness(at: Point) -> Witness:
+    return _stored("point", _marker(at))
+
+
+def _marker(at: Point) -> Gauge:
+    return Manifold.sphere(_REACH, 8).translate(at)
+
+
+def _stored(kind: Kind, solid: Gauge) -> Witness:
+    if solid.num_tri() > MAX_TRIANGLES:
+        largest = sorted(solid.decompose(), key=lambda piece: -piece.volume())[:_PIECES]
+        solid = union(largest).simplify(0.02)
+        # A film can be simplified away, and a ring may stay too fine. Their boxes always do.
+        if not 0 < solid.num_tri() <= MAX_TRIANGLES:
+            solid = union(block(Box.from_bounds(p.bounding_box()).inset(-0.01)) for p in largest)
+    mesh = solid.to_mesh64()
+    vertices = np.asarray(mesh.vert_properties[:, :3]).round(3).tolist()
+    return Witness(kind=kind, vertices=vertices, triangles=mesh.tri_verts.tolist())
