@@ -1,0 +1,90 @@
+"""What the tests of batch grading share: parts, stored runs, and one warm grader for them all."""
+
+import contextlib
+import gzip
+import json
+import threading
+
+import pytest
+
+from pytest_nurb.batch import workers
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.trial.workspace import write_files
+
+CLIP, CUP = find_task("cable_clip").instance(13), find_task("leg_cup").instance(13)
+GOOD_CLIP = CLIP.solution()[CLIP.part_path]
+BRICK = "from nurb import *\n\n@part\ndef cable_clip():\n    return Box(20, 10, 10)\n"
+BROKEN = "raise ValueError('=SUM(A1), \"quoted\", Ø')\n"
+
+
+class Borrowed:
+    """Stands where a worker would start a grader, and hands its work to the session's real one."""
+
+    def __init__(self, grader):
+        self.grader, self.lock, self.graded = grader, threading.Lock(), 0
+
+    def grade(self, instance, project):
+        with self.lock:
+            self.graded += 1
+            return self.grader.grade(instance, project)
+
+    def close(self):
+        pass
+
+
+@contextlib.contextmanager
+def borrowing(grader):
+    borrowed = Borrowed(grader)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(workers, "Grader", lambda: borrowed)
+        yield borrowed
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def published_row(task, trial, **changes):
+    """A passing row with only the fields that nurb's users publish."""
+    row = {"task": task, "seed": 13, "trial": trial, "harness": "claude", "model": "some-model"}
+    row |= {"harness_version": "2.1", "effort": "low", "nurb_version": "0.20.0"}
+    row |= {"benchmark_version": "0.0.9", "benchmark_revision": "0123456789ab", "error": None}
+    row |= {"built": True, "score": 1.0, "stages": {"lint": 1.0, "dims": 1.0, "flex": 1.0}}
+    return row | {"harness_s": 60.0, "timeout_s": 900, "usage": {"num_turns": 4}} | changes
+
+
+def unbuilt(error):
+    return {
+        "built": False,
+        "score": 0.0,
+        "stages": {"lint": 0, "dims": 0, "flex": 0},
+        "error": error,
+    }
+
+
+def store(run, row, files, project="project"):
+    """Add a trial: in our layout if the row has a session's id, or else in the published one."""
+    level = f"seed_{row['seed']}" if "session_id" in row else ""
+    folder = run / row["task"] / level / f"trial_{row['trial']}"
+    run.mkdir(parents=True, exist_ok=True)
+    if files is not None:
+        write_files(folder / project, files)
+        (folder / "transcript.txt.gz").write_bytes(gzip.compress(b"{}\n"))
+    with (run / "results.jsonl").open("a", encoding="utf-8") as file:
+        file.write(json.dumps(row) + "\n")
+    return folder
+
+
+def task_with_a_faulty_check(folder):
+    """cable_clip under another name, with a check that raises on every part."""
+    source = (CLIP.task.folder / "task.py").read_text(encoding="utf-8")
+    faulty = '@check("It holds.")\ndef faulty(part, size):\n    raise RuntimeError("a bug")\n\n\n'
+    source = source.replace("task = Task(", f"{faulty}task = Task(")
+    source = source.replace("checks=[", "checks=[faulty, ").replace('"cable_clip"', '"faulty_clip"')
+    folder.mkdir()
+    (folder / "task.py").write_text(source, encoding="utf-8")
+    return folder
