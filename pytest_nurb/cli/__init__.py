@@ -2,7 +2,7 @@
 
 import typer
 
-from pytest_nurb.cli import doctor, grade, inspect, listing, new
+from pytest_nurb.cli import batch, doctor, export, grade, inspect, listing, new, regrade
 
 app = typer.Typer(
     help="Grade nurb parts and look at tasks. To run the benchmark: pytest --harness NAME",
@@ -15,3 +15,6 @@ app.command("list")(listing.list_tasks)
 app.command("inspect")(inspect.inspect)
 app.command("new")(new.new)
 app.command("doctor")(doctor.doctor)
+app.command("regrade")(regrade.regrade)
+app.command("batch")(batch.batch)
+app.add_typer(export.app, name="export")

@@ -1,0 +1,29 @@
+"""Reading a user's JSON, and saying plainly what is wrong with it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
+from pytest_nurb.runtime.protocol import MB
+
+
+def read_input(path: Path, most_mb: int) -> str:
+    try:
+        if path.stat().st_size > most_mb * MB:
+            raise BadInput(f"{path} is larger than the limit of {most_mb} MB")
+        return read_text(path)
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8") from None
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from error
+
+
+def complaints(error: ValidationError) -> list[str]:
+    return [": ".join([*map(str, each["loc"][:1]), each["msg"]]) for each in error.errors()]
+
+
+def counted(things: Sequence[object], noun: str) -> str:
+    return f"{len(things)} {noun}{'' if len(things) == 1 else 's'}"

@@ -1,0 +1,160 @@
+"""A batch's manifest, checked whole before anything is graded."""
+
+import difflib
+import json
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError, field_validator
+
+from pytest_nurb.batch.inputs import complaints, read_input
+from pytest_nurb.batch.snapshot import Snapshot
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import digest, printable
+from pytest_nurb.grading.grade import Record
+from pytest_nurb.task import Instance, Task
+from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.discovery import all_tasks, find_task
+from pytest_nurb.task.seeds import parse_seed
+
+MAX_ENTRIES = 100_000
+MAX_MB = 64
+_SHAPE = '{"task_id": "cable_clip", "candidate": "path/to/project"}'
+
+
+class Entry(Record):
+    task_id: str = Field(min_length=1)
+    candidate: str = Field(min_length=1)
+    run: int | str = 1
+    seed: int = PUBLIC_SEED
+
+    @field_validator("run", mode="plain")
+    @classmethod
+    def _label(cls, run: object) -> int | str:
+        if isinstance(run, bool) or not isinstance(run, int | str):
+            raise ValueError("it must be a whole number or text")
+        return run
+
+    @field_validator("seed", mode="plain")
+    @classmethod
+    def _seed(cls, seed: object) -> int:
+        try:
+            return parse_seed(str(seed).removesuffix(".0"))
+        except BadInput:
+            raise ValueError(f"it must be one whole number, such as 13, not {seed!r}") from None
+
+
+@dataclass(frozen=True)
+class Job:
+    entry: Entry
+    instance: Instance
+    candidate: Path
+    digest: str
+    """Of the candidate's files, when the manifest was read."""
+
+    def __str__(self) -> str:
+        """Its folder's name, which stays the same when the manifest is reordered or moved."""
+        entry = self.entry
+        run = re.sub(r"[^A-Za-z0-9_.]", "_", str(entry.run))[:40]
+        unique = digest(entry.task_id, entry.candidate, str(entry.run))
+        return f"{self.instance.task.name}-seed{entry.seed}-run{run}-{unique}"
+
+
+class _Fields(dict[str, Any]):
+    """A JSON object that remembers the names that it had twice."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        self.twice = [name for name, n in Counter(name for name, _ in pairs).items() if n > 1]
+
+
+def read_manifest(manifest: Path, out: Path) -> list[Job]:
+    """Raises `BadInput`, naming every bad entry."""
+    jobs: dict[str, tuple[int, Job]] = {}
+    bad = []
+    entries = _entries(manifest)
+    for number, fields in enumerate(entries, 1):
+        try:
+            job = _job(fields, manifest.absolute().parent, out.resolve())
+            if (first := jobs.setdefault(str(job), (number, job))[0]) != number:
+                raise BadInput(f"it repeats entry {first}. To grade it twice, give another run")
+        except BadInput as error:
+            bad.append(printable(f"  entry {number}: {error}"))
+    if bad:
+        heading = f"{manifest} has bad entries ({len(bad)} of {len(entries)}). Nothing was graded."
+        raise BadInput("\n".join([heading, *bad]))
+    return [job for _, job in jobs.values()]
+
+
+def _entries(manifest: Path) -> list[object]:
+    try:
+        entries = json.loads(read_input(manifest, MAX_MB), object_pairs_hook=_Fields)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{manifest} is not valid JSON: {error}") from None
+    if not isinstance(entries, list) or not entries:
+        raise BadInput(f"{manifest} must hold a list of one or more entries, such as [{_SHAPE}]")
+    if len(entries) > MAX_ENTRIES:
+        raise BadInput(f"{manifest} has more than the limit of {MAX_ENTRIES} entries")
+    return entries
+
+
+def _job(fields: object, base: Path, out: Path) -> Job:
+    if not isinstance(fields, _Fields):
+        raise BadInput(f"it must be an object, such as {_SHAPE}")
+    faults = [f"{name} is given twice" for name in fields.twice] + _misspelt(fields)
+    try:
+        entry = Entry.model_validate({name: v for name, v in fields.items() if v is not None})
+        # Whatever is accepted has to be written out again.
+        json.dumps(fields, allow_nan=False, ensure_ascii=False).encode()
+    except ValidationError as error:
+        faults += [each.replace("Value error, ", "") for each in complaints(error)]
+    except ValueError:
+        faults.append("it holds a NaN, an infinity or a broken character")
+    if faults:
+        raise BadInput("; ".join(faults))
+    # Path.expanduser raises on a name such as `~draft.py`.
+    candidate = base / os.path.expanduser(entry.candidate)  # noqa: PTH111
+    try:
+        faults = _candidate_faults(candidate, out)
+        instance = _task(entry.task_id, base).instance(entry.seed)
+        if not faults:
+            return Job(entry, instance, candidate, Snapshot.of(instance, candidate, out).digest())
+    except (BadInput, OSError, ValueError, RuntimeError) as error:
+        faults.append(str(error))
+    raise BadInput("; ".join(faults))
+
+
+def _misspelt(fields: _Fields) -> list[str]:
+    """Other fields are the user's own. But `Seed` or `seeds` must not silently mean seed 13."""
+    absent = [name for name in Entry.model_fields if name not in fields]
+    return [
+        f"{name!r} is not a field. Did you mean {meant!r}?"
+        for name in fields
+        if name not in Entry.model_fields
+        for meant in difflib.get_close_matches(name.strip().lower(), absent, n=1, cutoff=0.72)
+    ]
+
+
+def _candidate_faults(candidate: Path, out: Path) -> list[str]:
+    if not candidate.exists():
+        return [f"the candidate {candidate} does not exist"]
+    if candidate.resolve() == out:
+        return [f"the candidate {candidate} is the output folder. Choose another --out"]
+    if candidate.is_dir() or (candidate.is_file() and candidate.suffix.lower() == ".py"):
+        return []
+    return [f"the candidate {candidate} is neither a project folder nor a part's .py file"]
+
+
+def _task(task_id: str, base: Path) -> Task[Any]:
+    named = {task.name: task for task in all_tasks()}
+    if task_id in named:
+        return named[task_id]
+    if not (path := base / Path(task_id).expanduser()).exists():
+        raise BadInput(
+            f"unknown task {task_id!r}. Choose from {', '.join(named)}, or give a task's path"
+        )
+    return find_task(str(path))

@@ -1,0 +1,172 @@
+"""Grading stored trials again, into files beside the originals."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal
+
+from pytest_nurb.batch.changes import changes
+from pytest_nurb.batch.exclusive import exclusive
+from pytest_nurb.batch.journal import Journal, Line, write_lines
+from pytest_nurb.batch.losses import check_nothing_lost
+from pytest_nurb.batch.progress import work_through
+from pytest_nurb.batch.revision import revision
+from pytest_nurb.batch.snapshot import Snapshot
+from pytest_nurb.batch.stored import NotRegradable, StoredRow, StoredRun, StoredTrial
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import digest
+from pytest_nurb.grading.grade import Grade, Record
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.task import Instance, Task
+
+SCHEMA_VERSION = 1
+REGRADED, NOT_REGRADED = "regraded.jsonl", "not_regraded.jsonl"
+_REPLACED = (
+    "status",
+    "built",
+    "score",
+    "stages",
+    "error",
+    "benchmark_version",
+    "benchmark_revision",
+)
+
+
+class Skipped(Record):
+    """A line of not_regraded.jsonl. It has no score."""
+
+    schema_version: int = SCHEMA_VERSION
+    status: Literal["not_regradable", "error"]
+    task: str | None = None
+    seed: int | None = None
+    trial: int | None = None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Change:
+    trial: StoredTrial
+    verdict: str
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class _Job:
+    owner: "Regrading"
+    trial: StoredTrial
+    instance: Instance
+    candidate: Path
+    inputs: str
+    """A digest of the row, its files and today's grader."""
+
+    def __str__(self) -> str:
+        return str(self.trial)
+
+
+class Regrading:
+    """One run's share of the work."""
+
+    def __init__(self, run: StoredRun, tasks: Mapping[str, Task[Any]]) -> None:
+        self.run = run
+        self.skipped = [Skipped(status="error", reason=each) for each in run.unreadable]
+        self._journal = Journal(run.path / REGRADED, lambda line: line["regrade"]["inputs"])
+        self._jobs: list[_Job] = []
+        for trial in run.trials:
+            try:
+                self._jobs.append(self._plan(trial, tasks))
+            except (NotRegradable, BadInput, OSError) as reason:
+                self._skip(trial, "not_regradable", reason)
+        self.to_do = [job for job in self._jobs if job.inputs not in self._journal.lines]
+        self.resumed = len(self._jobs) - len(self.to_do)
+
+    @property
+    def rows(self) -> list[Line]:
+        return list(self._journal.lines.values())
+
+    def changed(self) -> list[Change]:
+        done = ((job, self._journal.lines.get(job.inputs)) for job in self._jobs)
+        return [
+            Change(job.trial, StoredRow.model_validate(line).verdict, line["regrade"]["changes"])
+            for job, line in done
+            if line and line["regrade"]["changes"]
+        ]
+
+    def save(self) -> None:
+        self._journal.keep(job.inputs for job in self._jobs)
+        self.skipped.sort(key=lambda each: (each.task or "", each.seed or 0, each.trial or 0))
+        if self.skipped:
+            write_lines(self.run.path / NOT_REGRADED, (each.model_dump() for each in self.skipped))
+        else:
+            (self.run.path / NOT_REGRADED).unlink(missing_ok=True)
+
+    def grade(self, job: _Job, grader: Grader) -> str:
+        try:
+            with tempfile.TemporaryDirectory(prefix="nurb-regrade-") as scratch:
+                project = Path(scratch, "project")
+                Snapshot.of(job.instance, job.candidate).write(project)
+                grade = grader.grade(job.instance, project)
+                check_nothing_lost(job.trial.row, grade, job.instance, project)
+        except NotRegradable as reason:
+            self._skip(job.trial, "not_regradable", reason)
+            return "not regradable"
+        except Exception as error:  # an error, never a score, and no reason to stop the others
+            self._skip(job.trial, "error", error)
+            return "error"
+        self._journal.add(_regraded(job, grade))
+        return f"{grade.status} {grade.score:.3f}"
+
+    def _plan(self, trial: StoredTrial, tasks: Mapping[str, Task[Any]]) -> _Job:
+        instance = trial.instance(tasks)
+        candidate = trial.candidate(instance)
+        files = Snapshot.of(instance, candidate).digest()
+        today = revision(instance, trial.row.harness), version("pytest-nurb")
+        return _Job(
+            self, trial, instance, candidate, digest(json.dumps(trial.fields), files, *today)
+        )
+
+    def _skip(
+        self, trial: StoredTrial, status: Literal["not_regradable", "error"], reason: Exception
+    ) -> None:
+        task, seed, number = trial.row.key
+        self.skipped.append(
+            Skipped(status=status, task=task, seed=seed, trial=number, reason=str(reason))
+        )
+
+
+def regrade_runs(
+    runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]], workers: int | None
+) -> list[Regrading]:
+    with contextlib.ExitStack() as stack:
+        for run in runs:
+            stack.enter_context(exclusive(run.path, "regrade"))
+        regradings = [Regrading(run, tasks) for run in runs]
+        for each in regradings:
+            each.save()
+            stack.callback(each.save)
+        jobs = [job for each in regradings for job in each.to_do]
+        work_through(jobs, lambda job, grader: job.owner.grade(job, grader), workers)
+    return regradings
+
+
+def _regraded(job: _Job, grade: Grade) -> Line:
+    was, fields = job.trial.row, job.trial.fields
+    row = fields | grade.model_dump(mode="json")
+    row["stages"] = (was.stages or {}) | row["stages"]
+    # A published row's own revision is all that tells which words its agent saw.
+    seen = (str(fields.get(name)) for name in ("benchmark_version", "benchmark_revision"))
+    row["session_revision"] = fields.get("session_revision") or f"published-{digest(*seen)}"
+    row["benchmark_version"] = version("pytest-nurb")
+    row["benchmark_revision"] = revision(job.instance, was.harness)
+    row["regrade"] = {
+        "schema_version": SCHEMA_VERSION,
+        "at": datetime.now(UTC).isoformat(timespec="seconds"),
+        "inputs": job.inputs,
+        "was": {name: fields[name] for name in _REPLACED if name in fields},
+        "changes": changes(was, grade),
+    }
+    return row

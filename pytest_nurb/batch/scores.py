@@ -1,0 +1,90 @@
+"""What a batch stores: a score for each job, and the two tables of them all."""
+
+import csv
+import io
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any, Literal
+
+from pydantic import Field
+
+from pytest_nurb.grading.grade import CheckResult, Record, Stages
+
+SCHEMA_VERSION = 1
+_COLUMNS = (
+    *("job", "task_id", "seed", "run", "candidate", "status", "score", "built"),
+    *("lint", "dims", "flex", "failed_checks", "error", "schema_version"),
+)
+
+
+class Score(Record):
+    """SCORE.json. An error has no `built`, `score` or `stages`."""
+
+    schema_version: int = SCHEMA_VERSION
+    job: str
+    task_id: str
+    seed: int
+    run: int | str
+    candidate: str
+    extra: dict[str, Any] = Field(default_factory=dict)
+    candidate_digest: str
+    benchmark_revision: str
+    status: Literal["pass", "fail", "error"]
+    built: bool | None = None
+    score: float | None = None
+    stages: Stages | None = None
+    error: str | None = None
+    checks: list[CheckResult] = Field(default_factory=list)
+    seconds: float
+
+
+class Tally(Record):
+    total: int
+    counts: dict[str, int]
+    mean_score: float | None
+    pass_rate: float | None
+
+    @classmethod
+    def of(cls, scores: Sequence[Score]) -> "Tally":
+        """Errors are counted, and are in neither the mean nor the rate."""
+        counts = {s: sum(each.status == s for each in scores) for s in ("pass", "fail", "error")}
+        values = [each.score for each in scores if each.score is not None]
+        return cls(
+            total=len(scores),
+            counts=counts,
+            mean_score=round(fmean(values), 4) if values else None,
+            pass_rate=round(counts["pass"] / len(values), 4) if values else None,
+        )
+
+
+class Summary(Tally):
+    """summary.json"""
+
+    schema_version: int = SCHEMA_VERSION
+    pending: int
+    tasks: dict[str, Tally]
+
+
+def summarise(scores: Sequence[Score], pending: int) -> Summary:
+    names = sorted({each.task_id for each in scores})
+    tasks = {name: Tally.of([each for each in scores if each.task_id == name]) for name in names}
+    return Summary(**Tally.of(scores).model_dump(), pending=pending, tasks=tasks)
+
+
+def as_csv(scores: Sequence[Score]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _COLUMNS)
+    writer.writeheader()
+    for each in scores:
+        failed = "; ".join(check.name for check in each.checks if not check.passed)
+        cells = dict(each) | dict(each.stages or {}) | {"failed_checks": failed}
+        writer.writerow({name: _cell(cells.get(name)) for name in _COLUMNS})
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet would run it as a formula.
+    active = value.startswith(("\t", "\r", "\n")) or value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if active else value

@@ -1,0 +1,76 @@
+"""The files that make up a candidate: their digest, and a copy that grades the same."""
+
+import hashlib
+import itertools
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import digest, walk
+from pytest_nurb.grading.candidate import MAX_BYTES, MAX_FILES, _irrelevant
+from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.task import Instance
+from pytest_nurb.task.measurements import FILENAME
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    files: dict[str, Path]
+    """Each file or folder by its name in the project."""
+    links: dict[str, str]
+    """Where each link leads, from its own folder."""
+
+    @classmethod
+    def of(cls, instance: Instance, candidate: Path, without: Path | None = None) -> "Snapshot":
+        """Of a project folder or a part's file. Raises `BadInput` past the grader's limits."""
+        if candidate.is_dir():
+            snapshot = cls._of_project(candidate.resolve(), without)
+        else:
+            snapshot = cls._of_part(instance, candidate)
+        if sum(path.stat().st_size for path in snapshot.files.values()) > MAX_BYTES:
+            raise BadInput(f"{candidate} is larger than the limit of {MAX_BYTES // MB} MB")
+        return snapshot
+
+    @classmethod
+    def _of_project(cls, project: Path, without: Path | None) -> "Snapshot":
+        found = walk(project, lambda path: path == without or _irrelevant(path))
+        paths = list(itertools.islice(found, MAX_FILES + 1))
+        if len(paths) > MAX_FILES:
+            raise BadInput(f"{project} has more than the limit of {MAX_FILES} files")
+        files, links = {}, {}
+        for path in paths:
+            name = path.relative_to(project).as_posix()
+            if not path.is_symlink():
+                files[name] = path
+            elif path.exists() and path.resolve().is_relative_to(project):  # as the grader does
+                links[name] = os.path.relpath(path.resolve(), path.parent)
+        return cls(files, links)
+
+    @classmethod
+    def _of_part(cls, instance: Instance, part: Path) -> "Snapshot":
+        # Where nurb would look for this file's measurements.
+        folders = [part.parent, *([part.parent.parent] if part.parent.name == "parts" else [])]
+        on_file = [folder / FILENAME for folder in folders if (folder / FILENAME).is_file()]
+        return cls({instance.part_path: part} | ({FILENAME: on_file[0]} if on_file else {}), {})
+
+    def digest(self) -> str:
+        contents = {name: _sha256(path) for name, path in self.files.items() if path.is_file()}
+        return digest(*(text for pair in sorted((contents | self.links).items()) for text in pair))
+
+    def write(self, project: Path) -> None:
+        project.mkdir(parents=True)
+        for name, path in self.files.items():
+            (project / name).parent.mkdir(exist_ok=True)
+            if path.is_dir():
+                (project / name).mkdir()
+            else:
+                shutil.copyfile(path, project / name)
+        for name, target in self.links.items():
+            (project / name).symlink_to(target)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,58 @@
+"""`pytest-nurb regrade`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.cli.options import WorkersOption
+
+if TYPE_CHECKING:
+    from pytest_nurb.batch.regrading import Regrading
+
+
+def regrade(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Runs, submissions, or folders of them."),
+    ],
+    task: Annotated[
+        list[str] | None,
+        typer.Option("--task", metavar="PATH", help="The folder of a task that is not installed."),
+    ] = None,
+    workers: WorkersOption = None,
+) -> None:
+    """Grade stored runs again, with no agent, into regraded.jsonl beside each results.jsonl."""
+    from pytest_nurb.batch.regrading import regrade_runs
+    from pytest_nurb.batch.stored import find_runs, known_tasks
+    from pytest_nurb.files import printable
+
+    with plain_errors():
+        done = regrade_runs(find_runs(paths), known_tasks(task or []), workers)
+    for each in done:
+        typer.echo(printable("\n".join(_report(each))))
+    statuses = [skipped.status for each in done for skipped in each.skipped]
+    typer.echo(
+        f"{sum(len(each.rows) for each in done)} regraded, "
+        f"{sum(len(each.changed()) for each in done)} changed, "
+        f"{statuses.count('not_regradable')} not regradable, {statuses.count('error')} in error"
+    )
+    raise typer.Exit(2 if "error" in statuses else 0)
+
+
+def _report(done: "Regrading") -> Iterator[str]:
+    from pytest_nurb.batch.inputs import counted
+    from pytest_nurb.batch.regrading import REGRADED
+
+    earlier = f", {done.resumed} from an earlier regrade" if done.resumed else ""
+    yield f"{done.run.path / REGRADED}: {counted(done.rows, 'row')}{earlier}"
+    for change in done.changed():
+        row = change.trial.row
+        yield f"  {row.task} seed {row.seed} trial {row.trial}: {row.verdict} -> {change.verdict}"
+        yield from (f"      {reason}" for reason in change.reasons)
+    for each in done.skipped:
+        which = f"{each.task} seed {each.seed} trial {each.trial}: " if each.task else ""
+        yield f"  {which}{each.status.replace('_', ' ')}: {each.reason}"
+    yield ""
