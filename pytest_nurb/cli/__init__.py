@@ -2,7 +2,7 @@
 
 import typer
 
-from pytest_nurb.cli import doctor, grade, inspect, listing, new
+from pytest_nurb.cli import doctor, grade, inspect, listing, new, selftest
 
 app = typer.Typer(
     help="Grade nurb parts and look at tasks. To run the benchmark: pytest --harness NAME",
@@ -15,3 +15,4 @@ app.command("list")(listing.list_tasks)
 app.command("inspect")(inspect.inspect)
 app.command("new")(new.new)
 app.command("doctor")(doctor.doctor)
+app.command("selftest")(selftest.selftest)

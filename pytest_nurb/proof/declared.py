@@ -1,0 +1,128 @@
+"""The cases that a task's author declares in `cases.toml`."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, model_validator
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
+from pytest_nurb.grading.grade import STAGES
+from pytest_nurb.proof.case import Case, dimension
+from pytest_nurb.proof.change import Change
+from pytest_nurb.task import Instance, Task
+
+FILENAME = "cases.toml"
+Mirror = Literal["XZ", "YZ", "XY"]
+
+
+class Declared(Change):
+    kind: str | None = Field(default=None, pattern=r"^[a-z][a-z0-9_]*$")
+    """Naming the fault says that the case holds on every seed. Without it, it is pinned to 13."""
+    fails: list[str] = Field(default_factory=list)
+    may_fail: list[str] = Field(default_factory=list)
+    inside: FiniteFloat | None = None
+    outside: FiniteFloat | None = None
+    inside_fails: list[str] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not (self.set or self.shift or self.swap or self.edit or self.record):
+            raise ValueError("it changes nothing: give it set, shift, swap, edit or record")
+        if (self.inside is None) != (self.outside is None):
+            raise ValueError("inside and outside go together")
+        if self.outside is not None and not self.fails:
+            raise ValueError("give the checks that the outside value fails")
+        return self
+
+    def cases(self, name: str, instance: Instance) -> Iterator[Case]:
+        """One case, or one for each side of a tolerance."""
+        sides: list[tuple[str, float | None, list[str]]] = [(name, None, self.fails)]
+        if self.inside is not None:
+            sides = [
+                (f"{name}-inside", self.inside, self.inside_fails),
+                (f"{name}-outside", self.outside, self.fails),
+            ]
+        for side, value, fails in sides:
+            yield Case(
+                side,
+                (self.kind or "pinned") if fails else "valid_design",
+                self.apply(instance, value),
+                must_fail=_labels(instance.task, fails),
+                # Any change of shape can upset these two, and a pinned one follows no probe.
+                may_fail=("printability", "flex", *_labels(instance.task, self.may_fail)),
+                harmless=not fails,
+            )
+
+
+class CaseFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    path: Path
+    mirrors: list[Mirror] | None = None
+    """The planes that the task allows a mirror in. By default, those of the part's symmetry."""
+    skip: list[str] = Field(default_factory=list)
+    """Kinds, or names, of derived cases to leave out."""
+    tables: dict[str, Declared] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, task: Task[Any]) -> Self:
+        path = task.folder / FILENAME
+        try:
+            entries = tomllib.loads(read_text(path)) if path.exists() else {}
+        except UnicodeDecodeError:
+            raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8") from None
+        except tomllib.TOMLDecodeError as error:
+            raise BadInput(f"{path} is not valid TOML: {error}") from None
+        settings = {key: entries.pop(key) for key in ("mirrors", "skip") if key in entries}
+        for name, table in entries.items():
+            if not isinstance(table, dict):
+                raise BadInput(f"{path}: {name} is not mirrors, skip or the [table] of a case")
+            if not re.fullmatch(r"\w[\w-]*", name):
+                raise BadInput(f"{path}: name the case {name!r} with letters, digits, _ and -")
+        try:
+            return cls(path=path, tables=entries, **settings)
+        except ValidationError as error:
+            raise BadInput(f"{path}: {'; '.join(map(_explain, error.errors()))}") from None
+
+    def cases(self, instance: Instance, pinned: bool = False) -> Iterator[Case]:
+        """Those for every seed, or else those that are pinned."""
+        for name, table in self.tables.items():
+            if pinned == (table.kind is None):
+                try:
+                    yield from table.cases(name, instance)
+                except BadInput as error:
+                    raise BadInput(f"{self.path}: [{name}] {error}") from None
+
+
+def _labels(task: Task[Any], names: Iterable[str]) -> tuple[str, ...]:
+    """The author's names as labels, and with them every check that needs one of those."""
+    checks = [check.name for check in task.checks]
+    labels = []
+    for name in names:
+        if (check := name.removeprefix("dimension.")) in checks:
+            labels.append(dimension(check))
+        elif name in STAGES or re.fullmatch(r"printability\.\w+", name):
+            labels.append(name)
+        else:
+            known = ", ".join([*checks, *STAGES, "printability.RULE"])
+            raise BadInput(f"names {name!r}, which is no check or stage. Choose from {known}")
+    for each in task.checks:
+        if any(dimension(need.name) in labels for need in each.needs):
+            labels.append(dimension(each.name))
+    return tuple(dict.fromkeys(labels))
+
+
+def _explain(error: Any) -> str:
+    place = [str(step) for step in error["loc"]]
+    table = f"[{place[1]}] " if place[0] == "tables" else ""
+    key = ".".join(place[2:] if table else place)
+    said = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        said = f"no such key. Choose from {', '.join(Declared.model_fields)}"
+    elif table and place[2:3] in (["swap"], ["record"]):
+        key, said = place[2], 'write it as ["old text", "new text"]'
+    return f"{table}{key}: {said}" if key else f"{table}{said}"

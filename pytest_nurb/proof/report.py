@@ -1,0 +1,155 @@
+"""A proof in words: a matrix for each task, each wrong verdict, and the total."""
+
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tabulate import tabulate
+
+from pytest_nurb.files import printable
+from pytest_nurb.proof.case import FAULTS, covers
+from pytest_nurb.proof.declared import FILENAME, CaseFile
+from pytest_nurb.proof.outcome import Outcome, Proof, rows
+from pytest_nurb.task import Task
+
+# Headings that keep a matrix within 100 columns.
+_SHORT = {
+    "dimension_off": "size",
+    "missing_feature": "miss",
+    "blind_hole": "blind",
+    "membrane": "film",
+    "hidden_void": "void",
+    "thin_wall": "thin",
+    "overhang": "hang",
+    "wrong_axis": "axis",
+    "two_solids": "two",
+    "hard_coded_parameter": "fixed",
+    "hand_written_grid": "grid",
+    "invented_api": "api",
+    "silent_guess": "guess",
+    "extra_feature": "extra",
+    "wasted_material": "waste",
+}
+_KEY = (
+    "n: cases that the check caught, as labelled. (n): cases that tripped it as a side effect. "
+    "!n: wrong verdicts."
+)
+
+
+def describe(proof: Proof) -> str:
+    blocks = [_matrix(task, proof.of(task)) for task in proof.tasks]
+    columns = {_column(each) for each in proof.outcomes}
+    headings = ", ".join(f"{short}={kind}" for kind, short in _SHORT.items() if kind in columns)
+    blocks.append("\n".join(textwrap.fill(text, 100) for text in (_KEY, headings) if text))
+    blocks += [text for each in proof.outcomes if (text := _finding(each))]
+    for task in proof.tasks:
+        blocks += [
+            f"NEVER TRIPPED  {task.name}: no corruption fails {label}\n"
+            f"  Either it cannot fail, or {task.folder / FILENAME} needs a case for it."
+            for label in proof.untripped(task)
+        ]
+    return printable("\n\n".join([*blocks, _total(proof)]))
+
+
+def _column(outcome: Outcome) -> str:
+    case = outcome.case
+    return "harmless" if case.harmless else case.kind if case.labelled else "unlabelled"
+
+
+def _matrix(task: Task[Any], outcomes: Sequence[Outcome]) -> str:
+    columns: dict[str, list[Outcome]] = {kind: [] for kind in FAULTS}
+    for each in sorted(outcomes, key=lambda each: (not each.case.labelled, each.case.harmless)):
+        columns.setdefault(_column(each), []).append(each)
+    columns = {kind: among for kind, among in columns.items() if among}
+    table = [
+        [row.removeprefix("dimension."), *(_cell(row, among) for among in columns.values())]
+        for row in rows(task)
+    ]
+    # A false pass of the whole stage belongs to no one check.
+    if any("dimension" in each.false_passes for each in outcomes):
+        missed = (sum("dimension" in o.false_passes for o in among) for among in columns.values())
+        table.insert(-1, ["(any dimension)", *(f"!{n}" if n else "·" for n in missed)])
+    table.append(["(cases)", *(str(len(among)) for among in columns.values())])
+    headings = [task.name, *(_SHORT.get(kind, kind) for kind in columns)]
+    # As a row, since tabulate pads a real heading by two more columns.
+    lines = tabulate(
+        [headings, *table],
+        tablefmt="plain",
+        colalign=["left", *["right"] * len(columns)],
+        disable_numparse=True,
+    ).splitlines()
+    return "\n".join([lines[0], "-" * len(lines[0]), *lines[1:]])
+
+
+def _cell(row: str, outcomes: Sequence[Outcome]) -> str:
+    wrong = caught = besides = 0
+    for each in outcomes:
+        here = [failure for failure in each.tripped if covers([row], failure)]
+        wrong += any(covers([row], label) for label in each.false_passes + each.false_fails)
+        caught += any(covers(each.case.must_fail, failure) for failure in here)
+        besides += bool(here)
+    return f"!{wrong}" if wrong else str(caught) if caught else f"({besides})" if besides else "·"
+
+
+def _finding(outcome: Outcome) -> str | None:
+    if outcome.grade is None:
+        heading, lines = "ERROR", [outcome.error]
+    elif outcome.wrong:
+        heading = "FALSE PASS" if outcome.false_passes else "FALSE FAIL"
+        lines = list(_disagreements(outcome))
+    elif outcome.case.labelled and outcome.stopped_at_gate:
+        heading = "INCONCLUSIVE"
+        lines = [f"the change broke the part: {outcome.failures['gate'].message}"]
+    else:
+        return None
+    instance, case = outcome.instance, outcome.case
+    title = f"{heading}  {instance.task.name}, seed {instance.seed}: {case.name} ({case.kind})"
+    return "\n  ".join([title, *lines, *_reproduction(outcome)])
+
+
+def _disagreements(outcome: Outcome) -> Iterator[str]:
+    for label in outcome.false_passes:
+        yield f"{label} must fail, and held"
+    for label in outcome.false_fails:
+        yield f"{label} must hold, and failed: {outcome.failures[label].message}"
+
+
+def _reproduction(outcome: Outcome) -> Iterator[str]:
+    task, seed, name = outcome.instance.task, str(outcome.instance.seed), outcome.case.name
+    if outcome.project:
+        command = ["grade", task.locator, str(outcome.project), "--seed", seed]
+    else:
+        command = ["selftest", "--task", task.locator, "--seeds", seed, "--case", name]
+        table = CaseFile.of(task).tables.get(name.removesuffix("-inside").removesuffix("-outside"))
+        command += ["--pinned"] if table and not table.kind else []
+        command += ["--keep", "selftest-cases"]
+    yield f"To reproduce: {shlex.join(['pytest-nurb', *command])}"
+
+
+def _total(proof: Proof) -> str:
+    outcomes = proof.outcomes
+    decided = [each for each in outcomes if each.decided]
+    harmless = sum(each.case.harmless for each in decided)
+    seeds = len({each.instance.seed for each in outcomes})
+    inconclusive = sum(each.case.labelled for each in outcomes if each.grade) - len(decided)
+    counts = [
+        _count(sum(bool(each.false_passes) for each in outcomes), "false pass", "false passes"),
+        _count(sum(bool(each.false_fails) for each in outcomes), "false fail"),
+    ]
+    if not proof.partial:
+        untripped = sum(len(proof.untripped(task)) for task in proof.tasks)
+        counts.append(f"{_count(untripped, 'check')} never tripped")
+    counts += [f"{inconclusive} inconclusive"] if inconclusive else []
+    counts += [_count(len(proof.errors), "error")] if proof.errors else []
+    verdict = "ERROR" if proof.errors else "PASS" if proof.holds else "FAIL"
+    return (
+        f"{_count(len(decided), 'labelled case')} ({len(decided) - harmless} corrupted, "
+        f"{harmless} harmless) over {_count(len(proof.tasks), 'task')} and {_count(seeds, 'seed')}."
+        + ("\nCases were left out, so not every check had to be tripped." if proof.partial else "")
+        + f"\n{verdict}: {', '.join(counts)}"
+    )
+
+
+def _count(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,0 +1,161 @@
+"""Rewriting a part's source, so that the result still reads as one author's work."""
+
+import ast
+import builtins
+import re
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from pytest_nurb.errors import BadInput
+
+# Shorthand for the author of a case. Each is written into the part only if it is used.
+_SHORTHAND = {
+    "slab": """
+def slab(x0, x1, y0, y1, z0, z1):
+    return Pos(x0, y0, z0) * Box(x1 - x0, y1 - y0, z1 - z0, align=Align.MIN)
+""",
+    "rod": """
+def rod(axis, u, v, diameter, start=-60, end=60):
+    middle = (start + end) / 2
+    place = {
+        "X": Pos(middle, u, v) * Rot(0, 90, 0),
+        "Y": Pos(u, middle, v) * Rot(90, 0, 0),
+        "Z": Pos(u, v, middle),
+    }
+    return place[axis] * Cylinder(diameter / 2, end - start)
+""",
+    "edges_at": """
+def edges_at(body, **levels):
+    def lies(edge):
+        box = edge.bounding_box()
+        ends = [(getattr(p, a.upper()), v) for a, v in levels.items() for p in (box.min, box.max)]
+        return all(abs(found - level) < 1e-4 for found, level in ends)
+
+    return body.edges().filter_by(lies)
+""",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        try:
+            return ast.parse(self.text)
+        except SyntaxError as error:
+            line = (error.text or "").strip()
+            raise BadInput(f"`{line}` is not valid Python: {error.msg}") from None
+
+    @property
+    def function(self) -> ast.FunctionDef:
+        for node in self.tree.body:
+            if isinstance(node, ast.FunctionDef) and any(
+                re.match(r"(\w+\.)?part\b", ast.unparse(each)) for each in node.decorator_list
+            ):
+                return node
+        raise BadInput("the part has no function marked @part")
+
+    @property
+    def constants(self) -> dict[str, float]:
+        """Each `NAME = number` that the part reads."""
+        found = re.findall(r"(?m)^([A-Z][A-Z0-9_]*) = (-?\d+\.?\d*) *(?:#.*)?$", self.text)
+        return {name: ast.literal_eval(value) for name, value in found if name in self._read}
+
+    def in_function(self) -> Iterator[ast.AST]:
+        """Every node of the part function's body, without its signature."""
+        return (node for statement in self.function.body for node in ast.walk(statement))
+
+    def with_constant(self, name: str, expression: object) -> "Source":
+        text, count = re.subn(rf"(?m)^{name} = .*", lambda _: f"{name} = {expression}", self.text)
+        if count != 1:
+            raise BadInput(f"reference.py must have one line `{name} = ...`, and has {count}")
+        return Source(text)
+
+    def replacing(self, replacements: Iterable[tuple[ast.expr | ast.stmt, str]]) -> "Source":
+        # A node's columns count bytes.
+        data = self.text.encode()
+        lines = data.splitlines(keepends=True)
+        for node, new in sorted(replacements, key=lambda r: (-r[0].lineno, -r[0].col_offset)):
+            assert node.end_lineno
+            assert node.end_col_offset is not None
+            start = sum(map(len, lines[: node.lineno - 1])) + node.col_offset
+            end = sum(map(len, lines[: node.end_lineno - 1])) + node.end_col_offset
+            data = data[:start] + new.encode() + data[end:]
+        return Source(data.decode())
+
+    def finished_with(self, code: str) -> "Source":
+        """Run `code` on the finished solid, called `body`, wherever the part returns it."""
+        replacements = []
+        for node in _returns(self.function):
+            indent = self.text.split("\n")[node.lineno - 1][: node.col_offset]
+            if indent.strip():  # `if small: return ...` has no room for more lines
+                return Source(ast.unparse(self.tree) + "\n").finished_with(code)
+            result = (ast.get_source_segment(self.text, node) or "").removeprefix("return").strip()
+            naming = "" if result == "body" else f"body = {result}\n{indent}"
+            ending = textwrap.indent(f"{code.strip()}\nreturn body", indent).lstrip()
+            replacements.append((node, naming + ending))
+        if not replacements:
+            raise BadInput("the part's function returns nothing")
+        return self.replacing(replacements)
+
+    def with_imports(self) -> "Source":
+        """Import just what the part uses. A name that nothing defines is taken to be nurb's."""
+        if shorthand := [code for name, code in _SHORTHAND.items() if name in self._undefined]:
+            return self._inserting(self.function, "\n".join(shorthand)[1:] + "\n\n").with_imports()
+        imports = [node for node in self.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+        modules = self._undefined & sys.stdlib_module_names
+        if modules:
+            lines = "".join(f"import {name}\n" for name in sorted(modules))
+            return self._inserting(self._first_statement(), f"{lines}\n").with_imports()
+        of_nurb = [n for n in imports if isinstance(n, ast.ImportFrom) and n.module == "nurb"]
+        if any(alias.name == "*" for node in imports for alias in node.names):
+            return self
+        if not of_nurb:
+            line = f"from nurb import {', '.join(sorted(self._undefined))}\n"
+            return self._inserting(self._first_statement(), line) if self._undefined else self
+        kept = [each for each in of_nurb[0].names if (each.asname or each.name) in self._read]
+        names = sorted({*map(ast.unparse, kept), *self._undefined})
+        line = f"from nurb import {', '.join(names)}"
+        return self.replacing([(of_nurb[0], line)]) if names else self
+
+    def _first_statement(self) -> ast.stmt:
+        """The first that an import may precede."""
+        body = self.tree.body[ast.get_docstring(self.tree) is not None :]
+        return next(node for node in body if getattr(node, "module", "") != "__future__")
+
+    def _inserting(self, before: ast.stmt, code: str) -> "Source":
+        first = min(node.lineno for node in [before, *getattr(before, "decorator_list", [])])
+        lines = self.text.split("\n")
+        return Source("\n".join([*lines[: first - 1], code + lines[first - 1], *lines[first:]]))
+
+    @cached_property
+    def _read(self) -> set[str]:
+        names = (node for node in ast.walk(self.tree) if isinstance(node, ast.Name))
+        return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+
+    @cached_property
+    def _undefined(self) -> set[str]:
+        defined = {*dir(builtins), "__file__"}
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                    defined.add(name)
+                case ast.alias():
+                    defined.add(node.asname or node.name.partition(".")[0])
+                case ast.FunctionDef() | ast.ClassDef() | ast.ExceptHandler():
+                    defined.add(node.name or "")
+        return self._read - defined
+
+
+def _returns(node: ast.AST) -> Iterator[ast.Return]:
+    """Those of this function, and not of the functions inside it."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Return):
+            yield child
+        elif not isinstance(child, ast.FunctionDef):
+            yield from _returns(child)

@@ -1,0 +1,58 @@
+"""The job that surveys a BREP. It runs in a child of a server that has loaded cadquery."""
+
+import numpy as np
+import shapely
+
+from pytest_nurb.geometry import Axis, Part, X, Y, Z
+from pytest_nurb.geometry.brep import NotOneSolid, read_solid, to_part
+from pytest_nurb.geometry.regions import openings
+from pytest_nurb.proof.survey import Bore, Survey
+from pytest_nurb.runtime.forkserver import serve
+
+_STATIONS = 40
+# The mean gap, in mm, between two meshes of one surface is far below this.
+_SAME = 0.002
+
+
+def survey(brep: bytes) -> bytes:
+    try:
+        part = to_part(read_solid(brep))
+    except NotOneSolid:
+        return Survey().model_dump_json().encode()
+    through = [axis for axis in (Z, X, Y) if openings(part.shadow(axis))]
+    bores = (_bore(part, axis, through) for axis in (*through, Z, X, Y))
+    found = Survey(
+        extents=(part.box.x.size, part.box.y.size, part.box.z.size),
+        symmetries=[plane for plane, axis in (("XZ", Y), ("YZ", X)) if _symmetric(part, axis)],
+        bore=next(filter(None, bores), None),
+    )
+    return found.model_dump_json().encode()
+
+
+def main() -> None:
+    serve({"survey": survey})
+
+
+def _bore(part: Part, axis: Axis, through: list[Axis]) -> Bore | None:
+    span = part.box.along(axis).inset(0.01)
+    stations = np.linspace(span.low, span.high, _STATIONS).round(2).tolist()
+    holes = {at: found for at in stations if (found := openings(part.section(axis, at)))}
+    if not holes:
+        return None
+    start, middle = min(holes), list(holes)[len(holes) // 2]
+    closed = all(
+        shapely.union_all(holes[at]).contains(way.representative_point())
+        for at in (start, middle)
+        for way in openings(part.shadow(axis))
+    )
+    return Bore(
+        axis=axis, start=start, middle=middle, only_way_through=closed and through == [axis]
+    )
+
+
+def _symmetric(part: Part, axis: Axis) -> bool:
+    normal = np.eye(3)[axis]
+    image = part.body.mirror(normal).translate(2 * part.box.along(axis).middle * normal)
+    # Thin differences all over are faceting. One thick difference is a feature.
+    differences = (part.body - image).decompose()
+    return all(piece.volume() <= _SAME * piece.surface_area() for piece in differences)
