@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +15,7 @@ from pytest_nurb.batch.journal import Journal, Line, write_lines
 from pytest_nurb.batch.losses import check_nothing_lost
 from pytest_nurb.batch.progress import work_through
 from pytest_nurb.batch.revision import revision
-from pytest_nurb.batch.snapshot import Snapshot
+from pytest_nurb.batch.snapshot import Snapshot, own_texts
 from pytest_nurb.batch.stored import NotRegradable, StoredRow, StoredRun, StoredTrial
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
@@ -106,11 +105,10 @@ class Regrading:
 
     def grade(self, job: _Job, grader: Grader) -> str:
         try:
-            with tempfile.TemporaryDirectory(prefix="nurb-regrade-") as scratch:
-                project = Path(scratch, "project")
-                Snapshot.of(job.instance, job.candidate).write(project)
+            with Snapshot.of(job.instance, job.candidate).temporary() as project:
                 grade = grader.grade(job.instance, project)
-                check_nothing_lost(job.trial.row, grade, job.instance, project)
+                texts = own_texts(job.instance, project)
+            check_nothing_lost(job.trial.row, grade, job.instance, texts)
         except NotRegradable as reason:
             self._skip(job.trial, "not_regradable", reason)
             return "not regradable"

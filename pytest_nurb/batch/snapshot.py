@@ -1,9 +1,12 @@
 """The files that make up a candidate: their digest, and a copy that grades the same."""
 
+import contextlib
 import hashlib
 import itertools
 import os
 import shutil
+import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,12 +55,23 @@ class Snapshot:
     def _of_part(cls, instance: Instance, part: Path) -> "Snapshot":
         # Where nurb would look for this file's measurements.
         folders = [part.parent, *([part.parent.parent] if part.parent.name == "parts" else [])]
-        on_file = [folder / FILENAME for folder in folders if (folder / FILENAME).is_file()]
+        on_file = [
+            file
+            for folder in folders
+            if (file := folder / FILENAME).is_file()
+            and file.resolve().is_relative_to(folders[-1].resolve())
+        ]
         return cls({instance.part_path: part} | ({FILENAME: on_file[0]} if on_file else {}), {})
 
     def digest(self) -> str:
         contents = {name: _sha256(path) for name, path in self.files.items() if path.is_file()}
         return digest(*(text for pair in sorted((contents | self.links).items()) for text in pair))
+
+    @contextlib.contextmanager
+    def temporary(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(prefix="nurb-snapshot-") as scratch:
+            self.write(Path(scratch, "project"))
+            yield Path(scratch, "project")
 
     def write(self, project: Path) -> None:
         project.mkdir(parents=True)
@@ -69,6 +83,21 @@ class Snapshot:
                 shutil.copyfile(path, project / name)
         for name, target in self.links.items():
             (project / name).symlink_to(target)
+
+
+def own_texts(instance: Instance, project: Path) -> dict[str, str]:
+    """Of a snapshot's project: its part and its measurements, as far as it has them."""
+    # nurb looks beside the part first, so that one is read last.
+    names = {
+        instance.part_path: instance.part_path,
+        FILENAME: FILENAME,
+        f"parts/{FILENAME}": FILENAME,
+    }
+    return {
+        name: (project / path).read_text(encoding="utf-8-sig", errors="replace")
+        for path, name in names.items()
+        if (project / path).is_file()
+    }
 
 
 def _sha256(path: Path) -> str:

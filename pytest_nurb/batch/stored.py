@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError
 
 from pytest_nurb.batch.inputs import complaints, read_input
 from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
 from pytest_nurb.grading.grade import PASS_MARK, CheckResult, Record
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.discovery import all_tasks, select_tasks
@@ -103,6 +104,13 @@ class StoredTrial:
         if not found[0].resolve().is_relative_to(self.run):
             raise NotRegradable("its project is a link that leads out of the run's folder")
         return found[0]
+
+    def saw(self, instance: Instance) -> bool:
+        """Whether its agent is known to have been given today's instruction."""
+        try:
+            return instance.instruction in read_text(self.folder() / "instruction.txt")
+        except (OSError, UnicodeDecodeError):
+            return False
 
 
 @dataclass(frozen=True)
