@@ -4,35 +4,53 @@ import re
 
 import pytest
 
-from tests.variations import AS_NURBS, TASKS, TRANSLATED, cases, labelled, public, varied
+from pytest_nurb.proof.case import covers, dimension
+from pytest_nurb.proof.declared import CaseFile
+from pytest_nurb.proof.source import Source
+from tests.variations import AS_NURBS, TASKS, TRANSLATED, public, varied
 
+FILES = {task: CaseFile.of(public(task).task) for task in TASKS}
+# By name, so that collecting them rewrites no source.
 CASES = [
-    pytest.param(task, changes, fails, id=f"{task}-{name}")
-    for task in TASKS
-    for name, changes, fails in labelled(task)
+    pytest.param(task, name, side, id=f"{task}-{name}{suffix}")
+    for task, file in FILES.items()
+    for name, table in file.tables.items()
+    for side, suffix in enumerate([""] if table.inside is None else ["-inside", "-outside"])
 ]
 
 
-@pytest.mark.parametrize(("task", "changes", "fails"), CASES)
-def test_a_case_fails_just_its_labelled_checks(failed_checks, task, changes, fails):
-    failed = failed_checks(public(task), varied(public(task), **changes))
-    assert sorted(failed) == sorted(fails), "\n".join(map(str, failed.values()))
+def labelled(task, name, side):
+    return list(FILES[task].tables[name].cases(name, public(task)))[side]
+
+
+def assert_as_labelled(case, failed):
+    required = {label for label in case.must_fail if label.startswith("dimension.")}
+    found = {dimension(name) for name in failed}
+    optional = {label for label in found - required if covers(case.may_fail, label)}
+    assert found - optional == required, "\n".join(map(str, failed.values()))
+
+
+@pytest.mark.parametrize(("task", "name", "side"), CASES)
+def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
+    case = labelled(task, name, side)
+    failed = failed_checks(public(task), case.files)
+    assert_as_labelled(case, failed)
     for check in failed.values():
         if not check.message.startswith("needs "):
             assert re.match(r"expected .+, found .+", check.message)
             assert check.at or "measurements.toml" in check.message
 
 
-@pytest.mark.parametrize(("task", "changes", "fails"), CASES)
-def test_storage_and_position_change_no_verdict(failed_checks, task, changes, fails):
-    changes = changes | {"edit": f"{changes.get('edit', '')}\n{TRANSLATED}\n{AS_NURBS}"}
-    failed = failed_checks(public(task), varied(public(task), **changes))
-    assert sorted(failed) == sorted(fails), "\n".join(map(str, failed.values()))
+@pytest.mark.parametrize(("task", "name", "side"), CASES)
+def test_storage_and_position_change_no_verdict(failed_checks, task, name, side):
+    case, path = labelled(task, name, side), public(task).part_path
+    moved = Source(case.files[path]).finished_with(f"{TRANSLATED}\n{AS_NURBS}").with_imports()
+    assert_as_labelled(case, failed_checks(public(task), {**case.files, path: moved.text}))
 
 
 @pytest.mark.parametrize("task", TASKS)
 def test_every_check_has_a_pair_on_each_side_of_its_tolerance(task):
-    paired = {case["fails"][0] for case in cases(task).values() if "inside" in case}
+    paired = {case.fails[0] for case in FILES[task].tables.values() if case.inside is not None}
     assert paired == {check.name for check in public(task).task.checks}
 
 

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import re
-import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -37,6 +36,7 @@ def edges_at(body, **levels):
     return body.edges().filter_by(lies)
 """,
 }
+_MODULES = {"math", "pathlib"}
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Source:
         if shorthand := [code for name, code in _SHORTHAND.items() if name in self._undefined]:
             return self._inserting(self.function, "\n".join(shorthand)[1:] + "\n\n").with_imports()
         imports = [node for node in self.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-        modules = self._undefined & sys.stdlib_module_names
+        modules = self._undefined & _MODULES
         if modules:
             lines = "".join(f"import {name}\n" for name in sorted(modules))
             return self._inserting(self._first_statement(), f"{lines}\n").with_imports()
