@@ -10,13 +10,15 @@ from pytest_nurb.proof.source import Source
 from tests.variations import AS_NURBS, TASKS, TRANSLATED, public, varied
 
 FILES = {task: CaseFile.of(public(task).task) for task in TASKS}
-# By name, so that collecting them rewrites no source.
-CASES = [
-    pytest.param(task, name, side, id=f"{task}-{name}{suffix}")
-    for task, file in FILES.items()
-    for name, table in file.tables.items()
-    for side, suffix in enumerate([""] if table.inside is None else ["-inside", "-outside"])
-]
+
+
+def names(marks_unless_pinned=()):
+    """By name, so that collecting them rewrites no source."""
+    for task, file in FILES.items():
+        for name, table in file.tables.items():
+            marks = marks_unless_pinned if table.kind else ()
+            for side, end in enumerate([""] if table.inside is None else ["-inside", "-outside"]):
+                yield pytest.param(task, name, side, id=f"{task}-{name}{end}", marks=marks)
 
 
 def labelled(task, name, side):
@@ -30,7 +32,7 @@ def assert_as_labelled(case, failed):
     assert found - optional == required, "\n".join(map(str, failed.values()))
 
 
-@pytest.mark.parametrize(("task", "name", "side"), CASES)
+@pytest.mark.parametrize(("task", "name", "side"), list(names()))
 def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
     case = labelled(task, name, side)
     failed = failed_checks(public(task), case.files)
@@ -41,7 +43,7 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
             assert check.at or "measurements.toml" in check.message
 
 
-@pytest.mark.parametrize(("task", "name", "side"), CASES)
+@pytest.mark.parametrize(("task", "name", "side"), list(names(pytest.mark.thorough)))
 def test_storage_and_position_change_no_verdict(failed_checks, task, name, side):
     case, path = labelled(task, name, side), public(task).part_path
     moved = Source(case.files[path]).finished_with(f"{TRANSLATED}\n{AS_NURBS}").with_imports()

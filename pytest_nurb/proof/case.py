@@ -18,7 +18,7 @@ FAULTS = (
     "invented_api",
     "silent_guess",
 )
-HARMLESS = ("reference", "translation", "mirror", "split_faces", "nurbs", "step_round_trip")
+HARMLESS = ("translation", "mirror", "split_faces", "nurbs", "step_round_trip")
 
 
 @dataclass(frozen=True)

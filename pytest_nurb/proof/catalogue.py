@@ -27,7 +27,7 @@ def every_case(instance: Instance, surveyor: Surveyor, pinned: bool = False) -> 
         derived = _derived(instance, file, surveyor)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
-    known = dict.fromkeys([*HARMLESS, *FAULTS, *(case.name for case in derived)])
+    known = dict.fromkeys([*HARMLESS, *FAULTS, *(case.name for case in derived[1:])])
     if unknown := [name for name in file.skip if name not in known]:
         raise BadInput(f"{file.path}: cannot skip {unknown[0]!r}. Choose from {', '.join(known)}")
     found = [case for case in derived if not {case.name, case.kind} & {*file.skip}]

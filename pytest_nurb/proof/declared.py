@@ -16,6 +16,7 @@ from pytest_nurb.proof.change import Change
 from pytest_nurb.task import Instance, Task
 
 FILENAME = "cases.toml"
+VALID = "valid_design"
 Mirror = Literal["XZ", "YZ", "XY"]
 
 
@@ -34,8 +35,18 @@ class Declared(Change):
             raise ValueError("it changes nothing: give it set, shift, swap, edit or record")
         if (self.inside is None) != (self.outside is None):
             raise ValueError("inside and outside go together")
-        if self.outside is not None and not self.fails:
-            raise ValueError("give the checks that the outside value fails")
+        code = " ".join([*self.set.values(), self.edit, *(self.swap or ()), *(self.record or ())])
+        if (uses := bool(re.search(r"\bV\b", code))) != (self.inside is not None):
+            lacks = (
+                "uses V, so give it inside and outside"
+                if uses
+                else "has inside and outside, but no V to take them"
+            )
+            raise ValueError(f"it {lacks}")
+        if not self.fails and (self.outside is not None or self.kind not in (None, VALID)):
+            raise ValueError(f'give the checks that this fault fails, or say kind = "{VALID}"')
+        if self.fails and self.kind == VALID:
+            raise ValueError(f"a {VALID} fails nothing: name its fault in kind")
         return self
 
     def cases(self, name: str, instance: Instance) -> Iterator[Case]:
@@ -49,7 +60,7 @@ class Declared(Change):
         for side, value, fails in sides:
             yield Case(
                 side,
-                (self.kind or "pinned") if fails else "valid_design",
+                (self.kind or "pinned") if fails else VALID,
                 self.apply(instance, value),
                 must_fail=_labels(instance.task, fails),
                 # Any change of shape can upset these two, and a pinned one follows no probe.

@@ -11,7 +11,7 @@ from pytest_nurb.proof import wording
 from pytest_nurb.proof.case import Case, dimension
 from pytest_nurb.proof.change import Change
 from pytest_nurb.proof.source import Source
-from pytest_nurb.proof.survey import Survey, Surveyor
+from pytest_nurb.proof.survey import Bore, Survey, Surveyor
 from pytest_nurb.task import Dice, Instance
 from pytest_nurb.task.measurements import FILENAME
 
@@ -22,7 +22,7 @@ _TOP_CORNER = "corner = body.vertices().group_by(Axis.Z)[-1].sort_by(Axis.X)[-1]
 _INVENTED = (
     "body = body.fillet_edges(0.5)",
     "body = body.chamfer_all(0.4)",
-    "body = round_edges(body, radius=0.5)",
+    "body = fillet(body.edges().filter_by(GeomType.STRAIGHT), 0.5)",
     "body = chamfer(body.top_edges(), 0.4)",
     "body = fillet(body.edges().vertical(), 0.5)",
     'body = body.faces(">Z").edges().chamfer(0.4)',
@@ -104,12 +104,12 @@ class Reference:
         yield Draft("bounding_box", self._edited(brick))
 
     def blind_hole(self) -> Iterator[Draft]:
-        if bore := self.survey.bore:
-            yield self._closed("hole_stops_short", bore.start, 0.5)
+        if (bore := self.survey.bore) and bore.through:
+            yield self._closed("hole_stops_short", bore, bore.start, 0.5)
 
     def membrane(self) -> Iterator[Draft]:
         if bore := self.survey.bore:
-            yield self._closed("hole_filmed_over", bore.middle, 0.1)
+            yield self._closed("hole_filmed_over", bore, bore.middle, 0.1)
 
     def hidden_void(self) -> Iterator[Draft]:
         # Hollow all over, so that whichever portion the words call solid is not.
@@ -188,9 +188,7 @@ class Reference:
             files = {**self._files, FILENAME: passed_off}
             yield Draft("guess_passed_off", files, must_fail, paperwork)
 
-    def _closed(self, name: str, station: float, thickness: float) -> Draft:
-        bore = self.survey.bore
-        assert bore
+    def _closed(self, name: str, bore: Bore, station: float, thickness: float) -> Draft:
         along = tuple(int(axis == bore.axis) for axis in range(3))
         origin = tuple(station * each or 0 for each in along)
         edit = (
@@ -198,7 +196,7 @@ class Reference:
             "rims = [wire for face in faces for wire in face.inner_wires()]\n"
             f"body += [extrude(Face(rim), {thickness}, dir={along}) for rim in rims]"
         )
-        barred = bore.only_way_through and wording.says(self._task, r"\bthrough\b")
+        barred = bore.through and bore.alone and wording.says(self._task, r"\bthrough\b")
         return Draft(name, self._edited(edit), [_TOO_THIN, *_dimension_if(barred)])
 
     def _with_parameter_fixed(self, name: str, value: str) -> Source:

@@ -85,14 +85,13 @@ class Proof:
     @property
     def holds(self) -> bool:
         wrong = any(each.wrong for each in self.outcomes)
-        return not (self.errors or wrong or any(map(self.untripped, self.tasks)))
+        untripped = not self.partial and any(map(self.untripped, self.tasks))
+        return not (self.errors or wrong or untripped)
 
     def of(self, task: Task[Any]) -> list[Outcome]:
         return [each for each in self.outcomes if each.instance.task is task]
 
     def untripped(self, task: Task[Any]) -> list[str]:
-        if self.partial:
-            return []
         tripped = {failure for each in self.of(task) for failure in each.tripped}
         return [row for row in rows(task) if not any(covers([row], each) for each in tripped)]
 

@@ -2,6 +2,7 @@
 
 import shlex
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from pytest_nurb.proof.declared import FILENAME, CaseFile
 from pytest_nurb.proof.outcome import Outcome, Proof, rows
 from pytest_nurb.task import Task
 
-# Headings that keep a matrix within 100 columns.
+# Headings that keep a matrix about 100 columns wide.
 _SHORT = {
     "dimension_off": "size",
     "missing_feature": "miss",
@@ -43,7 +44,7 @@ def describe(proof: Proof) -> str:
     headings = ", ".join(f"{short}={kind}" for kind, short in _SHORT.items() if kind in columns)
     blocks.append("\n".join(textwrap.fill(text, 100) for text in (_KEY, headings) if text))
     blocks += [text for each in proof.outcomes if (text := _finding(each))]
-    for task in proof.tasks:
+    for task in () if proof.partial else proof.tasks:
         blocks += [
             f"NEVER TRIPPED  {task.name}: no corruption fails {label}\n"
             f"  Either it cannot fail, or {task.folder / FILENAME} needs a case for it."
@@ -130,25 +131,30 @@ def _reproduction(outcome: Outcome) -> Iterator[str]:
 def _total(proof: Proof) -> str:
     outcomes = proof.outcomes
     decided = [each for each in outcomes if each.decided]
-    harmless = sum(each.case.harmless for each in decided)
+    harmless = Counter(each.case.kind for each in decided if each.case.harmless)
     seeds = len({each.instance.seed for each in outcomes})
-    inconclusive = sum(each.case.labelled for each in outcomes if each.grade) - len(decided)
+    checks = sum(len(rows(task)) for task in proof.tasks)
+    tripped = checks - sum(len(proof.untripped(task)) for task in proof.tasks)
+    lines = [
+        f"{_count(len(decided), 'labelled case')} over {_count(len(proof.tasks), 'task')} and "
+        f"{_count(seeds, 'seed')}: {len(decided) - harmless.total():,} corrupted, "
+        f"{harmless.total():,} harmless"
+    ]
+    if harmless:
+        lines.append(f"Harmless: {', '.join(f'{n} {kind}' for kind, n in harmless.items())}")
+    if proof.partial and tripped < checks:
+        lines.append("Cases were left out, so not every check had to be tripped.")
     counts = [
         _count(sum(bool(each.false_passes) for each in outcomes), "false pass", "false passes"),
         _count(sum(bool(each.false_fails) for each in outcomes), "false fail"),
+        f"{tripped} of {checks} checks tripped",
     ]
-    if not proof.partial:
-        untripped = sum(len(proof.untripped(task)) for task in proof.tasks)
-        counts.append(f"{_count(untripped, 'check')} never tripped")
-    counts += [f"{inconclusive} inconclusive"] if inconclusive else []
-    counts += [_count(len(proof.errors), "error")] if proof.errors else []
+    if inconclusive := sum(each.case.labelled for each in outcomes if each.grade) - len(decided):
+        counts.append(f"{inconclusive} inconclusive")
+    if proof.errors:
+        counts.append(_count(len(proof.errors), "error"))
     verdict = "ERROR" if proof.errors else "PASS" if proof.holds else "FAIL"
-    return (
-        f"{_count(len(decided), 'labelled case')} ({len(decided) - harmless} corrupted, "
-        f"{harmless} harmless) over {_count(len(proof.tasks), 'task')} and {_count(seeds, 'seed')}."
-        + ("\nCases were left out, so not every check had to be tripped." if proof.partial else "")
-        + f"\n{verdict}: {', '.join(counts)}"
-    )
+    return "\n".join([*lines, f"{verdict}: {', '.join(counts)}"])
 
 
 def _count(number: int, one: str, many: str = "") -> str:

@@ -23,8 +23,10 @@ class Bore(BaseModel):
     axis: int
     start: float
     middle: float
-    only_way_through: bool
-    """Whether the part can be seen through, and closing these openings ends that."""
+    through: bool
+    """Whether the part can be seen through along the axis, but not with these openings closed."""
+    alone: bool
+    """Whether it can be seen through along no other axis."""
 
 
 class Survey(BaseModel):

@@ -3,13 +3,15 @@
 import numpy as np
 import shapely
 
-from pytest_nurb.geometry import Axis, Part, X, Y, Z
+from pytest_nurb.geometry import Axis, Part, Region, X, Y, Z
 from pytest_nurb.geometry.brep import NotOneSolid, read_solid, to_part
 from pytest_nurb.geometry.regions import openings
 from pytest_nurb.proof.survey import Bore, Survey
 from pytest_nurb.runtime.forkserver import serve
 
 _STATIONS = 40
+# nurb calls a film across a much smaller hole a sliver, and does not measure its thickness.
+_LEAST_AREA = 2.0
 # The mean gap, in mm, between two meshes of one surface is far below this.
 _SAME = 0.002
 
@@ -19,7 +21,7 @@ def survey(brep: bytes) -> bytes:
         part = to_part(read_solid(brep))
     except NotOneSolid:
         return Survey().model_dump_json().encode()
-    through = [axis for axis in (Z, X, Y) if openings(part.shadow(axis))]
+    through = [axis for axis in (Z, X, Y) if _holes(part.shadow(axis))]
     bores = (_bore(part, axis, through) for axis in (*through, Z, X, Y))
     found = Survey(
         extents=(part.box.x.size, part.box.y.size, part.box.z.size),
@@ -36,18 +38,26 @@ def main() -> None:
 def _bore(part: Part, axis: Axis, through: list[Axis]) -> Bore | None:
     span = part.box.along(axis).inset(0.01)
     stations = np.linspace(span.low, span.high, _STATIONS).round(2).tolist()
-    holes = {at: found for at in stations if (found := openings(part.section(axis, at)))}
+    holes = {at: found for at in stations if (found := _holes(part.section(axis, at)))}
     if not holes:
         return None
     start, middle = min(holes), list(holes)[len(holes) // 2]
     closed = all(
         shapely.union_all(holes[at]).contains(way.representative_point())
         for at in (start, middle)
-        for way in openings(part.shadow(axis))
+        for way in _holes(part.shadow(axis))
     )
     return Bore(
-        axis=axis, start=start, middle=middle, only_way_through=closed and through == [axis]
+        axis=axis,
+        start=start,
+        middle=middle,
+        through=closed and axis in through,
+        alone=through == [axis],
     )
+
+
+def _holes(region: Region) -> list[Region]:
+    return [hole for hole in openings(region) if hole.area > _LEAST_AREA]
 
 
 def _symmetric(part: Part, axis: Axis) -> bool:

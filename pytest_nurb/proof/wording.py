@@ -10,6 +10,8 @@ from pytest_nurb.task import Task
 _LEEWAY = re.compile(
     r"\b(least|most|within|up to|than|about|roughly|approx\w*|min|max|minimum|maximum|may|can"
     r"|exceed\w*|optional\w*|either way|or (more|less|so|above|below|over|under|\w+er))\b"
+    # What must only fit may be given any amount of room.
+    r"|\b(fits?|pass(es)?|drops?|slides?|admits?|accepts?|takes?|clears|room|enough)\b"
     r"|\b(between|from|to|under|over|above|below|around|near)\s+Ø?[{\d]|[±≤≥<>~]",
     re.IGNORECASE,
 )
@@ -42,5 +44,5 @@ def stating(task: Task[Any], field: str) -> tuple[str, ...]:
 
 def _sentences(task: Task[Any]) -> Iterator[tuple[str, str]]:
     for check in task.checks if is_spec(task) else ():
-        for sentence in re.split(r"(?<=\.)\s+", check.sentence):
+        for sentence in re.split(r"(?<=[.:;])\s+", check.sentence):
             yield check.name, sentence
