@@ -186,7 +186,7 @@ def test_a_bad_manifest_is_refused(tmp_path, monkeypatch, text, message):
 
 
 def test_a_manifest_from_windows_is_read(tmp_path):
-    text = '\r\n[{"task_id": "cable_clip",\r\n"candidate": ".", "seed": "14", "run": null}]\r\n'
+    text = '\r\n[{"task_id": "cable_clip",\r\n"candidate": ".", "seed": "14", "run": 1.0}]\r\n'
     (tmp_path / "candidates.json").write_bytes(text.encode("utf-8-sig"))
     assert "cable_clip-seed14-run1-" in batch(tmp_path, "--dry-run").stdout
     assert not (tmp_path / "out").exists()

@@ -35,6 +35,8 @@ class Entry(Record):
     @field_validator("run", mode="plain")
     @classmethod
     def _label(cls, run: object) -> int | str:
+        if isinstance(run, float) and run.is_integer():
+            return int(run)
         if isinstance(run, bool) or not isinstance(run, int | str):
             raise ValueError("it must be a whole number or text")
         return run

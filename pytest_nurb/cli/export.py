@@ -54,8 +54,8 @@ def dataset(
         if corruptions:
             made.add_corruptions(chosen, numbers)
         records, pairs = made.write(workers)
-    for why, count in made.left_out.items():
-        typer.echo(f"{count} left out: {why}")
+    for omission in made.omissions():
+        typer.echo(omission)
     for error in made.errors:
         typer.echo(printable(f"error: {error}"), err=True)
     typer.echo(f"Wrote {RECORDS} ({records}), {PAIRS} ({pairs}) and {CARD} in {out}")

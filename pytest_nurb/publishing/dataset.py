@@ -1,7 +1,7 @@
 """Gathering parts, grading them, and writing a dataset's folder."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from pytest_nurb.batch.progress import work_through
 from pytest_nurb.batch.stored import StoredRun
 from pytest_nurb.batch.workers import grade_files
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import digest, write_whole
+from pytest_nurb.files import digest, printable, write_whole
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.publishing.card import MARK, UNSPECIFIED, card
@@ -39,7 +39,8 @@ class Dataset:
                 raise BadInput(f"{out / name} is not from an earlier export. Choose another --out")
         self._out, self._licence, self._privacy = out, licence or UNSPECIFIED, Privacy()
         self._samples: list[Sample] = []
-        self.left_out = Counter[str]()
+        self.left_out = defaultdict[str, list[str]](list)
+        """The parts, by reason."""
         self.errors: list[str] = []
 
     def add_runs(self, runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]]) -> None:
@@ -49,7 +50,7 @@ class Dataset:
                 try:
                     self._samples.append(from_trial(trial, tasks, self._privacy))
                 except LeftOut as why:
-                    self.left_out[str(why)] += 1
+                    self.left_out[str(why)].append(str(trial))
 
     def add_corruptions(self, tasks: Sequence[Task[Any]], seeds: Sequence[int]) -> None:
         """And the reference for each instance of the runs, so that every failure has a pair."""
@@ -73,16 +74,24 @@ class Dataset:
             records = self._records(self._grades(kept, workers))
             pairs = list(make_pairs(records))
             if records:
+                counts = Counter({why: len(parts) for why, parts in self.left_out.items()})
                 # The card first, since it is what marks the other two as ours to replace.
-                write_whole(self._out / CARD, card(records, len(pairs), self.left_out))
+                write_whole(self._out / CARD, card(records, len(pairs), counts))
                 write_lines(self._out / RECORDS, (each.model_dump() for each in records))
                 write_lines(self._out / PAIRS, (each.model_dump() for each in pairs))
             if not self.errors:
                 kept.unlink()
         if not records:
-            reasons = [f"  {n} left out: {why}" for why, n in self.left_out.items()]
-            raise BadInput("\n".join(["there is no part to export", *reasons, *self.errors]))
+            raise BadInput(
+                "\n".join(["there is no part to export", *self.omissions(), *self.errors])
+            )
         return len(records), len(pairs)
+
+    def omissions(self) -> list[str]:
+        return [
+            printable(f"{len(parts)} left out, such as {parts[0]}: {why}")
+            for why, parts in self.left_out.items()
+        ]
 
     def _grades(self, kept: Path, workers: int | None) -> dict[str, Grade]:
         journal = Journal(kept, lambda line: line["inputs"])
@@ -113,5 +122,5 @@ class Dataset:
                 if records.setdefault(record.id, record) is not record:
                     raise LeftOut("it is a copy of another trial")
             except LeftOut as why:
-                self.left_out[str(why)] += 1
+                self.left_out[str(why)].append(str(sample))
         return list(records.values())
