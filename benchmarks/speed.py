@@ -20,13 +20,13 @@ from typing import Annotated
 
 import psutil
 import typer
-from pytest_nurb.proof import cases
 from tabulate import tabulate
 
 from pytest_nurb.grading.building import Recipe, nurb_launch
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader, Grading, every_size
 from pytest_nurb.grading.measuring import cadquery_launch
+from pytest_nurb.proof import cases
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server

@@ -6,9 +6,9 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Self
 
-from pytest_nurb.batch.workers import Workers, grade_files
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.grading.grade import Grade
+from pytest_nurb.grading.workers import Workers, grade_files
 from pytest_nurb.task import Instance
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from pytest_nurb.grading.witness import MAX_TRIANGLES
 from pytest_nurb.proof.case import covers, dimension
 from pytest_nurb.proof.declared import CaseFile
 from pytest_nurb.proof.source import Source
@@ -38,6 +39,7 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
     failed = failed_checks(public(task), case.files)
     assert_as_labelled(case, failed)
     for check in failed.values():
+        assert 4 <= len(check.witness.triangles) <= MAX_TRIANGLES
         if not check.message.startswith("needs "):
             assert re.match(r"expected .+, found .+", check.message)
             assert check.at or "measurements.toml" in check.message

@@ -119,6 +119,33 @@ def test_a_missing_or_mistyped_parameter_fails_just_its_probes(grade, old, new, 
     assert said in faults(result)[-1]
 
 
+def test_no_build_sees_what_an_earlier_one_imported_or_wrote(grade):
+    cup = public("leg_cup")
+    helper = "from nurb import measured\n\nWIDTH = measured('leg_width')\n"
+    read = "sys.path.append(os.path.dirname(__file__)) or __import__('sizes').WIDTH"
+    marks = "for mark in ('mark', os.path.expanduser('~/mark')): open(mark, 'x').close()"
+    files = varied(cup, marks, swap=('measured("leg_width")', f"({read})"))
+    files[cup.part_path] = f"import os, sys\n{files[cup.part_path]}"
+    result = grade(cup, files | {"parts/sizes.py": helper})
+    assert result.score == 1.0, faults(result)
+
+
+def test_a_crash_at_one_probe_loses_just_that_probe(grade):
+    clip = public("cable_clip")
+    result = grade(clip, varied(clip, "if bundle_diameter > 8: __import__('os').abort()"))
+    assert (result.score, result.stages.flex) == (0.9, 0.5)
+    assert "crashed with SIGABRT" in faults(result)[0]
+
+
+def test_a_witness_is_the_offending_volume_itself(grade):
+    clip = public("cable_clip")
+    result = grade(clip, varied(clip, "body -= slab(0.5, 1.5, 3, 5, 4, 7)"))
+    (walls,) = result.failures("dimension")
+    assert walls.witness.kind == "region"
+    assert (min(walls.witness.vertices), max(walls.witness.vertices)) == ((0.5, 3, 4), (1.5, 5, 7))
+    assert all(bool(check.witness) != check.passed for check in result.checks)
+
+
 def test_a_part_that_refuses_a_probe_loses_just_that_probe(grade):
     clip = public("cable_clip")
     result = grade(clip, varied(clip, "if bundle_diameter > 8: reject('too thick')"))

@@ -54,7 +54,7 @@ def assert_runs_in_an_empty_folder(tmp_path, program):
     done = run(empty, "--harness", "reference", *CLIP, "-v", program=program)
     assert done.status == 0, done.output
     assert done.ids[0].startswith("nurb::test_trial[cable_clip-seed13-trial1] PASSED")
-    here = benchmark_revision(public("cable_clip"), find_harness("reference")())
+    here = benchmark_revision(public("cable_clip"), find_harness("reference"))
     assert done.rows[0]["benchmark_revision"] == here
 
 

@@ -65,6 +65,9 @@ def test_each_stage_has_its_own_outcome_in_the_terminal_and_in_junit(tmp_path):
     for line in ("printability  PASSED", "dimension     FAILED", "flex          SKIPPED"):
         assert line in done.output
     assert "2 failed in" in done.output
+    whole = next(tmp_path.glob("results/*/cable_clip/*/trial_1/row.json")).read_text()
+    assert '"witness"' in whole
+    assert "witness" not in json.dumps(done.rows)
     assert "pytest_nurb" not in done.output
     suite = ET.parse(tmp_path / "j.xml").find("testsuite")
     outcomes = {
@@ -351,9 +354,9 @@ def test_without_a_harness_the_plugin_is_inert(tmp_path):
 
 def test_collecting_loads_no_cad_kernel(tmp_path):
     script = (
-        "import sys, pytest; pytest.main(['--harness', 'reference', '--collect-only']);"
+        "import sys, pytest; pytest.main(['--harness=reference', '--co', '-qq', '--trials=1667']);"
         "sys.exit(bool({'OCP', 'cadquery'} & set(sys.modules)))"
     )
     done = run(tmp_path, program=[sys.executable, "-c", script])
     assert done.status == 0
-    assert "18 tests collected" in done.output
+    assert "nurb: 10002" in done.output

@@ -10,9 +10,9 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from pytest_nurb.batch.workers import Workers, default_workers
 from pytest_nurb.files import printable
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.workers import Workers, default_workers
 from pytest_nurb.runtime.environment import ensure_runtime
 
 T = TypeVar("T")

@@ -19,7 +19,7 @@ from pytest_nurb.batch.snapshot import Snapshot, own_texts
 from pytest_nurb.batch.stored import NotRegradable, StoredRow, StoredRun, StoredTrial
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
-from pytest_nurb.grading.grade import Grade, Record
+from pytest_nurb.grading.grade import WITNESSES, Grade, Record
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.task import Instance, Task
 
@@ -153,7 +153,7 @@ def regrade_runs(
 
 def _regraded(job: _Job, grade: Grade) -> Line:
     was, fields = job.trial.row, job.trial.fields
-    row = fields | grade.model_dump(mode="json")
+    row = fields | grade.model_dump(mode="json", exclude=WITNESSES)
     row["stages"] = (was.stages or {}) | row["stages"]
     # A published row's own revision is all that tells which words its agent saw.
     seen = (str(fields.get(name)) for name in ("benchmark_version", "benchmark_revision"))

@@ -8,5 +8,4 @@ from pytest_nurb.task import Instance
 def revision(instance: Instance, harness: object = None) -> str:
     """With no harness, or one that we have no adapter for, it is the `reference` harness's."""
     adapter = find_harness(str(harness) if harness in harness_names() else "reference")
-    # Only the adapter's class counts, and a stored row lacks the options that would make one.
-    return benchmark_revision(instance, adapter.__new__(adapter))
+    return benchmark_revision(instance, adapter)

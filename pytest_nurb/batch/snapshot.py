@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, walk
-from pytest_nurb.grading.candidate import MAX_BYTES, MAX_FILES, _irrelevant
+from pytest_nurb.grading.candidate import MAX_BYTES, MAX_FILES, irrelevant
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance
 from pytest_nurb.task.measurements import FILENAME
@@ -38,7 +38,7 @@ class Snapshot:
 
     @classmethod
     def _of_project(cls, project: Path, without: Path | None) -> "Snapshot":
-        found = walk(project, lambda path: path == without or _irrelevant(path))
+        found = walk(project, lambda path: path == without or irrelevant(path))
         paths = list(itertools.islice(found, MAX_FILES + 1))
         if len(paths) > MAX_FILES:
             raise BadInput(f"{project} has more than the limit of {MAX_FILES} files")

@@ -58,7 +58,7 @@ class Candidate:
             copy.symlink_to(project / link.resolve().relative_to(self.project))
 
     def _contents(self) -> list[Path]:
-        paths = list(itertools.islice(walk(self.project, _irrelevant), MAX_FILES + 1))
+        paths = list(itertools.islice(walk(self.project, irrelevant), MAX_FILES + 1))
         if len(paths) > MAX_FILES:
             raise Rejected(f"the project has more than the limit of {MAX_FILES} files")
         if sum(path.lstat().st_size for path in paths) > MAX_BYTES:
@@ -72,5 +72,5 @@ class Candidate:
         return Measurements(path.read_text(encoding="utf-8-sig", errors="replace"))
 
 
-def _irrelevant(path: Path) -> bool:
+def irrelevant(path: Path) -> bool:
     return path.name in (".git", "__pycache__", "node_modules") or (path / "pyvenv.cfg").exists()

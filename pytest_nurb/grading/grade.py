@@ -1,7 +1,7 @@
 """A grade, and the arithmetic of its score."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,6 +12,8 @@ PASS_MARK = 0.99
 Stage = Literal["gate", "printability", "dimension", "flex"]
 STAGES: tuple[Stage, ...] = ("gate", "printability", "dimension", "flex")
 PENALTIES = {"fail": 0.5, "warn": 0.25}
+WITNESSES: dict[str, Any] = {"checks": {"__all__": {"witness"}}}
+"""What to leave out of a file of many grades, where they would be most of its size."""
 
 
 class Record(BaseModel):

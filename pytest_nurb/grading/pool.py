@@ -1,11 +1,11 @@
 """A few graders for many trials. Agents mostly wait, and a warm grader holds about 1 GB."""
 
 import os
-import queue
 from pathlib import Path
 
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.workers import Workers
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.task import Instance
 
@@ -17,24 +17,16 @@ def graders_for(workers: int) -> int:
 
 class GraderPool:
     def __init__(self, size: int) -> None:
-        self._runtimes: dict[Grader, Runtime | None] = {Grader(): None for _ in range(size)}
-        # Last in, first out, so that a second grader warms up only if two parts ever wait at once.
-        self._idle: queue.LifoQueue[Grader] = queue.LifoQueue()
-        for grader in self._runtimes:
-            self._idle.put(grader)
+        self._workers = Workers(size)
+        self._runtimes: dict[Grader, Runtime] = {}
 
     def grade(self, instance: Instance, project: Path) -> Grade:
-        grader = self._idle.get()
-        try:
+        with self._workers.borrowed() as grader:
             # If an agent edited the runtime, a warm server could still import from it.
-            if (runtime := ensure_runtime()) != self._runtimes[grader]:
+            if (runtime := ensure_runtime()) != self._runtimes.get(grader):
                 grader.close()
                 self._runtimes[grader] = runtime
             return grader.grade(instance, project)
-        finally:
-            self._idle.put(grader)
 
     def close(self) -> None:
-        """A grader that is still busy ends with this process."""
-        while not self._idle.empty():
-            self._idle.get().close()
+        self._workers.close()

@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.grading.building import build, nurb_launch, stopped_because
+from pytest_nurb.grading.building import Recipe, build, nurb_launch, stopped_because
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.measuring import cadquery_launch
 from pytest_nurb.runtime.protocol import Limits, Request
@@ -59,7 +59,7 @@ class Surveyor:
             write_files(Path(project), {**instance.fixture, **instance.solution()})
             try:
                 candidate = Candidate(instance, Path(project))
-                built = build(self._nurb, limits, candidate, {}, candidate.measurements)
+                built = build(self._nurb, limits, candidate, Recipe({}, candidate.measurements))
             except Rejected:
                 return Survey()
         outcome = self._cadquery.run(Request("survey", limits, {"brep": built.brep}))

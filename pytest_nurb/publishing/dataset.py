@@ -10,11 +10,11 @@ from pytest_nurb.batch.exclusive import exclusive
 from pytest_nurb.batch.journal import Journal, write_lines
 from pytest_nurb.batch.progress import work_through
 from pytest_nurb.batch.stored import StoredRun
-from pytest_nurb.batch.workers import grade_files
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, printable, write_whole
-from pytest_nurb.grading.grade import Grade
+from pytest_nurb.grading.grade import WITNESSES, Grade
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.workers import grade_files
 from pytest_nurb.publishing.card import MARK, UNSPECIFIED, card
 from pytest_nurb.publishing.pairs import make_pairs
 from pytest_nurb.publishing.privacy import Privacy
@@ -104,7 +104,12 @@ class Dataset:
             except Exception as error:  # an error, never a score, and no reason to stop the others
                 self.errors.append(f"{sample}: {error}")
                 return "error"
-            journal.add({"inputs": sample.inputs, "grade": result.model_dump(mode="json")})
+            journal.add(
+                {
+                    "inputs": sample.inputs,
+                    "grade": result.model_dump(mode="json", exclude=WITNESSES),
+                }
+            )
             return f"{result.status} {result.score:.3f}"
 
         work_through(

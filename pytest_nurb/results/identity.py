@@ -20,9 +20,9 @@ _EARLIER_ADAPTERS = {
 }
 
 
-def benchmark_revision(instance: Instance, harness: Harness) -> str:
+def benchmark_revision(instance: Instance, adapter: type[Harness]) -> str:
     """The task, the grader, the adapter, and the lock, whose hashes pin nurb and its skill."""
-    return digest(_task(instance.task.folder), grader_revision(), _adapter(type(harness)))
+    return digest(_task(instance.task.folder), grader_revision(), _adapter(adapter))
 
 
 def session_revisions(instance: Instance, harness: Harness, prompt: str) -> list[str]:

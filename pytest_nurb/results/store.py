@@ -13,7 +13,7 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from pytest_nurb.files import digest, read_text, write_whole
-from pytest_nurb.grading.grade import Record
+from pytest_nurb.grading.grade import WITNESSES, Record
 from pytest_nurb.results.rows import ErrorRow, Row
 
 Stored = TypeVar("Stored", bound=Record)
@@ -120,14 +120,9 @@ def _grading(row: Row) -> tuple[str, str]:
     return row.session_id, row.benchmark_revision
 
 
-def _never_set(row: Row | ErrorRow) -> set[str]:
-    """A row from an earlier release gains no field by being rewritten."""
-    return set(Row.model_fields) - row.model_fields_set if isinstance(row, Row) else set()
-
-
 def _line(row: Row | ErrorRow) -> str:
+    # A row from an earlier release gains no field by being rewritten.
+    never_set = Row.model_fields.keys() - row.model_fields_set if isinstance(row, Row) else ()
+    stored = row.model_dump(mode="json", exclude=WITNESSES | dict.fromkeys(never_set, True))
     # ASCII only, so that no reader's idea of a line break can split a row.
-    stored = row.model_dump(mode="json", exclude=_never_set(row))
-    for check in stored["checks"] if isinstance(row, Row) else ():
-        check.pop("witness", None)  # it would be most of the file; row.json has it
     return json.dumps(stored) + "\n"

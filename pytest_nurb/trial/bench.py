@@ -75,7 +75,7 @@ class Bench:
             row = load(Row, self.path(trial) / "row.json")
         except (OSError, ValueError):
             return None
-        current = row.benchmark_revision == benchmark_revision(trial.instance, self.harness)
+        current = row.benchmark_revision == benchmark_revision(trial.instance, type(self.harness))
         return row if current else None
 
     def flags(self, trial: Trial, session_id: str, calls: list[str]) -> list[Flag]:

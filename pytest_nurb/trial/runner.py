@@ -86,7 +86,7 @@ class Runner:
             **session.model_dump(exclude={"flags"}),
             **grade.model_dump(),
             benchmark_version=version("pytest-nurb"),
-            benchmark_revision=benchmark_revision(instance, self.bench.harness),
+            benchmark_revision=benchmark_revision(instance, type(self.bench.harness)),
             prior_attempts=attempts_aside(path),
             flags=self._flags(trial, session) if session.flags is None else session.flags,
         )

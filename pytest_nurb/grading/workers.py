@@ -1,9 +1,10 @@
 """Warm graders behind a thread pool. Threads are enough: the work is done in their servers."""
 
+import contextlib
 import os
 import queue
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
@@ -31,11 +32,10 @@ class Workers:
     def __init__(self, count: int) -> None:
         if not isinstance(count, int) or not 1 <= count <= MAX_WORKERS:
             raise BadInput(f"workers must be a whole number from 1 to {MAX_WORKERS}, not {count!r}")
-        self._graders = [Grader() for _ in range(count)]
         # Last in, first out, so that another grader warms up only when all the warm ones are busy.
         self._idle: queue.LifoQueue[Grader] = queue.LifoQueue()
-        for grader in self._graders:
-            self._idle.put(grader)
+        for _ in range(count):
+            self._idle.put(Grader())
         self._threads = ThreadPoolExecutor(count, thread_name_prefix="nurb-grader")
         self._pid = os.getpid()
 
@@ -49,19 +49,25 @@ class Workers:
                 raise BadInput("this Grader is closed") from None
             raise
 
+    @contextlib.contextmanager
+    def borrowed(self) -> Iterator[Grader]:
+        """A grader for the calling thread, as soon as one is idle."""
+        grader = self._idle.get()
+        try:
+            yield grader
+        finally:
+            self._idle.put(grader)
+
     def close(self, cancel: bool = False) -> None:
-        """Work that has begun is always finished."""
+        """Submitted work that has begun is finished. A borrowed grader ends with this process."""
         if os.getpid() == self._pid:
             self._threads.shutdown(cancel_futures=cancel)
-            for grader in self._graders:
+            for grader in list(self._idle.queue):
                 grader.close()
 
     def _run(self, work: Callable[[Grader], T]) -> T:
-        grader = self._idle.get()
-        try:
+        with self.borrowed() as grader:
             return work(grader)
-        finally:
-            self._idle.put(grader)
 
 
 def grade_files(grader: Grader, instance: Instance, files: Mapping[str, str]) -> Grade:
