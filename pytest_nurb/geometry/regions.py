@@ -16,6 +16,7 @@ Region = BaseGeometry
 Points = NDArray[np.float64]
 
 _DUST = 1e-9
+_ALIKE = 1e-6
 # A facet's diagonal leaves a corner that is none, and offsets are slow in the number of corners.
 _IN_LINE = 1e-7
 
@@ -51,6 +52,11 @@ def pieces(region: Region) -> list[Polygon]:
     parts = shapely.get_parts(shapely.get_parts(region))
     areas = [part for part in parts if isinstance(part, Polygon) and part.area > _DUST]
     return sorted(areas, key=lambda part: -part.area)
+
+
+def alike(one: Region, other: Region) -> bool:
+    """A prism's sections differ only in where its facets' diagonals cross them."""
+    return abs(one.area - other.area) < _ALIKE and (one ^ other).area < _ALIKE
 
 
 def openings(region: Region) -> list[Polygon]:

@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.affinity import translate
 
 from pytest_nurb.geometry.part import Part
@@ -123,9 +124,9 @@ class _Search:
             # Unlike `distance`, this uses the prepared index.
             depths.append(shapely.length(shapely.shortest_line(self.material, moved)))
         order = np.lexsort((np.max(depths, axis=0), -np.min(lengths, axis=0).round(3)))
-        for x, z in centres[order].tolist():
-            if _lies_on(self.material, self.bundle, (x, z)):
-                yield x, z
+        # The first few nearly always do, and the rest are judged in bulk.
+        for some in np.split(centres[order], range(4, len(order), 200)):
+            yield from map(tuple, some[_lie_on(self.material, self.bundle, some)].tolist())
 
     def _held_along(self, centre: Point2) -> Verdict:
         bundle = self.bundle
@@ -160,17 +161,21 @@ class _Search:
 
 
 def _lies_on(material: Region, bundle: Bundle, centre: Point2) -> bool:
-    """Whether the bundle, moved down, meets a floor or a slope.
+    return bool(_lie_on(material, bundle, np.array([centre]))[0])
+
+
+def _lie_on(material: Region, bundle: Bundle, centres: Points) -> NDArray[np.bool_]:
+    """Whether the bundle, moved down from each centre, meets a floor or a slope.
 
     Balanced on the edge of a lip, above a channel too narrow for it, it is also stopped both
     ways. That must not count, or no channel could ever be too tight.
     """
-    x, z = centre
-    support = material.intersection(disc((x, z - bundle.nudge), 2 * bundle.reach))
-    if support.is_empty:
-        return False
-    left, low, right, high = support.bounds
-    return bool(left <= x or math.hypot(right - left, high - low) >= LEDGE * bundle.diameter)
+    outline = shapely.get_coordinates(disc((0, -bundle.nudge), 2 * bundle.reach))
+    supports = shapely.intersection(material, shapely.polygons(centres[:, None] + outline))
+    # Where there is no support its bounds are NaN, of which neither test is true.
+    left, low, right, high = shapely.bounds(supports).T
+    wide = np.hypot(right - left, high - low) >= LEDGE * bundle.diameter
+    return np.asarray((left <= centres[:, 0]) | wide)
 
 
 def _samples(places: Region) -> Points:

@@ -13,6 +13,7 @@ from pytest_nurb.geometry.gauges import pin
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import (
     Region,
+    alike,
     disc,
     edge_points,
     fit_circle,
@@ -125,9 +126,13 @@ class Mount:
 def find_mounts(part: Part, screw: Screw) -> list[Mount]:
     """Every bore that admits the screw's pin and fits it over half its circumference."""
     centres: list[Point2] = []
+    before: list[Region] = []
     for depth in _DEPTHS:
         stations = Span.around(part.box.x.low + depth, _FITTED)
         sections = [part.section(X, at) for at in stations]
+        if before and all(map(alike, before, sections)):
+            continue
+        before = sections
         for centre in _snug_places(sections, screw.bore):
             if all(np.hypot(*np.subtract(centre, seen)) > screw.bore / 2 for seen in centres):
                 centres.append(centre)

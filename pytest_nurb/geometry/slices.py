@@ -8,13 +8,12 @@ import numpy as np
 import shapely
 
 from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import Region, thick
+from pytest_nurb.geometry.regions import Region, alike, thick
 from pytest_nurb.geometry.space import PLAY, Axis, Facing, Span
 
 _EVEN_CELLS = 20
 _PRECISION = 0.005
 _STRAIGHT = 1e-7
-_ALIKE = 1e-6
 
 Found = TypeVar("Found")
 
@@ -40,9 +39,8 @@ class Slices:
         return self._cut[station]
 
     def _thickened(self, outline: Region) -> Region:
-        """A prism's sections differ only in where facets' diagonals cross, and count as one."""
         for seen, section in self._by_outline:
-            if abs(seen.area - outline.area) < _ALIKE and (seen ^ outline).area < _ALIKE:
+            if alike(seen, outline):
                 return section
         section = thick(shapely.simplify(outline, _STRAIGHT), self._thickness)
         shapely.prepare(section)
