@@ -148,9 +148,11 @@ def test_a_sentence_with_leeway_states_nothing_exactly(sentence, exact):
 
 def test_a_check_that_always_holds_is_a_false_pass_and_never_tripped(spacer, warm):
     never_fails = ("return part.measures(Z, size.height)", "return g.HOLDS")
-    declared = only("dimension_off", but=["shrunk", "enlarged", "wall_tripled", "height_tripled"])
+    declared = only("dimension_off", but=["shrunk", "enlarged", "wall_tenfold", "height_tenfold"])
+    declared += '[no_kind]\nshift = { WALL = -1 }\nfails = ["wall"]\n'
     done = selftest("--task", spacer(declared, never_fails), warm)
     assert done.exit_code == 1
+    assert "Not run: 1 table with no kind in cases.toml" in done.stdout
     assert "FALSE PASS  spacer, seed 13: height_off (dimension_off)" in done.stdout
     assert "dimension.tall must fail, and held" in done.stdout
     assert "NEVER TRIPPED  spacer: no corruption fails dimension.tall" in done.stdout

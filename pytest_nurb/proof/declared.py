@@ -134,6 +134,8 @@ def _explain(error: Any) -> str:
     said = error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
         said = f"no such key. Choose from {', '.join(Declared.model_fields)}"
+    elif error["type"] == "string_pattern_mismatch":
+        said = "write it in lower-case letters, digits and _, such as thin_wall"
     elif table and place[2:3] in (["swap"], ["record"]):
         key, said = place[2], 'write it as ["old text", "new text"]'
     return f"{table}{key}: {said}" if key else f"{table}{said}"

@@ -19,6 +19,7 @@ from pytest_nurb.task.measurements import FILENAME
 _TOO_THIN = "printability.min_wall"
 _SOLIDS = r"\b(Box|Cylinder|Cone|Sphere|Torus|Wedge|extrude|revolve|loft|sweep|counterbore)\("
 _TOP_CORNER = "corner = body.vertices().group_by(Axis.Z)[-1].sort_by(Axis.X)[-1]\n"
+_FACTORS = {"halved": 0.5, "doubled": 2, "tenfold": 10}
 _INVENTED = (
     "body = body.fillet_edges(0.5)",
     "body = body.chamfer_all(0.4)",
@@ -79,7 +80,7 @@ class Reference:
             # The default of a parameter is given in the signature, and not by a check.
             stated = () if field in self._task.parameters else wording.stating(self._task, field)
             yield Draft(f"{field}_off", files, stated)
-            for way, factor in (("halved", 0.5), ("tripled", 3)):
+            for way, factor in _FACTORS.items():
                 new = max(1, int(value * factor)) if count else round(value * factor, 6)
                 yield Draft(f"{field}_{way}", self._written(self._source.with_constant(name, new)))
         for way, factor in (("shrunk", 0.4), ("enlarged", 2.5)):
@@ -127,6 +128,16 @@ class Reference:
             "body += Pos(corner.X + 4, corner.Y, corner.Z + 4.5) * Box(8, 3, 2)"
         )
         yield Draft("level_hook", self._edited(_TOP_CORNER + hook), ["printability.overhang"])
+        # High enough to leave room for whatever the part holds, but in the way of putting it there.
+        roof = (
+            "box = body.bounding_box()\n"
+            "rise = box.diagonal\n"
+            "plan = Pos(box.min) * Rectangle(box.size.X, box.size.Y, align=Align.MIN)\n"
+            "post = Pos(corner.X, corner.Y, corner.Z + rise / 2 - 0.5) * Box(2, 2, rise + 1)\n"
+            "body += post & extrude(plan, 3 * rise)\n"
+            "body += Pos(0, 0, corner.Z - box.min.Z + rise - 1) * extrude(plan, 2)"
+        )
+        yield Draft("roofed", self._edited(_TOP_CORNER + roof))
 
     def wrong_axis(self) -> Iterator[Draft]:
         x, y, z = self.survey.extents

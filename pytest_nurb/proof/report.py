@@ -122,7 +122,7 @@ def _reproduction(outcome: Outcome) -> Iterator[str]:
         command = ["grade", task.locator, str(outcome.project), "--seed", seed]
     else:
         command = ["selftest", "--task", task.locator, "--seeds", seed, "--case", name]
-        table = CaseFile.of(task).tables.get(name.removesuffix("-inside").removesuffix("-outside"))
+        table = CaseFile.of(task).tables.get(_table(outcome))
         command += ["--pinned"] if table and not table.kind else []
         command += ["--keep", "selftest-cases"]
     yield f"To reproduce: {shlex.join(['pytest-nurb', *command])}"
@@ -144,6 +144,8 @@ def _total(proof: Proof) -> str:
         lines.append(f"Harmless: {', '.join(f'{n} {kind}' for kind, n in harmless.items())}")
     if proof.partial and tripped < checks:
         lines.append("Cases were left out, so not every check had to be tripped.")
+    if not proof.partial and (unused := sum(_pinned_left_out(proof, t) for t in proof.tasks)):
+        lines.append(f"Not run: {_count(unused, 'table')} with no kind in {FILENAME}. See --pinned")
     counts = [
         _count(sum(bool(each.false_passes) for each in outcomes), "false pass", "false passes"),
         _count(sum(bool(each.false_fails) for each in outcomes), "false fail"),
@@ -155,6 +157,17 @@ def _total(proof: Proof) -> str:
         counts.append(_count(len(proof.errors), "error"))
     verdict = "ERROR" if proof.errors else "PASS" if proof.holds else "FAIL"
     return "\n".join([*lines, f"{verdict}: {', '.join(counts)}"])
+
+
+def _pinned_left_out(proof: Proof, task: Task[Any]) -> int:
+    """Said aloud, since an author may only have forgotten the kind."""
+    graded = {_table(each) for each in proof.of(task)}
+    tables = CaseFile.of(task).tables
+    return sum(table.kind is None and name not in graded for name, table in tables.items())
+
+
+def _table(outcome: Outcome) -> str:
+    return outcome.case.name.removesuffix("-inside").removesuffix("-outside")
 
 
 def _count(number: int, one: str, many: str = "") -> str:
