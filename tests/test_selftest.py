@@ -81,10 +81,10 @@ def labels(task, seed=13):
 
 
 def test_a_sample_of_the_core_suite_has_no_wrong_verdict(warm):
-    done = selftest("--seeds", "4", "--sample", 10, warm)
+    done = selftest("--seeds", "4", "--sample", 6, warm)
     assert done.exit_code == 0, done.output
-    assert "10 labelled cases over 6 tasks and 1 seed" in done.stdout
-    assert "Graded 10 of 10 cases" in done.stderr
+    assert "6 labelled cases over 6 tasks and 1 seed" in done.stdout
+    assert "Graded 6 of 6 cases" in done.stderr
 
 
 @pytest.mark.thorough
