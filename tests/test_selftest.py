@@ -72,7 +72,7 @@ def warm(monkeypatch, grader):
         def grade(self, instance, project):
             return grader.grade(instance, project)
 
-    monkeypatch.setattr("pytest_nurb.proof.runner.Grader", Borrowed)
+    monkeypatch.setattr("pytest_nurb.grading.workers.Grader", Borrowed)
     return "--workers=1"
 
 

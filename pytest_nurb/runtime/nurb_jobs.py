@@ -123,4 +123,9 @@ def _explain(error: BaseException, project: str) -> str:
         said = error.msg
     own = [f" ({file}, line {line})" for file, line in places if file.startswith(project)]
     text = f"{type(error).__name__}: {said.strip().partition(chr(10))[0][:400]}{''.join(own[-1:])}"
-    return text.replace(f"{project}/", "").encode(errors="replace").decode()
+    return (
+        text.replace(f"{project}/", "")
+        .replace(sys.prefix, "<runtime>")
+        .encode(errors="replace")
+        .decode()
+    )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import DOWN, PLAY, UP, Part, Span, Verdict, X, Y, Z
@@ -96,6 +97,10 @@ def pocket_floors(part: Part, size: Size) -> Iterator[Verdict]:
     found, wanted = pockets(part, size), size.rows * size.columns
     if len(found) != wanted:
         yield g.fault(f"{wanted} pockets", str(len(found)), part.box.middle)
+    along_y = sorted(pocket.centre[Y] for pocket in found)
+    rows = 1 + sum(far - near > size.pocket / 2 for near, far in pairwise(along_y))
+    if rows != size.rows:
+        yield g.fault(f"{size.rows} rows", str(rows), part.box.middle)
     for pocket in found:
         at = Z.point(part.bed + size.floor, pocket.centre)
         yield g.equal(size.pocket, pocket.diameter, at, "diameter of a pocket")
