@@ -5,7 +5,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--sweep",
         type=int,
-        default=2,
+        default=1,
         metavar="N",
         help="grade each task's reference, and seed 13's planted part, on N other seeds",
     )

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from pytest_nurb.batch import workers
+from pytest_nurb.grading import workers
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import write_files
 

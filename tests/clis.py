@@ -125,10 +125,10 @@ class User:
         options = ["--harness", self.name, "--model", self.cli.model, "--retries", "0", *CLIP]
         return self._run(script, [*PYTEST, *options, *arguments])
 
-    def attempt(self, script, timeout=240, signal="none"):
+    def attempt(self, script, timeout=240, signal="none", isolation="bwrap"):
         """One session with no checks before it and no grade after. Gives what was stored."""
         driver = [sys.executable, "-P", TESTS / "one_attempt.py"]
-        done = self._run(script, [*driver, self.name, self.cli.model, timeout, signal])
+        done = self._run(script, [*driver, self.name, self.cli.model, timeout, signal, isolation])
         assert done.status == 0, done.output
         return json.loads(done.output.splitlines()[-1])
 

@@ -1,4 +1,4 @@
-"""Usage: one_attempt.py HARNESS MODEL TIMEOUT SIGNAL. Makes one sandboxed attempt, and prints it.
+"""Usage: one_attempt.py HARNESS MODEL TIMEOUT SIGNAL ISOLATION. Makes one attempt, and prints it.
 
 Once the agent has made a file called `busy`, SIGNAL is sent to its CLI.
 """
@@ -29,11 +29,13 @@ def send_when_busy(path, number):
     inner.children()[0].send_signal(number)
 
 
-def main(name, model, timeout, sent):
+def main(name, model, timeout, sent, isolation):
     harness = find_harness(name)(model)
     type(harness).version = lambda _: "pinned"
     folder = RunFolder(Path("results/attempts").absolute())
-    bench = Bench(harness, folder, float(timeout), Sandbox([], []))
+    bench = Bench(
+        harness, folder, float(timeout), Sandbox([], []) if isolation == "bwrap" else None
+    )
     trial = Trial(find_task("cable_clip").instance(13), 1)
     if sent != "none":
         arguments = [bench.path(trial), signal.Signals[sent]]

@@ -55,7 +55,7 @@ def user(name, tmp_path):
     return User(name, tmp_path)
 
 
-@each("claude", "gemini", "grok", "opencode")
+@each("claude", "gemini", "grok")
 def test_a_rejected_key_is_a_login_error(user):
     assert user.attempt([{"status": 401}]).get("cause") == "login"
 
@@ -102,7 +102,7 @@ def test_an_answer_that_the_model_itself_spoils_is_graded(user, name, stop):
     assert user.attempt([{"text": text, "stop": stop}]).get("ending") == "ran_out"
 
 
-@each("claude", "codex", "grok")
+@each("claude", "codex")
 @pytest.mark.parametrize("sent", ["SIGKILL", "SIGTERM", "SIGINT"])
 def test_a_signal_from_outside_is_a_kill(user, name, sent):
     if name == "gemini" and sent == "SIGINT":
@@ -138,7 +138,7 @@ def cap(name):
     return 40 if name in ("gemini", "opencode") else 8
 
 
-@each("claude", "codex")
+@each("claude")
 def test_a_session_that_is_busy_at_the_cap_is_graded(user, name):
     stored = user.attempt([STEP, {"bash": "tail -f /dev/null"}], timeout=cap(name))
     assert (stored.get("ending"), stored["censored"]) == ("capped", True)

@@ -105,8 +105,8 @@ def test_nothing_of_the_users_own_arrives_without_a_sandbox_either(name, tmp_pat
         assert "Set TMPDIR" in user.pytest([DONE], "--isolation", "none").output
         shutil.rmtree(user.home / ".git")
     look = 'env; cat "${XDG_CONFIG_HOME:-$HOME/.config}"/nurb/*; true'
-    done = user.pytest([{"bash": look}, DONE], "--isolation", "none")
-    assert [row["isolation"] for row in done.rows] == ["none"], done.output
+    stored = user.attempt([{"bash": look}, DONE], isolation="none")
+    assert (stored["isolation"], stored["ending"]) == ("none", "finished")
     assert model_requests(user)[0].count(SKILL) == 1
     assert "PYTEST_NURB_SESSION" in model_requests(user)[-1] or name == "gemini"
     assert MARK not in json.dumps(user.requests)
@@ -139,7 +139,7 @@ def test_a_cli_that_is_not_logged_in_is_refused_before_any_request(name, tmp_pat
     ("name", "arguments", "said"),
     [
         ("codex", "--effort persistent", "Choose from low, medium, high, xhigh, max, ultra"),
-        ("opencode", "--effort low", "Choose from high"),
+        pytest.param("opencode", "--effort low", "Choose from high", marks=pytest.mark.thorough),
         ("gemini", "--effort max", "Choose from low, medium, high"),
         ("gemini", "--model gemini-2.5-pro --effort low", "from gemini-3 on"),
         ("codex", "--max-cost 5", "reports no cost"),

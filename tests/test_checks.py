@@ -8,18 +8,17 @@ from pytest_nurb.grading.witness import MAX_TRIANGLES
 from pytest_nurb.proof.case import covers, dimension
 from pytest_nurb.proof.declared import CaseFile
 from pytest_nurb.proof.source import Source
-from tests.variations import AS_NURBS, TASKS, TRANSLATED, public, varied
+from tests.variations import AS_NURBS, TASKS, TRANSLATED, public, sampled, varied
 
 FILES = {task: CaseFile.of(public(task).task) for task in TASKS}
 
 
-def names(marks_unless_pinned=()):
+def names():
     """By name, so that collecting them rewrites no source."""
     for task, file in FILES.items():
         for name, table in file.tables.items():
-            marks = marks_unless_pinned if table.kind else ()
             for side, end in enumerate([""] if table.inside is None else ["-inside", "-outside"]):
-                yield pytest.param(task, name, side, id=f"{task}-{name}{end}", marks=marks)
+                yield pytest.param(task, name, side, id=f"{task}-{name}{end}")
 
 
 def labelled(task, name, side):
@@ -45,7 +44,7 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
             assert check.at or "measurements.toml" in check.message
 
 
-@pytest.mark.parametrize(("task", "name", "side"), list(names(pytest.mark.thorough)))
+@pytest.mark.parametrize(("task", "name", "side"), sampled(names(), every=11))
 def test_storage_and_position_change_no_verdict(failed_checks, task, name, side):
     case, path = labelled(task, name, side), public(task).part_path
     moved = Source(case.files[path]).finished_with(f"{TRANSLATED}\n{AS_NURBS}").with_imports()

@@ -98,7 +98,7 @@ def test_doctor_grades_a_part_and_only_warns_of_a_missing_agent(tmp_path, monkey
     examined = cli("doctor")
     assert examined.exit_code == 0
     assert "scored it 1.0" in examined.stdout
-    assert "warn  claude" in examined.stdout
+    assert "claude is not on PATH" in examined.stdout
 
 
 def test_doctor_fails_when_there_can_be_no_runtime(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 
 from pytest_nurb.task.discovery import find_task
 from tests import variations as v
-from tests.variations import TASKS, faults, public, varied
+from tests.variations import TASKS, faults, public, sampled, varied
 
 PARTS = Path(__file__).with_name("parts")
 with (PARTS / "index.tsv").open(encoding="utf-8") as index:
@@ -34,7 +34,17 @@ def resized(task, expression, name=None):
     return varied(instance, swap=(line, f"    {name} = {value}\n{line}"))
 
 
-@pytest.mark.parametrize("row", PROJECTS, ids=lambda row: f"{row['task']}-{row['name']}")
+def stored(row):
+    name = f"{row['task']}-{row['name']}"
+    slow = (name.endswith("_2") and row["score"] == "1.0") or name == "valve_knob-curved"
+    return pytest.param(row, id=name, marks=pytest.mark.thorough if slow else ())
+
+
+def each_task_with(*changes, every):
+    return sampled((pytest.param(task, c) for c in changes for task in TASKS), every)
+
+
+@pytest.mark.parametrize("row", [stored(row) for row in PROJECTS])
 def test_a_stored_project_gets_its_verdict(grader, row):
     instance = find_task(row["task"]).instance(int(row["seed"]))
     grade = grader.grade(instance, PARTS / row["task"] / row["name"])
@@ -44,19 +54,19 @@ def test_a_stored_project_gets_its_verdict(grader, row):
 
 
 def test_every_stored_project_is_listed():
-    stored = {(path.parent.name, path.name) for path in PARTS.glob("*/*")}
-    assert stored == {(row["task"], row["name"]) for row in PROJECTS}
+    on_disk = {(path.parent.name, path.name) for path in PARTS.glob("*/*")}
+    assert on_disk == {(row["task"], row["name"]) for row in PROJECTS}
 
 
-@pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("edit", ["MIRRORED", "TRANSLATED", "WRAPPED", "THROUGH_STEP"])
+@pytest.mark.parametrize(
+    ("task", "edit"), each_task_with("MIRRORED", "TRANSLATED", "WRAPPED", "THROUGH_STEP", every=5)
+)
 def test_the_reference_scores_one_however_it_is_placed_or_wrapped(grade, task, edit):
     result = grade(public(task), varied(public(task), getattr(v, edit)))
     assert result.score == 1.0, faults(result)
 
 
-@pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("edit", ["AS_NURBS", "SPLIT_FACES"])
+@pytest.mark.parametrize(("task", "edit"), each_task_with("AS_NURBS", "SPLIT_FACES", every=5))
 def test_faces_of_another_kind_cost_no_dimension_and_no_flex(grade, task, edit):
     result = grade(public(task), varied(public(task), getattr(v, edit)))
     assert (result.stages.dims, result.stages.flex) == (1.0, 1.0), faults(result)

@@ -15,7 +15,7 @@ import pytest
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.runtime import landlock
-from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.runtime.protocol import MB, Limits
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import write_files
@@ -295,6 +295,21 @@ def test_a_runtime_that_cannot_be_installed_is_an_error(tmp_path, monkeypatch):
         grader.grade(CLIP, tmp_path)
 
 
+def test_any_edit_changes_a_runtimes_fingerprint(tmp_path):
+    runtime, seen = Runtime(tmp_path), set()
+    file = tmp_path / "rules.py"
+    for edit in (
+        file.touch,
+        lambda: file.write_text("x"),
+        lambda: os.utime(file, (1, 1)),
+        file.unlink,
+    ):
+        edit()
+        seen.add(runtime.fingerprint())
+    assert len(seen) == 4
+
+
+@pytest.mark.thorough
 def test_an_edited_runtime_is_never_used_again(tmp_path, monkeypatch):
     ensure_runtime()  # fills uv's cache, so that the two installs below only copy
     monkeypatch.setenv("PYTEST_NURB_CACHE", str(tmp_path / "cache"))

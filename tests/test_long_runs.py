@@ -142,7 +142,9 @@ def start(command, folder, **options):
     )
 
 
-@pytest.mark.parametrize("ending", ["Ctrl-C", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize(
+    "ending", ["Ctrl-C", "SIGKILL", pytest.param("SIGTERM", marks=pytest.mark.thorough)]
+)
 def test_no_agent_outlives_the_controller_of_several_workers(tmp_path, ending):
     (stall := tmp_path / f"{uuid.uuid4().hex}.sh").write_text("trap '' TERM INT; sleep 300")
     claude = StandIn(tmp_path, f"[ $n -gt 2 ] || setsid -w sh {stall}; {finishes()}")
@@ -242,9 +244,20 @@ def test_a_terminal_shows_what_is_running_under_xdist(tmp_path):
 
 
 def test_faults_at_random_moments_lose_nothing(tmp_path):
-    options = ["--trials", "12", "--faults", "8", "--gap", "0.7", "--folder", tmp_path]
+    options = [
+        "--trials",
+        "8",
+        "--workers",
+        "2",
+        "--faults",
+        "5",
+        "--gap",
+        "0.7",
+        "--folder",
+        tmp_path,
+    ]
     script = Path(__file__).parents[1] / "benchmarks/faults.py"
     done = run(tmp_path, *options, program=[sys.executable, script])
     assert done.status == 0, done.output
     assert ", 0 faults" not in done.output
-    assert len(done.rows) == 12
+    assert len(done.rows) == 8

@@ -70,6 +70,7 @@ def test_a_wheel_built_from_a_crlf_checkout_runs_with_the_same_revision(tmp_path
     assert_runs_in_an_empty_folder(tmp_path, program)
 
 
+@pytest.mark.thorough
 def test_a_git_url_installs_and_runs(tmp_path, source):
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Import"]):

@@ -226,7 +226,7 @@ def test_a_session_cut_off_early_is_not_passed_off_under_a_longer_cap(tmp_path):
 def test_last_failed_goes_by_each_models_own_results(tmp_path):
     options = ["--task", "cable_clip", "--trials", "2", "--fail-under", "0"]
     run(tmp_path, *agent("false"), *options)
-    run(tmp_path, *agent(GOOD), *CLIP)
+    run(tmp_path, *agent("true"), *CLIP)
     assert "2 errors" in run(tmp_path, *agent("false"), *options, "--lf", "-n", "1").output
 
 

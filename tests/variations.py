@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from pytest_nurb.proof.change import Change
 from pytest_nurb.proof.harmless import AS_NURBS, SPLIT_FACES, THROUGH_STEP
 from pytest_nurb.task.discovery import BUILTIN, find_task
@@ -25,6 +27,14 @@ def varied(instance, edit="", value=None, **changes):
     source = files[instance.part_path]
     files[instance.part_path] = re.sub(r"from nurb import .*", "from nurb import *", source)
     return files
+
+
+def sampled(parameters, every):
+    """All of them with --thorough, and otherwise one in so many."""
+    return [
+        pytest.param(*each.values, id=each.id, marks=pytest.mark.thorough if n % every else ())
+        for n, each in enumerate(parameters)
+    ]
 
 
 def faults(grade):

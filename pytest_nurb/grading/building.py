@@ -58,7 +58,7 @@ def nurb_launch() -> Launch:
     home.mkdir(exist_ok=True)
     kept = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
     environment = {**kept, "HOME": str(home), "PATH": os.defpath, "PYTHONUTF8": "1"}
-    return Launch([str(runtime.python), "-s"], "pytest_nurb.runtime.nurb_jobs", environment)
+    return Launch([str(runtime.python), "-s", "-B"], "pytest_nurb.runtime.nurb_jobs", environment)
 
 
 def build(server: Server, limits: Limits, candidate: Candidate, recipe: Recipe) -> Built:

@@ -96,17 +96,19 @@ class Conductor:
     def _prepare(self, trials: Sequence[Trial]) -> None:
         bench, harness = self.benchmark.bench, self.benchmark.bench.harness
         found = survey(bench, trials)
-        if found.unfinished and not harness.free:
-            now = check_agent(bench)
+        if paying := bool(found.unfinished) and not harness.free:
+            now = harness.version()  # a missing CLI is reported before the runtime is installed
+        runtime = ensure_runtime()
+        if paying:
+            check_agent(bench, runtime)
             if others := sorted({each.harness_version for each in found.sessions} - {now}):
                 self.notices.append(
                     f"{harness.name} is now {now}. Finished sessions keep their own version "
                     f"({', '.join(others)}), and rows of different versions do not pool."
                 )
         check_output(bench)
-        ensure_runtime()
-        if found.unfinished and not harness.free:
-            check_runtime(bench, self.coordinator.graders)
+        if paying:
+            check_runtime(bench, runtime, self.coordinator.graders)
             if not landlock.version():
                 self.notices.append(
                     "Without Landlock, a part's build can read and write your files."

@@ -89,7 +89,7 @@ class _Running:
         package = str(Path(__file__).parents[1] / "__init__.py")
         try:
             self.process = subprocess.Popen(
-                [*launch.python, "-B", "-P", "-c", _BOOT, str(reply_end), launch.module, package],
+                [*launch.python, "-P", "-c", _BOOT, str(reply_end), launch.module, package],
                 env={**launch.environment, **_FORK_SAFE},
                 stdin=subprocess.PIPE,
                 stdout=self._log,

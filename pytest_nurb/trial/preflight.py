@@ -19,7 +19,7 @@ from pytest_nurb.harness._account import Remains
 from pytest_nurb.harness._workplace import Launch, Workplace
 from pytest_nurb.results.identity import grader_revision
 from pytest_nurb.results.rows import Session
-from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
@@ -56,28 +56,24 @@ def check_output(bench: Bench) -> None:
         raise BadInput(f"cannot write results to {bench.folder.path}: {error}") from error
 
 
-def check_agent(bench: Bench) -> str:
-    """Gives its version."""
-    version = bench.harness.version()
+def check_agent(bench: Bench, runtime: Runtime) -> None:
     results = next(path for path in bench.folder.results.parents if path.exists())
     for folder in (results, Path(tempfile.gettempdir())):
         if not has_room(folder, _ROOM_MB * MB):
             raise BadInput(f"{folder} has under {_ROOM_MB} MB free. Make room on its disk")
-    with _workplace(bench) as workplace:
+    with _workplace(bench, runtime) as workplace:
         bench.harness.check(workplace)
-    return version
 
 
-def check_runtime(bench: Bench, graders: GraderPool) -> None:
+def check_runtime(bench: Bench, runtime: Runtime, graders: GraderPool) -> None:
     """That an agent's nurb can build a part, and that the grader passes it. Once a day will do."""
-    runtime = ensure_runtime()
     libraries = os.environ.get("LD_LIBRARY_PATH", "")
     today = digest(str(runtime.root), grader_revision(), libraries, date.today().isoformat())
     note = runtime.root.parent / f"checked-{digest(sys.prefix, str(bench.sandbox is None))}"
     if note.exists() and read_text(note) == today:
         return
     instance = find_task("cable_clip").instance(PUBLIC_SEED)
-    with _workplace(bench) as workplace:
+    with _workplace(bench, runtime) as workplace:
         place = workplace.place
         write_files(place.project, instance.solution())
         variables = place.variables | ({"LD_LIBRARY_PATH": libraries} if libraries else {})
@@ -95,8 +91,8 @@ def check_runtime(bench: Bench, graders: GraderPool) -> None:
 
 
 @contextlib.contextmanager
-def _workplace(bench: Bench) -> Iterator[Workplace]:
-    runtime, session_id = ensure_runtime(), uuid.uuid4().hex
+def _workplace(bench: Bench, runtime: Runtime) -> Iterator[Workplace]:
+    session_id = uuid.uuid4().hex
     place = new_place(session_id)
     try:
         place.furnish("")
