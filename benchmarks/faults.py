@@ -37,13 +37,14 @@ case ${session} in [0-7]*) part=right;; [89a-c]*) part=thin;; *) part=fixed;; es
 cp {folder}/$part/parts/cable_clip.py parts/
 say finished $part
 """
+# By weight. Those that end a run cost a restart, which takes as long as twenty trials.
 _FAULTS = {
-    "agent": 6,
-    "supervisor": 3,
-    "worker": 4,
-    "grader": 3,
+    "agent": 24,
+    "supervisor": 10,
+    "worker": 6,
+    "grader": 2,
     "Ctrl-C": 1,
-    "controller": 2,
+    "controller": 1,
     "everything": 1,
 }
 _ROLES = {
@@ -111,7 +112,7 @@ def main(
     trials: int = 200,
     workers: int = 4,
     seed: int = 1,
-    gap: Annotated[float, typer.Option(help="The mean time between faults, in seconds.")] = 2.5,
+    gap: Annotated[float, typer.Option(help="The mean time between faults, in seconds.")] = 2.0,
     faults: Annotated[int, typer.Option(help="Leave the run in peace after this many.")] = 10_000,
     isolation: str = "auto",
     folder: Annotated[Path | None, typer.Option(help="Work here, and keep it.")] = None,

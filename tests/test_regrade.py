@@ -87,7 +87,7 @@ def test_a_published_row_keeps_its_fields_and_gets_todays_revision(regraded):
         1,
         {"num_turns": 4},
     )
-    assert row["benchmark_revision"] == benchmark_revision(CLIP, find_harness("claude")())
+    assert row["benchmark_revision"] == benchmark_revision(CLIP, find_harness("claude"))
     assert row["session_revision"].startswith("published-")
 
 
