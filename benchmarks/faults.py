@@ -71,12 +71,17 @@ class Ledger:
 class Saboteur:
     def __init__(self, seed: int, folder: Path) -> None:
         self.dice, self.folder = random.Random(seed), folder
+        self.deck: list[str] = []
         self.faults: Counter[str] = Counter()
         self.struck: set[str] = set()
         """Sessions whose agent or supervisor was itself killed."""
 
     def strike(self, run: psutil.Process) -> None:
-        (fault,) = self.dice.choices(list(_FAULTS), list(_FAULTS.values()))
+        # From a deck, so that every kind comes up.
+        self.deck = self.deck or self.dice.sample(
+            list(_FAULTS), sum(_FAULTS.values()), counts=list(_FAULTS.values())
+        )
+        fault = self.deck.pop()
         number = self.dice.choice([signal.SIGKILL, signal.SIGTERM])
         with contextlib.suppress(psutil.Error, ProcessLookupError):
             tree = run.children(recursive=True)
@@ -97,8 +102,7 @@ class Saboteur:
     def _kill(self, victims: list[psutil.Process], number: int, watch: bool = True) -> None:
         for victim in victims if watch else ():
             with contextlib.suppress(psutil.Error):
-                for process in (victim, *victim.children()):
-                    self.struck.add(process.environ().get(SESSION_VARIABLE, ""))
+                self.struck.update(_sessions_of(victim))
         for victim in victims:
             with contextlib.suppress(psutil.Error):
                 victim.send_signal(number)
@@ -218,6 +222,15 @@ def _audit(
             yield f"mis-scored: trial {row['trial']} has {row['score']}"
         if row["prior_attempts"] != attempts[row["trial"]]:
             yield f"miscounted: trial {row['trial']} had {attempts[row['trial']]} attempts before"
+
+
+def _sessions_of(process: psutil.Process) -> Iterator[str]:
+    """An agent has its session in its environment, and a supervisor holds the transcript open."""
+    yield process.environ().get(SESSION_VARIABLE, "")
+    for path in (Path(file.path) for file in process.open_files()):
+        if path.name == "transcript.txt" and not path.with_name("exit.json").exists():
+            with contextlib.suppress(OSError):
+                yield json.loads(path.with_name("attempt.json").read_text())["session_id"]
 
 
 def _lines(file: Path) -> list[dict[str, Any]]:

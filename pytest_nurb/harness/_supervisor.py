@@ -91,6 +91,8 @@ def supervise(command: Command) -> Exit:
         raise MeasurementFailed(f"could not run the agent: {said}")
     if supervisor.returncode == 0:
         return Exit(**json.loads(said))
+    if (record / EXIT).exists():  # it was killed with its work done
+        return Exit(**json.loads(read_text(record / EXIT)))
     end_marked(SESSION_VARIABLE, command.environment[SESSION_VARIABLE])
     return Exit(
         supervisor.returncode, _seconds_recorded(record, Path(command.stdin).stat().st_mtime)
