@@ -16,7 +16,7 @@ from pytest_nurb.trial.workspace import write_files
 _LIMIT_GB = 4
 
 
-def main(workers: int = 16, trials: int = 6) -> None:
+def main(workers: int = 16, trials: int = 4) -> None:
     """Every core task, by agents that wait and then hand in the reference part."""
     with tempfile.TemporaryDirectory() as folder:
         for task in select_tasks([], "core"):
