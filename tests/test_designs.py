@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pytest_nurb.task.discovery import find_task
+from pytest_nurb.trial.workspace import write_files
 from tests import variations as v
 from tests.variations import TASKS, faults, public, sampled, varied
 
@@ -129,15 +130,24 @@ def test_a_missing_or_mistyped_parameter_fails_just_its_probes(grade, old, new, 
     assert said in faults(result)[-1]
 
 
-def test_no_build_sees_what_an_earlier_one_imported_or_wrote(grade):
+def test_no_build_sees_what_an_earlier_one_imported_or_wrote(grader, tmp_path):
     cup = public("leg_cup")
     helper = "from nurb import measured\n\nWIDTH = measured('leg_width')\n"
-    read = "sys.path.append(os.path.dirname(__file__)) or __import__('sizes').WIDTH"
+    sizes = "__import__('lib.inner.sizes').inner.sizes"
+    read = f"sys.path.append(os.path.dirname(__file__)) or {sizes}.WIDTH"
     marks = "for mark in ('mark', os.path.expanduser('~/mark')): open(mark, 'x').close()"
     files = varied(cup, marks, swap=('measured("leg_width")', f"({read})"))
     files[cup.part_path] = f"import os, sys\n{files[cup.part_path]}"
-    result = grade(cup, files | {"parts/sizes.py": helper})
+    (tmp_path / "parts/lib/inner").mkdir(parents=True)
+    write_files(tmp_path, {**cup.fixture, **files, "parts/lib/inner/sizes.py": helper})
+    result = grader.grade(cup, tmp_path)
     assert result.score == 1.0, faults(result)
+
+
+def test_a_part_that_builds_only_once_in_a_process_loses_nothing(grade):
+    clip = public("cable_clip")
+    once = "import sys; assert not hasattr(sys, 'built'); sys.built = True"
+    assert grade(clip, varied(clip, once)).score == 1.0
 
 
 def test_a_crash_at_one_probe_loses_just_that_probe(grade):

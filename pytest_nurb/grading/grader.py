@@ -76,7 +76,9 @@ class Grading:
         sizes = every_size(self.instance)
         recipes = [Recipe.at(self.instance, self.candidate, values) for values in sizes]
         together = build_together(self.nurb, self.limits, self.candidate, recipes)
-        self.builds = dict(zip(map(repr, sizes), together, strict=False))
+        # A later build that fails is made again alone, in case an earlier one was the cause.
+        tried_together = zip(sizes, together, strict=False)
+        self.builds = {repr(v): b for v, b in tried_together if isinstance(b, Built) or not v}
         nominal = self._build({})
         if isinstance(nominal, Rejected):
             raise nominal

@@ -1,6 +1,5 @@
 """The jobs that run in the runtime. The only module that imports nurb."""
 
-import contextlib
 import hashlib
 import io
 import json
@@ -8,7 +7,6 @@ import os
 import sys
 import tempfile
 import traceback
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +26,14 @@ def build(part: str, recipes: list[tuple[str, dict[str, float]]]) -> bytes:
     The part's code runs here, so the host trusts neither. If the first build fails, it stops.
     """
     _one_thread()
-    answers = []
+    answers: list[bytes] = []
+    before = sys.path[:], set(sys.modules), dict(os.environ)
     for project, overrides in recipes:
-        with _leaving_no_trace(project):
-            report, brep = _build(project, part, overrides)
+        if answers:  # never after the last, so that nothing here can fail a build on its own
+            _restore(*before)
+        os.chdir(project)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(Path(project).parent)
+        report, brep = _build(project, part, overrides)
         report |= {"size": len(brep), "sha256": hashlib.sha256(brep).hexdigest()}
         answers += [json.dumps(report).encode(), b"\n", brep]
         if "error" in report and project == recipes[0][0]:
@@ -63,22 +65,14 @@ def _build(project: str, part: str, overrides: dict[str, float]) -> tuple[dict[s
         return {"error": _explain(error, project)}, b""
 
 
-@contextlib.contextmanager
-def _leaving_no_trace(project: str) -> Iterator[None]:
-    """The next build must import its own copy of a helper, and find no file of this one's."""
-    path, modules, environment = sys.path[:], set(sys.modules), dict(os.environ)
-    os.chdir(project)
-    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(Path(project).parent)
-    yield
+def _restore(path: list[str], modules: set[str], environment: dict[str, str]) -> None:
+    """The next build must import its own copy of each of the project's modules."""
+    for name in sys.modules.keys() - modules:
+        file = getattr(sys.modules[name], "__file__", None)
+        if not (file and file.startswith((sys.prefix, sys.base_prefix))):
+            del sys.modules[name]
     sys.path[:] = path
     sys.path_importer_cache.clear()
-    for name in sys.modules.keys() - modules:
-        module = sys.modules[name]
-        places = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
-        if any(
-            place and not str(place).startswith((sys.prefix, sys.base_prefix)) for place in places
-        ):
-            del sys.modules[name]
     os.environ.clear()
     os.environ.update(environment)
 
