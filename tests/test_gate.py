@@ -58,7 +58,7 @@ __import__("atexit").register(swap)
 ZEROS = {
     "exception": ("1 / 0", "ZeroDivisionError: division by zero (parts/cable_clip.py, line"),
     "invented API": ("body = Cuboid(1)", "NameError: name 'Cuboid' is not defined"),
-    "invented import": ("from nurb import Cuboid", "from 'nurb' (<runtime>/lib/"),
+    "invented import": ("from build123d import Cuboid", "'build123d' (<runtime>/lib/"),
     "returns nothing": ("body = None", "returned None"),
     "returns a builder": ("body = BuildPart()", "returned a BuildPart"),
     "empty shape": ("body -= slab(-9, 99, -9, 99, -9, 99)", "empty shape"),

@@ -94,7 +94,7 @@ def test_a_published_row_keeps_its_fields_and_gets_todays_revision(regraded):
 def test_our_row_stays_a_row_of_the_same_session(regraded):
     rows = by_trial(regraded.ours / "regraded.jsonl")
     assert {Row(**row).session_revision for row in rows.values()} == {OUR_ROW["session_revision"]}
-    today = benchmark_revision(CLIP, find_harness("command")(command="true"))
+    today = benchmark_revision(CLIP, find_harness("command"))
     assert rows["cable_clip", 1]["benchmark_revision"] == today
     assert rows["cable_clip", 1]["regrade"]["changes"] == []
 
