@@ -91,11 +91,9 @@ def supervise(command: Command) -> Exit:
         raise MeasurementFailed(f"could not run the agent: {said}")
     if supervisor.returncode == 0:
         return Exit(**json.loads(said))
-    if (record / EXIT).exists():  # it was killed with its work done
-        return Exit(**json.loads(read_text(record / EXIT)))
-    end_marked(SESSION_VARIABLE, command.environment[SESSION_VARIABLE])
-    return Exit(
-        supervisor.returncode, _seconds_recorded(record, Path(command.stdin).stat().st_mtime)
+    session_id, started = command.environment[SESSION_VARIABLE], Path(command.stdin).stat().st_mtime
+    return _recorded_exit(record) or Exit(
+        supervisor.returncode, _end_unsupervised(record, session_id, started)
     )
 
 
@@ -103,12 +101,17 @@ def recover_exit(record: Path, session_id: str, started_at: str) -> Exit:
     """How an agent ended after the run that started it was gone."""
     with (record / TRANSCRIPT).open("ab") as transcript:
         fcntl.flock(transcript, fcntl.LOCK_EX)
-    if (record / EXIT).exists():
-        return Exit(**json.loads(read_text(record / EXIT)))
-    end_marked(SESSION_VARIABLE, session_id)
     started = datetime.fromisoformat(started_at).timestamp()
-    return Exit(-signal.SIGKILL, _seconds_recorded(record, started), stopped="abandoned")
+    return _recorded_exit(record) or Exit(
+        -signal.SIGKILL, _end_unsupervised(record, session_id, started), stopped="abandoned"
+    )
 
 
-def _seconds_recorded(record: Path, started: float) -> float:
+def _recorded_exit(record: Path) -> Exit | None:
+    return Exit(**json.loads(read_text(record / EXIT))) if (record / EXIT).exists() else None
+
+
+def _end_unsupervised(record: Path, session_id: str, started: float) -> float:
+    """End an agent whose supervisor was killed. Gives the seconds that its transcript covers."""
+    end_marked(SESSION_VARIABLE, session_id)
     return max(0.0, (record / TRANSCRIPT).stat().st_mtime - started)

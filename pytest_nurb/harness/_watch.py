@@ -26,7 +26,7 @@ from pytest_nurb.harness._supervisor import (
     Command,
     Exit,
 )
-from pytest_nurb.processes import adopt_orphans, end_descendants, end_marked
+from pytest_nurb.processes import adopt_orphans, descendants, end_descendants, end_marked
 
 _GRACE_S = 3
 _POLL_S = 0.05
@@ -145,7 +145,7 @@ class _Watch:
     def _tree(self) -> list[psutil.Process]:
         """Without bubblewrap itself, which would take everything down with no grace."""
         found = []
-        for process in psutil.Process().children(recursive=True):
+        for process in descendants():
             with contextlib.suppress(psutil.Error):
                 if process.cmdline() != self.command.argv or not self._confined:
                     found.append(process)

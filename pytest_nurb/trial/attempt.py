@@ -22,11 +22,10 @@ from pytest_nurb.results.store import load, save
 from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
 from pytest_nurb.trial.bench import Bench, Trial
 from pytest_nurb.trial.custody import bring_home, live_place, name_aside, place_project, set_aside
-from pytest_nurb.trial.outcome import judge
+from pytest_nurb.trial.outcome import INTERRUPTED, judge
 from pytest_nurb.trial.workspace import create_project, prompt
 
 _ATTEMPT, _ERROR = "attempt.json", "error.json"
-_INTERRUPTED = Failure("interrupted", "the run was interrupted")
 
 
 def make_attempt(bench: Bench, trial: Trial) -> Session | ErrorRow:
@@ -83,10 +82,10 @@ def settle_leftover(bench: Bench, trial: Trial) -> Session | ErrorRow | None:
     try:
         begun = load(Begun, path / _ATTEMPT)
     except ValidationError:  # the first release saved too little to make a session of
-        return _fail(bench, path, load(Attempt, path / _ATTEMPT), _INTERRUPTED)
+        return _fail(bench, path, load(Attempt, path / _ATTEMPT), INTERRUPTED)
     ended = recover_exit(path, begun.session_id, begun.started_at)
     if not ((place := live_place(path)) and place.project.exists()):  # a reboot emptied /tmp
-        return _fail(bench, path, begun, _INTERRUPTED)
+        return _fail(bench, path, begun, INTERRUPTED)
     return _settle(bench, trial, begun, ended)
 
 

@@ -6,6 +6,8 @@ from pytest_nurb.harness._failures import Failure, diagnose
 from pytest_nurb.results.rows import Ending
 from pytest_nurb.trial.self_kill import kills_cli
 
+INTERRUPTED = Failure("interrupted", "the run was interrupted")
+
 # Shares of the cap. Silence may be the model thinking, so it takes more than failed requests do.
 _RETRYING_SHARE = 0.1
 _SILENT_SHARE = 0.5
@@ -20,7 +22,7 @@ def judge(harness: Harness, account: Account, remains: Remains) -> Ending | Fail
     if said in ("finished", "ran_out"):
         return "capped" if ended.stopped == "cap" else said
     if ended.stopped == "abandoned" and (said is None or said.cause == "killed"):
-        return Failure("interrupted", "the run was interrupted")
+        return INTERRUPTED
     if said is None and ended.stopped == "output":
         return "output_limit"
     if said is None and ended.stopped == "cap":
