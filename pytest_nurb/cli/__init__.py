@@ -1,21 +1,31 @@
 """The `pytest-nurb` command."""
 
+from importlib import import_module
+from importlib.util import find_spec
+
 import typer
 
-from pytest_nurb.cli import batch, doctor, export, grade, inspect, listing, new, regrade, selftest
+from pytest_nurb.cli import export, listing
+
+# Each is the function of that name, in the module of that name.
+_COMMANDS = {
+    "Tasks": ("inspect", "new", "doctor"),
+    "Grading": ("grade", "batch", "regrade", "selftest"),
+    "Results": ("report", "compare", "site", "view", "merge"),
+    "The leaderboard": ("contribute", "submit", "validate", "spot_check", "publish"),
+}
 
 app = typer.Typer(
-    help="Grade nurb parts and look at tasks. To run the benchmark: pytest --harness NAME",
+    help="Grade nurb parts, and read and share results. "
+    "To run the benchmark: pytest --harness NAME",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command("grade")(grade.grade)
-app.command("list")(listing.list_tasks)
-app.command("inspect")(inspect.inspect)
-app.command("new")(new.new)
-app.command("doctor")(doctor.doctor)
-app.command("regrade")(regrade.regrade)
-app.command("batch")(batch.batch)
-app.add_typer(export.app, name="export")
-app.command("selftest")(selftest.selftest)
+app.command("list", rich_help_panel="Tasks")(listing.list_tasks)
+for _panel, _names in _COMMANDS.items():
+    for _name in _names:
+        if find_spec(f"{__name__}.{_name}"):
+            _module = import_module(f"{__name__}.{_name}")
+            app.command(rich_help_panel=_panel)(getattr(_module, _name))
+app.add_typer(export.app, name="export", rich_help_panel="Results")
