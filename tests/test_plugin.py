@@ -313,6 +313,7 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
         ("--harness reference --suite cor", "Choose from core, all"),
         ("--harness reference --seeds 13,x", "13,14,20-24"),
         ("--harness reference --trials 0", "from 1 up"),
+        ("--harness reference --shard 0/2", "with I from 1 to N"),
         ("--harness reference --fail-under 80", "from 0 to 1"),
         ("--harness reference --timeout 0", "above 0"),
         ("--harness reference --agent-command true", "is for --harness command"),

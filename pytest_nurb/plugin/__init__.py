@@ -13,6 +13,7 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--trials",): ("N", "sessions for each task and seed (default: 3)"),
     ("--task",): ("NAME|PATH", "run this task; may be repeated"),
     ("--suite",): ("SUITE", "run this suite, or all (default: core)"),
+    ("--shard",): ("I/N", "run only share I of N of the selected trials, counting from 1"),
     ("--out",): ("DIR", "where results go (default: results)"),
     ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),
     ("--agent-command",): ("CMD", "the shell command that --harness command runs"),

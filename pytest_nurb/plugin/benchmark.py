@@ -35,6 +35,9 @@ class Benchmark:
     ) -> None:
         self.config, self.settings, self.bench, self.notices = config, settings, bench, notices
         self.only_failed = config.getoption("lf", False)
+        self.selection: list[Trial] = []
+        """Once they are collected, the trials of all shards together."""
+        self.share: list[Trial] = []
 
     @cached_property
     def trials(self) -> list[Trial]:
@@ -80,7 +83,8 @@ class Benchmark:
             f"{harness.effort_label}, isolation {isolation}, "
             f"up to {self.settings.timeout_s:g} s a session"
         )
-        return [header, *self.notices]
+        shard = f", shard {self.settings.shard}" if self.settings.shard else ""
+        return [header + shard, *self.notices]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(
@@ -93,22 +97,32 @@ class Benchmark:
         module = pytest.Module.from_parent(collector, path=path, name=MODULE_ID, nodeid=MODULE_ID)
         return pytest.CollectReport(collector.nodeid, "passed", None, [module])
 
+    @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
-        """Drop what `-m` rules out, and under `--lf` what this run's folder shows no fault in."""
+        """After `-k`, apply `-m`, `--shard`, and last `--lf`, which differs between machines."""
         expression = self.config.getoption("markexpr")
         trials: dict[pytest.Function, Any] = {item: item.callspec.params["trial"] for item in items}
         tasks = {t: chosen_stages(expression, {t.kind, t.suite}) for t in self.settings.tasks}
         kept = [item for item in items if tasks[trials[item].instance.task]]
+        self.selection = [trials[item] for item in kept]
+        if shard := self.settings.shard:
+            share = shard.share(trial.key for trial in self.selection)
+            kept = [item for item in kept if trials[item].key in share]
+        self.share = [trials[item] for item in kept]
         if self.only_failed:
             # pytest's own record mixes the failures of every model, so it must not filter too.
             self.config.option.lf = False
-            failed = [item for item in kept if str(trials[item]) in self.last_failed]
-            kept = (
-                failed if failed or self.config.option.last_failed_no_failures == "none" else kept
-            )
+            if self.last_failed or self.config.option.last_failed_no_failures == "none":
+                kept = [item for item in kept if str(trials[item]) in self.last_failed]
         if dropped := set(items) - set(kept):
             self.config.hook.pytest_deselected(items=[item for item in items if item in dropped])
             items[:] = kept
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """More shards than trials is no fault, though a selection of none still is."""
+        empty_shard = self.selection and not self.share
+        if empty_shard and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = pytest.ExitCode.OK
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(

@@ -1,9 +1,10 @@
 """The controller's side of running trials: getting ready, and looking after xdist's workers."""
 
+import contextlib
 import signal
 import threading
 from collections import Counter
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any
 
 import pytest
@@ -14,6 +15,7 @@ from pytest_nurb.harness._logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.plugin.settings import Settings
 from pytest_nurb.results.rows import ErrorRow
+from pytest_nurb.results.shards import note_shard
 from pytest_nurb.results.store import read_lines
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import ensure_runtime
@@ -42,6 +44,14 @@ def new_coordinator(settings: Settings, notify: Callable[[str], None]) -> Coordi
     return Coordinator(policy, GraderPool(graders_for(settings.workers)), notify)
 
 
+@contextlib.contextmanager
+def _as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, MeasurementFailed, OSError) as error:
+        raise pytest.UsageError(str(error)) from None
+
+
 class Conductor:
     def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
         self.benchmark, self.coordinator = benchmark, coordinator
@@ -54,10 +64,22 @@ class Conductor:
     def pytest_sessionstart(self) -> None:
         if threading.current_thread() is threading.main_thread():
             self._end_on_sigterm()
-        try:
-            self._prepare(self.benchmark.trials)
-        except (BadInput, MeasurementFailed, OSError) as error:
-            raise pytest.UsageError(str(error)) from None
+        if not self.benchmark.settings.shard:
+            with _as_usage_error():
+                self._prepare(self.benchmark.trials)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
+        """A shard's trials are known only now. xdist starts none before this is over."""
+        collected = yield
+        benchmark = self.benchmark
+        if shard := benchmark.settings.shard:
+            if self.hub:  # xdist leaves collecting to its workers
+                session.perform_collect()
+            with _as_usage_error():
+                self._prepare(benchmark.share)
+                note_shard(benchmark.bench.folder, shard, (t.key for t in benchmark.selection))
+        return collected
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import pytest
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness._base import Harness
+from pytest_nurb.results.shards import Shard
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks
@@ -28,6 +30,7 @@ class Settings:
     seeds: list[int]
     trials: int
     node_ids: list[str]
+    shard: Shard | None
     out: Path
     timeout_s: float
     fail_under: float | None
@@ -73,6 +76,7 @@ def read_settings(config: pytest.Config) -> Settings:
         seeds=seeds,
         trials=trials,
         node_ids=node_ids,
+        shard=_shard(option.nurb_shard),
         out=(here / Path(option.nurb_out or "results").expanduser()).resolve(),
         timeout_s=timeout or 3600.0,
         fail_under=_number(option.nurb_fail_under, "--fail-under", "a score from 0 to 1", most=1),
@@ -97,6 +101,15 @@ def _count(text: str | None, flag: str, default: int, least: int) -> int:
     if not text.isdecimal() or int(text) < least:
         raise BadInput(f"{flag} must be a whole number from {least} up, not {text!r}")
     return int(text)
+
+
+def _shard(text: str | None) -> Shard | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+    if not (found and 1 <= int(found[1]) <= int(found[2])):
+        raise BadInput(f"--shard must be I/N with I from 1 to N, such as 2/4, not {text!r}")
+    return Shard(int(found[1]), int(found[2]))
 
 
 def _number(text: str | None, flag: str, meaning: str, most: float = 1e9) -> float | None:
