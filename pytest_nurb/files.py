@@ -76,3 +76,9 @@ def read_text(path: Path) -> str:
 def printable(text: str) -> str:
     """A part's or an agent's words, with nothing that a terminal would act on."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that no spreadsheet will run as a formula."""
+    active = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if active else text

@@ -21,10 +21,11 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import WITNESSES, Grade, Record
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.results.finding import REGRADED
 from pytest_nurb.task import Instance, Task
 
 SCHEMA_VERSION = 1
-REGRADED, NOT_REGRADED = "regraded.jsonl", "not_regraded.jsonl"
+NOT_REGRADED = "not_regraded.jsonl"
 _REPLACED = (
     "status",
     "built",
@@ -166,5 +167,6 @@ def _regraded(job: _Job, grade: Grade) -> Line:
         "inputs": job.inputs,
         "was": {name: fields[name] for name in _REPLACED if name in fields},
         "changes": changes(was, grade),
+        "same_words": job.trial.saw(job.instance),
     }
     return row

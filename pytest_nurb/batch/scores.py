@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from pytest_nurb.files import spreadsheet_text
 from pytest_nurb.grading.grade import CheckResult, Record, Stages
 
 SCHEMA_VERSION = 1
@@ -83,8 +84,4 @@ def as_csv(scores: Sequence[Score]) -> str:
 
 
 def _cell(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    # A spreadsheet would run it as a formula.
-    active = value.startswith(("\t", "\r", "\n")) or value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if active else value
+    return spreadsheet_text(value) if isinstance(value, str) else value

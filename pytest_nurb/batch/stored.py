@@ -1,7 +1,6 @@
 """Stored runs and submissions, in our layout or the published one."""
 
 import json
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,12 +14,11 @@ from pytest_nurb.batch.inputs import complaints, read_input
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
 from pytest_nurb.grading.grade import PASS_MARK, CheckResult, Record
+from pytest_nurb.results.finding import RESULTS, SESSIONS, run_folders
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.discovery import all_tasks, select_tasks
 
-RESULTS = "results.jsonl"
 MAX_MB = 512
-_SESSIONS = "*/seed_*/trial_*/session.json"
 
 
 class NotRegradable(Exception):
@@ -129,32 +127,7 @@ def known_tasks(given: Sequence[str]) -> dict[str, Task[Any]]:
 
 def find_runs(paths: Sequence[Path]) -> list[StoredRun]:
     """Raises `BadInput`, naming every path that holds no run."""
-    found = {path: list(_run_folders(path)) for path in paths}
-    if bad := [_why_none(path) for path, folders in found.items() if not folders]:
-        raise BadInput("\n".join(bad))
-    folders = dict.fromkeys(folder.resolve() for each in found.values() for folder in each)
-    return [_read_run(folder) for folder in folders]
-
-
-def _run_folders(path: Path) -> Iterator[Path]:
-    if path.name == RESULTS and path.is_file():
-        yield path.parent
-    for name, subfolders, files in os.walk(path):
-        is_run = RESULTS in files or any(Path(name).glob(_SESSIONS))
-        if is_run:
-            yield Path(name)
-        # Not into trials, where an agent may have left files of any name.
-        subfolders[:] = sorted(
-            each for each in subfolders if not re.match(r"\.|trial_\d|node_modules$", each)
-        )
-
-
-def _why_none(path: Path) -> str:
-    if not path.exists():
-        return f"{path} does not exist"
-    if run := next((each for each in path.resolve().parents if (each / RESULTS).is_file()), None):
-        return f"{path} is only part of a run. Give the run's folder, {run}"
-    return f"{path} holds no run: there is no {RESULTS} in it or below it"
+    return [_read_run(folder) for folder in run_folders(paths)]
 
 
 def _read_run(run: Path) -> StoredRun:
@@ -184,7 +157,7 @@ def _texts(run: Path) -> Iterator[tuple[str, str]]:
             # Files that were joined end to end keep a BOM each.
             if line := line.lstrip("\ufeff").strip():
                 yield f"{RESULTS}, line {number}", line
-    for session in sorted(run.glob(_SESSIONS)):
+    for session in sorted(run.glob(SESSIONS)):
         if re.fullmatch(r"trial_\d+", session.parent.name):
             for file in (session.with_name("row.json"), session):
                 if file.is_file():

@@ -10,7 +10,10 @@ import typer
 from pytest_nurb.errors import BadInput, MeasurementFailed
 
 if TYPE_CHECKING:
+    from pytest_nurb.reporting.reading import Results
     from pytest_nurb.task import Instance
+
+_SHOWN = 50
 
 TaskArgument = Annotated[
     str, typer.Argument(metavar="TASK", help="A task's name, or the path of its folder.")
@@ -23,6 +26,18 @@ def find_instance(task: str, seed: str) -> "Instance":
     from pytest_nurb.task.seeds import parse_seed
 
     return find_task(task).instance(parse_seed(seed))
+
+
+def warn_of(results: "Results") -> None:
+    from pytest_nurb.files import printable
+
+    said = [f"{each.file}, line {each.line}: {each.what}" for each in results.problems[:_SHOWN]]
+    if len(results.problems) > _SHOWN:
+        said.append(f"{len(results.problems) - _SHOWN} more lines")
+    for line in said:
+        typer.echo(printable(f"warning: left out {line}"), err=True)
+    if results.unused_regrades:
+        typer.echo("note: some runs have been regraded. --regraded uses those grades", err=True)
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Options of the commands that grade many parts."""
+"""Options that several commands share."""
 
 from typing import Annotated
 
@@ -13,4 +13,13 @@ WorkersOption = Annotated[
         max=256,
         help="Parts to grade at once. Default: one a core, as memory allows, up to 8.",
     ),
+]
+PoolOption = Annotated[
+    bool,
+    typer.Option(
+        "--pool-harness-versions", help="A wider view, in which a CLI's versions share a row."
+    ),
+]
+RegradedOption = Annotated[
+    bool, typer.Option("--regraded", help="Use the grades of `regrade` where a run has them.")
 ]

@@ -44,7 +44,7 @@ def regrade(
 
 def _report(done: "Regrading") -> Iterator[str]:
     from pytest_nurb.batch.inputs import counted
-    from pytest_nurb.batch.regrading import REGRADED
+    from pytest_nurb.results.finding import REGRADED
 
     earlier = f", {done.resumed} from an earlier regrade" if done.resumed else ""
     yield f"{done.run.path / REGRADED}: {counted(done.rows, 'row')}{earlier}"

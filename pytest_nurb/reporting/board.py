@@ -1,0 +1,81 @@
+"""The tables of a report: an overall one, and one for each task."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from pytest_nurb.files import digest
+from pytest_nurb.reporting.pooling import overall_rows, task_rows, usual_group_size
+from pytest_nurb.reporting.reading import Results
+from pytest_nurb.reporting.standing import Standing
+from pytest_nurb.task.discovery import BUILTIN, find_task
+
+_DISTINCTIONS: dict[str, Callable[[Standing], str]] = {
+    "nurb": lambda row: row.agent.nurb_version,
+    "benchmark": lambda row: row.agent.benchmark_version,
+    "revision": lambda row: _revision(row),
+}
+
+
+class Board:
+    """`tasks` are those of the overall table: by default, the core tasks that anyone has run."""
+
+    def __init__(
+        self,
+        results: Results,
+        pool_harness_versions: bool = False,
+        k: int | None = None,
+        tasks: Sequence[str] | None = None,
+    ) -> None:
+        self.results, self.pool_harness_versions = results, pool_harness_versions
+        self.k = k or usual_group_size(results)
+        rows = task_rows(results, self.k, pool_harness_versions)
+        by_task = defaultdict(list)
+        for row in rows:
+            [task] = row.revisions
+            by_task[task].append(row)
+        self.by_task = {task: _table(by_task[task]) for task in sorted(by_task)}
+        self.tasks = sorted(tasks or by_task.keys() & core_tasks() or by_task)
+        overall = overall_rows([row for row in rows if row.revisions.keys() & self.tasks], self.k)
+        for row in overall:
+            row.missing_tasks = sorted({*self.tasks} - {task for task, _ in row.cells})
+        self.overall = _table(overall)
+
+
+def core_tasks() -> list[str]:
+    names = sorted(file.parent.name for file in BUILTIN.glob("*/task.py"))
+    return [name for name in names if find_task(name).suite == "core"]
+
+
+def _table(rows: Sequence[Standing]) -> list[Standing]:
+    _tell_apart(rows)
+    ordered = sorted(rows, key=lambda row: (not _is_ranked(row), -_shown_score(row), row.label))
+    first_with: dict[float, int] = {}
+    for place, row in enumerate(filter(_is_ranked, ordered), 1):
+        row.rank = first_with.setdefault(_shown_score(row), place)
+    return ordered
+
+
+def _is_ranked(row: Standing) -> bool:
+    return bool(row.trials) and not row.missing_tasks and row.agent.harness != "reference"
+
+
+def _shown_score(row: Standing) -> float:
+    return round(row.score.mean, 3) if row.score else -1
+
+
+def _tell_apart(rows: Sequence[Standing]) -> None:
+    namesakes = defaultdict(list)
+    for row in rows:
+        changed = {"skill": row.agent.skill, "nurb": row.agent.nurb_requirement}
+        row.detail = ", ".join(f"{name} {value}" for name, value in changed.items() if value)
+        namesakes[row.label].append(row)
+    for alike in namesakes.values():
+        differing = {name: of for name, of in _DISTINCTIONS.items() if len({*map(of, alike)}) > 1}
+        for row in alike:
+            stated = (f"{name} {of(row) or 'unknown'}" for name, of in differing.items())
+            row.detail = ", ".join(filter(None, (row.detail, *stated)))
+
+
+def _revision(row: Standing) -> str:
+    revisions = sorted({*row.revisions.values()})
+    return revisions[0] if len(revisions) == 1 else digest(*revisions)

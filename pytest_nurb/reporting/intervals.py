@@ -1,0 +1,90 @@
+"""Means of scores, and 95% intervals that hold for few, skewed or equal ones."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import fsum, sqrt
+from typing import NamedTuple
+
+from scipy.special import betaincinv
+
+LEVEL = 0.95
+Cell = tuple[str, int]
+"""A task and a seed: one instance, whose trials are not independent of each other."""
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Design:
+    """Each task counts the same, and within a task each seed, however often it was run."""
+
+    weights: dict[Cell, float]
+    seeds: dict[str, int]
+    """How many each task has."""
+
+    @classmethod
+    def of(cls, cells: Mapping[Cell, object]) -> "Design":
+        seeds: dict[str, int] = defaultdict(int)
+        for task, _ in cells:
+            seeds[task] += 1
+        return cls({cell: 1 / (len(seeds) * seeds[cell[0]]) for cell in cells}, dict(seeds))
+
+    @property
+    def size(self) -> float:
+        """Kish's effective number of instances."""
+        return 1 / fsum(weight**2 for weight in self.weights.values())
+
+    def mean(self, values: Mapping[Cell, float]) -> float:
+        # Rounded, so that equal scores give exactly that score.
+        return round(fsum(weight * values[cell] for cell, weight in self.weights.items()), 12)
+
+    def variance(self, values: Mapping[Cell, float]) -> float:
+        """Of the mean, over other seeds. The tasks are fixed, so their differences add nothing."""
+        centres: dict[str, float] = defaultdict(float)
+        for (task, _), value in values.items():
+            centres[task] += value / self.seeds[task]
+        overall, apart = self.mean(values), 0.0
+        by_seed: dict[int, float] = defaultdict(float)
+        for (task, seed), value in values.items():
+            weight, count = self.weights[task, seed], self.seeds[task]
+            if count == 1:  # nothing tells its seed's part from its task's
+                apart += (weight * (value - overall)) ** 2
+            else:
+                residual = weight * (value - centres[task]) * sqrt(count / (count - 1))
+                apart += residual**2
+                by_seed[seed] += residual
+        # A seed that is hard for every task, or is known by heart, moves them all together.
+        return max(apart, fsum(each**2 for each in by_seed.values()))
+
+
+def score_interval(means: Mapping[Cell, float]) -> Estimate:
+    """For the mean over all seeds. An instance is one observation, whatever its trials."""
+    design = Design.of(means)
+    return bounded_interval(design.mean(means), design.variance(means), design.size)
+
+
+def bounded_interval(mean: float, variance: float, size: float) -> Estimate:
+    """For a mean of `size` independent values in [0, 1], where `variance` is the mean's.
+
+    Gaffke's bound: the Bayesian bootstrap, with one more value at the worst that could be. Its
+    quantile comes from the beta distribution of the same mean and variance. On passes and fails
+    alone this is the Clopper-Pearson interval.
+    """
+    spread = min(variance * size, mean * (1 - mean))
+    low, high = _lower(mean, spread, size), 1 - _lower(1 - mean, spread, size)
+    return Estimate(mean, min(low, mean), max(high, mean))
+
+
+def _lower(mean: float, spread: float, size: float) -> float:
+    if mean < 1e-9:
+        return 0.0
+    kept = size / (size + 1)
+    centre = kept * mean
+    variance = (kept * (spread + mean**2) - centre**2) / (size + 2)
+    count = centre * (1 - centre) / variance - 1
+    return float(betaincinv(centre * count, (1 - centre) * count, (1 - LEVEL) / 2))

@@ -1,0 +1,110 @@
+"""REPORT.md."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tabulate import tabulate
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import printable, write_whole
+from pytest_nurb.reporting import figures
+from pytest_nurb.reporting.board import Board
+from pytest_nurb.reporting.standing import MARKS, Standing
+
+SIGNATURE = "<!-- Made by pytest-nurb. Edits are lost when it is made again. -->"
+_PROBLEMS_SHOWN = 20
+# An underscore inside a word is no emphasis. The last three would start a link, or an emoji.
+_MARKUP = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])|[:@]|(?<=www)\.", re.IGNORECASE)
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_LEGEND = """\
+- **Score**: the mean, in which each task counts the same, and each seed of a task. Its interval \
+is for seeds not yet tried, so only more seeds narrow it much. **Print**, **Dims** and **Flex** \
+are its stages.
+- **Avg**: the pass rate. **P@{k}**: any of {k} trials of one task and seed passes. **Hit^{k}**: \
+all do. Both are unset while a task and seed has fewer.
+- **Time** is the median, and **Tokens** and **Cost** the mean, for one trial.
+- **Errors** (attempts that gave no score) and **Flagged** trials (which went for the answer key) \
+are in no other figure."""
+
+
+def markdown(board: Board) -> str:
+    return "\n\n".join(_blocks(board)) + "\n"
+
+
+def write_report(text: str, path: Path) -> None:
+    """Raises `BadInput` rather than replace a file that someone wrote."""
+    if path.exists() and (old := path.read_bytes()).strip() and SIGNATURE.encode() not in old:
+        raise BadInput(f"{path} was not made by pytest-nurb, so it is left as it is")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, f"{SIGNATURE}\n{text}")
+
+
+def as_text(text: str) -> str:
+    """A stranger's words, with nothing that Markdown would act on."""
+    return _MARKUP.sub(r"\\\g<0>", printable(text.replace("\n", " "))).translate(_ENTITIES)
+
+
+def _blocks(board: Board) -> Iterator[str]:
+    yield "# nurb benchmark"
+    if board.pool_harness_versions:
+        yield (
+            "**Wider view: CLI versions are pooled.** A row may mix versions that behave "
+            "differently."
+        )
+    if board.by_task:
+        yield "## Overall"
+        yield f"Tasks: {', '.join(map(as_text, board.tasks))}."
+        yield _table(board.overall, board.k) if board.overall else "Nobody has run them yet."
+        for task, rows in board.by_task.items():
+            yield f"## {as_text(task)}"
+            yield _table(rows, board.k)
+        yield "## Reading the tables"
+        yield "\n".join([_LEGEND.format(k=board.k), *_notes(board)])
+    else:
+        yield "The leaderboard is empty: there are no results yet."
+    if problems := board.results.problems:
+        yield "## Lines left out"
+        more = [f"- and {len(problems) - _PROBLEMS_SHOWN} more"] * (len(problems) > _PROBLEMS_SHOWN)
+        yield "\n".join([*(f"- {as_text(str(p))}" for p in problems[:_PROBLEMS_SHOWN]), *more])
+
+
+def _notes(board: Board) -> Iterator[str]:
+    tables = (board.overall, *board.by_task.values())
+    used = {mark for rows in tables for row in rows for mark in row.marks}
+    yield from (f"- *{mark}*: {meaning}" for mark, meaning in MARKS.items() if mark in used)
+    if repeats := board.results.repeats:
+        yield f"- Rows left out because their session was given twice: {repeats}."
+
+
+def _table(rows: Sequence[Standing], k: int) -> str:
+    cells = [_cells(row, k) for row in rows]
+    left = ("Model", "CLI", "Tier", "Notes")
+    alignment = ["left" if heading in left else "right" for heading in cells[0]]
+    return tabulate(cells, "keys", tablefmt="pipe", disable_numparse=True, colalign=alignment)
+
+
+def _cells(row: Standing, k: int) -> dict[str, str]:
+    lint, dims, flex = (figures.share(stage, 2) for stage in row.stages)
+    return {
+        "#": str(row.rank or figures.UNSET),
+        "Model": as_text(row.agent.name),
+        "CLI": as_text(", ".join(filter(None, (row.cli, row.detail)))),
+        "Score": figures.share(row.score.mean if row.score else None),
+        "95% interval": figures.interval(row),
+        "n": str(len(row.trials)),
+        "Seeds": str(len(row.seeds)),
+        "Print": lint,
+        "Dims": dims,
+        "Flex": flex,
+        "Avg": figures.percent(row.avg),
+        f"P@{k}": figures.percent(row.p_at_k),
+        f"Hit^{k}": figures.percent(row.hit_k),
+        "Time": figures.median_time(row),
+        "Tokens": figures.tokens(row.tokens),
+        "Cost": figures.cost(row),
+        "Errors": figures.errors(row),
+        "Flagged": str(len(row.flagged)),
+        "Tier": row.tier,
+        "Notes": ", ".join(row.marks),
+    }
