@@ -47,6 +47,8 @@ class Task(Generic[SizeT]):
     """The sentence that states the range of the probes."""
     adjust: Callable[[SizeT, Dice], SizeT] | None = None
     """Sets, on seeds other than 13, the fields that depend on others."""
+    graded_files: Sequence[str] = ()
+    """Project files that count besides the part and `measurements.toml`, such as a card."""
     suite: str = "core"
     folder: Path = Path()
     """Where `task.py` and `reference.py` are. Set on discovery."""
@@ -57,6 +59,10 @@ class Task(Generic[SizeT]):
         for label in (self.name, self.kind, self.suite):
             if not re.fullmatch(r"[a-z][a-z0-9_]*", label):
                 raise ValueError(f"{label!r} must be lower-case letters, digits and underscores")
+        if isinstance(self.graded_files, str) or not all(
+            re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", name) for name in self.graded_files
+        ):
+            raise ValueError("graded_files must list paths in the project, such as parts/clip.md")
         if not self.checks:
             raise ValueError("a task needs at least one check")
         for index, each in enumerate(self.checks):

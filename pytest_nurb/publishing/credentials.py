@@ -1,0 +1,87 @@
+"""Finding keys and tokens: by Kingfisher's rules, offline, and by the user's own values."""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from kingfisher_sdk import Rules, Scanner
+
+from pytest_nurb.harness import find_harness, harness_names
+from pytest_nurb.harness._account import strings
+from pytest_nurb.harness._cli import AgentCli
+from pytest_nurb.runtime.environment import cache_folder
+
+REDACTED = b"<redacted>"
+
+_VARIABLE = r"(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|_PAT|CUSTOM_HEADERS)$"
+_IN_A_LOGIN = r"(?i)token|secret|key|^access$|^refresh$|^active$|^old$|email|account_?id"
+_SHORTEST = 8
+_DISTINCTIVE = 16
+_ESCAPE = re.compile(rb'\\\\*(?:[nrt]|u00[0-9a-fA-F]{2}|(?="))')
+# The scanner would take some bytes for another encoding, and then count its offsets in that.
+_ASCII = bytes(byte if 0 < byte < 128 else 32 for byte in range(256))
+
+
+@dataclass(frozen=True)
+class Leak:
+    start: int
+    end: int
+    kind: str
+    replacement: bytes
+
+
+def find_secrets(data: bytes, own: Iterable[str] = ()) -> Iterator[Leak]:
+    # In JSON, the `n` of a line break would hide the start of a key from every rule.
+    plain = _ESCAPE.sub(lambda escape: b" " * len(escape[0]), data).translate(_ASCII)
+    values = {spelling: "key of your own" for value in own for spelling in _spellings(value)}
+    for finding in _scanner().scan(plain):
+        start, end = finding.location["start_offset"], finding.location["end_offset"]
+        if not finding.visible:
+            continue
+        if re.search(rb'[\s"\\]', plain[start:end]):
+            # A key of many lines. Its quotes and line breaks may hold a JSON line together.
+            for run in re.compile(rb"[A-Za-z0-9+/=_-]{16,}").finditer(plain, start, end):
+                yield Leak(*run.span(), finding.rule_name, REDACTED)
+        elif REDACTED[1:-1] not in plain[start:end]:
+            yield Leak(start, end, finding.rule_name, REDACTED)
+            if (
+                end - start >= _DISTINCTIVE
+            ):  # it may stand again without the words that gave it away
+                values[data[start:end]] = finding.rule_name
+    for value, kind in values.items():
+        for found in re.finditer(re.escape(value), data):
+            yield Leak(*found.span(), kind, REDACTED)
+
+
+def own_secrets() -> set[str]:
+    """The values of this user's key variables, and of the logins that sessions borrow."""
+    values = [value for name, value in os.environ.items() if re.search(_VARIABLE, name)]
+    for adapter in map(find_harness, harness_names()):
+        if issubclass(adapter, AgentCli):
+            for login in adapter(model="any/any").logins():
+                with contextlib.suppress(OSError, ValueError):
+                    json.loads(login.read_bytes(), object_hook=lambda o: values.extend(_keys(o)))
+    # A bare number would be taken out of every figure that holds it.
+    return {v.strip() for v in values if len(v.strip()) >= _SHORTEST and re.search("[A-Za-z]", v)}
+
+
+def _keys(entry: dict[str, object]) -> Iterator[str]:
+    return strings([value for name, value in entry.items() if re.search(_IN_A_LOGIN, name)])
+
+
+def _spellings(value: str) -> set[bytes]:
+    once = json.dumps(value)[1:-1]
+    escaped = {once, json.dumps(once)[1:-1], once.replace("/", "\\/")}
+    return {os.fsencode(each) for each in {value, *escaped}}
+
+
+@cache
+def _scanner() -> Scanner:
+    """Compiling the rules takes seconds, so they are cached beside the runtime."""
+    rules = Rules([Path(__file__).with_suffix(".yml")], cache_dir=cache_folder() / "secret-rules")
+    return Scanner(rules, base64=False)

@@ -1,0 +1,67 @@
+"""Taking private paths and secrets out of a file, and nothing else."""
+
+import bisect
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pytest_nurb.publishing.credentials import Leak, find_secrets, own_secrets
+from pytest_nurb.publishing.private_paths import HOME, WORKSPACE, find_paths, homes_shown
+from pytest_nurb.publishing.project_files import LITERAL
+
+# Taking one thing out can bring the next into a rule's reach.
+_PASSES = 4
+
+
+@dataclass(frozen=True)
+class Sanitizer:
+    """With no arguments it knows nothing of this machine, and so judges alike on every one."""
+
+    folders: Mapping[str, bytes] = field(default_factory=dict)
+    secrets: Collection[str] = ()
+
+    @classmethod
+    def for_run(cls, run: Path, files: Iterable[bytes]) -> "Sanitizer":
+        homes = [Path.home(), Path.home().resolve()]
+        homes += [Path(home) for data in files for home in homes_shown(data)]
+        outside = [p for p in (Path.cwd(), run.parent) if not any(map(p.is_relative_to, homes))]
+        folders = dict.fromkeys(outside, WORKSPACE) | dict.fromkeys(homes, HOME)
+        # One word after a slash, such as /tmp, says nothing about anyone.
+        deep = {str(folder): name for folder, name in folders.items() if len(folder.parts) > 2}
+        return cls(deep, own_secrets())
+
+    def leaks(self, name: str, data: bytes) -> list[Leak]:
+        """In order, and none within another."""
+        found = [*find_paths(data, self.folders), *find_secrets(data, self.secrets)]
+        if name.endswith(".py"):
+            found = list(_in_literals(found, data))
+        merged: list[Leak] = []
+        for leak in sorted(found, key=lambda leak: (leak.start, -leak.end)):
+            if merged and leak.start < merged[-1].end:
+                merged[-1] = replace(merged[-1], end=max(leak.end, merged[-1].end))
+            else:
+                merged.append(leak)
+        return merged
+
+    def clean(self, name: str, data: bytes) -> bytes:
+        for _ in range(_PASSES):
+            if not (leaks := self.leaks(name, data)):
+                break
+            pieces, done = [], 0
+            for leak in leaks:
+                before = data[done : leak.start]
+                # Half an escape would spoil the JSON or Python string around it.
+                halved = (len(before) - len(before.rstrip(b"\\"))) % 2
+                pieces += [before[: len(before) - halved], leak.replacement]
+                done = leak.end
+            data = b"".join([*pieces, data[done:]])
+        return data
+
+
+def _in_literals(leaks: Iterable[Leak], source: bytes) -> Iterator[Leak]:
+    """Outside strings and comments, `width /root` is a division and a long word is a name."""
+    spans = [literal.span() for literal in LITERAL.finditer(source)]
+    for leak in leaks:
+        index = bisect.bisect_left(spans, (leak.start, 0)) - 1
+        if index >= 0 and leak.end <= spans[index][1]:
+            yield leak
