@@ -1,0 +1,56 @@
+"""`pytest-nurb merge`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.errors import BadInput
+
+
+def merge(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Shards' runs, or folders of them.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the joined runs go, as for pytest.")
+    ] = Path("results"),
+    fail_under: Annotated[
+        float | None,
+        typer.Option(metavar="SCORE", help="Exit with 1 if a whole run's mean is below this."),
+    ] = None,
+) -> None:
+    """Join shards into whole runs. Exits with 2 if a trial is missing or has no score."""
+    from statistics import fmean
+
+    from pytest_nurb.batch.merging import merge_runs
+    from pytest_nurb.files import printable
+    from pytest_nurb.reporting.table import task_table
+
+    with plain_errors():
+        if fail_under is not None and not 0 <= fail_under <= 1:
+            raise BadInput(f"--fail-under must be a score from 0 to 1, not {fail_under:g}")
+        runs = merge_runs(paths, out)
+        if not runs:
+            raise BadInput("none of these shards had a trial to run. Give the others too")
+    status = 0
+    for merged in runs:
+        said = [f"Merged into {out / merged.run.path.name}"]
+        if merged.rows or merged.unscored:
+            said.append(f"\n{task_table(merged.rows, merged.unscored)}\n")
+        said += merged.notices
+        if merged.gaps:
+            said += [f"Incomplete: {gap}" for gap in merged.gaps]
+            said.append("Merge what is missing, or finish here: run pytest again without --shard.")
+            status = 2
+        elif fail_under is not None and not merged.rows:
+            said.append("It has no rows of ours for --fail-under to judge.")
+            status = 2
+        elif fail_under is not None:
+            mean = round(fmean(row.score for row in merged.rows), 6)
+            reached = "reaches" if mean >= fail_under else "is below"
+            said.append(f"The mean, {mean:.4f}, {reached} --fail-under {fail_under:g}")
+            status = max(status, int(mean < fail_under))
+        typer.echo(printable("\n".join(said)))
+    raise typer.Exit(status)
