@@ -19,6 +19,13 @@ class Estimate(NamedTuple):
     high: float
 
 
+class Spread(NamedTuple):
+    variance: float
+    """Of the mean, over other seeds."""
+    effect: float
+    """How many times that is what independent instances would give. At least 1."""
+
+
 @dataclass(frozen=True)
 class Design:
     """Each task counts the same, and within a task each seed, however often it was run."""
@@ -43,8 +50,8 @@ class Design:
         # Rounded, so that equal scores give exactly that score.
         return round(fsum(weight * values[cell] for cell, weight in self.weights.items()), 12)
 
-    def variance(self, values: Mapping[Cell, float]) -> float:
-        """Of the mean, over other seeds. The tasks are fixed, so their differences add nothing."""
+    def spread(self, values: Mapping[Cell, float]) -> Spread:
+        """The tasks are fixed, so their differences add nothing."""
         centres: dict[str, float] = defaultdict(float)
         for (task, _), value in values.items():
             centres[task] += value / self.seeds[task]
@@ -59,13 +66,15 @@ class Design:
                 apart += residual**2
                 by_seed[seed] += residual
         # A seed that is hard for every task, or is known by heart, moves them all together.
-        return max(apart, fsum(each**2 for each in by_seed.values()))
+        variance = max(apart, fsum(each**2 for each in by_seed.values()))
+        return Spread(variance, variance / apart if apart > 1e-18 else 1.0)
 
 
 def score_interval(means: Mapping[Cell, float]) -> Estimate:
     """For the mean over all seeds. An instance is one observation, whatever its trials."""
     design = Design.of(means)
-    return bounded_interval(design.mean(means), design.variance(means), design.size)
+    variance, effect = design.spread(means)
+    return bounded_interval(design.mean(means), variance, design.size / effect)
 
 
 def bounded_interval(mean: float, variance: float, size: float) -> Estimate:
