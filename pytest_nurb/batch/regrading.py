@@ -21,7 +21,10 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import WITNESSES, Grade, Record
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.other_builder import OtherBuilderPool
 from pytest_nurb.results.finding import REGRADED
+from pytest_nurb.results.variant import varied
+from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.task import Instance, Task
 
 SCHEMA_VERSION = 1
@@ -104,7 +107,7 @@ class Regrading:
         else:
             (self.run.path / NOT_REGRADED).unlink(missing_ok=True)
 
-    def grade(self, job: _Job, grader: Grader) -> str:
+    def grade(self, job: _Job, grader: Grader | OtherBuilderPool) -> str:
         try:
             with Snapshot.of(job.instance, job.candidate).temporary() as project:
                 grade = grader.grade(job.instance, project)
@@ -121,9 +124,14 @@ class Regrading:
 
     def _plan(self, trial: StoredTrial, tasks: Mapping[str, Task[Any]]) -> _Job:
         instance = trial.instance(tasks)
-        candidate = trial.candidate(instance)
+        if (label := trial.row.nurb_requirement) and not OtherNurb(label).cached:
+            raise NotRegradable(
+                f"it was written for {label}, which this machine lacks. To install that, run "
+                "pytest with --harness reference --plan and the run's --nurb"
+            )
+        candidate = trial.source(instance)
         files = Snapshot.of(instance, candidate).digest()
-        today = revision(instance, trial.row.harness), version("pytest-nurb")
+        today = _revision(instance, trial.row), version("pytest-nurb")
         return _Job(
             self, trial, instance, candidate, digest(json.dumps(trial.fields), files, *today)
         )
@@ -148,8 +156,23 @@ def regrade_runs(
             each.save()
             stack.callback(each.save)
         jobs = [job for each in regradings for job in each.to_do]
-        work_through(jobs, lambda job, grader: job.owner.grade(job, grader), workers)
+        # One nurb at a time, since each has kernels of its own.
+        for label in dict.fromkeys(job.trial.row.nurb_requirement for job in jobs):
+            _grade_all([job for job in jobs if job.trial.row.nurb_requirement == label], workers)
     return regradings
+
+
+def _grade_all(jobs: Sequence[_Job], workers: int | None) -> None:
+    """They were all written for one nurb."""
+    if label := jobs[0].trial.row.nurb_requirement:
+        with contextlib.closing(OtherBuilderPool(OtherNurb(label))) as other:
+            work_through(jobs, lambda job, _: job.owner.grade(job, other), 1)
+    else:
+        work_through(jobs, lambda job, grader: job.owner.grade(job, grader), workers)
+
+
+def _revision(instance: Instance, row: StoredRow) -> str:
+    return varied(revision(instance, row.harness), row.skill, row.nurb_requirement)
 
 
 def _regraded(job: _Job, grade: Grade) -> Line:
@@ -160,7 +183,7 @@ def _regraded(job: _Job, grade: Grade) -> Line:
     seen = (str(fields.get(name)) for name in ("benchmark_version", "benchmark_revision"))
     row["session_revision"] = fields.get("session_revision") or f"published-{digest(*seen)}"
     row["benchmark_version"] = version("pytest-nurb")
-    row["benchmark_revision"] = revision(job.instance, was.harness)
+    row["benchmark_revision"] = _revision(job.instance, was)
     row["regrade"] = {
         "schema_version": SCHEMA_VERSION,
         "at": datetime.now(UTC).isoformat(timespec="seconds"),

@@ -41,6 +41,8 @@ class StoredRow(Record):
     error: str | None = None
     checks: list[CheckResult] | None = None
     flags: list[Any] | None = None
+    skill: str | None = None
+    nurb_requirement: str | None = None
 
     @property
     def key(self) -> tuple[str, int, int]:
@@ -86,6 +88,12 @@ class StoredTrial:
         return published
 
     def candidate(self, instance: Instance) -> Path:
+        """Its `source`, if the pinned nurb is the one to build it."""
+        if self.row.nurb_requirement:
+            raise NotRegradable("it was written for another nurb than the pinned one")
+        return self.source(instance)
+
+    def source(self, instance: Instance) -> Path:
         """Its project folder, or its part's file where that was stored alone."""
         if self.row.status == "error":
             raise NotRegradable("its session ended in an error")

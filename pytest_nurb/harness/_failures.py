@@ -1,5 +1,6 @@
 """Why a session gave no score, and telling that from a vendor's status and words."""
 
+import errno
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -27,7 +28,9 @@ _STATUSES: dict[int, Cause] = {
     429: "rate_limit",
 }
 _STATUS = r"(?i)(?:status|code|HTTP)\W{0,4}([45]\d\d)\b|\(([45]\d\d)\)"
-_DISK = r"(?i)ENOSPC|no space left|disk quota|disk is full"
+_DISK = (
+    rf"(?i)ENOSPC|no space left|disk quota|disk is full|\[Errno ({errno.ENOSPC}|{errno.EDQUOT})\]"
+)
 _USED_UP = (
     r"(?i)usage[ _]limit|insufficient.quota|^quota exceeded\.|daily quota|credit balance"
     r"|(out of|all available) credits|spend(ing)? (limit|cap)"
@@ -55,12 +58,17 @@ class Failure:
     message: str
 
 
+def disk_is_full(error: Exception | str) -> bool:
+    """By its words, since most come from another process, or wrapped in an error of ours."""
+    return bool(re.search(_DISK, str(error)))
+
+
 def diagnose(message: str, status: object = None) -> Failure | Literal["ran_out"]:
     """Running out of context, output or turns is the model's own doing, and no failure."""
     if not isinstance(status, int):
         found = re.search(_STATUS, message)
         status = int(found[1] or found[2]) if found else 0
-    if re.search(_DISK, message):
+    if disk_is_full(message):
         return Failure("disk", message)
     if re.search(_USED_UP, message):
         return Failure("usage_limit", message)

@@ -30,6 +30,10 @@ class Place:
         return self.root / "prompt.txt"
 
     @property
+    def given_skill(self) -> Path:
+        return self.root / "given-skill.md"
+
+    @property
     def variables(self) -> dict[str, str]:
         # codex lets its tools write to TMPDIR but not to HOME, and nurb caches its fonts.
         cache = self.scratch / "cache"

@@ -17,6 +17,8 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--out",): ("DIR", "where results go (default: results)"),
     ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),
     ("--agent-command",): ("CMD", "the shell command that --harness command runs"),
+    ("--skill",): ("FILE", "give the agent this skill in place of nurb's own"),
+    ("--nurb",): ("REQUIREMENT", "give the agent this nurb: a version, git+URL or a path"),
     ("--isolation",): ("auto|bwrap|none", "the agent's sandbox (default: auto; command: none)"),
     ("--expose",): ("PATH", "let a sandboxed agent read this too; may be repeated"),
     ("--max-cost",): ("USD", "start no session once these trials have cost this much"),

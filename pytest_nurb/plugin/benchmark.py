@@ -1,6 +1,7 @@
 """Collecting trials in place of tests."""
 
 from collections.abc import Generator
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from pytest_nurb.trial.runner import Result, Runner
 
 BENCHMARK = pytest.StashKey["Benchmark"]()
 LAST_FAILED = "nurb_last_failed"
+VARIANT = "nurb_variant"
 RUNNER = pytest.StashKey[Runner]()
 RESULT = pytest.StashKey[Result]()
 
@@ -62,6 +64,7 @@ class Benchmark:
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput[LAST_FAILED] = sorted(self.last_failed) if self.only_failed else []
+        node.workerinput[VARIANT] = asdict(self.bench.variant)
 
     def marks(self, task: Task[Any]) -> list[pytest.MarkDecorator]:
         names = {task.kind, task.suite}
@@ -83,8 +86,8 @@ class Benchmark:
             f"{harness.effort_label}, isolation {isolation}, "
             f"up to {self.settings.timeout_s:g} s a session"
         )
-        shard = f", shard {self.settings.shard}" if self.settings.shard else ""
-        return [header + shard, *self.notices]
+        shard = [f"shard {self.settings.shard}"] if self.settings.shard else []
+        return [", ".join([header, *self.bench.variant.names, *shard]), *self.notices]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(

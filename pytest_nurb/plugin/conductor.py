@@ -10,15 +10,15 @@ from typing import Any
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.other_builder import OtherBuilderPool
 from pytest_nurb.grading.pool import GraderPool, graders_for
 from pytest_nurb.harness._logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
-from pytest_nurb.plugin.settings import Settings
 from pytest_nurb.results.rows import ErrorRow
 from pytest_nurb.results.shards import note_shard
 from pytest_nurb.results.store import read_lines
 from pytest_nurb.runtime import landlock
-from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.trial.bench import Trial
 from pytest_nurb.trial.coordinator import Coordinator, Policy
 from pytest_nurb.trial.hub import Hub
@@ -30,8 +30,8 @@ _SPACING_S = 3
 _CRASHES = 2
 
 
-def new_coordinator(settings: Settings, notify: Callable[[str], None]) -> Coordinator:
-    harness = settings.harness
+def new_coordinator(benchmark: Benchmark, notify: Callable[[str], None]) -> Coordinator:
+    settings, harness = benchmark.settings, benchmark.settings.harness
     spacing = _SPACING_S if any(map(can_be_renewed, harness.logins())) else 0
     policy = Policy(
         settings.retries,
@@ -41,6 +41,8 @@ def new_coordinator(settings: Settings, notify: Callable[[str], None]) -> Coordi
         harness.free,
         spacing,
     )
+    if label := benchmark.bench.variant.nurb_requirement:
+        return Coordinator(policy, OtherBuilderPool(OtherNurb(label)), notify)
     return Coordinator(policy, GraderPool(graders_for(settings.workers)), notify)
 
 
@@ -120,7 +122,7 @@ class Conductor:
         found = survey(bench, trials)
         if paying := bool(found.unfinished) and not harness.free:
             now = harness.version()  # a missing CLI is reported before the runtime is installed
-        runtime = ensure_runtime()
+        runtime = bench.variant.runtime()
         if paying:
             check_agent(bench, runtime)
             if others := sorted({each.harness_version for each in found.sessions} - {now}):

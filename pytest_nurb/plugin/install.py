@@ -7,14 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from pytest_nurb.errors import BadInput
-from pytest_nurb.plugin.benchmark import BENCHMARK, RUNNER, Benchmark
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.plugin.benchmark import BENCHMARK, RUNNER, VARIANT, Benchmark
 from pytest_nurb.plugin.conductor import HUB, Conductor, new_coordinator
 from pytest_nurb.plugin.plan import Plan
 from pytest_nurb.plugin.progress import Progress, Screen
 from pytest_nurb.plugin.settings import Settings, read_settings
 from pytest_nurb.plugin.summary import Summary
+from pytest_nurb.plugin.variants import read_variant
 from pytest_nurb.results.store import RunFolder, run_label
+from pytest_nurb.results.variant import Variant
 from pytest_nurb.trial.answer_key import key_folders
 from pytest_nurb.trial.bench import Bench
 from pytest_nurb.trial.hub import Link
@@ -28,8 +30,12 @@ def install(config: pytest.Config) -> None:
     notices: list[str] = []
     try:
         settings = read_settings(config)
-        bench = _bench(settings, notices)
-    except BadInput as error:
+        if hasattr(config, "workerinput"):
+            variant = Variant(**config.workerinput[VARIANT])
+        else:
+            variant = read_variant(settings, config.invocation_params.dir)
+        bench = _bench(settings, variant, notices)
+    except (BadInput, MeasurementFailed) as error:
         raise pytest.UsageError(str(error)) from None
     config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, bench, notices)
     config.pluginmanager.register(benchmark, "nurb-benchmark")
@@ -48,7 +54,7 @@ def install(config: pytest.Config) -> None:
 
 def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
     bench, screen = benchmark.bench, Screen()
-    coordinator = new_coordinator(benchmark.settings, screen.say)
+    coordinator = new_coordinator(benchmark, screen.say)
     config.add_cleanup(coordinator.graders.close)
     config.stash[RUNNER] = Runner(bench, coordinator)
     # Sessions are long and uneven, so no worker should hoard them.
@@ -67,7 +73,7 @@ def _install_worker(config: pytest.Config, benchmark: Benchmark, hub: str) -> No
         signal.signal(signal.SIGUSR1, signal.default_int_handler)
         config.stash[RUNNER] = Runner(benchmark.bench, Link(hub, _interrupt_worker))
     else:  # on another machine, where it has only itself to go by
-        coordinator = new_coordinator(benchmark.settings, lambda _: None)
+        coordinator = new_coordinator(benchmark, lambda _: None)
         config.add_cleanup(coordinator.graders.close)
         config.stash[RUNNER] = Runner(benchmark.bench, coordinator)
 
@@ -79,11 +85,11 @@ def _interrupt_worker() -> None:
     os._exit(pytest.ExitCode.INTERRUPTED)
 
 
-def _bench(settings: Settings, notices: list[str]) -> Bench:
+def _bench(settings: Settings, variant: Variant, notices: list[str]) -> Bench:
     harness = settings.harness
     label = run_label(harness.name, harness.model_label, harness.effort_label)
-    folder = RunFolder(settings.out / label)
-    return Bench(harness, folder, settings.timeout_s, _sandbox(settings, folder, notices))
+    folder = RunFolder(settings.out / "-".join([label, *variant.names]))
+    return Bench(harness, folder, settings.timeout_s, _sandbox(settings, folder, notices), variant)
 
 
 def _sandbox(settings: Settings, folder: RunFolder, notices: list[str]) -> Sandbox | None:

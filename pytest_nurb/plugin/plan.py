@@ -9,7 +9,6 @@ from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.reporting.plan import Step, describe_plan
 from pytest_nurb.results.rows import Row
 from pytest_nurb.results.store import read_lines
-from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.trial.bench import Bench, Trial
 from pytest_nurb.trial.preflight import check_agent
 
@@ -47,7 +46,7 @@ class Plan:
         if "run" in chosen.values() and not bench.harness.free:
             try:
                 version = bench.harness.version()
-                check_agent(bench, ensure_runtime())
+                check_agent(bench, bench.variant.runtime())
                 lines.append(f"Ready: {bench.harness.name} {version}")
             except (BadInput, MeasurementFailed) as error:
                 lines.append(f"Not ready: {error}")

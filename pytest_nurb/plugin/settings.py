@@ -31,6 +31,8 @@ class Settings:
     trials: int
     node_ids: list[str]
     shard: Shard | None
+    skill: str | None
+    nurb: str | None
     out: Path
     timeout_s: float
     fail_under: float | None
@@ -77,6 +79,8 @@ def read_settings(config: pytest.Config) -> Settings:
         trials=trials,
         node_ids=node_ids,
         shard=_shard(option.nurb_shard),
+        skill=option.nurb_skill,
+        nurb=option.nurb_nurb,
         out=(here / Path(option.nurb_out or "results").expanduser()).resolve(),
         timeout_s=timeout or 3600.0,
         fail_under=_number(option.nurb_fail_under, "--fail-under", "a score from 0 to 1", most=1),

@@ -1,8 +1,5 @@
 """The module that pytest collects: one item for each trial."""
 
-import os
-import shlex
-
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
@@ -34,14 +31,12 @@ def result(trial: Trial, request: pytest.FixtureRequest) -> Result:
     pytest.fail(reason, pytrace=False)
 
 
-def test_trial(trial: Trial, result: Result, request: pytest.FixtureRequest) -> None:
+def test_trial(result: Result, request: pytest.FixtureRequest) -> None:
     outcomes = stage_outcomes(result.row, asserted_stages(request.node))
     if failed := [each.stage for each in outcomes if each.outcome == "failed"]:
-        task, seed = trial.instance.task.locator, str(trial.instance.seed)
-        command = ["pytest-nurb", "grade", task, os.path.relpath(result.project), "--seed", seed]
         capped = ", at the time limit" if result.row.censored else ""
         pytest.fail(
             f"{', '.join(failed)} (score {result.row.score:.3f}{capped})\n\n{describe(outcomes)}"
-            f"\n\nTo grade it again: {shlex.join(command)}",
+            f"\n\nTo grade it again: {result.grade_again}",
             pytrace=False,
         )

@@ -21,6 +21,8 @@ class Attempt(Record):
     effort: str
     session_id: str
     started_at: str
+    skill: str | None = Field(default=None, exclude_if=lambda skill: skill is None)
+    nurb_requirement: str | None = Field(default=None, exclude_if=lambda label: label is None)
 
     @property
     def key(self) -> tuple[str, int, int]:

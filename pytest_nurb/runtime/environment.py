@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.metadata import distributions
 from pathlib import Path
 
 import platformdirs
@@ -33,6 +35,7 @@ def cache_folder() -> Path:
 @dataclass(frozen=True)
 class Runtime:
     root: Path
+    given_skill: Path | None = None
 
     @property
     def bin(self) -> Path:
@@ -48,8 +51,12 @@ class Runtime:
 
     @property
     def skill(self) -> Path:
-        """The instructions that nurb ships for agents."""
-        return self.packages / "nurb/agents.md"
+        """The instructions for agents: those that nurb ships, unless others are given."""
+        return self.given_skill or self.packages / "nurb/agents.md"
+
+    @property
+    def nurb_version(self) -> str:
+        return next(iter(distributions(name="nurb", path=[str(self.packages)]))).version
 
     def fingerprint(self) -> str:
         """Changes when any file is added, removed or edited."""
@@ -63,8 +70,13 @@ class Runtime:
 
 
 def ensure_runtime() -> Runtime:
-    """The runtime exactly as it was installed. It is installed afresh if anything edited it."""
+    """The pinned one."""
     home = cache_folder() / f"runtime-{digest(read_text(LOCK))}"
+    return ensure_installed(home, f"nurb {nurb_version()}", _fill_from_lock)
+
+
+def ensure_installed(home: Path, what: str, fill: Callable[[Runtime], None]) -> Runtime:
+    """A runtime exactly as it was installed. It is installed afresh if anything edited it."""
     try:
         home.mkdir(parents=True, exist_ok=True)
         with FileLock(home / "lock"):
@@ -77,7 +89,7 @@ def ensure_runtime() -> Runtime:
                         write_whole(record, f"{name} {runtime.fingerprint()}")
                     return runtime
             # A new folder, because a running agent may still be using the old one.
-            runtime = _install(Path(tempfile.mkdtemp(prefix="env-", dir=home)))
+            runtime = _install(Path(tempfile.mkdtemp(prefix="env-", dir=home)), what, fill)
             _add_guard(runtime)
             write_whole(record, f"{runtime.root.name} {runtime.fingerprint()}")
             return runtime
@@ -88,18 +100,20 @@ def ensure_runtime() -> Runtime:
         ) from error
 
 
-def _install(root: Path) -> Runtime:
-    console = Console(stderr=True)
-    console.print(
-        f"Installing nurb {nurb_version()} into {root} (once)", markup=False, soft_wrap=True
-    )
+def _fill_from_lock(runtime: Runtime) -> None:
     # Copies, not hard links: an edit to the runtime must not reach uv's cache.
-    sync = ["pip", "sync", "--require-hashes", "--compile-bytecode", "--link-mode=copy", str(LOCK)]
+    sync = ["pip", "sync", "--require-hashes", "--compile-bytecode", "--link-mode=copy"]
+    uv(runtime.root.parent, *sync, LOCK, "--python", runtime.python)
+
+
+def _install(root: Path, what: str, fill: Callable[[Runtime], None]) -> Runtime:
+    console = Console(stderr=True)
+    console.print(f"Installing {what} into {root} (once)", markup=False, soft_wrap=True)
     try:
         with console.status(f"Finding Python {PYTHON}") as status:
-            _uv(root, "venv", "--no-project", "--python", PYTHON, str(root))
+            uv(root.parent, "venv", "--no-project", "--python", PYTHON, root)
             status.update("Downloading and compiling nurb and its CAD kernel")
-            _uv(root, *sync, "--python", str(root / "bin/python"))
+            fill(Runtime(root))
             status.update("Checking that nurb loads")
             _import_nurb(Runtime(root))
     except BaseException:
@@ -134,12 +148,12 @@ def library_hint(error: str) -> str:
     return "\nInstall the kernel's libraries: apt-get install libgl1 libx11-6" if missing else ""
 
 
-def _uv(root: Path, *arguments: str) -> None:
+def uv(folder: Path, *arguments: str | Path) -> None:
     done = subprocess.run(
         [find_uv_bin(), *arguments],
         # pyenv hides an installed Python from uv unless it is the selected one.
         env={**os.environ, "PYENV_VERSION": PYTHON},
-        cwd=root.parent,
+        cwd=folder,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -6,6 +6,7 @@ Settling reads only the disk, so the next run can finish it after a crash at any
 import contextlib
 import platform
 import uuid
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,12 +15,11 @@ from pydantic import ValidationError
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import has_room, printable, write_whole
 from pytest_nurb.harness._account import Account, Remains
-from pytest_nurb.harness._failures import Failure, diagnose
+from pytest_nurb.harness._failures import Failure, disk_is_full
 from pytest_nurb.harness._supervisor import EXIT, Exit, recover_exit
 from pytest_nurb.harness._workplace import Workplace
 from pytest_nurb.results.rows import Attempt, Begun, ErrorRow, Session
 from pytest_nurb.results.store import load, save
-from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
 from pytest_nurb.trial.bench import Bench, Trial
 from pytest_nurb.trial.custody import bring_home, live_place, name_aside, place_project, set_aside
 from pytest_nurb.trial.outcome import INTERRUPTED, judge
@@ -29,7 +29,7 @@ _ATTEMPT, _ERROR = "attempt.json", "error.json"
 
 
 def make_attempt(bench: Bench, trial: Trial) -> Session | ErrorRow:
-    path, harness, runtime = bench.path(trial), bench.harness, ensure_runtime()
+    path, harness, runtime = bench.path(trial), bench.harness, bench.variant.runtime()
     begun = Begun(
         task=trial.instance.task.name,
         seed=trial.instance.seed,
@@ -41,8 +41,10 @@ def make_attempt(bench: Bench, trial: Trial) -> Session | ErrorRow:
         effort=harness.effort_label,
         session_id=uuid.uuid4().hex,
         started_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        session_revision=bench.revision(trial),
-        nurb_version=nurb_version(),
+        session_revision=bench.session_revisions(trial.instance)[0],
+        nurb_version=runtime.nurb_version,
+        skill=bench.variant.skill,
+        nurb_requirement=bench.variant.nurb_requirement,
         timeout_s=bench.timeout_s,
         isolation="bwrap" if bench.sandbox else "none",
         platform=f"{platform.system()}-{platform.machine()}".lower(),
@@ -54,14 +56,17 @@ def make_attempt(bench: Bench, trial: Trial) -> Session | ErrorRow:
     try:
         place = place_project(path, begun.session_id)
         place.furnish(prompt(trial.instance))
+        if (skill := bench.variant.skill_text) is not None:
+            runtime = replace(runtime, given_skill=place.given_skill)
+            place.given_skill.write_text(skill, encoding="utf-8")
         create_project(place.project, trial.instance, runtime.skill)
         write_whole(path / "instruction.txt", prompt(trial.instance))
         confine = bench.sandbox.confine if bench.sandbox else None
         workplace = Workplace(place, path, begun.session_id, runtime, bench.timeout_s, confine)
         ended = harness.run(trial.instance, workplace)
     except (MeasurementFailed, OSError) as error:
-        full = diagnose(str(error)) == Failure("disk", str(error))
-        return _fail(bench, path, begun, Failure("disk" if full else "unknown", str(error)))
+        failure = Failure("disk" if disk_is_full(error) else "unknown", str(error))
+        return _fail(bench, path, begun, failure)
     except KeyboardInterrupt:
         with contextlib.suppress(OSError):
             settle_leftover(bench, trial)

@@ -1,6 +1,6 @@
 """What a run is asked to do, and what its folder already holds of that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -11,6 +11,7 @@ from pytest_nurb.harness._supervisor import TRANSCRIPT
 from pytest_nurb.results.identity import benchmark_revision, session_revisions
 from pytest_nurb.results.rows import Flag, Row, Session
 from pytest_nurb.results.store import RunFolder, load
+from pytest_nurb.results.variant import Variant
 from pytest_nurb.task import Instance
 from pytest_nurb.trial.answer_key import key_folders, scan
 from pytest_nurb.trial.sandbox import Sandbox
@@ -36,12 +37,18 @@ class Bench:
     folder: RunFolder
     timeout_s: float
     sandbox: Sandbox | None
+    variant: Variant = field(default_factory=Variant)
 
     def path(self, trial: Trial) -> Path:
         return self.folder.trial(*trial.key)
 
-    def revision(self, trial: Trial) -> str:
-        return session_revisions(trial.instance, self.harness, prompt(trial.instance))[0]
+    def session_revisions(self, instance: Instance) -> list[str]:
+        """Today's comes first."""
+        revisions = session_revisions(instance, self.harness, prompt(instance))
+        return [self.variant.revise(each) for each in revisions]
+
+    def benchmark_revision(self, instance: Instance) -> str:
+        return self.variant.revise(benchmark_revision(instance, type(self.harness)))
 
     def stored_session(self, trial: Trial) -> Session | None:
         """Raises `BadInput` if there is one that this run can neither use nor replace."""
@@ -54,10 +61,10 @@ class Bench:
             raise BadInput(
                 f"{path} is damaged. Restore it, or move its folder away to run the trial again"
             ) from error
-        revisions = session_revisions(trial.instance, self.harness, prompt(trial.instance))
+        revisions = self.session_revisions(trial.instance)
         asked = self.harness.model_label, self.harness.effort_label
         if session.session_revision not in revisions or (session.model, session.effort) != asked:
-            differs = "was given another instruction, fixture, nurb or agent than this run's"
+            differs = "was given another instruction, fixture, skill, nurb or agent than this run's"
         elif session.censored and session.timeout_s != self.timeout_s:
             differs = f"was cut off at another --timeout, {session.timeout_s:g}"
         else:
@@ -75,8 +82,7 @@ class Bench:
             row = load(Row, self.path(trial) / "row.json")
         except (OSError, ValueError):
             return None
-        current = row.benchmark_revision == benchmark_revision(trial.instance, type(self.harness))
-        return row if current else None
+        return row if row.benchmark_revision == self.benchmark_revision(trial.instance) else None
 
     def flags(self, trial: Trial, session_id: str, calls: list[str]) -> list[Flag]:
         folders = key_folders([trial.instance.task.folder], self.folder.path)

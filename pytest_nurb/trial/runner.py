@@ -1,6 +1,7 @@
 """Running a trial until it has a score, and no more: what is on disk is never paid for again."""
 
-import errno
+import os
+import shlex
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -8,8 +9,8 @@ from pathlib import Path
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import printable, write_whole
 from pytest_nurb.harness._account import Remains
+from pytest_nurb.harness._failures import disk_is_full
 from pytest_nurb.harness._supervisor import Exit
-from pytest_nurb.results.identity import benchmark_revision
 from pytest_nurb.results.rows import Attempt, ErrorRow, Flag, Row, Session
 from pytest_nurb.results.store import save
 from pytest_nurb.trial.attempt import make_attempt, settle_leftover
@@ -26,7 +27,8 @@ class NotStarted(Exception):
 @dataclass(frozen=True)
 class Result:
     row: Row
-    project: Path
+    grade_again: str
+    """The command for that."""
     reused: bool
     """Whether the session is an earlier run's."""
 
@@ -48,13 +50,12 @@ class Runner:
                 session = stored or self._new_session(trial)
                 row = self.bench.stored_row(trial) or self._grade(trial, session)
         except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
-                self.coordinator.stop(f"the disk is full: {error}", "disk")
+            self._stop_if_full(error)
             raise
         finally:
             self.coordinator.doing(str(trial), None)
         reused = stored is not None and leftover is None
-        return Result(row, self.bench.path(trial) / "project", reused)
+        return Result(row, self._grade_again(trial), reused)
 
     def _new_session(self, trial: Trial) -> Session:
         error = None
@@ -86,7 +87,7 @@ class Runner:
             **session.model_dump(exclude={"flags"}),
             **grade.model_dump(),
             benchmark_version=version("pytest-nurb"),
-            benchmark_revision=benchmark_revision(instance, type(self.bench.harness)),
+            benchmark_revision=self.bench.benchmark_revision(instance),
             prior_attempts=attempts_aside(path),
             flags=self._flags(trial, session) if session.flags is None else session.flags,
         )
@@ -102,8 +103,7 @@ class Runner:
         return self.bench.flags(trial, session.session_id, account.calls)
 
     def _grading_failed(self, session: Session, error: Exception, path: Path) -> ErrorRow:
-        if "No space left" in str(error):
-            self.coordinator.stop(f"the disk is full: {error}", "disk")
+        self._stop_if_full(error)
         row = ErrorRow(
             **session.model_dump(include=set(Attempt.model_fields)),
             during="grading",
@@ -114,6 +114,17 @@ class Runner:
         notes = getattr(error, "__notes__", [])
         write_whole(path / "error.txt", "\n".join([row.error, *notes, ""]))
         return row
+
+    def _stop_if_full(self, error: Exception) -> None:
+        if disk_is_full(error):
+            self.coordinator.stop(f"the disk is full: {error}", "disk")
+
+    def _grade_again(self, trial: Trial) -> str:
+        if self.bench.variant.nurb_requirement:  # `grade` builds with the pinned nurb
+            return shlex.join(["pytest-nurb", "regrade", os.path.relpath(self.bench.folder.path)])
+        task, seed = trial.instance.task.locator, str(trial.instance.seed)
+        project = os.path.relpath(self.bench.path(trial) / "project")
+        return shlex.join(["pytest-nurb", "grade", task, project, "--seed", seed])
 
     def _not_scored(self, error: ErrorRow) -> MeasurementFailed:
         again = "run it afresh" if error.during == "session" else "grade it, with no new session"

@@ -1,0 +1,40 @@
+"""What `--skill` and `--nurb` put in place of the pinned ones."""
+
+from dataclasses import dataclass
+
+from pytest_nurb.files import digest
+from pytest_nurb.runtime.environment import Runtime, ensure_runtime
+from pytest_nurb.runtime.other_nurb import OtherNurb
+
+
+@dataclass(frozen=True)
+class Variant:
+    skill_text: str | None = None
+    nurb_requirement: str | None = None
+    """The label of an `OtherNurb`."""
+
+    @property
+    def skill(self) -> str | None:
+        return None if self.skill_text is None else digest(self.skill_text)
+
+    @property
+    def names(self) -> list[str]:
+        """What tells its run's folder from the others."""
+        return [
+            each for each in (self.skill and f"skill-{self.skill}", self.nurb_requirement) if each
+        ]
+
+    def runtime(self) -> Runtime:
+        """The agent's."""
+        label = self.nurb_requirement
+        return OtherNurb(label).runtime() if label else ensure_runtime()
+
+    def revise(self, revision: str) -> str:
+        return varied(revision, self.skill, self.nurb_requirement)
+
+
+def varied(revision: str, skill: str | None, nurb_requirement: str | None) -> str:
+    """A revision, for a row with these two fields."""
+    if not (skill or nurb_requirement):
+        return revision
+    return digest(revision, skill or "", nurb_requirement or "")
