@@ -1,0 +1,63 @@
+"""`pytest-nurb publish`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pytest_nurb.cli import site
+from pytest_nurb.cli.common import plain_errors, warn_of
+from pytest_nurb.cli.options import PoolOption, RegradedOption, WorkersOption
+from pytest_nurb.errors import BadInput
+
+if TYPE_CHECKING:
+    from pytest_nurb.reporting.reading import Results
+
+
+def publish(
+    submissions: Annotated[
+        Path, typer.Argument(metavar="[SUBMISSIONS]", help="The folder of submissions.")
+    ] = Path("submissions"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The site's folder.")] = Path("site"),
+    report: Annotated[Path, typer.Option(metavar="FILE", help="The report.")] = Path("REPORT.md"),
+    verdicts: site.VerdictsOption = None,
+    geometry: site.GeometryOption = True,
+    gallery: site.GalleryOption = True,
+    task: site.TasksOption = None,
+    pool_harness_versions: PoolOption = False,
+    regraded: RegradedOption = False,
+    workers: WorkersOption = None,
+) -> None:
+    """Regenerate REPORT.md and the site from submissions/, with any verdicts.toml beside it."""
+    from pytest_nurb.batch.inputs import counted
+    from pytest_nurb.reporting.board import Board, core_tasks
+    from pytest_nurb.reporting.markdown import markdown, write_report
+    from pytest_nurb.site.folder import check_usable
+
+    with plain_errors():
+        if verdicts is None and (usual := submissions.parent / "verdicts.toml").is_file():
+            verdicts = usual
+        plan = site.plan_for(verdicts, geometry, gallery, task, workers)
+        board = Board(_models_results(submissions, regraded), pool_harness_versions)
+        check_usable(out)
+        write_report(markdown(board), report)
+        site.write_site(board, out, replace(plan, featured=core_tasks()))
+    held = f"{counted(board.overall, 'row')} from {counted(board.results.trials, 'trial')}"
+    said = held if board.by_task else "the leaderboard is empty"
+    typer.echo(f"Wrote {report} and {out / 'index.html'}: {said}")
+
+
+def _models_results(submissions: Path, regraded: bool) -> "Results":
+    from pytest_nurb.reporting.reading import read_results
+    from pytest_nurb.results.finding import runs_in
+
+    if submissions.is_file():
+        raise BadInput(f"{submissions} is not a folder")
+    warn_of(results := read_results(list(runs_in(submissions)), regraded))
+    trials = [trial for trial in results.trials if trial.agent.is_model]
+    errors = [error for error in results.errors if error.agent.is_model]
+    if others := len(results.trials) - len(trials):
+        note = f"note: rows of `reference` and `command` are no model's. Left out: {others}"
+        typer.echo(note, err=True)
+    return replace(results, trials=trials, errors=errors)

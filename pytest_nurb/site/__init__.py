@@ -1,0 +1,1 @@
+"""The static site: leaderboard, tasks, trials and gallery. See docs/site.md."""

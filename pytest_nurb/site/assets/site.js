@@ -1,0 +1,120 @@
+// The theme, sorting, tabs, filters and chart labels. Every page can be read without this.
+"use strict";
+(() => {
+  const html = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+  // A browser may refuse storage, and then a choice lasts for one page.
+  function remembered(theme) {
+    try {
+      if (theme) localStorage.setItem("pytest-nurb-theme", theme);
+      return localStorage.getItem("pytest-nurb-theme");
+    } catch {
+      return theme;
+    }
+  }
+
+  function setTheme(chosen) {
+    html.dataset.theme = remembered(chosen) ?? (system.matches ? "dark" : "light");
+    dispatchEvent(new Event("themechange"));
+  }
+
+  // What is unknown goes last in either direction.
+  function sort(table, heading) {
+    const current = heading.getAttribute("aria-sort");
+    const flipped = { ascending: "descending", descending: "ascending" }[current];
+    const order = flipped ?? heading.dataset.sort;
+    for (const each of all("th[aria-sort]", table)) each.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", order);
+    const sign = order === "ascending" ? 1 : -1;
+    const value = (body) => body.rows[0].cells[heading.cellIndex].dataset.value ?? "";
+    const compare = (a, b) =>
+      "words" in heading.dataset ? a.localeCompare(b, "en", { numeric: true }) : a - b;
+    table.append(...[...table.tBodies].sort((one, other) => {
+      const [a, b] = [value(one), value(other)];
+      return a === "" || b === "" ? (a === "") - (b === "") : sign * compare(a, b);
+    }));
+  }
+
+  // A group is one stop for Tab, and the arrow keys move within it.
+  function rove(group, items, onMove = () => {}) {
+    const stopAt = (item) => items.forEach((each) => (each.tabIndex = each === item ? 0 : -1));
+    stopAt(items[0]);
+    group.addEventListener("keydown", (event) => {
+      const at = items.indexOf(event.target);
+      const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+      if (to === undefined || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      const item = items.at(to % items.length);
+      stopAt(item);
+      item.focus();
+      onMove(item);
+    });
+    return stopAt;
+  }
+
+  function startTabs(list) {
+    const tabs = all("[role=tab]", list);
+    const panelOf = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
+    const stopAt = rove(list, tabs, open);
+    function open(tab) {
+      stopAt(tab);
+      for (const each of tabs) {
+        each.setAttribute("aria-selected", each === tab);
+        panelOf(each).hidden = each !== tab;
+      }
+    }
+    for (const tab of tabs) tab.addEventListener("click", () => open(tab));
+    open(tabs.find((tab) => `#${panelOf(tab).id}` === location.hash) ?? tabs[0]);
+  }
+
+  function startFilters(group) {
+    const buttons = all("button", group);
+    group.addEventListener("click", ({ target }) => {
+      const button = target.closest("button");
+      if (!button) return;
+      for (const each of buttons) each.setAttribute("aria-pressed", each === button);
+      for (const card of all("[data-fault]")) {
+        card.hidden = Boolean(button.value) && card.dataset.fault !== button.value;
+      }
+    });
+  }
+
+  // Each label takes the first free side of its point. One with no room shows on hover or focus.
+  function placeLabels(chart) {
+    const frame = chart.closest(".plot").getBoundingClientRect();
+    const taken = all(".dot", chart).map((dot) => dot.getBoundingClientRect());
+    const clear = (a, b) => a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
+    // The frontier rises to the right, so above left and below right are clear of it.
+    const sides = [["end", -6, -10], ["start", 8, 18], ["middle", 0, -12], ["start", 11, 4],
+      ["end", -11, 4], ["start", 6, -11], ["middle", 0, 21], ["end", -6, 20]];
+    for (const label of all(".name", chart)) {
+      const fits = sides.some(([anchor, dx, dy]) => {
+        label.setAttribute("text-anchor", anchor);
+        label.setAttribute("dx", dx);
+        label.setAttribute("dy", dy);
+        const box = label.getBoundingClientRect();
+        const inside = box.left >= frame.left + 38 && box.right <= frame.right && box.top >= frame.top;
+        return inside && taken.every((other) => clear(box, other)) && taken.push(box);
+      });
+      label.classList.toggle("crowded", !fits);
+    }
+  }
+
+  setTheme();
+  system.addEventListener("change", () => setTheme());
+  addEventListener("DOMContentLoaded", () => {
+    document.querySelector(".theme").addEventListener("click", () =>
+      setTheme(html.dataset.theme === "dark" ? "light" : "dark"));
+    for (const heading of all("th[data-sort]")) {
+      heading.querySelector("button").addEventListener("click", () => sort(heading.closest("table"), heading));
+    }
+    for (const ticks of all(".ticks")) rove(ticks, all("a", ticks));
+    all("[role=tablist]").forEach(startTabs);
+    all(".filters").forEach(startFilters);
+    for (const chart of all(".chart")) {
+      document.fonts.ready.then(() => new ResizeObserver(() => placeLabels(chart)).observe(chart.parentNode));
+    }
+  });
+})();

@@ -1,0 +1,54 @@
+"""The job that facets a BREP for display. It runs in a child of a server that has cadquery."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+import cadquery as cq
+from OCP.BRepMesh import BRepMesh_IncrementalMesh
+
+from pytest_nurb.geometry.brep import MAX_FACES
+from pytest_nurb.runtime.forkserver import serve
+from pytest_nurb.site.meshes import MAX_TRIANGLES, Faceted, Mesh
+
+_CHORD, _ANGLE = 0.02, 0.3
+
+
+def facet(brep: bytes) -> bytes:
+    return _faceted(cq.Shape.importBin(io.BytesIO(brep))).model_dump_json().encode()
+
+
+def main() -> None:
+    serve({"facet": facet})
+
+
+def _faceted(shape: cq.Shape) -> Faceted:
+    """Whatever has faces is drawn, so that a part that failed the gate can be seen too."""
+    if len(shape.Faces()) > MAX_FACES:
+        return Faceted(problem=f"it has more than {MAX_FACES} faces")
+    BRepMesh_IncrementalMesh(shape.wrapped, _CHORD, False, _ANGLE)
+    bodies = sorted(_bodies(shape), key=lambda body: -body.Area())
+    whole = _mesh(bodies)
+    if not whole.triangles:
+        return Faceted(problem="it has no faces")
+    if len(whole.triangles) > MAX_TRIANGLES:
+        return Faceted(problem=f"it needs more than {MAX_TRIANGLES} triangles")
+    return Faceted(whole=whole, loose=_mesh(bodies[1:]) if bodies[1:] else None)
+
+
+def _bodies(shape: cq.Shape) -> Iterator[cq.Shape]:
+    if shape.ShapeType() in ("Compound", "CompSolid"):
+        for child in shape:
+            yield from _bodies(child)
+    elif shape.Faces():
+        yield shape
+
+
+def _mesh(bodies: Sequence[cq.Shape]) -> Mesh:
+    mesh = Mesh(vertices=[], triangles=[])
+    for body in bodies:
+        # So loose a tolerance keeps the facets that are there.
+        points, corners = body.tessellate(1.0, _ANGLE)
+        first = len(mesh.vertices)
+        mesh.vertices += [(round(p.x, 3), round(p.y, 3), round(p.z, 3)) for p in points]
+        mesh.triangles += [(a + first, b + first, c + first) for a, b, c in corners]
+    return mesh

@@ -1,0 +1,92 @@
+"""A grade's checks as the viewer shows them: each failure with a solid and a highlight."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pytest_nurb.grading.grade import CheckResult, Stage
+from pytest_nurb.site.inspection import AS_WRITTEN
+from pytest_nurb.site.meshes import Faceted, Mesh
+from pytest_nurb.task import Instance
+
+SaveMesh = Callable[[Mesh], str]
+
+_MEANINGS = {
+    "region": "The fault itself is highlighted.",
+    "near": "The material around the fault is highlighted.",
+    "point": "The marker stands at the fault.",
+    "part": "This concerns the whole part.",
+    "loose": "The separate bodies are highlighted.",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    solid: str
+    """The name of a mesh, as is `highlight`."""
+    caption: str
+    kind: str = ""
+    highlight: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: CheckResult
+    sentence: str
+    view: View | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    findings: list[Finding]
+    view: View | None
+    problem: str = ""
+    """Why there is no view."""
+
+    def of_stage(self, stage: Stage) -> list[Finding]:
+        return [each for each in self.findings if each.check.stage == stage]
+
+
+def scene(
+    instance: Instance | None,
+    checks: Sequence[CheckResult],
+    solids: Mapping[str, Faceted],
+    save: SaveMesh,
+) -> Scene:
+    sentences = {c.name: instance.sentence(c) for c in instance.task.checks} if instance else {}
+    views = {name: _plain(name, each.whole, save) for name, each in solids.items() if each.whole}
+    written = solids.get(AS_WRITTEN, Faceted())
+    findings = []
+    for check in checks:
+        view = None
+        if not check.passed and AS_WRITTEN in views:
+            view = _fault(check, views, written.loose, save)
+        sentence = sentences.get(check.name, "") if check.stage == "dimension" else ""
+        findings.append(Finding(check, sentence, view))
+    return Scene(findings, views.get(AS_WRITTEN), written.problem)
+
+
+def _plain(name: str, mesh: Mesh, save: SaveMesh) -> View:
+    size = " × ".join(f"{max(each) - min(each):.1f}" for each in zip(*mesh.vertices, strict=True))
+    return View(save(mesh), f"{f'Rebuilt with {name}' if name else 'As written'}: {size} mm.")
+
+
+def _fault(
+    check: CheckResult, views: Mapping[str, View], loose: Mesh | None, save: SaveMesh
+) -> View | None:
+    def shown(view: View, kind: str, mesh: Mesh | None = None) -> View:
+        caption = f"{view.caption} {_MEANINGS[kind]}"
+        return View(view.solid, caption, kind, save(mesh) if mesh else "")
+
+    written = views[AS_WRITTEN]
+    if check.stage == "gate":
+        return shown(written, "loose", loose) if loose else shown(written, "part")
+    # A probe's witness is in the coordinates of the rebuilt part, and is drawn on no other.
+    view = views.get(check.name) if check.stage == "flex" else written
+    if view is None:
+        missing = f"There is no solid with {check.name}. {written.caption}"
+        return shown(replace(written, caption=missing), "part")
+    if (witness := check.witness) is None:
+        return None
+    if witness.kind == "part":
+        return shown(view, "part")
+    return shown(view, witness.kind, Mesh(vertices=witness.vertices, triangles=witness.triangles))

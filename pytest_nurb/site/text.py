@@ -1,0 +1,68 @@
+"""Strangers' text, made fit to publish: cleared of homes and secrets, bounded, and set."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import pygments
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer, TOMLLexer
+
+from pytest_nurb.publishing.sanitizer import Sanitizer
+
+MAX_TEXT = 12_000
+# Enough to hold a whole private key, so that a cut never leaves part of a secret unrecognised.
+_MARGIN = 4000
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0-\x08\x0b-\x1f\x7f]")
+# Lists and code only. Links, images and HTML stay text.
+_PROSE = MarkdownIt("zero").enable(["list", "backticks", "fence"])
+
+
+class _Cleared(str):
+    pass
+
+
+class Text:
+    def __init__(self, runs: Iterable[Path]) -> None:
+        one_in_each_folder = {run.parent: run for run in runs}.values()
+        each = [Sanitizer.for_run(run, ()) for run in one_in_each_folder]
+        folders = {folder: name for one in each for folder, name in one.folders.items()}
+        self._sanitizer = Sanitizer(folders, each[0].secrets if each else ())
+        self._cleared = lru_cache(5000)(self._clear)
+        self.code = lru_cache(200)(self._code)
+        self.phrase = lru_cache(2000)(self._phrase)
+        self.prose = lru_cache(200)(self._prose)
+
+    def public(self, value: object) -> object:
+        """For whatever a template prints. Markup has been through here already."""
+        return self._cleared(value) if type(value) is str else value
+
+    def clipped(self, text: str) -> str:
+        if len(text) <= MAX_TEXT + 2 * _MARGIN:
+            return self._clear(text)
+        reach = MAX_TEXT // 2 + _MARGIN
+        start, end = self._clear(text[:reach])[:-_MARGIN], self._clear(text[-reach:])[_MARGIN:]
+        gap = f"[about {len(text) - MAX_TEXT:,} characters are left out]"
+        return _Cleared(f"{start}\n\n{gap}\n\n{end}")
+
+    def headline(self, text: str, most: int = 120) -> str:
+        line = str(self.public(text)).strip().partition("\n")[0]
+        return _Cleared(line if len(line) <= most else f"{line[: most - 1]}…")
+
+    def _prose(self, text: str) -> Markup:
+        return Markup(_PROSE.render(str(self.public(text))))
+
+    def _phrase(self, text: str) -> Markup:
+        return Markup(_PROSE.renderInline(self._clear(text)))
+
+    def _code(self, text: str, name: str) -> list[Markup]:
+        lexer = (TOMLLexer if name.endswith(".toml") else PythonLexer)(stripnl=False)
+        coloured = pygments.highlight(self._clear(text, name), lexer, HtmlFormatter(nowrap=True))
+        return Markup(coloured.removesuffix("\n")).split("\n")
+
+    def _clear(self, text: str, name: str = "") -> _Cleared:
+        data = _TERMINAL_CODES.sub("", text).encode(errors="replace")
+        return _Cleared(self._sanitizer.clean(name, data).decode(errors="replace"))
