@@ -9,7 +9,13 @@ from pytest_nurb.cli.common import plain_errors
 from pytest_nurb.cli.options import WorkersOption
 from pytest_nurb.errors import BadInput
 
-app = typer.Typer(help="Write graded parts in other formats.", no_args_is_help=True)
+TasksOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME|PATH", help="Only this task. Give it again for more."),
+]
+_MAX_HARBOR_TASKS = 10_000
+
+app = typer.Typer(help="Write tasks and graded parts in other formats.", no_args_is_help=True)
 
 
 @app.command("dataset")
@@ -21,10 +27,7 @@ def dataset(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The dataset's folder.")] = Path(
         "dataset"
     ),
-    task: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME|PATH", help="Only this task. Give it again for more."),
-    ] = None,
+    task: TasksOption = None,
     seeds: Annotated[
         str, typer.Option("--seeds", "--seed", metavar="13,20-24", help="The corruptions' seeds.")
     ] = "13",
@@ -60,3 +63,62 @@ def dataset(
         typer.echo(printable(f"error: {error}"), err=True)
     typer.echo(f"Wrote {RECORDS} ({records}), {PAIRS} ({pairs}) and {CARD} in {out}")
     raise typer.Exit(2 if made.errors else 0)
+
+
+@app.command("harbor")
+def harbor(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the tasks go.")] = Path("harbor"),
+    task: TasksOption = None,
+    suite: Annotated[
+        str | None, typer.Option(metavar="NAME", help="This suite, or all. Default: core.")
+    ] = None,
+    seeds: Annotated[
+        list[str] | None,
+        typer.Option("--seeds", "--seed", metavar="13,20-24", help="The instances. Default: 13."),
+    ] = None,
+    binary: Annotated[
+        bool, typer.Option("--binary", help="Reward 1 for a pass and otherwise 0, not the score.")
+    ] = False,
+    timeout: Annotated[float, typer.Option(metavar="S", help="The cap on an agent.")] = 3600,
+    allow_leakage: Annotated[
+        bool, typer.Option("--allow-leakage", help="Only warn if an agent could see an answer.")
+    ] = False,
+) -> None:
+    """Write each task and seed as a Harbor task, with a verifier that grades as `grade` does."""
+    import math
+    import shlex
+
+    from pytest_nurb.batch.inputs import counted
+    from pytest_nurb.publishing.harbor.contents import HarborTask
+    from pytest_nurb.publishing.harbor.folder import write_tasks
+    from pytest_nurb.publishing.harbor.leaks import find_leaks
+    from pytest_nurb.runtime.environment import ensure_runtime
+    from pytest_nurb.task.discovery import select_tasks
+    from pytest_nurb.task.seeds import parse_seeds
+
+    with plain_errors():
+        chosen, numbers = select_tasks(task or [], suite), parse_seeds(",".join(seeds or ["13"]))
+        if len(chosen) * len(numbers) > _MAX_HARBOR_TASKS:
+            raise BadInput(f"that is more than the limit of {_MAX_HARBOR_TASKS} Harbor tasks")
+        if not 0 < timeout < math.inf:
+            raise BadInput(f"--timeout must be above 0 seconds, not {timeout:g}")
+        runtime = ensure_runtime()
+        instances = [each.instance(seed) for each in chosen for seed in numbers]
+        tasks = [HarborTask(instance, runtime, binary, timeout) for instance in instances]
+        leaks = [
+            f"{each.name}: {leak}"
+            for each in tasks
+            for leak in find_leaks(each.instance, each.visible(), runtime.packages / "nurb")
+        ]
+        for line in [*leaks[:20], *([f"and {len(leaks) - 20} more"] if leaks[20:] else [])]:
+            typer.echo(f"{'warning' if allow_leakage else 'leak'}: {line}", err=True)
+        if leaks and not allow_leakage:
+            raise BadInput(
+                "an agent could see that, so nothing was written. "
+                "Take it out of the task, or give --allow-leakage"
+            )
+        others = write_tasks(tasks, out)
+    typer.echo(f"Wrote {counted(tasks, 'Harbor task')} in {out}")
+    if others:
+        typer.echo(f"Harbor would also run {counted(others, 'task')} that it held already.")
+    typer.echo(f"To try the solutions: harbor run --path {shlex.quote(str(out))} --agent oracle")

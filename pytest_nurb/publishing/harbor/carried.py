@@ -1,0 +1,117 @@
+"""What a verifier carries, since no index has it: the grader, the task, and what they need."""
+
+import ast
+import contextlib
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from importlib.metadata import PackageNotFoundError, distribution, entry_points
+from pathlib import Path
+from typing import Any
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
+from pytest_nurb.runtime.environment import LOCK
+from pytest_nurb.task import Task
+from pytest_nurb.task.discovery import BUILTIN, ENTRY_POINT_GROUP
+from pytest_nurb.trial.answer_key import PACKAGE
+
+Files = dict[str, bytes]
+
+_OURS = ("errors", "files", "processes", "geometry", "task", "runtime", "grading")
+_LIBRARIES = (
+    *("cadquery", "filelock", "manifold3d", "numpy", "platformdirs", "psutil"),
+    *("pydantic", "rich", "scipy", "shapely", "tomlkit", "uv"),
+)
+
+
+@cache
+def grader_files() -> Files:
+    sources = [PACKAGE / "__init__.py", LOCK]
+    for name in _OURS:
+        sources += [*PACKAGE.glob(f"{name}.py"), *PACKAGE.glob(f"{name}/*.py")]
+    texts = {f"grader/{p.resolve().relative_to(PACKAGE.parent)}": read_text(p) for p in sources}
+    texts["grader/verifier.py"] = read_text(Path(__file__).with_name("verifier.py"))
+    texts["grader/pytest_nurb/builtin_tasks/README"] = "This verifier's task is in tests/task.\n"
+    texts["requirements.txt"] = "".join(f"{name}\n" for name in _LIBRARIES)
+    texts["constraints.txt"] = "".join(sorted(_installed_versions()))
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _installed_versions() -> Iterator[str]:
+    """So that the verifier measures with the very libraries that `grade` does here."""
+    pending, seen = list(_LIBRARIES), set()
+    while pending:
+        if (name := canonicalize_name(pending.pop())) in seen:
+            continue
+        seen.add(name)
+        with contextlib.suppress(PackageNotFoundError):
+            installed = distribution(name)
+            yield f"{name}=={installed.version.partition('+')[0]}\n"
+            needs = map(Requirement, installed.requires or ())
+            pending += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
+
+
+@cache
+def task_files(task: Task[Any]) -> tuple[str, Files]:
+    """Its module's name, and that with what it imports or names. Its folder may hold much else."""
+    module, attribute = _definition(task)
+    pending, found = [module], dict[Path, bytes]()
+    while pending:
+        if (path := pending.pop()) not in found:
+            found[path] = read_text(path).encode() if path.suffix == ".py" else path.read_bytes()
+            pending += _needs(path, task) if path.suffix == ".py" else ()
+    if attribute != "task":
+        found[module] += f"\ntask = {attribute}\n".encode()
+    files = {f"task/{path.relative_to(task.folder)}": data for path, data in found.items()}
+    return f"task/{module.name}", files
+
+
+def _definition(task: Task[Any]) -> tuple[Path, str]:
+    if task.locator.endswith(".py"):
+        return Path(task.locator), "task"
+    if task.folder.parent == BUILTIN.resolve():
+        return task.folder / "task.py", "task"
+    entry = entry_points(group=ENTRY_POINT_GROUP)[task.locator]
+    return Path(import_module(entry.module).__file__ or "").resolve(), entry.attr or "task"
+
+
+def _needs(source: Path, task: Task[Any]) -> Iterator[Path]:
+    for node in ast.walk(ast.parse(read_text(source))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = source.parents[node.level - 1]
+            if not base.is_relative_to(task.folder):
+                raise _out_of_reach("." * node.level + (node.module or ""), source)
+            parts = node.module.split(".") if node.module else []
+            names = [base.joinpath(*parts[: n + 1]) for n in range(len(parts))]
+            names += [base.joinpath(*parts, alias.name) for alias in node.names]
+            files = [each for n in names for each in (n.with_suffix(".py"), n / "__init__.py")]
+            yield from filter(Path.is_file, files)
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            within = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for name in (within + alias.name for alias in node.names):
+                if not _is_available(name):
+                    raise _out_of_reach(name, source)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            with contextlib.suppress(OSError, ValueError):  # most strings are no file's name
+                data = (source.parent / node.value).resolve()
+                if data.is_file() and data.is_relative_to(task.folder):
+                    yield data
+
+
+def _is_available(name: str) -> bool:
+    top, _, rest = name.partition(".")
+    if top == "pytest_nurb":
+        return rest.partition(".")[0] in _OURS
+    return top in (*sys.stdlib_module_names, *_LIBRARIES, "OCP")
+
+
+def _out_of_reach(name: str, source: Path) -> BadInput:
+    return BadInput(
+        f"{source} imports {name}, which a verifier would not have. "
+        "Keep what the task needs in its folder, and import it relatively"
+    )
