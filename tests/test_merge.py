@@ -148,7 +148,7 @@ def test_of_two_paid_sessions_the_first_to_start_counts(a, b, merge, merged, sco
 def test_a_later_state_of_a_session_replaces_an_earlier_one(a, b, merge, merged):
     a.session(1, "same", graded=False)
     done = merge(a)
-    assert done.exit_code == 2
+    assert done.exit_code == 3
     assert "1 session finished, with no grade: cable_clip-seed13-trial1" in done.output
     assert (merged / TRIALS / "trial_1/session.json").exists()
     b.session(1, "same")
@@ -221,12 +221,12 @@ def test_missing_shards_and_trials_are_named_until_they_come(a, b, merge, merged
     for trial in b.note(3, 3, trials=6):
         b.session(trial, f"b{trial}")
     done = merge(a, b, "--fail-under", 0)
-    assert done.exit_code == 2
+    assert done.exit_code == 3
     assert f"shard 1/3 has no score for 1 trial: cable_clip-seed13-trial{second}" in done.output
     assert "shard 2/3 is missing, with 2 trials: cable_clip-seed13-trial2, " in done.output
     assert "3/3" not in done.output
     a.session(second, "again")
-    assert merge(a).exit_code == 2
+    assert merge(a).exit_code == 3
     c = Made(tmp_path / "shards/c")
     for trial in c.note(2, 3, trials=6):
         c.session(trial, f"c{trial}")
@@ -362,7 +362,7 @@ def test_a_merged_run_resumes_without_another_session(a, b, merge, merged, tmp_p
     a.session(2, "first", graded=False)
     b.session(2, "second", minute=1)
     b.cut_short(3, "cut")
-    assert merge(a, b).exit_code == 2
+    assert merge(a, b).exit_code == 3
     same = [*agent('test -z "$FAIL" && echo "no part today"'), "--model", "scripted"]
     done = run(tmp_path, *same, "--task", "cable_clip")
     assert "2 of 3 sessions were finished earlier" in done.output

@@ -122,3 +122,21 @@ def harbor(
     if others:
         typer.echo(f"Harbor would also run {counted(others, 'task')} that it held already.")
     typer.echo(f"To try the solutions: harbor run --path {shlex.quote(str(out))} --agent oracle")
+
+
+@app.command("archive")
+def archive(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run, or a folder of runs.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new .tar.gz.")] = Path(
+        "results.tar.gz"
+    ),
+) -> None:
+    """Pack runs whole, with keys redacted, to merge or resume them on another machine."""
+    from pytest_nurb.files import printable
+    from pytest_nurb.publishing.archive import MAX_FILE_MB, pack
+
+    with plain_errors():
+        packed = pack(folder, out)
+    for name in packed.left_out:
+        typer.echo(printable(f"warning: left out {name}, which is over {MAX_FILE_MB} MB"), err=True)
+    typer.echo(f"Wrote {out}, with keys redacted in {len(packed.redacted)} of {packed.files} files")

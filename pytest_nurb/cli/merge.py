@@ -21,7 +21,7 @@ def merge(
         typer.Option(metavar="SCORE", help="Exit with 1 if a whole run's mean is below this."),
     ] = None,
 ) -> None:
-    """Join shards into whole runs. Exits with 2 if a trial is missing or has no score."""
+    """Join shards into whole runs. Exits with 3 if a trial is missing or has no score."""
     from statistics import fmean
 
     from pytest_nurb.batch.merging import merge_runs
@@ -43,10 +43,10 @@ def merge(
         if merged.gaps:
             said += [f"Incomplete: {gap}" for gap in merged.gaps]
             said.append("Merge what is missing, or finish here: run pytest again without --shard.")
-            status = 2
+            status = 3
         elif fail_under is not None and not merged.rows:
             said.append("It has no rows of ours for --fail-under to judge.")
-            status = 2
+            status = 3
         elif fail_under is not None:
             mean = round(fmean(row.score for row in merged.rows), 6)
             reached = "reaches" if mean >= fail_under else "is below"
