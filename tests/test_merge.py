@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from pytest_nurb.batch.revision import revision
+from pytest_nurb.publishing.submission import submit
+from pytest_nurb.reporting.reading import read_results
 from pytest_nurb.results.shards import Shard, note_shard
 from pytest_nurb.results.store import RunFolder
 from tests.batches import CLIP, contents, lines, published_row, store
@@ -253,6 +255,17 @@ def test_each_agent_has_its_own_run_whatever_its_folder_is_called(a, b, merge, m
     assert whose(merged.with_name(other.path.name)) == {"trial_1": "theirs"}
 
 
+def test_a_run_with_another_skill_or_nurb_stays_apart(a, b, merge, merged):
+    a.session(1, "pinned")
+    variant = {"skill": "0123456789ab", "nurb_requirement": "nurb-0.27.0-0123456789ab"}
+    file = b.session(1, "varied", **variant) / "session.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | variant))
+    merge(a, b)
+    assert whose(merged) == {"trial_1": "pinned"}
+    other = merged.with_name(f"{LABEL}-skill-0123456789ab-nurb-0.27.0-0123456789ab")
+    assert whose(other) == {"trial_1": "varied"}
+
+
 def test_links_are_never_followed(a, merge, merged, tmp_path):
     (private := tmp_path / "private").mkdir()
     (private / "key").write_text("secret")
@@ -357,7 +370,7 @@ def test_any_shards_in_any_grouping_keep_every_attempt_once(tmp_path, seed):
         assert (folder / error["folder"] / "transcript.txt").read_text() == error["session_id"]
 
 
-def test_a_merged_run_resumes_without_another_session(a, b, merge, merged, tmp_path):
+def test_a_merged_run_resumes_reports_and_submits(a, b, merge, merged, tmp_path):
     a.session(1, "graded")
     a.session(2, "first", graded=False)
     b.session(2, "second", minute=1)
@@ -371,3 +384,7 @@ def test_a_merged_run_resumes_without_another_session(a, b, merge, merged, tmp_p
     assert (lines(merged / "results.jsonl"), len(done.errors)) == (done.rows, 1)
     assert lines(merged / "errors.jsonl") == done.errors
     assert len(whose(merged)) == 5
+    reported = read_results([merged])
+    assert (len(reported.trials), len(reported.errors), reported.problems) == (3, 1, [])
+    submitted = submit(merged, tmp_path / "submissions")
+    assert (whose(submitted), lines(submitted / "results.jsonl")) == (whose(merged), done.rows)

@@ -17,6 +17,7 @@ from pytest_nurb.files import copy_paths, walk
 from pytest_nurb.results.rows import Row
 from pytest_nurb.results.shards import Key
 from pytest_nurb.results.store import RunFolder
+from pytest_nurb.results.variant import varied
 from pytest_nurb.trial.custody import name_aside, remove, set_aside
 
 # It points outside the run, at a project that only the shard itself may take.
@@ -113,8 +114,8 @@ def _furthest(copies: Sequence[Copy]) -> Copy:
 
 def _is_current(row: Row) -> bool:
     task = known_tasks([]).get(row.task)
-    today = task and revision(task.instance(row.seed), row.harness)
-    return row.benchmark_revision == today
+    today = revision(task.instance(row.seed), row.harness) if task else ""
+    return row.benchmark_revision == varied(today, row.skill, row.nurb_requirement)
 
 
 def _precedence(each: Placed) -> tuple[bool, bool, bool, str, str]:

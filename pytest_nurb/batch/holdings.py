@@ -66,7 +66,7 @@ class Holdings:
     def label(self) -> str | None:
         """What its own records call the run, whatever its folder was renamed to."""
         attempts = [copy.attempt for copy in self.copies if copy.attempt]
-        labels = sorted({run_label(a.harness, a.model, a.effort) for a in attempts})
+        labels = sorted(set(map(_label, attempts)))
         if len(labels) > 1:
             raise BadInput(f"{self.path} mixes the sessions of {' and '.join(labels)}")
         return labels[0] if labels else None
@@ -128,6 +128,13 @@ def contents_digest(path: Path) -> str:
 
     paths = sorted(walk(path)) if path.is_dir() else [path]
     return digest(*(f"{each.relative_to(path)}:{stamp(each)}" for each in paths))
+
+
+def _label(attempt: Attempt) -> str:
+    skill, nurb = getattr(attempt, "skill", None), getattr(attempt, "nurb_requirement", None)
+    agent = run_label(attempt.harness, attempt.model, attempt.effort)
+    names = filter(None, [agent, skill and f"skill-{skill}", nurb])
+    return re.sub(r"[^\w.-]", "_", "-".join(map(str, names)))
 
 
 def _visible(folder: Path) -> list[Path]:

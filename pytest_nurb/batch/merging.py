@@ -27,7 +27,7 @@ from pytest_nurb.trial.outcome import INTERRUPTED
 
 T = TypeVar("T")
 
-_SETTINGS = ("harness_version", "nurb_version", "nurb_requirement", "skill", "timeout_s")
+_SETTINGS = ("harness_version", "nurb_version", "benchmark_version", "timeout_s")
 
 
 @dataclass(frozen=True)
@@ -212,5 +212,5 @@ def _notices(run: RunFolder, attempts: Sequence[Placed], rows: Sequence[Row]) ->
                 "Repeating that shard's command there may save the session"
             )
     for setting in _SETTINGS:
-        if len(values := {str(getattr(row, setting, None)) for row in rows}) > 1:
+        if len(values := {str(getattr(row, setting)) for row in rows}) > 1:
             yield f"The rows differ in {setting}: {', '.join(sorted(values))}"

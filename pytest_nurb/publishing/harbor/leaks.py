@@ -17,6 +17,8 @@ TERMS = "sensitive.txt"
 _GRADER = ("pytest_nurb", "pytest-nurb", "builtin_tasks", "reference.py", "cases.toml")
 # A shorter line of a solution, such as `return body`, could be anyone's.
 _DISTINCTIVE = 30
+# The lock's hashes hold every short number.
+_HASH = re.compile(r"sha256:[0-9a-f]{64}")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ def find_leaks(instance: Instance, visible: Mapping[str, str], nurb: Path) -> li
     solution = list(_solution_lines(instance))
     terms = [*(Term(name, "a name of the grader") for name in _GRADER), *solution]
     terms += _own_terms(instance)
+    visible = {name: _HASH.sub("", text) for name, text in visible.items()}
     leaks = list(_search(terms, visible))
     # The skill and the lock know nothing of a seed: a number in them is chance.
     seeded = {
@@ -91,8 +94,9 @@ def _term_lines(task: Task[Any]) -> list[tuple[int, str]]:
 
 def _search(terms: Iterable[Term], texts: Mapping[str, str]) -> Iterator[Leak]:
     for term in dict.fromkeys(terms):
+        wanted = _squeezed(term.text)
         for name, text in texts.items():
-            if found := _squeezed(term.text) in _squeezed(text) and _pattern(term).search(text):
+            if wanted in _squeezed(text) and (found := _pattern(term).search(text)):
                 yield Leak(name, text.count("\n", 0, found.start()) + 1, term)
 
 
