@@ -15,12 +15,13 @@ from pytest_nurb.plugin.settings import MODULE_ID, Settings
 from pytest_nurb.plugin.summary import Tidings
 from pytest_nurb.task import Task
 from pytest_nurb.trial.bench import Bench, Trial
+from pytest_nurb.trial.outpost import Outpost
 from pytest_nurb.trial.runner import Result, Runner
 
 BENCHMARK = pytest.StashKey["Benchmark"]()
 LAST_FAILED = "nurb_last_failed"
 VARIANT = "nurb_variant"
-RUNNER = pytest.StashKey[Runner]()
+RUNNER = pytest.StashKey[Runner | Outpost]()
 RESULT = pytest.StashKey[Result]()
 
 # The body only asserts on a finished grade. The agent and the grader have limits of their own.
@@ -40,6 +41,8 @@ class Benchmark:
         self.selection: list[Trial] = []
         """Once they are collected, the trials of all shards together."""
         self.share: list[Trial] = []
+        self.chosen: list[Trial] = []
+        """What `--lf` leaves of this shard's share."""
 
     @cached_property
     def trials(self) -> list[Trial]:
@@ -81,6 +84,8 @@ class Benchmark:
 
     def pytest_report_header(self) -> list[str]:
         harness, isolation = self.settings.harness, "bwrap" if self.bench.sandbox else "none"
+        if self.settings.all_remote:
+            isolation = self.settings.isolation
         header = (
             f"nurb: harness {harness.name}, model {harness.model_label}, effort "
             f"{harness.effort_label}, isolation {isolation}, "
@@ -117,6 +122,7 @@ class Benchmark:
             self.config.option.lf = False
             if self.last_failed or self.config.option.last_failed_no_failures == "none":
                 kept = [item for item in kept if str(trials[item]) in self.last_failed]
+        self.chosen = [trials[item] for item in kept]
         if dropped := set(items) - set(kept):
             self.config.hook.pytest_deselected(items=[item for item in items if item in dropped])
             items[:] = kept

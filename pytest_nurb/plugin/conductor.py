@@ -25,21 +25,17 @@ from pytest_nurb.trial.hub import Hub
 from pytest_nurb.trial.preflight import check_agent, check_output, check_runtime, survey
 
 HUB = "nurb_hub"
-# So that the first session can renew an expired login before the others try the same token.
-_SPACING_S = 3
 _CRASHES = 2
 
 
 def new_coordinator(benchmark: Benchmark, notify: Callable[[str], None]) -> Coordinator:
     settings, harness = benchmark.settings, benchmark.settings.harness
-    spacing = _SPACING_S if any(map(can_be_renewed, harness.logins())) else 0
     policy = Policy(
         settings.retries,
         settings.retry_wait_s,
         settings.max_cost,
         harness.login_help,
         harness.free,
-        spacing,
     )
     if label := benchmark.bench.variant.nurb_requirement:
         return Coordinator(policy, OtherBuilderPool(OtherNurb(label)), notify)
@@ -58,6 +54,7 @@ class Conductor:
     def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
         self.benchmark, self.coordinator = benchmark, coordinator
         self.notices = benchmark.notices
+        self.prepares_late = bool(benchmark.settings.shard) or benchmark.settings.any_remote
         self.failures = 0
         self.hub: Hub | None = None
         self.crashes: Counter[str] = Counter()
@@ -66,21 +63,25 @@ class Conductor:
     def pytest_sessionstart(self) -> None:
         if threading.current_thread() is threading.main_thread():
             self._end_on_sigterm()
-        if not self.benchmark.settings.shard:
+        if not self.prepares_late:
             with _as_usage_error():
                 self._prepare(self.benchmark.trials)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
-        """A shard's trials are known only now. xdist starts none before this is over."""
+        """Only now are a shard's trials known, and have remote workers given back what they held.
+
+        xdist starts no trial before this is over.
+        """
         collected = yield
         benchmark = self.benchmark
-        if shard := benchmark.settings.shard:
+        if self.prepares_late:
             if self.hub:  # xdist leaves collecting to its workers
                 session.perform_collect()
             with _as_usage_error():
                 self._prepare(benchmark.share)
-                note_shard(benchmark.bench.folder, shard, (t.key for t in benchmark.selection))
+                if shard := benchmark.settings.shard:
+                    note_shard(benchmark.bench.folder, shard, (t.key for t in benchmark.selection))
         return collected
 
     @pytest.hookimpl(optionalhook=True)
@@ -120,11 +121,14 @@ class Conductor:
     def _prepare(self, trials: Sequence[Trial]) -> None:
         bench, harness = self.benchmark.bench, self.benchmark.bench.harness
         found = survey(bench, trials)
-        if paying := bool(found.unfinished) and not harness.free:
+        paying = bool(found.unfinished) and not harness.free
+        if paying_here := paying and not self.benchmark.settings.all_remote:
             now = harness.version()  # a missing CLI is reported before the runtime is installed
         runtime = bench.variant.runtime()
-        if paying:
+        if paying_here:
             check_agent(bench, runtime)
+            if any(map(can_be_renewed, harness.logins())):
+                self.coordinator.space_starts()
             if others := sorted({each.harness_version for each in found.sessions} - {now}):
                 self.notices.append(
                     f"{harness.name} is now {now}. Finished sessions keep their own version "

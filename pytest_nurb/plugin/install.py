@@ -1,15 +1,18 @@
 """Putting a run together, in the controller or in one of xdist's workers."""
 
+import contextlib
 import os
 import signal
 import threading
-from pathlib import Path
+from collections.abc import Callable
 
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.benchmark import BENCHMARK, RUNNER, VARIANT, Benchmark
 from pytest_nurb.plugin.conductor import HUB, Conductor, new_coordinator
+from pytest_nurb.plugin.fleet import Fleet
+from pytest_nurb.plugin.orders import WIRE, take_orders
 from pytest_nurb.plugin.plan import Plan
 from pytest_nurb.plugin.progress import Progress, Screen
 from pytest_nurb.plugin.settings import Settings, read_settings
@@ -20,34 +23,35 @@ from pytest_nurb.results.variant import Variant
 from pytest_nurb.trial.answer_key import key_folders
 from pytest_nurb.trial.bench import Bench
 from pytest_nurb.trial.hub import Link
+from pytest_nurb.trial.outpost import Outpost, outbox
 from pytest_nurb.trial.runner import Runner
 from pytest_nurb.trial.sandbox import Sandbox, why_not_bwrap
+from pytest_nurb.trial.wire import Lost, Wire
 
 _UNWINDING_S = 8
 
 
 def install(config: pytest.Config) -> None:
-    notices: list[str] = []
+    given = getattr(config, "workerinput", None)
     try:
-        settings = read_settings(config)
-        if hasattr(config, "workerinput"):
-            variant = Variant(**config.workerinput[VARIANT])
+        if given is None:
+            _install_first(config)
+        elif WIRE in given:
+            _install_remote_worker(config, Variant(**given[VARIANT]), Wire(given[WIRE]))
         else:
-            variant = read_variant(settings, config.invocation_params.dir)
-        bench = _bench(settings, variant, notices)
+            _install_worker(config, Variant(**given[VARIANT]), given[HUB])
     except (BadInput, MeasurementFailed) as error:
         raise pytest.UsageError(str(error)) from None
-    config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, bench, notices)
-    config.pluginmanager.register(benchmark, "nurb-benchmark")
-    config.args = []
-    markers = {name for task in settings.tasks for name in (task.kind, task.suite)}
-    for name in sorted(markers | {"spec", "function", "judgment", "core"}):
-        config.addinivalue_line("markers", f"{name}: nurb tasks of this class or suite")
-    if hasattr(config, "workerinput"):
-        _install_worker(config, benchmark, config.workerinput.get(HUB, ""))
-    elif settings.plan:
+
+
+def _install_first(config: pytest.Config) -> None:
+    """In the process that the user started."""
+    settings = read_settings(config)
+    variant = read_variant(settings, config.invocation_params.dir)
+    benchmark = _benchmark(config, settings, variant, _run_folder(settings, variant))
+    if settings.plan:
         config.option.dist, config.option.tx = "no", []
-        config.pluginmanager.register(Plan(config, bench, settings.workers), "nurb-plan")
+        config.pluginmanager.register(Plan(config, benchmark.bench, settings), "nurb-plan")
     elif not config.getoption("collectonly"):
         _install_controller(config, benchmark)
 
@@ -66,34 +70,76 @@ def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
     config.pluginmanager.register(summary, "nurb-summary")
     config.pluginmanager.register(Conductor(benchmark, coordinator), "nurb-conductor")
     config.pluginmanager.register(Progress(screen, coordinator, summary), "nurb-progress")
+    if benchmark.settings.specs and config.getoption("dist") == "no":
+        config.option.dist = "load"  # or xdist would ignore --tx
+    if benchmark.settings.any_remote:
+        config.pluginmanager.register(Fleet(benchmark, coordinator), "nurb-fleet")
 
 
-def _install_worker(config: pytest.Config, benchmark: Benchmark, hub: str) -> None:
-    if Path(hub).is_socket():
-        signal.signal(signal.SIGUSR1, signal.default_int_handler)
-        config.stash[RUNNER] = Runner(benchmark.bench, Link(hub, _interrupt_worker))
-    else:  # on another machine, where it has only itself to go by
-        coordinator = new_coordinator(benchmark, lambda _: None)
-        config.add_cleanup(coordinator.graders.close)
-        config.stash[RUNNER] = Runner(benchmark.bench, coordinator)
+def _install_worker(config: pytest.Config, variant: Variant, hub: str) -> None:
+    settings = read_settings(config)
+    benchmark = _benchmark(config, settings, variant, _run_folder(settings, variant))
+    signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    config.stash[RUNNER] = Runner(benchmark.bench, Link(hub, _end_worker))
 
 
-def _interrupt_worker() -> None:
-    """xdist would let it run on, and start another session, after the controller is gone."""
+def _install_remote_worker(config: pytest.Config, variant: Variant, wire: Wire) -> None:
+    try:
+        settings = take_orders(wire, config, read_settings(config), variant)
+        benchmark = _benchmark(config, settings, variant, outbox())
+        outpost = Outpost(wire, benchmark.bench, benchmark.trials, _on_remote_loss())
+        outpost.report(benchmark.notices)
+    except Lost:
+        raise KeyboardInterrupt from None
+    except (BadInput, MeasurementFailed, OSError) as error:
+        with contextlib.suppress(Lost):
+            wire.send("failed", str(error))
+        raise BadInput("the controller was told why this worker cannot start") from None
+    config.stash[RUNNER] = outpost
+
+
+def _on_remote_loss() -> Callable[[], None]:
+    """It must not exit, since it may be a socket server. execnet ends one that will not unwind."""
+    if threading.current_thread() is not threading.main_thread():
+        return lambda: None
+    signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    return _interrupt
+
+
+def _interrupt() -> None:
     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGUSR1)
+
+
+def _end_worker() -> None:
+    """xdist would let it run on, and start another session, after the controller is gone."""
+    _interrupt()
     threading.Event().wait(_UNWINDING_S)
     os._exit(pytest.ExitCode.INTERRUPTED)
 
 
-def _bench(settings: Settings, variant: Variant, notices: list[str]) -> Bench:
+def _run_folder(settings: Settings, variant: Variant) -> RunFolder:
     harness = settings.harness
     label = run_label(harness.name, harness.model_label, harness.effort_label)
-    folder = RunFolder(settings.out / "-".join([label, *variant.names]))
-    return Bench(harness, folder, settings.timeout_s, _sandbox(settings, folder, notices), variant)
+    return RunFolder(settings.out / "-".join([label, *variant.names]))
+
+
+def _benchmark(
+    config: pytest.Config, settings: Settings, variant: Variant, folder: RunFolder
+) -> Benchmark:
+    notices: list[str] = []
+    sandbox = _sandbox(settings, folder, notices)
+    bench = Bench(settings.harness, folder, settings.timeout_s, sandbox, variant)
+    config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, bench, notices)
+    config.pluginmanager.register(benchmark, "nurb-benchmark")
+    config.args = []
+    markers = {name for task in settings.tasks for name in (task.kind, task.suite)}
+    for name in sorted(markers | {"spec", "function", "judgment", "core"}):
+        config.addinivalue_line("markers", f"{name}: nurb tasks of this class or suite")
+    return benchmark
 
 
 def _sandbox(settings: Settings, folder: RunFolder, notices: list[str]) -> Sandbox | None:
-    if settings.isolation == "none" or settings.harness.free:
+    if settings.isolation == "none" or settings.harness.free or settings.all_remote:
         return None
     if reason := why_not_bwrap():
         if settings.isolation == "bwrap":

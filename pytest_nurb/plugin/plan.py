@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.plugin.settings import Settings
 from pytest_nurb.reporting.plan import Step, describe_plan
 from pytest_nurb.results.rows import Row
 from pytest_nurb.results.store import read_lines
@@ -14,8 +15,8 @@ from pytest_nurb.trial.preflight import check_agent
 
 
 class Plan:
-    def __init__(self, config: pytest.Config, bench: Bench, workers: int) -> None:
-        self.config, self.bench, self.workers = config, bench, workers
+    def __init__(self, config: pytest.Config, bench: Bench, settings: Settings) -> None:
+        self.config, self.bench, self.settings = config, bench, settings
         self.lines: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
@@ -42,8 +43,11 @@ class Plan:
         earlier = {row.key: row for row in read_lines(Row, bench.folder.results)}
         verbose = self.config.get_verbosity() > 0
         lines = [f"{step:<6}{trial}" for trial, step in chosen.items() if verbose]
-        lines.append(describe_plan(steps, list(earlier.values()), self.workers, bench.timeout_s))
-        if "run" in chosen.values() and not bench.harness.free:
+        workers = self.settings.workers
+        lines.append(describe_plan(steps, list(earlier.values()), workers, bench.timeout_s))
+        if self.settings.all_remote:
+            lines.append("The workers were not asked. Each is checked when the run starts.")
+        elif "run" in chosen.values() and not bench.harness.free:
             try:
                 version = bench.harness.version()
                 check_agent(bench, bench.variant.runtime())

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from execnet import XSpec
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness._base import Harness
+from pytest_nurb.plugin.workers import is_remote, read_workers
 from pytest_nurb.results.shards import Shard
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -42,7 +44,20 @@ class Settings:
     retries: int
     retry_wait_s: float
     plan: bool
-    workers: int
+    specs: list[XSpec]
+    """xdist's workers. Only the controller knows them."""
+
+    @property
+    def workers(self) -> int:
+        return len(self.specs) or 1
+
+    @property
+    def any_remote(self) -> bool:
+        return any(map(is_remote, self.specs))
+
+    @property
+    def all_remote(self) -> bool:
+        return _all_remote(self.specs)
 
 
 def read_settings(config: pytest.Config) -> Settings:
@@ -72,6 +87,8 @@ def read_settings(config: pytest.Config) -> Settings:
             f"{harness.name} reports no cost, so --max-cost cannot be kept. Use --trials"
         )
     wait = _number(option.nurb_retry_wait, "--retry-wait", "seconds, from 0 up")
+    specs = read_workers(config)
+    exposed = [] if _all_remote(specs) else option.nurb_expose or []
     return Settings(
         harness=harness,
         tasks=tasks,
@@ -85,13 +102,17 @@ def read_settings(config: pytest.Config) -> Settings:
         timeout_s=timeout or 3600.0,
         fail_under=_number(option.nurb_fail_under, "--fail-under", "a score from 0 to 1", most=1),
         isolation=isolation,
-        exposed=[_exposed(here, name) for name in option.nurb_expose or []],
+        exposed=[_exposed(here, name) for name in exposed],
         max_cost=max_cost,
         retries=_count(option.nurb_retries, "--retries", default=3, least=0),
         retry_wait_s=10.0 if wait is None else wait,
         plan=option.nurb_plan,
-        workers=len(config.getoption("tx", None) or []) or 1,
+        specs=specs,
     )
+
+
+def _all_remote(specs: list[XSpec]) -> bool:
+    return bool(specs) and all(map(is_remote, specs))
 
 
 def _names_a_task(argument: str, node_ids: list[str], here: Path) -> bool:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from pytest_nurb.files import digest, read_text
@@ -12,6 +13,7 @@ from pytest_nurb.task import Instance
 
 _PACKAGE = Path(__file__).parents[1]
 _GRADER = ("geometry", "task", "runtime", "grading")
+_RUNNER = ("harness", "results", "trial", "plugin")
 # Released adapters that gave an agent the same words, flags and tools, by harness and lock.
 _EARLIER_ADAPTERS = {
     ("claude", "a38e1d8a1f8a"): ("ab35ce399332",),
@@ -48,6 +50,13 @@ def _task(folder: Path) -> str:
 @cache
 def grader_revision() -> str:
     return digest(*(_sources((_PACKAGE / room).glob("*.py")) for room in _GRADER))
+
+
+@cache
+def code_revision() -> str:
+    """All that a run is made of, which a remote worker must share with its controller."""
+    rooms = (_sources((_PACKAGE / room).glob("*.py")) for room in _RUNNER)
+    return f"{version('pytest-nurb')} ({digest(grader_revision(), _lock(), *rooms)})"
 
 
 @cache

@@ -39,6 +39,14 @@ class Begun(Attempt):
     platform: str
 
 
+class Away(Record):
+    """Beside an attempt that is on a remote worker, until all of it has come back."""
+
+    schema_version: int = SCHEMA_VERSION
+    worker: str
+    finished: bool = False
+
+
 class Flag(Record):
     kind: str
     evidence: str

@@ -53,11 +53,11 @@ class OtherNurb:
         return bool(re.fullmatch(_LABEL, self.label)) and self.source.is_dir()
 
     def keep(self, source: Path) -> None:
-        """Take over a folder, on the cache's own disk, that holds the wheel and its pins."""
+        """Take over a folder that holds the wheel and its pins."""
         self.home.mkdir(exist_ok=True)
         with FileLock(self.home / "lock"):
             if not self.cached:
-                source.rename(self.source)
+                shutil.move(source, self.source)
 
     def runtime(self) -> Runtime:
         return ensure_installed(self.home, self.label, self._fill)

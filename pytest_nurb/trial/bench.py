@@ -1,5 +1,6 @@
 """What a run is asked to do, and what its folder already holds of that."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,6 +50,14 @@ class Bench:
 
     def benchmark_revision(self, instance: Instance) -> str:
         return self.variant.revise(benchmark_revision(instance, type(self.harness)))
+
+    def revisions(self, trials: Iterable[Trial]) -> dict[str, tuple[str, str]]:
+        """Both, for one instance of each task."""
+        instances = {trial.instance.task.name: trial.instance for trial in trials}
+        return {
+            name: (self.session_revisions(each)[0], self.benchmark_revision(each))
+            for name, each in instances.items()
+        }
 
     def stored_session(self, trial: Trial) -> Session | None:
         """Raises `BadInput` if there is one that this run can neither use nor replace."""

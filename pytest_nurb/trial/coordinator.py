@@ -17,6 +17,7 @@ _IN_A_ROW = 3
 _TRANSIENT = ("rate_limit", "outage", "network")
 _CUT_SHORT = ("killed", "interrupted")
 _BACKOFF = 4
+_SPACING_S = 3
 _LONGEST_WAIT_S = 3600
 _AGAIN = "then run the same command again. Finished trials are kept"
 _ADVICE = {
@@ -39,8 +40,6 @@ class Policy:
     max_cost: float | None
     login_help: str
     free: bool = False
-    spacing_s: float = 0
-    """The least time between two starts."""
 
 
 @dataclass
@@ -81,6 +80,7 @@ class Coordinator:
     _retries: Counter[str] = field(default_factory=Counter)
     _recorded: set[str] = field(default_factory=set)
     _unpriced: bool = False
+    _spacing_s: float = 0.0
     _next_start: float = 0.0
     _lock: threading.RLock = field(default_factory=threading.RLock)
     _halted: threading.Event = field(default_factory=threading.Event)
@@ -89,13 +89,17 @@ class Coordinator:
         """Let a session start, or give the reason that it may not."""
         with self._lock:
             wait = max(0, self._next_start - time.monotonic())
-            self._next_start = time.monotonic() + wait + self.policy.spacing_s
+            self._next_start = time.monotonic() + wait + self._spacing_s
         self._halted.wait(wait)
         with self._lock:
             self._keep_to_budget()
             if not self.halt:
                 self.doing(trial, "running")
             return self.halt
+
+    def space_starts(self) -> None:
+        """So that one session can renew an expired login before the others try the same token."""
+        self._spacing_s = _SPACING_S
 
     def record(self, attempt: Session | ErrorRow) -> None:
         with self._lock:

@@ -23,7 +23,7 @@ from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.attempt import settle_leftover
+from pytest_nurb.trial.attempt import StillAway, settle_leftover
 from pytest_nurb.trial.bench import Bench, Trial
 from pytest_nurb.trial.custody import new_place, remove
 from pytest_nurb.trial.workspace import write_files
@@ -40,7 +40,8 @@ class Survey:
 def survey(bench: Bench, trials: Sequence[Trial]) -> Survey:
     """Settle what an earlier run left, and refuse a folder that holds another run's sessions."""
     for trial in (trial for trial in trials if (bench.path(trial) / "attempt.json").exists()):
-        with contextlib.suppress(Timeout), bench.folder.lock(str(trial)).acquire(blocking=False):
+        lock = bench.folder.lock(str(trial))
+        with contextlib.suppress(Timeout, StillAway), lock.acquire(blocking=False):
             settle_leftover(bench, trial)
     for trial in trials:
         bench.harness.inputs(trial.instance)
@@ -65,11 +66,12 @@ def check_agent(bench: Bench, runtime: Runtime) -> None:
         bench.harness.check(workplace)
 
 
-def check_runtime(bench: Bench, runtime: Runtime, graders: GraderPool) -> None:
+def check_runtime(bench: Bench, runtime: Runtime, graders: GraderPool | None) -> None:
     """That an agent's nurb can build a part, and that the grader passes it. Once a day will do."""
     libraries = os.environ.get("LD_LIBRARY_PATH", "")
     today = digest(str(runtime.root), grader_revision(), libraries, date.today().isoformat())
-    note = runtime.root.parent / f"checked-{digest(sys.prefix, str(bench.sandbox is None))}"
+    checked = digest(sys.prefix, str(bench.sandbox is None), str(graders is None))
+    note = runtime.root.parent / f"checked-{checked}"
     if note.exists() and read_text(note) == today:
         return
     instance = find_task("cable_clip").instance(PUBLIC_SEED)
@@ -82,8 +84,8 @@ def check_runtime(bench: Bench, runtime: Runtime, graders: GraderPool) -> None:
             said = Remains(workplace.record, place.home, ended).describe()
             where = " in the sandbox. Give --expose PATH for what it lacks" * bool(bench.sandbox)
             raise MeasurementFailed(f"`nurb build` {said}\nAn agent could not use nurb{where}")
-        grade = graders.grade(instance, place.project)
-    if failed := [check for check in grade.checks if not check.passed]:
+        grade = graders and graders.grade(instance, place.project)  # a remote worker has none
+    if grade and (failed := [check for check in grade.checks if not check.passed]):
         raise MeasurementFailed(
             f"the grader gave a correct part {grade.score}: {failed[0]}\nRun `pytest-nurb doctor`"
         )

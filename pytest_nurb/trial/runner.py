@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -37,6 +38,7 @@ class Result:
 class Runner:
     bench: Bench
     coordinator: Coordinator | Link
+    attempt: Callable[[Bench, Trial], Session | ErrorRow] = make_attempt
 
     def run(self, trial: Trial) -> Result:
         """Raises `MeasurementFailed`, after recording it, if the trial gives no score."""
@@ -61,7 +63,7 @@ class Runner:
         error = None
         while not self.coordinator.admit(str(trial)):
             try:
-                attempt = make_attempt(self.bench, trial)
+                attempt = self.attempt(self.bench, trial)
             except (BadInput, MeasurementFailed) as trouble:  # no CLI, or no runtime
                 self.coordinator.stop(str(trouble))
                 raise
