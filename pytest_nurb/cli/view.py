@@ -37,12 +37,12 @@ def view(
     from pytest_nurb.site.serving import HOST, listen
 
     paths = paths or [Path("results")]
-    # So that a kill removes the temporary site too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with plain_errors(), tempfile.TemporaryDirectory(prefix="nurb-view-") as scratch:
         built = len(paths) == 1 and is_site(paths[0])
         folder = paths[0] if built else Path(scratch)
         with listen(folder, port) as server:
+            # So that a kill removes the temporary site too.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
             if not built:
                 board = site.read_board(paths, pool_harness_versions, regraded)
                 plan = site.plan_for(verdicts, geometry, gallery, task, workers)

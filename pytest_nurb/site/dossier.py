@@ -38,6 +38,8 @@ class SourceFile:
 class Dossier:
     def __init__(self, trial: Trial, stored: StoredTrial, tasks: Mapping[str, Task[Any]]) -> None:
         self.trial, self.row, self._stored = trial, stored.row, stored
+        agent = trial.agent
+        self._same_nurb = agent.nurb_version == nurb_version() and not agent.nurb_requirement
         self.instance: Instance | None = None
         self.snapshot: Snapshot | None = None
         self.lacking = ""
@@ -49,20 +51,19 @@ class Dossier:
             self.lacking = str(reason).replace(str(trial.run), trial.run.name)
 
     def subject(self) -> Subject | None:
-        """It is graded again only if the run does not say where each check failed."""
+        """It is graded again unless the run says where each check fails with today's nurb."""
         if not (self.instance and self.snapshot):
             return None
         checks = self.checks()
         failed = [check for check in checks or () if not check.passed and check.stage != "gate"]
-        if checks is None or not all(check.witness for check in failed):
+        if checks is None or not self._same_nurb or not all(check.witness for check in failed):
             return Subject(self.instance, self.snapshot, None)
         probes = tuple(check.name for check in failed if check.stage == "flex")
         return Subject(self.instance, self.snapshot, probes)
 
     def checks(self) -> list[CheckResult] | None:
         """With row.json's witnesses, if that is this very grade, of a solid that we can rebuild."""
-        agent = self.trial.agent
-        if agent.nurb_version == nurb_version() and not agent.nurb_requirement:
+        if self._same_nurb:
             with contextlib.suppress(ValidationError):
                 full = StoredRow.model_validate_json(self._text("row.json", 16 * MB) or "")
                 if full.checks and _outline(full) == _outline(self.row):

@@ -59,6 +59,15 @@
     return new THREE.BufferGeometry().setAttribute("position", points);
   }
 
+  function areaOf({ index, attributes }) {
+    const corner = (at) => new THREE.Vector3().fromBufferAttribute(attributes.position, index.getX(at));
+    let area = 0;
+    for (let at = 0; at < index.count; at += 3) {
+      area += corner(at + 1).sub(corner(at)).cross(corner(at + 2).sub(corner(at))).length() / 2;
+    }
+    return area;
+  }
+
   class Stage {
     constructor(canvas, context) {
       this.renderer = new THREE.WebGLRenderer({ canvas, context });
@@ -81,7 +90,9 @@
       this.content.clear();
       const colours = COLOURS[document.documentElement.dataset.theme];
       const body = geometryOf(solid);
-      this.bounds = body.boundingBox.getBoundingSphere(new THREE.Sphere());
+      const fault = highlight ? geometryOf(highlight) : null;
+      const box = body.boundingBox.clone().union((fault ?? body).boundingBox);
+      this.bounds = box.getBoundingSphere(new THREE.Sphere());
       // Around a fault the part is glass, so that one inside it can be seen.
       const glass = highlight ? { transparent: true, depthWrite: false } : {};
       this.add(THREE.Mesh, body, new THREE.MeshLambertMaterial({
@@ -93,7 +104,7 @@
         color: (highlight && colours.ghost) || colours.edge, opacity: highlight ? 0.55 : 1, ...glass,
       }));
       this.addBed(body.boundingBox, colours);
-      if (highlight) this.addFault(geometryOf(highlight), colours);
+      if (fault) this.addFault(fault, colours);
     }
 
     add(Kind, geometry, material) {
@@ -110,7 +121,7 @@
       const cells = Math.ceil(span / cell);
       const bed = new THREE.GridHelper(cells * cell, cells, colours.grid, colours.grid);
       bed.rotation.x = Math.PI / 2;
-      bed.position.set(this.bounds.center.x, this.bounds.center.y, box.min.z - span / 500);
+      box.getCenter(bed.position).setZ(box.min.z - span / 500);
       this.content.add(bed);
     }
 
@@ -122,8 +133,9 @@
       }));
       const rim = new THREE.LineBasicMaterial({ color: colours.rim, opacity: 0.6, ...onTop });
       this.add(THREE.LineSegments, new THREE.EdgesGeometry(fault, 50), rim);
-      const { center, radius } = fault.boundingBox.getBoundingSphere(new THREE.Sphere());
-      if (radius < this.bounds.radius * 0.07) {
+      // A speck would be lost from sight.
+      if (areaOf(fault) < (this.bounds.radius * 0.15) ** 2) {
+        const center = fault.boundingBox.getCenter(new THREE.Vector3());
         const halo = new THREE.MeshBasicMaterial({ color: colours.fault, opacity: 0.35, ...onTop });
         this.add(THREE.Mesh, new THREE.SphereGeometry(this.bounds.radius * 0.13), halo).position.copy(center);
       }
@@ -171,7 +183,8 @@
 
     function frame(direction) {
       const distance = stage.frame(1.2, direction);
-      controls.target.copy(stage.bounds.center);
+      framed = stage.bounds;
+      controls.target.copy(framed.center);
       controls.minDistance = distance / 20;
       controls.maxDistance = distance * 5;
       controls.update();
@@ -204,8 +217,12 @@
       figure.dataset.state = "drawn";
       if (!stage) setUp();
       stage.show(view);
-      if (framed !== view.solid) frame(framed && stage.camera.position.clone().sub(controls.target));
-      framed = view.solid;
+      // The user's view is kept, unless it was framed for something of quite another size or place.
+      const { center, radius } = stage.bounds;
+      if (!framed) frame();
+      else if (center.distanceTo(framed.center) + Math.abs(radius - framed.radius) > radius * 0.15) {
+        frame(stage.camera.position.clone().sub(controls.target));
+      }
       stage.draw();
       caption.textContent = view.caption;
     }

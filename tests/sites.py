@@ -1,0 +1,47 @@
+"""Building a site as a user does, and reading its pages without a browser."""
+
+import sys
+from html.parser import HTMLParser
+
+from typer.testing import CliRunner
+
+from pytest_nurb.cli import app
+
+PYTEST_NURB = [sys.executable, "-c", "from pytest_nurb.cli import app; app()"]
+
+
+def command(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+def build(*arguments, out):
+    done = command("site", *arguments, "--out", out)
+    assert done.exit_code == 0, done.output
+    return done
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.path, self.elements, self._pieces = path, [], []
+        self.feed(path.read_text(encoding="utf-8"))
+        self.text = " ".join("".join(self._pieces).split())
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+        self._pieces.append(" " if tag in ("td", "dt", "dd") else "")
+
+    def handle_data(self, data):
+        self._pieces.append(data)
+
+    def having(self, attribute):
+        return [attributes for _, attributes in self.elements if attribute in attributes]
+
+
+def pages(site, pattern="**/*.html"):
+    return [Page(path) for path in sorted(site.glob(pattern))]
+
+
+def trial_page(site, words):
+    [page] = [each for each in pages(site, "trials/*") if words in each.text]
+    return page
