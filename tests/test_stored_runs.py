@@ -12,7 +12,7 @@ STORED = Path(__file__).with_name("stored")
 SAME = [*agent('test -z "$FAIL" && echo "no part today"'), "--model", "scripted"]
 
 
-@pytest.fixture(params=sorted(path.name for path in STORED.iterdir()))
+@pytest.fixture(params=sorted(path.name for path in STORED.glob("schema_*")))
 def earlier(request, tmp_path):
     shutil.copytree(STORED / request.param, tmp_path / "results")
     return Run(tmp_path, 0, "")

@@ -19,7 +19,7 @@ rules:
     pattern_requirements: {min_digits: 1}
   - id: nurb.url
     name: password in a URL
-    pattern: '://[\w.%+-]+:([\w.%+!*~=$-]+)@'
+    pattern: ':/{2,}[\w.%+-]+:([\w.%+!*~=$-]+)@'
     confidence: high
   - id: nurb.assigned
     name: assigned key

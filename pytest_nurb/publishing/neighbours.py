@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from pytest_nurb.publishing.layout import MANIFEST, RESULTS
+from pytest_nurb.publishing.layout import MANIFEST
+from pytest_nurb.results.finding import RESULTS
 from pytest_nurb.results.rows import Attempt
 from pytest_nurb.results.store import read_lines
 

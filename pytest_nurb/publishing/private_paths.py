@@ -24,6 +24,7 @@ _FOLDER = rb"\.?" + _NAME
 # Not the tail of a URL, a relative path or a division, though it may follow an escape or a flag.
 _START = (
     rb"(?:(?<![\w.~)\]}\\/*-])(?<!<home>)(?<!<workspace>)"
+    rb"|(?<=[/\\])(?=%2[Ff])"
     rb"|(?<=\\[nrt])|(?<=\\u00\w\w)|(?<=[\d\[]m)|(?<= -[ILo])|(?<=://)|(?<=:\\/\\/)|(?<=%2[Ff]))"
 )
 _DRIVE = _START + rb"[A-Za-z](?::|%3[Aa])"

@@ -49,10 +49,7 @@ class Sanitizer:
                 break
             pieces, done = [], 0
             for leak in leaks:
-                before = data[done : leak.start]
-                # Half an escape would spoil the JSON or Python string around it.
-                halved = (len(before) - len(before.rstrip(b"\\"))) % 2
-                pieces += [before[: len(before) - halved], leak.replacement]
+                pieces += [data[done : leak.start], leak.replacement]
                 done = leak.end
             data = b"".join([*pieces, data[done:]])
         return data

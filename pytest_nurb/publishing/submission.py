@@ -8,18 +8,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pytest_nurb.batch.stored import find_runs, known_tasks
+from pytest_nurb.batch.stored import known_tasks
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
 from pytest_nurb.publishing.completeness import gaps
 from pytest_nurb.publishing.layout import (
     ATTEMPT_FILES,
-    ERRORS,
     MANIFEST,
     MAX_FILE_MB,
     MAX_FILES,
     MAX_TOTAL_MB,
-    RESULTS,
     TRIAL_FILES,
     Finding,
     Lines,
@@ -32,8 +30,10 @@ from pytest_nurb.publishing.layout import (
 from pytest_nurb.publishing.neighbours import sessions_submitted
 from pytest_nurb.publishing.project_files import submitted_files
 from pytest_nurb.publishing.sanitizer import Sanitizer
+from pytest_nurb.results.finding import ERRORS, RESULTS, run_folders
 from pytest_nurb.results.rows import ErrorRow, Row
-from pytest_nurb.results.store import save
+from pytest_nurb.results.shards import SHARD, ShardNote
+from pytest_nurb.results.store import load, save
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Task
 
@@ -68,7 +68,7 @@ def submit(run: Path, submissions: Path, tasks: Sequence[str] = ()) -> Path:
 
 
 def _one_run(path: Path) -> Path:
-    runs = [run.path for run in find_runs([path])]
+    runs = run_folders([path])
     if len(runs) > 1:
         raise BadInput("\n  ".join([f"{path} holds several runs. Give one:", *map(str, runs)]))
     if (runs[0] / MANIFEST).exists():
@@ -81,6 +81,7 @@ def _finished(run: Path) -> tuple[Lines[Row], Lines[ErrorRow]]:
         raise BadInput(f"{run} is still running. Submit it when pytest has ended")
     # A torn error line is left out: the run that resumed has recorded that error again.
     rows, errors = Lines.read(Row, run / RESULTS), Lines.read(ErrorRow, run / ERRORS)
+    _check_shards(run, rows)
     # After a crash, a session may have an older grade too.
     latest = {(row.key, row.session_id): line for line, row in rows.records.items()}
     for line in rows.records.keys() - latest.values():
@@ -92,6 +93,18 @@ def _finished(run: Path) -> tuple[Lines[Row], Lines[ErrorRow]]:
     if not rows.records:
         raise BadInput(f"{run} has no scored trial. {_RESUME}")
     return rows, errors
+
+
+def _check_shards(run: Path, rows: Iterable[Row]) -> None:
+    try:
+        planned = set(load(ShardNote, run / SHARD).trials)
+    except (FileNotFoundError, ValueError):
+        return
+    if absent := planned - {row.key for row in rows}:
+        raise BadInput(
+            f"{run} lacks {len(absent)} of the {len(planned)} trials that its shards divide. "
+            "Finish them, and join them with `pytest-nurb merge`"
+        )
 
 
 def _is_held(lock: Path) -> bool:

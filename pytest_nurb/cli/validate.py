@@ -1,0 +1,64 @@
+"""`pytest-nurb validate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.cli.options import WorkersOption
+
+
+def validate(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Submissions, or folders of them. Default: submissions."
+        ),
+    ] = None,
+    base: Annotated[
+        str | None,
+        typer.Option(
+            "--base", metavar="REF", help="Check that HEAD adds one submission to REF, and no more."
+        ),
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option("--task", metavar="PATH", help="The folder of a task that is not installed."),
+    ] = None,
+    any_harness: Annotated[
+        bool,
+        typer.Option(
+            "--any-harness", help="Accept `reference` and `command` rows, for a board of your own."
+        ),
+    ] = False,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Run the parts even where there is no Landlock.")
+    ] = False,
+    workers: WorkersOption = None,
+) -> None:
+    """Check submissions and regrade every part. Exits 0 if valid, 1 if not, and 2 on error."""
+    from pytest_nurb.batch.inputs import counted
+    from pytest_nurb.publishing import validation
+
+    with plain_errors():
+        done = validation.validate(
+            paths or [Path("submissions")],
+            base=base,
+            tasks=task or [],
+            any_harness=any_harness,
+            unconfined=unconfined,
+            workers=workers,
+        )
+    for kind, found in (("note", done.notes), ("error", done.errors), ("invalid", done.findings)):
+        for each in found:
+            typer.echo(f"{kind}: {each}")
+    if done.findings:
+        typer.echo(f"Not valid: {counted(done.findings, 'finding')}")
+        raise typer.Exit(1)
+    if done.errors:
+        typer.echo(f"Not checked: {counted(done.errors, 'part')} could not be regraded")
+        raise typer.Exit(2)
+    rows = counted(range(done.rows), "row")
+    checked = f"Valid: {counted(done.submissions, 'submission')}, {rows} regraded"
+    typer.echo(checked if done.submissions else "There is no submission to check")
