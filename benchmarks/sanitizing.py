@@ -16,7 +16,7 @@ PROJECT = "/tmp/nurb-trial-0a1b2c3d-x9kq2zwa/project"
 
 
 def transcript(size: int) -> bytes:
-    """Events that hold real parts and two paths each. One in 100 has an image, and a made-up key."""
+    """Events that hold real parts and two paths each. One in 100 has an image and a fake key."""
     dice, sources = random.Random(0), [file.read_text() for file in sorted(PARTS.rglob("*.py"))]
     data = bytearray()
     while len(data) < size:

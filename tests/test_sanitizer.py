@@ -113,6 +113,9 @@ def test_ordinary_text_is_left_alone():
         base64.b64encode(random.Random(0).randbytes(300_000)).decode(),
         "alice_wall = 2  # for alice; see https://example.com/home/alice and docs/home/index",
         "r = (a+b)/root; s = tip/root; t = -home-offset; token = Cylinder(10, 2)",
+        # Each of these can be read in very many ways, and must be read in one.
+        " C:" + "\\\\u1234" * 35 + "! /home",
+        "Users" + "\\" * 100_000,
         "/usr/lib/python3/os.py /rooted /homework/a /tmp/a",
     ]
     sources = [*ROOT.glob("tests/parts/**/*.*"), *ROOT.glob("tasks/*/reference.*")]

@@ -68,8 +68,8 @@ def drops(line, folder):
     return drop
 
 
-def finished_twice(made):
-    rewrite(made / "errors.jsonl", lambda errors: errors[0].update(during="grading"))
+def error(**changes):
+    return lambda made: rewrite(made / "errors.jsonl", lambda errors: errors[0].update(changes))
 
 
 TAMPERING = {
@@ -82,7 +82,8 @@ TAMPERING = {
     "a path as a task": (row(task="../../x"), "unknown task '../../x'"),
     "trial 0": (row(trial=0), "trial_0 is no trial"),
     "a vast trial": (row(trial=10**30), "is no trial"),
-    "two models": (row(2, model="other"), "results.jsonl:2: a second harness, model or effort"),
+    "two models": (row(2, model="other"), "results.jsonl:2: a second agent"),
+    "another skill": (row(skill="0123456789ab"), "only the pinned ones are ranked"),
     "an unknown harness": (row(harness="mine"), "unknown harness 'mine'"),
     "a status": (row(status="pass"), "its own checks give status fail, not pass"),
     "a score": (row(2, score=1.0), "results.jsonl:2: cable_clip/seed_13/trial_2: not this part's"),
@@ -94,7 +95,8 @@ TAMPERING = {
     "the errors dropped": (removes("errors.jsonl"), "does not say why this attempt failed"),
     "a finished attempt": (adds(f"{ASIDE}/transcript.txt", FINISHED), "finished session was set"),
     "a saved session": (adds(f"{ASIDE}/session.json"), "finished session was set aside"),
-    "an ungraded session": (finished_twice, "errors.jsonl:1: this session finished"),
+    "an ungraded session": (error(during="grading"), "errors.jsonl:1: this session finished"),
+    "a rival's error": (error(model="rival"), "errors.jsonl:1: is another agent's error"),
     "no transcript": (removes(f"{SECOND}/transcript.txt"), "trial_2 has no transcript.txt"),
     "a script's transcript": (adds(f"{SECOND}/transcript.txt", "ok"), "not that of a claude"),
     "a copied transcript": (adds(f"{SECOND}/transcript.txt", LONG), f"a copy of {FIRST}'s"),
@@ -135,6 +137,14 @@ def test_every_finding_is_reported_at_once_and_no_secret_is_repeated(made):
     done = cli("validate", made)
     assert secret not in done.output
     assert all(each in done.stdout for each in ("stderr.txt:3: leaks", "notes.txt:", ".jsonl:2: "))
+
+
+def test_a_look_at_the_answer_key_is_noted_though_its_flag_is_gone(made):
+    call = {"type": "tool_use", "id": "a", "input": {"command": "cat tasks/a/reference.py"}}
+    event = {"type": "assistant", "message": {"content": [call]}}
+    write(made, {f"{SECOND}/transcript.txt": json.dumps(event) + "\n" + FINISHED})
+    done = cli("validate", made)
+    assert (done.exit_code, "flagged as answer_key_on_disk" in done.stdout) == (0, True)
 
 
 def test_a_session_counts_once(made):

@@ -29,7 +29,8 @@ def validate(
     any_harness: Annotated[
         bool,
         typer.Option(
-            "--any-harness", help="Accept `reference` and `command` rows, for a board of your own."
+            "--any-harness",
+            help="Accept rows of scripts, --skill and --nurb, for a board of your own.",
         ),
     ] = False,
     unconfined: Annotated[

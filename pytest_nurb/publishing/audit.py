@@ -39,6 +39,7 @@ from pytest_nurb.results.rows import SCHEMA_VERSION, ErrorRow, Row
 from pytest_nurb.results.store import load
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Task
+from pytest_nurb.trial.answer_key import scan
 from pytest_nurb.trial.workspace import prompt
 
 _LEAKS_SHOWN = 10
@@ -56,6 +57,7 @@ class Audit:
         # Nothing more is read where a link or a vast file could be what is read.
         self.findings = list(self._list_files())
         if not self.findings:
+            self._trials = trial_folders(folder)
             self.findings = list(self._check())
 
     def _list_files(self) -> Iterator[Finding]:
@@ -113,7 +115,7 @@ class Audit:
             yield Finding(self.folder, f"must be called {manifest.name}")
         if not rows.records:
             return
-        attempts = [folder for folder in trial_folders(self.folder) if is_aside(folder)]
+        attempts = [folder for folder in self._trials if is_aside(folder)]
         actual = Manifest.of(list(rows), list(errors), attempts)
         for folder in sorted(manifest.sessions | actual.sessions):
             listed, has = manifest.sessions.get(folder), actual.sessions.get(folder)
@@ -126,15 +128,24 @@ class Audit:
                 yield Finding(file, f"{name} is {listed}, and the submission has {has}")
 
     def _not_a_model(self, row: Row) -> Iterator[str]:
+        if (row.skill or row.nurb_requirement) and not self._any_harness:
+            yield "it was run with --skill or --nurb, and only the pinned ones are ranked"
         if row.harness not in harness_names():
             yield f"unknown harness {row.harness!r}"
         elif not find_harness(row.harness).has_events:
             if not self._any_harness:
                 yield f"nothing shows that a model made a `{row.harness}` row, so it is not ranked"
-        elif (account := account_of(self.folder / folder_of(row), row)) and not (
-            account.answered or account.ending in ("finished", "ran_out")
-        ):
+        elif (trial := folder_of(row)) in self._trials:
+            yield from self._against_transcript(self.folder / trial, row)
+
+    def _against_transcript(self, trial: Path, row: Row) -> Iterator[str]:
+        if not (account := account_of(trial, row)):
+            return
+        if not (account.answered or account.ending in ("finished", "ran_out")):
             yield f"its transcript is not that of a {row.harness} session"
+        # Searched again, in case a flag was taken off.
+        flags = [*(row.flags or ()), *scan(trial / TRANSCRIPT, account.calls, row.session_id, [])]
+        self.notes += [Finding(trial / TRANSCRIPT, f"flagged as {flag.kind}") for flag in flags]
 
     def _claim(self, line: int, row: Row) -> Iterator[str]:
         """Sets the row down for a regrade, or says why it cannot have one."""
@@ -153,7 +164,6 @@ class Audit:
             return
         self._expected.update(f"{trial}/project/{name}" for name in kept)
         self.claims.append(claim := Claim(self.folder, line, row, instance, graded))
-        self.notes += [claim.finding(f"flagged as {flag.kind}") for flag in row.flags or ()]
         if (given := f"{trial}/{INSTRUCTION}") not in self._sizes:
             yield f"{trial} has no {INSTRUCTION}"
         elif (self.folder / given).read_text("utf-8-sig", "replace") != prompt(instance):
@@ -172,7 +182,7 @@ class Audit:
             _sha256(file): f"{other.name}/{file.parent.relative_to(other)}"
             for other in others
             for file in other.glob(f"*/seed_*/trial_*/{TRANSCRIPT}")
-            if file.lstat().st_size in sizes and not file.is_symlink()
+            if file.lstat().st_size in sizes and file.is_file() and not file.is_symlink()
         }
         for line, row in rows.records.items():
             trial = folder_of(row)
@@ -185,11 +195,11 @@ class Audit:
                     yield Finding(rows.file, f"its transcript is a copy of {first}'s", line)
 
     def _strays(self) -> Iterator[Finding]:
-        for folder in trial_folders(self.folder):
+        for folder in self._trials:
             names = layout.ATTEMPT_FILES if is_aside(folder) else layout.TRIAL_FILES
             self._expected.update(f"{folder}/{name}" for name in names)
         # Where a row is at fault, that is the finding, and not each file of its project.
-        unclaimed = set(trial_folders(self.folder)) - {str(claim) for claim in self.claims}
+        unclaimed = set(self._trials) - {str(claim) for claim in self.claims}
         excused = tuple(f"{folder}/project/" for folder in unclaimed if not is_aside(folder))
         for name in sorted(self._sizes.keys() - self._expected):
             if not name.startswith(excused):

@@ -13,12 +13,16 @@ from pytest_nurb.publishing.layout import (
     is_inside,
     trial_folders,
 )
-from pytest_nurb.results.rows import ErrorRow, Row
+from pytest_nurb.results.rows import Attempt, ErrorRow, Row
 
 
 def gaps(run: Path, rows: Lines[Row], errors: Lines[ErrorRow]) -> Iterator[Finding]:
     yield from _one_row_each(run, rows)
     yield from _same_trials(rows)
+    agents = set(map(_agent, rows))
+    for line, error in errors.records.items():
+        if agents and _agent(error) not in agents:
+            yield Finding(errors.file, "is another agent's error", line)
     scored = set(map(folder_of, rows))
     begun = {
         folder.rsplit("_", 2)[0] if is_aside(folder) else folder for folder in trial_folders(run)
@@ -27,18 +31,22 @@ def gaps(run: Path, rows: Lines[Row], errors: Lines[ErrorRow]) -> Iterator[Findi
         yield Finding(rows.file, f"{folder} was begun, and has no row")
 
 
+def _agent(each: Attempt) -> tuple[str | None, ...]:
+    return each.harness, each.model, each.effort, each.skill, each.nurb_requirement
+
+
 def _one_row_each(run: Path, rows: Lines[Row]) -> Iterator[Finding]:
     trials: dict[str, int] = {}
     sessions: dict[str, int] = {}
-    agents: dict[tuple[str, str, str], int] = {}
+    agents: dict[tuple[str | None, ...], int] = {}
     for line, row in rows.records.items():
-        folder, agent = folder_of(row), (row.harness, row.model, row.effort)
+        folder, agent = folder_of(row), _agent(row)
         if (first := trials.setdefault(folder, line)) != line:
             yield Finding(rows.file, f"{folder} has a row on line {first} too", line)
         elif (first := sessions.setdefault(row.session_id, line)) != line:
             yield Finding(rows.file, f"its session is that of line {first}", line)
         if agents.setdefault(agent, line) == line and len(agents) > 1:
-            yield Finding(rows.file, f"a second harness, model or effort: {' '.join(agent)}", line)
+            yield Finding(rows.file, f"a second agent: {' '.join(filter(None, agent))}", line)
         if not (is_inside(run, f"{folder}/{TRANSCRIPT}") and (run / folder / TRANSCRIPT).is_file()):
             yield Finding(rows.file, f"{folder} has no {TRANSCRIPT}", line)
 

@@ -22,9 +22,9 @@ _VARIABLE = r"(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|_PAT|CUSTOM_HEADERS)$"
 _IN_A_LOGIN = r"(?i)token|secret|key|^access$|^refresh$|^active$|^old$|email|account_?id"
 _SHORTEST = 8
 _DISTINCTIVE = 16
-_ESCAPE = re.compile(rb'\\\\{0,15}(?:[nrt]|u00[0-9a-fA-F]{2}|(?=["/]))')
-# The scanner would take some bytes for another encoding, and then count its offsets in that.
-_ASCII = bytes(byte if 0 < byte < 128 else 32 for byte in range(256))
+_CONTROL = re.compile(rb"\\u00[0-9a-fA-F]{2}")
+# Beyond ASCII the scanner could guess another encoding, and then count its offsets in that.
+_ASCII = bytes(byte if 0 < byte < 128 and byte != ord("\\") else 32 for byte in range(256))
 
 
 @dataclass(frozen=True)
@@ -36,31 +36,34 @@ class Leak:
 
 
 def find_secrets(data: bytes, own: Iterable[str] = ()) -> Iterator[Leak]:
-    # In JSON, the `n` of a line break would hide the start of a key from every rule.
-    plain = _ESCAPE.sub(_blank, data).translate(_ASCII)
+    plain = _unescaped(data)
     values = {spelling: "key of your own" for value in own for spelling in _spellings(value)}
     for finding in _scanner().scan(plain):
         start, end = finding.location["start_offset"], finding.location["end_offset"]
+        kind = f"secret ({finding.rule_id})"
         if not finding.visible:
             continue
-        if re.search(rb'[\s"\\]', plain[start:end]):
+        if re.search(rb'[\s"]', plain[start:end]):
             # A key of many lines. Its quotes and line breaks may hold a JSON line together.
             for run in re.compile(rb"[A-Za-z0-9+/=_-]{16,}").finditer(plain, start, end):
-                yield _leak(data, *run.span(), finding.rule_name)
+                yield _leak(data, *run.span(), kind)
         elif REDACTED[1:-1] not in plain[start:end]:
-            yield _leak(data, start, end, finding.rule_name)
+            yield _leak(data, start, end, kind)
             # It may stand again, without the words that gave it away.
-            if end - start >= _DISTINCTIVE:
-                values[data[start:end]] = finding.rule_name
+            if end - start >= _DISTINCTIVE and not _scanner().scan(plain[start:end]):
+                values[data[start:end]] = kind
     for value, kind in values.items():
         for found in re.finditer(re.escape(value), data):
             yield _leak(data, *found.span(), kind)
 
 
-def _blank(escape: re.Match[bytes]) -> bytes:
-    """As long as it was, so that offsets hold. An escaped slash may be the middle of a key."""
-    in_slash = escape[0].endswith(b"\\") and escape.string.startswith(b"/", escape.end())
-    return (b"/" if in_slash else b" ") * len(escape[0])
+def _unescaped(data: bytes) -> bytes:
+    """In JSON, the `n` of a line break would hide the start of a key. Offsets stay as they are."""
+    for escape in (b"\\n", b"\\r", b"\\t"):
+        data = data.replace(escape, b"  ")
+    for slash in (b"\\\\\\/", b"\\\\/", b"\\/"):
+        data = data.replace(slash, b"/" * len(slash))
+    return _CONTROL.sub(b" " * 6, data).translate(_ASCII)
 
 
 def _leak(data: bytes, start: int, end: int, kind: str) -> Leak:

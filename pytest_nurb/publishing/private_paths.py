@@ -13,13 +13,15 @@ from pytest_nurb.trial.custody import PREFIX
 
 HOME, WORKSPACE = b"<home>", b"<workspace>"
 
-_BEHIND = 300
-# Any number of backslashes, for JSON within JSON. `%2F` is a slash in a URL.
-_SLASH = rb"(?:\\*/|%2[Ff])"
-_EITHER = rb"(?:\\*/|\\+|%2[Ff]|%5[Cc])"
+_BEHIND, _BEHIND_HOME = 300, 32
+# Several backslashes, for JSON within JSON. `%2F` is a slash in a URL.
+_SLASH = rb"(?:\\{0,7}/|%2[Ff])"
+_EITHER = rb"(?:\\{0,7}/|\\{1,8}+|%2[Ff]|%5[Cc])"
 # Beyond ASCII, raw or escaped, but not its punctuation.
-_LETTER = rb"(?:[\w@+-]|[\xc3-\xe1\xe3-\xef][\x80-\xbf]+|\\+u(?!00[0-9ab]|20)[0-9a-fA-F]{4})"
-_NAME = rb"%b+(?:\.%b+)*" % (_LETTER, _LETTER)
+_LETTER = (
+    rb"(?:[\w@+-]|[\xc3-\xe1\xe3-\xef][\x80-\xbf]{1,2}|\\{1,4}u(?!00[0-9ab]|20)[0-9a-fA-F]{4})"
+)
+_NAME = rb"%b++(?:\.%b++)*+" % (_LETTER, _LETTER)
 _FOLDER = rb"\.?" + _NAME
 # Not the tail of a URL, a relative path or a division, though it may follow an escape or a flag.
 _START = (
@@ -31,7 +33,8 @@ _DRIVE = _START + rb"[A-Za-z](?::|%3[Aa])"
 
 
 def _ending(*choices: bytes) -> re.Pattern[bytes]:
-    return re.compile(rb"(?:%b)\Z" % b"|".join(choices))
+    # The first test only saves time.
+    return re.compile(rb"(?=[\\/%%-]|[A-Za-z][:%%-])(?:%b)\Z" % b"|".join(choices))
 
 
 _ABOVE_ANYTHING = _ending(
@@ -54,7 +57,7 @@ _HOMES = [
         re.compile(rb"Users(%b)%b(?:(?: %b){1,2}(?=\1))?" % (_EITHER, _NAME, _NAME)),
         _ABOVE_HOMES,
     ),
-    (re.compile(rb"users\\+%b" % _NAME), _ending(_DRIVE + _EITHER)),
+    (re.compile(rb"users\\{1,8}%b" % _NAME), _ending(_DRIVE + _EITHER)),
     (re.compile(rb"root(?![\w-]|\.\w)"), _ending(_START + _SLASH)),
     (re.compile(rb"home-[A-Za-z0-9]+"), _DASHED),
     (re.compile(rb"Users-[A-Za-z0-9]+"), _DASHED),
@@ -71,7 +74,7 @@ def find_paths(data: bytes, known: Mapping[str, bytes]) -> Iterator[Leak]:
         yield Leak((above or found).start(), found.end(), "workspace path", name)
     for pattern, beginning in _HOMES:
         for found in pattern.finditer(data):
-            if above := _before(beginning, data, found.start()):
+            if above := _before(beginning, data, found.start(), _BEHIND_HOME):
                 yield Leak(above.start(), found.end(), "home path", HOME)
     for folder, name in known.items():
         for spelling in _spellings(folder):
@@ -90,8 +93,11 @@ def homes_shown(data: bytes) -> set[str]:
     return {os.fsdecode(path[:-1]) for path in above if PREFIX.encode() not in path}
 
 
-def _before(ending: re.Pattern[bytes], data: bytes, end: int) -> re.Match[bytes] | None:
-    return ending.search(data, max(0, end - _BEHIND), end)
+def _before(
+    ending: re.Pattern[bytes], data: bytes, end: int, most: int = _BEHIND
+) -> re.Match[bytes] | None:
+    start = max(0, end - most)
+    return ending.search(data, max(start, data.rfind(b'"', start, end)), end)
 
 
 def _spellings(folder: str) -> set[bytes]:

@@ -16,11 +16,15 @@ from pytest_nurb.task.measurements import FILENAME
 
 MAX_FILES = 500
 MAX_FILE_MB = 8
+# A comment or a string. One that is never closed ends with its line or file.
 LITERAL = re.compile(
-    rb"""(?s)#[^\r\n]*|('''|\"\"\")(?:\\.|.)*?\1|(['"])(?:\\\r\n|\\.|[^\n\\])*?\2"""
+    rb"(?s)#[^\r\n]*"
+    rb"""|('''|"{3})(?:\\.?|(?!\1).)*+\1?"""
+    rb"""|(['"])(?:\\\r\n|\\.?|(?!\2)[^\n])*+\2?"""
 )
 
-_IMPORT = re.compile(r"(?:\bfrom[ \t]*([.\w]+)[ \t]+)?\bimport\b[ \t]*(\([^)]*\)|[^\r\n;]*)")
+_DEEPEST = 20
+_IMPORT = re.compile(r"(?:\bfrom[ \t]*([.\w]+)[ \t]+)?\bimport\b[ \t]*(\([^()]*\)|[^\r\n;]*)")
 _WRITES = re.compile(rb"\b(?:export_\w+|write|save\w*)\(")
 # Code that nobody could read, and names that would make a project look like a run.
 _NEVER = re.compile(r"(?i)\.(pyc|pyd|so|dylib|zip|whl|egg)$|^(results\.jsonl|session\.json)$")
@@ -99,7 +103,7 @@ def _mentions(source: bytes) -> Iterator[str]:
 
 
 def _module_files(module: str) -> Iterator[str]:
-    steps = [step for step in module.split(".") if step]
+    steps = [step for step in module.split(".") if step][:_DEEPEST]
     yield "__init__.py"
     for count in range(1, len(steps) + 1):
         stem = "/".join(steps[:count])

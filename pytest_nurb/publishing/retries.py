@@ -16,7 +16,8 @@ def unexplained_retries(run: Path, rows: Lines[Row], errors: Lines[ErrorRow]) ->
     failed = [folder for folder in aside if "_outdated_" not in folder.rpartition("/")[2]]
     counts = Counter(folder.rsplit("_", 2)[0] for folder in failed)
     for line, row in rows.records.items():
-        if row.prior_attempts not in (None, kept := counts[folder_of(row)]):
+        # A merge can bring more attempts than the row knew of, but never fewer.
+        if (row.prior_attempts or 0) > (kept := counts[folder_of(row)]):
             said = f"prior_attempts is {row.prior_attempts}, but the attempts kept number {kept}"
             yield Finding(rows.file, said, line)
     scored = {row.key: row.session_id for row in rows}
