@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import uuid
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def test_a_skill_is_given_as_it_was_when_the_run_began_and_is_a_row_of_its_own(t
         assert given == "Measure twice: Ø.\n".encode()
     mine = done.rows[0]
     assert done.trial().parents[2].name == f"claude-scripted-default-skill-{mine['skill']}"
-    skill.write_text("Measure twice: Ø.\n")
+    skill.write_text("Measure twice: Ø.")
     assert "1 of 1 sessions were finished earlier" in claude.run("--skill", skill).output
     stock = claude.run().rows[0]
     assert not {"skill", "nurb_requirement"} & set(stock)
@@ -135,6 +136,9 @@ def test_another_nurb_is_the_agents_and_builds_the_part_but_does_not_judge_it(tm
     moved = shutil.copytree(checkout, tmp_path / "elsewhere")
     (moved / "nurb/agents.md").write_bytes(b"Its own skill.\r\n")
     assert find_nurb(str(moved), tmp_path).label == label
+    commit = "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm all"
+    subprocess.run(commit, shell=True, cwd=moved, check=True)
+    assert find_nurb(f"git+{moved.as_uri()}", tmp_path).label == label
     (checkout / "nurb/novelty.py").write_text("")
     assert find_nurb("my nurb", tmp_path).label != label
     assert "1 of 1 sessions were finished" in run(tmp_path, *options, "--nurb", label).output

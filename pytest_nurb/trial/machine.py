@@ -86,7 +86,10 @@ class Machine:
             while answer[0] == "output":
                 _mirror(path, *answer[1:])
                 answer = self.wire.receive()
-            return self._accept(path, begun, answer)
+            record = self._accept(path, begun, answer)
+        if isinstance(record, ErrorRow):  # a login or a disk is mended on one machine
+            self.coordinator.notify(f"{trial} failed on worker {self.name}")
+        return record
 
     def _recover(self, held: set[str]) -> None:
         for trial in self.trials.values() if held else ():
