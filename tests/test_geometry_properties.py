@@ -10,6 +10,7 @@ from manifold3d import Manifold
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry.regions import disc, grow, rectangle, thick
+from pytest_nurb.geometry.slices import Slices
 from pytest_nurb.task import Measurements
 from tests.variations import TASKS, public
 
@@ -106,3 +107,12 @@ def test_only_thick_material_is_kept(width, least):
     strip = rectangle(g.Span(0, width), g.Span(0, 10))
     kept = strip.area if width > least - g.PLAY else 0
     assert thick(strip, least).area == pytest.approx(kept, abs=1e-3)
+
+
+@seeded
+@given(lumps(), st.sampled_from(list(g.Axis)))
+def test_a_slice_that_is_not_cut_is_the_one_that_a_cut_would_give(lump, axis):
+    part = g.Part(Manifold.cube((14, 12, 10), center=True) - lump + lump.translate((9, 0, 0)))
+    slices = Slices(part, axis, 1.0)
+    for station, section in zip(slices.stations, slices.sections, strict=True):
+        assert (section ^ thick(part.section(axis, station), 1.0)).area < 1e-3

@@ -49,7 +49,7 @@ class Part:
         """The point of the shadow along `axis` that is nearest to a point, without drawing it."""
         if self.spans(axis, to):
             return to
-        starts = self._triangles[:, :, list(axis.across)] - to
+        starts = self.triangles[:, :, list(axis.across)] - to
         sides = (np.roll(starts, -1, axis=1) - starts).reshape(-1, 2)
         starts = starts.reshape(-1, 2)
         shares = -(starts * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-30)
@@ -153,18 +153,18 @@ class Part:
         return union(piece for piece in air if piece.bounding_box()[0] >= self.box.x.low)
 
     @cached_property
-    def _triangles(self) -> Points:
+    def triangles(self) -> Points:
         mesh = self.body.to_mesh64()
         return np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts])
 
     @cached_property
     def _normals(self) -> Points:
-        a, b, c = self._triangles.transpose(1, 0, 2)
+        a, b, c = self.triangles.transpose(1, 0, 2)
         normals = np.cross(b - a, c - a)
         return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-12))
 
     def _flat_triangles(self, facing: Facing) -> Points:
-        return np.asarray(self._triangles[self._normals[:, facing.axis] * facing.sign > _FLAT])
+        return np.asarray(self.triangles[self._normals[:, facing.axis] * facing.sign > _FLAT])
 
 
 def _nothing_left(remainder: Gauge, expected: str, found: str, about: str) -> Verdict:

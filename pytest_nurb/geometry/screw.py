@@ -156,7 +156,8 @@ def _snug_places(sections: list[Region], diameter: float) -> list[Point2]:
         return []
     radius = diameter / 2
     window = material.envelope.buffer(diameter, join_style="mitre")
-    admits = window.difference(grow(material, radius - PLAY / 2))
+    # In two steps: closing a bore to a speck in one makes every side cross every other.
+    admits = window.difference(grow(grow(material, 0.85 * radius), 0.15 * radius - PLAY / 2))
     roomy = window.difference(grow(material, radius + 0.1))
     places = []
     for snug in pieces(admits.difference(grow(roomy, 0.3))):

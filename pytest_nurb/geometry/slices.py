@@ -25,6 +25,10 @@ class Slices:
         self._part, self._axis, self._thickness = part, axis, thickness
         self._cut: dict[float, Region] = {}
         self._by_outline: list[tuple[Region, Region]] = []
+        corners = part.triangles
+        self._starts, self._ends = corners[:, :, axis].min(axis=1), corners[:, :, axis].max(axis=1)
+        sides = corners[:, 1:] - corners[:, :1]
+        self._shadows = np.abs(np.cross(sides[:, 0], sides[:, 1])[:, axis]) / 2
         self._extent = extent = part.box.along(axis)
         # Every flat step bounds a cell, so no rib or slot can hide between two stations.
         steps = [at for sign in (1, -1) for at in part.levels(Facing(axis, sign))]
@@ -35,8 +39,16 @@ class Slices:
 
     def at(self, station: float) -> Region:
         if station not in self._cut:
+            nearest = min(self._cut, key=lambda cut: abs(cut - station), default=None)
+            if nearest is not None and self._is_straight(Span.between(nearest, station)):
+                return self._cut[nearest]
             self._cut[station] = self._thickened(self._part.section(self._axis, station))
         return self._cut[station]
+
+    def _is_straight(self, stretch: Span) -> bool:
+        """Two sections differ by no more than the shadows of the facets between them."""
+        between = (self._starts <= stretch.high) & (self._ends >= stretch.low)
+        return bool(self._shadows @ between < _STRAIGHT)
 
     def _thickened(self, outline: Region) -> Region:
         for seen, section in self._by_outline:
