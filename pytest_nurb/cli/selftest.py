@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.cli.options import WorkersOption
 
 
 def selftest(
@@ -16,10 +17,7 @@ def selftest(
     seeds: Annotated[
         str, typer.Option("--seeds", "--seed", metavar="SEEDS", help="Such as 13,14,20-24.")
     ] = "13",
-    workers: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Graders, about 1 GB each. By default, up to 2."),
-    ] = None,
+    workers: WorkersOption = None,
     sample: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Grade only N cases: always the same, kinds mixed."),

@@ -1,13 +1,12 @@
 """Putting cases through the whole grader, on a few threads."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.workers import Workers, grade_files
+from pytest_nurb.grading.workers import Workers, default_workers, grade_files
 from pytest_nurb.proof.outcome import Outcome, Proof
 from pytest_nurb.proof.progress import progress
 from pytest_nurb.proof.selection import Job, Selection
@@ -22,7 +21,7 @@ def prove(selection: Selection, workers: int | None = None, keep: Path | None = 
     # Before any progress is shown, because installing it shows its own.
     ensure_runtime()
     jobs, reserve = selection.jobs()
-    workers = min(workers or min(2, os.cpu_count() or 1), len(jobs) or 1)
+    workers = min(workers or default_workers(), len(jobs) or 1)
     pool = Workers(workers)
     try:
         outcomes = _grade(pool, jobs, keep, "cases")
