@@ -17,7 +17,7 @@ from tabulate import tabulate
 from pytest_nurb.task.discovery import select_tasks
 
 _STORED = Path(__file__).parents[1] / "tests/stored/schema_1"
-_AGENTS, _RUN = 200, 18
+_AGENTS, _RUN = 1000, 18
 
 
 def _rows(published: bool) -> Iterator[dict[str, Any]]:

@@ -1,6 +1,5 @@
 """One stored line, ours or published, as a report reads it."""
 
-import json
 import sys
 from functools import cache
 from pathlib import Path
@@ -35,6 +34,8 @@ class _Stages(TypedDict, total=False):
 
 class _Usage(TypedDict, total=False):
     total_cost_usd: Amount
+    num_turns: Amount
+    duration_ms: Amount
     input_tokens: Amount
     output_tokens: Amount
     cache_creation_input_tokens: Amount
@@ -69,7 +70,8 @@ class AttemptLine(BaseModel):
     status: str | None = None
 
     def as_error(self, text: str, run: Path, tier: Tier) -> Error:
-        return Error(self._id(text), run, tier, self._agent(), self.task, self.seed, self.trial)
+        known_by = self.session_id or digest(text)
+        return Error(known_by, run, tier, self._agent(), self.task, self.seed, self.trial)
 
     def _agent(self) -> Agent:
         return _agent(
@@ -82,13 +84,6 @@ class AttemptLine(BaseModel):
             self.skill or "",
             self.nurb_requirement or "",
         )
-
-    def _id(self, text: str) -> str:
-        if self.session_id:
-            return self.session_id
-        # A published copy has the paths in its error's text replaced.
-        content = json.loads(text, parse_int=float) | {"error": None}
-        return f"row-{digest(json.dumps(content, sort_keys=True))}"
 
 
 class RowLine(AttemptLine):
@@ -108,10 +103,10 @@ class RowLine(AttemptLine):
     usage: _Usage | None = None
     regrade: _Regrade | None = None
 
-    def as_trial(self, text: str, run: Path, line: int, tier: Tier) -> Trial:
+    def as_trial(self, run: Path, line: int, tier: Tier) -> Trial:
         stages, usage = self.stages or {}, self.usage or {}
         return Trial(
-            id=self._id(text),
+            id=self.session_id or self._content(),
             run=run,
             line=line,
             tier=tier,
@@ -138,6 +133,10 @@ class RowLine(AttemptLine):
             cost=usage.get("total_cost_usd") or None,
         )
 
+    def _content(self) -> str:
+        """Without its error's text, whose paths are replaced when it is published."""
+        return f"row-{digest(self.model_dump_json())}"
+
     def _wording(self) -> str:
         if self.regrade is None or self.regrade.same_words:
             return ""
@@ -146,7 +145,8 @@ class RowLine(AttemptLine):
     def _failed(self) -> tuple[str, ...] | None:
         if self.checks is None:
             return None
-        failed = (each for each in self.checks if not each["passed"])
+        if not (failed := [each for each in self.checks if not each["passed"]]):
+            return ()
         names = ("gate" if c["stage"] == "gate" else f"{c['stage']}.{c['name']}" for c in failed)
         return tuple(dict.fromkeys(map(sys.intern, names)))
 

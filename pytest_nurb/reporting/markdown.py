@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
-
-from tabulate import tabulate
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, write_whole
@@ -40,6 +39,7 @@ def write_report(text: str, path: Path) -> None:
     write_whole(path, f"{SIGNATURE}\n{text}")
 
 
+@lru_cache(4096)
 def as_text(text: str) -> str:
     """A stranger's words, with nothing that Markdown would act on."""
     return _MARKUP.sub(r"\\\g<0>", printable(text.replace("\n", " "))).translate(_ENTITIES)
@@ -78,10 +78,15 @@ def _notes(board: Board) -> Iterator[str]:
 
 
 def _table(rows: Sequence[Standing], k: int) -> str:
+    """Not by tabulate, which takes a second for a thousand rows."""
     cells = [_cells(row, k) for row in rows]
-    left = ("Model", "CLI", "Tier", "Notes")
-    alignment = ["left" if heading in left else "right" for heading in cells[0]]
-    return tabulate(cells, "keys", tablefmt="pipe", disable_numparse=True, colalign=alignment)
+    columns = []
+    for heading in cells[0]:
+        texts = [heading, *(each[heading] for each in cells)]
+        width, is_text = max(3, *map(len, texts)), heading in ("Model", "CLI", "Tier", "Notes")
+        texts.insert(1, ":".ljust(width, "-") if is_text else ":".rjust(width, "-"))
+        columns.append([text.ljust(width) if is_text else text.rjust(width) for text in texts])
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
 
 
 def _cells(row: Standing, k: int) -> dict[str, str]:

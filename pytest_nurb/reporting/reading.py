@@ -83,7 +83,7 @@ class _Run:
             if row.status == "error":
                 self._took_error(text)
             else:
-                yield row.as_trial(text, self._run, number, self._tier), row
+                yield row.as_trial(self._run, number, self._tier), row
 
     def _took_error(self, text: str) -> bool:
         try:
