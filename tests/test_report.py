@@ -209,10 +209,10 @@ def test_names_stay_text():
     assert {each["Model"] for each in cells(report("run").stdout)} == names
     lines = list(csv.DictReader(io.StringIO(report("run", "--format", "csv").stdout)))
     assert {line["model"] for line in lines} == {f"'{name}" for name in names}
-    run(Path("run"), [row(model="a\nb\x1b[2J\r", task="# x\n<b>", harness="@c")])
-    assert cells(text := report("run").stdout)[0]["Model"] == r"a b\x1b[2J\r (low)"
+    run(Path("run"), [row(model="a\nb\r\x1b[2J", task="# x\n<b>", harness="@c")])
+    assert cells(text := report("run").stdout)[0]["Model"] == r"a b\r\x1b[2J (low)"
     assert "<b>" not in text
-    assert "\x1b" not in report("run", "--format", "csv").stdout
+    assert r"b\r\x1b[2J" in report("run", "--format", "csv").stdout
 
 
 def test_each_bad_line_is_named_and_the_rest_are_reported():
@@ -245,6 +245,13 @@ def test_a_file_as_people_save_it_gives_the_same_report(ending):
     file.write_bytes(("\ufeff" + file.read_text().replace("\n", ending)).encode())
     assert report("run").stdout == report(file).stdout == clean
     assert report(file.rename("Downloaded (1).JSONL")).stdout == clean
+
+
+def test_letter_case_changes_nothing_or_is_warned_of():
+    shouted = {"task": "Cable_Clip ", "harness": "Claude", "effort": "LOW", "model": "some-model "}
+    run(Path("run"), [row(), row() | shouted, row(model="Some-Model")])
+    assert sorted(each["n"] for each in data("run")["overall"]) == [1, 2]
+    assert "'Some-Model' and 'some-model' differ only in case" in report("run").stderr
 
 
 def test_what_cannot_be_reported_is_refused(monkeypatch):

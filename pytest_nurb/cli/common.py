@@ -36,6 +36,9 @@ def warn_of(results: "Results") -> None:
         said.append(f"{len(results.problems) - _SHOWN} more lines")
     for line in said:
         typer.echo(printable(f"warning: left out {line}"), err=True)
+    for names in results.look_alikes():
+        said_of = " and ".join(map(repr, names))
+        typer.echo(f"warning: the models {said_of} differ only in case, and do not pool", err=True)
     if results.unused_regrades:
         typer.echo("note: some runs have been regraded. --regraded uses those grades", err=True)
 

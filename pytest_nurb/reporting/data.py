@@ -6,7 +6,7 @@ import json
 
 from pydantic import BaseModel
 
-from pytest_nurb.files import spreadsheet_text
+from pytest_nurb.files import printable, spreadsheet_text
 from pytest_nurb.reporting.board import Board
 from pytest_nurb.reporting.standing import Standing
 
@@ -83,7 +83,7 @@ def _cell(value: object) -> object:
         value = [f"{task}={revision}" for task, revision in value.items()]
     if isinstance(value, list):
         value = "; ".join(value)
-    return spreadsheet_text(value) if isinstance(value, str) else value
+    return spreadsheet_text(printable(value)) if isinstance(value, str) else value
 
 
 def _row(task: str | None, row: Standing) -> _Row:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from typing_extensions import TypedDict
 
 from pytest_nurb.files import digest
@@ -15,6 +15,8 @@ from pytest_nurb.reporting.trials import Agent, Error, Trial
 
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Amount = Annotated[float, Field(ge=0, le=1e15)] | None
+
+Word = Annotated[str, StringConstraints(to_lower=True, min_length=1)]
 
 _agent = cache(Agent)
 
@@ -53,12 +55,14 @@ class _Regrade(BaseModel):
 
 
 class AttemptLine(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        allow_inf_nan=False, coerce_numbers_to_str=True, str_strip_whitespace=True
+    )
 
-    task: str = Field(min_length=1)
+    task: Word
     seed: int = Field(ge=0)
     trial: int = Field(ge=0)
-    harness: str
+    harness: Word
     harness_version: str | None = None
     model: str | None = None
     effort: str | None = None
@@ -67,7 +71,7 @@ class AttemptLine(BaseModel):
     skill: str | None = None
     nurb_requirement: str | None = None
     session_id: str | None = None
-    status: str | None = None
+    status: Word | None = None
 
     def as_error(self, text: str, run: Path, tier: Tier) -> Error:
         known_by = self.session_id or digest(text)
@@ -78,7 +82,7 @@ class AttemptLine(BaseModel):
             self.harness,
             self.harness_version or "",
             self.model or "default",
-            self.effort or "default",
+            (self.effort or "default").lower(),
             self.nurb_version or "",
             self.benchmark_version or "",
             self.skill or "",

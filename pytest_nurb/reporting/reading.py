@@ -1,6 +1,7 @@
 """Reading runs for a report: each session once, and every bad line named."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,6 +38,13 @@ class Results:
     """Rows left out because their session was given more than once."""
     unused_regrades: int = 0
     """Runs with a regraded.jsonl that was not asked for."""
+
+    def look_alikes(self) -> list[list[str]]:
+        """Only a provider knows whether its names are case-sensitive."""
+        spellings = defaultdict(list)
+        for model in sorted({trial.agent.model for trial in self.trials}):
+            spellings[model.casefold()].append(model)
+        return [names for names in spellings.values() if len(names) > 1]
 
 
 def read_results(paths: Sequence[Path], regraded: bool = False) -> Results:
