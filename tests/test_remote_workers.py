@@ -49,7 +49,7 @@ def worker(tmp_path):
 
 def mirrored(home, words):
     """Wait until the controller has these words of a session that is still running."""
-    until(lambda: any(words in f.read_text() for f in home.glob("results/*/*/*/*/transcript.txt")))
+    until(lambda: run(home, "-rq", "--include=transcript.txt", words, program=["grep"]).status == 0)
 
 
 def finish(process, home):
@@ -67,7 +67,7 @@ def test_a_worker_is_killed_midway_and_the_other_finishes_the_run(home, worker):
     options = [a.tx, b.tx, "--trials", "2", "--skill", "skill.md", "--retry-wait", "0"]
     with start([*CLAUDE, *options], home) as controller:
         mirrored(home, "so far")
-        until(lambda: Run(home, 0, "").rows)  # so xdist has sent the other worker home
+        until(lambda: any(home.glob("results/*/*/*/trial_?/row.json")))  # so `a` has gone home
         b.kill()
         done = finish(controller, home)
     assert done.status == 0, done.output
@@ -77,7 +77,7 @@ def test_a_worker_is_killed_midway_and_the_other_finishes_the_run(home, worker):
     assert (errors["rate_limit"] / "project/left").exists()
     assert (errors["interrupted"] / "transcript.txt").read_text() == "so far\n"
     project = done.trial() / "project"
-    assert [(project / name).read_text() for name in ("seen", "told")] == ["", "Mine."]
+    assert [(project / name).read_text() for name in ("seen", "told")] == ["", "Mine.\n"]
     assert (project / "link").readlink() == Path("/etc/passwd")
     assert "failed attempts included: $5.00 + 1 of unknown cost" in done.output
     assert (len(a.claude.starts), a.held, len(b.held)) == (3, [], 1)

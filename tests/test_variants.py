@@ -50,8 +50,13 @@ def test_a_skill_is_given_as_it_was_when_the_run_began_and_is_a_row_of_its_own(t
 
 @pytest.mark.parametrize(
     ("content", "said"),
-    [(None, "no such file"), ("é".encode("utf-16"), "not UTF-8"), (b"x" * 2**20, "limit of 256")],
-    ids=["missing", "utf-16", "long"],
+    [
+        (None, "no such file"),
+        (b"\r\n", "is empty"),
+        ("é".encode("utf-16"), "not UTF-8"),
+        (b"x" * 2**20, "limit of 256"),
+    ],
+    ids=["missing", "empty", "utf-16", "long"],
 )
 def test_a_bad_skill_is_refused(tmp_path, content, said):
     if content:

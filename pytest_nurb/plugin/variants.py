@@ -36,10 +36,12 @@ def _read_skill(path: Path) -> str:
     if path.stat().st_size > _LONGEST_BYTES:
         raise BadInput(f"the skill {path} is over the limit of {_LONGEST_BYTES // 1024} KB")
     try:
-        text = read_text(path)
+        # An editor's last newline must not cost a run of its own.
+        text = read_text(path).strip()
     except UnicodeDecodeError:
         raise BadInput(f"the skill {path} is not UTF-8 text. Save it as UTF-8") from None
     except OSError as error:
         raise BadInput(f"cannot read the skill {path}: {error.strerror}") from error
-    # An editor's last newline must not cost a run of its own.
-    return text.strip("\n") + "\n"
+    if not text:
+        raise BadInput(f"the skill {path} is empty. To measure no skill, give it a title alone")
+    return f"{text}\n"
