@@ -1,7 +1,7 @@
 FROM python:3.13-slim-bookworm
 
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libgl1 libx11-6 fonts-dejavu-core \
+    && apt-get install -y --no-install-recommends libgl1 libx11-6 fontconfig-config fonts-dejavu-core \
     && rm -rf /var/lib/apt/lists/*
 COPY requirements.lock /opt/requirements.lock
 RUN pip install --no-cache-dir --require-hashes --no-deps -r /opt/requirements.lock \

@@ -2,7 +2,7 @@
 FROM python:3.13-slim-bookworm
 
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libgl1 libx11-6 fonts-dejavu-core \
+    && apt-get install -y --no-install-recommends libgl1 libx11-6 fontconfig-config fonts-dejavu-core \
     && rm -rf /var/lib/apt/lists/*
 COPY requirements.txt constraints.txt /tests/
 RUN pip install --no-cache-dir -r /tests/requirements.txt -c /tests/constraints.txt \
