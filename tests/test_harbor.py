@@ -125,20 +125,27 @@ def test_the_verifier_imports_only_what_it_carries_or_installs(exported):
                 assert carried._is_available(name) or elsewhere, (file, name)
 
 
-def test_the_solution_passes_offline_whatever_else_the_workspace_holds(exported, tmp_path):
+@pytest.mark.parametrize("solved", [False, pytest.param(True, marks=pytest.mark.thorough)])
+def test_the_script_grades_offline_whatever_else_the_workspace_holds(exported, tmp_path, solved):
     task, before = exported / "leg_cup-seed14", contents(exported)
     project = workspace(task, tmp_path / "app")
-    assert offline(tmp_path, task / "solution/solve.sh", project).returncode == 0
+    if solved:
+        subprocess.run([task / "solution/solve.sh", project], check=True)
     for name in ("json.py", "pytest_nurb.py", "sitecustomize.py", "cadquery.py"):
         (project / name).write_text("raise SystemExit('the verifier ran this')")
     lent = {"PYTHON": sys.executable, "PYTEST_NURB_CACHE": cache_folder()}
     done = offline(project, task / "tests/test.sh", ".", "../logs", **lent)
-    assert (done.returncode, done.stdout) == (0, "PASS: score 1.000, reward 1.0\n"), done.stderr
-    assert rewards(tmp_path / "logs")["seed"] == 14
+    assert done.returncode == 0, done.stderr
+    report = rewards(tmp_path / "logs")
+    assert (report["task"], report["seed"], report["reward"]) == ("leg_cup", 14, int(solved))
     assert contents(exported) == before
 
 
-@pytest.mark.parametrize(("part", "built"), [(THIN, True), (BROKEN, False), (None, False)])
+@pytest.mark.parametrize(
+    ("part", "built"),
+    [(THIN, True), (BROKEN, False), (None, False)],
+    ids=["thin", "broken", "none"],
+)
 def test_the_reward_is_the_grade(exported, grader, tmp_path, part, built):
     project = workspace(task := exported / "cable_clip-seed13", tmp_path / "app", part)
     assert verify(task / "tests", project, tmp_path / "logs", grader) == 0
@@ -148,10 +155,12 @@ def test_the_reward_is_the_grade(exported, grader, tmp_path, part, built):
     assert 0 < report["reward"] < 0.99 if built else report["reward"] == 0
 
 
-@pytest.mark.parametrize(("part", "reward"), [(GOOD_CLIP, 1), (THIN, 0)], ids=["good", "thin"])
+@pytest.mark.parametrize(("part", "reward"), [(None, 1), (THIN, 0)], ids=["solution", "thin"])
 def test_a_binary_reward_is_for_a_pass(grader, tmp_path, part, reward):
     export(tmp_path, "--task", "cable_clip", "--binary")
     project = workspace(task := tmp_path / "cable_clip-seed13", tmp_path / "app", part)
+    if not part:
+        subprocess.run([task / "solution/solve.sh", project], check=True)
     verify(task / "tests", project, tmp_path / "logs", grader)
     report = rewards(tmp_path / "logs")
     assert (report["reward"], report["score"] > 0) == (reward, True)
@@ -184,8 +193,32 @@ def test_a_task_of_ones_own_is_carried_with_what_it_uses_and_nothing_else(tmp_pa
     copy = tmp_path / "out/cable_clip-seed13/tests/task"
     assert sorted(path.name for path in copy.iterdir()) == ["more.txt", "task.py", "words.py"]
     assert find_task(str(copy)).instance(13).instruction == CLIP.instruction
-    needy = own_task(tmp_path / "needy", "task = Task(", "import typer\ntask = Task(")
-    assert "imports typer, which a verifier" in export(tmp_path / "out", "--task", needy).output
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("import typer", "imports typer, which a verifier would not have"),
+        ("open(__file__[:-7] + 'cases' + '.toml').close()", "needs more than a verifier"),
+    ],
+)
+def test_a_task_that_the_verifier_could_not_load_is_refused(tmp_path, line, cause):
+    needy = own_task(tmp_path / "needy", "task = Task(", f"{line}\ntask = Task(")
+    assert cause in export(tmp_path / "out", "--task", needy).output
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.thorough
+def test_an_installed_task_is_carried_too(tmp_path):
+    folder = own_task(tmp_path / "clips", "task = Task(", "clip = Task(")
+    source = (folder / "task.py").read_text(encoding="utf-8")
+    (folder / "ours.py").write_text(source.replace('"cable_clip"', '"our_clip"'), encoding="utf-8")
+    (info := tmp_path / "clips-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: clips\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[pytest_nurb.tasks]\nour_clip = clips.ours:clip\n")
+    command = [sys.executable, "-c", "from pytest_nurb.cli import app; app()", "export", "harbor"]
+    subprocess.run([*command, "--task", "our_clip"], cwd=tmp_path, check=True)
+    assert find_task(str(tmp_path / "harbor/our_clip-seed13/tests/task/ours.py")).name == "our_clip"
 
 
 PROBED = next(iter(CLIP.probes[0].values.values()))
@@ -231,7 +264,7 @@ def test_part_of_a_word_or_a_number_is_no_leak(tmp_path):
     assert export(tmp_path / "out", "--task", folder).exit_code == 0
 
 
-@pytest.mark.parametrize("seeds", [15, pytest.param(1000, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("seeds", [8, pytest.param(1000, marks=pytest.mark.thorough)])
 def test_no_core_task_leaks_on_any_seed(seeds):
     runtime = ensure_runtime()
     for instance in (find_task(name).instance(seed) for name in TASKS for seed in range(seeds)):

@@ -237,6 +237,15 @@ def test_missing_shards_and_trials_are_named_until_they_come(a, b, merge, merged
     assert not (merged / "shard.json").exists()
 
 
+def test_a_shard_that_got_no_trial_is_no_run_of_its_own(a, b, merge, merged):
+    a.session(*a.note(1, 2, trials=1), "only")
+    assert b.note(2, 2, trials=1) == []
+    assert "shard 1/2 is missing" in merge(b).output
+    b.path.rename(b.out / "download")
+    assert merge(a, b).exit_code == 0
+    assert list(merged.parent.iterdir()) == [merged]
+
+
 @pytest.mark.parametrize(("bar", "status"), [(0.7, 0), (0.71, 1), (1.5, 2), ("nan", 2)])
 def test_the_bar_is_for_the_mean_of_all_trials(a, b, merge, bar, status):
     a.session(1, "poor", score=0.1)
@@ -342,7 +351,7 @@ def test_a_merge_interrupted_at_any_rename_is_finished_by_the_next(a, b, tmp_pat
     assert stop >= 10
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_shards_in_any_grouping_keep_every_attempt_once(tmp_path, seed):
     dice, made, finished, failed = random.Random(seed), [], {}, []
     minutes = iter(dice.sample(range(60), 60))

@@ -14,11 +14,12 @@ from pydantic import ValidationError
 
 from pytest_nurb.batch.completeness import MERGED, MergeNote
 from pytest_nurb.batch.inputs import complaints, read_input
-from pytest_nurb.batch.regrading import NOT_REGRADED, REGRADED
-from pytest_nurb.batch.stored import MAX_MB, RESULTS
+from pytest_nurb.batch.regrading import NOT_REGRADED
+from pytest_nurb.batch.stored import MAX_MB
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, walk
 from pytest_nurb.grading.grade import WITNESSES, Record
+from pytest_nurb.results.finding import ERRORS, REGRADED, RESULTS
 from pytest_nurb.results.rows import Attempt, ErrorRow, Row
 from pytest_nurb.results.shards import SHARD, Key, ShardNote
 from pytest_nurb.results.store import RunFolder, Stored, load, run_label
@@ -73,7 +74,7 @@ class Holdings:
 
 
 def is_run(folder: Path) -> bool:
-    names = (RESULTS, RunFolder(folder).errors.name, SHARD, MERGED)
+    names = (RESULTS, ERRORS, SHARD, MERGED)
     return any(os.path.lexists(folder / n) for n in names) or any(folder.glob("*/seed_*/trial_*"))
 
 
@@ -170,6 +171,7 @@ def _lines(path: Path) -> list[bytes]:
 
 
 def _objects(held: Holdings, path: Path) -> Iterator[str]:
+    torn = []
     for number, line in enumerate(_lines(path), 1):
         try:
             if text := line.decode("utf-8-sig").strip():
@@ -177,7 +179,10 @@ def _objects(held: Holdings, path: Path) -> Iterator[str]:
                 yield text
         except (UnicodeDecodeError, ValidationError):
             held.unreadable.append(line)
-            held.notices.append(f"{path}, line {number}, is no JSON object. See unreadable.txt")
+            torn.append(str(number))
+    if torn:
+        where = f"{path}, line {', '.join(torn[:10])}{' and more' * (len(torn) > 10)}"
+        held.notices.append(f"{where}, is no JSON object in UTF-8. It is kept in unreadable.txt")
 
 
 def _note(kind: type[Stored], path: Path) -> Stored:

@@ -18,9 +18,9 @@ from pytest_nurb.batch.completeness import (
 )
 from pytest_nurb.batch.gathering import LIVE, Placed, bring_others, choose, place
 from pytest_nurb.batch.holdings import DUPLICATES, Holdings, is_run, parsed, read_holdings
-from pytest_nurb.batch.stored import RESULTS
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
+from pytest_nurb.results.finding import RESULTS
 from pytest_nurb.results.rows import Attempt, ErrorRow, Row
 from pytest_nurb.results.store import RunFolder
 from pytest_nurb.trial.outcome import INTERRUPTED
@@ -46,10 +46,11 @@ def merge_runs(paths: Sequence[Path], out: Path) -> list[Merged]:
     if out.exists() and (not out.is_dir() or is_run(out)):
         raise BadInput(f"--out {out} must be a folder that holds runs, such as results")
     folders = dict.fromkeys(folder for path in paths for folder in _find_runs(path, out))
-    shards = defaultdict(list)
-    for source in map(read_holdings, folders):
-        if source.label or source.foreign or not had_no_share(source.selections):
-            shards[out / (source.label or source.path.name)].append(source)
+    sources, shards = list(map(read_holdings, folders)), defaultdict(list)
+    # A shard that got no trial has nothing to say whose it is, and nothing to add.
+    busy = [s for s in sources if s.label or s.foreign or not had_no_share(s.selections)]
+    for source in busy or sources:
+        shards[out / (source.label or source.path.name)].append(source)
     for target in shards:
         _check_target(target, folders)
     return [_merge(RunFolder(target), shards[target]) for target in sorted(shards)]

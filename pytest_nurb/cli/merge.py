@@ -32,8 +32,6 @@ def merge(
         if fail_under is not None and not 0 <= fail_under <= 1:
             raise BadInput(f"--fail-under must be a score from 0 to 1, not {fail_under:g}")
         runs = merge_runs(paths, out)
-        if not runs:
-            raise BadInput("none of these shards had a trial to run. Give the others too")
     status = 0
     for merged in runs:
         said = [f"Merged into {out / merged.run.path.name}"]

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import sys
+import tempfile
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -17,7 +18,8 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Task
-from pytest_nurb.task.discovery import BUILTIN, ENTRY_POINT_GROUP
+from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.discovery import BUILTIN, ENTRY_POINT_GROUP, find_task
 from pytest_nurb.trial.answer_key import PACKAGE
 
 Files = dict[str, bytes]
@@ -68,7 +70,31 @@ def task_files(task: Task[Any]) -> tuple[str, Files]:
     if attribute != "task":
         found[module] += f"\ntask = {attribute}\n".encode()
     files = {f"task/{path.relative_to(task.folder)}": data for path, data in found.items()}
+    _check_loads(task, f"task/{module.name}", files)
     return f"task/{module.name}", files
+
+
+def write_files(files: Files, folder: Path) -> None:
+    for name, data in files.items():
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        if path.suffix == ".sh":
+            path.chmod(0o755)
+
+
+def _check_loads(task: Task[Any], module: str, files: Files) -> None:
+    """Now, and not after an agent has been paid."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write_files(files, Path(scratch))
+        try:
+            said = find_task(f"{scratch}/{module}").instance(PUBLIC_SEED).instruction
+            if said != task.instance(PUBLIC_SEED).instruction:
+                raise BadInput("its instruction is another")
+        except BadInput as error:
+            raise BadInput(
+                f"{task.name} needs more than a verifier would get, which is "
+                f"{', '.join(sorted(files))}. With those alone, {error}"
+            ) from error
 
 
 def _definition(task: Task[Any]) -> tuple[Path, str]:

@@ -10,7 +10,7 @@ from pytest_nurb.batch.exclusive import exclusive
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, walk
 from pytest_nurb.grading.grade import Record
-from pytest_nurb.publishing.harbor.carried import Files
+from pytest_nurb.publishing.harbor.carried import Files, write_files
 from pytest_nurb.publishing.harbor.contents import HarborTask
 from pytest_nurb.results.store import load, save
 
@@ -42,11 +42,7 @@ def _write(files: Files, folder: Path) -> None:
     drafts = folder.with_name(".exporting")
     shutil.rmtree(drafts, ignore_errors=True)
     (drafts / "new/environment/project/parts").mkdir(parents=True)
-    for name, data in files.items():
-        (path := drafts / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-        if path.suffix == ".sh":
-            path.chmod(0o755)
+    write_files(files, drafts / "new")
     save(Stamp(digest=_digest(files)), drafts / "new" / _STAMP)
     if folder.exists():
         folder.rename(drafts / "old")

@@ -45,18 +45,16 @@ def find_leaks(instance: Instance, visible: Mapping[str, str], nurb: Path) -> li
     visible = {name: _HASH.sub("", text) for name, text in visible.items()}
     leaks = list(_search(terms, visible))
     # The skill and the lock know nothing of a seed: a number in them is chance.
-    seeded = {
-        name: text
-        for name, text in visible.items()
-        if name.endswith(("instruction.md", *instance.fixture))
-    }
+    made = ("instruction.md", *instance.fixture)
+    seeded = {name: text for name, text in visible.items() if name.endswith(made)}
     leaks += _search(_probe_values(instance), seeded)
     return [*leaks, *(leak for term in solution for leak in _in_package(term, nurb))]
 
 
 def _solution_lines(instance: Instance) -> Iterator[Term]:
+    fixture = instance.fixture
     for name, text in instance.solution().items():
-        given = instance.fixture.get(name, "").splitlines()
+        given = fixture.get(name, "").splitlines()
         for line in (line.strip() for line in text.splitlines() if line not in given):
             # The instruction itself names the function and its parameters.
             if not re.match(r"(from|import|def) |@", line) and len(line) >= _DISTINCTIVE:
