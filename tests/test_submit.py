@@ -12,6 +12,8 @@ from pytest_nurb.publishing.project_files import submitted_files
 from pytest_nurb.publishing.validation import validate
 from pytest_nurb.results.shards import Shard, note_shard
 from tests.batches import CLIP, CUP, GOOD_CLIP, borrowing, contents, lines
+from tests.clis import CLIS, DONE, User, needs_clis
+from tests.runs import writes
 from tests.stand_in import ANSWERS, StandIn, fails, finishes
 from tests.submissions import MadeRun, cli, noise, private_home, rewrite, write  # noqa: F401
 
@@ -88,6 +90,23 @@ def test_a_real_run_with_a_retry_and_no_part_is_valid(tmp_path):
         0,
         "Valid: 1 submission, 1 row regraded",
     )
+
+
+@pytest.mark.thorough
+@needs_clis
+@pytest.mark.parametrize("name", CLIS)
+def test_a_real_clis_run_is_valid_and_shows_no_path_or_key(name, tmp_path, grader):
+    user, secret = User(name, tmp_path), f"ghp_{noise(36)}"
+    assert user.pytest([{"status": 401}]).errors
+    work = f"{writes(CLIP.solution())} && pwd && env && echo {secret}"
+    assert user.pytest([{"bash": work}, DONE]).status == 0
+    made = submission.submit(tmp_path / "results", tmp_path / "submissions")
+    everything = b"".join(contents(made).values()).decode()
+    assert not [each for each in (secret, "nurb-trial-", str(user.home)) if each in everything]
+    original = next(tmp_path.glob(f"results/*/{FIRST}/transcript.txt"))
+    assert len(lines(made / FIRST / "transcript.txt")) == len(lines(original))
+    with borrowing(grader):
+        assert validate([made]).findings == []
 
 
 @pytest.mark.parametrize(
