@@ -5,9 +5,12 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tarfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree as ET
 
@@ -117,6 +120,23 @@ def test_a_rerun_on_another_runner_pays_only_for_what_failed_and_no_key_leaves(a
     texts = [data for archive in sent for data in unpacked(archive).values()]
     assert not any(KEY.encode() in data for data in texts)
     assert b"<redacted>\n" in texts
+
+
+@pytest.mark.thorough
+def test_a_cancelled_shard_uploads_what_it_had_finished(actions, tmp_path):
+    once, twice = (shlex.quote(str(tmp_path / name)) for name in ("once", "twice"))
+    script = f"if [ -e {once} ]; then touch {twice}; sleep 600; fi; touch {once}"
+    actions.inputs = {"harness": "command"}
+    actions.inputs["arguments"] = f"--task=cable_clip\n--agent-command={script}"
+    with ThreadPoolExecutor() as thread:
+        shard = thread.submit(actions.run, "shard", 1)
+        while not ((tmp_path / "twice").exists() or shard.done()):
+            time.sleep(0.1)
+        actions.step.send_signal(signal.SIGINT)  # as a runner does: to the step's shell alone
+    assert shard.result().failed == ["Run the trials"]
+    summary = actions.run("merge").summary
+    assert "shard 1/1 has no score for 2 trials" in summary
+    assert [row["trial"] for row in whole_run(actions)] == [1]
 
 
 @pytest.mark.thorough

@@ -60,6 +60,7 @@ class Actions:
     attempt: int = 1
     installs: bool = False
     """Whether to run the step that installs pytest-nurb, or use the one under test."""
+    step: subprocess.Popen | None = None
 
     def context(self, shard):
         declared = BENCHMARK[True]["workflow_call"]["inputs"]  # YAML reads `on` as True
@@ -102,23 +103,23 @@ class Actions:
             file.write_text("")
         own = variables | context["env"] | filled(step.get("env"), context)
         own |= {f"GITHUB_{name}": file for name, file in files.items()}
-        done = subprocess.run(
+        self.step = subprocess.Popen(
             ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
             cwd=machine / "work",
             env={name: str(value) for name, value in own.items()},
             stdin=subprocess.DEVNULL,
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
-            timeout=1800,
         )
+        job.log += self.step.communicate(timeout=1800)[0]
         said = {name: file.read_text() for name, file in files.items()}
-        job.log += done.stdout + done.stderr
         job.summary += said["STEP_SUMMARY"]
-        job.failed += [step["name"]] * bool(done.returncode)
+        job.failed += [step["name"]] * bool(self.step.returncode)
         context["env"] |= dict(line.split("=", 1) for line in said["ENV"].splitlines())
         variables["PATH"] = os.pathsep.join([*said["PATH"].splitlines(), variables["PATH"]])
         outputs = dict(line.split("=", 1) for line in said["OUTPUT"].splitlines())
-        return outputs, "failure" if done.returncode else "success"
+        return outputs, "failure" if self.step.returncode else "success"
 
     def _act(self, action, given, work):
         artifacts, caches = self.root / "artifacts", self.root / "caches"
