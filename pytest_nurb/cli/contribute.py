@@ -1,0 +1,83 @@
+"""`pytest-nurb contribute`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.cli.paying import (
+    AgentCommandOption,
+    ExposeOption,
+    IsolationOption,
+    PlanOption,
+    SessionsOption,
+    resumable,
+)
+
+_ASKED = "Questions, which are asked unless these are given"
+
+
+class Answer(StrEnum):
+    yes = "yes"
+    no = "no"
+
+
+def _question(metavar: str, meaning: str, **limits: int) -> object:
+    return typer.Option(metavar=metavar, help=meaning, rich_help_panel=_ASKED, **limits)  # type: ignore[call-overload]
+
+
+def contribute(
+    harness: Annotated[str | None, _question("NAME", "The agent's CLI, such as claude.")] = None,
+    model: Annotated[str | None, _question("M", "The model, as that CLI names it.")] = None,
+    effort: Annotated[str | None, _question("E", "The reasoning effort, or default.")] = None,
+    trials: Annotated[
+        int | None, _question("N", "Rounds, each one session on every task.", min=1, max=100)
+    ] = None,
+    pr: Annotated[Answer | None, _question("yes|no", "Whether to open the pull request.")] = None,
+    repo: Annotated[str | None, _question("OWNER/NAME", "The leaderboard's repository.")] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="Go on with this run: its name or folder.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where runs are kept. Default: your user data folder."),
+    ] = None,
+    workers: SessionsOption = 3,
+    max_cost: Annotated[
+        float | None,
+        typer.Option(metavar="USD", min=0, help="Start no session once this much is spent."),
+    ] = None,
+    plan: PlanOption = False,
+    isolation: IsolationOption = None,
+    expose: ExposeOption = None,
+    agent_command: AgentCommandOption = None,
+    any_harness: Annotated[
+        bool,
+        typer.Option("--any-harness", help="The leaderboard takes command and reference rows."),
+    ] = False,
+) -> None:
+    """Measure a model, and open a pull request that adds it to the leaderboard."""
+    from pytest_nurb.publishing.launch import Options
+    from pytest_nurb.publishing.wizard.choosing import Flags
+    from pytest_nurb.publishing.wizard.contribution import usual_out
+    from pytest_nurb.publishing.wizard.steps import Wizard
+
+    flags = Flags(
+        harness=harness,
+        model=model,
+        effort=effort,
+        trials=trials,
+        pr=None if pr is None else pr is Answer.yes,
+        repo=repo,
+        agent_command=agent_command,
+        any_harness=any_harness,
+        resume=resume,
+        out=out.expanduser().resolve() if out else usual_out(),
+        options=Options(workers, isolation, expose or [], max_cost),
+        plan=plan,
+    )
+    wizard = Wizard(flags)
+    with resumable(wizard.tell_how_to_resume), plain_errors():
+        wizard.contribute()

@@ -1,0 +1,1 @@
+"""`pytest-nurb contribute`: from a few questions to a pull request."""
