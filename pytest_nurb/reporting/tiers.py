@@ -1,13 +1,51 @@
-"""How far a run has been checked."""
+"""How far a run has been checked. docs/tiers.md describes the tiers."""
 
+import hashlib
+import json
+import os
 from pathlib import Path
 from typing import Literal
 
-Tier = Literal["local", "self-reported", "validated"]
-TIERS: tuple[Tier, ...] = ("local", "self-reported", "validated")
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
+
+Tier = Literal["disputed", "local", "self-reported", "validated"]
+TIERS: tuple[Tier, ...] = ("disputed", "local", "self-reported", "validated")
 """Least trusted first. A row that pools several runs has the lowest of their tiers."""
+
+SPOT_CHECK = "spot-check.json"
+# What looking at a submission, or regrading it, leaves in its folder.
+_LITTER = (".DS_Store", "__pycache__", ".locks", "regraded.jsonl")
 
 
 def tier_of(run: Path) -> Tier:
-    submitted = (run / "submission.json").is_file() or run.parent.name == "submissions"
-    return "self-reported" if submitted else "local"
+    if not ((run / "submission.json").is_file() or run.parent.name == "submissions"):
+        return "local"
+    if not (record := evidence_folder(run) / SPOT_CHECK).is_file():
+        return "self-reported"
+    try:
+        checked = json.loads(read_text(record))
+        verdict, content = checked["verdict"], checked["content"]
+    except (ValueError, LookupError, TypeError):
+        raise BadInput(f"{record} is damaged. Restore it from git") from None
+    if verdict == "disputed":  # edited or not, or any edit would clear it
+        return "disputed"
+    holds = verdict == "validated" and content == content_digest(run)
+    return "validated" if holds else "self-reported"
+
+
+def evidence_folder(submission: Path) -> Path:
+    return submission.parent / "spot-checks" / submission.name
+
+
+def content_digest(submission: Path) -> str:
+    """Of every file's name and bytes. It is the same in a checkout with CRLF."""
+    whole = hashlib.sha256()
+    for parent, folders, files in os.walk(submission):
+        folders[:] = sorted(name for name in folders if name not in _LITTER)
+        for path in (Path(parent, name) for name in sorted(files) if name not in _LITTER):
+            data = path.read_bytes() if path.is_file() else b""
+            data = data.replace(b"\r\n", b"\n") if b"\r" in data else data  # the test is quicker
+            whole.update(b"%s\0%d\0" % (bytes(path.relative_to(submission)), len(data)))
+            whole.update(data)
+    return whole.hexdigest()

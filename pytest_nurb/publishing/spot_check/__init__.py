@@ -1,0 +1,1 @@
+"""`pytest-nurb spot-check`: rerunning a submission, and judging whether its score holds."""
