@@ -6,8 +6,23 @@ from html.parser import HTMLParser
 from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
+from pytest_nurb.runtime.environment import cache_folder
 
 PYTEST_NURB = [sys.executable, "-c", "from pytest_nurb.cli import app; app()"]
+
+
+def become_a_new_user(patch, folder):
+    """A site is cleared of its builder's own keys, so the tests' builder has no logins."""
+    patch.setenv("PYTEST_NURB_CACHE", str(cache_folder()))
+    for name in (
+        "CLAUDE_CONFIG_DIR",
+        "CODEX_HOME",
+        "GEMINI_CLI_HOME",
+        "GROK_HOME",
+        "XDG_DATA_HOME",
+    ):
+        patch.delenv(name, raising=False)
+    patch.setenv("HOME", str(folder / "home"))
 
 
 def command(*arguments):

@@ -17,7 +17,7 @@ from pytest_nurb.site.charts import frontier
 from pytest_nurb.site.folder import MANIFEST
 from tests.batches import GOOD_CLIP, contents, store
 from tests.made_up import error, row, rows, run
-from tests.sites import PYTEST_NURB, Page, build, command, pages, trial_page
+from tests.sites import PYTEST_NURB, Page, become_a_new_user, build, command, pages, trial_page
 
 OUT = Path("out")
 PART = "parts/cable_clip.py"
@@ -28,6 +28,7 @@ MANY_SEEDS = range(1, 13)
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    become_a_new_user(monkeypatch, tmp_path)
 
 
 def site(*flags, path="runs"):

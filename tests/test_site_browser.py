@@ -23,7 +23,7 @@ from pytest_nurb.trial.workspace import write_files
 from tests.batches import BROKEN, CLIP, borrowing, published_row, store, unbuilt
 from tests.made_up import row
 from tests.runs import run
-from tests.sites import PYTEST_NURB, Page, build, pages, trial_page
+from tests.sites import PYTEST_NURB, Page, become_a_new_user, build, pages, trial_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 BARRED = (Path(__file__).parent / "parts/cable_clip/barred_top/parts/cable_clip.py").read_text()
@@ -63,6 +63,7 @@ def home(tmp_path_factory, grader):
         return [each for each in every(*given) if each.case.name in IN_THE_GALLERY]
 
     with pytest.MonkeyPatch.context() as patch, borrowing(grader) as borrowed:
+        become_a_new_user(patch, home)
         patch.setattr(cache, "cache_folder", lambda: home / "cache")
         patch.setattr(gallery, "corruptions", a_few)
         # A survey loads two more kernels. The thorough test makes the real ones.

@@ -54,6 +54,8 @@ def _models_results(submissions: Path, regraded: bool) -> "Results":
 
     if submissions.is_file():
         raise BadInput(f"{submissions} is not a folder")
+    if not submissions.exists():
+        typer.echo(f"note: {submissions} does not exist", err=True)
     warn_of(results := read_results(list(runs_in(submissions)), regraded))
     trials = [trial for trial in results.trials if trial.agent.is_model]
     errors = [error for error in results.errors if error.agent.is_model]

@@ -52,7 +52,7 @@ class Exhibit:
 def build_site(board: Board, out: Path, plan: Plan) -> list[str]:
     """Gives warnings."""
     with replacing(out) as draft, tempfile.TemporaryDirectory(prefix="nurb-gallery-") as scratch:
-        runs = (each.run for each in (*board.results.trials, *board.results.errors))
+        runs = {t.run for t in board.results.trials} | {e.run for e in board.results.errors}
         site = _Site(board, plan, Pages(draft, Text(runs)))
         site.build(Path(scratch))
     return site.warnings

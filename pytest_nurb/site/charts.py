@@ -36,7 +36,7 @@ def time_chart(rows: Sequence[Standing]) -> Chart:
 
 
 def cost_chart(rows: Sequence[Standing]) -> Chart:
-    return _chart(rows, lambda row: row.cost, _DOLLARS, lambda amount: f"${amount:g}")
+    return _chart(rows, lambda row: row.cost, _DOLLARS, _money)
 
 
 def frontier(points: Sequence[tuple[float, float]]) -> list[bool]:
@@ -81,6 +81,10 @@ def _chart(
         [(down(level / 20), f"{level / 20:.2f}") for level in levels],
         left_out,
     )
+
+
+def _money(dollars: float) -> str:
+    return f"${dollars:.2f}" if 0.01 <= dollars < 1 else f"${dollars:g}"
 
 
 def _clock(seconds: float) -> str:

@@ -126,12 +126,13 @@ def _claude(event: Event, talk: Conversation) -> None:
 
 def _codex(event: Event, talk: Conversation) -> None:
     ended = event["type"] == "item.completed"
-    match event.get("item"):
+    item: Event = event["item"] if isinstance(event.get("item"), dict) else {}
+    match item:
         case {"type": "agent_message" | "reasoning" as kind, "text": str(text)} if ended:
             talk.add("thought" if kind == "reasoning" else "said", text)
         case {"type": "error", "message": str(message)}:
             talk.add("notice", message)
-        case {"type": str(kind), "id": key} as item if kind not in ("agent_message", "reasoning"):
+        case {"type": str(kind), "id": key} if kind not in ("agent_message", "reasoning"):
             asked = ("command", "changes", "query", "tool", "arguments", "prompt", "items")
             tool = "shell" if kind == "command_execution" else kind
             talk.call(key, tool, {name: item[name] for name in asked if name in item})

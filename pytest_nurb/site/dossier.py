@@ -46,7 +46,9 @@ class Dossier:
         """Why its part cannot be built."""
         try:
             self.instance = stored.instance(tasks)
-            self.snapshot = Snapshot.of(self.instance, stored.candidate(self.instance))
+            snapshot = Snapshot.of(self.instance, stored.candidate(self.instance))
+            snapshot.digest()  # a file that cannot be read costs this trial's drawing, and no more
+            self.snapshot = snapshot
         except (NotRegradable, BadInput, OSError) as reason:
             self.lacking = str(reason).replace(str(trial.run), trial.run.name)
 
@@ -78,8 +80,11 @@ class Dossier:
 
     def sources(self) -> list[SourceFile]:
         """The part first, then its modules, then its measurements."""
-        if not (folder := self._folder()):
-            return []
+        with contextlib.suppress(OSError):
+            return self._sources(folder) if (folder := self._folder()) else []
+        return []
+
+    def _sources(self, folder: Path) -> list[SourceFile]:
         project = folder / "project" if (folder / "project").is_dir() else folder
         if not self._holds(project):
             return []
@@ -106,7 +111,9 @@ class Dossier:
         return file if folder and (file := folder / name).is_file() and self._holds(file) else None
 
     def _text(self, name: str, most: int) -> str | None:
-        return _start_of(file, most) if (file := self._file(name)) else None
+        with contextlib.suppress(OSError):
+            return _start_of(file, most) if (file := self._file(name)) else None
+        return None
 
     def _holds(self, path: Path) -> bool:
         return path.exists() and path.resolve().is_relative_to(self.trial.run)

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -101,7 +101,8 @@ def _inspect(subject: Subject, project: Path, grader: Grader, mesher: Mesher) ->
     if failed is None:
         grade = grader.grade(instance, project)
         failed = tuple(check.name for check in grade.failures("flex"))
-    sizes = {AS_WRITTEN: {}} | {str(p): p.values for p in instance.probes if str(p) in failed}
+    sizes: dict[str, Mapping[str, float]] = {AS_WRITTEN: {}}
+    sizes |= {str(probe): probe.values for probe in instance.probes if str(probe) in failed}
     try:
         solids = mesher.facet(instance, Candidate(instance, project), list(sizes.values()))
     except Rejected as reason:

@@ -41,7 +41,7 @@ class Pages:
             "headline": words.headline,
             "phrase": words.phrase,
             "prose": words.prose,
-            "spaced": lambda name: name.replace("_", " ").capitalize(),
+            "spaced": _spaced,
             "counted": counted,
             "duration": duration,
             "column": column,
@@ -79,6 +79,11 @@ def task_page(task: str) -> str:
 
 def case_page(task: str, case: str) -> str:
     return f"gallery/{_file_name(task)}-{_file_name(case)}.html"
+
+
+def _spaced(name: str) -> str:
+    words = name.replace("_", " ").capitalize()
+    return re.sub(r"\b(api|[xyz])\b", lambda word: word[0].upper(), words)
 
 
 def _file_name(name: str) -> str:

@@ -87,8 +87,9 @@
     const taken = all(".dot", chart).map((dot) => dot.getBoundingClientRect());
     const clear = (a, b) => a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
     // The frontier rises to the right, so above left and below right are clear of it.
-    const sides = [["end", -6, -10], ["start", 8, 18], ["middle", 0, -12], ["start", 11, 4],
-      ["end", -11, 4], ["start", 6, -11], ["middle", 0, 21], ["end", -6, 20]];
+    const sides = [["end", -13, -7], ["start", 13, 15], ["start", 14, 4], ["end", -14, 4],
+      ["middle", 0, -16], ["middle", 0, 25], ["start", 13, -7], ["end", -13, 15],
+      ["start", -9, -16], ["start", -9, 28]];
     for (const label of all(".name", chart)) {
       const fits = sides.some(([anchor, dx, dy]) => {
         label.setAttribute("text-anchor", anchor);

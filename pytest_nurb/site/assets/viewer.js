@@ -6,6 +6,7 @@
     light: { part: 0xb9c6d8, edge: 0x27344a, grid: 0xc9cdd3, fault: 0xf2431b, rim: 0xa82400 },
     dark: { part: 0x93a3bb, edge: 0x10151d, ghost: 0xb5c3d9, grid: 0x323a47, fault: 0xff5a33, rim: 0xffb59e },
   };
+  const WHOLE = 0xff9470;
   const HOME = [0.62, -0.95, 0.72];
   const STEP = Math.PI / 18;
 
@@ -74,7 +75,7 @@
       this.camera = new THREE.PerspectiveCamera(26);
       this.camera.up.set(0, 0, 1);
       const lamp = new THREE.DirectionalLight(0xffffff, 1.7);
-      lamp.position.set(-0.5, 0.9, 0.8);
+      lamp.position.set(-0.9, 0.9, 0.7);
       this.camera.add(lamp, lamp.target);
       const sky = new THREE.HemisphereLight(0xffffff, 0x8a8f9c, 1.7);
       sky.position.set(0.25, 0.1, 1);
@@ -83,10 +84,8 @@
     }
 
     show({ solid, kind, highlight }) {
-      for (const each of this.content.children) {
-        each.geometry.dispose();
-        each.material.dispose();
-      }
+      // Not the materials, whose few shaders would then be compiled again for every picture.
+      for (const each of this.content.children) each.geometry.dispose();
       this.content.clear();
       const colours = COLOURS[document.documentElement.dataset.theme];
       const body = geometryOf(solid);
@@ -96,7 +95,7 @@
       // Around a fault the part is glass, so that one inside it can be seen.
       const glass = highlight ? { transparent: true, depthWrite: false } : {};
       this.add(THREE.Mesh, body, new THREE.MeshLambertMaterial({
-        color: kind === "part" ? colours.fault : colours.part,
+        color: kind === "part" ? WHOLE : colours.part,
         side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1,
         opacity: highlight ? 0.3 : 1, ...glass,
       }));
@@ -142,8 +141,10 @@
     }
 
     resize(width, height) {
-      this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-      this.renderer.setSize(width, height, false);
+      const size = [width, height, Math.min(devicePixelRatio, 2)];
+      if (`${size}` === `${this.size}`) return;
+      this.size = size;
+      this.renderer.setDrawingBufferSize(...size);
       this.camera.aspect = width / height;
       this.camera.updateProjectionMatrix();
     }
@@ -275,11 +276,12 @@
       } catch (error) {
         return fail(thumbnail, error.message);
       }
+      await new Promise((resolve) => setTimeout(resolve)); // the page stays responsive between pictures
       if (!thumbnail.clientWidth) return watcher.observe(thumbnail);
       stage ??= new Stage(canvas, context);
       stage.resize(thumbnail.clientWidth, thumbnail.clientHeight);
       stage.show(thumbnail.dataset);
-      stage.frame(1.02);
+      stage.frame(1.06);
       stage.draw();
       const picture = thumbnail.querySelector("canvas");
       [picture.width, picture.height] = [canvas.width, canvas.height];
