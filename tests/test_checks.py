@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from pytest_nurb.grading.witness import MAX_TRIANGLES
@@ -39,6 +40,9 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
     assert_as_labelled(case, failed)
     for check in failed.values():
         assert 4 <= len(check.witness.triangles) <= MAX_TRIANGLES
+        if check.witness.kind == "near":
+            corners = np.array(check.witness.vertices)[check.witness.triangles]
+            assert np.linalg.det(corners).sum() / 6 > 1e-4, "too small to see"
         if not check.message.startswith("needs "):
             assert re.match(r"expected .+, found .+", check.message)
             assert check.at or "measurements.toml" in check.message

@@ -71,6 +71,11 @@ def test_a_rows_figures():
     )
 
 
+def test_a_stage_that_a_row_does_not_state_is_unknown_unless_it_scored_nothing():
+    found = overall(row(0.5, stages=None), row(0, stages=None, model="other"))
+    assert [each["dims"] for each in found] == [None, 0]
+
+
 def test_more_trials_of_an_easy_task_or_seed_lift_no_score():
     [found] = overall(*rows([1] * 9), row(0, seed=14), row(0, "leg_cup"))
     assert (found["score"], found["avg"], found["n"]) == (0.25, 0.25, 11)

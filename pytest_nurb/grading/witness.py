@@ -13,6 +13,7 @@ from pytest_nurb.geometry.verdict import Verdict
 
 MAX_TRIANGLES = 400
 _REACH = 2.0
+_SPECK = 1e-3
 _PIECES = 12
 
 Kind = Literal["region", "near", "point", "part"]
@@ -30,7 +31,8 @@ def witness_of(verdict: Verdict, part: Part) -> Witness:
     if verdict.at is None or np.allclose(verdict.at, part.box.middle, atol=1e-3, rtol=0):
         return _stored("part", block(part.box))
     near = _marker(verdict.at) ^ part.body
-    return point_witness(verdict.at) if near.is_empty() else _stored("near", near)
+    # Where the marker only grazes the part, nobody could see what it cuts out.
+    return point_witness(verdict.at) if near.volume() < _SPECK else _stored("near", near)
 
 
 def point_witness(at: Point) -> Witness:

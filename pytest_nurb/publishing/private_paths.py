@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from pytest_nurb.publishing.credentials import Leak
 from pytest_nurb.trial.custody import PREFIX
@@ -100,6 +101,7 @@ def _before(
     return ending.search(data, max(start, data.rfind(b'"', start, end)), end)
 
 
+@cache
 def _spellings(folder: str) -> set[bytes]:
     escaped = json.dumps(folder)[1:-1]
     slashes = [escaped.replace("/", each) for each in ("\\/", "\\\\/", "\\\\\\/", "%2F")]

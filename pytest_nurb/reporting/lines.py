@@ -34,6 +34,9 @@ class _Stages(TypedDict, total=False):
     flex: Share | None
 
 
+_NOTHING: _Stages = {"lint": 0, "dims": 0, "flex": 0}
+
+
 class _Usage(TypedDict, total=False):
     total_cost_usd: Amount
     num_turns: Amount
@@ -108,7 +111,7 @@ class RowLine(AttemptLine):
     regrade: _Regrade | None = None
 
     def as_trial(self, run: Path, line: int, tier: Tier) -> Trial:
-        stages, usage = self.stages or {}, self.usage or {}
+        stages, usage = (self.stages or {}) if self.score else _NOTHING, self.usage or {}
         return Trial(
             id=self.session_id or self._content(),
             run=run,
@@ -128,7 +131,7 @@ class RowLine(AttemptLine):
             passed=self.score >= PASS_MARK,
             built=self.score > 0 if self.built is None else self.built,
             score=self.score,
-            stages=(stages.get("lint") or 0, stages.get("dims") or 0, stages.get("flex") or 0),
+            stages=(stages.get("lint"), stages.get("dims"), stages.get("flex")),
             failed=self._failed(),
             seconds=self.harness_s,
             censored=self._censored(),

@@ -66,11 +66,7 @@ class Standing:
     @cached_property
     def stages(self) -> tuple[float | None, float | None, float | None]:
         """Printability, dimensions and flex."""
-        return (
-            self._mean(lambda trial: trial.stages[0]),
-            self._mean(lambda trial: trial.stages[1]),
-            self._mean(lambda trial: trial.stages[2]),
-        )
+        return self._stage(0), self._stage(1), self._stage(2)
 
     @cached_property
     def avg(self) -> float | None:
@@ -144,6 +140,11 @@ class Standing:
 
     def _mean(self, value: Callable[[Trial], float]) -> float | None:
         return self._design.mean(self._means(value)) if self.trials else None
+
+    def _stage(self, index: int) -> float | None:
+        if any(trial.stages[index] is None for trial in self.trials):
+            return None
+        return self._mean(lambda trial: trial.stages[index] or 0)
 
     def _mean_of_known(self, value: Callable[[Trial], float | None]) -> float | None:
         """For one trial, with each task counting the same."""

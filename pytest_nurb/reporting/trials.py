@@ -56,7 +56,7 @@ class Trial:
     passed: bool
     built: bool
     score: float
-    stages: tuple[float, float, float]
+    stages: tuple[float | None, float | None, float | None]
     """Printability, dimensions and flex."""
     failed: tuple[str, ...] | None
     """Such as `dimension.walls`. `None` where the row does not list its checks."""
