@@ -1,5 +1,6 @@
 """What a run does when it is left overnight: retries, kills, crashes, budgets and progress."""
 
+import errno
 import fcntl
 import os
 import pty
@@ -15,6 +16,7 @@ from xml.etree import ElementTree as ET
 import psutil
 import pytest
 
+from pytest_nurb.harness._failures import disk_is_full
 from pytest_nurb.trial.sandbox import why_not_bwrap
 from tests.processes import running, until
 from tests.runs import CLIP, PYTEST, Run, agent, run
@@ -222,6 +224,12 @@ def test_a_full_disk_is_an_error_and_never_a_zero(tmp_path, small):
     assert done.rows == []
     assert "with 2 not started: the disk" in done.output
     assert "Traceback" not in done.output
+
+
+def test_a_full_disk_is_known_however_the_system_words_it():
+    assert disk_is_full(f"could not grade it: {OSError(errno.EDQUOT, 'Disc quota exceeded')}")
+    assert disk_is_full("cat: write error: No space left on device")
+    assert not disk_is_full(OSError(errno.EACCES, "Permission denied"))
 
 
 def test_a_terminal_shows_what_is_running_under_xdist(tmp_path):

@@ -15,7 +15,7 @@ from pytest_nurb.trial.wire import unpack
 from tests.machines import AS_32_BIT, Worker
 from tests.processes import until
 from tests.runs import PYTEST, Run, run, writes
-from tests.stand_in import ANSWERS, NOT_SANDBOXED, fails, finishes
+from tests.stand_in import ANSWERS, NOT_SANDBOXED, StandIn, fails, finishes
 from tests.test_long_runs import causes, start
 from tests.test_plugin import own_task
 from tests.variations import public
@@ -101,6 +101,15 @@ def test_a_session_that_had_finished_on_a_lost_worker_is_fetched_and_not_paid_ag
     done = run(home, a.tx, b.start().tx, program=CLAUDE)
     assert [(row["score"], row["harness_version"]) for row in done.rows] == [(1, "b")], done.output
     assert (len(a.claude.starts), len(b.claude.starts), done.errors, b.held) == (0, 1, [], [])
+
+
+@pytest.mark.thorough
+def test_a_worker_that_answers_again_hands_over_its_finished_session(home, tmp_path):
+    kill_worker = "kill -9 $(ps -o ppid= -p $PPID); sleep 300"
+    claude = StandIn(home, f"touch made; {ANSWERS}; {finishes(1)}; sleep 0.3; {kill_worker}")
+    done = claude.run(f"--tx=popen//chdir={tmp_path / 'elsewhere'}", "--fail-under", "0")
+    assert (done.status, done.errors, len(claude.starts)) == (0, [], 1), done.output
+    assert (done.trial() / "project/made").exists()
 
 
 @pytest.mark.thorough
