@@ -40,7 +40,7 @@ def _measure(rows: int, published: bool, per_run: int) -> list[str]:
             (run := Path(name, f"run{number // per_run}")).mkdir(exist_ok=True)
             with (run / "results.jsonl").open("a") as file:
                 print(json.dumps(row), file=file)
-        command = [Path(sys.executable).with_name("pytest-nurb"), "report", "."]
+        command = [str(Path(sys.executable).with_name("pytest-nurb")), "report", "."]
         started = time.perf_counter()
         child = subprocess.Popen(command, cwd=name, stdout=subprocess.DEVNULL)
         _, status, used = os.wait4(child.pid, 0)
