@@ -1,7 +1,7 @@
 """What a remote worker is told. The user's own command line names files that it does not have."""
 
 import shutil
-import tempfile
+import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -54,8 +54,7 @@ def take_orders(
     wire: Wire, config: pytest.Config, settings: Settings, variant: Variant
 ) -> Settings:
     _, tasks, node_ids = wire.receive()
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    here = Path(tempfile.mkdtemp(prefix="orders-", dir=cache_folder()))
+    here = cache_folder() / f"orders-{uuid.uuid4().hex}"
     config.add_cleanup(lambda: shutil.rmtree(here, ignore_errors=True))
     locators = []
     for name, file in tasks:

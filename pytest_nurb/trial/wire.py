@@ -83,7 +83,7 @@ class Wire:
 
 def unpack(entries: Iterator[Message], top: Path) -> None:
     """Make a new folder. Each entry is new, in a folder made here, so no link is ever followed."""
-    top.mkdir()
+    top.mkdir(parents=True)
     folders, file = {top}, None
     for entry in entries:
         match entry:
