@@ -82,6 +82,7 @@ def test_the_originals_are_untouched(regraded):
 def test_a_published_row_keeps_its_fields_and_gets_todays_revision(regraded):
     row = by_trial(regraded.theirs / "regraded.jsonl")["cable_clip", 1]
     assert (row["status"], row["score"], row["regrade"]["was"]["score"]) == ("pass", 1, 0.9)
+    assert row["regrade"]["same_words"] is False
     assert (row["note"], row["stages"]["theirs"], row["usage"]) == (
         {"kept": True},
         1,
