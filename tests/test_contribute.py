@@ -104,14 +104,10 @@ def first_time(tmp_path_factory):
 
 @pytest.fixture
 def copy_run(first_time):
-    """A finished run that is not yet a submission, with sessions of its own."""
+    """A finished run whose pull request is still to be opened."""
 
-    def copy(user, digit="a"):
-        folder = user.out / f"run-{digit}"
-        shutil.copytree(first_time.folder, folder, ignore=shutil.ignore_patterns("submissions"))
-        for file in [*folder.rglob("*.json"), *folder.rglob("*.jsonl")]:
-            text = re.sub(r'("session_id": ")....', rf"\g<1>{digit * 4}", file.read_text())
-            file.write_text(text)
+    def copy(user):
+        folder = shutil.copytree(first_time.folder, user.out / first_time.folder.name)
         copied = Contribution.open(folder)
         copied.choices.url = copied.choices.pr = None
         copied.save()
@@ -153,10 +149,12 @@ def test_the_checkout_and_git_config_are_left_alone(first_time):
 def test_without_push_access_it_forks_and_a_failed_gh_loses_nothing(tmp_path, copy_run):
     github = GitHub(tmp_path, push=False, broken=["/graphql"])
     user = Contributor(tmp_path, github=github)
-    failed = user.run("--resume", copy_run(user), *TO_BOARD)
+    failed = user.run("--resume", folder := copy_run(user), *TO_BOARD)
     assert (failed.status, github.pulls) == (2, []), failed.output
     assert "`gh pr` failed" in failed.output
 
+    transcript = next(folder.glob("submissions/*/leg_cup/*/trial_1/transcript.txt"))
+    transcript.write_text(transcript.read_text().replace("<workspace>", "redacted by hand"))
     github.set(push=False)
     opened = user.follow(failed.output)
     [pull] = github.pulls
@@ -164,6 +162,7 @@ def test_without_push_access_it_forks_and_a_failed_gh_loses_nothing(tmp_path, co
     assert pull["html_url"] in opened.output
     assert pull["headRefName"] == f"ada:{git(github.fork, 'branch', '--list', 'submission/*')}"
     assert git(github.upstream, "branch", "--list", "submission/*") == ""
+    assert "by hand" in git(github.fork, "show", pull["headRefName"].removeprefix("ada:"))
 
 
 @needs_gh
@@ -315,8 +314,9 @@ def test_with_no_terminal_it_names_what_is_missing(tmp_path, monkeypatch, flags,
 
 
 @needs_gh
-def test_a_resumed_run_keeps_its_model(first_time):
-    flags = ["--resume", str(first_time.folder), "--model", "opus"]
+def test_a_resumed_run_keeps_its_model(first_time, monkeypatch):
+    monkeypatch.chdir(first_time.folder)
+    flags = ["--out", "..", "--resume", ".", "--model", "opus"]
     assert "begun with --model sonnet" in CliRunner().invoke(app, ["contribute", *flags]).output
 
 

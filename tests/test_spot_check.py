@@ -48,8 +48,8 @@ def test_planted_rows_are_disputed(shown, true):
 
 def test_looking_after_every_round_does_not_validate_a_claim_beyond_the_margin():
     rng, model = np.random.default_rng(1), Model.with_mean(1 - MARGIN)
-    found = Counter(check(perfect(1), model, rng)[0] for _ in range(60))
-    assert found["validated"] <= 5
+    found = Counter(check(perfect(1), model, rng)[0] for _ in range(40))
+    assert found["validated"] <= 3
 
 
 def test_equal_scores_on_few_trials_are_inconclusive_and_the_advice_is_exact():

@@ -24,8 +24,9 @@ class Answer(StrEnum):
     no = "no"
 
 
-def _question(metavar: str, meaning: str, **limits: int) -> object:
-    return typer.Option(metavar=metavar, help=meaning, rich_help_panel=_ASKED, **limits)  # type: ignore[call-overload]
+def _question(metavar: str, meaning: str, most: int | None = None) -> object:
+    least = 1 if most else None
+    return typer.Option(metavar=metavar, help=meaning, min=least, max=most, rich_help_panel=_ASKED)
 
 
 def contribute(
@@ -33,7 +34,7 @@ def contribute(
     model: Annotated[str | None, _question("M", "The model, as that CLI names it.")] = None,
     effort: Annotated[str | None, _question("E", "The reasoning effort, or default.")] = None,
     trials: Annotated[
-        int | None, _question("N", "Rounds, each one session on every task.", min=1, max=100)
+        int | None, _question("N", "Rounds, each one session on every task.", most=100)
     ] = None,
     pr: Annotated[Answer | None, _question("yes|no", "Whether to open the pull request.")] = None,
     repo: Annotated[str | None, _question("OWNER/NAME", "The leaderboard's repository.")] = None,

@@ -13,7 +13,7 @@ from pytest_nurb.publishing.layout import MANIFEST, Lines
 from pytest_nurb.publishing.spot_check.match import MARGIN, Judgement, Verdict
 from pytest_nurb.publishing.spot_check.subject import Subject
 from pytest_nurb.publishing.submission import submit
-from pytest_nurb.reporting.tiers import SPOT_CHECK, content_digest, evidence_folder
+from pytest_nurb.reporting.tiers import SPOT_CHECK, evidence_folder
 from pytest_nurb.results.finding import ERRORS, RESULTS
 from pytest_nurb.results.rows import Row
 from pytest_nurb.results.store import load, save
@@ -64,7 +64,7 @@ class Evidence:
         return evidence_folder(self.subject.folder)
 
     def rows(self) -> list[Row]:
-        rows = []
+        rows: list[Row] = []
         for seed in self.record.seeds:
             lines = Lines.read(Row, self._round(seed) / f"{_PREFIX}{RESULTS}")
             held = sorted((row.key, row.harness, row.model, row.effort) for row in lines)
@@ -89,7 +89,7 @@ class Evidence:
 
     def conclude(self, judgement: Judgement, found: float) -> None:
         record = self.record
-        record.content, record.verdict = content_digest(self.subject.folder), judgement.verdict
+        record.content, record.verdict = self.subject.content, judgement.verdict
         record.claimed, record.found = round(self.subject.claim.mean, 4), round(found, 4)
         record.margin, record.match_e_value = MARGIN, round(judgement.match_e_value, 2)
         record.difference_e_value = round(judgement.difference_e_value, 2)

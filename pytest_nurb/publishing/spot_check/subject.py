@@ -14,6 +14,7 @@ from pytest_nurb.publishing.launch import harness_for
 from pytest_nurb.publishing.layout import MANIFEST, Lines
 from pytest_nurb.publishing.spot_check.match import Claim
 from pytest_nurb.publishing.validation import validate
+from pytest_nurb.reporting.tiers import content_digest
 from pytest_nurb.results.finding import ERRORS, RESULTS
 from pytest_nurb.results.identity import session_revisions
 from pytest_nurb.results.rows import ErrorRow, Row
@@ -24,6 +25,8 @@ from pytest_nurb.trial.workspace import prompt
 class Subject:
     folder: Path
     rows: Sequence[Row]
+    content: str
+    """Its digest when the rows were read: it may be edited during a long check."""
 
     @classmethod
     def read(cls, folder: Path) -> "Subject":
@@ -35,7 +38,7 @@ class Subject:
         if faults or not rows.records:
             fault = faults[0] if faults else "it has no row"
             raise BadInput(f"{folder} is not valid: {fault}. Run `pytest-nurb validate` on it")
-        return cls(folder, list(rows))
+        return cls(folder, list(rows), content_digest(folder))
 
     @property
     def agent(self) -> tuple[str, str, str]:

@@ -13,7 +13,7 @@ from pytest_nurb.publishing.forecast import Forecast
 from pytest_nurb.publishing.launch import TIMEOUT_S, Options, check_ready, harness_for
 from pytest_nurb.publishing.wizard import questions
 from pytest_nurb.publishing.wizard.agents import Menu, find_agents
-from pytest_nurb.publishing.wizard.contribution import Contribution, unfinished
+from pytest_nurb.publishing.wizard.contribution import RECORD, Contribution, unfinished
 from pytest_nurb.publishing.wizard.repository import usual_repository
 from pytest_nurb.results.rows import Row
 from pytest_nurb.results.store import read_lines, run_label
@@ -61,8 +61,8 @@ class Flags:
 
 def choose(flags: Flags) -> Contribution:
     if flags.resume:
-        named = flags.out / flags.resume
-        run = Contribution.open(named if named.is_dir() else flags.resume.expanduser().resolve())
+        named, given = flags.out / flags.resume, flags.resume.expanduser()
+        run = Contribution.open((named if (named / RECORD).is_file() else given).resolve())
         if differing := flags.differing_from(run):
             raise BadInput(f"that run was begun with {', '.join(differing)}, which cannot change")
         _require_flags(flags, run)

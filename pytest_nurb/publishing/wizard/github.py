@@ -129,22 +129,22 @@ class Upstream:
         query = urlencode({"head": head, "state": "all"})
         if pulls := self._api(RootModel[list[_Pull]], f"{ours}/pulls?{query}").root:
             return pulls[0].html_url
-        if not self._has(target, branch):
-            self._commit(submission, branch, title)
-            self._push(target, f"refs/heads/{branch}:refs/heads/{branch}")
+        if target is not self.repo:
+            self._wait_for(target)
+        self._commit(submission, branch, title)
+        # By force: an earlier attempt may have pushed what has been redacted by hand since.
+        self._push(target, f"+refs/heads/{branch}:refs/heads/{branch}")
         where = ["--repo", f"{self.host}/{self.repo.full_name}", "--base", self.repo.default_branch]
         what = ["--head", branch if target is self.repo else head, "--title", title]
         created = gh("pr", "create", *where, *what, "--body-file", "-", stdin=body.encode())
         return created.strip().rpartition("\n")[2]
 
-    def _has(self, target: _Repo, branch: str) -> bool:
-        listing = ("ls-remote", "--heads", "--", target.clone_url)
-        for wait in _FORK_WAITS_S if target is not self.repo else ():
+    def _wait_for(self, fork: _Repo) -> None:
+        for wait in _FORK_WAITS_S:
             with contextlib.suppress(ToolFailed):
-                if heads := git(self.clone, *listing):
-                    return f"refs/heads/{branch}" in heads.split()
+                git(self.clone, "ls-remote", "--exit-code", "--heads", "--", fork.clone_url)
+                return
             time.sleep(wait)
-        return f"refs/heads/{branch}" in git(self.clone, *listing).split()
 
     def _commit(self, submission: Path, branch: str, title: str) -> None:
         """fast-import takes the bytes as they are, past any ignore rule, filter or signing key."""

@@ -43,7 +43,7 @@ class Wizard:
         self.run = run = choose(flags)
         chosen = run.choices
         if chosen.url:
-            say("This run's pull request is open already:")
+            say("This run has its pull request:")
             return show(chosen.url)
         chosen.repo = str(repository) if repository else chosen.repo
         chosen.pr = chosen.pr if flags.pr is None else flags.pr
