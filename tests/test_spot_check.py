@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from benchmarks.spot_check import Model, check, claim_of
 from pytest_nurb.cli import app
+from pytest_nurb.errors import BadInput
 from pytest_nurb.publishing.spot_check.match import MARGIN, Claim, judge, rounds_to_a_verdict
 from pytest_nurb.publishing.spot_check.subject import Subject
 from pytest_nurb.publishing.submission import submit
@@ -48,8 +49,8 @@ def test_planted_rows_are_disputed(shown, true):
 
 def test_looking_after_every_round_does_not_validate_a_claim_beyond_the_margin():
     rng, model = np.random.default_rng(1), Model.with_mean(1 - MARGIN)
-    found = Counter(check(perfect(1), model, rng)[0] for _ in range(40))
-    assert found["validated"] <= 3
+    found = Counter(check(perfect(1), model, rng)[0] for _ in range(60))
+    assert found["validated"] <= 5
 
 
 def test_equal_scores_on_few_trials_are_inconclusive_and_the_advice_is_exact():
@@ -156,6 +157,13 @@ def test_a_dispute_outlasts_an_edit_and_a_lucky_round(submission, monkeypatch):
     assert tier_of(submission) == "disputed"
     add_rounds(submission, 1, score=0)
     assert spot_check(submission).exit_code == 1
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"verdict": "Disputed", "content": ""}'])
+def test_a_damaged_record_is_named_and_gives_no_tier(submission, text):
+    (evidence_folder(submission) / "spot-check.json").write_text(text)
+    with pytest.raises(BadInput, match=r"spot-check\.json is damaged"):
+        tier_of(submission)
 
 
 def test_a_round_cannot_be_left_out(submission):

@@ -14,6 +14,11 @@ TIERS: tuple[Tier, ...] = ("disputed", "local", "self-reported", "validated")
 """Least trusted first. A row that pools several runs has the lowest of their tiers."""
 
 SPOT_CHECK = "spot-check.json"
+_BY_VERDICT: dict[str, Tier] = {
+    "validated": "validated",
+    "disputed": "disputed",
+    "inconclusive": "self-reported",
+}
 # What looking at a submission, or regrading it, leaves in its folder.
 _LITTER = (".DS_Store", "__pycache__", ".locks", "regraded.jsonl")
 
@@ -25,13 +30,11 @@ def tier_of(run: Path) -> Tier:
         return "self-reported"
     try:
         checked = json.loads(read_text(record))
-        verdict, content = checked["verdict"], checked["content"]
+        tier, content = _BY_VERDICT[checked["verdict"]], checked["content"]
     except (ValueError, LookupError, TypeError):
         raise BadInput(f"{record} is damaged. Restore it from git") from None
-    if verdict == "disputed":  # edited or not, or any edit would clear it
-        return "disputed"
-    holds = verdict == "validated" and content == content_digest(run)
-    return "validated" if holds else "self-reported"
+    # A dispute outlasts an edit, or any edit would clear it.
+    return "self-reported" if tier == "validated" and content != content_digest(run) else tier
 
 
 def evidence_folder(submission: Path) -> Path:
