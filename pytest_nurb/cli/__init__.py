@@ -1,7 +1,6 @@
 """The `pytest-nurb` command."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -25,7 +24,6 @@ app = typer.Typer(
 app.command("list", rich_help_panel="Tasks")(listing.list_tasks)
 for _panel, _names in _COMMANDS.items():
     for _name in _names:
-        if find_spec(f"{__name__}.{_name}"):
-            _module = import_module(f"{__name__}.{_name}")
-            app.command(rich_help_panel=_panel)(getattr(_module, _name))
+        _module = import_module(f"{__name__}.{_name}")
+        app.command(rich_help_panel=_panel)(getattr(_module, _name))
 app.add_typer(export.app, name="export", rich_help_panel="Results")
