@@ -108,6 +108,34 @@ def test_the_trials_that_it_asks_for_settle_it_and_fewer_do_not(scores, verdict)
     assert json.loads(on(first["more_seeds"] + 1, "--json").stdout)["verdict"] == verdict
 
 
+def test_what_one_seed_has_settled_needs_no_more_trials():
+    run(Path("a"), rows([1] * 30))
+    run(Path("b"), rows([0.5] * 30))
+    found = json.loads(compare("a", "b", "--json").stdout)
+    assert (found["verdict"], found["more_trials"]) == ("worse", 0)
+
+
+def test_more_trials_are_priced_by_the_shared_tasks():
+    run(Path("a"), [row(usage={"total_cost_usd": 1}), row(1, "x", usage={"total_cost_usd": 99})])
+    run(Path("b"), [row(0.5, usage={"total_cost_usd": 2})])
+    trials = json.loads(compare("a", "b", "--json").stdout)["more_trials"]
+    assert f"about ${3 * trials}.00 in all" in compare("a", "b").stdout
+
+
+def test_another_grader_and_another_model_are_noted():
+    run(Path("a"), [row()])
+    run(Path("b"), [row(harness="codex", benchmark_version="0.1.0", fallback_model="small")])
+    said = compare("a", "b").stdout
+    assert "different benchmark revisions" in said
+    assert "B has trials of more than one model" in said
+
+
+def test_a_row_can_be_named_though_its_label_is_part_of_anothers():
+    run(Path("all"), [row(), row(skill="abc"), row(harness_version="2.15")])
+    found = json.loads(compare("some-model 2.1", "skill", "--in", "all", "--json").stdout)
+    assert found["b"] == f"{found['a']} · skill abc"
+
+
 def test_a_gate_does_not_pass_on_trials_that_were_never_scored():
     suite("a", [1, 1, 1])
     suite("b", [1, 1], errors=[error(trial=3)])

@@ -174,6 +174,47 @@ def test_errors_and_flags_are_counted_apart():
         assert (found["errors"], found["marks"]) == (3, ["seed 13 only"])
 
 
+def test_an_error_belongs_to_its_own_agent_in_joined_files():
+    lines = [row(), row(trial=2), row(model="b"), row(skill="abc")]
+    found = overall(*lines, errors=[error(trial=2, model="b"), error(trial=2, skill="abc")])
+    assert {(r["model"], r["skill"]): r["unresolved"] for r in found} == {
+        ("some-model", ""): 0,
+        ("some-model", "abc"): 1,
+        ("b", ""): 1,
+    }
+
+
+def test_errors_stay_with_their_run_when_it_is_given_twice():
+    lines, first, second = [row()], error(trial=2, harness_version="2.0"), error(trial=2)
+    run(Path("results/shard"), lines, errors=[first])
+    run(Path("submissions/merged"), lines, errors=[first, second])
+    for paths in itertools.permutations(["results", "submissions"]):
+        assert [(r["errors"], r["unresolved"]) for r in data(*paths)["overall"]] == [(2, 1)]
+
+
+def test_a_row_from_another_grader_is_marked():
+    dated = row(model="ours", benchmark_version="0.1.0", started_at="2026-01-01")
+    found = overall(row(model="a"), row(model="b"), dated, errors=[error(model="c")])
+    assert [r["model"] for r in found if "other version" in r["marks"]] == ["a", "b"]
+
+
+def test_a_run_that_a_cli_update_split_is_told_of_the_wider_view():
+    run(Path("run"), [row(), row(task="leg_cup", harness_version="2.2")])
+    hint = "`--pool-harness-versions` joins them"
+    assert hint in report("run").stdout
+    assert hint not in report("run", "--pool-harness-versions").stdout
+
+
+def test_a_task_may_be_named_twice_and_in_any_case():
+    found = data(run(Path("run"), [row()]), "--task", "Cable_Clip", "--task", "cable_clip")
+    assert found["overall_tasks"] == ["cable_clip"]
+
+
+def test_a_long_name_widens_no_other_line():
+    run(Path("run"), [row(), row(model="x" * 5000)])
+    assert sum(len(line) > 1000 for line in report("run").stdout.splitlines()) == 2
+
+
 def test_a_task_or_a_run_with_only_errors_is_shown():
     run(Path("all/one"), [row(), error(trial=2)], errors=[error("leg_cup")])
     run(Path("all/two"), errors=[error(model="logged-out")])
@@ -301,6 +342,8 @@ def test_regraded_rows_pool_only_if_their_agent_saw_the_same_words():
         ("of-cable_clip+old", 1, 1),
         ("old", 1, 0.5),
     ]
+    run(Path("copy"), old)
+    assert data("all", "copy", "--regraded")["overall"] == found
 
 
 def test_a_stored_run_of_the_first_release_is_reported():

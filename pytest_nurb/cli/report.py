@@ -51,8 +51,9 @@ def report(
         warn_of(results)
         if results.problems and not results.trials and not results.errors:
             raise BadInput("no row could be read")
-        board = Board(results, pool_harness_versions, k, task)
-        if unknown := [name for name in task or () if name not in board.by_task]:
+        tasks = [name.lower() for name in task or ()]
+        board = Board(results, pool_harness_versions, k, tasks)
+        if unknown := [name for name in tasks if name not in board.by_task]:
             raise BadInput(f"--task: no results for {', '.join(unknown)}")
         render = {Format.markdown: markdown, Format.json: as_json, Format.csv: as_csv}[form]
         typer.echo(text := render(board), nl=False)

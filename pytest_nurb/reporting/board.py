@@ -1,6 +1,6 @@
 """The tables of a report: an overall one, and one for each task."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from pytest_nurb.files import digest
@@ -34,11 +34,17 @@ class Board:
             [task] = row.revisions
             by_task[task].append(row)
         self.by_task = {task: _table(by_task[task]) for task in sorted(by_task)}
-        self.tasks = sorted(tasks or by_task.keys() & core_tasks() or by_task)
+        self.tasks = sorted({*(tasks or ())} or by_task.keys() & core_tasks() or by_task)
         overall = overall_rows([row for row in rows if row.revisions.keys() & self.tasks], self.k)
         for row in overall:
             row.missing_tasks = sorted({*self.tasks} - {task for task, _ in row.cells})
         self.overall = _table(overall)
+
+    @property
+    def split_by_cli_version(self) -> bool:
+        """Whether the wider view would join any rows."""
+        agents = {row.agent for row in self.overall if row.trials and row.agent.is_model}
+        return len({agent._replace(harness_version="") for agent in agents}) < len(agents)
 
 
 def core_tasks() -> list[str]:
@@ -48,6 +54,7 @@ def core_tasks() -> list[str]:
 
 def _table(rows: Sequence[Standing]) -> list[Standing]:
     _tell_apart(rows)
+    _mark_other_versions(rows)
     ordered = sorted(rows, key=lambda row: (not _is_ranked(row), -_shown_score(row), row.label))
     first_with: dict[float, int] = {}
     for place, row in enumerate(filter(_is_ranked, ordered), 1):
@@ -74,6 +81,24 @@ def _tell_apart(rows: Sequence[Standing]) -> None:
         for row in alike:
             stated = (f"{name} {of(row) or 'unknown'}" for name, of in differing.items())
             row.detail = ", ".join(filter(None, (row.detail, *stated)))
+
+
+def _mark_other_versions(rows: Sequence[Standing]) -> None:
+    """Other than those of the latest trial or, where none has a date, of most rows."""
+    # A row that was run with --nurb says so in its label.
+    versions = {
+        row: (row.agent.nurb_version, row.agent.benchmark_version)
+        for row in rows
+        if row.trials and not row.agent.nurb_requirement
+    }
+    if len(counts := Counter(versions.values())) > 1:
+        _, _, usual = max(
+            (trial.started_at, counts[own], own)
+            for row, own in versions.items()
+            for trial in row.trials
+        )
+        for row, own in versions.items():
+            row.other_version = own != usual
 
 
 def _revision(row: Standing) -> str:

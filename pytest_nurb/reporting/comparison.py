@@ -1,8 +1,10 @@
 """Two agents side by side: choosing their rows, and saying what the difference means."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from tabulate import tabulate
@@ -26,17 +28,33 @@ def only_row(results: Results, pooled: bool, where: str, name: str = "") -> Stan
     rows = [row for row in Board(results, pooled, tasks=tasks).overall if row.trials]
     if not rows:
         raise BadInput(f"{where} has no scored trial")
-    words = name.casefold().split()
-    exact = [row for row in rows if name.casefold() in _names(row)]
-    found = exact or [row for row in rows if all(word in row.label.casefold() for word in words)]
+    found = _named(rows, name) if name else rows
     if len(found) == 1:
         return found[0]
     what = f"{name!r} names {len(found) or 'no'} rows" if name else f"{where} has several rows"
     remedy = "Give words from one of these" if name else "Name one, with --in"
-    if len({row.agent._replace(harness_version="") for row in found}) == 1 and not pooled:
+    agents = {row.agent for row in found}
+    if len(agents) > 1 == len({agent._replace(harness_version="") for agent in agents}):
         remedy += " (or try --pool-harness-versions)"
     listed = "".join(f"\n  {row.label}" for row in found or rows)
     raise BadInput(printable(f"{what}. {remedy}:{listed}"))
+
+
+def _named(rows: Sequence[Standing], name: str) -> list[Standing]:
+    """By a whole name, or else by whole words of a label, or else by parts of them."""
+    words = _words(name)
+    found = (
+        [row for row in rows if name.casefold() in _names(row)]
+        or [row for row in rows if words <= _words(row.label)]
+        or [row for row in rows if all(word in row.label.casefold() for word in words)]
+    )
+    # No word tells an agent from itself with --skill or --nurb, whose label only adds some.
+    pinned = [row for row in found if not (row.agent.skill or row.agent.nurb_requirement)]
+    return pinned if pinned and len({row.agent.name for row in found}) == 1 else found
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\s(),·]+", text.casefold()))
 
 
 def _names(row: Standing) -> set[str]:
@@ -121,7 +139,7 @@ class Comparison:
         if (seeds := self.whole.seeds_to_settle(self.margin)) is None:
             return "No run of a practical size would settle it. Try a wider --margin."
         trials = self._trials_in(seeds)
-        costs = self.a.cost, self.b.cost
+        costs = [_cost(row, self.shared) for row in (self.a, self.b)]
         price = "" if None in costs else figures.dollars(trials * sum(filter(None, costs)))
         return (
             f"If these scores hold, {trials} more trial{'s' * (trials > 1)} for each would "
@@ -142,6 +160,8 @@ class Comparison:
                 yield f"{name} is incomplete. Trials with only errors: {row.unresolved}."
             if row.flagged:
                 yield f"flagged trials of {name} are left out: {len(row.flagged)}."
+            if "mixed models" in row.marks:
+                yield f"{name} has trials of more than one model."
         if both := len({t.id for t in self.a.trials} & {t.id for t in self.b.trials}):
             yield f"sessions that are in both A and B: {both}."
         if self._graded_differently():
@@ -149,6 +169,8 @@ class Comparison:
 
     def _graded_differently(self) -> bool:
         """A revision also covers the adapter, the skill and nurb, which may be what is compared."""
+        if self.a.agent.benchmark_version != self.b.agent.benchmark_version:
+            return True
         a, b = (
             (row.agent.harness, row.agent.skill, row.agent.nurb_requirement)
             for row in (self.a, self.b)
@@ -158,6 +180,12 @@ class Comparison:
 
 def _scores(row: Standing, cells: Sequence[Cell]) -> Scores:
     return {cell: [trial.score for trial in row.cells[cell]] for cell in cells}
+
+
+def _cost(row: Standing, cells: Sequence[Cell]) -> float | None:
+    """Of one more trial of these instances."""
+    known = [[trial.cost for trial in row.cells[cell] if trial.cost] for cell in cells]
+    return fmean(map(fmean, known)) if all(known) else None
 
 
 def _ran(row: Standing) -> str:

@@ -83,6 +83,9 @@ class Difference:
         def settles(seeds: int) -> bool:
             return self._with_more(seeds).verdict(margin) != "unsettled"
 
+        # A second seed can unsettle what the first had settled, which would mislead the search.
+        if settles(0):
+            return 0
         seeds = bisect_left(range(MOST_SEEDS), True, key=settles)
         return seeds if seeds < MOST_SEEDS else None
 

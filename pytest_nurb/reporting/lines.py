@@ -21,13 +21,7 @@ Word = Annotated[str, StringConstraints(to_lower=True, min_length=1)]
 _agent = cache(Agent)
 
 
-# Typed dicts, because a model for each of a row's 20 checks would double the time to read it.
-class _Check(TypedDict):
-    stage: str
-    name: str
-    passed: bool
-
-
+# Typed dicts, which are quicker to read than models.
 class _Stages(TypedDict, total=False):
     lint: Share | None
     dims: Share | None
@@ -97,7 +91,6 @@ class RowLine(AttemptLine):
     score: Share
     built: bool | None = None
     stages: _Stages | None = None
-    checks: list[_Check] | None = None
     benchmark_revision: str | None = None
     session_revision: str | None = None
     started_at: str | None = None
@@ -123,6 +116,7 @@ class RowLine(AttemptLine):
             number=self.trial,
             revision=sys.intern(self.benchmark_revision or ""),
             wording=self._wording(),
+            regraded=self.regrade is not None,
             session_revision=self.session_revision or "",
             started_at=self.started_at or "",
             resolved_model=self.resolved_model,
@@ -132,7 +126,6 @@ class RowLine(AttemptLine):
             built=self.score > 0 if self.built is None else self.built,
             score=self.score,
             stages=(stages.get("lint"), stages.get("dims"), stages.get("flex")),
-            failed=self._failed(),
             seconds=self.harness_s,
             censored=self._censored(),
             tokens=_tokens(usage),
@@ -148,14 +141,6 @@ class RowLine(AttemptLine):
         if self.regrade is None or self.regrade.same_words:
             return ""
         return self.regrade.was.benchmark_revision or self.session_revision or "unknown"
-
-    def _failed(self) -> tuple[str, ...] | None:
-        if self.checks is None:
-            return None
-        if not (failed := [each for each in self.checks if not each["passed"]]):
-            return ()
-        names = ("gate" if c["stage"] == "gate" else f"{c['stage']}.{c['name']}" for c in failed)
-        return tuple(dict.fromkeys(map(sys.intern, names)))
 
     def _censored(self) -> bool:
         if self.censored is not None:

@@ -13,6 +13,7 @@ from pytest_nurb.reporting.standing import MARKS, Standing
 
 SIGNATURE = "<!-- Made by pytest-nurb. Edits are lost when it is made again. -->"
 _PROBLEMS_SHOWN = 20
+_WIDEST_PADDING = 48
 # An underscore inside a word is no emphasis. The last three would start a link, or an emoji.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])|[:@]|(?<=www)\.", re.IGNORECASE)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -24,7 +25,9 @@ are its stages.
 all do. Both are unset while a task and seed has fewer.
 - **Time** is the median, and **Tokens** and **Cost** the mean, for one trial.
 - **Errors** (attempts that gave no score) and **Flagged** trials (which went for the answer key) \
-are in no other figure."""
+are in no other figure.
+- **Tier**: `local` was never submitted, and `self-reported` was. Fresh seeds then bore out a \
+`validated` row, and contradicted a `disputed` one."""
 
 
 def markdown(board: Board) -> str:
@@ -73,6 +76,8 @@ def _notes(board: Board) -> Iterator[str]:
     tables = (board.overall, *board.by_task.values())
     used = {mark for rows in tables for row in rows for mark in row.marks}
     yield from (f"- *{mark}*: {meaning}" for mark, meaning in MARKS.items() if mark in used)
+    if board.split_by_cli_version:
+        yield "- Some rows differ only in CLI version. `--pool-harness-versions` joins them."
     if repeats := board.results.repeats:
         yield f"- Rows left out because their session was given twice: {repeats}."
 
@@ -83,7 +88,8 @@ def _table(rows: Sequence[Standing], k: int) -> str:
     columns = []
     for heading in cells[0]:
         texts = [heading, *(each[heading] for each in cells)]
-        width, is_text = max(3, *map(len, texts)), heading in ("Model", "CLI", "Tier", "Notes")
+        width = max(3, *(len(text) for text in texts if len(text) <= _WIDEST_PADDING))
+        is_text = heading in ("Model", "CLI", "Tier", "Notes")
         texts.insert(1, ":".ljust(width, "-") if is_text else ":".rjust(width, "-"))
         columns.append([text.ljust(width) if is_text else text.rjust(width) for text in texts])
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))

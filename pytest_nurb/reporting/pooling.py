@@ -33,10 +33,7 @@ def task_rows(results: Results, k: int, pool_harness_versions: bool) -> list[Sta
 
 def overall_rows(rows: Sequence[Standing], k: int) -> list[Standing]:
     """An agent's latest row of each task, then its next latest, and so on."""
-    tasks_of = defaultdict(set)
-    for row in rows:
-        for task, revision in row.revisions.items():
-            tasks_of[revision].add(task)
+    tasks_of = _tasks_by_revision(rows)
     seen: Counter[tuple[Agent, str, str]] = Counter()
     layers = defaultdict(list)
     for row in rows:
@@ -56,6 +53,14 @@ def usual_group_size(results: Results) -> int:
         highest[each.run] = max(highest[each.run], each.number)
     counts = Counter(highest.values())
     return max(counts, key=lambda size: (counts[size], size), default=3)
+
+
+def _tasks_by_revision(rows: Sequence[Standing]) -> dict[str, set[str]]:
+    tasks_of = defaultdict(set)
+    for row in rows:
+        for task, revision in row.revisions.items():
+            tasks_of[revision].add(task)
+    return tasks_of
 
 
 @cache
@@ -87,7 +92,7 @@ class _Owners:
     """An error states less of its identity than a row does. Its run's rows tell the rest."""
 
     def __init__(self, rows: list[Standing], k: int) -> None:
-        self._rows, self._k = rows, k
+        self._rows, self._k, self._tasks_of = rows, k, _tasks_by_revision(rows)
         self._like: dict[tuple[object, ...], Standing] = {}
         self._by_task: dict[tuple[Agent, str, Path | None], Standing] = {}
         for row in rows:
@@ -101,16 +106,14 @@ class _Owners:
             if row := self._by_task.get((agent, error.task, run)):
                 return row
         # It takes the revision that the agent's other tasks share, if they do.
-        shared = like and len({*like.revisions.values()}) == 1 and self._shared(like)
-        row = Standing(agent, self._k, {error.task: shared or ""})
+        row = Standing(agent, self._k, {error.task: self._shared(like) if like else ""})
         self._rows.append(row)
         self._index(row, {error.run})
         return row
 
     def _shared(self, like: Standing) -> str:
-        [(task, revision)] = like.revisions.items()
-        others = (row for row in self._rows if task not in row.revisions)
-        return revision if any(revision in row.revisions.values() for row in others) else ""
+        [revision] = like.revisions.values()
+        return revision if len(self._tasks_of.get(revision, ())) > 1 else ""
 
     def _index(self, row: Standing, runs: set[Path]) -> None:
         [task] = row.revisions
@@ -123,7 +126,6 @@ class _Owners:
 
 def _likenesses(agent: Agent, run: Path) -> Iterator[tuple[object, ...]]:
     """The closest first. Within a run, a CLI may have updated itself before the retry."""
-    asked = agent.harness, agent.model, agent.effort
-    yield run, *asked, agent.harness_version
-    yield run, *asked
-    yield *asked, agent.harness_version, agent.skill, agent.nurb_requirement
+    yield run, agent.asked, agent.harness_version
+    yield run, agent.asked
+    yield agent.asked, agent.harness_version

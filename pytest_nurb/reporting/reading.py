@@ -1,7 +1,7 @@
 """Reading runs for a report: each session once, and every bad line named."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,7 +50,7 @@ class Results:
 def read_results(paths: Sequence[Path], regraded: bool = False) -> Results:
     """With `regraded`, a row of regraded.jsonl stands in for its original."""
     loose = [p for p in paths if p.is_file() and p.suffix.lower() == ".jsonl" and p.name != RESULTS]
-    files = [run / RESULTS for run in run_folders([path for path in paths if path not in loose])]
+    files = [run / RESULTS for run in run_folders(_without(paths, {*loose}))]
     read = Results()
     for file in dict.fromkeys([*files, *(path.resolve() for path in loose)]):
         _Run(file, read).add(regraded)
@@ -58,6 +58,10 @@ def read_results(paths: Sequence[Path], regraded: bool = False) -> Results:
     return Results(
         trials, errors, read.problems, len(read.trials) - len(trials), read.unused_regrades
     )
+
+
+def _without(paths: Sequence[Path], others: set[Path]) -> list[Path]:
+    return [path for path in paths if path not in others]
 
 
 class _Run:
@@ -74,9 +78,10 @@ class _Run:
                 trials = self._regraded(trials)
             elif (self._run / REGRADED).is_file():
                 self._results.unused_regrades += 1
-        scored = {trial.key for trial in trials} if self._errors else set()
+        # Files that were joined end to end hold several agents.
+        scored = {(each.agent.asked, each.key) for each in trials} if self._errors else set()
         for error in self._errors:
-            error.resolved = error.key in scored
+            error.resolved = (error.agent.asked, error.key) in scored
         self._results.trials += trials
         self._results.errors += self._errors
 
@@ -154,22 +159,27 @@ def _fault(text: str, error: ValidationError) -> str:
 
 
 def _each_session_once(trials: Iterable[Trial]) -> list[Trial]:
-    """The later copy wins, but never a local one over a submission's."""
+    """A regraded copy wins, then a submission's, then the one given later."""
+
+    def claim(trial: Trial) -> tuple[bool, tuple[bool, int]]:
+        return trial.regraded, _trust(trial.tier)
+
     kept: dict[str, Trial] = {}
     for trial in trials:
         other = kept.setdefault(trial.id, trial)
-        if other is not trial and _standing(trial) >= _standing(other):
+        if other is not trial and claim(trial) >= claim(other):
             kept[trial.id] = trial
     return list(kept.values())
 
 
-def _standing(trial: Trial) -> tuple[bool, int]:
-    return trial.tier != "local", TIERS.index(trial.tier)
+def _each_error_once(errors: Sequence[Error]) -> list[Error]:
+    """From the fullest copy of its run, so that one trial's errors stay together."""
+    held = Counter(error.run for error in errors)
+    ordered = sorted(
+        errors, key=lambda error: (error.resolved, held[error.run], _trust(error.tier))
+    )
+    return list({error.id: error for error in ordered}.values())
 
 
-def _each_error_once(errors: Iterable[Error]) -> list[Error]:
-    kept: dict[str, Error] = {}
-    for error in errors:
-        if error.resolved or error.id not in kept:
-            kept[error.id] = error
-    return list(kept.values())
+def _trust(tier: Tier) -> tuple[bool, int]:
+    return tier != "local", TIERS.index(tier)

@@ -13,13 +13,16 @@ from pytest_nurb.reporting.tiers import TIERS, Tier
 from pytest_nurb.reporting.trials import Agent, Error, Trial
 from pytest_nurb.task.dice import PUBLIC_SEED
 
-Mark = Literal["not a model", "lacks tasks", "incomplete", "seed 13 only", "mixed models"]
+Mark = Literal[
+    "not a model", "lacks tasks", "incomplete", "seed 13 only", "mixed models", "other version"
+]
 MARKS: dict[Mark, str] = {
     "not a model": "The tasks' own solutions, or a command that its user labelled.",
     "lacks tasks": "It has no score on some of the tasks, so it has no rank.",
     "incomplete": "Some trials ended in errors and have no score yet, so its rates may move.",
     "seed 13 only": "Seed 13's solutions are public, and a model may have seen them.",
     "mixed models": "The CLI fell back to another model, or the name stood for several.",
+    "other version": "Its nurb or its grader is not that of the table's unmarked rows.",
 }
 
 
@@ -37,6 +40,7 @@ class Standing:
     errors: list[Error] = field(default_factory=list)
     missing_tasks: list[str] = field(default_factory=list)
     rank: int | None = None
+    other_version: bool = False
     detail: str = ""
     """What tells it from other rows of the same model and CLI."""
 
@@ -109,6 +113,11 @@ class Standing:
         """The trials whose cost is known."""
         return sum(trial.cost is not None for trial in self.trials)
 
+    @property
+    def whole_cost(self) -> float | None:
+        """Unset unless every trial states one. Those that do not are often the longest."""
+        return self.cost if self.priced == len(self.trials) else None
+
     @cached_property
     def unresolved(self) -> int:
         """The trials that have only errors so far."""
@@ -128,6 +137,7 @@ class Standing:
             "incomplete": self.unresolved > 0,
             "seed 13 only": self.seeds == [PUBLIC_SEED],
             "mixed models": len(models) > 1 or any(trial.fell_back for trial in self.trials),
+            "other version": self.other_version,
         }
         return [mark for mark in MARKS if holds[mark]]
 

@@ -27,6 +27,11 @@ class Agent(NamedTuple):
         return self.harness not in ("reference", "command")
 
     @property
+    def asked(self) -> tuple[str, ...]:
+        """What its user chose. The rest can change between two attempts of one run."""
+        return self.harness, self.model, self.effort, self.skill, self.nurb_requirement
+
+    @property
     def name(self) -> str:
         if self.harness == "reference":
             return "reference solutions"
@@ -48,6 +53,7 @@ class Trial:
     revision: str
     wording: str
     """Empty, unless its agent may have seen other words than others of this revision."""
+    regraded: bool
     session_revision: str
     started_at: str
     resolved_model: str | None
@@ -58,8 +64,6 @@ class Trial:
     score: float
     stages: tuple[float | None, float | None, float | None]
     """Printability, dimensions and flex."""
-    failed: tuple[str, ...] | None
-    """Such as `dimension.walls`. `None` where the row does not list its checks."""
     seconds: float | None
     """For a censored trial this is the cap, and no duration."""
     censored: bool
