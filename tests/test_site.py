@@ -207,9 +207,33 @@ def test_a_task_page_counts_each_check_among_the_trials_that_reached_it():
     )
     page = Page(OUT / "tasks/cable_clip.html")
     assert "A vertical Ø4.2 hole goes right through" in page.text
-    assert "Checks unknown for 1 of 4 1/3 1/2 0/2 0/2 0/2 0/2 2/2 0/2 0/2 0/2 0/2 1/2" in page.text
+    assert "Checks unknown for 1 of 4 1/4 1/2 0/2 0/2 0/2 0/2 2/2 0/2 0/2 0/2 0/2 1/2" in page.text
     linked = [a["href"].partition("#")[2] for a in page.having("href") if ".html#" in a["href"]]
     assert linked == ["gate", "printability.overhang", "dimension.walls", "flex"]
+
+
+def test_the_gate_counts_rows_that_list_no_checks():
+    leaderboard(row(), row(trial=2), row(0, trial=3, built=False, error="no part"))
+    assert "Checks unknown for 2 of 3 1/3 " in Page(OUT / "tasks/cable_clip.html").text
+
+
+def test_a_partly_known_cost_is_never_the_cheapest():
+    capped = row(0, trial=2, model="partly", censored=True)
+    text = leaderboard(*priced("partly", 1, 60, 0.1), capped, *priced("known", 1, 60, 2)).text
+    assert "$0.10 1 of 2 known" in text
+    assert "cheapest" not in text
+
+
+def test_the_leaderboard_leads_to_tasks_that_it_does_not_rank():
+    index = leaderboard(row(), row(task="my_own", model="elsewhere"))
+    assert "Ranked only on their own pages: my_own" in index.text
+
+
+def test_a_busy_chart_draws_its_frontier_on_top():
+    index = leaderboard(*(r for n in range(1, 14) for r in priced(f"m{n}", 1 / n, n, None)))
+    dots = [a.get("class") for a in index.having("href") if a["href"].startswith("#row-")]
+    assert dots == [*[None] * 12, "best"]
+    assert {"chart busy"} <= {each["class"] for each in index.having("class")}
 
 
 def test_a_regraded_row_is_shown_with_its_own_checks():

@@ -9,6 +9,7 @@ from pytest_nurb.reporting.standing import Standing
 _SECONDS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14400, 36000)
 _DOLLARS = tuple(digit * 10.0**power for power in range(-3, 4) for digit in (1, 2, 5))
 _MOST_TICKS = 6
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Chart:
     y_ticks: list[tuple[float, str]]
     left_out: list[Standing]
     """Ranked rows whose figure is not known."""
+
+    @property
+    def busy(self) -> bool:
+        """Then only the frontier shows its names and intervals unasked."""
+        return len(self.dots) > _MOST_NAMED
 
 
 def time_chart(rows: Sequence[Standing]) -> Chart:

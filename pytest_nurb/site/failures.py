@@ -40,7 +40,10 @@ def failures(
     columns = sorted(every, key=lambda name: STAGES.index(name.partition(".")[0]))
 
     def tally(row: Standing, column: str) -> Tally:
-        judged = [(t, names) for t, names in known[row] if column == "gate" or "gate" not in names]
+        if column == "gate":  # even a row with no checks says whether its part built
+            gated = [t for t in row.trials if not t.built or "gate" in (failed[t.id] or ())]
+            return Tally(gated, len(row.trials))
+        judged = [(trial, names) for trial, names in known[row] if "gate" not in names]
         return Tally([trial for trial, names in judged if column in names], len(judged))
 
     return Failures(

@@ -79,11 +79,11 @@ def _distinction(row: Standing, ranked: Sequence[Standing]) -> str:
         own, others = figure(row), [figure(each) for each in ranked if each is not row]
         return bool(row.rank and own and others and all(each and own < each for each in others))
 
-    best = {"fastest": least(lambda each: each.median_s), "cheapest": least(lambda each: each.cost)}
+    best = {"fastest": least(lambda r: r.median_s), "cheapest": least(lambda r: r.whole_cost)}
     words = " and ".join(word for word, holds in best.items() if holds)
     if words:
         return f"is the {words}"
-    if row.priced == len(row.trials):
+    if row.whole_cost:
         return f"costs {figures.dollars(row.cost)} a trial"
     return "" if row.median_s is None else f"typically takes {duration(row.median_s)}"
 

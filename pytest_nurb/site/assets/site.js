@@ -90,7 +90,7 @@
     const sides = [["end", -13, -7], ["start", 13, 15], ["start", 14, 4], ["end", -14, 4],
       ["middle", 0, -16], ["middle", 0, 25], ["start", 13, -7], ["end", -13, 15],
       ["start", -9, -16], ["start", -9, 28]];
-    for (const label of all(".name", chart)) {
+    for (const label of [...all(".best .name", chart), ...all("a:not(.best) .name", chart)]) {
       const fits = sides.some(([anchor, dx, dy]) => {
         label.setAttribute("text-anchor", anchor);
         label.setAttribute("dx", dx);
