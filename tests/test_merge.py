@@ -182,6 +182,26 @@ def test_an_attempt_that_was_cut_short_gives_way_and_is_recorded(a, b, merge, me
     assert not list(merged.rglob("live_project.txt"))
 
 
+def test_an_attempt_that_its_shard_saves_later_is_no_error(a, b, merge, merged):
+    cut = a.cut_short(1, "first")
+    b.session(1, "second", minute=1)
+    merge(a, b)
+    assert sessions(merged / "errors.jsonl") == ["first"]
+    shutil.rmtree(cut)
+    a.session(1, "first")
+    merge(a)
+    assert whose(merged) == {"trial_1": "first", "trial_1_duplicate_1": "second"}
+    assert sessions(merged / "errors.jsonl") == []
+
+
+def test_a_session_without_its_project_gives_way_to_one_that_can_be_graded(a, b, merge, merged):
+    shutil.rmtree(a.session(1, "first", graded=False) / "project")
+    b.session(1, "second", minute=1)
+    assert merge(a, b).exit_code == 0
+    assert whose(merged) == {"trial_1": "second", "trial_1_interrupted_1": "first"}
+    assert sessions(merged / "errors.jsonl") == ["first"]
+
+
 def test_a_torn_line_is_kept_and_its_row_restored(a, merge, merged):
     a.session(1, "one")
     a.session(2, "two")

@@ -51,7 +51,7 @@ def choose(target: Holdings, sources: Sequence[Holdings]) -> list[Placed]:
     for attempts in by_trial.values():
         for later in sorted((each for each in attempts if not each.aside), key=_precedence)[1:]:
             unfinished = "interrupted" if later.best.attempt else "outdated"
-            later.aside = "duplicate" if later.best.finished else unfinished
+            later.aside = "duplicate" if _can_count(later.best) else unfinished
     return [each for key in sorted(by_trial) for each in by_trial[key]]
 
 
@@ -118,10 +118,16 @@ def _is_current(row: Row) -> bool:
     return row.benchmark_revision == varied(today, row.skill, row.nurb_requirement)
 
 
-def _precedence(each: Placed) -> tuple[bool, bool, bool, str, str]:
+def _can_count(copy: Copy) -> bool:
+    """A finished session whose project never reached its folder can have no grade."""
+    return bool(copy.row or (copy.finished and copy.folder and (copy.folder / "project").is_dir()))
+
+
+def _precedence(each: Placed) -> tuple[bool, bool, bool, bool, str, str]:
     copy = each.best
     started = copy.attempt.started_at if copy.attempt else ""
-    return not copy.finished, not copy.folder, not copy.attempt, started, copy.session_id
+    lacks = not _can_count(copy), not copy.finished, not copy.folder, not copy.attempt
+    return *lacks, started, copy.session_id
 
 
 def _free_place(own: Path, aside: str | None, name: str) -> Path:

@@ -146,15 +146,23 @@ def _which_error(line: str) -> Hashable:
 def _errors(run: RunFolder, runs: Sequence[Holdings], attempts: Sequence[Placed]) -> list[str]:
     """In the order they began, each naming the folder that its attempt has now."""
     lines = _union((each.errors for each in runs), _which_error)
-    filed = {error.session_id for line in lines if (error := parsed(ErrorRow, line))}
+    filed = {
+        error.session_id
+        for line in lines
+        if (error := parsed(ErrorRow, line)) and error.during == "session"
+    }
     unfiled = {error.session_id: error for each in runs for error in each.unfiled_errors}
     for each in (each for each in attempts if each.aside == "interrupted" and each.best.attempt):
         unfiled.setdefault(each.best.session_id, _interrupted(each))
     lines += [json.dumps(e.model_dump(mode="json")) for s, e in unfiled.items() if s not in filed]
     folders = {(each.best.key, each.best.session_id): each.folder for each in attempts}
+    counted = (each for each in attempts if each.aside in (None, "duplicate"))
+    saved = {each.best.session_id for each in counted if each.best.finished}
     dated = []
     for line in lines:
         error = parsed(ErrorRow, line)
+        if error and error.cause == INTERRUPTED.cause and error.session_id in saved:
+            continue  # an earlier merge gave it up, and its shard has finished it since
         if error and (folder := folders.get((error.key, error.session_id))):
             kept = folder.relative_to(run.path).as_posix()
             line = line if kept == error.folder else json.dumps(json.loads(line) | {"folder": kept})
