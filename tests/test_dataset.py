@@ -23,6 +23,7 @@ from tests.batches import (
     store,
     unbuilt,
 )
+from tests.submissions import private_home  # noqa: F401
 from tests.test_cli import cli
 
 KEY = "sk-" + "made-up-" * 4
@@ -136,6 +137,7 @@ def test_secrets_are_known_by_their_form_or_from_the_environment(monkeypatch):
     assert not privacy.holds_secret(GOOD_CLIP + "token = Cylinder(10, 2)")
     homes = r"/Users/ada/a /root/b C:\Users\ada\c tip/root"
     assert privacy.without_homes(homes) == r"~/a ~/b ~\c tip/root"
+    assert privacy.without_homes("a = b /root  # /root/c", "a.py") == "a = b /root  # ~/c"
 
 
 @pytest.mark.parametrize(

@@ -130,6 +130,13 @@ def test_source_changes_only_in_its_strings_and_comments():
     assert clean(source.format("/home/alice"), "a.py") == source.format("<home>")
 
 
+def test_a_py_file_that_is_no_code_hides_nothing():
+    pasted = f"KEY={SECRETS['anthropic']}\nGH={SECRETS['github']}\nHOME=/home/alice\n"
+    assert clean(pasted, "a.py") == "KEY=<redacted>\nGH=<redacted>\nHOME=<home>\n"
+    code = "token = bracket_width_m3x12_v2\n"
+    assert (clean(code, "a.py"), clean(code)) == (code, "token = <redacted>\n")
+
+
 def test_the_users_own_keys_and_logins(private_home, monkeypatch, tmp_path):  # noqa: F811
     monkeypatch.setenv("SOME_API_KEY", 'made/up"one')
     monkeypatch.setenv("A_SECRET", "12345678")

@@ -1,17 +1,16 @@
 """A folder of runs as one .tar.gz that can leave the machine, and can still be resumed."""
 
-import html
 import io
 import os
 import tarfile
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
 from pytest_nurb.grading.candidate import irrelevant
-from pytest_nurb.publishing.credentials import find_secrets, own_secrets
+from pytest_nurb.publishing.credentials import REDACTED, own_secrets
+from pytest_nurb.publishing.sanitizer import Sanitizer
 from pytest_nurb.runtime.protocol import MB
 
 MAX_FILE_MB = 512
@@ -31,13 +30,14 @@ def pack(folder: Path, archive: Path) -> Packed:
     if os.path.lexists(archive):
         raise BadInput(f"{archive} exists. Choose another --out")
     paths = list(walk(folder, lambda path: path.name == ".locks" or _is_unwanted(path)))
-    secrets, packed = own_secrets(), Packed()
+    sanitizer, packed = Sanitizer(secrets=own_secrets(), keeps_paths=True), Packed()
     archive.parent.mkdir(parents=True, exist_ok=True)
     draft = archive.with_name(f".{archive.name}.{os.getpid()}")
     try:
         with tarfile.open(draft, "w:gz", compresslevel=3) as tar:
             for path in paths:
-                _add(tar, path, _redacted_name(path.relative_to(folder), secrets), secrets, packed)
+                name = _redacted_name(path.relative_to(folder), sanitizer)
+                _add(tar, path, name, sanitizer, packed)
         draft.replace(archive)
     finally:
         draft.unlink(missing_ok=True)
@@ -49,35 +49,25 @@ def _is_unwanted(path: Path) -> bool:
     return not path.is_symlink() and path.name != "project" and irrelevant(path)
 
 
-def _add(
-    tar: tarfile.TarFile, path: Path, name: str, secrets: Collection[str], packed: Packed
-) -> None:
+def _add(tar: tarfile.TarFile, path: Path, name: str, sanitizer: Sanitizer, packed: Packed) -> None:
     member, status, data = tarfile.TarInfo(name), path.lstat(), b""
     member.mtime, member.mode = int(status.st_mtime), status.st_mode & 0o777
     if path.is_symlink():
-        member.type, member.linkname = tarfile.SYMTYPE, _redacted_name(path.readlink(), secrets)
+        member.type, member.linkname = tarfile.SYMTYPE, _redacted_name(path.readlink(), sanitizer)
     elif path.is_dir():
         member.type = tarfile.DIRTYPE
     elif status.st_size > MAX_FILE_MB * MB:
         packed.left_out.append(name)
         return
     else:
-        data = _redacted(original := path.read_bytes(), secrets, xml=path.suffix == ".xml")
+        data = sanitizer.clean(name, original := path.read_bytes())
+        if path.suffix == ".xml":
+            data = data.replace(REDACTED, b"&lt;redacted&gt;")
         member.size = len(data)
         packed.files += 1
         packed.redacted += [name] * (data != original)
     tar.addfile(member, io.BytesIO(data))
 
 
-def _redacted_name(path: Path, secrets: Collection[str]) -> str:
-    return os.fsdecode(_redacted(os.fsencode(path), secrets))
-
-
-def _redacted(data: bytes, secrets: Collection[str], xml: bool = False) -> bytes:
-    pieces, done = [], 0
-    for leak in sorted(find_secrets(data, secrets), key=lambda leak: leak.start):
-        if leak.start >= done:
-            mark = html.escape(leak.replacement.decode()).encode() if xml else leak.replacement
-            pieces += [data[done : leak.start], mark]
-        done = max(done, leak.end)
-    return b"".join([*pieces, data[done:]])
+def _redacted_name(path: Path, sanitizer: Sanitizer) -> str:
+    return os.fsdecode(sanitizer.clean("", os.fsencode(path)))

@@ -21,7 +21,7 @@ REDACTED = b"<redacted>"
 _VARIABLE = r"(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|_PAT|CUSTOM_HEADERS)$"
 _IN_A_LOGIN = r"(?i)token|secret|key|^access$|^refresh$|^active$|^old$|email|account_?id"
 _SHORTEST = 8
-_DISTINCTIVE = 16
+DISTINCTIVE = 16
 _CONTROL = re.compile(rb"\\u00[0-9a-fA-F]{2}")
 # Beyond ASCII the scanner could guess another encoding, and then count its offsets in that.
 _ASCII = bytes(byte if 0 < byte < 128 and byte != ord("\\") else 32 for byte in range(256))
@@ -50,7 +50,7 @@ def find_secrets(data: bytes, own: Iterable[str] = ()) -> Iterator[Leak]:
         elif REDACTED[1:-1] not in plain[start:end]:
             yield _leak(data, start, end, kind)
             # It may stand again, without the words that gave it away.
-            if end - start >= _DISTINCTIVE and not _scanner().scan(plain[start:end]):
+            if end - start >= DISTINCTIVE and not _scanner().scan(plain[start:end]):
                 values[data[start:end]] = kind
     for value, kind in values.items():
         for found in re.finditer(re.escape(value), data):

@@ -1,14 +1,17 @@
-"""Keeping home folders and credentials out of what is published."""
+"""The dataset's use of the sanitizer: homes become `~`, and a doubtful part is left out."""
 
-import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
-_HOMES = r"(?<![\w.~])/(?:(?:home|Users)/[\w.@-]+|root\b)|\b[A-Za-z]:[\\/]+Users[\\/]+[\w.@-]+"
-_SECRETS = re.compile(
-    r"\b(?:sk-|xai-|hf_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|ya29\.)[\w-]{16}"
-    r"|\bA[KS]IA[A-Z0-9]{16}\b|\beyJ[\w-]{8,200}\.eyJ|PRIVATE KEY-----|\bBearer [\w.-]{16}"
-    r"|://[^\s/:@]{1,200}:[^\s/@]{1,200}@"
+from pytest_nurb.publishing.credentials import find_secrets, own_secrets
+from pytest_nurb.publishing.private_paths import HOME, find_paths
+from pytest_nurb.publishing.sanitizer import outside_code, replaced
+
+# Too loose to redact by, but leaving one part out costs little.
+_DOUBTFUL = re.compile(
+    r"\b(?:sk-|xai-|hf_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AIza|ya29\.|Bearer )[\w.-]{16}"
+    r"|\beyJ[\w-]{8,200}\.eyJ|PRIVATE KEY-----|://[^\s/:@]{1,200}:[^\s/@]{1,200}@"
     r"""|(?i:api_?key|token|secret|password)["']? ?[:=] ?(?:["'][^\s"']{8}|[\w-]{20})"""
 )
 
@@ -16,16 +19,16 @@ _SECRETS = re.compile(
 class Privacy:
     def __init__(self) -> None:
         home = Path.home()
-        own = [rf"{re.escape(str(home))}(?![\w-])"] if len(home.parts) > 2 else []
-        self._homes = re.compile("|".join([*own, _HOMES]))
-        self._values = [
-            value
-            for name, value in os.environ.items()
-            if re.search(r"(KEY|TOKEN|SECRET|PASSWORD)$", name.upper()) and len(value) >= 8
-        ]
+        self._homes = {str(home): HOME} if len(home.parts) > 2 else {}
+        self._own = own_secrets()
 
-    def without_homes(self, text: str) -> str:
-        return self._homes.sub("~", text)
+    def without_homes(self, text: str, name: str = "") -> str:
+        data = text.encode(errors="surrogatepass")
+        found = find_paths(data, self._homes)
+        leaks = outside_code(found, data) if name.endswith(".py") else found
+        homes = (replace(leak, replacement=b"~") for leak in leaks if leak.replacement == HOME)
+        return replaced(data, homes).decode(errors="surrogatepass")
 
     def holds_secret(self, text: str) -> bool:
-        return bool(_SECRETS.search(text)) or any(value in text for value in self._values)
+        found = find_secrets(text.encode(errors="surrogatepass"), self._own)
+        return bool(_DOUBTFUL.search(text)) or any(found)

@@ -104,4 +104,5 @@ def from_trial(trial: StoredTrial, tasks: Mapping[str, Task[Any]], privacy: Priv
     if any(len(text) > MAX_CHARACTERS or "\ufffd" in text for text in texts.values()):
         raise LeftOut(f"it is not UTF-8, or is over the limit of {MAX_CHARACTERS:,} characters")
     # Before grading, so that the verdicts are of the very text that is published.
-    return Sample(instance, {name: privacy.without_homes(t) for name, t in texts.items()}, trial)
+    published = {name: privacy.without_homes(text, name) for name, text in texts.items()}
+    return Sample(instance, published, trial)

@@ -1,16 +1,25 @@
 """Taking private paths and secrets out of a file, and nothing else."""
 
 import bisect
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pytest_nurb.publishing.credentials import Leak, find_secrets, own_secrets
+from pytest_nurb.publishing.credentials import (
+    DISTINCTIVE,
+    REDACTED,
+    Leak,
+    find_secrets,
+    own_secrets,
+)
 from pytest_nurb.publishing.private_paths import HOME, WORKSPACE, find_paths, homes_shown
 from pytest_nurb.publishing.project_files import LITERAL
 
 # Taking one thing out can bring the next into a rule's reach.
 _PASSES = 4
+_OPERAND = re.compile(rb"[\w)\].][\s\\]+\Z")
+_DIVISORS = re.compile(rb"(?:/[\w.]+)+")
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,7 @@ class Sanitizer:
 
     folders: Mapping[str, bytes] = field(default_factory=dict)
     secrets: Collection[str] = ()
+    keeps_paths: bool = False
 
     @classmethod
     def for_run(cls, run: Path, files: Iterable[bytes]) -> "Sanitizer":
@@ -32,9 +42,10 @@ class Sanitizer:
 
     def leaks(self, name: str, data: bytes) -> list[Leak]:
         """In order, and none within another."""
-        found = [*find_paths(data, self.folders), *find_secrets(data, self.secrets)]
+        paths = [] if self.keeps_paths else find_paths(data, self.folders)
+        found = [*paths, *find_secrets(data, self.secrets)]
         if name.endswith(".py"):
-            found = list(_in_literals(found, data))
+            found = list(outside_code(found, data, self.secrets))
         merged: list[Leak] = []
         for leak in sorted(found, key=lambda leak: (leak.start, -leak.end)):
             if merged and leak.start < merged[-1].end:
@@ -47,18 +58,36 @@ class Sanitizer:
         for _ in range(_PASSES):
             if not (leaks := self.leaks(name, data)):
                 break
-            pieces, done = [], 0
-            for leak in leaks:
-                pieces += [data[done : leak.start], leak.replacement]
-                done = leak.end
-            data = b"".join([*pieces, data[done:]])
+            data = replaced(data, leaks)
         return data
 
 
-def _in_literals(leaks: Iterable[Leak], source: bytes) -> Iterator[Leak]:
-    """Outside strings and comments, `width /root` is a division and a long word is a name."""
+def replaced(data: bytes, leaks: Iterable[Leak]) -> bytes:
+    """Where two overlap, the first stands for both."""
+    pieces, done = [], 0
+    for leak in sorted(leaks, key=lambda leak: (leak.start, -leak.end)):
+        if leak.start >= done:
+            pieces += [data[done : leak.start], leak.replacement]
+        done = max(done, leak.end)
+    return b"".join([*pieces, data[done:]])
+
+
+def outside_code(leaks: Iterable[Leak], source: bytes, own: Collection[str] = ()) -> Iterator[Leak]:
+    """Outside strings and comments, `width /root` is a division and a long word is a name.
+
+    But a .py file can hold anything, such as the output of `env`.
+    """
     spans = [literal.span() for literal in LITERAL.finditer(source)]
     for leak in leaks:
         index = bisect.bisect_left(spans, (leak.start, 0)) - 1
-        if index >= 0 and leak.end <= spans[index][1]:
+        quoted = index >= 0 and leak.end <= spans[index][1]
+        if quoted or _is_no_code(leak, source, own):
             yield leak
+
+
+def _is_no_code(leak: Leak, source: bytes, own: Collection[str]) -> bool:
+    text = source[leak.start : leak.end]
+    if leak.replacement == REDACTED:
+        return len(text) >= DISTINCTIVE and any(find_secrets(text, own))
+    divided = _OPERAND.search(source, max(0, leak.start - 200), leak.start)
+    return not (divided and _DIVISORS.fullmatch(text))
