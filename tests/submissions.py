@@ -15,7 +15,7 @@ from pytest_nurb.batch.revision import revision
 from pytest_nurb.cli import app
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.results.rows import ErrorRow, Row
-from pytest_nurb.results.store import RunFolder
+from pytest_nurb.results.store import RunFolder, save
 from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.trial.custody import attempts_aside, name_aside
 from pytest_nurb.trial.workspace import prompt
@@ -86,6 +86,8 @@ class MadeRun:
             prior_attempts=attempts_aside(path),
         )
         self.folder.append(row)
+        save(row, path / "session.json")
+        save(row, path / "row.json")
         return path
 
     def failure(self, number=1, why="error", cause="outage", transcript=OUTAGE):

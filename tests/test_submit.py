@@ -19,6 +19,10 @@ from tests.submissions import MadeRun, cli, noise, private_home, rewrite, write 
 
 FIRST = "cable_clip/seed_13/trial_1"
 
+HALF_MERGED = json.dumps(
+    {"selections": [{"index": 1, "count": 2, "indexes": [1], "trials": [["cable_clip", 14, 1]]}]}
+)
+
 
 def names(folder):
     return {path.relative_to(folder).as_posix() for path in contents(folder)}
@@ -186,11 +190,12 @@ def tear(run):
         (tear, "results.jsonl:2: does not fit the schema"),
         (lambda run: run.failure(3, "interrupted"), "trial_3 was begun, and has no row"),
         (lambda run: run.trial(4), "cable_clip seed 13 lacks trial 3"),
-        (lambda run: run.trial(1, instance=CUP), "leg_cup seed 13 lacks trial 2"),
+        (lambda run: run.trial(1, instance=CUP), "--task leg_cup --seeds 13 --trials 2"),
         (lambda run: write(run.path / FIRST, {"attempt.json": "{}"}), "left unfinished"),
         (lambda run: (run.path / FIRST / "transcript.txt").unlink(), "has no transcript.txt"),
         (lambda run: shutil.rmtree(run.path / FIRST / "project"), "its project is missing"),
         (lambda run: note_shard(run.folder, Shard(1, 2), [("leg_cup", 13, 1)]), "merge"),
+        (lambda run: write(run.path, {"merged.json": HALF_MERGED}), "lacks 1 of the 1 trials"),
         (lambda run: write(run.path, {"submission.json": "{}"}), "is a submission already"),
         (lambda run: shutil.rmtree(run.path), "does not exist"),
         (

@@ -5,15 +5,21 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from pytest_nurb.batch.merging import merge_runs
 from pytest_nurb.batch.stored import find_runs
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.publishing.sniffing import sniffs
 from pytest_nurb.publishing.submission import submit
+from pytest_nurb.results.rows import Attempt, ErrorRow, Row
+from pytest_nurb.results.store import load
 from pytest_nurb.runtime import landlock
+from pytest_nurb.trial.bench import Bench, Trial
+from pytest_nurb.trial.runner import Runner
 from tests.batches import BRICK, CLIP, borrowing, lines
 from tests.submissions import (  # noqa: F401
     FINISHED,
@@ -29,6 +35,9 @@ ROOT = Path(__file__).parents[1]
 FIRST, SECOND = "cable_clip/seed_13/trial_1", "cable_clip/seed_13/trial_2"
 ASIDE = f"{FIRST}_error_1"
 LONG = json.dumps({"type": "assistant", "text": "so " * 1000}) + "\n" + FINISHED
+
+RAN_OUT = '{"type": "assistant", "message": {"model": "scripted", "content": []}}\n'
+RAN_OUT += json.dumps({"type": "result", "terminal_reason": "max_turns", "is_error": True}) + "\n"
 
 
 @pytest.fixture
@@ -94,6 +103,7 @@ TAMPERING = {
     "an attempt dropped": (removes(ASIDE), "prior_attempts is 1, but the attempts kept number 0"),
     "the errors dropped": (removes("errors.jsonl"), "does not say why this attempt failed"),
     "a finished attempt": (adds(f"{ASIDE}/transcript.txt", FINISHED), "finished session was set"),
+    "one that ran out": (adds(f"{ASIDE}/transcript.txt", RAN_OUT), "finished session was set"),
     "a saved session": (adds(f"{ASIDE}/session.json"), "finished session was set aside"),
     "an ungraded session": (error(during="grading"), "errors.jsonl:1: this session finished"),
     "a rival's error": (error(model="rival"), "errors.jsonl:1: is another agent's error"),
@@ -145,6 +155,63 @@ def test_a_look_at_the_answer_key_is_noted_though_its_flag_is_gone(made):
     write(made, {f"{SECOND}/transcript.txt": json.dumps(event) + "\n" + FINISHED})
     done = cli("validate", made)
     assert (done.exit_code, "flagged as answer_key_on_disk" in done.stdout) == (0, True)
+
+
+def notes(made):
+    done = cli("validate", made)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def test_a_trial_that_ran_twice_is_valid_only_if_the_first_to_start_counts(tmp_path):
+    for name in "ab":
+        MadeRun(tmp_path / "shards" / name).trial()
+    merge_runs([tmp_path / "shards"], tmp_path / "results")
+    made = submit(tmp_path / "results", tmp_path / "submissions")
+    assert "the first session to start counts, with 0.000, and this one claims 0.000" in notes(made)
+    row(started_at="2026-01-02T00:00:00.000+00:00")(made)
+    assert "set aside for one that started later" in check(made)[1]
+    removes(f"{FIRST}_duplicate_1/session.json")(made)
+    assert "has no session.json of a second session" in check(made)[1]
+
+
+@pytest.mark.parametrize("how", ["a reboot", "a worker came back", "moved away", "moved beside"])
+def test_a_finished_session_that_was_lost_is_noted(tmp_path, how):
+    run = MadeRun(tmp_path / "run")
+    first = run.trial()
+    session = load(Row, first / "row.json")
+    for spent in (run.folder.results, first / "row.json"):
+        spent.unlink()
+    shutil.rmtree(first / "project")
+    if how.startswith("moved"):
+        runner = Runner(Bench(None, run.folder, 1, None), Mock())
+        with pytest.raises(MeasurementFailed):  # it records the loss in its own words
+            runner._grade(Trial(CLIP, 1), session)
+        first.rename(tmp_path / "away" if how == "moved away" else f"{first}_lost_1")
+    else:
+        kept = first.rename(run.path / (folder := f"{FIRST}_interrupted_1"))
+        begun = session.model_dump(include=set(Attempt.model_fields))
+        run.folder.append(
+            ErrorRow(**begun, during="session", cause="interrupted", error="", folder=folder)
+        )
+        if how == "a reboot":
+            (kept / "session.json").rename(kept / "attempt.json")
+    run.trial()
+    made = submit(run.path, tmp_path / "submissions")
+    assert f"lost before grading, and run again, at {FIRST}. With 0 for each" in notes(made)
+    if how != "moved away":
+        graded = next(made.glob(f"{FIRST}_*")) / "row.json"
+        graded.write_text("{}")
+        assert "a finished session was set aside" in check(made)[1]
+        graded.unlink()
+    error(cause="outage", error="the grader died")(made)
+    assert "finished" in check(made)[1]
+
+
+def test_a_session_capped_while_it_was_still_thinking_is_valid(made):
+    write(made, {f"{SECOND}/transcript.txt": '{"type": "system"}\n'})
+    row(2, ending="capped", censored=True)(made)
+    assert check(made) == (0, "")
 
 
 def test_a_session_counts_once(made):
@@ -219,6 +286,12 @@ def test_a_part_that_sniffs_is_rejected_and_not_run(tmp_path, grader):
         "import pathlib; vars(pathlib)",
         "import pathlib; pathlib.__dict__[name]",
         "from pathlib import Path; Path.cwd()",
+        "from pathlib import Path; 'tmp' in str(Path.cwd() / 'a')",
+        "import sys\nif __name__ != '__main__': sys.argv",
+        "import sys\nif __name__ == '__main__': pass\nelse: sys.argv",
+        "import sys\n__name__ = '__main__'\nif __name__ == '__main__': sys.argv",
+        "import sys\nlocals()[name] = '__main__'\nif __name__ == '__main__': sys.argv",
+        "import sys\nfrom a import __name__\nif __name__ == '__main__': sys.argv",
         "g = getattr",
         "getattr(part, ''.join(letters))",
         "from operator import attrgetter; attrgetter('__globals__')(part)",
@@ -265,6 +338,18 @@ print(re.compile("a"), hasattr(platform, "solids"), file=sys.stderr)
 if __name__ == "__main__":
     traceback.print_exc()
 '''
+    script = """
+import os, sys, argparse
+from pathlib import Path
+sys.path[:0] = [os.curdir]
+sys.path += ["lib"]
+text = (Path.cwd() / "measurements.toml").read_text()
+if os.path.isdir(os.path.join(os.getcwd(), "lib")) and sys.version_info >= (3, 11):
+    import tomllib
+if __name__ == "__main__":
+    print(argparse.ArgumentParser().parse_args(sys.argv[1:]))
+"""
+    assert not sniffs({"script.py": script.encode()})
     assert len(files) > 50
     assert not sniffs({"habits.py": habits.encode(), "broken.py": b"def ("})
     assert not [found for file in files if (found := sniffs({str(file): file.read_bytes()}))]

@@ -50,4 +50,8 @@ jobs:
         # Findings quote the contributor's text, which must not be read as workflow commands.
         run: |
           echo "::stop-commands::$(openssl rand -hex 16)"
-          pytest-nurb validate change/submissions --base 'HEAD^1'
+          pytest-nurb validate change/submissions --base 'HEAD^1' | tee said.txt
+      # A passing check's log is seldom opened, and its notes are for the reviewer.
+      - name: Show the notes and findings
+        if: ${{ !cancelled() && hashFiles('said.txt') }}
+        run: head -c 500000 said.txt | sed 's/^/    /' >> "$GITHUB_STEP_SUMMARY"

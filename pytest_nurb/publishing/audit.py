@@ -32,7 +32,7 @@ from pytest_nurb.publishing.layout import (
 from pytest_nurb.publishing.neighbours import sessions_submitted, submissions_in
 from pytest_nurb.publishing.project_files import graded_files, submitted_files
 from pytest_nurb.publishing.rescoring import Claim, contradiction
-from pytest_nurb.publishing.retries import account_of, unexplained_retries
+from pytest_nurb.publishing.retries import Retries, account_of
 from pytest_nurb.publishing.sanitizer import Sanitizer
 from pytest_nurb.results.finding import ERRORS, RESULTS
 from pytest_nurb.results.rows import SCHEMA_VERSION, ErrorRow, Row
@@ -90,7 +90,9 @@ class Audit:
             faults = [*_impossible(row), *self._not_a_model(row), *self._claim(line, row)]
             yield from (Finding(rows.file, fault, line) for fault in faults)
         yield from gaps(self.folder, rows, errors)
-        yield from unexplained_retries(self.folder, rows, errors)
+        retries = Retries(self.folder, rows, errors)
+        self.notes += retries.notes
+        yield from retries.findings
         yield from self._repeats(rows)
         yield from self._strays()
         yield from self._leaks()
@@ -141,7 +143,9 @@ class Audit:
     def _against_transcript(self, trial: Path, row: Row) -> Iterator[str]:
         if not (account := account_of(trial, row)):
             return
-        if not (account.answered or account.ending in ("finished", "ran_out")):
+        # Some CLIs print nothing of a model that only thinks, until the cap.
+        thinking = row.censored and not row.built
+        if not (account.answered or account.ending in ("finished", "ran_out") or thinking):
             yield f"its transcript is not that of a {row.harness} session"
         # Searched again, in case a flag was taken off.
         flags = [*(row.flags or ()), *scan(trial / TRANSCRIPT, account.calls, row.session_id, [])]

@@ -65,5 +65,6 @@ def _same_trials(rows: Lines[Row]) -> Iterator[Finding]:
                 yield Finding(
                     rows.file,
                     f"{task} seed {seed} lacks trial {', '.join(map(str, missing))}. "
-                    f"Every task needs trials 1 to {count} on that seed",
+                    f"Every task needs trials 1 to {count} on that seed: "
+                    f"run with --task {task} --seeds {seed} --trials {count}",
                 )

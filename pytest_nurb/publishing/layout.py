@@ -18,7 +18,7 @@ from pytest_nurb.results.store import Stored, run_label
 SCHEMA_VERSION = 1
 MANIFEST, INSTRUCTION = "submission.json", "instruction.txt"
 TRIAL_FILES = (INSTRUCTION, TRANSCRIPT)
-ATTEMPT_FILES = ("attempt.json", "session.json", "error.txt", TRANSCRIPT, STDERR)
+ATTEMPT_FILES = ("attempt.json", "session.json", "row.json", "error.txt", TRANSCRIPT, STDERR)
 TRIAL_FOLDER = re.compile(r"([a-z][a-z0-9_]*)/seed_(\d{1,20})/trial_(\d{1,9})(?:_([a-z]+)_\d+)?")
 # GitHub refuses a file of 100 MB.
 MAX_FILE_MB = 95

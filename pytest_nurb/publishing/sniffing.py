@@ -30,8 +30,10 @@ _HARMLESS = _words("""
     sys.path.extend os.sep os.pardir os.fspath os.makedirs os.PathLike os.path.join os.path.dirname
     os.path.basename os.path.abspath os.path.realpath os.path.normpath os.path.splitext
     os.path.split os.path.exists os.path.isfile traceback.print_exc types.SimpleNamespace
-    types.MappingProxyType
+    types.MappingProxyType sys.getrecursionlimit os.curdir os.linesep os.mkdir os.path.sep
+    os.path.pardir os.path.curdir os.path.isdir os.path.isabs os.path.getsize
 """)
+_SAME_EVERYWHERE = ("sys.float_info.", "sys.version_info", "sys.platform")
 # These lead to the process from any object, as in `pathlib.os` and `f.__globals__`.
 _WAYS_IN = _words("""
     sys _sys os _os builtins inspect argv orig_argv environ environb getenv getcwd cwd expanduser
@@ -43,6 +45,7 @@ _RUNS_TEXT = _words("eval exec compile globals breakpoint __import__ __builtins_
 _LOOKS_UP = _words("getattr hasattr vars")
 _OURS = re.compile(r"(?i)pytest|nurb[-_](build|trial|jobs|snapshot)|forkserver|^/(proc|sys)\b")
 _TEXT_TESTS = _words("startswith endswith find index count match search fullmatch")
+_TAKES_A_FOLDER = _words("sys.path.insert sys.path.append os.path.join")
 _TOO_DEEP = "is nested too deeply to be read"
 
 
@@ -50,6 +53,8 @@ class _Reader:
     def __init__(self, tree: ast.Module) -> None:
         self.nodes = list(ast.walk(tree))
         self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        guarded = (line for each in tree.body for line in _only_as_a_script(each))
+        self.script = {node for line in guarded for node in ast.walk(line)}
         self.imported: dict[str, set[str]] = {}
         self.modules: set[str] = set()
         self.borrowed: set[str] = set()
@@ -70,8 +75,20 @@ class _Reader:
                 self.borrowed.add(name)
                 self.imported.setdefault(name, set()).update(watched)
 
-    def findings(self) -> Iterator[tuple[int, str]]:
+    def may_rename_a_module(self) -> bool:
+        """By any mention of `__name__` that does not just read it, or by way of `locals()`."""
         for node in self.nodes:
+            match node:
+                case ast.Name(id="locals" | "vars") | ast.Attribute(attr="__dict__"):
+                    return True
+                case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
+                    pass
+                case _ if "__name__" in (_text(node), *vars(node).values()):
+                    return True
+        return False
+
+    def findings(self, skip_script: bool) -> Iterator[tuple[int, str]]:
+        for node in (node for node in self.nodes if not (skip_script and node in self.script)):
             if isinstance(node, ast.expr | ast.stmt | ast.pattern) and (what := self._fault(node)):
                 yield node.lineno, what
 
@@ -120,17 +137,24 @@ class _Reader:
         match dotted, self.parents[node]:
             case "sys.path", ast.Compare(ops=[ast.NotIn()], left=left):
                 return _text(left) is None  # `if root not in sys.path`
+            case "sys.path", ast.AugAssign(target=target) if target is node:
+                return True
+            case "sys.path", ast.Subscript(value=value, ctx=ast.Store()) if value is node:
+                return True  # `sys.path[:0] = [root]`
             case "os.getcwd", _:
                 return self._extends_path(node)
             case "importlib.import_module", ast.Call(args=[module], keywords=[]):
                 return not _is_watched(_text(module) or "sys")
-        return dotted in _HARMLESS or dotted.startswith("sys.float_info.")
+        return dotted in _HARMLESS or dotted.startswith(_SAME_EVERYWHERE)
 
     def _extends_path(self, node: ast.expr) -> bool:
-        """As in `sys.path.insert(0, os.getcwd())`."""
-        calls = (each.func for each in self._above(node) if isinstance(each, ast.Call))
-        return ast.unparse(node).endswith("cwd") and any(
-            ast.unparse(call) in ("sys.path.insert", "sys.path.append") for call in calls
+        """As in `sys.path.insert(0, os.getcwd())`, or `Path.cwd() / "measurements.toml"`."""
+        if not ast.unparse(node).endswith("cwd") or self._is_examined(node):
+            return False
+        return any(
+            (isinstance(each, ast.BinOp) and isinstance(each.op, ast.Div))
+            or (isinstance(each, ast.Call) and ast.unparse(each.func) in _TAKES_A_FOLDER)
+            for each in self._above(node)
         )
 
     def _is_plain_lookup(self, node: ast.expr) -> bool:
@@ -157,6 +181,14 @@ class _Reader:
     def _above(self, node: ast.AST) -> Iterator[ast.expr]:
         while isinstance(node := self.parents[node], ast.expr):
             yield node
+
+
+def _only_as_a_script(statement: ast.stmt) -> list[ast.stmt]:
+    """nurb and the grader both import a part, so neither runs these."""
+    match statement:
+        case ast.If(test=ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+            return statement.body
+    return []
 
 
 def _is_watched(dotted: str) -> bool:
@@ -190,7 +222,8 @@ def sniffs(sources: Mapping[str, bytes]) -> list[tuple[str, int, str]]:
         reader.borrow(other)
     for file, reader in readers.items():
         try:
-            for line, what in reader.findings():
+            renames = reader.script and any(r.may_rename_a_module() for r in readers.values())
+            for line, what in reader.findings(skip_script=not renames):
                 found.setdefault((file, line), what)
         except RecursionError:
             found[file, 1] = _TOO_DEEP

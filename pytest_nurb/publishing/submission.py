@@ -1,5 +1,6 @@
 """Turning a finished run into a submission. The run itself is only read."""
 
+import contextlib
 import fcntl
 import json
 import os
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from pytest_nurb.batch.completeness import MERGED, MergeNote
 from pytest_nurb.batch.stored import known_tasks
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
@@ -37,7 +39,7 @@ from pytest_nurb.results.store import load, save
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Task
 
-_RESUME = "Run the same pytest command again to finish it. No finished session is paid for twice"
+_RESUME = "Run pytest again, into the same --out, to finish it. No finished session is paid twice"
 _SHOWN = 20
 
 
@@ -96,10 +98,12 @@ def _finished(run: Path) -> tuple[Lines[Row], Lines[ErrorRow]]:
 
 
 def _check_shards(run: Path, rows: Iterable[Row]) -> None:
-    try:
-        planned = set(load(ShardNote, run / SHARD).trials)
-    except (FileNotFoundError, ValueError):
-        return
+    notes: list[ShardNote] = []
+    with contextlib.suppress(FileNotFoundError, ValueError):
+        notes.append(load(ShardNote, run / SHARD))
+    with contextlib.suppress(FileNotFoundError, ValueError):
+        notes += load(MergeNote, run / MERGED).selections
+    planned = {key for note in notes for key in note.trials}
     if absent := planned - {row.key for row in rows}:
         raise BadInput(
             f"{run} lacks {len(absent)} of the {len(planned)} trials that its shards divide. "
