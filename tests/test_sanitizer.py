@@ -130,9 +130,20 @@ def test_source_changes_only_in_its_strings_and_comments():
     assert clean(source.format("/home/alice"), "a.py") == source.format("<home>")
 
 
+@pytest.mark.parametrize("user", ["root", "part", "max"])
+def test_a_user_may_have_the_name_of_a_variable(user, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", home := "/root" if user == "root" else f"/home/{user}")
+    monkeypatch.setattr("pytest_nurb.publishing.sanitizer.own_secrets", set)
+    source = f"@part\ndef a({user}=2):  # {user}, parts/{user}.py\n    return max(1, 2)/{user}  # "
+    sanitizer = Sanitizer.for_run(tmp_path / "run", [])
+    for name in ("a.py", "transcript.txt"):
+        assert clean(f"{source}{home}/a", name, sanitizer) == f"{source}<home>/a"
+
+
 def test_a_py_file_that_is_no_code_hides_nothing():
     pasted = f"KEY={SECRETS['anthropic']}\nGH={SECRETS['github']}\nHOME=/home/alice\n"
     assert clean(pasted, "a.py") == "KEY=<redacted>\nGH=<redacted>\nHOME=<home>\n"
+    assert clean("pwd\n/home/alice/a\n", "a.py") == "pwd\n<home>/a\n"
     code = "token = bracket_width_m3x12_v2\n"
     assert (clean(code, "a.py"), clean(code)) == (code, "token = <redacted>\n")
 

@@ -18,7 +18,7 @@ from pytest_nurb.publishing.project_files import LITERAL
 
 # Taking one thing out can bring the next into a rule's reach.
 _PASSES = 4
-_OPERAND = re.compile(rb"[\w)\].][\s\\]+\Z")
+_OPERAND = re.compile(rb"[\w)\].][\s\\]*[ \t]\Z")
 _DIVISORS = re.compile(rb"(?:/[\w.]+)+")
 
 
