@@ -151,6 +151,7 @@ def test_rows_can_be_named_and_a_doubtful_choice_is_refused():
     assert "A: large (low)" in done.stdout
     assert "different benchmark revisions" in done.stdout
     for arguments, said in [
+        (("large", "small"), "large does not exist. To name a row"),
         (("all", "all/1"), "all has several rows"),
         (("lar", "small", "--in", "all"), "'lar' names 2 rows"),
         (("x", "small", "--in", "all"), "'x' names no rows"),

@@ -119,6 +119,26 @@ def test_a_session_counts_once_and_two_peoples_first_trials_twice():
         ] * 2
 
 
+def test_two_peoples_equal_timeouts_count_twice_and_a_copy_of_one_does_not():
+    timeout = published_row("a", 1, score=0.0, harness_s=900.0, usage={})
+    for name, seconds in (("mine", 60), ("yours", 61), ("yours-again", 61)):
+        run(Path("all", name), [timeout, published_row("a", 2, harness_s=seconds)])
+    run(Path("all/excerpt"), [timeout])
+    [found] = data("all")["overall"]
+    assert (found["n"], found["censored"], found["score"]) == (4, 2, 0.5)
+
+
+def test_the_earlier_words_of_several_seeds_make_one_row():
+    found = overall(
+        *(
+            row(score, seed=seed, session_revision=f"{year}-{seed}", started_at=year)
+            for year, score in (("2025", 0), ("2026", 1))
+            for seed in range(3)
+        )
+    )
+    assert [(r["score"], r["seeds"]) for r in found] == [(1, 3), (0, 3)]
+
+
 def test_a_later_grade_of_a_session_wins_and_a_pooled_row_has_its_lowest_tier():
     first = row(0.5)
     run(Path("all/results/run"), [first, first | {"score": 1.0}])

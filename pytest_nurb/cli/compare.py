@@ -42,6 +42,8 @@ def compare(
     with plain_errors():
         if not 0 < margin < 1:
             raise BadInput(f"--margin must be between 0 and 1, not {margin:g}")
+        if not within and (absent := [name for name in (a, b) if not Path(name).exists()]):
+            raise BadInput(f"{absent[0]} does not exist. To name a row, give its runs with --in")
         sources = [within] if within else [[Path(a)], [Path(b)]]
         read = [read_results(paths, regraded) for paths in sources]
         for results in read:

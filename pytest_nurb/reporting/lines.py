@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import PASS_MARK
 from pytest_nurb.reporting.tiers import Tier
-from pytest_nurb.reporting.trials import Agent, Error, Trial
+from pytest_nurb.reporting.trials import BY_CONTENT, Agent, Error, Trial
 
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Amount = Annotated[float, Field(ge=0, le=1e15)] | None
@@ -135,7 +135,7 @@ class RowLine(AttemptLine):
 
     def _content(self) -> str:
         """Without its error's text, whose paths are replaced when it is published."""
-        return f"row-{digest(self.model_dump_json())}"
+        return BY_CONTENT + digest(self.model_dump_json())
 
     def _wording(self) -> str:
         if self.regrade is None or self.regrade.same_words:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from pytest_nurb.files import digest
 from pytest_nurb.reporting.reading import Results
 from pytest_nurb.reporting.standing import Standing, joined
 from pytest_nurb.reporting.trials import ANY_VERSION, Agent, Error, Trial
@@ -70,13 +71,19 @@ def _any_version(agent: Agent) -> Agent:
 
 
 def _by_words(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
-    """`session_revision` differs by seed, so it tells only of sessions that share one."""
-    latest = {t.seed: t.session_revision for t in sorted(trials, key=_started)}
+    """`session_revision` differs by seed, so each seed's latest pool, then its next latest."""
+    ages: dict[int, dict[str, int]] = defaultdict(dict)
+    for trial in sorted(trials, key=_started, reverse=True):
+        ages[trial.seed].setdefault(trial.session_revision, len(ages[trial.seed]))
     groups = defaultdict(list)
     for trial in trials:
-        saw = trial.session_revision
-        groups["" if saw == latest[trial.seed] else saw or "unknown"].append(trial)
-    return groups
+        groups[ages[trial.seed][trial.session_revision]].append(trial)
+    return {_words_of(alike) if age else "": alike for age, alike in groups.items()}
+
+
+def _words_of(trials: Sequence[Trial]) -> str:
+    seen = sorted({(trial.seed, trial.session_revision or "unknown") for trial in trials})
+    return seen[0][1] if len(seen) == 1 else digest(*(revision for _, revision in seen))
 
 
 def _started(trial: Trial) -> tuple[str, str]:

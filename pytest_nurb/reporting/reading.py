@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from pytest_nurb.errors import BadInput
 from pytest_nurb.reporting.lines import AttemptLine, RowLine
 from pytest_nurb.reporting.tiers import TIERS, Tier, tier_of
-from pytest_nurb.reporting.trials import Error, Trial
+from pytest_nurb.reporting.trials import BY_CONTENT, Error, Trial
 from pytest_nurb.results.finding import ERRORS, REGRADED, RESULTS, run_folders
 
 MAX_GB = 4
@@ -54,6 +54,7 @@ def read_results(paths: Sequence[Path], regraded: bool = False) -> Results:
     read = Results()
     for file in dict.fromkeys([*files, *(path.resolve() for path in loose)]):
         _Run(file, read).add(regraded)
+    _tell_timeouts_apart(read.trials)
     trials, errors = _each_session_once(read.trials), _each_error_once(read.errors)
     return Results(
         trials, errors, read.problems, len(read.trials) - len(trials), read.unused_regrades
@@ -156,6 +157,18 @@ def _fault(text: str, error: ValidationError) -> str:
     if faults[0]["type"] == "json_invalid":
         return "it is torn off" if "EOF" in faults[0]["msg"] else "it is not JSON"
     return "; ".join(f"{'.'.join(map(str, f['loc'])) or 'row'}: {f['msg']}" for f in faults[:3])
+
+
+def _tell_timeouts_apart(trials: Sequence[Trial]) -> None:
+    """Two people's published timeouts can be equal to the byte. Their runs' other rows are not."""
+    published = [trial for trial in trials if trial.id.startswith(BY_CONTENT)]
+    finished = sorted((t for t in published if not t.censored), key=lambda t: t.key, reverse=True)
+    firsts = {(trial.run, trial.agent.asked): trial for trial in finished}
+    met: dict[tuple[str, object], str] = {}
+    for trial in published:
+        first = firsts.get((trial.run, trial.agent.asked)) if trial.censored else None
+        if first and met.setdefault((trial.id, first.key), first.id) != first.id:
+            trial.id += first.id
 
 
 def _each_session_once(trials: Iterable[Trial]) -> list[Trial]:

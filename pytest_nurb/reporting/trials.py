@@ -7,6 +7,8 @@ from typing import NamedTuple
 from pytest_nurb.reporting.tiers import Tier
 
 ANY_VERSION = "(versions pooled)"
+BY_CONTENT = "row-"
+"""How the id of a trial with no session's id starts."""
 
 
 class Agent(NamedTuple):
