@@ -48,6 +48,21 @@ def test_a_skill_is_given_as_it_was_when_the_run_began_and_is_a_row_of_its_own(t
     ]
 
 
+@pytest.mark.parametrize("flag", ["--skill", pytest.param("--nurb", marks=pytest.mark.thorough)])
+def test_the_settings_are_the_users_and_not_those_of_the_checkout(tmp_path, flag):
+    for folder, options in (("mine", "--trials 2"), ("nurb", "--trials 5 --cov=nurb")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "pytest.ini").write_text(f"[pytest]\naddopts = {options}\n")
+    (tmp_path / "nurb/conftest.py").write_text("import nurb\n")
+    (tmp_path / "nurb/agents.md").write_text("Mine.")
+    path, said = {
+        "--skill": ("../nurb/agents.md", "12 sessions would run"),
+        "--nurb": ("../nurb", "ERROR: --nurb ../nurb: "),  # it is no package
+    }[flag]
+    done = run(tmp_path / "mine", "--harness", "reference", flag, path, "--plan")
+    assert (said in done.output, "warning" in done.output.lower()) == (True, False), done.output
+
+
 @pytest.mark.parametrize(
     ("content", "said"),
     [
@@ -103,6 +118,20 @@ def test_a_skill_that_codex_would_cut_short_is_refused(tmp_path):
     assert (done.status, "codex reads only 32768 bytes" in done.output) == (4, True)
 
 
+@needs_clis
+@pytest.mark.thorough
+def test_codex_does_cut_a_skill_at_that_very_byte(tmp_path):
+    (tmp_path / "mine.md").write_text("LAST-WORDS".rjust(32 * 1024, "x") + "-AND-MORE")
+    (tmp_path / "conftest.py").write_text(
+        "import pytest_nurb.plugin.variants as variants\nvariants._CODEX_BYTES *= 2\n"
+    )
+    user = User("codex", tmp_path)
+    done = user.pytest([DONE], "--skill=mine.md")
+    assert done.rows, done.output
+    first = model_requests(user)[0]
+    assert ("LAST-WORDS" in first, "LAST-WORDS-" in first) == (True, False)
+
+
 @pytest.fixture
 def checkout(tmp_path):
     """The installed nurb, with a new word, a new dependency, no rules and another skill."""
@@ -134,7 +163,8 @@ def test_another_nurb_is_the_agents_and_builds_the_part_but_does_not_judge_it(tm
     assert row["stages"]["lint"] < 1
     assert "9.1+mine" in (done.trial() / "transcript.txt").read_text()
     assert (done.trial() / "project/AGENTS.md").read_text() == "Its own skill.\n"
-    assert done.trial().parents[2].name.endswith(label := row["nurb_requirement"])
+    label = row["nurb_requirement"]
+    assert done.trial().parents[2].name.endswith(label)
     assert str(tmp_path) not in json.dumps(row)
     assert ensure_runtime() == pinned
 
@@ -151,3 +181,6 @@ def test_another_nurb_is_the_agents_and_builds_the_part_but_does_not_judge_it(tm
     assert [again[each] for each in ("score", *REVISIONS)] == [
         row[each] for each in ("score", *REVISIONS)
     ]
+    away = run(tmp_path, *options, "--nurb", label, "--trials", "2", "--tx=popen//chdir=away")
+    same = ("score", "nurb_version", *REVISIONS)
+    assert [away.rows[1][each] for each in same] == [row[each] for each in same], away.output

@@ -53,10 +53,19 @@ def pytest_load_initial_conftests(
     wanted = early_config.known_args_namespace.nurb_harness is not None
     for flags in _OPTIONS if wanted else ():
         _add_option(parser, flags)
+    if _rejoined(early_config):  # this pytest only starts another, so it needs no settings
+        args[:] = [f"--harness={early_config.known_args_namespace.nurb_harness}"]
+        vars(early_config.known_args_namespace).update(noconftest=True, capture="no")
     yield
     for flags in _OPTIONS if not wanted and {"-h", "--help"} & set(args) else ():
         with contextlib.suppress(Exception):  # a clash with the project's own must not break --help
             _add_option(parser, flags)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    args = _rejoined(config)
+    return pytest.main(args, config.invocation_params.plugins) if args else None
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -72,6 +81,24 @@ def pytest_ignore_collect(collection_path: Path) -> bool | None:
     """A plain `pytest` must never import a test file that an agent left in a stored project."""
     stored = collection_path.name == "project" and collection_path.parent.name.startswith("trial_")
     return (stored and collection_path.with_name("instruction.txt").exists()) or None
+
+
+def _rejoined(config: pytest.Config) -> list[str] | None:
+    """The command line with `--nurb=PATH` for `--nurb PATH`, if it has any such.
+
+    Before it loads a plugin, pytest takes PATH for a test's. It would then follow the settings and
+    conftest.py of nurb's checkout, and not the user's own, which may hold a budget.
+    """
+    if getattr(config.known_args_namespace, "nurb_harness", None) is None:
+        return None
+    given = list(map(str, config.invocation_params.args))
+    args: list[str] = []
+    for word in given:
+        if args and args[-1] in ("--nurb", "--skill") and not word.startswith("-"):
+            args[-1] += f"={word}"
+        else:
+            args.append(word)
+    return None if args == given else args
 
 
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:
