@@ -146,6 +146,8 @@ def test_exitfirst_keeps_the_row_and_last_failed_selects_just_the_failure(tmp_pa
     assert "1 failed, 1 passed" in run(here, *options, "-x").output
     assert [row["task"] for row in Run(out.parent, 0, "").rows] == ["cable_clip", "leg_cup"]
     assert "1 failed, 2 deselected" in run(here, *options, "--lf").output
+    # As in pytest, a failure that -m rules out does not count.
+    assert len(run(here, *options, "--lf", "-m", "not judgment", "--co", "-q").ids) == 2
     run(here, *options)
     assert "2 failed, 1 deselected" in run(here, *options, "--lf").output
 

@@ -120,7 +120,8 @@ class Benchmark:
         if self.only_failed:
             # pytest's own record mixes the failures of every model, so it must not filter too.
             self.config.option.lf = False
-            if self.last_failed or self.config.option.last_failed_no_failures == "none":
+            faults = (str(t) in self.last_failed for t in self.trials if tasks[t.instance.task])
+            if any(faults) or self.config.option.last_failed_no_failures == "none":
                 kept = [item for item in kept if str(trials[item]) in self.last_failed]
         self.chosen = [trials[item] for item in kept]
         if dropped := set(items) - set(kept):
