@@ -187,6 +187,37 @@ def test_a_worker_that_is_not_ready_stops_the_run_before_any_session(home, worke
 
 
 @pytest.mark.thorough
+def test_a_worker_whose_pytest_cannot_start_is_named_and_not_waited_for(home):
+    spec = "--tx=popen//chdir=elsewhere//env:PYTEST_DISABLE_PLUGIN_AUTOLOAD=1"
+    done = run(home, spec, program=CLAUDE)
+    assert (done.status, "elsewhere stopped before it was ready" in done.output) == (4, True)
+
+
+@pytest.mark.thorough
+def test_a_worker_runs_what_it_is_told_whatever_its_own_settings(home, worker):
+    a = worker("a", finishes())
+    (a.folder / "pytest.ini").write_text("[pytest]\naddopts = --cov=nurb\n")
+    spec = f"{a.tx}//chdir=mine//env:PYTEST_ADDOPTS=--shard=1/2"
+    done = run(home, "-d", spec, "--trials", "2", program=CLAUDE)
+    assert (done.status, len(done.rows)) == (0, 2), done.output
+
+
+def test_an_xdist_that_has_changed_is_refused_before_any_worker_starts(home):
+    (home / "conftest.py").write_text(
+        "import xdist.dsession\ndel xdist.dsession.DSession._clone_node\n"
+    )
+    done = run(home, "--tx=popen//chdir=elsewhere", program=CLAUDE)
+    assert (done.status, "Install pytest-xdist 3.9" in done.output) == (4, True), done.output
+    assert not (home / "elsewhere").exists()
+
+
+@pytest.mark.thorough
+def test_n_still_replaces_workers_on_this_machine(home):
+    done = run(home, "--harness", "reference", "--tx", "popen", "-n", "3", "--plan")
+    assert "3 at a time" in done.output
+
+
+@pytest.mark.thorough
 def test_a_worker_that_falls_silent_is_left_behind(home, worker):
     a, b = worker("a", finishes()), worker("b", STALL)
     impatient = "import pytest, pytest_nurb.trial.machine as m; m._SILENCE_S = 15; "

@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator
 from concurrent.futures import Future
 from dataclasses import replace
+from importlib.metadata import version
 from typing import Any, cast
 
 import execnet
@@ -30,6 +31,8 @@ except ImportError as error:
 """
 _UNREACHABLE = (OSError, EOFError, ValueError, execnet.HostNotFound, execnet.RemoteError)
 _REDIAL_S = (0, 1, 3)
+# xdist has no public way to add a worker to a run, or to go on without one.
+_INTERNALS = ("_clone_node", "sched", "shuttingdown")
 
 
 class Fleet:
@@ -47,6 +50,11 @@ class Fleet:
     @pytest.hookimpl(wrapper=True)
     def pytest_sessionstart(self) -> Generator[None]:
         self.xdist = cast(Any, self.config.pluginmanager.get_plugin("dsession"))
+        if lacking := [name for name in _INTERNALS if not hasattr(self.xdist, name)]:
+            raise pytest.UsageError(
+                f"remote workers cannot run with pytest-xdist {version('pytest-xdist')}, which has "
+                f"no {lacking[0]}. Install pytest-xdist 3.9, or use --shard"
+            )
         # No hook covers this, and xdist ends the whole run if a dead worker's machine is gone too.
         self.clone = self.xdist._clone_node
         self.xdist._clone_node = lambda node: node in self.machines or self.clone(node)
@@ -143,7 +151,7 @@ class Fleet:
         return False
 
     def _start(self, node: Any) -> Future[list[str]]:
-        """One thread for each worker. Gives its notices, once it is admitted."""
+        """Attend to a worker in the background. Gives its notices, once it is admitted."""
         machine, benchmark = self.machines[node], self.benchmark
         admission: Future[list[str]] = Future()
 
@@ -164,13 +172,23 @@ class Fleet:
                 elif not isinstance(error, Lost):
                     raise
 
-        threading.Thread(target=attend, daemon=True).start()
+        def watch() -> None:
+            """A pytest that ends before it loads this plugin leaves the wire open."""
+            with contextlib.suppress(*_UNREACHABLE):
+                node.channel.waitclose()
+            machine.wire.close()
+
+        for job in (attend, watch):
+            threading.Thread(target=job, daemon=True).start()
         return admission
 
 
 def _refusal(machine: Machine, error: Exception) -> Exception:
     if isinstance(error, Lost):
-        return pytest.UsageError(f"worker {machine.name} stopped before it was ready")
+        return pytest.UsageError(
+            f"worker {machine.name} stopped before it was ready. "
+            "To see why, run `pytest --harness reference --plan` there"
+        )
     if isinstance(error, BadInput | MeasurementFailed | OSError):
         return pytest.UsageError(f"worker {machine.name}: {error}")
     return error

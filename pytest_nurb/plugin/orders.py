@@ -36,7 +36,7 @@ def arguments(config: pytest.Config, settings: Settings) -> tuple[str, ...]:
         *(f"--{flag}={value}" for flag, value in given if value is not None),
         f"--timeout={settings.timeout_s}",
         *([f"-m {option.markexpr}"] if option.markexpr else []),
-        *("--noconftest", "--assert=plain", "-pno:cacheprovider"),
+        *("--noconftest", "--assert=plain", "-pno:cacheprovider", "--override-ini=addopts="),
     )
 
 
@@ -64,7 +64,8 @@ def take_orders(
     if label := variant.nurb_requirement:
         wire.receive_folder(here / label)
         OtherNurb(label).keep(here / label)
-    return replace(settings, tasks=[find_task(each) for each in locators], node_ids=node_ids)
+    # The ids are a shard's already. A --shard in this PYTEST_ADDOPTS would divide them again.
+    return replace(settings, tasks=list(map(find_task, locators)), node_ids=node_ids, shard=None)
 
 
 def _travels(task: Task[Any]) -> bool:

@@ -1,5 +1,6 @@
 """Which of xdist's workers were asked for, and which of them are on other machines."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -13,7 +14,8 @@ def read_workers(config: pytest.Config) -> list[XSpec]:
     if hasattr(config, "workerinput") or not config.getoption("tx", None):
         return []
     # xdist would drop them without a word, and every session would run here.
-    if config.getoption("numprocesses") and config.known_args_namespace.tx:
+    dropped = config.known_args_namespace.tx if config.getoption("numprocesses") else []
+    if any(re.search(r"\b(ssh|socket|vagrant_ssh|via)=", text) for text in dropped):
         raise BadInput("-n would replace --tx. For workers on this machine too, add --tx 4*popen")
     try:
         specs = [XSpec(text) for text in parse_tx_spec_config(config)]
