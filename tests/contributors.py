@@ -101,6 +101,6 @@ class Contributor:
         return pexpect.spawn(program, arguments, cwd=self.here, env=self.environment, **options)
 
     def offline(self, command):
-        server = [sys.executable, "-P", ROOT / "tests/github_server.py"]
+        server = [sys.executable, ROOT / "tests/github_server.py"]
         served = [*server, self.github.folder] if self.github else []
         return [shutil.which("unshare"), "--map-root-user", "--net", *served, *command]

@@ -10,20 +10,16 @@ import gzip
 import json
 import os
 import signal
-import ssl
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-import trustme
+from mock_proxy import AUTHORITY, PORT, Proxy, serve
 
 FOLDER = Path(sys.argv[1])
 STATE = json.loads((FOLDER / "state.json").read_text())
 PULLS = FOLDER / "pulls.jsonl"
-AUTHORITY = trustme.CA()
 UPSTREAM, FORK = "board/bench", "ada/bench-1"
 
 
@@ -51,18 +47,7 @@ def graphql(request):
     return {"repository": about | {"defaultBranchRef": {"name": "trunk"}}}
 
 
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-
-    def do_CONNECT(self):
-        self.send_response(200)
-        self.end_headers()
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        AUTHORITY.issue_cert(self.path.partition(":")[0]).configure_cert(context)
-        self.request = context.wrap_socket(self.request, server_side=True)
-        self.setup()
-        self.close_connection = False
-
+class Handler(Proxy):
     def do_GET(self):
         url, body = urlsplit(self.path), self.body()
         if any(map(url.path.endswith, STATE.get("broken", []))):
@@ -76,6 +61,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(200, {"data": graphql(json.loads(body))})
         if url.path == f"/repos/{UPSTREAM}":
             return self.answer(200, repository(UPSTREAM))
+        if url.path == f"/repos/{FORK}":
+            return self.answer(200, repository(FORK) | {"parent": repository(UPSTREAM)})
         if url.path == f"/repos/{UPSTREAM}/forks" and self.command == "POST":
             if not (fork := FOLDER / f"{FORK}.git").exists():
                 clone = ["git", "clone", "-q", "--bare", FOLDER / f"{UPSTREAM}.git", fork]
@@ -101,8 +88,8 @@ class Handler(BaseHTTPRequestHandler):
         variables["GIT_PROTOCOL"] = self.headers["git-protocol"] or ""
         said = subprocess.check_output(["git", "http-backend"], input=body, env=variables)
         head, _, content = said.partition(b"\r\n\r\n")
-        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
-        return self.answer(int(headers.pop("Status", "200")[:3]), content, headers)
+        headers = dict(line.split(": ", 1) for line in head.decode().lower().splitlines())
+        return self.answer(int(headers.pop("status", "200")[:3]), content, headers)
 
     def body(self):
         body = self.rfile.read(int(self.headers["content-length"] or 0))
@@ -113,26 +100,14 @@ class Handler(BaseHTTPRequestHandler):
         return gzip.decompress(body) if self.headers["content-encoding"] == "gzip" else body
 
     def answer(self, status, content, headers=None):
-        content = content if isinstance(content, bytes) else json.dumps(content).encode()
-        self.send_response(status)
-        usual = {"Content-Type": "application/json", "Content-Length": len(content)}
-        for name, value in (usual | (headers or {})).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *_):
-        pass
+        content = content if isinstance(content, bytes) else json.dumps(content)
+        super().answer(status, content, headers)
 
 
 if __name__ == "__main__":
     authority = FOLDER / f"authority-{os.getpid()}.pem"
     AUTHORITY.cert_pem.write_to_path(authority)
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    server = ThreadingHTTPServer(("127.0.0.1", 8400), Handler)
-    server.handle_error = lambda *_: None
-    threading.Thread(target=server.serve_forever, daemon=True).start()
     trusting = dict.fromkeys(("SSL_CERT_FILE", "GIT_SSL_CAINFO"), str(authority))
-    environment = os.environ | trusting | {"HTTPS_PROXY": "http://127.0.0.1:8400"}
+    environment = os.environ | trusting | {"HTTPS_PROXY": f"http://127.0.0.1:{PORT}"}
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command
-    os._exit(subprocess.run(sys.argv[2:], env=environment).returncode)
+    serve(Handler, sys.argv[2:], environment)

@@ -10,26 +10,19 @@ As an HTTPS proxy it forwards nothing, and answers for every host itself.
 
 import itertools
 import json
-import os
-import ssl
-import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import trustme
 import zstandard
+from mock_proxy import AUTHORITY, Proxy, serve
 from wires import WIRES, calls_so_far
-
-PORT = 8400
 
 
 def main(script_path, requests_path, *command):
     script = json.loads(Path(script_path).read_text())
     numbers, logging = itertools.count(1), threading.Lock()
-    authority = trustme.CA()
-    authority.cert_pem.write_to_path("mock-authority.pem")
+    AUTHORITY.cert_pem.write_to_path("mock-authority.pem")
 
     def choose(path, request):
         model = request.get("model") or path.rpartition("/")[2].partition(":")[0]
@@ -39,18 +32,7 @@ def main(script_path, requests_path, *command):
             return script["first"].pop(0)
         return script["replies"][min(calls_so_far(request), len(script["replies"]) - 1)]
 
-    class Handler(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-
-        def do_CONNECT(self):
-            self.send_response(200)
-            self.end_headers()
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            authority.issue_cert(self.path.partition(":")[0]).configure_cert(context)
-            self.request = context.wrap_socket(self.request, server_side=True)
-            self.setup()
-            self.close_connection = False
-
+    class Handler(Proxy):
         def do_GET(self):
             if self.headers["upgrade"]:
                 return self.answer(426, "{}")
@@ -82,22 +64,7 @@ def main(script_path, requests_path, *command):
             found = script.get("paths", {}).get(path)
             self.answer(404 if found is None else 200, json.dumps(found))
 
-        def answer(self, status, body, headers=None):
-            self.send_response(status)
-            plain = {"content-type": "application/json", "content-length": len(body.encode())}
-            for name, value in (plain | (headers or {})).items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body.encode())
-
-        def log_message(self, *_):
-            pass
-
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    server = ThreadingHTTPServer(("127.0.0.1", PORT), Handler)
-    server.handle_error = lambda *_: None  # an agent that is killed drops its connection
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    os._exit(subprocess.run(command).returncode)
+    serve(Handler, command)
 
 
 if __name__ == "__main__":
