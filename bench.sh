@@ -31,7 +31,7 @@ elif [ -f "$0" ] && [ -d "$here/pytest_nurb" ]; then
 else
     case $repo in
         '') fail "name the leaderboard's repository: sh -s -- --repo OWNER/NAME" ;;
-        *://*) from=git+$repo ;;
+        *://*) from=git+${repo#git+} ;;
         *@*:*) from=git+ssh://${repo%%:*}/${repo#*:} ;;
         *.*/*/*) from=git+https://$repo ;;
         */*) from=git+https://${GH_HOST:-github.com}/$repo ;;

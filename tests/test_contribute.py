@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 from pytest_nurb.cli import app
 from pytest_nurb.errors import BadInput
 from pytest_nurb.publishing.wizard.agents import Menu
-from pytest_nurb.publishing.wizard.contribution import Contribution
+from pytest_nurb.publishing.wizard.contribution import Contribution, unpublished
 from pytest_nurb.publishing.wizard.repository import Repository, usual_repository
 from pytest_nurb.task.discovery import select_tasks
 from tests.batches import contents, lines
@@ -84,7 +84,7 @@ def first_time(tmp_path_factory):
         ("Which model?", DOWN + ENTER),
         ("Which effort?", DOWN + ENTER),
         ("steadier", ""),
-        ("How many rounds?", ENTER),
+        ("How many rounds?", f"{ENTER}n{ENTER}"),  # the keys too many must not answer "Start?"
         ("perhaps 1 h", ""),
         ("github.com/board/bench, as ada", ""),
     )
@@ -96,7 +96,8 @@ def first_time(tmp_path_factory):
     terminal.close()
 
     terminal = user.at_terminal(*shlex.split(plain(terminal.match[1])))
-    converse(terminal, ("pull request on github.com/board/bench?", ENTER))
+    # Keys pressed during the run must not answer the question that follows it.
+    converse(terminal, ("Running", f"n{ENTER}"), ("pull request on github.com/board/bench?", ENTER))
     status, output = ending(terminal)
     [folder] = user.out.iterdir()
     return SimpleNamespace(**locals())
@@ -185,6 +186,46 @@ def test_a_failed_push_to_a_stale_fork_is_resumed_and_one_pull_request_is_opened
     again = user.follow(failed.output)
     [pull] = github.pulls
     assert pull["html_url"] in again.output
+
+
+@needs_gh
+def test_the_same_flags_with_pr_yes_do_not_pay_again_for_a_run_that_was_held_back(
+    tmp_path, copy_run
+):
+    held_back = Contribution.open(copy_run(SimpleNamespace(out=tmp_path)))
+    held_back.choices.pr = False
+    held_back.save()
+    flags = ["--harness", "claude", "--model", "sonnet", "--effort", "high", "--trials", "1"]
+    refused = CliRunner().invoke(app, ["contribute", "--out", str(tmp_path), *flags, *TO_BOARD])
+    assert (refused.exit_code, list(tmp_path.iterdir())) == (2, [held_back.folder])
+    assert f"--resume {held_back.folder} " in refused.output
+
+
+@needs_gh
+def test_a_run_that_this_release_cannot_resume_is_named_and_not_offered(tmp_path, copy_run):
+    stale = Contribution.open(copy_run(SimpleNamespace(out=tmp_path)))
+    stale.choices.effort = "vast"
+    stale.save()
+    refused = CliRunner().invoke(app, ["contribute", "--resume", str(stale.folder), "--pr", "no"])
+    assert (refused.exit_code, list(unpublished(tmp_path))) == (2, [])
+    assert "unknown effort 'vast'" in refused.output
+
+
+@needs_gh
+@pytest.mark.thorough
+def test_in_a_clone_of_a_fork_the_pull_request_goes_to_the_leaderboard(tmp_path, copy_run):
+    github = GitHub(tmp_path, push=False)
+    user = Contributor(tmp_path, github=github)
+    git(user.here, "init", "-q")
+    git(user.here, "remote", "add", "origin", "git@github.com:ada/bench-1.git")
+    for name in ("pytest_nurb", "tasks"):
+        (user.here / name).mkdir()
+    copied = Contribution.open(copy_run(user))
+    copied.choices.repo = None
+    copied.save()
+    opened = user.run("--resume", copied.folder, "--pr", "yes")
+    assert [pull["headRefName"][:4] for pull in github.pulls] == ["ada:"], opened.output
+    assert Contribution.open(copied.folder).choices.repo == "github.com/board/bench"
 
 
 def slow(*values):
@@ -376,6 +417,27 @@ def test_a_real_cli_is_found_and_lists_its_models(tmp_path, name):
     assert set(ready) == {name, "opencode"}
     assert user.cli.model in models
     assert "high" in efforts
+
+
+@pytest.mark.parametrize(
+    ("repo", "source"),
+    [
+        ("a/b.c", "git+https://github.com/a/b.c"),
+        ("example.com/a/b", "git+https://example.com/a/b"),
+        ("git+https://example.com/a/b", "git+https://example.com/a/b"),
+        ("git@example.com:a/b.git", "git+ssh://git@example.com/a/b.git"),
+    ],
+)
+def test_the_script_installs_from_the_repository_however_it_is_written(tmp_path, repo, source):
+    (tmp_path / "uvx").write_text('#!/bin/sh\necho "$4"')
+    (tmp_path / "uvx").chmod(0o755)
+    asked = subprocess.check_output(
+        ["sh", "-s", "--", "--repo", repo],
+        input=(ROOT / "bench.sh").read_text(),
+        env={"PATH": f"{tmp_path}:/usr/bin:/bin"},
+        text=True,
+    )
+    assert asked.strip() == source
 
 
 def test_a_download_that_is_cut_short_runs_nothing(tmp_path):

@@ -3,9 +3,11 @@
 import contextlib
 import os
 import sys
+import termios
 from collections.abc import Iterator, Mapping
 
 import questionary
+from prompt_toolkit.input.typeahead import clear_typeahead
 from rich.console import Console
 from rich.text import Text
 
@@ -46,12 +48,16 @@ def show(text: str, style: str = "bold") -> None:
 def show_facts(facts: Mapping[str, str]) -> None:
     say()
     for name, value in facts.items():
-        show(f"{name:<{max(map(len, facts))}}  {value}", "")
+        show(f"{name:<{max(map(len, facts))}}  {value}".replace("\n", "\\n"), "")
     say()
 
 
 def confirm(question: str) -> bool:
     asked = questionary.confirm(question, auto_enter=False, style=STYLE)
+    # An Enter from before the question was shown must not agree to pay, or to publish.
+    clear_typeahead(asked.application.input)
+    with contextlib.suppress(termios.error):
+        termios.tcflush(0, termios.TCIFLUSH)
     return bool(answer(asked))
 
 

@@ -10,10 +10,11 @@ from pytest_nurb.harness._base import DEFAULT, Harness
 from pytest_nurb.harness._cli import AgentCli
 from pytest_nurb.publishing.dialogue import busy, has_terminal, say
 from pytest_nurb.publishing.forecast import Forecast
+from pytest_nurb.publishing.installation import own_command
 from pytest_nurb.publishing.launch import TIMEOUT_S, Options, check_ready, harness_for
 from pytest_nurb.publishing.wizard import questions
 from pytest_nurb.publishing.wizard.agents import Menu, find_agents
-from pytest_nurb.publishing.wizard.contribution import RECORD, Contribution, unfinished
+from pytest_nurb.publishing.wizard.contribution import RECORD, Contribution, unpublished
 from pytest_nurb.publishing.wizard.repository import usual_repository
 from pytest_nurb.results.rows import Row
 from pytest_nurb.results.store import read_lines, run_label
@@ -68,8 +69,17 @@ def choose(flags: Flags) -> Contribution:
         _require_flags(flags, run)
         return run
     _require_flags(flags, None)
-    alike = [run for run in unfinished(flags.out) if not flags.differing_from(run)]
+    kept = (run for run in unpublished(flags.out) if flags.pr or not run.is_held_back)
+    alike = [run for run in kept if not flags.differing_from(run)]
     if alike and not flags.unanswered():
+        # Neither paying again nor publishing what was held back is safe to assume.
+        if alike[0].is_held_back:
+            repo = ["--repo", flags.repo] if flags.repo else []
+            publish = own_command("contribute", "--resume", alike[0].folder, "--pr", "yes", *repo)
+            raise BadInput(
+                "a run with these flags is finished, and was not published. To pay for a new one, "
+                f"give another --out. To publish that one, at no cost:\n  {publish}"
+            )
         say("Resuming the unfinished run with these flags. To start afresh, give another --out.")
         return alike[0]
     return (questions.which_run(alike) if alike else None) or _new_run(flags)

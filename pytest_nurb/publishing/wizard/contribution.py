@@ -59,11 +59,13 @@ class Contribution:
     @classmethod
     def open(cls, folder: Path) -> "Contribution":
         try:
-            return cls(folder, load(Choices, folder / RECORD))
+            found = cls(folder, load(Choices, folder / RECORD))
         except FileNotFoundError:
             raise BadInput(f"{folder} is no run of the wizard: it has no {RECORD}") from None
         except ValueError as error:
             raise BadInput(f"{folder / RECORD} is damaged, or from a later release") from error
+        _ = found.rounds  # refuses an agent that this release does not know
+        return found
 
     @property
     def rounds(self) -> Rounds:
@@ -77,8 +79,9 @@ class Contribution:
         return next((manifest.parent for manifest in manifests), None)
 
     @property
-    def is_over(self) -> bool:
-        return bool(self.choices.url or (self.submission and self.choices.pr is False))
+    def is_held_back(self) -> bool:
+        """Finished, by someone who chose not to publish it."""
+        return bool(self.submission) and self.choices.pr is False
 
     def save(self) -> None:
         save(self.choices, self.folder / RECORD)
@@ -88,10 +91,10 @@ def usual_out() -> Path:
     return work_folder("contributions")
 
 
-def unfinished(out: Path) -> Iterator[Contribution]:
+def unpublished(out: Path) -> Iterator[Contribution]:
     """Those that nobody is at work on, the latest first."""
     for record in sorted(out.glob(f"*/{RECORD}"), key=lambda path: -path.stat().st_mtime):
         with contextlib.suppress(BadInput):
             found = Contribution.open(record.parent)
-            if not found.is_over and not is_held(found.folder):
+            if not found.choices.url and not is_held(found.folder):
                 yield found

@@ -37,6 +37,10 @@ class _Permissions(BaseModel):
     push: bool = False
 
 
+class _Parent(BaseModel):
+    full_name: str
+
+
 class _Repo(BaseModel):
     full_name: str
     clone_url: str
@@ -45,6 +49,7 @@ class _Repo(BaseModel):
     private: bool = False
     archived: bool = False
     allow_forking: bool = True
+    parent: _Parent | None = None
 
 
 class _Pull(BaseModel):
@@ -75,6 +80,8 @@ class Upstream:
             repo = _parse(_Repo, gh("api", "--hostname", host, f"repos/{repository.path}"))
         except ToolFailed as error:
             raise BadInput(f"{user.login} cannot read {repository}: {error}") from None
+        if repo.parent and repository.may_be_own_fork:
+            return cls.reach(Repository(host, repo.parent.full_name), scratch)
         _check_access(host, repo, headers)
         upstream = cls(host, user, repo, Path(tempfile.mkdtemp(dir=scratch)))
         only_base = ("--bare", "--single-branch", "--no-tags", "--origin", "origin", "--template=")
@@ -90,9 +97,13 @@ class Upstream:
         return f"refs/heads/{self.repo.default_branch}"
 
     @property
+    def name(self) -> str:
+        return f"{self.host}/{self.repo.full_name}"
+
+    @property
     def route(self) -> str:
         way = "a branch of its own" if self.repo.permissions.push else "your fork"
-        return f"{self.host}/{self.repo.full_name}, as {self.user.login}, from {way}"
+        return f"{self.name}, as {self.user.login}, from {way}"
 
     def grades_as_we_do(self) -> bool:
         """Or else our rows would not pool with its own. True if it holds no grader."""
@@ -134,7 +145,7 @@ class Upstream:
         self._commit(submission, branch, title)
         # By force: an earlier attempt may have pushed what has been redacted by hand since.
         self._push(target, f"+refs/heads/{branch}:refs/heads/{branch}")
-        where = ["--repo", f"{self.host}/{self.repo.full_name}", "--base", self.repo.default_branch]
+        where = ["--repo", self.name, "--base", self.repo.default_branch]
         what = ["--head", branch if target is self.repo else head, "--title", title]
         created = gh("pr", "create", *where, *what, "--body-file", "-", stdin=body.encode())
         return created.strip().rpartition("\n")[2]

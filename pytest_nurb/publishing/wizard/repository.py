@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -25,6 +25,8 @@ _NAME = re.compile(
 class Repository:
     host: str
     path: str
+    may_be_own_fork: bool = False
+    """Nobody named it: it is where a checkout was cloned from."""
 
     def __str__(self) -> str:
         return f"{self.host}/{self.path}"
@@ -52,7 +54,8 @@ def usual_repository() -> Repository | None:
     for checkout in filter(_is_checkout, folders):
         for remote in ("upstream", "origin"):
             with contextlib.suppress(BadInput):
-                return Repository.parse(git(checkout, "config", f"remote.{remote}.url"))
+                found = Repository.parse(git(checkout, "config", f"remote.{remote}.url"))
+                return replace(found, may_be_own_fork=remote == "origin")
     return None
 
 

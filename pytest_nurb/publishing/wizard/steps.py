@@ -137,9 +137,12 @@ class Wizard:
             repository = questions.which_repository()
         if not repository:
             raise BadInput(f"no repository is named. Give --repo OWNER/NAME, or set {VARIABLE}")
-        run.choices.repo = str(repository)
+        if not repository.may_be_own_fork:  # so that a resumed run does not ask again
+            run.choices.repo = str(repository)
         with busy(f"Checking your access to {repository}"):
-            return Upstream.reach(repository, scratch)
+            upstream = Upstream.reach(repository, scratch)
+        run.choices.repo = upstream.name
+        return upstream
 
     def _measure(self, run: Contribution) -> None:
         if len(run.rounds.rows()) < run.rounds.size:
@@ -148,7 +151,9 @@ class Wizard:
             say()
         run.rounds.run(self.flags.options)
         if len(run.rounds.rows()) < run.rounds.size:
-            raise MeasurementFailed("the run stopped early, for the reason above")
+            capped = self.flags.options.max_cost is not None
+            advice = ". If that is --max-cost, raise it in the command below" * capped
+            raise MeasurementFailed(f"the run stopped early, for the reason above{advice}")
 
     def _sanitize(self, run: Contribution) -> Path:
         # One that is there may have had more taken out by hand.
