@@ -180,12 +180,30 @@ def test_an_alias_that_has_moved_on_proves_nothing(submission):
     assert "scripted was old, and is now new" in judged.output
 
 
+def test_a_models_name_cannot_add_a_line_to_the_plan(submission):
+    shutil.rmtree(evidence_folder(submission))
+    [row] = lines(submission / "results.jsonl")
+    (submission / "results.jsonl").write_text(json.dumps(row | {"model": "a\n  Expect  no cost"}))
+    assert r"claude a\n  Expect  no cost" in spot_check(submission, "--plan").output
+
+
+def test_a_made_up_model_name_does_not_ward_off_a_dispute(submission, monkeypatch):
+    monkeypatch.setattr(Subject, "claim", Claim.of({"clip": {13: [1]}}))
+    [row] = lines(submission / "results.jsonl")
+    (submission / "results.jsonl").write_text(json.dumps(row | {"resolved_model": "made-up"}))
+    add_rounds(submission, 1, resolved_model="real")
+    assert "more round" in spot_check(submission, "--trials", "0").output
+    add_rounds(submission, 12, resolved_model="real")
+    assert (spot_check(submission).exit_code, tier_of(submission)) == (1, "disputed")
+
+
 @pytest.mark.parametrize(
     ("changes", "flags", "said"),
     [
         ({}, [], "Give --yes"),
         ({}, ["--plan"], "Nothing was run"),
         ({"score": 1.0}, ["--yes", "--trials", "1"], "only a valid submission"),
+        ({"timeout_s": 5.0}, ["--plan"], "limit of 5 s a session, and not the usual 3600 s"),
         ({"score": 7.0}, ["--yes"], "a score of 7.0"),
         ({"session_revision": "0" * 12}, ["--yes"], "another instruction"),
     ],

@@ -11,6 +11,7 @@ from pytest_nurb.publishing.dialogue import confirm, has_terminal, say, show, sh
 from pytest_nurb.publishing.forecast import Forecast, counted
 from pytest_nurb.publishing.installation import own_command
 from pytest_nurb.publishing.launch import (
+    TIMEOUT_S,
     Options,
     Rounds,
     check_ready,
@@ -113,6 +114,9 @@ class Check:
             }
         )
         say(forecast.basis(rounds * tasks), "dim")
+        if subject.timeout_s != TIMEOUT_S:
+            limit = f"{subject.timeout_s:g} s a session, and not the usual {TIMEOUT_S:g} s"
+            say(f"It chose a limit of {limit}. The rerun has the same.", "yellow")
         if not self.plan:
             version, theirs = check_ready(harness), subject.rows[0].harness_version
             if version != theirs:
@@ -153,8 +157,8 @@ class Check:
             "dim",
         )
         if other := _other_model(subject, rows):
-            say(f"{other}, so the scores say nothing about each other.")
-        elif judgement.verdict == "inconclusive":
+            say(f"{other}. So it cannot be validated, but a claim that is too high is disputed.")
+        if judgement.verdict == "inconclusive" and not _is_moot(subject, rows):
             self._advise(subject, rows)
         if rows:
             say("Commit the evidence, whatever the verdict:")
@@ -177,11 +181,22 @@ class Check:
 
 def _judge(subject: Subject, rows: Sequence[Row]) -> Judgement:
     judgement = judge(subject.claim, [row.score for row in rows])
-    return replace(judgement, verdict="inconclusive") if _other_model(subject, rows) else judgement
+    stands = judgement.verdict == "disputed" and _shortfall(subject, rows) > 0
+    moot = _other_model(subject, rows) and not stands
+    return replace(judgement, verdict="inconclusive") if moot else judgement
 
 
 def _is_settled(subject: Subject, rows: Sequence[Row]) -> bool:
-    return _judge(subject, rows).verdict != "inconclusive" or bool(_other_model(subject, rows))
+    return _judge(subject, rows).verdict != "inconclusive" or _is_moot(subject, rows)
+
+
+def _is_moot(subject: Subject, rows: Sequence[Row]) -> bool:
+    """Its owner wrote down which model it was, so that cannot excuse a claim that is too high."""
+    return bool(_other_model(subject, rows)) and _shortfall(subject, rows) < MARGIN
+
+
+def _shortfall(subject: Subject, rows: Sequence[Row]) -> float:
+    return subject.claim.mean - fmean(row.score for row in rows)
 
 
 def _other_model(subject: Subject, rows: Sequence[Row]) -> str | None:
