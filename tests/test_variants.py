@@ -48,7 +48,14 @@ def test_a_skill_is_given_as_it_was_when_the_run_began_and_is_a_row_of_its_own(t
     ]
 
 
-@pytest.mark.parametrize("flag", ["--skill", pytest.param("--nurb", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--skill",
+        "--out",
+        *(pytest.param(each, marks=pytest.mark.thorough) for each in ("--nurb", "--expose")),
+    ],
+)
 def test_the_settings_are_the_users_and_not_those_of_the_checkout(tmp_path, flag):
     for folder, options in (("mine", "--trials 2"), ("nurb", "--trials 5 --cov=nurb")):
         (tmp_path / folder).mkdir()
@@ -57,6 +64,8 @@ def test_the_settings_are_the_users_and_not_those_of_the_checkout(tmp_path, flag
     (tmp_path / "nurb/agents.md").write_text("Mine.")
     path, said = {
         "--skill": ("../nurb/agents.md", "12 sessions would run"),
+        "--out": ("../nurb", "12 sessions would run"),
+        "--expose": ("../nurb", "12 sessions would run"),
         "--nurb": ("../nurb", "ERROR: --nurb ../nurb: "),  # it is no package
     }[flag]
     done = run(tmp_path / "mine", "--harness", "reference", flag, path, "--plan")

@@ -1,6 +1,7 @@
 """The entry point. Every pytest run loads it, so without `--harness` it imports nothing."""
 
 import contextlib
+import os
 from collections.abc import Generator
 from pathlib import Path
 
@@ -26,6 +27,7 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--retry-wait",): ("S", "seconds before the first of those, then 4 times more (default: 10)"),
     ("--plan",): ("", "say what would run, and its likely time and cost, and run nothing"),
 }
+_PATHS = ("--nurb", "--skill", "--out", "--expose")
 _MARKERS = {
     "gate": "the part builds into exactly one valid solid",
     "printability": "nurb's printability rules find nothing",
@@ -87,14 +89,14 @@ def _rejoined(config: pytest.Config) -> list[str] | None:
     """The command line with `--nurb=PATH` for `--nurb PATH`, if it has any such.
 
     Before it loads a plugin, pytest takes PATH for a test's. It would then follow the settings and
-    conftest.py of nurb's checkout, and not the user's own, which may hold a budget.
+    conftest.py found there, and not the user's own, which may hold a budget.
     """
     if getattr(config.known_args_namespace, "nurb_harness", None) is None:
         return None
     given = list(map(str, config.invocation_params.args))
     args: list[str] = []
     for word in given:
-        if args and args[-1] in ("--nurb", "--skill") and not word.startswith("-"):
+        if args and args[-1] in _PATHS and not word.startswith("-") and os.path.lexists(word):
             args[-1] += f"={word}"
         else:
             args.append(word)
