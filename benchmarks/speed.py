@@ -108,8 +108,7 @@ def _times(samples: Sequence[Sample], folder: Path) -> Iterator[Figure]:
     middle = sorted(range(len(ours)), key=ours.__getitem__)[len(ours) // 2]
     typical = samples[middle]
     yield Figure(f"seconds for the median part, {typical.name}", ours[middle])
-    cold = _seconds(partial(_grade_in_cold_processes, typical), 3)
-    yield Figure("throughput / a cold build and a cold scorer", cold / ours[middle], at_least=10)
+    yield Figure("throughput / a cold build and a cold scorer", _speed_up(typical), at_least=10)
     command = [Path(sys.executable).with_name("pytest-nurb"), "grade", typical.instance.task.name]
     command += [typical.project, "--seed", str(typical.instance.seed)]
     bare = _seconds(partial(_run, sys.executable, "-c", "import cadquery"), 3) + floors[middle]
@@ -142,6 +141,15 @@ def _builds(sample: Sample, folder: Path) -> Iterator[tuple[str, str, dict[str, 
         recipe = Recipe.at(sample.instance, candidate, values)
         project = candidate.copy(Path(tempfile.mkdtemp(dir=folder)), recipe.measurements)
         yield str(project), candidate.part, dict(recipe.overrides)
+
+
+def _speed_up(sample: Sample) -> float:
+    """By turns, so that both meet the same machine."""
+    with Grader() as grader:
+        warm = partial(grader.grade, sample.instance, sample.project)
+        warm()
+        cold = partial(_grade_in_cold_processes, sample)
+        return median(_seconds(cold) / _seconds(warm, 5) for _ in range(5))
 
 
 def _grade_in_cold_processes(sample: Sample) -> None:

@@ -1,5 +1,6 @@
 """A built part, and the questions that a check can ask of it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -136,11 +137,15 @@ class Part:
         """The gauge is wholly empty."""
         return _nothing_left(gauge ^ self.body, "open space", "material", about)
 
-    def fills(self, gauge: Gauge, about: str) -> Verdict:
-        """The gauge is wholly solid."""
+    def fills(self, gauge: Gauge, about: str, apart_from: Iterable[Gauge] = ()) -> Verdict:
+        """The gauge is wholly solid, apart from what lies in those others."""
         if gauge.is_empty():
             return fault("solid material", "no room for any", self.box.middle, about)
-        return _nothing_left(gauge - self.body, "solid material", "a gap", about)
+        gaps = gauge - self.body
+        # Taken from the gaps, which is far quicker than from the gauge: little is left to cut.
+        for allowed in apart_from:
+            gaps = gaps if gaps.is_empty() else gaps - allowed
+        return _nothing_left(gaps, "solid material", "a gap", about)
 
     def _end_off_by(self, axis: Axis, expected: float) -> Gauge:
         """The slab between the far end of the bounding box and where it should be."""

@@ -92,9 +92,14 @@ def grow(region: Region, by: float) -> Region:
 
     shapely's own buffer first simplifies by 1% of the distance, which eats the tolerance.
     """
-    return from_contours(
-        to_contours(region).simplify(_IN_LINE).offset(by, quality=sides_for(abs(by)))
-    )
+    return grow_in_steps(region, [by])
+
+
+def grow_in_steps(region: Region, steps: Sequence[float]) -> Region:
+    contours = to_contours(region)
+    for by in steps:
+        contours = contours.simplify(_IN_LINE).offset(by, quality=sides_for(abs(by)))
+    return from_contours(contours)
 
 
 def thick(region: Region, thickness: float) -> Region:
@@ -117,18 +122,19 @@ def fit_circle(points: Points) -> tuple[Point2, float]:
 
 
 def to_contours(region: Region) -> CrossSection:
-    areas = [shapely.orient_polygons(piece) for piece in pieces(region)]
-    return CrossSection([np.array(ring.coords)[:-1] for ring in shapely.get_rings(areas)])
+    rings = shapely.get_rings(shapely.orient_polygons(pieces(region)))
+    return CrossSection([shapely.get_coordinates(ring)[:-1] for ring in rings])
 
 
 def from_contours(contours: CrossSection) -> Region:
     areas = []
     for piece in contours.decompose():
-        rings = [shapely.LinearRing(ring) for ring in piece.to_polygons() if len(ring) > 2]
-        rings.sort(key=lambda ring: -Polygon(ring).area)
+        rings = [shapely.linearrings(ring) for ring in piece.to_polygons() if len(ring) > 2]
+        if len(rings) > 1:
+            rings.sort(key=lambda ring: -Polygon(ring).area)
         if rings:
-            areas.append(Polygon(rings[0], rings[1:]))
-    region = shapely.MultiPolygon(areas)
+            areas.append(shapely.polygons(rings[0], rings[1:] or None))
+    region: Region = shapely.multipolygons(areas) if areas else shapely.MultiPolygon()
     if region.is_valid:
         return region
     return shapely.make_valid(region, method="structure", keep_collapsed=False)

@@ -7,7 +7,7 @@ exact set of centres where it fits and is stopped; only that small set is then s
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import shapely
@@ -26,7 +26,7 @@ from pytest_nurb.geometry.regions import (
     spot,
 )
 from pytest_nurb.geometry.slices import Slices
-from pytest_nurb.geometry.space import PLAY, Point, Point2, Span, Y
+from pytest_nurb.geometry.space import CHORD, PLAY, Point, Point2, Span, Y
 from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, fault
 
 LEDGE = 0.3
@@ -35,6 +35,7 @@ LEDGE = 0.3
 _SPACING = 0.04
 _MOST_SAMPLES = 1500
 _MOST_TRIES = 25
+_FEW = 4
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ def retains(part: Part, bundle: Bundle, obstacle: Region | None = None) -> Verdi
     if obstacle is None:
         return search.best(places)[0]
     keep_out = grow(obstacle, bundle.diameter / 2 - bundle.intrusion - PLAY)
+    if not places.intersects(keep_out):
+        return search.best(places)[0]
     verdict, _ = search.best(places.difference(keep_out), explain=False)
     if verdict:
         return verdict
@@ -125,7 +128,7 @@ class _Search:
             depths.append(shapely.length(shapely.shortest_line(self.material, moved)))
         order = np.lexsort((np.max(depths, axis=0), -np.min(lengths, axis=0).round(3)))
         # The first few nearly always do, and the rest are judged in bulk.
-        for some in np.split(centres[order], range(4, len(order), 200)):
+        for some in np.split(centres[order], range(_FEW, len(order), 200)):
             yield from map(tuple, some[_lie_on(self.material, self.bundle, some)].tolist())
 
     def _held_along(self, centre: Point2) -> Verdict:
@@ -170,12 +173,27 @@ def _lie_on(material: Region, bundle: Bundle, centres: Points) -> NDArray[np.boo
     Balanced on the edge of a lip, above a channel too narrow for it, it is also stopped both
     ways. That must not count, or no channel could ever be too tight.
     """
-    outline = shapely.get_coordinates(disc((0, -bundle.nudge), 2 * bundle.reach))
-    supports = shapely.intersection(material, shapely.polygons(centres[:, None] + outline))
+    lies = np.ones(len(centres), dtype=bool)
+    if len(centres) > _FEW:  # no disc meets more than all of them together do
+        swept = shapely.multipoints(centres).convex_hull.buffer(bundle.reach + CHORD, quad_segs=64)
+        lies = _supported(material & translate(swept, 0, -bundle.nudge), bundle, centres)
+    discs = shapely.polygons(centres[lies, None] + _moved_down(bundle))
+    lies[lies] = _supported(shapely.intersection(material, discs), bundle, centres[lies])
+    return lies
+
+
+def _supported(
+    supports: Region | NDArray[np.object_], bundle: Bundle, centres: Points
+) -> NDArray[np.bool_]:
     # Where there is no support its bounds are NaN, of which neither test is true.
     left, low, right, high = shapely.bounds(supports).T
     wide = np.hypot(right - left, high - low) >= LEDGE * bundle.diameter
     return np.asarray((left <= centres[:, 0]) | wide)
+
+
+@lru_cache(maxsize=16)
+def _moved_down(bundle: Bundle) -> Points:
+    return np.asarray(shapely.get_coordinates(disc((0, -bundle.nudge), 2 * bundle.reach)))
 
 
 def _samples(places: Region) -> Points:

@@ -18,6 +18,7 @@ from pytest_nurb.geometry.regions import (
     edge_points,
     fit_circle,
     grow,
+    grow_in_steps,
     middle,
     openings,
     pieces,
@@ -156,8 +157,9 @@ def _snug_places(sections: list[Region], diameter: float) -> list[Point2]:
         return []
     radius = diameter / 2
     window = material.envelope.buffer(diameter, join_style="mitre")
-    # In two steps: closing a bore to a speck in one makes every side cross every other.
-    admits = window.difference(grow(grow(material, 0.85 * radius), 0.15 * radius - PLAY / 2))
+    # In steps: closing a bore to a speck in one makes every side cross every other.
+    steps = 0.7 * radius, 0.22 * radius, 0.08 * radius - PLAY / 2
+    admits = window.difference(grow_in_steps(material, steps))
     roomy = window.difference(grow(material, radius + 0.1))
     places = []
     for snug in pieces(admits.difference(grow(roomy, 0.3))):

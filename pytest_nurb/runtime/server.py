@@ -24,6 +24,8 @@ importlib.import_module(sys.argv.pop()).main()
 """
 # A thread pool made before a fork deadlocks in the child.
 _FORK_SAFE = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+# A heap of huge pages forks in half the time.
+_QUICK_FORK = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _FROM_OUTSIDE = (-signal.SIGKILL, -signal.SIGTERM)
 
 
@@ -90,7 +92,7 @@ class _Running:
         try:
             self.process = subprocess.Popen(
                 [*launch.python, "-P", "-c", _BOOT, str(reply_end), launch.module, package],
-                env={**launch.environment, **_FORK_SAFE},
+                env={**_QUICK_FORK, **launch.environment, **_FORK_SAFE},
                 stdin=subprocess.PIPE,
                 stdout=self._log,
                 stderr=self._log,

@@ -155,8 +155,8 @@ def hole(part: Part, size: Size) -> Iterator[Verdict]:
     bore = g.pin(centre, size.hole + PLAY, Z, part.box.z.inset(-1))
     cut = POLISH + PLAY
     rim = g.disc(centre, size.hole), g.disc(centre, size.hole + 2 * cut)
-    around = (clip.tab_core ^ clip.hole_zone) - bore - g.taper(*rim, Span(top - cut, top))
-    yield part.fills(around, "round the hole")
+    polish = g.taper(*rim, Span(top - cut, top))
+    yield part.fills(clip.tab_core ^ clip.hole_zone, "round the hole", apart_from=[bore, polish])
 
 
 @check("Nothing stands in the channel or reaches over it: its top is open.", needs=[floor])
