@@ -175,7 +175,7 @@ def _lie_on(material: Region, bundle: Bundle, centres: Points) -> NDArray[np.boo
     """
     lies = np.ones(len(centres), dtype=bool)
     if len(centres) > _FEW:  # no disc meets more than all of them together do
-        swept = shapely.multipoints(centres).convex_hull.buffer(bundle.reach + CHORD, quad_segs=64)
+        swept = shapely.LineString(centres).convex_hull.buffer(bundle.reach + CHORD, quad_segs=64)
         lies = _supported(material & translate(swept, 0, -bundle.nudge), bundle, centres)
     discs = shapely.polygons(centres[lies, None] + _moved_down(bundle))
     lies[lies] = _supported(shapely.intersection(material, discs), bundle, centres[lies])
