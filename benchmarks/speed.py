@@ -127,12 +127,21 @@ def _floors_and_grades(samples: Sequence[Sample], folder: Path) -> tuple[list[fl
         subprocess.Popen(script, env=nurb_launch().environment, text=True, **pipes) as floor,  # type: ignore[call-overload]
         Grader() as grader,
     ):
-        for sample in (samples[0], *samples):  # the first only warms both up
+
+        def both(sample: Sample) -> tuple[float, float]:
             print(json.dumps(list(_builds(sample, folder))), file=floor.stdin, flush=True)
-            floors.append(float(floor.stdout.readline()))
-            ours.append(_seconds(partial(grader.grade, sample.instance, sample.project)))
+            least = float(floor.stdout.readline())
+            return least, _seconds(partial(grader.grade, sample.instance, sample.project))
+
+        both(samples[0])  # only to warm them up
+        for sample in samples:
+            turns = [both(sample)]
+            # A pause of the machine's can double a short time, and so move the median part.
+            turns += [both(sample) for _ in range(2 if turns[0][1] < 2 else 0)]
+            floors.append(median(least for least, _ in turns))
+            ours.append(median(grade for _, grade in turns))
             typer.echo(f"{floors[-1]:6.2f} {ours[-1]:6.2f}  {sample.name}", err=True)
-    return floors[1:], ours[1:]
+    return floors, ours
 
 
 def _builds(sample: Sample, folder: Path) -> Iterator[tuple[str, str, dict[str, float]]]:
