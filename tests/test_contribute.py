@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
 from pytest_nurb.errors import BadInput
+from pytest_nurb.publishing.installation import own_command
 from pytest_nurb.publishing.wizard.agents import Menu
 from pytest_nurb.publishing.wizard.contribution import Contribution, unpublished
 from pytest_nurb.publishing.wizard.repository import Repository, usual_repository
@@ -453,3 +454,10 @@ def test_a_download_that_is_cut_short_runs_nothing(tmp_path):
     assert output(len(script)) == b"ran\n"
     lengths = {*range(0, len(script), 23), *range(len(script) - 80, len(script))}
     assert set(map(output, lengths)) == {b""}
+
+
+@pytest.mark.parametrize(("prefix", "by_uvx"), [("archive-v0/x1", True), ("py311", False)])
+def test_only_uvs_own_cache_resumes_through_uvx(tmp_path, monkeypatch, prefix, by_uvx):
+    (tmp_path / "CACHEDIR.TAG").touch()  # tox has one too
+    monkeypatch.setattr("sys.prefix", str(tmp_path / prefix))
+    assert own_command("contribute").startswith("uvx ") == by_uvx

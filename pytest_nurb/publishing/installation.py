@@ -35,11 +35,16 @@ def own_command(*arguments: str | Path) -> str:
     """It starts this very version: a later one might not resume what this one began."""
     script = Path(sys.executable).with_name("pytest-nurb")
     words = ["pytest-nurb"]
-    # uvx keeps its environments in its cache, and puts them on PATH only while they run.
-    if any((folder / "CACHEDIR.TAG").is_file() for folder in Path(sys.prefix).parents):
+    if _is_of_uvx(Path(sys.prefix)):
         source = origin()
         pinned = f"pytest-nurb=={distribution('pytest-nurb').version}"
         words = ["uvx", "--from", source.requirement if source else pinned, "pytest-nurb"]
     elif script.is_file() and Path(shutil.which("pytest-nurb") or "").resolve() != script.resolve():
         words = [str(script)]
     return shlex.join([*words, *map(str, arguments)])
+
+
+def _is_of_uvx(environment: Path) -> bool:
+    """uvx keeps its environments in its cache, and puts them on PATH only while they run."""
+    buckets = (p for p in environment.parents if p.name.startswith(("archive-v", "environments-v")))
+    return any(bucket.with_name("CACHEDIR.TAG").is_file() for bucket in buckets)
