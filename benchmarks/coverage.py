@@ -102,7 +102,7 @@ def of_difference(agent: str, shape: Shape, repeats: int) -> Coverage:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=2000)
+    parser.add_argument("--repeats", type=int, default=1000)
     repeats = parser.parse_args().repeats
     for title, measure in (("report", of_score), ("compare", of_difference)):
         found = {agent: [measure(agent, shape, repeats) for shape in SHAPES] for agent in AGENTS}

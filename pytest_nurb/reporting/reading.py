@@ -161,7 +161,8 @@ def _fault(text: str, error: ValidationError) -> str:
 
 def _tell_timeouts_apart(trials: Sequence[Trial]) -> None:
     """Two people's published timeouts can be equal to the byte. Their runs' other rows are not."""
-    published = [trial for trial in trials if trial.id.startswith(BY_CONTENT)]
+    runs = {trial.run for trial in trials if trial.censored}
+    published = [t for t in trials if t.id.startswith(BY_CONTENT) and t.run in runs]
     finished = sorted((t for t in published if not t.censored), key=lambda t: t.key, reverse=True)
     firsts = {(trial.run, trial.agent.asked): trial for trial in finished}
     met: dict[tuple[str, object], str] = {}
