@@ -15,8 +15,8 @@ from pytest_nurb.publishing.spot_check.match import MARGIN, Claim, judge, rounds
 from pytest_nurb.publishing.spot_check.subject import Subject
 from pytest_nurb.publishing.submission import submit
 from pytest_nurb.reporting.reading import read_results
-from pytest_nurb.reporting.tiers import evidence_folder, tier_of
-from tests.batches import CLIP, contents, lines
+from pytest_nurb.reporting.tiers import content_digest, evidence_folder, tier_of
+from tests.batches import CLIP, contents, lines, published_row, store
 from tests.contributors import GIVES_UP, NURB, Contributor
 from tests.runs import writes
 from tests.stand_in import fails
@@ -228,3 +228,11 @@ def test_rows_that_the_agent_cannot_repeat_are_disputed_and_it_stops_there(tmp_p
     done = user.run(planted, "--trials", 20, "--yes", program=SPOT_CHECK)
     assert (done.status, tier_of(planted)) == (1, "disputed"), done.output
     assert user.sessions - len(seeds) == len(set(record(planted)["seeds"])) < 6
+
+
+def test_regrading_a_submission_leaves_its_content_as_it_was(tmp_path):
+    store(tmp_path, published_row("no_such_task", 1), None)
+    before = content_digest(tmp_path)
+    assert CliRunner().invoke(app, ["regrade", str(tmp_path)]).exit_code == 0
+    assert (tmp_path / "not_regraded.jsonl").exists()
+    assert content_digest(tmp_path) == before

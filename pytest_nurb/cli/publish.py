@@ -39,7 +39,8 @@ def publish(
         if verdicts is None and (usual := submissions.parent / "verdicts.toml").is_file():
             verdicts = usual
         plan = site.plan_for(verdicts, geometry, gallery, task, workers)
-        board = Board(_models_results(submissions, regraded), pool_harness_versions)
+        results = _models_results(submissions, regraded)
+        board = Board(results, pool_harness_versions, tasks=core_tasks())
         check_usable(out)
         write_report(markdown(board), report)
         site.write_site(board, out, replace(plan, featured=core_tasks()))

@@ -20,7 +20,10 @@ _BY_VERDICT: dict[str, Tier] = {
     "inconclusive": "self-reported",
 }
 # What looking at a submission, or regrading it, leaves in its folder.
-_LITTER = (".DS_Store", "__pycache__", ".locks", "regraded.jsonl")
+_LITTER = (
+    *(".DS_Store", "__pycache__", ".locks"),
+    *(".regrade.lock", "regraded.jsonl", "not_regraded.jsonl"),
+)
 
 
 def tier_of(run: Path) -> Tier:
