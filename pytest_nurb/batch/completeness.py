@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pytest_nurb.batch.inputs import counted
 from pytest_nurb.grading.grade import Record
+from pytest_nurb.reporting.counts import counted
 from pytest_nurb.results.shards import Key, Shard, ShardNote
 
 MERGED = "merged.json"
@@ -43,7 +43,7 @@ def had_no_share(notes: Sequence[ShardNote]) -> bool:
 
 def gaps(missing: set[Key], ungraded: set[Key], notes: Sequence[ShardNote]) -> Iterator[str]:
     if ungraded:
-        yield f"{counted([*ungraded], 'session')} finished, with no grade: {_names(ungraded)}"
+        yield f"{counted(ungraded, 'session')} finished, with no grade: {_names(ungraded)}"
     left = missing - ungraded
     for note in notes:
         # With more shards than trials, the rest have no share.
@@ -51,10 +51,10 @@ def gaps(missing: set[Key], ungraded: set[Key], notes: Sequence[ShardNote]) -> I
             shard = Shard(index, note.count)
             if own := shard.share(note.trials) & left:
                 state = "has no score for" if index in note.indexes else "is missing, with"
-                yield f"shard {shard} {state} {counted([*own], 'trial')}: {_names(own)}"
+                yield f"shard {shard} {state} {counted(own, 'trial')}: {_names(own)}"
                 left -= own
     if left:
-        yield f"no score for {counted([*left], 'trial')}: {_names(left)}"
+        yield f"no score for {counted(left, 'trial')}: {_names(left)}"
 
 
 def _names(keys: set[Key]) -> str:

@@ -1,7 +1,5 @@
 """Everything that a run's folder holds, read without changing it or following a link."""
 
-import contextlib
-import fcntl
 import hashlib
 import json
 import os
@@ -22,7 +20,7 @@ from pytest_nurb.grading.grade import WITNESSES, Record
 from pytest_nurb.results.finding import ERRORS, REGRADED, RESULTS
 from pytest_nurb.results.rows import Attempt, ErrorRow, Row
 from pytest_nurb.results.shards import SHARD, Key, ShardNote
-from pytest_nurb.results.store import RunFolder, Stored, load, run_label
+from pytest_nurb.results.store import RunFolder, Stored, is_locked, load, run_label
 from pytest_nurb.runtime.protocol import MB
 
 DUPLICATES = "duplicates.jsonl"
@@ -154,14 +152,9 @@ def _entries(folder: Path) -> Iterator[Path]:
 
 
 def _refuse_if_running(run: Path) -> None:
-    # Opened only to read: taking the lock as a run does would write to the folder.
     for lock in run.glob(".locks/*-trial*"):
-        if lock.is_file() and not lock.is_symlink():
-            with contextlib.suppress(FileNotFoundError), lock.open("rb") as file:
-                try:
-                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    raise BadInput(f"{run} is still running {lock.name}. Wait for it") from None
+        if lock.is_file() and not lock.is_symlink() and is_locked(lock):
+            raise BadInput(f"{run} is still running {lock.name}. Wait for it")
 
 
 def _lines(path: Path) -> list[bytes]:

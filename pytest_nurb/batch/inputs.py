@@ -1,6 +1,5 @@
 """Reading a user's JSON, and saying plainly what is wrong with it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -23,7 +22,3 @@ def read_input(path: Path, most_mb: int) -> str:
 
 def complaints(error: ValidationError) -> list[str]:
     return [": ".join([*map(str, each["loc"][:1]), each["msg"]]) for each in error.errors()]
-
-
-def counted(things: Sequence[object], noun: str) -> str:
-    return f"{len(things)} {noun}{'' if len(things) == 1 else 's'}"

@@ -23,9 +23,9 @@ def batch(
     from tabulate import tabulate
 
     from pytest_nurb.batch.folder import BatchFolder
-    from pytest_nurb.batch.inputs import counted
     from pytest_nurb.batch.manifest import read_manifest
     from pytest_nurb.files import printable
+    from pytest_nurb.reporting.counts import counted
 
     with plain_errors():
         folder = BatchFolder(out)

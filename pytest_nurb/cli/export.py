@@ -88,10 +88,10 @@ def harbor(
     import math
     import shlex
 
-    from pytest_nurb.batch.inputs import counted
     from pytest_nurb.publishing.harbor.contents import HarborTask
     from pytest_nurb.publishing.harbor.folder import write_tasks
     from pytest_nurb.publishing.harbor.leaks import find_leaks
+    from pytest_nurb.reporting.counts import counted
     from pytest_nurb.runtime.environment import ensure_runtime
     from pytest_nurb.task.discovery import select_tasks
     from pytest_nurb.task.seeds import parse_seeds

@@ -30,8 +30,8 @@ def publish(
     workers: WorkersOption = None,
 ) -> None:
     """Regenerate REPORT.md and the site from submissions/, with any verdicts.toml beside it."""
-    from pytest_nurb.batch.inputs import counted
     from pytest_nurb.reporting.board import Board, core_tasks
+    from pytest_nurb.reporting.counts import counted
     from pytest_nurb.reporting.markdown import markdown, write_report
     from pytest_nurb.site.folder import check_usable
 

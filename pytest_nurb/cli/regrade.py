@@ -43,7 +43,7 @@ def regrade(
 
 
 def _report(done: "Regrading") -> Iterator[str]:
-    from pytest_nurb.batch.inputs import counted
+    from pytest_nurb.reporting.counts import counted
     from pytest_nurb.results.finding import REGRADED
 
     earlier = f", {done.resumed} from an earlier regrade" if done.resumed else ""

@@ -39,8 +39,8 @@ def validate(
     workers: WorkersOption = None,
 ) -> None:
     """Check submissions and regrade every part. Exits 0 if valid, 1 if not, and 2 on error."""
-    from pytest_nurb.batch.inputs import counted
     from pytest_nurb.publishing import validation
+    from pytest_nurb.reporting.counts import counted
 
     with plain_errors():
         done = validation.validate(
@@ -60,6 +60,6 @@ def validate(
     if done.errors:
         typer.echo(f"Not checked: {counted(done.errors, 'part')} could not be regraded")
         raise typer.Exit(2)
-    rows = counted(range(done.rows), "row")
+    rows = counted(done.rows, "row")
     checked = f"Valid: {counted(done.submissions, 'submission')}, {rows} regraded"
     typer.echo(checked if done.submissions else "There is no submission to check")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from pytest_nurb.reporting.counts import counted
 from pytest_nurb.results.rows import Row
 
 _GUESS_S = 600
@@ -43,7 +44,3 @@ class Forecast:
 def _roughly(seconds: float) -> str:
     hours, minutes = divmod(max(1, round(seconds / 60)), 60)
     return " ".join(f"{n} {unit}" for n, unit in ((hours, "h"), (minutes, "min")) if n)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

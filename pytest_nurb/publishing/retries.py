@@ -11,9 +11,7 @@ from pytest_nurb.harness._supervisor import TRANSCRIPT, Exit
 from pytest_nurb.publishing.layout import Finding, Lines, folder_of, is_aside, trial_folders
 from pytest_nurb.results.rows import Attempt, ErrorRow, Row, Session
 from pytest_nurb.results.store import Stored, load
-
-# How a run records a reboot between a session's end and its grading.
-_GONE = "its project is gone"
+from pytest_nurb.trial.runner import PROJECT_GONE
 
 
 class Retries:
@@ -27,7 +25,9 @@ class Retries:
         self._gone = {
             error.session_id: error
             for error in errors
-            if error.during == "grading" and error.error.startswith(_GONE) and self._rival(error)
+            if error.during == "grading"
+            and error.error.startswith(PROJECT_GONE)
+            and self._rival(error)
         }
         self._lost, self._duplicates = dict(self._gone), set[str]()
         self.notes: list[Finding] = []

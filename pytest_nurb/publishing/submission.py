@@ -1,7 +1,6 @@
 """Turning a finished run into a submission. The run itself is only read."""
 
 import contextlib
-import fcntl
 import json
 import os
 import tempfile
@@ -35,7 +34,7 @@ from pytest_nurb.publishing.sanitizer import Sanitizer
 from pytest_nurb.results.finding import ERRORS, RESULTS, run_folders
 from pytest_nurb.results.rows import ErrorRow, Row
 from pytest_nurb.results.shards import SHARD, ShardNote
-from pytest_nurb.results.store import load, save
+from pytest_nurb.results.store import is_locked, load, save
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Task
 
@@ -112,12 +111,8 @@ def _check_shards(run: Path, rows: Iterable[Row]) -> None:
 
 
 def _is_held(lock: Path) -> bool:
-    """Not through filelock, which would write to the run."""
-    try:
-        with lock.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
+    with contextlib.suppress(OSError):
+        return is_locked(lock)
     return False
 
 

@@ -13,6 +13,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.reporting import figures
 from pytest_nurb.reporting.board import Board
+from pytest_nurb.reporting.counts import counted
 from pytest_nurb.reporting.difference import Difference, Scores, Verdict
 from pytest_nurb.reporting.intervals import Cell
 from pytest_nurb.reporting.reading import Results
@@ -142,9 +143,9 @@ class Comparison:
         costs = [_cost(row, self.shared) for row in (self.a, self.b)]
         price = "" if None in costs else figures.dollars(trials * sum(filter(None, costs)))
         return (
-            f"If these scores hold, {trials} more trial{'s' * (trials > 1)} for each would "
-            f"settle it: --trials {self.whole.trials_per_instance} on {seeds} new "
-            f"seed{'s' * (seeds > 1)}{price and f', about {price} in all'}."
+            f"If these scores hold, {counted(trials, 'more trial')} for each would settle it: "
+            f"--trials {self.whole.trials_per_instance} on {counted(seeds, 'new seed')}"
+            f"{price and f', about {price} in all'}."
         )
 
     def _notes(self) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from tabulate import tabulate
 
+from pytest_nurb.reporting.counts import counted
 from pytest_nurb.reporting.durations import duration
 from pytest_nurb.results.rows import Row
 
@@ -54,7 +55,7 @@ def _total(forecasts: Sequence[_Forecast], workers: int, timeout_s: float) -> st
         return "No session would run, so nothing would be spent."
     at_once = min(workers, sessions)
     most = duration(-(-sessions // at_once) * timeout_s)
-    opening = f"{sessions} session{'s' * (sessions > 1)} would run, {at_once} at a time."
+    opening = f"{counted(sessions, 'session')} would run, {at_once} at a time."
     if not forecasts[0].rows:
         return f"{opening} With no earlier rows, the cost is unknown, and the time at most {most}."
     seconds = sum(each.sessions * (each.seconds or 0) for each in forecasts) / at_once

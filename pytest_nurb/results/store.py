@@ -1,6 +1,7 @@
 """One run's folder. Any number of workers and runs may write to it at once."""
 
 import contextlib
+import fcntl
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from pydantic import ValidationError
 
 from pytest_nurb.files import digest, read_text, write_whole
 from pytest_nurb.grading.grade import WITNESSES, Record
+from pytest_nurb.results.finding import ERRORS, RESULTS
 from pytest_nurb.results.rows import ErrorRow, Row
 
 Stored = TypeVar("Stored", bound=Record)
@@ -41,17 +43,27 @@ def read_lines(kind: type[Stored], path: Path) -> Iterator[Stored]:
             yield kind.model_validate_json(line.decode("utf-8-sig"))
 
 
+def is_locked(lock: Path) -> bool:
+    """Opened only to read: taking the lock as a run does would write to its folder."""
+    with contextlib.suppress(FileNotFoundError), lock.open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
 
     @property
     def results(self) -> Path:
-        return self.path / "results.jsonl"
+        return self.path / RESULTS
 
     @property
     def errors(self) -> Path:
-        return self.path / "errors.jsonl"
+        return self.path / ERRORS
 
     @property
     def unreadable(self) -> Path:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import jinja2
 
-from pytest_nurb.batch.inputs import counted
 from pytest_nurb.grading.grade import STAGES
 from pytest_nurb.reporting import figures
+from pytest_nurb.reporting.counts import counted
 from pytest_nurb.reporting.durations import duration
 from pytest_nurb.reporting.standing import MARKS
 from pytest_nurb.reporting.trials import Trial

@@ -20,6 +20,9 @@ from pytest_nurb.trial.coordinator import Coordinator
 from pytest_nurb.trial.custody import attempts_aside, bring_home
 from pytest_nurb.trial.hub import Link
 
+PROJECT_GONE = "its project is gone"
+"""After a reboot between a session's end and its grading. Stored errors are known by this."""
+
 
 class NotStarted(Exception):
     """The run had stopped starting sessions."""
@@ -81,7 +84,7 @@ class Runner:
         try:
             bring_home(path)
             if not (path / "project").is_dir():
-                raise MeasurementFailed("its project is gone. Move its folder away to run it again")
+                raise MeasurementFailed(f"{PROJECT_GONE}. Move its folder away to run it again")
             grade = self.coordinator.grade(instance.task.locator, instance.seed, path / "project")
         except (MeasurementFailed, OSError) as error:
             raise self._not_scored(self._grading_failed(session, error, path)) from error

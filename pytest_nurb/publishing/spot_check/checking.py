@@ -8,7 +8,7 @@ from statistics import fmean
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.harness._base import Harness
 from pytest_nurb.publishing.dialogue import confirm, has_terminal, say, show, show_facts
-from pytest_nurb.publishing.forecast import Forecast, counted
+from pytest_nurb.publishing.forecast import Forecast
 from pytest_nurb.publishing.installation import own_command
 from pytest_nurb.publishing.launch import (
     TIMEOUT_S,
@@ -32,6 +32,7 @@ from pytest_nurb.publishing.spot_check.match import (
     rounds_to_a_verdict,
 )
 from pytest_nurb.publishing.spot_check.subject import Subject
+from pytest_nurb.reporting.counts import counted
 from pytest_nurb.results.rows import Row
 
 _USUAL_MOST = 10

@@ -9,10 +9,11 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.harness._base import DEFAULT
 from pytest_nurb.publishing.dialogue import STYLE, answer, say
-from pytest_nurb.publishing.forecast import Forecast, counted
+from pytest_nurb.publishing.forecast import Forecast
 from pytest_nurb.publishing.wizard.agents import Found
 from pytest_nurb.publishing.wizard.contribution import MOST_ROUNDS, Contribution
 from pytest_nurb.publishing.wizard.repository import Repository
+from pytest_nurb.reporting.counts import counted
 
 _OTHER = ""
 _LONG_MENU = 15

@@ -8,7 +8,6 @@ from statistics import fmean
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import walk
 from pytest_nurb.publishing.dialogue import busy, confirm, has_terminal, say, show, show_facts
-from pytest_nurb.publishing.forecast import counted
 from pytest_nurb.publishing.installation import own_command
 from pytest_nurb.publishing.launch import holding
 from pytest_nurb.publishing.submission import submit
@@ -18,6 +17,7 @@ from pytest_nurb.publishing.wizard.choosing import Flags, choose, forecast_for
 from pytest_nurb.publishing.wizard.contribution import RECORD, Contribution, usual_out
 from pytest_nurb.publishing.wizard.github import Upstream
 from pytest_nurb.publishing.wizard.repository import VARIABLE, Repository, usual_repository
+from pytest_nurb.reporting.counts import counted
 from pytest_nurb.reporting.table import task_table
 from pytest_nurb.results.rows import Row
 from pytest_nurb.trial.sandbox import why_not_bwrap
