@@ -148,7 +148,7 @@ def _builds(sample: Sample, folder: Path) -> Iterator[tuple[str, str, dict[str, 
     candidate = Candidate(sample.instance, sample.project)
     for values in every_size(sample.instance):
         recipe = Recipe.at(sample.instance, candidate, values)
-        project = candidate.copy(Path(tempfile.mkdtemp(dir=folder)), recipe.measurements)
+        project = recipe.project(candidate, Path(tempfile.mkdtemp(dir=folder)))
         yield str(project), candidate.part, dict(recipe.overrides)
 
 

@@ -9,15 +9,15 @@ from pytest_nurb.grading.witness import MAX_TRIANGLES
 from pytest_nurb.proof.case import covers, dimension
 from pytest_nurb.proof.declared import CaseFile
 from pytest_nurb.proof.source import Source
-from tests.variations import AS_NURBS, TASKS, TRANSLATED, public, sampled, varied
+from tests.variations import AS_NURBS, HARD, TASKS, TRANSLATED, public, sampled, varied
 
-FILES = {task: CaseFile.of(public(task).task) for task in TASKS}
+FILES = {task: CaseFile.of(public(task).task) for task in TASKS + HARD}
 
 
-def names():
+def names(tasks):
     """By name, so that collecting them rewrites no source."""
-    for task, file in FILES.items():
-        for name, table in file.tables.items():
+    for task in tasks:
+        for name, table in FILES[task].tables.items():
             for side, end in enumerate([""] if table.inside is None else ["-inside", "-outside"]):
                 yield pytest.param(task, name, side, id=f"{task}-{name}{end}")
 
@@ -33,7 +33,7 @@ def assert_as_labelled(case, failed):
     assert found - optional == required, "\n".join(map(str, failed.values()))
 
 
-@pytest.mark.parametrize(("task", "name", "side"), list(names()))
+@pytest.mark.parametrize(("task", "name", "side"), [*names(TASKS), *sampled(names(HARD), 6)])
 def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
     case = labelled(task, name, side)
     failed = failed_checks(public(task), case.files)
@@ -48,14 +48,16 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
             assert check.at or "measurements.toml" in check.message
 
 
-@pytest.mark.parametrize(("task", "name", "side"), sampled(names(), every=11))
+@pytest.mark.parametrize(
+    ("task", "name", "side"), [*sampled(names(TASKS), 11), *sampled(names(HARD), 40)]
+)
 def test_storage_and_position_change_no_verdict(failed_checks, task, name, side):
     case, path = labelled(task, name, side), public(task).part_path
     moved = Source(case.files[path]).finished_with(f"{TRANSLATED}\n{AS_NURBS}").with_imports()
     assert_as_labelled(case, failed_checks(public(task), {**case.files, path: moved.text}))
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASKS + HARD)
 def test_every_check_has_a_pair_on_each_side_of_its_tolerance(task):
     paired = {case.fails[0] for case in FILES[task].tables.values() if case.inside is not None}
     assert paired == {check.name for check in public(task).task.checks}

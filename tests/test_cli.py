@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from pytest_nurb.cli import app
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import prompt, write_files
-from tests.variations import TASKS
+from tests.variations import EVERY_TASK
 
 
 def cli(*arguments):
@@ -16,7 +16,7 @@ def cli(*arguments):
 
 
 def test_list_names_every_task():
-    assert [line.split()[0] for line in cli("list").stdout.splitlines()[2:]] == TASKS
+    assert [line.split()[0] for line in cli("list").stdout.splitlines()[2:]] == EVERY_TASK
 
 
 def test_inspect_shows_the_instruction_the_weights_and_the_probes():
@@ -65,7 +65,7 @@ def test_new_overwrites_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ("inspect Leg_Cup", ", ".join(TASKS)),
+        ("inspect Leg_Cup", ", ".join(EVERY_TASK)),
         ("inspect leg_cup --seed thirteen", "cannot read the seed 'thirteen'"),
         ("inspect leg_cup --seed 1-3", "give one seed"),
         ("grade leg_cup /no/such/project", "is not a folder"),

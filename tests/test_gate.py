@@ -8,11 +8,14 @@ import subprocess
 import sys
 import textwrap
 import uuid
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.grading.building import Recipe
+from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
@@ -322,3 +325,20 @@ def test_an_edited_runtime_is_never_used_again(tmp_path, monkeypatch):
         assert grader.grade(CLIP, tmp_path / "project").stages.lint < 1
     assert ensure_runtime() != first
     shutil.rmtree(tmp_path / "cache")
+
+
+def test_a_probe_rewrites_the_tasks_files_and_leaves_the_measurements_alone(tmp_path):
+    task = replace(
+        CLIP.task,
+        parameters=(),
+        in_files=["bundle_diameter"],
+        files=lambda size: {"data/bundle.txt": str(size.bundle_diameter), "notes.txt": "given"},
+    )
+    instance = task.instance(13)
+    write_files(tmp_path / "left", {**CLIP.solution(), "notes.txt": "edited"})
+    candidate = Candidate(instance, tmp_path / "left")
+    for values, text in (({}, "8.0"), ({"bundle_diameter": 9.37}, "9.37")):
+        copy = Recipe.at(instance, candidate, values).project(candidate, tmp_path / text)
+        assert (copy / "data/bundle.txt").read_text() == text
+        assert (copy / "notes.txt").read_text() == "edited"
+        assert (copy / "measurements.toml").read_text() == instance.measurements.text

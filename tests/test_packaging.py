@@ -15,7 +15,7 @@ from pytest_nurb.harness import find_harness
 from pytest_nurb.results.identity import benchmark_revision
 from pytest_nurb.runtime.environment import LOCK
 from tests.runs import CLIP, run
-from tests.variations import TASKS, public
+from tests.variations import EVERY_TASK, public
 
 ROOT = Path(__file__).parents[1]
 SOURCES = ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "pytest_nurb", "tasks")
@@ -50,7 +50,7 @@ def assert_runs_in_an_empty_folder(tmp_path, program):
     where = run(empty, "import pytest_nurb as p; print(p.__file__)", program=[program[0], "-c"])
     assert where.output.startswith(str(tmp_path / "env"))
     listed = run(empty, "list", program=[tmp_path / "env/bin/pytest-nurb"])
-    assert all(task in listed.output for task in TASKS)
+    assert all(task in listed.output for task in EVERY_TASK)
     done = run(empty, "--harness", "reference", *CLIP, "-v", program=program)
     assert done.status == 0, done.output
     assert done.ids[0].startswith("nurb::test_trial[cable_clip-seed13-trial1] PASSED")

@@ -14,7 +14,7 @@ import pytest
 
 from tests.processes import running, until
 from tests.runs import CLIP, PYTEST, Run, agent, run, writes
-from tests.variations import TASKS, public, varied
+from tests.variations import EVERY_TASK, TASKS, public, varied
 
 GOOD = writes(public("cable_clip").solution())
 THIN = writes(varied(public("cable_clip"), set={"WALL": "1.9"}))
@@ -311,7 +311,7 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
     ("arguments", "said"),
     [
         ("--harness Claude", "Choose from claude, codex, command, cursor, gemini, grok, opencode"),
-        ("--harness reference --task clip", f"Choose from {', '.join(TASKS)}"),
+        ("--harness reference --task clip", f"Choose from {', '.join(EVERY_TASK)}"),
         ("--harness reference --suite cor", "Choose from core, all"),
         ("--harness reference --seeds 13,x", "13,14,20-24"),
         ("--harness reference --trials 0", "from 1 up"),

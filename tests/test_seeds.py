@@ -13,7 +13,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.task.seeds import parse_seeds
-from tests.variations import TASKS, faults, public
+from tests.variations import HARD, TASKS, faults, public
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 other_seeds = st.integers(0, 10**9).filter(lambda seed: seed != 13)
@@ -33,14 +33,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("swept", [13, *sweep(metafunc.config)])
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASKS + HARD)
 def test_the_reference_scores_one(grade, task, swept):
     instance = find_task(task).instance(swept)
     result = grade(instance, instance.solution())
     assert result.score == 1.0, faults(result)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASKS + HARD)
 def test_seed_13s_part_passes_on_under_two_percent_of_other_seeds(
     failed_checks, task, pytestconfig
 ):
@@ -108,7 +108,7 @@ def test_probes_go_both_ways_at_unround_values_within_the_stated_range(task, see
             assert values["shaft_diameter"] - values["shaft_across_flat"] >= 1 - 1e-9
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TASKS + HARD)
 def test_a_task_has_over_ten_thousand_instances(task):
     assert len({find_task(task).instance(seed).size for seed in range(11_000)}) > 10_000
 

@@ -6,11 +6,12 @@ import pytest
 
 from pytest_nurb.proof.change import Change
 from pytest_nurb.proof.harmless import AS_NURBS, SPLIT_FACES, THROUGH_STEP
-from pytest_nurb.task.discovery import BUILTIN, find_task
+from pytest_nurb.task.discovery import all_tasks, find_task
 
 __all__ = ["AS_NURBS", "SPLIT_FACES", "THROUGH_STEP"]
 
-TASKS = sorted(path.parent.name for path in BUILTIN.glob("*/task.py"))
+EVERY_TASK = [task.name for task in all_tasks()]
+TASKS, HARD = ([t.name for t in all_tasks() if t.suite == suite] for suite in ("core", "hard"))
 
 TRANSLATED = "body = Pos(-713.37, 91.1, -48.25) * body"
 MIRRORED = "body = mirror(body, Plane.XZ)"

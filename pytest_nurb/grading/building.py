@@ -5,7 +5,7 @@ import io
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -24,15 +24,20 @@ _CHANGED = "the geometry was changed or cut short after it was built"
 class Recipe:
     overrides: Mapping[str, float]
     measurements: Measurements
+    files: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def at(cls, instance: Instance, candidate: Candidate, values: Mapping[str, float]) -> "Recipe":
-        """A value is passed to the part if it is a parameter, and is otherwise measured again."""
+        """A value is passed to the part, or written into the task's files, or measured again."""
         overrides = {name: v for name, v in values.items() if name in instance.task.parameters}
         measurements = candidate.measurements
-        if rewritten := {name: v for name, v in values.items() if name not in overrides}:
+        elsewhere = {*overrides, *instance.task.in_files}
+        if rewritten := {name: v for name, v in values.items() if name not in elsewhere}:
             measurements = measurements.with_values(rewritten, how="measured again")
-        return cls(overrides, measurements)
+        return cls(overrides, measurements, instance.given_at(values))
+
+    def project(self, candidate: Candidate, folder: Path) -> Path:
+        return candidate.copy(folder, self.measurements, self.files)
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,7 @@ def _build_in_one_child(
     with tempfile.TemporaryDirectory(prefix="nurb-build-", ignore_cleanup_errors=True) as name:
         job = Path(name).resolve()
         copies = [
-            (str(candidate.copy(job / str(number), each.measurements)), dict(each.overrides))
+            (str(each.project(candidate, job / str(number))), dict(each.overrides))
             for number, each in enumerate(recipes)
         ]
         arguments = {"part": candidate.part, "recipes": copies}

@@ -1,6 +1,8 @@
 """A project as it stood when grading began. Each build gets its own copy."""
 
+import contextlib
 import itertools
+from collections.abc import Mapping
 from pathlib import Path
 
 from pytest_nurb.files import copy_paths, printable, walk
@@ -33,17 +35,22 @@ class Candidate:
         on_file = [name for name in (f"parts/{FILENAME}", FILENAME) if self._holds(name)]
         self._measurements_path = on_file[0] if on_file else FILENAME
         self.measurements = self._read(on_file[0]) if on_file else instance.measurements
+        self._missing = {n: text for n, text in instance.given.items() if not self._holds(n)}
 
-    def copy(self, folder: Path, measurements: Measurements) -> Path:
+    def copy(self, folder: Path, measurements: Measurements, files: Mapping[str, str]) -> Path:
         """A throwaway copy, alone in a new folder that its build may write to."""
         project = folder / "project"
         copy_paths(self._paths, self.project, project)
         for link in (path for path in self._paths if path.is_symlink()):
             self._relink(link, project)
-        file = project / self._measurements_path
-        if not file.is_dir():
-            file.unlink(missing_ok=True)
-            file.write_text(measurements.text, encoding="utf-8")
+        written = {**self._missing, **files, self._measurements_path: measurements.text}
+        for name, text in written.items():
+            # What the agent put in a file's way stays there, and the part meets that.
+            with contextlib.suppress(FileExistsError, NotADirectoryError):
+                (file := project / name).parent.mkdir(parents=True, exist_ok=True)
+                if not file.is_dir():
+                    file.unlink(missing_ok=True)
+                    file.write_text(text, encoding="utf-8")
         return project
 
     def _holds(self, name: str) -> bool:

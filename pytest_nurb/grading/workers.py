@@ -75,7 +75,7 @@ def grade_files(grader: Grader, instance: Instance, files: Mapping[str, str]) ->
     try:
         with tempfile.TemporaryDirectory(prefix="nurb-source-") as folder:
             for name, text in {**instance.fixture, **files}.items():
-                (file := Path(folder, name)).parent.mkdir(exist_ok=True)
+                (file := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
                 # A lone surrogate is then the part's syntax error, and not ours.
                 file.write_bytes(text.encode(errors="surrogatepass"))
             return grader.grade(instance, Path(folder))

@@ -47,6 +47,10 @@ class Task(Generic[SizeT]):
     """The sentence that states the range of the probes."""
     adjust: Callable[[SizeT, Dice], SizeT] | None = None
     """Sets, on seeds other than 13, the fields that depend on others."""
+    files: Callable[[SizeT], Mapping[str, str]] = lambda size: {}
+    """More files for the project, such as a scan or a datasheet, by their paths in it."""
+    in_files: Sequence[str] = ()
+    """Fields that reach the part only through `files`. A probe that sets one rewrites those."""
     graded_files: Sequence[str] = ()
     """Project files that count besides the part and `measurements.toml`, such as a card."""
     suite: str = "core"
@@ -111,7 +115,18 @@ class Instance:
     @property
     def fixture(self) -> dict[str, str]:
         """The files that an agent starts with, besides nurb's skill and an empty `parts/`."""
-        return {"printer.toml": PRINTER, FILENAME: self.measurements.text}
+        return {"printer.toml": PRINTER, FILENAME: self.measurements.text, **self.given}
+
+    @cached_property
+    def given(self) -> Mapping[str, str]:
+        return self.task.files(self.size)
+
+    def given_at(self, values: Mapping[str, float]) -> dict[str, str]:
+        """The task's files that these values change."""
+        if values.keys().isdisjoint(self.task.in_files):
+            return {}
+        files = self.task.files(replace(self.size, **values))
+        return {name: text for name, text in files.items() if text != self.given.get(name)}
 
     def judge(
         self, part: Part, measurements: Measurements, probe: Probe | None = None

@@ -23,7 +23,8 @@ def prompt(instance: Instance) -> str:
 def write_files(project: Path, files: Mapping[str, str]) -> None:
     (project / "parts").mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
-        (project / name).write_text(text, encoding="utf-8")
+        (file := project / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
 
 
 def create_project(project: Path, instance: Instance, skill: Path) -> None:
