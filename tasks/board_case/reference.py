@@ -1,0 +1,206 @@
+import math
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from nurb import Align, Box, Cylinder, Keep, Part, Plane, Polygon, Pos, extrude, part
+from scipy.spatial import ConvexHull
+
+CLEARANCE = 0.3
+SLIDE = 2.5
+LIFT = 1.2
+WALL = 2.0
+GAP = 1.0
+HEADROOM = 3.6
+RIM = 17.1
+PILOT = 2.5
+SCREW_DEPTH = 5.0
+SCREW_WALL = 1.3
+SEAT = 27
+PROP = 3.0
+REACH = 8.0
+SPAN = 29.9  # of a flat roof
+SLOPE = 1.0  # how far the sides lean in for each mm down
+
+MM = {"mm": 1.0, "inch": 25.4, "mil": 0.0254}
+OUTWARD = {"right": (1, 0), "top": (0, 1), "bottom": (0, -1)}
+
+
+class Block(NamedTuple):
+    x0: float
+    x1: float
+    y0: float
+    y1: float
+    z0: float
+    z1: float
+
+    def grown(self, by: float) -> "Block":
+        return Block(*(end + way * by for end, way in zip(self, (-1, 1) * 3, strict=True)))
+
+    def swept(self) -> list["Block"]:
+        """Set down, and slid. What is lowered lies straight above the second."""
+        return [self, self._replace(x0=self.x0 - SLIDE, z0=self.z0 + LIFT, z1=self.z1 + LIFT)]
+
+    def corners(self) -> list[tuple[float, float, float]]:
+        return [(x, y, self.z0) for x in (self.x0, self.x1) for y in (self.y0, self.y1)]
+
+    def solid(self) -> Part:
+        sides = self.x1 - self.x0, self.y1 - self.y0, self.z1 - self.z0
+        return Pos(self.x0, self.y0, self.z0) * Box(*sides, align=Align.MIN)
+
+
+class Port(NamedTuple):
+    foot: tuple[float, float]
+    outward: tuple[int, int]
+    receptacle: Block
+    plug_width: float
+    plug_bottom: float
+    plug_top: float
+
+
+class Board(NamedTuple):
+    slab: Block
+    pad: float
+    holes: list[tuple[float, float]]
+    ports: list[Port]
+    keep_outs: list[Block]
+
+
+def read_board() -> Board:
+    """With Y up the page, and Z up from the underside."""
+    sheet = tomllib.loads((Path(__file__).parents[1] / "board.toml").read_text(encoding="utf-8"))
+
+    def in_mm(table: str, row: dict[str, Any]) -> dict[str, Any]:
+        unit = MM[sheet[table]["unit"]]
+        return {key: v * unit if isinstance(v, int | float) else v for key, v in row.items()}
+
+    def rows(table: str) -> list[dict[str, Any]]:
+        return [in_mm(table, row) for row in sheet[table]["rows"]]
+
+    edge = in_mm("outline", sheet["outline"])
+    slab = Block(edge["left"], edge["right"], -edge["bottom"], -edge["top"], 0, edge["thickness"])
+    holes = [(row["x"], -row["y"]) for row in rows("holes")]
+    keep_outs = [
+        Block(-row["x_max"], -row["x_min"], -row["y_max"], -row["y_min"], -row["depth"], 0)
+        for row in rows("keep_outs")
+    ]
+    ports = [read_port(row, slab) for row in rows("ports")]
+    return Board(slab, in_mm("holes", sheet["holes"])["pad_diameter"], holes, ports, keep_outs)
+
+
+def read_port(row: dict[str, Any], slab: Block) -> Port:
+    dx, dy = OUTWARD[row["edge"]]
+    x, y = (slab.x1, -row["centre"]) if dx else (row["centre"], slab.y1 if dy > 0 else slab.y0)
+    ends = (row["overhang"], -row["width"] / 2), (row["overhang"] - row["length"], row["width"] / 2)
+    x0, x1 = sorted(x + dx * out + dy * aside for out, aside in ends)
+    y0, y1 = sorted(y + dy * out + dx * aside for out, aside in ends)
+    receptacle = Block(x0, x1, y0, y1, slab.z1, slab.z1 + row["height"])
+    axis, half = slab.z1 + row["plug_axis"], row["plug_height"] / 2
+    return Port((x, y), (dx, dy), receptacle, row["plug_width"], axis - half, axis + half)
+
+
+def shell(board: Board, out: float) -> Part:
+    """The least convex hollow round the way in that prints, with each face moved out."""
+    room = board.slab.grown(CLEARANCE)._replace(z0=0)
+    blocks = [room, *(each.grown(CLEARANCE) for each in board.keep_outs)]
+    # The receptacle in front slides into its window. Those at the sides are lowered past the rim.
+    sideways = [port for port in board.ports if port.outward[1]]
+    blocks += [port.receptacle.grown(CLEARANCE) for port in sideways]
+    swept = [leg for each in blocks for leg in each.swept()]
+    points = np.array([c for each in [*swept, *map(bay, sideways)] for c in each.corners()])
+    floor = points[:, 2].min() - out
+    height = board.slab.z1 + RIM - floor + (0 if out else 1)
+    solid = Pos(0, 0, floor) * extrude(Polygon(*plan(points[:, :2], out), align=None), height)
+    for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+        normal = np.array([dx, dy, -SLOPE]) / math.hypot(1, SLOPE)
+        # A screw needs its wall to the bottom, even where that pushes the side out.
+        screws = np.array([(x, y, -SCREW_DEPTH) for x, y in board.holes])
+        bulge = (PILOT / 2 + SCREW_WALL) / math.hypot(1, SLOPE) - WALL
+        lean = max((points @ normal).max(), (screws @ normal).max() + bulge) + out
+        solid = solid.split(Plane(tuple(normal * lean), z_dir=tuple(normal)), Keep.BOTTOM)
+    return solid
+
+
+def bay(port: Port) -> Block:
+    """The wall runs straight past a window, because a bridge cannot turn a corner."""
+    half = port.plug_width / 2 + GAP + 0.3
+    return port.receptacle.grown(CLEARANCE)._replace(x0=port.foot[0] - half, x1=port.foot[0] + half)
+
+
+def plan(points: Any, out: float) -> list[tuple[float, float]]:
+    """The hull of these points, moved out. Its sharp corners are cut off."""
+    corners = points[ConvexHull(points).vertices]
+    sides = np.roll(corners, -1, axis=0) - corners
+    normals = sides[:, ::-1] * (1, -1) / np.linalg.norm(sides, axis=1, keepdims=True)
+    outline = []
+    for corner, before, after in zip(corners, np.roll(normals, 1, axis=0), normals, strict=True):
+        between = (before + after) / np.linalg.norm(before + after)
+        sharp = out and before @ after < 0.5
+        for a, b in [(before, between), (between, after)] if sharp else [(before, after)]:
+            outline.append(tuple(corner + out * (a + b) / (1 + a @ b)))
+    return outline
+
+
+def in_the_way(board: Board) -> list[Block]:
+    """What passes lower than the board's seat."""
+    swept = [leg for each in board.keep_outs for leg in each.grown(CLEARANCE).swept()]
+    return [leg for leg in swept if leg.z0 < 0]
+
+
+def free(board: Board, centre: tuple[float, float], radius: float, step: float, half: float) -> Any:
+    """The points of a grid near `centre` that have room for a square post, and how far each is."""
+    ticks = np.arange(-radius, radius, step) + step / 2
+    x, y = centre[0] + ticks[:, None], centre[1] + ticks[None, :]
+
+    def within(block: Block) -> Any:
+        return ((block.x0 < x) & (x < block.x1)) & ((block.y0 < y) & (y < block.y1))
+
+    away = np.hypot(ticks[:, None], ticks[None, :])
+    room = within(board.slab.grown(-half - 0.3 * bool(half))) & (away < radius)
+    for block in in_the_way(board):
+        room &= ~within(block.grown(half))
+    return np.stack(np.broadcast_arrays(x, y, away), axis=-1)[room]
+
+
+def standoff(board: Board, hole: tuple[float, float]) -> Part:
+    """Just wide enough to have its seat once the keep-outs have trimmed it."""
+    step, area = 0.02, SEAT + 0.5 + math.pi * PILOT**2 / 4
+    radius = np.sort(free(board, hole, board.pad / 2, step, 0)[:, 2])[round(area / step**2)]
+    post = Pos(*hole, -10) * Cylinder(radius, 20)
+    for block in in_the_way(board):
+        gaps = (
+            max(block.x0 - hole[0], hole[0] - block.x1),
+            max(block.y0 - hole[1], hole[1] - block.y1),
+        )
+        if max(gaps) < radius:
+            post -= block._replace(z0=-21, z1=1).solid()
+    return post
+
+
+def support(board: Board, port: Port) -> Part:
+    x, y, _ = min(free(board, port.foot, REACH, 0.1, PROP / 2), key=lambda place: place[2])
+    return Block(x, x, y, y, 0, 0).grown(PROP / 2)._replace(z0=-20, z1=0).solid()
+
+
+def window(port: Port) -> Part:
+    half, top = port.plug_width / 2 + GAP, port.plug_top + HEADROOM
+    # A sill in the leaning part of the wall would end in a knife edge.
+    upright = port.receptacle.z0 - CLEARANCE if port.outward[1] else 0
+    side = [(half, max(port.plug_bottom - GAP, upright)), (half, top)]
+    if 2 * half > SPAN:
+        side[1:] = [(half, top - 1.01 * (half - SPAN / 2)), (SPAN / 2, top)]
+    outline = Polygon(*side, *((-u, z) for u, z in reversed(side)), align=None)
+    dx, dy = port.outward
+    return extrude(Plane((*port.foot, 0), x_dir=(-dy, dx, 0), z_dir=(dx, dy, 0)) * outline, 10)
+
+
+@part
+def board_case() -> Part:
+    board = read_board()
+    posts = [standoff(board, hole) for hole in board.holes]
+    posts += [support(board, port) for port in board.ports]
+    hollow = shell(board, 0) - posts
+    cuts = [window(port) for port in board.ports]
+    cuts += [Pos(*hole, 0) * Cylinder(PILOT / 2, 2 * SCREW_DEPTH) for hole in board.holes]
+    return shell(board, WALL) - [hollow, *cuts]
