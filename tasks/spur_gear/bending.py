@@ -1,0 +1,71 @@
+"""Each tooth as a stack of printed layers, every one a cantilever."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pytest_nurb.geometry import Gauge, Span, Z, prism, rectangle
+from pytest_nurb.geometry.regions import Points
+
+from .gear import Gear
+from .scan import widest
+
+_SPACING = 0.1
+_LAYER = 0.01
+_MOST_CUTS = 80
+_MOST_LAYERS = 2500
+_MOST_STEPS = 12
+
+
+class Cut(NamedTuple):
+    stress: float
+    angle: float
+    distance: float
+    """From the axis."""
+
+
+def weakest_cut(gear: Gear, load: float) -> Cut:
+    count = min(math.ceil(gear.part.box.z.size / _LAYER), _MOST_LAYERS)
+    layer = gear.part.box.z.size / count
+    layers = gear.part.bed + layer * (np.arange(count) + 0.5)
+    cuts = []
+    for angle, tip in zip(gear.angles, gear.tips, strict=True):
+        tooth = _standing(gear, angle)
+        for distance in _stations(tooth, Span(min(gear.root, gear.pair.reach), tip)):
+            widths = np.nan_to_num(
+                np.subtract(*widest(tooth.slice(distance).to_polygons(), layers))
+            )
+            modulus = max(float(widths @ widths) * layer / 6, 1e-6)
+            cuts.append(Cut(load * (tip - distance) / modulus, float(angle), distance))
+    return max(cuts)
+
+
+def beside(gear: Gear, cut: Cut) -> Gauge:
+    """The tooth's material at a cut."""
+    half = cut.distance * math.tan(gear.pair.pitch / 2)
+    slab = prism(rectangle(Span.around(cut.distance, 0.2), Span(-half, half)), Z, gear.part.box.z)
+    return slab.rotate((0, 0, math.degrees(cut.angle))).translate((*gear.axis, 0)) ^ gear.part.body
+
+
+def _standing(gear: Gear, angle: float) -> Gauge:
+    """One tooth's sector, with its centreline along Z and the print's height along X."""
+    cos, sin, (x, y) = math.cos(angle), math.sin(angle), gear.axis
+    rows = [[0, 0, 1, 0], [sin, -cos, 0, cos * y - sin * x], [cos, sin, 0, -cos * x - sin * y]]
+    tooth, slope = gear.part.body.transform(np.array(rows)), math.tan(gear.pair.pitch / 2)
+    return tooth.trim_by_plane((0, 1, slope), 0).trim_by_plane((0, -1, slope), 0)
+
+
+def _stations(tooth: Gauge, span: Span) -> list[float]:
+    """Evenly spaced, and on each side of the largest steps, so that no slit hides between two."""
+    even = np.linspace(*span, min(math.ceil(span.size / _SPACING) + 1, _MOST_CUTS), endpoint=False)
+    mesh = tooth.to_mesh64()
+    corners: Points = np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts])
+    heights = corners[:, :, 2]
+    areas = np.abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2])
+    steep = (np.ptp(heights, axis=1) < _SPACING / 100) & (heights[:, 0] > span.low)
+    steps = heights[steep][np.argsort(-areas[steep], kind="stable")[:_MOST_STEPS]].mean(axis=1)
+    near = np.unique(np.r_[steps - 0.002, steps + 0.002].round(3))
+    return [float(each) for each in np.r_[even, near] if each < span.high - _SPACING / 2] or [
+        span.low
+    ]
