@@ -1,0 +1,227 @@
+"""Finding the remote's place in a cradle: roughly by voxels, then closely by least squares."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy import fft, optimize, special
+from scipy.spatial.transform import Rotation
+
+from pytest_nurb.geometry import PLAY, Gauge, Part, Z
+
+from .remote import Array
+from .surface import Surface
+
+_VOXEL = 1.5
+_VOXELS = 1_500_000
+_SIGHT = 6.0
+# A turn is counted in mm at this radius, so that all six freedoms weigh alike.
+_ARM = 30.0
+_OBSTACLES = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """The remote in a part. `pose` is a shift, and then a turn about X, Y and Z."""
+
+    part: Part
+    surface: Surface
+    pose: Array
+    _met: dict[float, Gauge] = field(default_factory=dict)
+
+    @cached_property
+    def turn(self) -> Array:
+        remote = self.surface.remote
+        heading = np.arctan2(remote.large.y - remote.small.y, remote.large.x - remote.small.x)
+        square = Rotation.from_euler("z", -heading)
+        return np.asarray(
+            (Rotation.from_euler("ZYX", self.pose[:2:-1] / _ARM) * square).as_matrix()
+        )
+
+    @property
+    def centre(self) -> Array:
+        """The centroid of the outline, on the face."""
+        return self.to_part(np.r_[self.surface.outline.centroid.coords[0], 0])
+
+    def to_part(self, points: Array) -> Array:
+        return np.asarray(points @ self.turn.T + self.pose[:3])
+
+    def put(self, gauge: Gauge) -> Gauge:
+        return gauge.transform(np.c_[self.turn, self.pose[:3]])
+
+    def moved(self, pose: Array) -> "Place":
+        return Place(self.part, self.surface, pose)
+
+    def gaps(self, points: Array) -> tuple[Array, Array]:
+        """How far points of the part are from the remote, and how that changes with the pose."""
+        arms = points - self.pose[:3]
+        gaps, normals = self.surface.gaps(arms @ self.turn)
+        normals = normals @ self.turn.T
+        return gaps, -np.c_[normals, np.cross(arms, normals) / _ARM]
+
+    def look(self, every: int = 1, back: float = 0) -> tuple[Array, Array, Array]:
+        """Along the underside's normals: where material starts, how far off, and how thick."""
+        points, normals, _ = self.surface.underside
+        points, normals = self.to_part(points[::every]), normals[::every] @ self.turn.T
+        starts, length = points - back * normals, back + _SIGHT
+        spans = np.full((len(points), 2), length)
+        rays = zip(starts.tolist(), (starts + length * normals).tolist(), strict=True)
+        for index, (start, end) in enumerate(rays):
+            for side, hit in enumerate(self.part.body.ray_cast(start, end)[:2]):
+                if not side and np.dot(hit.normal, normals[index]) > 0:
+                    break  # it began in material
+                spans[index, side] = hit.distance * length
+        near, far = spans.T
+        return starts + near[:, None] * normals, near - back, far - near
+
+    @cached_property
+    def view(self) -> tuple[Array, Array, Array]:
+        return self.look(back=0.5)
+
+    def backed(self, within: float, thickness: float) -> Array:
+        """Which samples of the underside face material that near and that thick."""
+        _, gaps, thicknesses = self.view
+        return (gaps <= within + PLAY) & (thicknesses >= max(thickness - PLAY, 1e-9))
+
+    def intrusion(self, clearance: float) -> Gauge:
+        if clearance not in self._met:
+            self._met[clearance] = self.put(self.surface.grown(clearance - PLAY)) ^ self.part.body
+        return self._met[clearance]
+
+
+def best_fit(part: Part, surface: Surface, gap: float, slack: Array) -> Place:
+    """Where the underside is most evenly `gap` from the part. `slack` bounds the turn, in °."""
+    place = _rough_place(Place(part, surface, np.zeros(6)))
+    for back, scale in ((3.0, 1.0), (2.0, 0.3), (1.0, 0.15)):
+        points, gaps, _ = place.look(every=5, back=back)
+        if (near := np.abs(gaps - gap) < back + 0.5).sum() < 12:
+            break
+        place = _fitted(place, points[near], gap, scale, _limits(slack))
+    return place
+
+
+def eased(
+    place: Place, slack: Array, clearance: float, within: float, thickness: float, worth: Array
+) -> Iterator[Place]:
+    """The place nearby, if any, that keeps the clearance and has most `worth` within reach."""
+    obstacles, limits = np.empty((0, 3)), _limits(slack)
+    points, gaps, thicknesses = place.view
+    sighted = gaps < within + 1
+    counted = sighted & (thicknesses >= thickness - PLAY)
+    low, high = np.maximum(-limits, place.pose - 1.5), np.minimum(limits, place.pose + 1.5)
+    if not counted.any():
+        return
+    for attempt in range(6):
+        # The rays miss edges and needles. What the last place cut into shows those.
+        met = place.intrusion(clearance)
+        if attempt and met.is_empty():
+            yield place
+            return
+        if met.volume() > 2000:
+            return
+        corners = np.asarray(met.refine_to_length(0.4).to_mesh64().vert_properties[:, :3])
+        obstacles = np.r_[obstacles, corners[np.argsort(place.gaps(corners)[0])[:_OBSTACLES]]]
+        for _ in range(2):
+            step = _best_step(
+                place.gaps(points[counted]),
+                worth[counted],
+                within + PLAY,
+                place.gaps(np.r_[points[sighted], obstacles]),
+                clearance - PLAY + 0.02,
+                np.c_[low - place.pose, high - place.pose],
+            )
+            if step is None:
+                return
+            place = place.moved(place.pose + step)
+
+
+def _best_step(
+    seen: tuple[Array, Array],
+    worth: Array,
+    within: float,
+    obstacles: tuple[Array, Array],
+    clearance: float,
+    bounds: Array,
+) -> Array | None:
+    (gaps, rates), softness = seen, 0.03
+    tightest = np.argsort(obstacles[0])
+    tightest = np.r_[tightest[:300], tightest[300 :: max(1, len(tightest) // 900)]]
+    room, closing = obstacles[0][tightest] - clearance, obstacles[1][tightest]
+
+    def loss(step: Array) -> tuple[float, Array]:
+        inside = special.expit((within - gaps - rates @ step) / softness)
+        slope = (worth * inside * (1 - inside) / softness) @ rates
+        # Of places that are as good, the nearest.
+        return float(0.01 * step @ step - worth @ inside), 0.02 * step + slope
+
+    keep_clear = optimize.LinearConstraint(closing, -room, np.inf)
+    step = optimize.minimize(
+        loss,
+        np.zeros(6),
+        jac=True,
+        method="SLSQP",
+        bounds=bounds.tolist(),
+        constraints=[keep_clear],
+    ).x
+    return step if (room + closing @ step).min() > -0.005 else None
+
+
+def _limits(slack: Array) -> Array:
+    return np.concatenate([np.full(3, np.inf), np.radians(slack) * _ARM])
+
+
+def _fitted(place: Place, points: Array, gap: float, scale: float, limits: Array) -> Place:
+    start, origin = place.pose * [0, 0, 0, 1, 1, 1], place.pose * [1, 1, 1, 0, 0, 0]
+    limits = np.minimum(limits, 5)
+
+    def errors(pose: Array) -> Array:
+        return place.moved(origin + pose).gaps(points)[0] - gap
+
+    def rates(pose: Array) -> Array:
+        return place.moved(origin + pose).gaps(points)[1]
+
+    fit = optimize.least_squares(
+        errors,
+        start,
+        rates,
+        bounds=(-limits, limits),
+        method="dogbox",
+        loss="cauchy",
+        f_scale=scale,
+        max_nfev=15,
+        xtol=1e-3,
+    )
+    return place.moved(origin + fit.x)
+
+
+def _rough_place(place: Place) -> Place:
+    """Where most material lies just outside the underside, and least inside the remote."""
+    part = place.part
+    low, high = np.reshape(part.body.bounding_box(), (2, 3))
+    corner, far = np.reshape(place.put(place.surface.grown(0)).bounding_box(), (2, 3))
+    cell = _VOXEL
+    while np.prod((high - low + far - corner) / cell + 4) > _VOXELS:
+        cell *= 1.1
+    steps = np.indices(((far - corner) / cell).astype(int) + 5)
+    corner = corner - 2 * cell
+    gaps, normals = place.surface.gaps((corner + cell * steps.reshape(3, -1).T) @ place.turn)
+    lining = (gaps < cell + 1) & (normals[:, 2] < 0)
+    wanted = np.where(gaps < 0, np.maximum(gaps / cell, -1) * 3, lining).reshape(steps.shape[1:])
+
+    filled = _voxels(part, low, high, cell)
+    shape = [fft.next_fast_len(int(n), real=True) for n in np.add(filled.shape, wanted.shape)]
+    spectrum = fft.rfftn(filled, shape) * fft.rfftn(wanted[::-1, ::-1, ::-1], shape)
+    best = np.unravel_index(fft.irfftn(spectrum, shape).round(6).argmax(), shape)
+    shift = low + cell * (np.subtract(best, wanted.shape) + 1.5) - corner
+    return place.moved(np.r_[shift, 0, 0, 0])
+
+
+def _voxels(part: Part, low: Array, high: Array, cell: float) -> Array:
+    """The share of each voxel's upright axis that is material."""
+    filled = np.zeros(((high - low) / cell).astype(int) + 1)
+    floors = low[2] + cell * np.arange(filled.shape[2])
+    for i, j in np.ndindex(filled.shape[:2]):
+        for start, end in part.spans(Z, (low[0] + (i + 0.5) * cell, low[1] + (j + 0.5) * cell)):
+            filled[i, j] += (np.minimum(end, floors + cell) - np.maximum(start, floors)).clip(0)
+    return filled / cell

@@ -1,0 +1,82 @@
+"""How far a remote that has been jolted upward can slide and turn before something stops it."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from functools import reduce
+from operator import xor
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from manifold3d import CrossSection
+
+from pytest_nurb.geometry import PLAY, Box, block
+from pytest_nurb.geometry.regions import from_contours
+
+from .placing import Place
+from .remote import Array
+
+_SECTIONS = 4
+_PITCH = 0.4
+
+
+class Move(NamedTuple):
+    x: float
+    y: float
+    degrees: float
+
+
+def escape(place: Place, jolt: float, slide: float, turn: float, stop: float) -> Move | None:
+    """A move to the limit of the slide or of the turn at which the raised remote meets nothing."""
+    raised = place.moved(place.pose + np.array([0, 0, jolt, 0, 0, 0]))
+    middle = raised.centre
+    reach = slide + np.radians(turn) * 1.1 * place.surface.remote.half_length
+    moves = _limits(slide + PLAY, turn)
+    for some in _stops(raised, stop, reach + 0.5):
+        angles, arms = np.radians(-moves[:, 2:]), some - middle
+        x, y = arms[:, 0] - moves[:, :1], arms[:, 1] - moves[:, 1:2]
+        cos, sin = np.cos(angles), np.sin(angles)
+        moved = np.stack(np.broadcast_arrays(x * cos - y * sin, x * sin + y * cos, arms[:, 2]), -1)
+        local = (moved + middle - raised.pose[:3]) @ raised.turn
+        moves = moves[(place.surface.remote.whole(np.moveaxis(local, -1, 0)) > 0).all(axis=1)]
+        if not len(moves):
+            return None
+    return Move(*min(moves.tolist(), key=lambda move: abs(move[2])))
+
+
+def _limits(slide: float, turn: float) -> Array:
+    """The skin of the allowed moves: a full slide at any turn, and a full turn at any slide."""
+    ways = np.radians(np.arange(0, 360, 5))
+    slid = [(slide * np.cos(w), slide * np.sin(w), t) for w in ways for t in _steps(turn, 8)]
+    shifts = itertools.product(_steps(slide, 10), repeat=2)
+    turned = [(x, y, t) for x, y in shifts if np.hypot(x, y) < slide for t in (-turn, turn)]
+    return np.array([*slid, *turned])
+
+
+def _steps(limit: float, count: int) -> Array:
+    return np.linspace(-limit, limit, 2 * count + 1)
+
+
+def _stops(raised: Place, stop: float, reach: float) -> Iterator[Array]:
+    """Points near the remote on material that holds an upright pin, `stop` wide and as tall.
+
+    They come a few at a time, the highest and nearest first, because those end most moves.
+    """
+    around = Box.from_bounds(raised.put(raised.surface.grown(0)).bounding_box())
+    near = raised.part.body ^ block(around.inset(-reach - stop))
+    if near.is_empty():
+        return
+    side = stop - PLAY
+    sections: deque[CrossSection] = deque(maxlen=_SECTIONS + 1)
+    for level in np.arange(near.bounding_box()[5] - 1e-3, around.z.low - stop, -side / _SECTIONS):
+        sections.append(near.slice(level).simplify(0.005))
+        if len(sections) > _SECTIONS:
+            shared = from_contours(reduce(xor, sections).simplify(0.005))
+            thick = shared.buffer(-side / 2, 4).buffer(side / 2, 4).simplify(0.01)
+            edge = shapely.get_coordinates(shapely.segmentize(thick, _PITCH))
+            points = np.concatenate([np.insert(edge, 2, z, axis=1) for z in (level, level + side)])
+            gaps = raised.gaps(points)[0]
+            order = np.argsort(gaps, kind="stable")
+            points = points[order[gaps[order] < reach]]
+            yield from (points[start : start + 50] for start in range(0, len(points), 50))

@@ -1,0 +1,156 @@
+"""A phone scan of a remote that stands on putty, as an OBJ file. The same bytes everywhere."""
+
+import hashlib
+import itertools
+
+import numpy as np
+
+from .remote import Array, Field, Remote, distances, dot, norm
+
+CELL = 1.4
+PUTTY = 14.0
+HOLE = 12.0
+SPIKE = 3.0
+SPIKES = 0.02
+
+
+def scan(remote: Remote, number: int, noise: float) -> str:
+    luck = Luck(number)
+    scene, axes = Scene(remote, luck), _any_axes(luck)
+
+    def in_scene(points: Array) -> Array:
+        return np.asarray(sum(axes[:, [each]] * points[each] for each in range(3)))
+
+    def field(points: Array) -> Array:
+        return scene.field(in_scene(points))
+
+    coarse = _grid(np.full(3, -90.0), np.full(3, 90.0), 5.0).reshape(3, -1)
+    seen = coarse[:, (np.abs(field(coarse)) < 5) & scene.in_view(in_scene(coarse))]
+    points, quads = _surface_net(field, _grid(seen.min(axis=1) - 3, seen.max(axis=1) + 3, CELL))
+    for _ in range(3):
+        off, normals = distances(field, points)
+        points = points - off.clip(-CELL, CELL) * normals
+
+    kept = scene.in_view(in_scene(points)) & ~scene.in_holes(in_scene(points))
+    quads = quads[kept[quads].all(axis=1)]
+    count = points.shape[1]
+    spiked = luck.evenly("spiked", count) < SPIKES
+    spikes = SPIKE * luck.signed("spikes", count)
+    points = points + np.where(spiked, spikes, noise * luck.bell("noise", count)) * normals
+    return _as_obj(points + 60 * luck.signed("origin", 3)[:, None], quads, luck)
+
+
+class Luck:
+    """Many stable draws at once, each lot under a label."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def evenly(self, label: str, count: int) -> Array:
+        return np.asarray(self._words(label, count) / 2**32)
+
+    def signed(self, label: str, count: int) -> Array:
+        return np.asarray(2 * self.evenly(label, count) - 1)
+
+    def between(self, label: str, low: float, high: float) -> float:
+        return low + (high - low) * float(self.evenly(label, 1)[0])
+
+    def bell(self, label: str, count: int) -> Array:
+        """Nearly normal, with a deviation of 1. The sum is of integers, so it is exact."""
+        return np.asarray(self._words(label, 12 * count).reshape(12, -1).sum(axis=0) / 2**32 - 6)
+
+    def direction(self, label: str) -> Array:
+        way = self.bell(label, 3)
+        return np.asarray(way / norm(way))
+
+    def order(self, label: str, count: int) -> Array:
+        return np.argsort(self._words(label, count), kind="stable")
+
+    def _words(self, label: str, count: int) -> Array:
+        stream = hashlib.shake_128(f"scan/{self.number}/{label}".encode()).digest(4 * count)
+        return np.frombuffer(stream, "<u4").astype(np.int64)
+
+
+class Scene:
+    """The remote, the putty and table under it, and what the scanner made up or missed."""
+
+    def __init__(self, remote: Remote, luck: Luck) -> None:
+        self.remote = remote
+        lean = np.array([luck.between("pitch", -0.5, 0.5), luck.between("roll", -1.2, 1.2), 1])
+        self.up = (lean / norm(lean))[:, None]
+        around = _grid(np.array([-52.0, -38, -45]), np.array([52.0, 38, 0]), 1.5).reshape(3, -1)
+        depth = remote.shell(around)
+        back = around[:, (depth < 0) & (depth > -1) & (around[2] < -8)]
+        self.rest = back[:, [dot(back, self.up).argmin()]]
+        self.stand = luck.between("stand", 6, 8)
+        self.putty = luck.between("putty", 5, PUTTY / 2 - 1)
+        self.table = luck.between("table", 20, 30)
+        reach = np.array([remote.half_length + 12, remote.half_width + 14, remote.swell + 14])
+        self.blobs = [
+            ((luck.direction(name) * reach - [0, 0, 12])[:, None], luck.between(name, 2, 4))
+            for name in ("blob a", "blob b", "blob c")
+        ]
+        self.holes = [(self.rest, self.putty)]
+        for name in ("hole a", "hole b"):
+            for other, _ in self.holes:
+                back = back[:, norm(back - other) > 22]
+            middle = back[:, [luck.order(name, back.shape[1])[0]]]
+            self.holes.append((middle, luck.between(name, 3, HOLE / 2 - CELL)))
+        del self.holes[0]
+
+    def field(self, points: Array) -> Array:
+        height, aside = self._from_rest(points)
+        putty = np.maximum(aside - self.putty, height - 6)
+        field = np.minimum(self.remote.whole(points), np.minimum(putty, height + self.stand))
+        for middle, radius in self.blobs:
+            field = np.minimum(field, norm(points - middle) - radius)
+        return np.asarray(field)
+
+    def in_view(self, points: Array) -> Array:
+        """All but the rest of the table."""
+        height, aside = self._from_rest(points)
+        return np.asarray((aside < self.table) | (height > 5.5 - self.stand))
+
+    def in_holes(self, points: Array) -> Array:
+        return np.array([norm(points - at) < radius for at, radius in self.holes]).sum(axis=0) > 0
+
+    def _from_rest(self, points: Array) -> tuple[Array, Array]:
+        height = dot(points - self.rest, self.up)
+        return height, norm(points - self.rest - height * self.up)
+
+
+def _any_axes(luck: Luck) -> Array:
+    first = luck.direction("first axis")
+    second = np.cross(first, luck.direction("second axis"))
+    second = second / norm(second)
+    return np.array([first, second, np.cross(first, second)])
+
+
+def _grid(low: Array, high: Array, cell: float) -> Array:
+    steps = np.indices(((high - low) / cell).astype(int) + 1)
+    return np.asarray(low[:, None, None, None] + cell * steps)
+
+
+def _surface_net(field: Field, grid: Array) -> tuple[Array, Array]:
+    """A point in each cell that the surface crosses, and a quad round each edge that it does."""
+    inside = field(grid.reshape(3, -1)).reshape(grid.shape[1:]) < 0
+    rings = []
+    for axis, way in itertools.product(range(3), (1, -1)):
+        crossing = np.diff(inside.astype(np.int8), axis=axis) == -way
+        edges = np.argwhere(crossing[1:-1, 1:-1, 1:-1]) + 1
+        u, v = np.eye(3, dtype=int)[[(axis + 1) % 3, (axis + 2) % 3]]
+        rings.append(np.stack([edges - u - v, edges - v, edges, edges - u][::way], axis=1))
+    corners = np.ravel_multi_index(tuple(np.concatenate(rings).transpose(2, 0, 1)), inside.shape)
+    cells, quads = np.unique(corners, return_inverse=True)
+    return grid.reshape(3, -1)[:, cells] + CELL / 2, quads.reshape(-1, 4)
+
+
+def _as_obj(points: Array, quads: Array, luck: Luck) -> str:
+    """Shuffled, so that the order of the lines tells nothing."""
+    used = np.unique(quads)
+    used = used[luck.order("vertices", len(used))]
+    numbers = np.zeros(points.shape[1], dtype=int)
+    numbers[used] = np.arange(1, len(used) + 1)
+    vertices = (f"v {x:z.2f} {y:z.2f} {z:z.2f}\n" for x, y, z in points[:, used].T.tolist())
+    faces = (f"f {a} {b} {c} {d}\n" for a, b, c, d in sorted(numbers[quads].tolist()))
+    return "".join(["# units: mm\n", *vertices, *faces])

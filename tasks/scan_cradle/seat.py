@@ -1,0 +1,144 @@
+"""The remote in its place in a cradle, and the verdicts on how it lies there."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+from manifold3d import Manifold
+
+from pytest_nurb.geometry import (
+    DOWN,
+    HOLDS,
+    PLAY,
+    Part,
+    Span,
+    Verdict,
+    Z,
+    at_least,
+    fault,
+    pin,
+    union,
+)
+from pytest_nurb.geometry.space import Point
+
+from .placing import Place, best_fit, eased
+from .play import escape
+from .remote import Array
+from .surface import surface_of
+
+if TYPE_CHECKING:
+    from .task import Size
+
+# Points of share, for the scatter of the samples.
+_SAMPLING = 0.5
+
+
+class Seat:
+    def __init__(self, part: Part, size: "Size") -> None:
+        self.part, self.size = part, size
+        self.surface = surface_of(size.scan, size.length)
+        self._areas = self.surface.underside[2]
+        self._hollows = self._areas * (self.surface.depths > size.hollow_depth)
+        best, most = None, -1
+        for place in self._places():
+            self.place = place
+            if (met := self._met()) > most:
+                best, most = self.place, met
+            if met == 3:
+                break
+        self.place = best or self.place
+
+    def seats(self) -> Verdict:
+        size, expected = self.size, f"of the underside within {self.size.loose}"
+        near = self.place.backed(size.loose, 0)
+        clears = self._clears(size.clearance) or self._clears(0)
+        return clears and self._share(near, self._areas, size.share, expected)
+
+    def fits(self) -> Verdict:
+        size, expected = self.size, "of the underside supported"
+        clears = self._clears(size.clearance)
+        return clears and self._share(self._supported(), self._areas, size.share, expected)
+
+    def fills_hollows(self) -> Verdict:
+        least = self.size.hollow_share
+        return self._share(self._supported(), self._hollows, least, "of the hollows supported")
+
+    def lifts_out(self) -> Verdict:
+        path = self.surface.lifted(self.place.turn, -PLAY, self.part.top - self.place.pose[2] + 1)
+        return self.part.clear_of(path.translate(self.place.pose[:3]), "the way up")
+
+    def holds(self) -> Verdict:
+        size, place = self.size, self.place
+        if (move := escape(place, size.jolt, size.slide, size.turn, size.stop)) is None:
+            return HOLDS
+        expected = f"a stop within {size.slide} and {size.turn}° when raised by {size.jolt}"
+        found = f"it free to slide ({move.x:z.2f}, {move.y:z.2f}) and turn {move.degrees:z.1f}°"
+        verdict = fault(expected, found, _point(place.centre))
+        loose = place.put(self.surface.sketch).translate((move.x, move.y, size.jolt))
+        return replace(verdict, witness=loose)
+
+    def stands_proud(self) -> Verdict:
+        size, part, place = self.size, self.part, self.place
+        points = place.to_part(self.surface.underside[0])
+        lowest = _point(points[points[:, 2].argmin()])
+        corners = part.triangles.reshape(-1, 3)
+        highest = _point(corners[corners[:, 2].argmax()])
+        return at_least(size.above_bed, lowest[2] - part.bed, lowest, "above the bed") and at_least(
+            size.below_face, place.centre[2] - part.top, highest, "below the face"
+        )
+
+    def is_steady(self) -> Verdict:
+        footing = self.part.flat(DOWN, self.part.bed).convex_hull
+        centre = shapely.Point(self.place.centre[:2])
+        inside = footing.boundary.distance(centre) if footing.contains(centre) else 0
+        at = (centre.x, centre.y, self.part.bed)
+        verdict = at_least(self.size.stance, inside, at, "inside the footing")
+        wanted = pin(at[:2], 2 * self.size.stance, Z, Span.around(self.part.bed, 0.2))
+        return verdict or replace(verdict, witness=wanted)
+
+    def _places(self) -> Iterator[Place]:
+        size = self.size
+        slack = np.array([size.tilt_slack, size.tilt_slack, size.heading_slack])
+        yield (even := best_fit(self.part, self.surface, (size.clearance + size.snug) / 2, slack))
+        whole, hollows = (each / each.sum() for each in (self._areas, self._hollows))
+        for worth in (whole, hollows):
+            yield from eased(even, slack, size.clearance, size.snug, size.wall, worth)
+        yield from eased(even, slack, 0, size.loose, 0, whole)
+
+    def _met(self) -> int:
+        """How many of the checks that decide the place hold here."""
+        return 0 if not self.seats() else 1 if not self.fits() else 2 + bool(self.fills_hollows())
+
+    def _supported(self) -> Array:
+        return self.place.backed(self.size.snug, self.size.wall)
+
+    def _clears(self, by: float) -> Verdict:
+        met = self.place.intrusion(by)
+        if met.volume() <= 1e-8:
+            return HOLDS
+        corners = np.asarray(met.refine_to_length(1).to_mesh64().vert_properties[:, :3])
+        gaps = self.place.gaps(corners)[0]
+        depth = f"{gaps.min():z.2f}" if gaps.min() > -2 else "material deep inside the remote"
+        verdict = fault(f"a gap of at least {by:.2f}", depth, _point(corners[gaps.argmin()]))
+        return replace(verdict, witness=met)
+
+    def _share(self, good: Array, areas: Array, least: float, of: str) -> Verdict:
+        share = 100 * areas[good].sum() / areas.sum()
+        if share >= least - _SAMPLING:
+            return HOLDS
+        bare = np.flatnonzero(~good & (areas > 0))
+        # The nearest misses are the ones to mend.
+        bare = bare[np.argsort(self.place.view[1][bare], kind="stable")]
+        spots = self.place.to_part(self.surface.underside[0][bare[: len(bare) // 2 + 1]])
+        marks = (
+            Manifold.cube((1.5,) * 3, True).translate(s) for s in spots[:: len(spots) // 25 + 1]
+        )
+        verdict = fault(f"at least {least:g}% {of}", f"{share:.1f}%", _point(spots[0]))
+        return replace(verdict, witness=union(marks))
+
+
+def _point(coordinates: Array) -> Point:
+    x, y, z = coordinates.tolist()
+    return x, y, z

@@ -1,0 +1,197 @@
+"""A cradle for a remote that is known only from a noisy scan. The true surface is graded."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from pytest_nurb.geometry import DOWN, Part, Verdict
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, vary
+
+if TYPE_CHECKING:
+    from .seat import Seat
+
+SCAN = "scans/remote.obj"
+SCANS = range(1, 10**9)
+
+
+@dataclass(frozen=True)
+class Size:
+    scan: int = vary(13, SCANS[0], SCANS[-1])
+    length: float = vary(81.3, 74.0, 88.0)
+    noise: float = vary(0.3, 0.28, 0.32, step=0.01, gap=0.01)
+    clearance: float = vary(0.2, 0.12, 0.28, step=0.02, gap=0.02)
+    loose: float = vary(1.5, 1.3, 1.8)
+    share: float = vary(46.0, 42.0, 48.0, step=1)
+    hollow_share: float = vary(55.0, 47.0, 57.0, step=1)
+    hollow_depth: float = vary(0.5, 0.4, 0.6, step=0.05, gap=0.05)
+    wall: float = vary(2.0, 1.8, 2.4)
+    stop: float = vary(1.5, 1.3, 1.7)
+    jolt: float = vary(6.0, 5.0, 6.6)
+    slide: float = vary(1.4, 1.25, 1.6, step=0.05, gap=0.05)
+    turn: float = vary(3.0, 2.6, 3.6)
+    above_bed: float = vary(2.0, 1.5, 2.5)
+    below_face: float = vary(2.0, 1.5, 2.4)
+    bed_area: float = vary(120.0, 100.0, 135.0, step=1)
+    stance: float = vary(10.0, 8.0, 11.0)
+    tilt_slack: float = 1.0
+    heading_slack: float = 3.0
+
+    @property
+    def snug(self) -> float:
+        """The far side of the band. Half its width is less than the noise."""
+        return round(self.clearance + 1.5 * self.noise, 2)
+
+    @property
+    def reference_volume(self) -> float:
+        """A band, a foot and four horns. One round figure, from which no length follows."""
+        from .surface import surface_of
+
+        surface = surface_of(self.scan, self.length)
+        band = surface.underside[2].sum() * self.share / 100 * self.wall
+        foot = surface.outline.length * (surface.shallows + self.above_bed)
+        horns = self.wall * self.jolt * self.length
+        return float(round(1.27 * band + 0.86 * foot + 0.385 * horns, -2))
+
+
+@lru_cache(maxsize=1)
+def seat(part: Part, size: Size) -> "Seat":
+    from .seat import Seat
+
+    return Seat(part, size)
+
+
+def files(size: Size) -> dict[str, str]:
+    from .remote import Remote
+    from .scanner import scan
+
+    return {SCAN: scan(Remote.numbered(size.scan, size.length), size.scan, size.noise)}
+
+
+@check("At least {bed_area:g} mm² of the cradle lies flat on the bed.")
+def bed(part: Part, size: Size) -> Verdict:
+    return part.rests_on(DOWN, size.bed_area)
+
+
+@check(
+    "In its place the remote cuts into no material, and at least {share:g}% of its underside is "
+    "within {loose} of the cradle, along the normal.",
+    weight=2,
+)
+def seats(part: Part, size: Size) -> Verdict:
+    return seat(part, size).seats()
+
+
+@check(
+    "The remote clears the cradle by at least {clearance} everywhere, and at least {share:g}% of "
+    "its underside is supported: along the normal there, material starts within {snug} and runs "
+    "on unbroken for at least {wall}.",
+    weight=4,
+    needs=[seats],
+)
+def fits(part: Part, size: Size) -> Verdict:
+    return seat(part, size).fits()
+
+
+@check(
+    "At least {hollow_share:g}% of the hollows' area is supported in the same way. The hollows "
+    "are all of the underside that lies more than {hollow_depth} inside the remote's convex hull, "
+    "along the normal.",
+    weight=2,
+    needs=[fits],
+)
+def hollows(part: Part, size: Size) -> Verdict:
+    return seat(part, size).fills_hollows()
+
+
+@check("The remote lifts straight up and out, cutting into nothing.", weight=2, needs=[seats])
+def lifts_out(part: Part, size: Size) -> Verdict:
+    return seat(part, size).lifts_out()
+
+
+@check(
+    "Jolted {jolt} straight up from its place, the remote is still caged: at that height it runs "
+    "into the cradle before its centre has slid {slide} in any level direction, and before it has "
+    "turned {turn}° either way about the vertical through its centre, however sliding and turning "
+    "are combined. Its centre is the centroid of its outline seen from above. Only material that "
+    "an upright pin, Ø{stop} and {stop} tall, can fill while lying wholly inside the cradle counts "
+    "as stopping it.",
+    weight=3,
+    needs=[seats],
+)
+def holds(part: Part, size: Size) -> Verdict:
+    return seat(part, size).holds()
+
+
+@check(
+    "The remote's lowest point is at least {above_bed} above the bed, and the cradle's highest "
+    "point is at least {below_face} below the remote's face at its centre.",
+    needs=[seats],
+)
+def heights(part: Part, size: Size) -> Verdict:
+    return seat(part, size).stands_proud()
+
+
+@check(
+    "Seen from above, the remote's centre is at least {stance} inside the convex hull of what lies "
+    "flat on the bed, so that pressing a button does not tip the cradle.",
+    needs=[seats],
+)
+def steady(part: Part, size: Size) -> Verdict:
+    return seat(part, size).is_steady()
+
+
+def probes(size: Size, dice: Dice) -> list[Probe]:
+    """A longer remote and a shorter one. Three decimals keep a length from being in a scan."""
+    return [
+        Probe(
+            scan=dice.choose(f"scan{way}", SCANS),
+            length=round(dice.nudge("length", size.length, 8 * way) + 0.003, 3),
+        )
+        for way in (1, -1)
+    ]
+
+
+task: Task[Any] = Task(
+    name="scan_cradle",
+    kind="function",
+    suite="hard",
+    brief="Design a desk cradle for a hand-held remote control. Nobody has measured it: you have "
+    f"only a phone scan, `{SCAN}`, in mm. The cradle is judged against the remote's true "
+    "surface, which you do not have. Its shape is yours to choose; use little material.\n\n"
+    "The remote has one flat face, with two round buttons of different sizes standing 2 proud of "
+    "it. The rest is one smooth, sculpted surface with no symmetry, and with hollows for the "
+    "fingers in its flanks. It is widest some way below the face, along a line that is not level. "
+    "Its underside is all that can be seen of it from straight below when it lies face up, and "
+    "shares of that are by surface area.\n\n"
+    "The scan lies at any angle and anywhere. Its vertices are off the true surface by unbiased, "
+    "independent noise with a standard deviation of {noise}, and about one in fifty is a spike of "
+    "up to 3 either way. The remote was propped at a slant, with its back on a stub of putty up to "
+    "14 across and at least 5 tall. So the mesh also holds that putty, which hides the surface "
+    "under it and joins the remote to a piece of the table. Stray blobs float nearby, and there "
+    "are holes of up to about 12 across in the back and flanks.\n\n"
+    "In the cradle the remote lies face up and level, and the line from the centre of the small "
+    "button to the centre of the large one points along +X. The grader finds its place itself. It "
+    "may shift the remote anywhere, tilt it by up to {tilt_slack:g}° about X and about Y, and turn "
+    "it by up to {heading_slack:g}° about Z. It takes the place where the gap under the remote is "
+    "most evenly half way between {clearance} and {snug}, and moves on from there, by about a "
+    "millimetre at most, only if `seats`, `fits` or `hollows` needs it. All requirements are "
+    "judged at that one place.",
+    size=Size(),
+    files=files,
+    in_files=["scan", "length"],
+    graded_files=[SCAN],
+    checks=[
+        *(bed, seats, fits, hollows, lifts_out, holds, heights, steady),
+        *(
+            replace(step, weight=2)
+            for step in material_steps((1.0, 1.25, 1.7), needs=[fits, lifts_out, holds])
+        ),
+    ],
+    probes=probes,
+    flex=f"The part must read `{SCAN}` each time it is built, within 60 s of CPU time; numpy, "
+    "scipy and trimesh are there. It will be rebuilt with that file replaced by scans of other "
+    "remotes, up to 12% longer or shorter, with other proportions, curves and hollows, for either "
+    "hand. They are written in the same way, and all that is said above holds for them too. But "
+    "the angle, the putty, the piece of table (which may be larger or smaller than the face), the "
+    "blobs and the holes differ from scan to scan.",
+)
