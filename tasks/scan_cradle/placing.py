@@ -19,6 +19,7 @@ _SIGHT = 6.0
 # A turn is counted in mm at this radius, so that all six freedoms weigh alike.
 _ARM = 30.0
 _OBSTACLES = 3000
+_EASE = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +110,7 @@ def eased(
     points, gaps, thicknesses = place.view
     sighted = gaps < within + 1
     counted = sighted & (thicknesses >= thickness - PLAY)
-    low, high = np.maximum(-limits, place.pose - 1.5), np.minimum(limits, place.pose + 1.5)
+    low, high = np.maximum(-limits, place.pose - _EASE), np.minimum(limits, place.pose + _EASE)
     if not counted.any():
         return
     for attempt in range(6):
@@ -176,7 +177,7 @@ def _fitted(place: Place, points: Array, gap: float, scale: float, limits: Array
     limits = np.minimum(limits, 5)
 
     def errors(pose: Array) -> Array:
-        return place.moved(origin + pose).gaps(points)[0] - gap
+        return np.asarray(place.moved(origin + pose).gaps(points)[0] - gap)
 
     def rates(pose: Array) -> Array:
         return place.moved(origin + pose).gaps(points)[1]

@@ -17,6 +17,8 @@ JOLT = 6.0
 ABOVE_BED = 2.0
 
 SCAN = Path(__file__).parent.parent / "scans/remote.obj"
+# How far a normal may point down before the wall behind it overhangs.
+STEEP = 0.675
 AROUND, DOWN = 64, 46
 Array = np.ndarray
 
@@ -149,7 +151,7 @@ def sections() -> list[Array]:
         return float((areas * (upto[:, None] - rows + 0.5).clip(0, 1)).sum())
 
     widest = blurred(where(0), 0.8)
-    knee = blurred(ndimage.maximum_filter1d(where(-0.675), 2, mode="wrap"), 0.9)
+    knee = blurred(ndimage.maximum_filter1d(where(-STEEP), 2, mode="wrap"), 0.9)
     outward = along(normals, widest)
     facing = np.degrees(np.arctan2(np.abs(outward[:, 1]), np.abs(outward[:, 0])))
     horns = np.zeros(AROUND)

@@ -90,13 +90,12 @@ class Scene:
             ((luck.direction(name) * reach - [0, 0, 12])[:, None], luck.between(name, 2, 4))
             for name in ("blob a", "blob b", "blob c")
         ]
-        self.holes = [(self.rest, self.putty)]
+        self.holes, middle = [], self.rest
         for name in ("hole a", "hole b"):
-            for other, _ in self.holes:
-                back = back[:, norm(back - other) > 22]
+            # Apart, so that they never add up to a larger blind spot than is stated.
+            back = back[:, norm(back - middle) > 22]
             middle = back[:, [luck.order(name, back.shape[1])[0]]]
             self.holes.append((middle, luck.between(name, 3, HOLE / 2 - CELL)))
-        del self.holes[0]
 
     def field(self, points: Array) -> Array:
         height, aside = self._from_rest(points)
@@ -112,7 +111,7 @@ class Scene:
         return np.asarray((aside < self.table) | (height > 5.5 - self.stand))
 
     def in_holes(self, points: Array) -> Array:
-        return np.array([norm(points - at) < radius for at, radius in self.holes]).sum(axis=0) > 0
+        return np.asarray(np.any([norm(points - at) < size for at, size in self.holes], axis=0))
 
     def _from_rest(self, points: Array) -> tuple[Array, Array]:
         height = dot(points - self.rest, self.up)
