@@ -342,3 +342,21 @@ def test_a_probe_rewrites_the_tasks_files_and_leaves_the_measurements_alone(tmp_
         assert (copy / "data/bundle.txt").read_text() == text
         assert (copy / "notes.txt").read_text() == "edited"
         assert (copy / "measurements.toml").read_text() == instance.measurements.text
+
+
+def test_warming_up_starts_no_thread_and_changes_no_grade(tmp_path):
+    write_files(tmp_path, varied(CLIP, set={"WALL": "0.6"}))
+    before = set(psutil.Process().children())
+    with Grader() as grader:
+        grades = [grader.grade(CLIP, tmp_path)]
+        servers = set(psutil.Process().children()) - before
+        grades += [grader.grade(CLIP, tmp_path) for _ in range(5)]
+        assert [server.num_threads() for server in servers] == [1, 1]
+        # Each has a child waiting for the next job, and losing that costs no grade.
+        until(lambda: all(server.children() for server in servers))
+        for server in servers:
+            server.children()[0].kill()
+        grades.append(grader.grade(CLIP, tmp_path))
+        assert set(psutil.Process().children()) - before == servers
+    assert grades[0].failures("printability")
+    assert len({(each.score, *faults(each)) for each in grades}) == 1

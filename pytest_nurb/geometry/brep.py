@@ -15,9 +15,11 @@ from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
 from OCP.IMeshTools import IMeshTools_MeshAlgoType, IMeshTools_Parameters
 from OCP.Poly import Poly_Triangulation
-from OCP.TopAbs import TopAbs_FORWARD, TopAbs_REVERSED
+from OCP.TopAbs import TopAbs_FACE, TopAbs_FORWARD, TopAbs_REVERSED
+from OCP.TopExp import TopExp
 from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS_Face
+from OCP.TopTools import TopTools_IndexedMapOfShape
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
@@ -78,6 +80,14 @@ def same_shape(one: cq.Shape, brep: bytes) -> bool:
     )
 
 
+def sample_brep() -> bytes:
+    """A tube, made without a boolean, which would start the kernel's threads."""
+    outer, inner = (cq.Wire.makeCircle(radius, (0, 0, 0), (0, 1, 0)) for radius in (7, 4.3))
+    stream = io.BytesIO()
+    cq.Solid.extrudeLinear(outer, [inner], (0, 12, 0)).exportBin(stream)
+    return stream.getvalue()
+
+
 def _only_solid(brep: bytes) -> cq.Shape:
     try:
         shape = cq.Shape.importBin(io.BytesIO(brep))
@@ -92,11 +102,17 @@ def _only_solid(brep: bytes) -> cq.Shape:
     if loose:
         raise NotOneSolid(f"expected one solid, found a loose {loose[0]} beside it")
     solid = solids[0]
-    if (faces := len(solid.Faces())) > MAX_FACES:
+    if (faces := _face_count(solid)) > MAX_FACES:
         raise NotOneSolid(f"the solid has {faces} faces, over the limit of {MAX_FACES}")
     if not faces:
         raise NotOneSolid(_OPEN)
     return solid
+
+
+def _face_count(solid: cq.Shape) -> int:
+    faces = TopTools_IndexedMapOfShape()
+    TopExp.MapShapes_s(solid.wrapped, TopAbs_FACE, faces)
+    return int(faces.Extent())
 
 
 def _leaves(shape: cq.Shape) -> list[cq.Shape]:
@@ -107,11 +123,12 @@ def _leaves(shape: cq.Shape) -> list[cq.Shape]:
 
 def _closed_surface(solid: cq.Shape) -> Manifold:
     """Facet the solid. Only a watertight surface is ever measured."""
-    simple = all(face.geomType() in ("PLANE", "CYLINDER", "CONE") for face in solid.Faces())
+    faces = solid.Faces()
+    simple = all(face.geomType() in ("PLANE", "CYLINDER", "CONE") for face in faces)
     for settings in _facetings(simple):
         BRepTools.Clean_s(solid.wrapped)
         BRepMesh_IncrementalMesh(solid.wrapped, settings)
-        if facets := _facets(solid):
+        if facets := _facets(faces):
             for distance in _WELDS:
                 try:
                     return Manifold(_welded(*facets, distance))
@@ -132,9 +149,9 @@ def _facetings(simple: bool) -> Iterator[IMeshTools_Parameters]:
         yield settings
 
 
-def _facets(solid: cq.Shape) -> tuple[Points, np.ndarray] | None:
+def _facets(faces: list[cq.Face]) -> tuple[Points, np.ndarray] | None:
     points, triangles, count = [], [], 0
-    for face in solid.Faces():
+    for face in faces:
         orientation = face.wrapped.Orientation()
         location = TopLoc_Location()
         mesh = BRep_Tool.Triangulation_s(face.wrapped, location)

@@ -8,7 +8,7 @@ import scipy.optimize  # noqa: F401 - loaded once here, instead of in every chil
 from manifold3d import Manifold
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, to_part
+from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, sample_brep, to_part
 from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.grade import CheckResult
@@ -16,6 +16,7 @@ from pytest_nurb.grading.measuring import MANY, Measured, Solid
 from pytest_nurb.grading.witness import witness_of
 from pytest_nurb.runtime.forkserver import serve
 from pytest_nurb.task import Instance, Measurements
+from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
 
@@ -44,7 +45,13 @@ def main() -> None:
             find_task(folder.name)
     polish_planes()
     _one_thread()
-    serve({"measure": measure, "read": read})
+    serve({"measure": measure, "read": read}, _warm_up)
+
+
+def _warm_up() -> None:
+    instance = find_task("bundle_holder").instance(PUBLIC_SEED)
+    for _ in range(2):
+        _measure(instance, instance.measurements, Solid(sample_brep()))
 
 
 def _one_thread() -> None:

@@ -1,10 +1,11 @@
 """A server that has imported a CAD kernel, and runs each job in a fresh, watched child.
 
-It must never use the kernel itself: once it has built or meshed anything, its children deadlock.
+It must never have a second thread: once the kernel has started its pool, children deadlock.
 """
 
 import contextlib
 import gc
+import itertools
 import os
 import resource
 import selectors
@@ -15,7 +16,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 import psutil
 
@@ -28,6 +29,8 @@ Job = Callable[..., bytes]
 
 _STARTED = b"\x01"
 _RESULT_FD = 3
+# By then it is serving more than one grade, so warming up will pay for itself.
+_WARM_UP_AFTER = 5
 _POLL_S = 0.1
 _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/nix/store", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share"),
@@ -36,8 +39,11 @@ _SYSTEM = (
 )
 
 
-def serve(jobs: Mapping[str, Job]) -> None:
-    """Answer requests until the host closes the pipe, or dies."""
+def serve(jobs: Mapping[str, Job], warm_up: Callable[[], object] | None = None) -> None:
+    """Answer requests until the host closes the pipe, or dies.
+
+    `warm_up` does here, on shapes of its own, what every child would otherwise do on first use.
+    """
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(int(sys.argv[1]), "wb")
     del sys.argv[1:]
     adopt_orphans()
@@ -46,52 +52,84 @@ def serve(jobs: Mapping[str, Job]) -> None:
     gc.freeze()
     with contextlib.suppress(EOFError, BrokenPipeError):
         send(replies, None)
-        while True:
-            request: Request = receive(requests)
-            send(replies, _run(jobs[request.job], request))
+        for served in itertools.count(1):
+            # Forked while the host is busy with the last answer.
+            with contextlib.closing(_Child(jobs)) as child:
+                outcome = child.run(receive(requests))
+            # Before answering, because a watch takes the next request for the host's end.
+            if warm_up and served == _WARM_UP_AFTER and _leaves_one_thread(warm_up):
+                warm_up()
+                gc.freeze()
+            send(replies, outcome)
     os._exit(0)
 
 
-def _run(job: Job, request: Request) -> Outcome:
-    result_in, result_out = os.pipe()
-    output_in, output_out = os.pipe()
-    baseline = psutil.Process().memory_info()
-    if (child := os.fork()) == 0:
-        _be_child(job, request, result_out, output_out, getattr(baseline, "data", 0))
-    os.close(result_out)
-    os.close(output_out)
-    watch = _Watch(child, request.limits, baseline.rss, result_in, output_in)
-    try:
+def _leaves_one_thread(work: Callable[[], object]) -> bool:
+    def rehearse() -> bytes:
+        work()
+        return b"%d" % psutil.Process().num_threads()
+
+    with contextlib.closing(_Child({"rehearse": rehearse})) as child:
+        return child.run(Request("rehearse", Limits(), {})).result == b"1"
+
+
+class _Child:
+    """A fresh process, which waits for its one request."""
+
+    def __init__(self, jobs: Mapping[str, Job]) -> None:
+        request_in, request_out = os.pipe()
+        self.result, result_out = os.pipe()
+        self.output, output_out = os.pipe()
+        self.baseline = psutil.Process().memory_info()
+        self.pid = os.fork()
+        if self.pid == 0:
+            _be_child(jobs, request_in, result_out, output_out, getattr(self.baseline, "data", 0))
+        for end in (request_in, result_out, output_out):
+            os.close(end)
+        self.requests: BinaryIO = os.fdopen(request_out, "wb")
+
+    def run(self, request: Request) -> Outcome:
+        # One that was killed as it waited has not started, and the host then asks again.
+        with contextlib.suppress(BrokenPipeError), self.requests:
+            send(self.requests, request)
+        watch = _Watch(self.pid, request.limits, self.baseline.rss, self.result, self.output)
         ending = watch.until_done()
-    finally:
-        end_descendants(child)
-        os.close(result_in)
-        os.close(output_in)
-    started = watch.result.startswith(_STARTED)
-    result = bytes(watch.result[1:]) if ending is Ending.EXITED else b""
-    printed = watch.output[-4000:].decode(errors="replace")
-    return Outcome(started, ending, watch.exit_code, result, printed)
+        started = watch.result.startswith(_STARTED)
+        result = bytes(watch.result[1:]) if ending is Ending.EXITED else b""
+        printed = watch.output[-4000:].decode(errors="replace")
+        return Outcome(started, ending, watch.exit_code, result, printed)
+
+    def close(self) -> None:
+        end_descendants(self.pid)
+        self.requests.close()
+        os.close(self.result)
+        os.close(self.output)
 
 
-def _be_child(job: Job, request: Request, result: int, output: int, data: int) -> NoReturn:
+def _be_child(
+    jobs: Mapping[str, Job], requests: int, result: int, output: int, data: int
+) -> NoReturn:
     status = 1
     try:
         os.setsid()
         die_with_parent()
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(requests, 0)
         os.dup2(output, 1)
         os.dup2(output, 2)
         os.dup2(result, _RESULT_FD)
         os.closerange(_RESULT_FD + 1, 4096)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with os.fdopen(os.dup(0), "rb") as pipe:
+            request: Request = receive(pipe)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         if request.confine_to:
             _confine(Path(request.confine_to), request.limits, data)
         os.write(_RESULT_FD, _STARTED)
         pid = os.getpid()
-        answer = job(**request.arguments)
+        answer = jobs[request.job](**request.arguments)
         if os.getpid() == pid:
-            with os.fdopen(_RESULT_FD, "wb") as pipe:
-                pipe.write(answer)
+            with os.fdopen(_RESULT_FD, "wb") as pipe_out:
+                pipe_out.write(answer)
         status = 0
     except BaseException:
         traceback.print_exc()

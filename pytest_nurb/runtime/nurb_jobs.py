@@ -19,6 +19,17 @@ from OCP.TopoDS import TopoDS_Shape
 
 from pytest_nurb.runtime.forkserver import serve
 
+_SAMPLE = """
+from nurb import *
+
+@part
+def sample(size=10.0):
+    body = extrude(Rectangle(size, size), 5) + Pos(0, 0, 5) * Box(size / 2, size, 10)
+    body -= Rot(90, 0, 0) * Pos(0, 6, 0) * Cylinder(2, 2 * size)
+    body = fillet(body.edges().filter_by(Axis.Z).sort_by(Axis.X)[0], 1)
+    return chamfer(body.edges().group_by(Axis.Z)[-1], 1)
+"""
+
 
 def build(part: str, recipes: list[tuple[str, dict[str, float]]]) -> bytes:
     """For each project and its overrides, a line of JSON and then the BREP.
@@ -52,7 +63,18 @@ def printability(brep: bytes) -> bytes:
 
 
 def main() -> None:
-    serve({"build": build, "printability": printability})
+    serve({"build": build, "printability": printability}, _warm_up)
+
+
+def _warm_up() -> None:
+    with tempfile.TemporaryDirectory(prefix="nurb-warm-up-") as project:
+        Path(project, "parts").mkdir()
+        Path(project, "parts/sample.py").write_text(_SAMPLE, encoding="utf-8")
+        _one_thread()
+        before = sys.path[:], set(sys.modules), dict(os.environ)
+        for _ in range(2):
+            printability(_build(project, "parts/sample.py", {"size": 20.0})[1])
+        _restore(*before)
 
 
 def _build(project: str, part: str, overrides: dict[str, float]) -> tuple[dict[str, Any], bytes]:
