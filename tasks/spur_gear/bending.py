@@ -30,7 +30,7 @@ def weakest_cut(gear: Gear, load: float) -> Cut:
     layer = gear.part.box.z.size / count
     layers = gear.part.bed + layer * (np.arange(count) + 0.5)
     cuts = []
-    for angle, tip in zip(gear.angles, gear.tips, strict=True):
+    for angle, tip in zip(gear.angles, gear.lengths, strict=True):
         tooth = _standing(gear, angle)
         for distance in _stations(tooth, Span(min(gear.root, gear.pair.reach), tip)):
             widths = np.nan_to_num(

@@ -11,6 +11,7 @@ from pytest_nurb.geometry import PLAY, Gauge, Part, Region, Span, Z, block, midd
 from pytest_nurb.geometry.regions import Points, circle_points, fit_circle, openings, pieces
 from pytest_nurb.geometry.space import Point, Point2
 
+from .ideal import LAND_DEPTH
 from .pair import Pair
 from .scan import Stretches, outermost, widest
 
@@ -71,7 +72,7 @@ class Gear:
     @cached_property
     def driving(self) -> list[Stretches]:
         """Each tooth of the core, as angles from its centreline at each of `radii`."""
-        return [widest(self._polar(self.core, angle), self.radii) for angle in self.angles]
+        return [self._body(rings) for rings in self._teeth]
 
     @cached_property
     def fouling(self) -> list[Stretches]:
@@ -80,8 +81,15 @@ class Gear:
 
     @cached_property
     def tips(self) -> list[float]:
+        """The outermost radius of each tooth."""
         there = (self.radii[np.isfinite(tooth.low)] for tooth in self.driving)
         return [float(radii.max(initial=self.pair.reach)) for radii in there]
+
+    @property
+    def lengths(self) -> list[float]:
+        """How far each tooth reaches along its centreline. A flat tip's corners lie further out."""
+        points = (np.concatenate([[(self.pair.reach, 0)], *rings]) for rings in self._teeth)
+        return [float((each[:, 0] * np.cos(each[:, 1])).max()) for each in points]
 
     def at(self, radius: float, angle: float, height: float | None = None) -> Point:
         x, y = self.axis[0] + radius * math.cos(angle), self.axis[1] + radius * math.sin(angle)
@@ -91,10 +99,21 @@ class Gear:
         return prism(region, Z, heights).translate((*self.axis, 0))
 
     @cached_property
+    def _teeth(self) -> list[list[Points]]:
+        return [self._polar(self.core, angle) for angle in self.angles]
+
+    @cached_property
     def _at_mid_depth(self) -> np.ndarray:
         points = circle_points((0, 0), self.mid_depth, _ROUND_THE_TEETH)
         shapely.prepare(self.outline)
         return np.asarray(shapely.contains_xy(self.outline, points))
+
+    def _body(self, rings: list[Points]) -> Stretches:
+        """A fin beside a tooth is no flank. But circles cross a flat tip at its two corners."""
+        body, whole = widest(rings, self.radii), outermost(rings, self.radii)
+        tip = self.radii[np.isfinite(body.low)].max(initial=0)
+        corners = (self.radii > tip - LAND_DEPTH + STEP) & (self.radii <= tip)
+        return Stretches(*np.where(corners, whole, body))
 
     def _centred(self, region: Region) -> Region:
         return affinity.translate(region, -self.axis[0], -self.axis[1])

@@ -11,9 +11,10 @@ from nurb import (
     Polygon,
     Pos,
     Rectangle,
+    Shell,
+    Solid,
     Wire,
     extrude,
-    loft,
     measured,
     part,
     reject,
@@ -131,26 +132,22 @@ class Profile:
         return top, start, start + (top - FACE) / fall
 
 
-@part
-def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Part:
-    spread = centre_distance - MODULE * (teeth + MATE_TEETH) / 2
-    if not -CLOSER - 0.01 <= spread <= FURTHER + 0.01:
-        reject("these teeth do not mesh at this centre distance")
-    profile = Profile(teeth, centre_distance)
-    top, shoulder, foot = profile.slope()
-    turns = np.exp(1j * math.tau * np.arange(teeth) / teeth)
-    arcs = [arc * turn for arc in profile.arcs() for turn in turns]
+def tooth_faces(profile: Profile, top: float, shoulder: float, foot: float) -> list[Face]:
+    """The outside of one tooth and one gap, without the level faces that all teeth share."""
+    arcs = profile.arcs()
     edges = [Edge.make_three_point_arc(*[(p.real, p.imag) for p in arc]) for arc in arcs]
+    spokes = [Edge.make_line((0, 0), (p.real, p.imag)) for p in (arcs[0][0].conj(), arcs[-1][-1])]
+    end = profile.tip + 10
+    side = [(-1, 0), (end, 0), (end, FACE), (foot, FACE), (shoulder, top), (-1, top)]
+    tooth = extrude(Face(Wire(edges + spokes)), top, dir=(0, 0, 1))
+    tooth &= extrude(Plane.XZ * Polygon(*side, align=None), end, both=True)
+    return [f for f in tooth.faces() if min(math.hypot(v.X, v.Y) for v in f.vertices()) > 1]
 
-    # A pyramid with a side for each tooth slopes them all at once.
-    def level(distance: float, z: float) -> Face:
-        corners = distance * turns * (1 + 1j * math.tan(math.pi / teeth))
-        return Face(Wire.make_polygon([(p.real, p.imag, z) for p in corners]))
 
-    body = loft([level(foot, FACE), level(shoulder, top)], ruled=True)
-    body += extrude(Circle(profile.tip + 10), FACE)
-
-    hub, inside = SHAFT + HUB_WALL, profile.root - RIM
+def wheel(root: float, top: float) -> Part:
+    """The hub, the web and the rim."""
+    hub, inside = SHAFT + HUB_WALL, root - RIM
+    body = extrude(Circle(root - 0.01), top)
     if inside > hub + 0.1:
         radii = np.linspace(hub, min(inside, hub * math.sqrt(WEB / THINNEST_WEB)), 3)
         radii = np.unique([hub, *radii[radii < inside - 0.5], inside])
@@ -160,6 +157,28 @@ def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Part:
     over_key = Pos(KEY_TOP - KEY_WIDTH, 0) * Circle(math.hypot(1, 0.5) * KEY_WIDTH + HUB_WALL)
     body += extrude(Circle(hub) + over_key, HUB_LENGTH)
     keyway = Pos(KEY_TOP / 2, 0) * Rectangle(KEY_TOP + 2 * LOOSE, KEY_WIDTH + 2 * LOOSE)
-    body -= extrude(Circle(SHAFT + LOOSE) + keyway, 100, both=True)
-    body &= Pos(0, 0, -1) * extrude(Face(Wire(edges)), 100, dir=(0, 0, 1))
+    return body - extrude(Circle(SHAFT + LOOSE) + keyway, 100, both=True)
+
+
+@part
+def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Solid:
+    spread = centre_distance - MODULE * (teeth + MATE_TEETH) / 2
+    if not -CLOSER - 0.01 <= spread <= FURTHER + 0.01:
+        reject("these teeth do not mesh at this centre distance")
+    profile = Profile(teeth, centre_distance)
+    top, shoulder, foot = profile.slope()
+    tooth = tooth_faces(profile, top, shoulder, foot)
+    faces = [face.rotate(Axis.Z, 360 * n / teeth) for n in range(teeth) for face in tooth]
+
+    # The teeth are sewn on in place of the wheel's outside: a boolean takes four times as long.
+    edges = [edge for face in faces for edge in face.edges()]
+    heights = [edge.center().Z for edge in edges]
+    for face in wheel(profile.root, top).faces():
+        box = face.bounding_box()
+        if -box.min.X < profile.root - 0.02:
+            faces.append(face)
+        elif box.size.Z < 1e-3:
+            rim = [e for e, z in zip(edges, heights, strict=True) if abs(z - box.min.Z) < 1e-5]
+            faces.append(Face(Wire(rim), face.inner_wires()))
+    body = Solid(Shell(faces))
     return body
