@@ -175,10 +175,9 @@ def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Solid:
     heights = [edge.center().Z for edge in edges]
     for face in wheel(profile.root, top).faces():
         box = face.bounding_box()
-        if -box.min.X < profile.root - 0.02:
+        if abs(box.min.X) < profile.root - 0.02:
             faces.append(face)
         elif box.size.Z < 1e-3:
             rim = [e for e, z in zip(edges, heights, strict=True) if abs(z - box.min.Z) < 1e-5]
             faces.append(Face(Wire(rim), face.inner_wires()))
-    body = Solid(Shell(faces))
-    return body
+    return Solid(Shell(faces))
