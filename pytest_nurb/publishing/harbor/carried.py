@@ -27,7 +27,7 @@ Files = dict[str, bytes]
 _OURS = ("errors", "files", "processes", "geometry", "task", "runtime", "grading")
 _LIBRARIES = (
     *("cadquery", "filelock", "manifold3d", "numpy", "platformdirs", "psutil"),
-    *("pydantic", "rich", "scipy", "shapely", "tomlkit", "uv"),
+    *("pydantic", "rich", "scikit-fem", "scipy", "shapely", "tomlkit", "uv"),
 )
 
 
@@ -133,7 +133,7 @@ def _is_available(name: str) -> bool:
     top, _, rest = name.partition(".")
     if top == "pytest_nurb":
         return rest.partition(".")[0] in _OURS
-    return top in (*sys.stdlib_module_names, *_LIBRARIES, "OCP")
+    return top in (*sys.stdlib_module_names, *_LIBRARIES, "OCP", "skfem")
 
 
 def _out_of_reach(name: str, source: Path) -> BadInput:
