@@ -1,0 +1,193 @@
+"""A shelf bracket that must be stiff for its weight. Its shape is free; what it does is graded."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from pytest_nurb import geometry as g
+from pytest_nurb.geometry import BACK, HOLDS, PLAY, Part, Span, Verdict, X, Y, Z, fault
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps
+
+from .layout import POISSON, TOP, Layout
+from .size import Size, adjust
+
+EDGE = 3.0
+"""How far an edge may taper beyond material of the least thickness."""
+HOLE_SLACK = 0.4
+SOLVER_ERROR = 5
+"""In percent. benchmarks/elasticity.py measures it."""
+BUDGET = 1.15
+REACH_RANGE, SPACING_RANGE = 10.0, 5.0
+
+
+@check(
+    "The part is at most {width} wide along Z, `reach` + {pad*0.5} long along X, and "
+    "`screw_spacing` + {foot} tall along Y. The cabinet's space is empty: nothing is both more "
+    "than {setback} from the wall and more than {headroom} below the top."
+)
+def envelope(part: Part, size: Size) -> Iterator[Verdict]:
+    at = Layout(part.box, size)
+    outside = part.box.inset(-1)
+    for axis, most in zip((X, Y, Z), at.largest, strict=True):
+        found = part.box.along(axis).size
+        yield g.at_most(most, found, part.box.middle, f"along {axis.name}")
+    cabinet = outside.but(
+        x=Span(at.wall + size.setback + PLAY, outside.x.high),
+        y=Span(outside.y.low, at.top - size.headroom - PLAY),
+    )
+    yield part.clear_of(g.block(cabinet), "the cabinet's space")
+
+
+@check(
+    "Two screws run along X, in the middle of the part's width: one {foot*0.5} below the top, and "
+    "one `screw_spacing` below that. At each, a Ø{screw.bore} pin passes through the part, and the "
+    "Ø{screw.head} ring under the head is solid from the wall out to {seat}. The hole in that ring "
+    f"may be up to {HOLE_SLACK} wider than the pin, and may have a teardrop's 45° tip along Z."
+)
+def screws(part: Part, size: Size) -> Iterator[Verdict]:
+    at, screw = Layout(part.box, size), size.screw
+    for name, centre in at.screws.items():
+        through = Span(at.wall - 1, at.wall + size.seat + PLAY)
+        yield part.clear_of(g.pin(centre, screw.bore - PLAY, X, through), f"the {name} bore")
+        ring = g.disc(centre, screw.head - PLAY) - at.widest_hole(centre, HOLE_SLACK)
+        deep = Span(at.wall, at.wall + size.seat).inset(PLAY)
+        yield part.fills(g.prism(ring, X, deep), f"the {name} seat")
+
+
+@check(
+    "For each screw, a Ø{screw.head} path for the head and the driver is clear from its seat, "
+    "{seat} from the wall, all the way out along +X.",
+    needs=[screws],
+)
+def driver_paths(part: Part, size: Size) -> Iterator[Verdict]:
+    at = Layout(part.box, size)
+    path = Span(at.wall + size.seat + PLAY, part.box.x.high + 1)
+    for name, centre in at.screws.items():
+        gauge = g.pin(centre, size.screw.head - PLAY, X, path)
+        yield part.clear_of(gauge, f"the {name} driver's path")
+
+
+@check(
+    "Each screw is in the middle of a foot: a band of the back face, {foot} tall along Y and as "
+    "wide as the whole part, that is flat against the wall but for the screw's hole. The shelf "
+    "lies on two flat pads in the top face, each {pad} square and in the middle of the width: one "
+    "touches the wall, and the outer one's centre is `reach` from it. No chamfer or fillet cuts "
+    "into a foot or a pad."
+)
+def contact(part: Part, size: Size) -> Iterator[Verdict]:
+    at = Layout(part.box, size)
+    for name, centre in at.screws.items():
+        band = g.rectangle(Span.around(centre[0], size.foot).inset(PLAY), part.box.z.inset(PLAY))
+        yield part.flat_over(band - at.widest_hole(centre, HOLE_SLACK), BACK, 0, f"the {name} foot")
+    for name, out in (("inner", size.pad / 2), ("outer", size.reach)):
+        sides = (Span.around(c, size.pad).inset(PLAY) for c in (at.wall + out, at.middle))
+        yield part.flat_over(g.rectangle(*sides), TOP, part.box.y.size, f"the {name} pad")
+
+
+@check(
+    "No wall, web or strut is thinner than {thickness}: every point of the surface is within "
+    f"{EDGE} of a Ø{{thickness}} ball that lies wholly in the material. So corners, and edges down "
+    "to about 30°, are fine.",
+    needs=[envelope],
+)
+def thickness(part: Part, size: Size) -> Verdict:
+    from .thinness import thick_throughout
+
+    return thick_throughout(part, size.thickness, EDGE)
+
+
+@lru_cache(maxsize=1)
+def deflections(part: Part, size: Size) -> tuple[float, float]:
+    return Layout(part.box, size).deflections(part.body)
+
+
+def stiff(part: Part, size: Size, found: float, limit: float, way: g.Facing) -> Verdict:
+    if found <= limit:
+        return HOLDS
+    pad = Layout(part.box, size).pad
+    moved = pad.but(**{way.axis.name.lower(): pad.along(way.axis).inset(-min(found, 5))})
+    verdict = fault(f"at most {limit:.4f} mm", f"{found:.4f} mm", pad.middle, "the pad's movement")
+    return replace(verdict, witness=g.block(moved))
+
+
+SOUND = [envelope, screws, contact, thickness]
+
+
+@check(
+    "Under {load:g} N along −Y, the outer pad moves along Y by at most "
+    "{sag} × (`reach` / {nominal_reach})³ mm.",
+    weight=2,
+    needs=SOUND,
+)
+def sag(part: Part, size: Size) -> Verdict:
+    limit = size.sag * size.stretch**3
+    return stiff(part, size, deflections(part, size)[0], limit, TOP)
+
+
+@check(
+    "Under {push:g} N along Z alone, the outer pad moves along Z by at most "
+    "{sway} × (`reach` / {nominal_reach})³ mm.",
+    weight=2,
+    needs=SOUND,
+)
+def sway(part: Part, size: Size) -> Verdict:
+    limit = size.sway * size.stretch**3
+    return stiff(part, size, deflections(part, size)[1], limit, g.UP)
+
+
+WORKS = [driver_paths, sag, sway]
+
+
+@check(
+    f"The part's volume is at most {{reference_volume*{BUDGET}:.0f}} × `reach` / "
+    "{nominal_reach} mm³, at every size.",
+    needs=WORKS,
+)
+def budget(part: Part, size: Size) -> Verdict:
+    limit = round(BUDGET * size.reference_volume) * size.stretch
+    if part.volume <= limit + 0.5:
+        return HOLDS
+    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+
+
+def probes(size: Size, dice: Dice) -> list[Probe]:
+    return [
+        Probe(
+            reach=dice.nudge("reach", size.reach, way * REACH_RANGE),
+            screw_spacing=dice.nudge("spacing", size.screw_spacing, -way * SPACING_RANGE),
+        )
+        for way in (1, -1)
+    ]
+
+
+task = Task(
+    name="shelf_bracket",
+    kind="function",
+    suite="hard",
+    brief="Design a bracket for a shelf just above a cabinet. It is fixed to the wall with two "
+    "Ø{shank} pan-head screws, and prints lying on its side: the wall is at the part's minimum X, "
+    "the top is at its maximum Y, gravity is −Y, and its width is its extent along Z. The shape is "
+    "yours to choose. It must be stiff, with as little material as you can manage.\n\n"
+    "Stiffness is judged by 3D linear elasticity on the solid as modelled: isotropic, with a "
+    f"Young's modulus of {{modulus:g}} MPa and a Poisson's ratio of {POISSON}. The two feet "
+    "described below are held fixed in all three directions where they touch the wall. Nothing "
+    "else is supported, even if it touches the wall, and the part has no weight. Each load is "
+    "spread evenly over the outer pad, and the pad's movement is its mean over that area. The "
+    "judge is a finite element solver that can only err in your favour, usually by under "
+    f"{SOLVER_ERROR}%, and the limits get no other tolerance: a part whose exact movement is "
+    "within a limit always meets it.",
+    size=Size(),
+    adjust=adjust,
+    measured={
+        "reach": "tape, from the wall to where the shelf's load bears",
+        "screw_spacing": "tape, between the centres of the two wall plugs",
+    },
+    parameters=["reach", "screw_spacing"],
+    checks=[
+        *(envelope, screws, driver_paths, contact, thickness, sag, sway, budget),
+        *material_steps((1.01, 1.06, 1.3, 1.8), needs=WORKS),
+    ],
+    probes=probes,
+    flex=f"The part will be rebuilt with `reach` up to {REACH_RANGE} and `screw_spacing` up to "
+    f"{SPACING_RANGE} larger or smaller, and its shape must follow.",
+)
