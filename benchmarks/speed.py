@@ -144,7 +144,7 @@ def _floors_and_grades(samples: Sequence[Sample], folder: Path) -> tuple[list[fl
     return floors, ours
 
 
-def _builds(sample: Sample, folder: Path) -> Iterator[tuple[str, str, dict[str, float]]]:
+def _builds(sample: Sample, folder: Path) -> Iterator[tuple[str, str, dict[str, object]]]:
     candidate = Candidate(sample.instance, sample.project)
     for values in every_size(sample.instance):
         recipe = Recipe.at(sample.instance, candidate, values)

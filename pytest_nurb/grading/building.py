@@ -16,13 +16,14 @@ from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
+from pytest_nurb.task.delivery import Parameter, Rebuild, Value
 
 _CHANGED = "the geometry was changed or cut short after it was built"
 
 
 @dataclass(frozen=True)
 class Recipe:
-    overrides: Mapping[str, float]
+    overrides: Mapping[str, Value]
     measurements: Measurements
     files: Mapping[str, str] = field(default_factory=dict)
 
@@ -36,6 +37,13 @@ class Recipe:
             measurements = measurements.with_values(rewritten, how="measured again")
         return cls(overrides, measurements, instance.given_at(values))
 
+    @classmethod
+    def of(cls, candidate: Candidate, rebuild: Rebuild) -> "Recipe":
+        measurements = candidate.measurements
+        if rebuild.remeasured:
+            measurements = measurements.with_values(dict(rebuild.remeasured), how="measured again")
+        return cls(dict(rebuild.overrides), measurements)
+
     def project(self, candidate: Candidate, folder: Path) -> Path:
         return candidate.copy(folder, self.measurements, self.files)
 
@@ -43,8 +51,7 @@ class Recipe:
 @dataclass(frozen=True)
 class Built:
     brep: bytes
-    parameters: dict[str, str]
-    """The type of each parameter's default."""
+    parameters: dict[str, Parameter]
 
 
 class _Report(BaseModel):
@@ -52,7 +59,7 @@ class _Report(BaseModel):
 
     sha256: str
     size: int = Field(default=-1, ge=-1, le=2**40)
-    parameters: dict[str, str] = Field(default_factory=dict)
+    parameters: dict[str, Parameter] = Field(default_factory=dict)
     error: str | None = Field(default=None, max_length=2000)
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pytest_nurb.files import copy_paths, printable, walk
@@ -12,7 +12,7 @@ from pytest_nurb.task.measurements import FILENAME
 
 MAX_FILES = 10_000
 MAX_BYTES = 256 * MB
-MAX_MEASUREMENTS_BYTES = MB
+MAX_TEXT_BYTES = MB
 
 
 class Rejected(Exception):
@@ -34,8 +34,15 @@ class Candidate:
         # nurb looks beside the part first.
         on_file = [name for name in (f"parts/{FILENAME}", FILENAME) if self._holds(name)]
         self._measurements_path = on_file[0] if on_file else FILENAME
-        self.measurements = self._read(on_file[0]) if on_file else instance.measurements
+        self.measurements = (
+            Measurements(self._read(on_file[0])) if on_file else instance.measurements
+        )
         self._missing = {n: text for n, text in instance.given.items() if not self._holds(n)}
+
+    def texts(self, names: Iterable[str]) -> dict[str, str]:
+        """Those of these files that the project has, and its measurements if it has any."""
+        paths = {name: name for name in names} | {FILENAME: self._measurements_path}
+        return {name: self._read(path) for name, path in paths.items() if self._holds(path)}
 
     def copy(self, folder: Path, measurements: Measurements, files: Mapping[str, str]) -> Path:
         """A throwaway copy, alone in a new folder that its build may write to."""
@@ -72,11 +79,11 @@ class Candidate:
             raise Rejected(f"the project is larger than the limit of {MAX_BYTES // MB} MB")
         return paths
 
-    def _read(self, name: str) -> Measurements:
+    def _read(self, name: str) -> str:
         path = self.project / name
-        if path.stat().st_size > MAX_MEASUREMENTS_BYTES:
-            raise Rejected(f"{name} is larger than the limit of {MAX_MEASUREMENTS_BYTES // MB} MB")
-        return Measurements(path.read_text(encoding="utf-8-sig", errors="replace"))
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise Rejected(f"{name} is larger than the limit of {MAX_TEXT_BYTES // MB} MB")
+        return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def irrelevant(path: Path) -> bool:

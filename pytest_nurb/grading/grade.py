@@ -54,6 +54,8 @@ class Grade(Record):
     checks: list[CheckResult]
     volume_ratio: float | None = None
     """Volume over the task's reference volume, where it has one. Not scored."""
+    state: str | None = Field(default=None, exclude_if=lambda state: state is None)
+    """What was wrong with a repair task's starting project."""
 
     @classmethod
     def gated(cls, reason: str) -> "Grade":

@@ -1,6 +1,7 @@
 """Grading a project, with two warm servers: nurb's to build, and cadquery's to measure."""
 
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
@@ -11,6 +12,7 @@ from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.grading.measuring import (
     Measured,
+    Project,
     Solid,
     cadquery_launch,
     measure,
@@ -20,6 +22,7 @@ from pytest_nurb.grading.measuring import (
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.task import Instance, Probe
+from pytest_nurb.task.delivery import Rebuild
 
 
 class Grader:
@@ -41,11 +44,13 @@ class Grader:
     def grade(self, instance: Instance, project: Path) -> Grade:
         """Raises `MeasurementFailed` when the fault is not the part's."""
         try:
-            return self._grade(instance, Candidate(instance, project))
+            grade = self._grade(instance, Candidate(instance, project))
         except Rejected as reason:
-            return Grade.gated(str(reason))
+            grade = Grade.gated(str(reason))
         except OSError as error:
             raise MeasurementFailed(f"could not grade {project}: {error}") from error
+        grade.state = instance.state
+        return grade
 
     def _grade(self, instance: Instance, candidate: Candidate) -> Grade:
         # Both at once, so that the two kernels load side by side.
@@ -83,7 +88,8 @@ class Grading:
         if isinstance(nominal, Rejected):
             raise nominal
         probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
-        solids = [Solid(nominal.brep), *(each for each in probes if isinstance(each, Solid))]
+        solids = [Solid(nominal.brep, project=self._project(nominal))]
+        solids += [each for each in probes if isinstance(each, Solid)]
         measured = self._measure(solids)
         first = next(measured)
         if first.rejected:
@@ -105,12 +111,29 @@ class Grading:
 
     def _build(self, values: Values) -> Built | Rejected:
         if repr(values) not in self.builds:
-            recipe = Recipe.at(self.instance, self.candidate, values)
-            try:
-                self.builds[repr(values)] = build(self.nurb, self.limits, self.candidate, recipe)
-            except Rejected as reason:
-                self.builds[repr(values)] = reason
+            self.builds[repr(values)] = self._alone(
+                Recipe.at(self.instance, self.candidate, values)
+            )
         return self.builds[repr(values)]
+
+    def _alone(self, recipe: Recipe) -> Built | Rejected:
+        try:
+            return build(self.nurb, self.limits, self.candidate, recipe)
+        except Rejected as reason:
+            return reason
+
+    def _project(self, nominal: Built) -> Project | None:
+        if not any(check.whole_project for check in self.instance.task.checks):
+            return None
+        texts = self.candidate.texts(self.instance.task.graded_files)
+        wanted = [each for each in self.instance.rebuilds(texts) if each != Rebuild()]
+        recipes = [Recipe.of(self.candidate, each) for each in wanted]
+        together = build_together(self.nurb, self.limits, self.candidate, recipes)
+        builds: dict[Rebuild, Built | str] = {Rebuild(): nominal}
+        for rebuild, recipe, tried in zip_longest(wanted, recipes, together):
+            built = tried if isinstance(tried, Built) else self._alone(recipe)
+            builds[rebuild] = built if isinstance(built, Built) else str(built)
+        return Project(texts, builds)
 
     def _measure(self, solids: list[Solid]) -> Iterator[Measured]:
         given = self.cadquery, self.limits, self.instance, self.candidate.measurements
@@ -121,8 +144,8 @@ class Grading:
         probe = self.instance.probes[index]
         for name in _without_each(self.instance, probe):
             wanted = type(getattr(self.instance.size, name)).__name__
-            if (found := nominal.parameters.get(name)) != wanted:
-                has = f"a default of type {found}" if found else "no such parameter"
+            if (found := nominal.parameters.get(name)) is None or found.kind != wanted:
+                has = f"a default of type {found.kind}" if found else "no such parameter"
                 return _failure(name, f"expected a parameter of type {wanted}, found {has}")
         rebuilt = self._build(dict(probe.values))
         if isinstance(rebuilt, Rejected):

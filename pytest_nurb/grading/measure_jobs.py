@@ -3,19 +3,24 @@
 import contextlib
 import os
 import sys
+from functools import cache
 
 import scipy.optimize  # noqa: F401 - loaded once here, instead of in every child
 from manifold3d import Manifold
 
 from pytest_nurb.errors import BadInput
+from pytest_nurb.files import printable
+from pytest_nurb.geometry import Part
 from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, sample_brep, to_part
 from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
+from pytest_nurb.grading.building import Built
 from pytest_nurb.grading.grade import CheckResult
-from pytest_nurb.grading.measuring import MANY, Measured, Solid
+from pytest_nurb.grading.measuring import MANY, Measured, Project, Solid
 from pytest_nurb.grading.witness import witness_of
 from pytest_nurb.runtime.forkserver import serve
 from pytest_nurb.task import Instance, Measurements
+from pytest_nurb.task.delivery import Delivery, NotBuilt, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
@@ -63,19 +68,36 @@ def _one_thread() -> None:
         os.sched_setaffinity(0, cores)
 
 
+def _delivery(project: Project, measurements: Measurements, as_written: Part) -> Delivery:
+    @cache
+    def part_at(rebuild: Rebuild) -> Part:
+        if isinstance(built := project.builds[rebuild], str):
+            raise NotBuilt(built)
+        try:
+            return as_written if rebuild == Rebuild() else to_part(read_solid(built.brep))
+        except NotOneSolid as reason:
+            raise NotBuilt(str(reason)) from None
+
+    built = {
+        key: each.parameters for key, each in project.builds.items() if isinstance(each, Built)
+    }
+    return Delivery(project.texts, measurements, built, part_at)
+
+
 def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Measured:
     solid = read_solid(given.brep)
     part = to_part(solid)
     probe = None if given.probe is None else instance.probes[given.probe]
+    delivery = _delivery(given.project, measurements, part) if given.project else None
     checks: dict[str, CheckResult] = {}
-    for check, verdict in instance.judge(part, measurements, probe):
+    for check, verdict in instance.judge(part, measurements, probe, delivery):
         unmet = [checks[need.name].witness for need in check.needs if need.name in checks]
         checks[check.name] = CheckResult(
             stage="dimension",
             name=check.name,
             passed=verdict.holds,
             weight=check.weight,
-            message=verdict.message,
+            message=printable(verdict.message),
             at=verdict.at,
             witness=None
             if verdict

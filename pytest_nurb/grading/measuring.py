@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -10,12 +10,13 @@ from pydantic import BaseModel, Field, TypeAdapter
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.geometry.space import Point
 from pytest_nurb.geometry.verdict import where
-from pytest_nurb.grading.building import stopped_because
+from pytest_nurb.grading.building import Built, stopped_because
 from pytest_nurb.grading.grade import PENALTIES, CheckResult
 from pytest_nurb.grading.witness import Witness, point_witness
 from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
+from pytest_nurb.task.delivery import Rebuild
 
 # Only a backstop against a hung kernel call.
 _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
@@ -34,10 +35,25 @@ MANY = TypeAdapter(list[Measured])
 
 
 @dataclass(frozen=True)
+class Project:
+    """For checks of the whole project."""
+
+    texts: Mapping[str, str]
+    builds: Mapping[Rebuild, Built | str]
+    """Each that it calls for, or why that failed."""
+
+
+@dataclass(frozen=True)
 class Solid:
     brep: bytes
     probe: int | None = None
     others: Sequence[bytes] = ()
+    project: Project | None = None
+
+    @property
+    def breps(self) -> list[bytes]:
+        builds = self.project.builds.values() if self.project else ()
+        return [self.brep, *self.others, *(b.brep for b in builds if isinstance(b, Built))]
 
 
 class _Finding(BaseModel):
@@ -60,7 +76,7 @@ def measure(
     """Gate and checks, at the instance's size or a probe's, and which `others` look the same."""
     outcome = _ask(server, _LIMITS, instance, measurements, [solid])
     if stopped_because(outcome, _LIMITS):
-        for suspect in (solid.brep, *solid.others):
+        for suspect in solid.breps:
             reading = server.run(Request("read", limits, {"brep": suspect}))
             if reason := stopped_because(reading, limits):
                 return Measured(rejected=f"the geometry is not a sound BREP: reading it {reason}")

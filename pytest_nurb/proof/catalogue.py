@@ -1,6 +1,7 @@
 """Every case for one instance: harmless, derived and declared."""
 
 from collections import Counter
+from typing import Protocol, runtime_checkable
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.proof.case import FAULTS, HARMLESS, Case
@@ -11,6 +12,13 @@ from pytest_nurb.proof.survey import Surveyor
 from pytest_nurb.task import Dice, Instance
 
 
+@runtime_checkable
+class HasOwnCases(Protocol):
+    """An instance whose project is more than the reference part."""
+
+    def own_cases(self) -> list[Case]: ...
+
+
 def cases(instance: Instance) -> list[Case]:
     """The labelled cases, the reference first. The same instance always gives the same ones."""
     with Surveyor() as surveyor:
@@ -19,6 +27,8 @@ def cases(instance: Instance) -> list[Case]:
 
 def every_case(instance: Instance, surveyor: Surveyor, pinned: bool = False) -> list[Case]:
     """With the unlabelled ones, and if asked those that are pinned to this instance."""
+    if isinstance(instance, HasOwnCases):
+        return instance.own_cases()
     file = CaseFile.of(instance.task)
     path = instance.task.folder / "reference.py"
     if not path.is_file():

@@ -10,6 +10,7 @@ from tabulate import tabulate
 
 from pytest_nurb.files import printable
 from pytest_nurb.proof.case import FAULTS, covers
+from pytest_nurb.proof.catalogue import HasOwnCases
 from pytest_nurb.proof.declared import FILENAME, CaseFile
 from pytest_nurb.proof.outcome import Outcome, Proof, rows
 from pytest_nurb.task import Task
@@ -162,7 +163,7 @@ def _total(proof: Proof) -> str:
 def _pinned_left_out(proof: Proof, task: Task[Any]) -> int:
     """Said aloud, since an author may only have forgotten the kind."""
     graded = {_table(each) for each in proof.of(task)}
-    tables = CaseFile.of(task).tables
+    tables = {} if isinstance(proof.of(task)[0].instance, HasOwnCases) else CaseFile.of(task).tables
     return sum(table.kind is None and name not in graded for name, table in tables.items())
 
 

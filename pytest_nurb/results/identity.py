@@ -10,10 +10,11 @@ from pytest_nurb.files import digest, read_text
 from pytest_nurb.harness._base import Harness
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Instance
+from pytest_nurb.task.discovery import REPAIR
 
 _PACKAGE = Path(__file__).parents[1]
 _GRADER = ("geometry", "task", "runtime", "grading")
-_RUNNER = ("harness", "results", "trial", "plugin")
+_RUNNER = ("harness", "results", "repair", "trial", "plugin")
 # Released adapters that gave an agent the same words, flags and tools, by harness and lock.
 _EARLIER_ADAPTERS = {
     ("claude", "a38e1d8a1f8a"): ("ab35ce399332",),
@@ -24,7 +25,11 @@ _EARLIER_ADAPTERS = {
 
 def benchmark_revision(instance: Instance, adapter: type[Harness]) -> str:
     """The task, the grader, the adapter, and the lock, whose hashes pin nurb and its skill."""
-    return digest(_task(instance.task.folder), grader_revision(), _adapter(adapter))
+    return digest(
+        _task(instance.task.folder, instance.state is not None),
+        grader_revision(),
+        _adapter(adapter),
+    )
 
 
 def session_revisions(instance: Instance, harness: Harness, prompt: str) -> list[str]:
@@ -43,8 +48,13 @@ def _lock() -> str:
 
 
 @cache
-def _task(folder: Path) -> str:
-    return _sources(file for file in folder.glob("*.py") if file.name != "reference.py")
+def _task(folder: Path, is_repair: bool) -> str:
+    own = _sources(
+        file for file in folder.glob("*.py") if file.name not in ("reference.py", REPAIR)
+    )
+    if not is_repair:
+        return own
+    return digest(own, _sources([folder / REPAIR, *(_PACKAGE / "repair").glob("*.py")]))
 
 
 @cache

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import math
 import os
 import sys
 import tempfile
@@ -31,7 +32,7 @@ def sample(size=10.0):
 """
 
 
-def build(part: str, recipes: list[tuple[str, dict[str, float]]]) -> bytes:
+def build(part: str, recipes: list[tuple[str, dict[str, Any]]]) -> bytes:
     """For each project and its overrides, a line of JSON and then the BREP.
 
     The part's code runs here, so the host trusts neither. If the first build fails, it stops.
@@ -77,14 +78,22 @@ def _warm_up() -> None:
         _restore(*before)
 
 
-def _build(project: str, part: str, overrides: dict[str, float]) -> tuple[dict[str, Any], bytes]:
+def _build(project: str, part: str, overrides: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
     try:
         shape, parameters, _ = nurb.builder.build(Path(project, part), overrides=overrides or None)
         if not isinstance(shape, Shape):
             raise TypeError(f"the part returned a {type(shape).__name__}, not one solid")
-        return {"parameters": {each["name"]: each["kind"] for each in parameters}}, _to_brep(shape)
+        return {"parameters": {each["name"]: _described(each) for each in parameters}}, _to_brep(
+            shape
+        )
     except BaseException as error:  # whatever a part raises is its own failure
         return {"error": _explain(error, project)}, b""
+
+
+def _described(parameter: dict[str, Any]) -> dict[str, Any]:
+    kind, default = parameter["kind"], parameter.get("default")
+    plain = kind in ("bool", "int", "float") and abs(parameter.get("default", math.inf)) < 1e15
+    return {"kind": kind, "default": default if plain else None}
 
 
 def _restore(path: list[str], modules: set[str], environment: dict[str, str]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pytest_nurb.geometry import HOLDS, Part, Verdict, fault
+from pytest_nurb.task.delivery import Delivery
 from pytest_nurb.task.measurements import Measurements
 
 Measure = Callable[..., Verdict | Iterable[Verdict]]
@@ -22,10 +23,15 @@ class Check:
     """Whether a part rebuilt at a flex probe must meet it too."""
     paperwork: bool = False
     """Whether `measure` takes the project's measurements as a third argument."""
+    whole_project: bool = False
+    """Whether it takes a `Delivery` there instead."""
 
-    def judge(self, part: Part, size: object, measurements: Measurements) -> Verdict:
+    def judge(
+        self, part: Part, size: object, measurements: Measurements, delivery: Delivery | None = None
+    ) -> Verdict:
         """The first verdict that fails, if any."""
-        result = self.measure(part, size, *([measurements] if self.paperwork else []))
+        more = [delivery] if self.whole_project else [measurements] if self.paperwork else []
+        result = self.measure(part, size, *more)
         verdicts = [result] if isinstance(result, Verdict) else result
         judged = False
         for verdict in verdicts:

@@ -12,6 +12,7 @@ from pytest_nurb.files import read_text
 from pytest_nurb.geometry import Part, Verdict
 from pytest_nurb.geometry.space import TOLERANCE
 from pytest_nurb.task.checks import Check, fill
+from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
 
@@ -78,6 +79,12 @@ class Task(Generic[SizeT]):
             if missing := [need.name for need in each.needs if need not in earlier]:
                 raise ValueError(f"check {each.name} needs {missing[0]}, which must come before it")
 
+    def measurements(self, size: SizeT) -> Measurements:
+        on_file = Measurements()
+        for name, how in self.measured.items():
+            on_file = on_file.with_values({name: getattr(size, name)}, how)
+        return on_file
+
     def instance(self, seed: int) -> "Instance":
         dice = Dice(self.name, seed)
         size = self.size
@@ -106,11 +113,13 @@ class Instance:
         return f"parts/{self.task.name}.py"
 
     @property
+    def state(self) -> str | None:
+        """What is wrong with the project that the agent starts with, in a repair task."""
+        return None
+
+    @property
     def measurements(self) -> Measurements:
-        on_file = Measurements()
-        for name, how in self.task.measured.items():
-            on_file = on_file.with_values({name: getattr(self.size, name)}, how)
-        return on_file
+        return self.task.measurements(self.size)
 
     @property
     def fixture(self) -> dict[str, str]:
@@ -128,8 +137,16 @@ class Instance:
         files = self.task.files(replace(self.size, **values))
         return {name: text for name, text in files.items() if text != self.given.get(name)}
 
+    def rebuilds(self, texts: Mapping[str, str]) -> list[Rebuild]:
+        """The builds that checks of the whole project need, given its graded files."""
+        return []
+
     def judge(
-        self, part: Part, measurements: Measurements, probe: Probe | None = None
+        self,
+        part: Part,
+        measurements: Measurements,
+        probe: Probe | None = None,
+        delivery: Delivery | None = None,
     ) -> Iterator[tuple[Check, Verdict]]:
         """Each check's verdict. At a probe, one failure decides, so it stops there."""
         size = replace(self.size, **probe.values) if probe else self.size
@@ -138,7 +155,7 @@ class Instance:
             if unmet := [need.name for need in check.needs if need.name in failed]:
                 verdict = Verdict(False, f"needs {' and '.join(unmet)}, which failed")
             else:
-                verdict = check.judge(part, size, measurements)
+                verdict = check.judge(part, size, measurements, delivery)
             yield check, verdict
             if not verdict:
                 if probe:
@@ -153,8 +170,7 @@ class Instance:
     def instruction(self) -> str:
         checks = "\n".join(f"- `{each.name}`: {self.sentence(each)}" for each in self.task.checks)
         paragraphs = [
-            fill(self.task.brief, self.size),
-            f"Write the part in `{self.part_path}`{self._signature()}. It must build into exactly "
+            f"{self._opening()} It must build into exactly "
             "one valid solid, and it prints as modelled, with Z up. It may stand anywhere, but the "
             f"directions below are fixed. Lengths are in mm, within {TOLERANCE}. It is built in a "
             "copy of the project, so it must use no absolute path and no file outside the project.",
@@ -180,6 +196,10 @@ class Instance:
             files[FILENAME] = f"{self.measurements.text}\n{read_text(extra)}"
         return files
 
+    def _opening(self) -> str:
+        brief = fill(self.task.brief, self.size)
+        return f"{brief}\n\nWrite the part in `{self.part_path}`{self._signature()}."
+
     def _signature(self) -> str:
         values = {name: getattr(self.size, name) for name in self.task.parameters}
         each = [f"`{name}` ({type(v).__name__}, default {v})" for name, v in values.items()]
@@ -187,5 +207,6 @@ class Instance:
         return f", with the parameter{plural} {' and '.join(each)}" if each else ""
 
     def _unprobed(self) -> str:
-        skipped = [f"`{c.name}`" for c in self.task.checks if not c.probed and not c.paperwork]
+        on_shape = (c for c in self.task.checks if not (c.paperwork or c.whole_project))
+        skipped = [f"`{c.name}`" for c in on_shape if not c.probed]
         return f", except {', '.join(skipped)}" if skipped else ""

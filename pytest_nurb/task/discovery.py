@@ -16,6 +16,8 @@ from pytest_nurb.task.definition import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 
 ENTRY_POINT_GROUP = "pytest_nurb.tasks"
+REPAIR = "repair.py"
+"""Beside a task's `task.py`, the repair task that is made from it."""
 
 _PACKAGE = Path(__file__).parents[1]
 # A checkout keeps the tasks at its top level, and a wheel carries them inside the package.
@@ -30,6 +32,9 @@ def _named() -> dict[str, Callable[[], Task[Any]]]:
         loaders[entry.name] = lambda entry=entry: _load(entry.module, entry.name, entry.attr)  # type: ignore[misc]
     for file in BUILTIN.glob("*/task.py"):
         loaders[file.parent.name] = lambda file=file: _load_file(file, file.parent.name)  # type: ignore[misc]
+    for file in BUILTIN.glob(f"*/{REPAIR}"):
+        name = f"repair_{file.parent.name}"
+        loaders[name] = lambda file=file, name=name: _load_file(file, name)  # type: ignore[misc]
     return dict(sorted(loaders.items()))
 
 

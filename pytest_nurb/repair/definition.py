@@ -1,0 +1,127 @@
+"""A repair task, and the instance of it that one seed gives."""
+
+import itertools
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pytest_nurb.repair.checks import rebuilds, repair_checks
+from pytest_nurb.repair.design import Design
+from pytest_nurb.task import Dice, Instance, Measurements, Task
+from pytest_nurb.task.checks import fill
+from pytest_nurb.task.delivery import Rebuild
+
+if TYPE_CHECKING:
+    from pytest_nurb.proof import Case
+    from pytest_nurb.repair.faults import Faults
+
+STATES = ("script", "doc", "joint", "clean")
+# Each fits every state, and the seed draws it apart from the state.
+COMPLAINTS = (
+    "I printed this again from the files, and it is not what I was expecting. I cannot tell "
+    "whether that is the model, my notes or my printer.",
+    "A friend made one of these from my project and says that something is off, but not what. He "
+    "may just have misread it.",
+    "Somebody was working in this project while I was away, and I no longer trust it. I need to "
+    "print a batch tomorrow.",
+    "I went by the card to order some of these, and the shop has sent a query that I do not "
+    "understand. Is the mistake mine or theirs?",
+    "I restored this project from two backups, and now I have a feeling that it does not add up.",
+    "The last one that I printed gave me trouble. It might have been the filament, but I would "
+    "like to rule the project out.",
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RepairTask(Task[Any]):
+    design: Design
+    turn: int
+    """Tasks with different turns are in different states on one seed."""
+
+    def instance(self, seed: int) -> "RepairInstance":
+        core, dice = replace(self.design.core, folder=self.folder), Dice(self.name, seed)
+        # Another seed's size, so that the project is no answer to the core task on this one.
+        avoided = core.instance(seed).size
+        others = (dice.choose(f"size {n}", range(10**6, 10**9)) for n in itertools.count())
+        origin = next(each for each in map(core.instance, others) if each.size != avoided)
+        return RepairInstance(self, seed, origin.size, origin.probes, origin)
+
+
+@dataclass(frozen=True, eq=False)
+class RepairInstance(Instance):
+    task: RepairTask
+    origin: Instance
+    """The core task's instance that has this size."""
+
+    @property
+    def design(self) -> Design:
+        return self.task.design
+
+    @property
+    def part_path(self) -> str:
+        return self.origin.part_path
+
+    @property
+    def state(self) -> str:
+        """Seeds 1 to 4, 5 to 8 and so on each give all four."""
+        block, place = divmod(self.seed - 1, len(STATES))
+        order = Dice("repair", block).choose("states", list(itertools.permutations(STATES)))
+        return order[(place + self.task.turn) % len(STATES)]
+
+    @property
+    def measurements(self) -> Measurements:
+        return self.design.measurements(self.size)
+
+    @property
+    def fixture(self) -> dict[str, str]:
+        return {**super().fixture, **self.faults.start()}
+
+    def solution(self) -> dict[str, str]:
+        return self.faults.sound()
+
+    def rebuilds(self, texts: Mapping[str, str]) -> list[Rebuild]:
+        return rebuilds(self.design, self.size, texts)
+
+    # These two import the corruptions, which grading neither needs nor, in an export, has.
+    @cached_property
+    def faults(self) -> "Faults":
+        from pytest_nurb.repair.faults import Faults
+
+        return Faults(self.design, self.origin, self.state, Dice(self.task.name, self.seed))
+
+    def own_cases(self) -> list["Case"]:
+        from pytest_nurb.repair.cases import repair_cases
+
+        return list(repair_cases(self, self.faults))
+
+    def _opening(self) -> str:
+        complaint = Dice(self.task.name, self.seed).choose("complaint", COMPLAINTS)
+        return (
+            f"{complaint}\n\nThe project holds a part, `{self.part_path}`, and its card, "
+            f"`{self.design.card_path}`. Either may be at fault, or both, or neither. Put right "
+            "whatever misses a requirement below, and keep whatever is right. The part was made "
+            f"for this request:\n\n{textwrap.indent(fill(self.task.brief, self.size), '> ')}\n\n"
+            f"The part stays in `{self.part_path}`{self._signature()}"
+            f"{', among others' if self.task.parameters else ''}."
+        )
+
+
+def repair_task(design: Design, turn: int) -> RepairTask:
+    core = design.core
+    return RepairTask(
+        name=f"repair_{core.name}",
+        kind="repair",
+        suite="repair",
+        brief=core.brief,
+        size=core.size,
+        checks=[*core.checks, *repair_checks(design)],
+        measured=core.measured,
+        parameters=core.parameters,
+        probes=core.probes,
+        flex=core.flex,
+        graded_files=[design.card_path],
+        design=design,
+        turn=turn,
+    )

@@ -1,0 +1,104 @@
+"""The project as it should be. It is the same in every state, so no check knows the fault."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from types import SimpleNamespace
+from typing import Any
+
+from pytest_nurb.repair.card import Card, Example, Row
+from pytest_nurb.task import Measurements, Task
+from pytest_nurb.task.delivery import Rebuild, Value
+
+HISTORY = "2026-03-14: First print."
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A parameter of the part. One that the core task lacks is its reference's constant."""
+
+    name: str
+    meaning: str
+    step: float
+    """What the card's example adds to it."""
+    former: str
+    """Another name for it, which a stale card may use."""
+    default: float | None = None
+    """Only where the size has no such field."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Design:
+    core: Task[Any]
+    knobs: Sequence[Knob]
+    """The core task's parameters, and then at least two more."""
+    extents: Callable[[Any], tuple[float, float, float]]
+    """The reference's bounding box, from the size with the knobs as further fields."""
+    what: str
+    notes: str
+    dont: str
+    recorded: str = ""
+    """Entries of `measurements.toml` besides the core task's."""
+
+    @property
+    def name(self) -> str:
+        return self.core.name
+
+    @property
+    def card_path(self) -> str:
+        return f"parts/{self.name}.md"
+
+    @property
+    def promoted(self) -> list[Knob]:
+        return [knob for knob in self.knobs if knob.name not in self.core.parameters]
+
+    @property
+    def prose(self) -> dict[str, str]:
+        """Under the headings that nurb requires. It holds no figure, which nothing could check."""
+        return {
+            "What it is": self.what,
+            "Design notes": self.notes,
+            "Don't": self.dont,
+            "Changelog": HISTORY,
+        }
+
+    def defaults(self, size: Any) -> dict[str, Any]:
+        return {knob.name: getattr(size, knob.name, knob.default) for knob in self.knobs}
+
+    def measurements(self, size: Any) -> Measurements:
+        on_file = self.core.measurements(size)
+        return Measurements(f"{on_file.text}\n{self.recorded}") if self.recorded else on_file
+
+    def remeasuring(self, size: Any) -> Rebuild:
+        """New values for the measurements that are defaults."""
+        names = [name for name in self.core.parameters if name in self.core.measured]
+        return Rebuild(remeasured=tuple((n, round(getattr(size, n) + 0.27, 6)) for n in names))
+
+    def size_at(self, size: Any, values: Mapping[str, Value]) -> Any:
+        return replace(size, **{f.name: values[f.name] for f in fields(size) if f.name in values})
+
+    def card(self, size: Any) -> Card:
+        """Each further parameter has a call to itself, which shows whether it still works."""
+        defaults = self.defaults(size)
+        moved = {knob.name: round(defaults[knob.name] + knob.step, 6) for knob in self.knobs}
+        *others, last = ({knob.name: moved[knob.name]} for knob in self.promoted)
+        required = [{name: moved[name] for name in self.core.parameters}] * bool(
+            self.core.parameters
+        )
+        return Card(
+            part=self.name,
+            prose=self.prose,
+            rows=[
+                Row(knob.name, type(value).__name__, value, knob.meaning)
+                for knob, value in zip(self.knobs, defaults.values(), strict=True)
+            ],
+            examples=[
+                Example(self.name, values, self._extents(size, defaults | values))
+                for values in ({}, *required, *others)
+            ],
+            variants={f"{self.name}_spare": last},
+        )
+
+    def _extents(self, size: Any, values: Mapping[str, Value]) -> tuple[float, float, float]:
+        size = self.size_at(size, values)
+        known = {name: getattr(size, name) for name in dir(size) if not name.startswith("_")}
+        return self.extents(SimpleNamespace(**known | dict(values)))

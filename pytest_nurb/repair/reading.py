@@ -1,0 +1,146 @@
+"""Reading a card as an agent left it. Nothing in it is run."""
+
+import ast
+import math
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from pytest_nurb.repair.card import (
+    EXAMPLE_COLUMNS,
+    PARAMETER_COLUMNS,
+    Card,
+    Example,
+    Recorded,
+    Row,
+)
+from pytest_nurb.task.delivery import Value
+
+MAX_CHARACTERS = 100_000
+_LONGEST_CALL = 500
+_NUMBER = r"-?(?:\d{1,15}(?:\.\d{0,20})?|\.\d{1,20})"
+_RECORDED = re.compile(
+    rf"(?m)^(?:Size|Variant (\S+)): ({_NUMBER}) x ({_NUMBER}) x ({_NUMBER}) mm, ({_NUMBER}) mm3"
+)
+
+
+@lru_cache(maxsize=1)
+def read_card(text: str) -> Card:
+    if len(text) > MAX_CHARACTERS:
+        return Card(unreadable=[f"a card over the limit of {MAX_CHARACTERS:,} characters"])
+    tree = SyntaxTreeNode(MarkdownIt().enable("table").parse(text))
+    unreadable, examples = [], []
+    for cells in _rows(tree, EXAMPLE_COLUMNS):
+        try:
+            examples.append(_example(cells))
+        except ValueError as why:
+            unreadable.append(f"the example {cells[0][:80]!r}, {why}")
+    try:
+        variants = _variants(text)
+    except ValueError as why:
+        variants = {}
+        unreadable.append(f"a settings block that cannot be read: {why}")
+    block = text.partition("<!-- AUTO")[2].partition("<!-- /AUTO")[0]
+    return Card(
+        prose=_prose(tree),
+        rows=[
+            Row(name, kind.lower(), _number(default), meaning)
+            for name, kind, default, meaning in _rows(tree, PARAMETER_COLUMNS)
+        ],
+        examples=examples,
+        variants=variants,
+        recorded=[
+            Recorded(name or None, (float(x), float(y), float(z)), float(volume))
+            for name, x, y, z, volume in _RECORDED.findall(block)
+        ],
+        unreadable=unreadable,
+    )
+
+
+def wording(text: str) -> str:
+    """The words alone, so that wrapping, letter case and punctuation do not matter."""
+    return " ".join(re.findall(r"\w+", re.sub("['\u2019]", "", text).casefold()))
+
+
+def _text(node: SyntaxTreeNode) -> str:
+    pieces = (
+        each.content if each.type in ("text", "code_inline") else " "
+        for each in node.walk()
+        if each.type in ("text", "code_inline", "softbreak", "hardbreak", "inline")
+    )
+    return "".join(pieces).strip()
+
+
+def _prose(tree: SyntaxTreeNode) -> dict[str, str]:
+    sections: dict[str, list[str]] = {}
+    current: list[str] = []
+    for node in tree.children:
+        if node.tag in ("h1", "h2"):
+            current = sections.setdefault(wording(_text(node)), [])
+        else:
+            current.append(_text(node))
+    return {heading: " ".join(texts) for heading, texts in sections.items()}
+
+
+def _rows(tree: SyntaxTreeNode, columns: Sequence[str]) -> Iterator[list[str]]:
+    """Of every table that has these columns, in any order and among any others."""
+    for table in (node for node in tree.walk() if node.type == "table"):
+        head, *rows = (list(map(_text, row.children)) for row in table.walk() if row.type == "tr")
+        # A heading may gain a unit, as in "X (mm)".
+        names = [wording(heading).partition(" ")[0] for heading in head]
+        if all(column.lower() in names for column in columns):
+            yield from ([row[names.index(column.lower())] for column in columns] for row in rows)
+
+
+def _number(cell: str) -> float | None:
+    """The one that it starts with, or else holds. A unit or a remark may follow."""
+    found = re.search(rf"(?<![\w.]){_NUMBER}(?![\d,]\d)", cell)
+    return float(found[0]) if found else None
+
+
+def _example(cells: Sequence[str]) -> Example:
+    x, y, z = map(_number, cells[1:])
+    if x is None or y is None or z is None:
+        raise ValueError("which lacks a size")
+    try:
+        match ast.parse(cells[0][: _LONGEST_CALL + 1], mode="eval").body:
+            case ast.Call(ast.Name(function), [], keywords) if len(cells[0]) <= _LONGEST_CALL:
+                values = {each.arg: ast.literal_eval(each.value) for each in keywords}
+                if len(values) == len(keywords):
+                    return Example(function, _plain(values), (x, y, z))
+    except (SyntaxError, ValueError, TypeError, MemoryError):
+        pass
+    raise ValueError("which is not a call with keywords and plain values")
+
+
+def _variants(text: str) -> dict[str, dict[str, Value]]:
+    """From the fence that nurb reads, which is the first, wherever it stands."""
+    try:
+        settings = tomllib.loads(text.partition("```toml")[2].partition("```")[0])
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    found = {}
+    for name, variant in _table(settings.get("variants", {})).items():
+        if stray := _table(variant).keys() - {"params", "accepted", "part", "printer", "note"}:
+            raise ValueError(f"{min(stray)} in the variant {name} belongs under its params")
+        found[name] = _plain(_table(variant.get("params", {})))
+    return found
+
+
+def _table(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError(f"{value!r:.40} is not a table")
+    return value
+
+
+def _plain(values: dict[Any, Any]) -> dict[str, Value]:
+    for name, value in values.items():
+        finite = isinstance(value, int | float) and abs(value) < 1e15 and math.isfinite(value)
+        if not isinstance(name, str) or not (finite or isinstance(value, str)):
+            raise ValueError(f"{value!r:.40} is not a plain value")
+    return values

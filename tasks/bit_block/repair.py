@@ -1,0 +1,29 @@
+"""The bit block as an existing project, for `--suite repair`."""
+
+from typing import Any
+
+from pytest_nurb.repair import Design, Knob, repair_task
+
+from .task import task as core
+
+
+def extents(size: Any) -> tuple[float, float, float]:
+    pitch = size.shank_diameter + size.clearance + size.web
+    return size.columns * pitch + size.web, size.rows * pitch + size.web, size.floor + size.depth
+
+
+design = Design(
+    core=core,
+    knobs=[
+        Knob("shank_diameter", "Across the shank of a bit", 0.5, "bit_diameter"),
+        Knob("columns", "Pockets in each row", -1, "count"),
+        Knob("depth", "How deep a pocket is", 3.0, "pocket_depth"),
+        Knob("floor", "Material under the pockets", 1.0, "floor_thickness"),
+    ],
+    extents=extents,
+    what="A bench block that holds driver bits upright.",
+    notes="The chamfers guide a bit into its pocket. "
+    "They are cut in one pass, because the kernel refuses them one after another.",
+    dont="Do not chamfer the bottom edges. The block rocked on the bench.",
+)
+task = repair_task(design, turn=1)

@@ -1,0 +1,28 @@
+"""The cable clip as an existing project, for `--suite repair`."""
+
+from typing import Any
+
+from pytest_nurb.repair import Design, Knob, repair_task
+
+from .task import task as core
+
+
+def extents(size: Any) -> tuple[float, float, float]:
+    width = size.bundle_diameter + size.clearance + 2 * size.wall + size.tab_length
+    return width, size.length, size.base + size.bundle_diameter
+
+
+design = Design(
+    core=core,
+    knobs=[
+        Knob("bundle_diameter", "Across the bundle of cables", 1.5, "cable_diameter"),
+        Knob("tab_length", "How far the tab reaches", 4.0, "flange_length"),
+        Knob("wall", "Thickness of the two walls", 0.6, "wall_thickness"),
+    ],
+    extents=extents,
+    what="A screw-down clip that keeps a bundle of cables on the underside of a shelf.",
+    notes="The channel is a little wider than the bundle, so that cables slide along it. "
+    "The tab lies on the bed, which keeps its hole round.",
+    dont="Do not add lips over the channel. They snapped off when the bundle was pushed in.",
+)
+task = repair_task(design, turn=0)

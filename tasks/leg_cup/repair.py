@@ -1,0 +1,34 @@
+"""The leg cup as an existing project, for `--suite repair`."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pytest_nurb.files import read_text
+from pytest_nurb.repair import Design, Knob, repair_task
+
+from .task import task as core
+
+RECORDED = read_text(Path(__file__).with_name("reference.toml"))
+
+
+def extents(size: Any) -> tuple[float, float, float]:
+    around = size.clearance + 2 * size.wall
+    lift = tomllib.loads(RECORDED)["lift"]["value"]
+    return size.leg_width + around, size.leg_depth + around, lift + size.pocket
+
+
+design = Design(
+    core=core,
+    knobs=[
+        Knob("pocket", "How deep the leg sits", 2.0, "pocket_depth"),
+        Knob("clearance", "Room for the leg, in all, each way", 0.2, "slack"),
+        Knob("wall", "Thickness of the four walls", 0.4, "wall_thickness"),
+    ],
+    extents=extents,
+    what="A cup that goes under the short leg of a table.",
+    notes="The leg and the lift are read from the measurements, so that measuring again is enough.",
+    dont="Do not hollow the floor. It crept under the weight of the table.",
+    recorded=RECORDED,
+)
+task = repair_task(design, turn=2)
