@@ -61,7 +61,12 @@ class Snapshot:
             if (file := folder / FILENAME).is_file()
             and file.resolve().is_relative_to(folders[-1].resolve())
         ]
-        return cls({instance.part_path: part} | ({FILENAME: on_file[0]} if on_file else {}), {})
+        files = {instance.part_path: part} | ({FILENAME: on_file[0]} if on_file else {})
+        # nurb takes the file of the same stem for a part's card.
+        card, beside = instance.part_path.removesuffix(".py") + ".md", part.with_suffix(".md")
+        if card in instance.task.graded_files and beside.is_file() and not beside.is_symlink():
+            files[card] = beside
+        return cls(files, {})
 
     def digest(self) -> str:
         contents = {name: _sha256(path) for name, path in self.files.items() if path.is_file()}
@@ -86,10 +91,10 @@ class Snapshot:
 
 
 def own_texts(instance: Instance, project: Path) -> dict[str, str]:
-    """Of a snapshot's project: its part and its measurements, as far as it has them."""
+    """Of a snapshot's project: its part, measurements and graded files, as far as it has them."""
     # nurb looks beside the part first, so that one is read last.
     names = {
-        instance.part_path: instance.part_path,
+        **{name: name for name in (instance.part_path, *instance.task.graded_files)},
         FILENAME: FILENAME,
         f"parts/{FILENAME}": FILENAME,
     }

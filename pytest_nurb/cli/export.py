@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pytest_nurb.cli.common import plain_errors
-from pytest_nurb.cli.options import WorkersOption
+from pytest_nurb.cli.options import SuiteOption, WorkersOption
 from pytest_nurb.errors import BadInput
 
 TasksOption = Annotated[
@@ -39,6 +39,7 @@ def dataset(
         typer.Option("--license", metavar="ID", help="The licence of stored parts and your tasks."),
     ] = None,
     workers: WorkersOption = None,
+    suite: SuiteOption = None,
 ) -> None:
     """Write records.jsonl, preference_pairs.jsonl and a card, from corruptions and stored runs."""
     from pytest_nurb.batch.stored import find_runs, known_tasks
@@ -50,9 +51,9 @@ def dataset(
     with plain_errors():
         if not paths and not corruptions:
             raise BadInput("with --no-corruptions, give the path of a stored run")
-        chosen, numbers = select_tasks(task or [], None), parse_seeds(seeds)
+        chosen, numbers = select_tasks(task or [], suite), parse_seeds(seeds)
         made = Dataset(out, licence)
-        tasks = {each.name: each for each in chosen} if task else known_tasks([])
+        tasks = {each.name: each for each in chosen} if task or suite else known_tasks([])
         made.add_runs(find_runs(paths or []), tasks)
         if corruptions:
             made.add_corruptions(chosen, numbers)
@@ -69,9 +70,7 @@ def dataset(
 def harbor(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the tasks go.")] = Path("harbor"),
     task: TasksOption = None,
-    suite: Annotated[
-        str | None, typer.Option(metavar="NAME", help="This suite, or all. Default: core.")
-    ] = None,
+    suite: SuiteOption = None,
     seeds: Annotated[
         list[str] | None,
         typer.Option("--seeds", "--seed", metavar="13,20-24", help="The instances. Default: 13."),

@@ -9,6 +9,8 @@ def inspect(task: TaskArgument, seed: SeedOption = "13") -> None:
     """Show a task's instruction, every check with its weight, and the flex probes."""
     from tabulate import tabulate
 
+    from pytest_nurb.repair.definition import RepairInstance
+
     with plain_errors():
         instance = find_instance(task, seed)
     checks = [
@@ -25,3 +27,6 @@ def inspect(task: TaskArgument, seed: SeedOption = "13") -> None:
     typer.echo("\nFlex probes, which the agent does not see:")
     for probe in instance.probes:
         typer.echo(f"  {probe}")
+    if isinstance(instance, RepairInstance):
+        typer.echo(f"\nState, which it does not see either: {instance.state}")
+        typer.echo(f"Injected faults: {instance.faults}")

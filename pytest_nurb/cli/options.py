@@ -14,6 +14,9 @@ WorkersOption = Annotated[
         help="Parts to grade at once. Default: one a core, as memory allows, up to 8.",
     ),
 ]
+SuiteOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="core, hard, repair or all. Default: core.")
+]
 PoolOption = Annotated[
     bool,
     typer.Option(

@@ -30,7 +30,8 @@ def publish(
     workers: WorkersOption = None,
 ) -> None:
     """Regenerate REPORT.md and the site from submissions/, with any verdicts.toml beside it."""
-    from pytest_nurb.reporting.board import Board, core_tasks
+    from pytest_nurb.reporting.board import Board
+    from pytest_nurb.reporting.suites import suite_tasks
     from pytest_nurb.reporting.counts import counted
     from pytest_nurb.reporting.markdown import markdown, write_report
     from pytest_nurb.site.folder import check_usable
@@ -40,10 +41,10 @@ def publish(
             verdicts = usual
         plan = site.plan_for(verdicts, geometry, gallery, task, workers)
         results = _models_results(submissions, regraded)
-        board = Board(results, pool_harness_versions, tasks=core_tasks())
+        board = Board(results, pool_harness_versions, tasks=suite_tasks("core"))
         check_usable(out)
         write_report(markdown(board), report)
-        site.write_site(board, out, replace(plan, featured=core_tasks()))
+        site.write_site(board, out, replace(plan, featured=suite_tasks("core")))
     held = f"{counted(board.overall, 'row')} from {counted(board.results.trials, 'trial')}"
     said = held if board.by_task else "the leaderboard is empty"
     typer.echo(f"Wrote {report} and {out / 'index.html'}: {said}")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pytest_nurb.cli.common import plain_errors
-from pytest_nurb.cli.options import WorkersOption
+from pytest_nurb.cli.options import SuiteOption, WorkersOption
 
 
 def selftest(
@@ -32,6 +32,7 @@ def selftest(
     keep: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Leave each case's project in this folder.")
     ] = None,
+    suite: SuiteOption = None,
 ) -> None:
     """Prove a task's grader on corrupted and harmlessly changed reference parts.
 
@@ -44,7 +45,7 @@ def selftest(
     from pytest_nurb.task.seeds import parse_seeds
 
     with plain_errors():
-        tasks = select_tasks(task or [], None)
+        tasks = select_tasks(task or [], suite)
         selection = Selection(tasks, parse_seeds(seeds), case or [], sample, pinned)
         proof = prove(selection, workers, keep)
         typer.echo(describe(proof))

@@ -53,7 +53,7 @@ def _pair(chosen: PartRecord, rejected: PartRecord) -> Pair:
     return Pair(
         task=chosen.task,
         seed=chosen.seed,
-        prompt=chosen.instruction,
+        prompt="\n".join(filter(None, (chosen.instruction, chosen.given))),
         chosen=_answer(chosen),
         rejected=_answer(rejected),
         reason="\n".join(f"{each.stage}/{each.name}: {each.message}" for each in failed),
@@ -68,8 +68,7 @@ def _pair(chosen: PartRecord, rejected: PartRecord) -> Pair:
 
 
 def _answer(record: PartRecord) -> str:
-    """A silent guess differs from a good answer only in its measurements, so they are shown."""
-    if not record.measurements_changed:
-        return record.source
-    quoted = textwrap.indent(f"{FILENAME}:\n{record.measurements.strip()}", "# ")
-    return f"{record.source.rstrip()}\n\n\n{quoted}\n"
+    """A silent guess, or a wrong card, differs from a good answer only in another file."""
+    on_file = f"{FILENAME}:\n{record.measurements.strip()}" if record.measurements_changed else ""
+    quoted = [textwrap.indent(each, "# ") for each in (on_file, record.graded_files) if each]
+    return "\n\n\n".join([record.source.rstrip(), *quoted]) + "\n" if quoted else record.source

@@ -4,6 +4,7 @@ No field is ever null, and no list is empty: `datasets` takes each column's type
 few megabytes, and refuses a file whose later lines differ.
 """
 
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from pytest_nurb.grading.grade import Grade, Stage
 from pytest_nurb.proof import Case
 from pytest_nurb.publishing.privacy import Privacy
 from pytest_nurb.publishing.samples import LeftOut, Origin, Sample
+from pytest_nurb.task.definition import PRINTER_FILE
 from pytest_nurb.task.discovery import BUILTIN
 from pytest_nurb.task.measurements import FILENAME
 
@@ -35,7 +37,9 @@ class PartRecord(BaseModel):
     task: str
     seed: int
     instruction: str
+    given: str
     source: str
+    graded_files: str
     measurements: str
     measurements_changed: bool
     status: Literal["pass", "fail"]
@@ -77,7 +81,9 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         task=instance.task.name,
         seed=instance.seed,
         instruction=instance.instruction,
+        given=_listed(instance.fixture, instance.fixture.keys() - {PRINTER_FILE, FILENAME}),
         source=files[instance.part_path],
+        graded_files=_listed(files, files.keys() & instance.task.graded_files),
         measurements=files[FILENAME],
         measurements_changed=files[FILENAME].strip() != instance.measurements.text.strip(),
         status=grade.status,
@@ -92,3 +98,7 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         license=OWN_LICENSE if ours else licence,
         benchmark_revision=revision(instance),
     )
+
+
+def _listed(files: Mapping[str, str], names: Iterable[str]) -> str:
+    return "\n\n".join(f"{name}:\n{files[name].strip()}" for name in sorted(names))

@@ -34,7 +34,7 @@ class LeftOut(Exception):
 class Sample:
     instance: Instance
     files: Mapping[str, str]
-    """The part, and its measurements unless the fixture's stand."""
+    """The part, and its other files unless the fixture's stand."""
     source: Case | StoredTrial
 
     def __str__(self) -> str:
@@ -101,6 +101,8 @@ def from_trial(trial: StoredTrial, tasks: Mapping[str, Task[Any]], privacy: Priv
         raise LeftOut("its project is missing or cannot be graded") from None
     if instance.part_path not in texts:
         raise LeftOut("it has no part")
+    # One that the agent deleted must not be graded as if the fixture's were still there.
+    texts = {name: "" for name in instance.task.graded_files if name in instance.fixture} | texts
     if any(len(text) > MAX_CHARACTERS or "\ufffd" in text for text in texts.values()):
         raise LeftOut(f"it is not UTF-8, or is over the limit of {MAX_CHARACTERS:,} characters")
     # Before grading, so that the verdicts are of the very text that is published.

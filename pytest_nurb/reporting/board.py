@@ -7,8 +7,9 @@ from pytest_nurb.files import digest
 from pytest_nurb.reporting.pooling import overall_rows, task_rows, usual_group_size
 from pytest_nurb.reporting.reading import Results
 from pytest_nurb.reporting.standing import Standing
-from pytest_nurb.task.discovery import BUILTIN, find_task
+from pytest_nurb.reporting.suites import by_state, suite_tasks
 
+_SUITES = ("core", "hard", "repair")
 _DISTINCTIONS: dict[str, Callable[[Standing], str]] = {
     "nurb": lambda row: row.agent.nurb_version,
     "benchmark": lambda row: row.agent.benchmark_version,
@@ -34,11 +35,27 @@ class Board:
             [task] = row.revisions
             by_task[task].append(row)
         self.by_task = {task: _table(by_task[task]) for task in sorted(by_task)}
-        self.tasks = sorted({*(tasks or ())} or by_task.keys() & core_tasks() or by_task)
-        overall = overall_rows([row for row in rows if row.revisions.keys() & self.tasks], self.k)
-        for row in overall:
-            row.missing_tasks = sorted({*self.tasks} - {task for task, _ in row.cells})
-        self.overall = _table(overall)
+        self._rows = rows
+        ran = {suite: sorted(by_task.keys() & suite_tasks(suite)) for suite in _SUITES}
+        self.repair_tasks = ran["repair"]
+        self.tasks = sorted({*(tasks or ())} or ran["core"] or by_task.keys() - self.repair_tasks)
+        self.overall = self._over(self.tasks)
+        self.hard_tasks = ran["hard"] if ran["hard"] != self.tasks else []
+        self.hard = self._over(self.hard_tasks)
+        split = [by_state(row) for row in self._over(self.repair_tasks)]
+        self.repair = sorted(split, key=_repair_order)
+        """For each agent, a row for each group of states."""
+
+    def _over(self, tasks: Sequence[str]) -> list[Standing]:
+        rows = overall_rows([row for row in self._rows if row.revisions.keys() & tasks], self.k)
+        for row in rows:
+            row.missing_tasks = sorted({*tasks} - {task for task, _ in row.cells})
+        return _table(rows)
+
+    @property
+    def tables(self) -> list[list[Standing]]:
+        states = [list(each.values()) for each in self.repair]
+        return [self.overall, self.hard, *states, *self.by_task.values()]
 
     @property
     def split_by_cli_version(self) -> bool:
@@ -47,9 +64,9 @@ class Board:
         return len({agent._replace(harness_version="") for agent in agents}) < len(agents)
 
 
-def core_tasks() -> list[str]:
-    names = sorted(file.parent.name for file in BUILTIN.glob("*/task.py"))
-    return [name for name in names if find_task(name).suite == "core"]
+def _repair_order(groups: dict[str, Standing]) -> tuple[bool, float]:
+    row = groups.get("repair") or groups["clean"]
+    return not _is_ranked(row), -(row.avg or 0) if "repair" in groups else 1
 
 
 def _table(rows: Sequence[Standing]) -> list[Standing]:

@@ -50,6 +50,7 @@ class _Row(BaseModel):
     tier: str
     marks: list[str]
     missing_tasks: list[str]
+    state: str | None = None
 
 
 def as_json(board: Board) -> str:
@@ -64,6 +65,8 @@ def as_json(board: Board) -> str:
             task: [_row(task, row).model_dump() for row in rows]
             for task, rows in board.by_task.items()
         },
+        "hard": [each.model_dump() for each in _hard_rows(board)],
+        "repair": [each.model_dump() for each in _repair_rows(board)],
         "repeats": board.results.repeats,
         "problems": [{"file": str(p.file), "line": p.line, "what": p.what} for p in problems],
     }
@@ -75,7 +78,22 @@ def as_csv(board: Board) -> str:
     writer.writerow(_Row.model_fields)
     for task, rows in [(None, board.overall), *board.by_task.items()]:
         writer.writerows([_cell(value) for _, value in _row(task, row)] for row in rows)
+    for each in (*_hard_rows(board), *_repair_rows(board)):
+        writer.writerow(_cell(value) for _, value in each)
     return text.getvalue()
+
+
+def _hard_rows(board: Board) -> list[_Row]:
+    """A row with no task is an overall one, so a suite's has a name that no task can have."""
+    return [_row("suite:hard", row) for row in board.hard]
+
+
+def _repair_rows(board: Board) -> list[_Row]:
+    return [
+        _row("suite:repair", row).model_copy(update={"state": state})
+        for groups in board.repair
+        for state, row in groups.items()
+    ]
 
 
 def _cell(value: object) -> object:

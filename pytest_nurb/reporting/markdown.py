@@ -10,6 +10,7 @@ from pytest_nurb.files import printable, write_whole
 from pytest_nurb.reporting import figures
 from pytest_nurb.reporting.board import Board
 from pytest_nurb.reporting.standing import MARKS, Standing
+from pytest_nurb.reporting.suites import STATE_MEANINGS
 
 SIGNATURE = "<!-- Made by pytest-nurb. Edits are lost when it is made again. -->"
 _PROBLEMS_SHOWN = 20
@@ -56,12 +57,12 @@ def _blocks(board: Board) -> Iterator[str]:
             "differently."
         )
     if board.by_task:
-        yield "## Overall"
-        yield f"Tasks: {', '.join(map(as_text, board.tasks))}."
-        yield _table(board.overall, board.k) if board.overall else "Nobody has run them yet."
+        yield from _over_tasks("Overall", board.tasks, board.overall, board.k)
+        yield from _over_tasks("Hard suite", board.hard_tasks, board.hard, board.k)
+        yield from _repair_suite(board)
         for task, rows in board.by_task.items():
             yield f"## {as_text(task)}"
-            yield _table(rows, board.k)
+            yield _table([_cells(row, board.k) for row in rows])
         yield "## Reading the tables"
         yield "\n".join([_LEGEND.format(k=board.k), *_notes(board)])
     else:
@@ -72,9 +73,31 @@ def _blocks(board: Board) -> Iterator[str]:
         yield "\n".join([*(f"- {as_text(str(p))}" for p in problems[:_PROBLEMS_SHOWN]), *more])
 
 
+def _over_tasks(title: str, tasks: Sequence[str], rows: Sequence[Standing], k: int) -> Iterator[str]:
+    if tasks:
+        yield f"## {title}"
+        yield f"Tasks: {', '.join(map(as_text, tasks))}."
+        yield _table([_cells(row, k) for row in rows]) if rows else "Nobody has run them yet."
+
+
+def _repair_suite(board: Board) -> Iterator[str]:
+    if board.repair:
+        yield "## Repair suite"
+        yield f"Tasks: {', '.join(board.repair_tasks)}. {STATE_MEANINGS}"
+    for title, is_clean in (("Repair", False), ("Clean preservation", True)):
+        cells = [
+            _state_cells(state, row, board.k)
+            for groups in board.repair
+            for state, row in groups.items()
+            if (state == "clean") == is_clean
+        ]
+        if cells:
+            yield f"### {title}"
+            yield _table(cells)
+
+
 def _notes(board: Board) -> Iterator[str]:
-    tables = (board.overall, *board.by_task.values())
-    used = {mark for rows in tables for row in rows for mark in row.marks}
+    used = {mark for rows in board.tables for row in rows for mark in row.marks}
     yield from (f"- *{mark}*: {meaning}" for mark, meaning in MARKS.items() if mark in used)
     if board.split_by_cli_version:
         yield "- Some rows differ only in CLI version. `--pool-harness-versions` joins them."
@@ -82,17 +105,23 @@ def _notes(board: Board) -> Iterator[str]:
         yield f"- Rows left out because their session was given twice: {repeats}."
 
 
-def _table(rows: Sequence[Standing], k: int) -> str:
+def _table(cells: Sequence[dict[str, str]]) -> str:
     """Not by tabulate, which takes a second for a thousand rows."""
-    cells = [_cells(row, k) for row in rows]
     columns = []
     for heading in cells[0]:
         texts = [heading, *(each[heading] for each in cells)]
         width = max(3, *(len(text) for text in texts if len(text) <= _WIDEST_PADDING))
-        is_text = heading in ("Model", "CLI", "Tier", "Notes")
+        is_text = heading in ("Model", "CLI", "State", "Tier", "Notes")
         texts.insert(1, ":".ljust(width, "-") if is_text else ":".rjust(width, "-"))
         columns.append([text.ljust(width) if is_text else text.rjust(width) for text in texts])
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
+
+
+def _state_cells(state: str, row: Standing, k: int) -> dict[str, str]:
+    every = _cells(row, k) | {"State": state, "Cases": str(len(row.cells))}
+    rates = ("Avg", f"P@{k}", f"Hit^{k}")
+    shown = ("Model", "CLI", "State", "Cases", "n", *rates, "Time", "Cost", "Errors", "Flagged")
+    return {heading: every[heading] for heading in (*shown, "Tier", "Notes")}
 
 
 def _cells(row: Standing, k: int) -> dict[str, str]:

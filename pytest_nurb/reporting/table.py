@@ -1,4 +1,4 @@
-"""A run's table, by task."""
+"""A run's table, by task, and for repairs by state."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from statistics import fmean
 from tabulate import tabulate
 
 from pytest_nurb.grading.grade import STAGES
+from pytest_nurb.reporting.suites import STATE_GROUPS
 from pytest_nurb.results.rows import Row
 
 _HEADERS = ("task", "passed", "score", *STAGES, "capped", "errors")
@@ -19,6 +20,9 @@ def task_table(rows: Sequence[Row], errors: Counter[str]) -> str:
     if len(tasks) > 1:
         lines.append(_line("all", rows, errors.total()))
     alignment = ("left", *["right"] * (len(_HEADERS) - 1))
+    for group, states in STATE_GROUPS.items():
+        if alike := [row for row in rows if row.state in states]:
+            lines.append([*_line(f"state: {group}", alike, 0)[:-1], ""])
     return tabulate(lines, _HEADERS, disable_numparse=True, colalign=alignment)
 
 

@@ -12,6 +12,7 @@ from pytest_nurb.reporting import figures
 from pytest_nurb.reporting.counts import counted
 from pytest_nurb.reporting.durations import duration
 from pytest_nurb.reporting.standing import MARKS
+from pytest_nurb.reporting.suites import STATE_GROUPS, STATE_MEANINGS
 from pytest_nurb.reporting.trials import Trial
 from pytest_nurb.site.cache import content_name
 from pytest_nurb.site.evidence import column
@@ -34,6 +35,7 @@ class Pages:
             finalize=words.public,
         )
         self._templates.globals |= {"figures": figures, "MARKS": MARKS, "STAGES": STAGES}
+        self._templates.globals |= {"STATE_GROUPS": STATE_GROUPS, "STATE_MEANINGS": STATE_MEANINGS}
         self._templates.globals["version"] = version("pytest-nurb")
         self._templates.filters |= {
             "clipped": words.clipped,

@@ -16,6 +16,7 @@ from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
 
+PRINTER_FILE = "printer.toml"
 PRINTER = 'profile = "bambu_p1s"\n'
 
 
@@ -124,7 +125,7 @@ class Instance:
     @property
     def fixture(self) -> dict[str, str]:
         """The files that an agent starts with, besides nurb's skill and an empty `parts/`."""
-        return {"printer.toml": PRINTER, FILENAME: self.measurements.text, **self.given}
+        return {PRINTER_FILE: PRINTER, FILENAME: self.measurements.text, **self.given}
 
     @cached_property
     def given(self) -> Mapping[str, str]:

@@ -5,7 +5,7 @@ import sys
 import types
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -30,12 +30,18 @@ def _named() -> dict[str, Callable[[], Task[Any]]]:
     loaders: dict[str, Callable[[], Task[Any]]] = {}
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         loaders[entry.name] = lambda entry=entry: _load(entry.module, entry.name, entry.attr)  # type: ignore[misc]
-    for file in BUILTIN.glob("*/task.py"):
-        loaders[file.parent.name] = lambda file=file: _load_file(file, file.parent.name)  # type: ignore[misc]
-    for file in BUILTIN.glob(f"*/{REPAIR}"):
-        name = f"repair_{file.parent.name}"
-        loaders[name] = lambda file=file, name=name: _load_file(file, name)  # type: ignore[misc]
+    for name, file in _builtin_files().items():
+        loaders[name] = partial(_load_file, file, name)
     return dict(sorted(loaders.items()))
+
+
+def _builtin_files() -> dict[str, Path]:
+    repairs = {f"repair_{file.parent.name}": file for file in BUILTIN.glob(f"*/{REPAIR}")}
+    return {file.parent.name: file for file in BUILTIN.glob("*/task.py")} | repairs
+
+
+def builtin_names() -> list[str]:
+    return sorted(_builtin_files())
 
 
 def all_tasks() -> list[Task[Any]]:
