@@ -31,9 +31,9 @@ def publish(
 ) -> None:
     """Regenerate REPORT.md and the site from submissions/, with any verdicts.toml beside it."""
     from pytest_nurb.reporting.board import Board
-    from pytest_nurb.reporting.suites import suite_tasks
     from pytest_nurb.reporting.counts import counted
     from pytest_nurb.reporting.markdown import markdown, write_report
+    from pytest_nurb.reporting.suites import suite_tasks
     from pytest_nurb.site.folder import check_usable
 
     with plain_errors():

@@ -13,7 +13,7 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--seeds", "--seed"): ("SEEDS", "such as 13,14,20-24; may be repeated (default: 13)"),
     ("--trials",): ("N", "sessions for each task and seed (default: 3)"),
     ("--task",): ("NAME|PATH", "run this task; may be repeated"),
-    ("--suite",): ("SUITE", "run this suite, or all (default: core)"),
+    ("--suite",): ("SUITE", "core (the default), hard, repair or all"),
     ("--shard",): ("I/N", "run only share I of N of the selected trials, counting from 1"),
     ("--out",): ("DIR", "where results go (default: results)"),
     ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),

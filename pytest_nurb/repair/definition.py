@@ -14,8 +14,7 @@ from pytest_nurb.task.checks import fill
 from pytest_nurb.task.delivery import Rebuild
 
 if TYPE_CHECKING:
-    from pytest_nurb.proof import Case
-    from pytest_nurb.repair.faults import Faults
+    from pytest_nurb.repair.injection.faults import Faults
 
 STATES = ("script", "doc", "joint", "clean")
 # Each fits every state, and the seed draws it apart from the state.
@@ -87,12 +86,12 @@ class RepairInstance(Instance):
     # These two import the corruptions, which grading neither needs nor, in an export, has.
     @cached_property
     def faults(self) -> "Faults":
-        from pytest_nurb.repair.faults import Faults
+        from pytest_nurb.repair.injection.faults import Faults
 
         return Faults(self.design, self.origin, self.state, Dice(self.task.name, self.seed))
 
-    def own_cases(self) -> list["Case"]:
-        from pytest_nurb.repair.cases import repair_cases
+    def own_cases(self) -> list[Any]:
+        from pytest_nurb.repair.injection.cases import repair_cases
 
         return list(repair_cases(self, self.faults))
 

@@ -73,7 +73,9 @@ def _blocks(board: Board) -> Iterator[str]:
         yield "\n".join([*(f"- {as_text(str(p))}" for p in problems[:_PROBLEMS_SHOWN]), *more])
 
 
-def _over_tasks(title: str, tasks: Sequence[str], rows: Sequence[Standing], k: int) -> Iterator[str]:
+def _over_tasks(
+    title: str, tasks: Sequence[str], rows: Sequence[Standing], k: int
+) -> Iterator[str]:
     if tasks:
         yield f"## {title}"
         yield f"Tasks: {', '.join(map(as_text, tasks))}."

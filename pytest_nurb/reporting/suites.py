@@ -45,7 +45,9 @@ def by_state(row: Standing) -> dict[str, Standing]:
         )
         for group, states in STATE_GROUPS.items()
     }
-    return {group: each for group, each in parts.items() if each.trials + each.flagged or each.errors}
+    return {
+        group: each for group, each in parts.items() if each.trials + each.flagged or each.errors
+    }
 
 
 @cache

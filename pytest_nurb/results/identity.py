@@ -14,7 +14,7 @@ from pytest_nurb.task.discovery import REPAIR
 
 _PACKAGE = Path(__file__).parents[1]
 _GRADER = ("geometry", "task", "runtime", "grading")
-_RUNNER = ("harness", "results", "repair", "trial", "plugin")
+_RUNNER = ("harness", "results", "repair", "repair/injection", "trial", "plugin")
 # Released adapters that gave an agent the same words, flags and tools, by harness and lock.
 _EARLIER_ADAPTERS = {
     ("claude", "a38e1d8a1f8a"): ("ab35ce399332",),

@@ -22,10 +22,13 @@ class Rebuild:
 
     overrides: tuple[tuple[str, Value], ...] = ()
     remeasured: tuple[tuple[str, float], ...] = ()
+    written: str = "[]"
+    """The overrides as text, because 4.0 equals 4 and a part may take only one of them."""
 
     @classmethod
     def calling(cls, values: Mapping[str, Value]) -> "Rebuild":
-        return cls(tuple(sorted(values.items())))
+        overrides = sorted(values.items())
+        return cls(tuple(overrides), written=repr(overrides))
 
 
 class NotBuilt(Exception):

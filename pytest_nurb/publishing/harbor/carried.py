@@ -19,12 +19,12 @@ from pytest_nurb.files import read_text
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
-from pytest_nurb.task.discovery import BUILTIN, ENTRY_POINT_GROUP, find_task
+from pytest_nurb.task.discovery import BUILTIN, ENTRY_POINT_GROUP, REPAIR, find_task
 from pytest_nurb.trial.answer_key import PACKAGE
 
 Files = dict[str, bytes]
 
-_OURS = ("errors", "files", "processes", "geometry", "task", "runtime", "grading")
+_OURS = ("errors", "files", "processes", "geometry", "task", "runtime", "grading", "repair")
 _LIBRARIES = (
     *("cadquery", "filelock", "manifold3d", "numpy", "platformdirs", "psutil"),
     *("pydantic", "rich", "scikit-fem", "scipy", "shapely", "tomlkit", "uv"),
@@ -101,7 +101,7 @@ def _definition(task: Task[Any]) -> tuple[Path, str]:
     if task.locator.endswith(".py"):
         return Path(task.locator), "task"
     if task.folder.parent == BUILTIN.resolve():
-        return task.folder / "task.py", "task"
+        return task.folder / ("task.py" if task.name == task.folder.name else REPAIR), "task"
     entry = entry_points(group=ENTRY_POINT_GROUP)[task.locator]
     return Path(import_module(entry.module).__file__ or "").resolve(), entry.attr or "task"
 
@@ -133,7 +133,8 @@ def _is_available(name: str) -> bool:
     top, _, rest = name.partition(".")
     if top == "pytest_nurb":
         return rest.partition(".")[0] in _OURS
-    return top in (*sys.stdlib_module_names, *_LIBRARIES, "OCP", "skfem")
+    # markdown_it comes with rich.
+    return top in (*sys.stdlib_module_names, *_LIBRARIES, "OCP", "markdown_it", "skfem")
 
 
 def _out_of_reach(name: str, source: Path) -> BadInput:

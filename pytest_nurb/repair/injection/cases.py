@@ -10,8 +10,8 @@ from pytest_nurb.proof.declared import CaseFile
 from pytest_nurb.proof.harmless import harmless
 from pytest_nurb.proof.source import Source
 from pytest_nurb.repair.card import Card
-from pytest_nurb.repair.faults import CardFault, Faults, ScriptFault
-from pytest_nurb.repair.script import with_knobs
+from pytest_nurb.repair.injection.faults import CardFault, Faults, ScriptFault
+from pytest_nurb.repair.injection.script import with_knobs
 from pytest_nurb.task import Dice, Instance
 from pytest_nurb.task.measurements import FILENAME
 

@@ -12,7 +12,7 @@ from pytest_nurb.proof.source import Source
 from pytest_nurb.proof.survey import Surveyor
 from pytest_nurb.repair.card import Card
 from pytest_nurb.repair.design import Design
-from pytest_nurb.repair.script import with_knobs
+from pytest_nurb.repair.injection.script import with_knobs
 from pytest_nurb.task import Dice, Instance
 from pytest_nurb.task.delivery import Value
 from pytest_nurb.task.measurements import FILENAME
