@@ -8,7 +8,7 @@ import pytest
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import write_files
 from tests import variations as v
-from tests.variations import HARD, TASKS, faults, public, sampled, varied
+from tests.variations import TASKS, faults, public, sampled, varied
 
 PARTS = Path(__file__).with_name("parts")
 PROJECTS = [
@@ -41,7 +41,7 @@ def resized(task, expression, name=None):
 def stored(row):
     name = f"{row['task']}-{row['name']}"
     slow = (name.endswith("_2") and row["score"] == "1.0") or name == "valve_knob-curved"
-    slow |= row["task"] in HARD and not name.endswith("_1")
+    slow |= row["task"] not in TASKS and not name.endswith("_1")
     return pytest.param(row, id=name, marks=pytest.mark.thorough if slow else ())
 
 

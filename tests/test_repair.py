@@ -105,6 +105,15 @@ def test_the_request_is_the_same_in_every_state(task, monkeypatch):
     assert (len(instructions), len(projects)) == (1, 4)
 
 
+@pytest.mark.parametrize("task", REPAIRS)
+def test_the_request_names_the_parameters_that_its_probes_move(task):
+    assert all(
+        f"`{name}`" in find_task(task).flex
+        for name in find_task(task).parameters
+        if name != "columns"
+    )
+
+
 def test_every_complaint_comes_with_every_state():
     instances = [REST.task.instance(seed) for seed in range(300)]
     seen = {(each.instruction.partition("\n")[0], each.state) for each in instances}
@@ -134,7 +143,7 @@ def test_instances_never_change():
     """Stored sessions depend on these, and so on the core tasks' `cases.toml`."""
     instances = [find_task(task).instance(seed) for task in REPAIRS for seed in (1, 2, 3, 4)]
     texts = [text for each in instances for text in (each.instruction, *each.fixture.values())]
-    assert digest(*texts) == "c5dd68fe7295"
+    assert digest(*texts) == "2f7e391704fc"
 
 
 def test_editing_a_repair_task_leaves_its_core_tasks_revision_alone(tmp_path):

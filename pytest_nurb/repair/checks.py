@@ -24,8 +24,8 @@ _SENTENCES = {
     "entry there takes its default from it, and so follows when it is measured again.",
     "calls_kept": "Each example and variant in the card stays, with its values, and a variant with "
     "its name. If one uses a keyword that the part lacks, correct the keyword. Each that sets a "
-    "value changes the part, and gives one that meets the requirements on its shape (material "
-    "steps aside), with those values in place of the stated ones.",
+    "value changes the part, and gives one that meets the same requirements as a rebuilt part "
+    "(below). There its values replace the stated ones, and sizes that depend on them follow.",
     "notes_kept": "The card's prose stays, under its headings. You may add to it.",
     "card_parameters": "The card's table of parameters, which keeps its columns, has one row for "
     "each parameter of the part and no other, with the true type and default, and a meaning.",

@@ -109,6 +109,8 @@ class RepairInstance(Instance):
 
 def repair_task(design: Design, turn: int) -> RepairTask:
     core = design.core
+    # This part has more parameters than the probes move.
+    probed = " and ".join(f"`{name}`" for name in core.parameters)
     return RepairTask(
         name=f"repair_{core.name}",
         kind="repair",
@@ -119,7 +121,7 @@ def repair_task(design: Design, turn: int) -> RepairTask:
         measured=core.measured,
         parameters=core.parameters,
         probes=core.probes,
-        flex=core.flex,
+        flex=core.flex.replace("each parameter", f"each of {probed}"),
         graded_files=[design.card_path],
         design=design,
         turn=turn,
