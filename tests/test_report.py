@@ -370,3 +370,16 @@ def test_a_stored_run_of_the_first_release_is_reported():
     [found] = data(Path(__file__).parent / "stored/schema_1")["overall"]
     assert (found["n"], found["errors"], found["unresolved"]) == (1, 1, 0)
     assert found["label"].startswith('command "scripted"')
+
+
+def test_the_hard_suite_has_its_own_table_and_leaves_the_overall_score_alone():
+    hard = [*rows([0.5, 0.7], "spur_gear"), *rows([0.2, 0.2], "board_case")]
+    folder = run(Path("run"), [*rows([1, 0.8]), *hard])
+    found = data(folder)
+    assert [[each["score"] for each in found[table]] for table in ("overall", "hard")] == [
+        [0.9],
+        [0.4],
+    ]
+    assert "Hard suite" in report(folder).stdout
+    alone = data(run(Path("alone"), hard))
+    assert ([each["score"] for each in alone["overall"]], alone["hard"]) == ([0.4], [])
