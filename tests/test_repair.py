@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 
 from pytest_nurb.batch.snapshot import Snapshot
 from pytest_nurb.cli import app
+from pytest_nurb.cli.site import plan_for
 from pytest_nurb.files import digest
 from pytest_nurb.proof import cases
 from pytest_nurb.proof.outcome import Outcome
@@ -264,6 +265,16 @@ def test_reports_give_rates_by_state_and_keep_clean_apart(tmp_path):
     assert cli("report", folder, "--no-write", "--format", "csv").stdout.count("suite:repair") == 5
     cli("site", folder, "--out", tmp_path / "site", "--no-geometry")
     assert "<b>44%</b> · 67% · 33%" in (tmp_path / "site/index.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("named", "shown"),
+    [(None, ["pole_rest"]), (["repair_pole_rest"], ["pole_rest", "repair_pole_rest"])],
+)
+def test_the_gallery_takes_a_slow_suites_task_only_by_name(named, shown):
+    plan = plan_for(None, True, True, named, None)
+    tasks = ["pole_rest", "repair_pole_rest", "spur_gear"]
+    assert [name for name in tasks if plan.exhibits(find_task(name))] == shown
 
 
 def test_an_exported_verifier_grades_a_repair(grader, tmp_path):

@@ -19,7 +19,11 @@ GeometryOption = Annotated[
 GalleryOption = Annotated[bool, typer.Option(help="Grade and show the labelled corruptions.")]
 TasksOption = Annotated[
     list[str] | None,
-    typer.Option("--task", metavar="PATH", help="The folder of a task that is not installed."),
+    typer.Option(
+        "--task",
+        metavar="NAME|PATH",
+        help="The folder of a task that is not installed, or a hard or repair task to exhibit.",
+    ),
 ]
 VerdictsOption = Annotated[
     Path | None,
@@ -68,8 +72,10 @@ def plan_for(
     from pytest_nurb.batch.stored import known_tasks
     from pytest_nurb.site.building import Plan
     from pytest_nurb.site.verdicts import Verdicts
+    from pytest_nurb.task.discovery import find_task
 
-    return Plan(known_tasks(tasks or []), Verdicts.read(verdicts), geometry, gallery, workers)
+    known, named = known_tasks(tasks or []), [find_task(each).name for each in tasks or []]
+    return Plan(known, Verdicts.read(verdicts), geometry, gallery, workers, named=named)
 
 
 def write_site(board: "Board", out: Path, plan: "Plan") -> None:

@@ -39,6 +39,11 @@ class Plan:
     workers: int | None
     featured: Sequence[str] = ()
     """Tasks that get a page and a place in the gallery even with no results."""
+    named: Sequence[str] = ()
+
+    def exhibits(self, task: Task[Any]) -> bool:
+        """The corruptions of these two suites take many minutes to grade, so only on request."""
+        return self.gallery and (task.suite not in ("hard", "repair") or task.name in self.named)
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class _Site:
         drawn = [task for task in known if self.plan.geometry and gallery.has_reference(task)]
         subjects = {d.trial.id: s for d in stored if self.plan.geometry and (s := d.subject())}
         references = {task.name: gallery.reference(task, scratch) for task in drawn}
-        corruptions = self._corruptions(drawn if self.plan.gallery else [], scratch)
+        corruptions = self._corruptions(list(filter(self.plan.exhibits, drawn)), scratch)
         self.inspections.make(
             [*subjects.values(), *references.values(), *(each.subject for each in corruptions)]
         )
