@@ -136,8 +136,8 @@ def _floors_and_grades(samples: Sequence[Sample], folder: Path) -> tuple[list[fl
         both(samples[0])  # only to warm them up
         for sample in samples:
             turns = [both(sample)]
-            # A pause of the machine's can double a short time, and so move the median part.
-            turns += [both(sample) for _ in range(2 if turns[0][1] < 2 else 0)]
+            # A pause of the machine's can double a short time, and so make a part the worst.
+            turns += [both(sample) for _ in range(2 if turns[0][1] < 5 else 0)]
             floors.append(median(least for least, _ in turns))
             ours.append(median(grade for _, grade in turns))
             typer.echo(f"{floors[-1]:6.2f} {ours[-1]:6.2f}  {sample.name}", err=True)
@@ -172,16 +172,20 @@ def _grade_in_cold_processes(sample: Sample) -> None:
 
 
 def _two_over_one(samples: Sequence[Sample]) -> float:
-    references = [sample for sample in samples if sample.group == "reference"]
+    """By turns, and from one queue, as a batch's workers are fed."""
+    parts = [sample for sample in samples if sample.group != "stored"]
 
-    def work(grader: Grader) -> None:
-        for sample in references:
+    def work(queue: Iterator[Sample], grader: Grader) -> None:
+        for sample in queue:
             grader.grade(sample.instance, sample.project)
 
     with Grader() as one, Grader() as other, ThreadPoolExecutor(2) as pool:
-        list(pool.map(work, (one, other)))
-        together = _seconds(lambda: list(pool.map(work, (one, other))), 2)
-        return 2 * _seconds(partial(work, one), 2) / together
+
+        def seconds(*graders: Grader) -> float:
+            return _seconds(lambda: list(pool.map(partial(work, iter(parts)), graders)))
+
+        seconds(one, other)
+        return median(seconds(one) / seconds(one, other) for _ in range(5))
 
 
 def _slowdown(folder: Path) -> float:
