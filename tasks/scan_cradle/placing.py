@@ -1,14 +1,14 @@
 """Finding the remote's place in a cradle: roughly by voxels, then closely by least squares."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy import fft, optimize, special
+from scipy import fft, optimize
 from scipy.spatial.transform import Rotation
 
-from pytest_nurb.geometry import PLAY, Gauge, Part, Z
+from pytest_nurb.geometry import PLAY, Gauge, Part
 
 from .remote import Array
 from .surface import Surface
@@ -17,9 +17,13 @@ _VOXEL = 1.5
 _VOXELS = 1_500_000
 _SIGHT = 6.0
 # A turn is counted in mm at this radius, so that all six freedoms weigh alike.
-_ARM = 30.0
+ARM = 30.0
 _OBSTACLES = 3000
 _EASE = 1.0
+# No move that small frees a remote that cuts into so many mm³.
+_HOPELESS = 4000
+# How far the gauge of the remote may stray from its true surface.
+_FACETING = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +40,7 @@ class Place:
         remote = self.surface.remote
         heading = np.arctan2(remote.large.y - remote.small.y, remote.large.x - remote.small.x)
         square = Rotation.from_euler("z", -heading)
-        return np.asarray(
-            (Rotation.from_euler("ZYX", self.pose[:2:-1] / _ARM) * square).as_matrix()
-        )
+        return np.asarray((Rotation.from_euler("ZYX", self.pose[:2:-1] / ARM) * square).as_matrix())
 
     @property
     def centre(self) -> Array:
@@ -59,7 +61,7 @@ class Place:
         arms = points - self.pose[:3]
         gaps, normals = self.surface.gaps(arms @ self.turn)
         normals = normals @ self.turn.T
-        return gaps, -np.c_[normals, np.cross(arms, normals) / _ARM]
+        return gaps, -np.c_[normals, np.cross(arms, normals) / ARM]
 
     def look(self, every: int = 1, back: float = 0) -> tuple[Array, Array, Array]:
         """Along the underside's normals: where material starts, how far off, and how thick."""
@@ -102,74 +104,75 @@ def best_fit(part: Part, surface: Surface, gap: float, slack: Array) -> Place:
     return place
 
 
-def eased(
-    place: Place, slack: Array, clearance: float, within: float, thickness: float, worth: Array
-) -> Iterator[Place]:
-    """The place nearby, if any, that keeps the clearance and has most `worth` within reach."""
-    obstacles, limits = np.empty((0, 3)), _limits(slack)
-    points, gaps, thicknesses = place.view
-    sighted = gaps < within + 1
-    counted = sighted & (thicknesses >= thickness - PLAY)
-    low, high = np.maximum(-limits, place.pose - _EASE), np.minimum(limits, place.pose + _EASE)
-    if not counted.any():
-        return
-    for attempt in range(6):
+class Aim(NamedTuple):
+    clearance: float
+    within: float
+    thickness: float
+    quotas: Array
+    """Each row is what each sample counts for if it is backed. A row is met at 1."""
+
+
+def eased(start: Place, slack: Array, aim: Aim) -> Place | None:
+    """The nearest place, if any, that keeps the clearance and comes closest to the quotas."""
+    points, gaps, thicknesses = start.view
+    sighted = gaps < aim.within + _EASE
+    counted = sighted & (thicknesses >= aim.thickness - PLAY)
+    if aim.quotas[:, counted].sum(axis=1).min() < 0.9:
+        return None
+    low = np.maximum(-_limits(slack), start.pose - _EASE)
+    high = np.minimum(_limits(slack), start.pose + _EASE)
+    place, obstacles = start, points[sighted]
+    for _ in range(5):
         # The rays miss edges and needles. What the last place cut into shows those.
-        met = place.intrusion(clearance)
-        if attempt and met.is_empty():
-            yield place
-            return
-        if met.volume() > 2000:
-            return
+        met = place.intrusion(aim.clearance)
+        if met.volume() > _HOPELESS:
+            return None
         corners = np.asarray(met.refine_to_length(0.4).to_mesh64().vert_properties[:, :3])
         obstacles = np.r_[obstacles, corners[np.argsort(place.gaps(corners)[0])[:_OBSTACLES]]]
         for _ in range(2):
-            step = _best_step(
-                place.gaps(points[counted]),
-                worth[counted],
-                within + PLAY,
-                place.gaps(np.r_[points[sighted], obstacles]),
-                clearance - PLAY + 0.02,
-                np.c_[low - place.pose, high - place.pose],
-            )
+            room = np.c_[low, high] - place.pose[:, None]
+            seen = place.gaps(points[counted]), aim.quotas[:, counted]
+            step = _step(aim, *seen, place.gaps(obstacles), room, place.pose - start.pose)
             if step is None:
-                return
+                return None
             place = place.moved(place.pose + step)
+        if place.intrusion(aim.clearance).is_empty():
+            return place
+    return None
 
 
-def _best_step(
+def _step(
+    aim: Aim,
     seen: tuple[Array, Array],
-    worth: Array,
-    within: float,
+    quotas: Array,
     obstacles: tuple[Array, Array],
-    clearance: float,
     bounds: Array,
+    already: Array,
 ) -> Array | None:
-    (gaps, rates), softness = seen, 0.03
+    """One move, on gaps taken as linear in it and a count of samples that is made smooth."""
+    (gaps, rates), softness = seen, 0.02
     tightest = np.argsort(obstacles[0])
     tightest = np.r_[tightest[:300], tightest[300 :: max(1, len(tightest) // 900)]]
-    room, closing = obstacles[0][tightest] - clearance, obstacles[1][tightest]
+    room = obstacles[0][tightest] - (aim.clearance - PLAY + _FACETING)
+    closing = obstacles[1][tightest]
 
     def loss(step: Array) -> tuple[float, Array]:
-        inside = special.expit((within - gaps - rates @ step) / softness)
-        slope = (worth * inside * (1 - inside) / softness) @ rates
-        # Of places that are as good, the nearest.
-        return float(0.01 * step @ step - worth @ inside), 0.02 * step + slope
+        beyond = (gaps + rates @ step - aim.within - PLAY) / softness
+        # A long tail, so that samples far out of the band still pull.
+        inside = 0.5 - 0.5 * beyond / np.sqrt(1 + beyond**2)
+        short, moved = np.maximum(1 - quotas @ inside, 0), already + step
+        slope = (short @ quotas * 0.5 * (1 + beyond**2) ** -1.5 / softness) @ rates
+        return float(0.01 * moved @ moved + 10 * short @ short), 0.02 * moved + 20 * slope
 
     keep_clear = optimize.LinearConstraint(closing, -room, np.inf)
     step = optimize.minimize(
-        loss,
-        np.zeros(6),
-        jac=True,
-        method="SLSQP",
-        bounds=bounds.tolist(),
-        constraints=[keep_clear],
+        loss, np.zeros(6), jac=True, method="SLSQP", bounds=bounds.tolist(), constraints=keep_clear
     ).x
     return step if (room + closing @ step).min() > -0.005 else None
 
 
 def _limits(slack: Array) -> Array:
-    return np.concatenate([np.full(3, np.inf), np.radians(slack) * _ARM])
+    return np.concatenate([np.full(3, np.inf), np.radians(slack) * ARM])
 
 
 def _fitted(place: Place, points: Array, gap: float, scale: float, limits: Array) -> Place:
@@ -220,9 +223,18 @@ def _rough_place(place: Place) -> Place:
 
 def _voxels(part: Part, low: Array, high: Array, cell: float) -> Array:
     """The share of each voxel's upright axis that is material."""
-    filled = np.zeros(((high - low) / cell).astype(int) + 1)
-    floors = low[2] + cell * np.arange(filled.shape[2])
-    for i, j in np.ndindex(filled.shape[:2]):
-        for start, end in part.spans(Z, (low[0] + (i + 0.5) * cell, low[1] + (j + 0.5) * cell)):
-            filled[i, j] += (np.minimum(end, floors + cell) - np.maximum(start, floors)).clip(0)
-    return filled / cell
+    nx, ny, nz = ((high - low) / cell).astype(int) + 1
+    x, y, bottom = low.tolist()
+    columns, ends, signs = [], [], []
+    for column, (i, j) in enumerate(np.ndindex(nx, ny)):
+        at = x + (i + 0.5) * cell, y + (j + 0.5) * cell
+        for hit in part.body.ray_cast((*at, bottom - 1), (*at, bottom + nz * cell + 1)):
+            columns.append(column)
+            ends.append((hit.position[2] - bottom) / cell)
+            signs.append(1 if hit.normal[2] < 0 else -1)
+    # Each entry adds material to all that is above it, and each exit takes it away.
+    layers, shares = np.divmod(np.clip(ends, 0, nz), 1)
+    changes = np.zeros((nx * ny, nz + 2))
+    for above, share in enumerate((1 - shares, shares)):
+        np.add.at(changes, (np.array(columns, int), layers.astype(int) + above), signs * share)
+    return changes.cumsum(axis=1)[:, :nz].reshape(nx, ny, nz)

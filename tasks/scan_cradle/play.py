@@ -14,11 +14,13 @@ from manifold3d import CrossSection
 from pytest_nurb.geometry import PLAY, Box, block
 from pytest_nurb.geometry.regions import from_contours
 
-from .placing import Place
+from .placing import ARM, Place
 from .remote import Array
 
 _SECTIONS = 4
 _PITCH = 0.4
+# More than the surface's curve can add to how far a move closes a gap.
+_CURVING = 0.6
 
 
 class Move(NamedTuple):
@@ -31,9 +33,8 @@ def escape(place: Place, jolt: float, slide: float, turn: float, stop: float) ->
     """A move to the limit of the slide or of the turn at which the raised remote meets nothing."""
     raised = place.moved(place.pose + np.array([0, 0, jolt, 0, 0, 0]))
     middle = raised.centre
-    reach = slide + np.radians(turn) * 1.1 * place.surface.remote.half_length
     moves = _limits(slide + PLAY, turn)
-    for some in _stops(raised, stop, reach + 0.5):
+    for some in _stops(raised, stop, slide, turn):
         angles, arms = np.radians(-moves[:, 2:]), some - middle
         x, y = arms[:, 0] - moves[:, :1], arms[:, 1] - moves[:, 1:2]
         cos, sin = np.cos(angles), np.sin(angles)
@@ -58,11 +59,12 @@ def _steps(limit: float, count: int) -> Array:
     return np.linspace(-limit, limit, 2 * count + 1)
 
 
-def _stops(raised: Place, stop: float, reach: float) -> Iterator[Array]:
+def _stops(raised: Place, stop: float, slide: float, turn: float) -> Iterator[Array]:
     """Points near the remote on material that holds an upright pin, `stop` wide and as tall.
 
     They come a few at a time, the highest and nearest first, because those end most moves.
     """
+    reach = slide + np.radians(turn) * 1.2 * raised.surface.remote.half_length
     around = Box.from_bounds(raised.put(raised.surface.grown(0)).bounding_box())
     near = raised.part.body ^ block(around.inset(-reach - stop))
     if near.is_empty():
@@ -76,7 +78,8 @@ def _stops(raised: Place, stop: float, reach: float) -> Iterator[Array]:
             thick = shared.buffer(-side / 2, 4).buffer(side / 2, 4).simplify(0.01)
             edge = shapely.get_coordinates(shapely.segmentize(thick, _PITCH))
             points = np.concatenate([np.insert(edge, 2, z, axis=1) for z in (level, level + side)])
-            gaps = raised.gaps(points)[0]
-            order = np.argsort(gaps, kind="stable")
-            points = points[order[gaps[order] < reach]]
+            gaps, rates = raised.gaps(points)
+            closing = slide * np.hypot(*rates[:, :2].T) + np.radians(turn) * ARM * abs(rates[:, 5])
+            order = np.argsort(gaps - closing, kind="stable")
+            points = points[order[(gaps - closing)[order] < _CURVING]]
             yield from (points[start : start + 50] for start in range(0, len(points), 50))

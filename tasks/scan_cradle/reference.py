@@ -1,3 +1,4 @@
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +7,7 @@ from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeFace
 from OCP.collections import Array1_double, Array1_int, Array2_gp_Pnt
 from OCP.Geom import Geom_BSplineSurface
 from OCP.gp import gp_Pnt
-from scipy import interpolate, linalg, ndimage, sparse, spatial
+from scipy import interpolate, linalg, ndimage, optimize, sparse, spatial
 
 NOISE = 0.3
 CLEARANCE = 0.2
@@ -19,7 +20,10 @@ ABOVE_BED = 2.0
 SCAN = Path(__file__).parent.parent / "scans/remote.obj"
 # How far a normal may point down before the wall behind it overhangs.
 STEEP = 0.675
-AROUND, DOWN = 64, 46
+FOOT = 1.07
+AROUND = 64
+ANGLES = np.arange(AROUND) * 2 * np.pi / AROUND
+ROWS = np.arange(46)
 Array = np.ndarray
 
 
@@ -63,6 +67,18 @@ def plane(points: Array, normals: Array, side: int) -> tuple[Array, Array]:
     return centre + middle, np.array([along, np.cross(up, along), up])
 
 
+def button(points: Array, top: Array) -> Array:
+    """The centre of the round button that has these points on its top."""
+    middle, radius = top.mean(axis=0), np.sqrt(2 * top.var(axis=0).sum())
+    near = points[(np.hypot(*(points[:, :2] - middle).T) < radius + 3) & (points[:, 2] > -1)]
+
+    def errors(circle: Array) -> Array:
+        rim = np.hypot(*(near[:, :2] - circle[:2]).T) - circle[2]
+        return np.asarray(np.minimum(near[:, 2], np.maximum(rim, near[:, 2] - 2)))
+
+    return optimize.least_squares(errors, [*middle, radius], loss="soft_l1", f_scale=NOISE).x[:2]
+
+
 def remote() -> tuple[Array, Array, float]:
     """Its points and normals, face up at z = 0 and lengthwise, and the buttons' heading."""
     points, normals = read_scan()
@@ -73,9 +89,9 @@ def remote() -> tuple[Array, Array, float]:
     points, normals = (points - middle) @ axes.T, normals @ axes.T
     nearby = spatial.KDTree(points).query(points, 7)[1]
     proud = points[(np.median(points[nearby, 2], axis=1) > 1) & (np.abs(points[:, 2] - 2) < 1)]
-    large, small = (proud[each, :2].mean(axis=0) for each in groups(proud, 2.6)[:2])
-    below = points[:, 2] < -1.5
-    return points[below], normals[below], float(np.arctan2(*(large - small)[::-1]))
+    large, small = (button(points, proud[each, :2]) for each in groups(proud, 2.6)[:2])
+    body = points[:, 2] < -1.5
+    return points[body], normals[body], float(np.arctan2(*(large - small)[::-1]))
 
 
 class Back:
@@ -128,61 +144,81 @@ def blurred(values: Array, by: float) -> Array:
     return np.asarray(ndimage.gaussian_filter1d(values, by, axis=0, mode="wrap"))
 
 
+class Meridians:
+    """The fitted surface as lines from the back up the flanks. A place on each is a row number."""
+
+    def __init__(self, back: Back) -> None:
+        self.points, self.doubts = back.at(ANGLES[:, None], np.linspace(-1.45, 0.45, len(ROWS)))
+        onward = np.roll(self.points, -1, axis=0) - np.roll(self.points, 1, axis=0)
+        normals = np.cross(onward / 2, np.gradient(self.points, axis=1))
+        self.areas, self.normals = np.linalg.norm(normals, axis=2), unit(normals)
+        self.widest = blurred(self.where(0), 0.8)
+        self.knee = blurred(ndimage.maximum_filter1d(self.where(-STEEP), 2, mode="wrap"), 0.9)
+        self.pitch = np.linalg.norm(along(np.gradient(self.points, axis=1), self.widest), axis=1)
+
+    def where(self, rise: float) -> Array:
+        """The last place at which the normal rises by no more."""
+        rises = np.minimum.accumulate(self.normals[:, ::-1, 2], axis=1)[:, ::-1]
+        return np.array([np.interp(rise, each, ROWS) for each in rises])
+
+    def horns(self) -> Array:
+        """1 at the four corners, where a stop resists both sliding and turning."""
+        outward = np.abs(along(self.normals, self.widest))
+        facing = np.degrees(np.arctan2(outward[:, 1], outward[:, 0]))
+        horns, steps = np.zeros(AROUND), np.arange(1, AROUND // 4)
+        for end, way in itertools.product((0, AROUND // 2), (1, -1)):
+            turning = np.maximum.accumulate(facing[(end + way * steps) % AROUND])
+            corner = end + way * np.interp(50, turning, steps)
+            off = (np.arange(AROUND) - corner + AROUND / 2) % AROUND - AROUND / 2
+            horns += np.exp(-((off / 2.5) ** 2))
+        return horns.clip(0, 1)
+
+    def band(self) -> tuple[Array, Array]:
+        """The lower and upper edge of the narrowest band that supports enough."""
+        horns, horn_top = self.horns(), self.widest + (JOLT - 1.3) / self.pitch
+        wanted = (SHARE + 2.5) / 100 * (self.areas * below(self.widest)).sum()
+        # The hollows are in the flanks, so the rim comes down mostly at the ends.
+        ends = 0.2 + 0.8 * np.cos(ANGLES) ** 2
+        for cut in np.arange(-3, 30, 0.1):
+            lip = self.knee + min(cut, 0)
+            rim = np.maximum(self.widest - max(cut, 0) * ends, self.knee + 3)
+            top = rim + horns * (horn_top - rim)
+            within = below(np.minimum(top, self.widest)) - below(lip)
+            if (self.areas * within * (self.doubts < 0.11)).sum() < wanted:
+                break
+        return lip, top
+
+    def wall(self, lip: Array, top: Array, behind: float) -> Array:
+        """A grid that far behind the gap, which is wider where the scan left more doubt."""
+        gaps = (CLEARANCE + SNUG) / 2 + 0.03 + 3 * (self.doubts - 0.06).clip(0)
+        at = np.linspace(lip, top, 9, axis=1)
+        # Past the widest line the wall goes straight up, so that the remote lifts out.
+        curved = np.minimum(at, self.widest[:, None])
+        grid = along(self.points + (gaps + behind)[..., None] * self.normals, curved)
+        grid[..., 2] += (at - curved) * self.pitch[:, None]
+        return grid
+
+
+def along(grid: Array, at: Array) -> Array:
+    weights = interpolate.make_interp_spline(ROWS, np.eye(len(ROWS)))(at)
+    return np.asarray(np.einsum("i...j,ijc->i...c", weights, grid))
+
+
+def below(places: Array) -> Array:
+    """How much of each row lies below these places."""
+    return np.asarray((places[:, None] - ROWS + 0.5).clip(0, 1))
+
+
 def sections() -> list[Array]:
     """A band under the steep flanks, with four horns, on a thin foot: a grid for each face."""
     points, normals, heading = remote()
-    angles = np.arange(AROUND)[:, None] * 2 * np.pi / AROUND
-    points, doubts = Back(points, normals).at(angles, np.linspace(-1.45, 0.45, DOWN))
-    onward = np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)
-    normals = np.cross(onward / 2, np.gradient(points, axis=1))
-    areas, normals = np.linalg.norm(normals, axis=2), unit(normals)
-    rows = np.arange(DOWN)
-
-    def where(rise: float) -> Array:
-        """The last row of each meridian at which the normal rises by no more."""
-        rises = np.minimum.accumulate(normals[:, ::-1, 2], axis=1)[:, ::-1]
-        return np.array([np.interp(rise, each, rows) for each in rises])
-
-    def along(grid: Array, at: Array) -> Array:
-        weights = interpolate.make_interp_spline(rows, np.eye(DOWN))(at)
-        return np.asarray(np.einsum("i...j,ijc->i...c", weights, grid))
-
-    def area(upto: Array) -> float:
-        return float((areas * (upto[:, None] - rows + 0.5).clip(0, 1)).sum())
-
-    widest = blurred(where(0), 0.8)
-    knee = blurred(ndimage.maximum_filter1d(where(-STEEP), 2, mode="wrap"), 0.9)
-    outward = along(normals, widest)
-    facing = np.degrees(np.arctan2(np.abs(outward[:, 1]), np.abs(outward[:, 0])))
-    horns = np.zeros(AROUND)
-    for end in (0, AROUND // 2):
-        for way in (1, -1):
-            run = (end + way * np.arange(1, AROUND // 4)) % AROUND
-            place = end + way * np.interp(
-                50, np.maximum.accumulate(facing[run]), 1 + rows[: len(run)]
-            )
-            off = (np.arange(AROUND) - place + AROUND / 2) % AROUND - AROUND / 2
-            horns += np.exp(-((off / 2.5) ** 2))
-    horns = horns.clip(0, 1)
-
-    # The hollows are in the flanks, so the rim comes down mostly at the ends.
-    wanted = (SHARE + 3) / 100 * area(widest) + area(knee)
-    pitch = np.linalg.norm(along(points, widest + 0.5) - along(points, widest - 0.5), axis=1)
-    for cut in np.arange(0, 30, 0.1):
-        low = np.maximum(widest - cut * (0.2 + 0.8 * np.cos(angles[:, 0]) ** 2), knee + 3)
-        top = low + horns * (widest + (JOLT - 1.6) / pitch - low)
-        if area(np.minimum(top, widest)) < wanted:
-            break
-    gaps = (CLEARANCE + SNUG) / 2 + 0.03 + 3 * (doubts - 0.06).clip(0)
-    at = knee[:, None] + (top - knee)[:, None] * np.linspace(0, 1, 9)
-    # Past the widest line the wall goes straight up, so that the remote lifts out.
-    upright = (at - widest[:, None]).clip(0) * pitch[:, None]
-    at = np.minimum(at, widest[:, None])
-    inner = along(points + gaps[..., None] * normals, at) + upright[..., None] * [0, 0, 1]
-    outer = inner + (WALL + 0.01) * along(normals, at)
-    bed = points[..., 2].min() - ABOVE_BED - 0.25
+    meridians = Meridians(Back(points, normals))
+    lip, top = meridians.band()
+    inner, outer = meridians.wall(lip, top, 0), meridians.wall(meridians.knee, top, WALL + 0.01)
+    bed = meridians.points[..., 2].min() - ABOVE_BED - 0.25
     across = (outer[:, 0] - inner[:, 0]) * [1, 1, 0]
-    heel = inner[:, 0] + across - 1.07 * unit(across) - [0, 0, 1.5]
+    spare = np.linalg.norm(across, axis=1, keepdims=True) - FOOT
+    heel = inner[:, 0] + spare.clip(0, 0.8) * unit(across) - [0, 0, 1.5]
     feet = [side * [1, 1, 0] + [0, 0, bed] for side in (heel, outer[:, 0])]
     faces = [
         np.stack([feet[0], heel, inner[:, 0]], axis=1),

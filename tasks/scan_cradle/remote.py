@@ -17,6 +17,8 @@ Field = Callable[[Array], Array]
 """Negative inside a body. Points are columns: `x, y, z = points`."""
 
 BUTTON_HEIGHT = 2.0
+# Any slimmer, and the face would have no room for the buttons.
+_SLIMMEST = 19.5
 _STEP = 1e-4
 
 
@@ -70,8 +72,8 @@ class Remote:
         along, across = either("along", 0.15, 0.17) * length, either("across", 2, 4)
         return cls(
             half_length=length / 2,
-            half_width=draw("width", 0.25, 0.29) * length,
-            swell=draw("swell", 0.245, 0.275) * length,
+            half_width=max(draw("width", 0.25, 0.29) * length, _SLIMMEST),
+            swell=max(draw("swell", 0.245, 0.275) * length, _SLIMMEST),
             taper=either("taper", 0.08, 0.18),
             bend=either("bend", 1.5, 4),
             roundness=draw("roundness", 1.1, 1.7),

@@ -8,15 +8,13 @@ import numpy as np
 from .remote import Array, Field, Remote, distances, dot, norm
 
 CELL = 1.4
-PUTTY = 14.0
-HOLE = 12.0
 SPIKE = 3.0
 SPIKES = 0.02
 
 
 def scan(remote: Remote, number: int, noise: float) -> str:
     luck = Luck(number)
-    scene, axes = Scene(remote, luck), _any_axes(luck)
+    scene, (axes, origin) = Scene(remote, luck), frame(luck)
 
     def in_scene(points: Array) -> Array:
         return np.asarray(sum(axes[:, [each]] * points[each] for each in range(3)))
@@ -37,7 +35,7 @@ def scan(remote: Remote, number: int, noise: float) -> str:
     spiked = luck.evenly("spiked", count) < SPIKES
     spikes = SPIKE * luck.signed("spikes", count)
     points = points + np.where(spiked, spikes, noise * luck.bell("noise", count)) * normals
-    return _as_obj(points + 60 * luck.signed("origin", 3)[:, None], quads, luck)
+    return _as_obj(points + origin[:, None], quads, luck)
 
 
 class Luck:
@@ -83,7 +81,7 @@ class Scene:
         back = around[:, (depth < 0) & (depth > -1) & (around[2] < -8)]
         self.rest = back[:, [dot(back, self.up).argmin()]]
         self.stand = luck.between("stand", 6, 8)
-        self.putty = luck.between("putty", 5, PUTTY / 2 - 1)
+        self.putty = luck.between("putty", 5, 6)
         self.table = luck.between("table", 20, 30)
         reach = np.array([remote.half_length + 12, remote.half_width + 14, remote.swell + 14])
         self.blobs = [
@@ -95,7 +93,7 @@ class Scene:
             # Apart, so that they never add up to a larger blind spot than is stated.
             back = back[:, norm(back - middle) > 22]
             middle = back[:, [luck.order(name, back.shape[1])[0]]]
-            self.holes.append((middle, luck.between(name, 3, HOLE / 2 - CELL)))
+            self.holes.append((middle, luck.between(name, 3, 4.6)))
 
     def field(self, points: Array) -> Array:
         height, aside = self._from_rest(points)
@@ -118,11 +116,12 @@ class Scene:
         return height, norm(points - self.rest - height * self.up)
 
 
-def _any_axes(luck: Luck) -> Array:
+def frame(luck: Luck) -> tuple[Array, Array]:
+    """The remote's axes and its origin, as the scanner saw them."""
     first = luck.direction("first axis")
     second = np.cross(first, luck.direction("second axis"))
     second = second / norm(second)
-    return np.array([first, second, np.cross(first, second)])
+    return np.array([first, second, np.cross(first, second)]), 60 * luck.signed("origin", 3)
 
 
 def _grid(low: Array, high: Array, cell: float) -> Array:

@@ -1,6 +1,5 @@
 """The remote in its place in a cradle, and the verdicts on how it lies there."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,7 +22,7 @@ from pytest_nurb.geometry import (
 )
 from pytest_nurb.geometry.space import Point
 
-from .placing import Place, best_fit, eased
+from .placing import Aim, best_fit, eased
 from .play import escape
 from .remote import Array
 from .surface import surface_of
@@ -41,14 +40,22 @@ class Seat:
         self.surface = surface_of(size.scan, size.length)
         self._areas = self.surface.underside[2]
         self._hollows = self._areas * (self.surface.depths > size.hollow_depth)
-        best, most = None, -1
-        for place in self._places():
-            self.place = place
-            if (met := self._met()) > most:
-                best, most = self.place, met
-            if met == 3:
-                break
-        self.place = best or self.place
+        slack = np.array([size.tilt_slack, size.tilt_slack, size.heading_slack])
+        self.place = even = best_fit(part, self.surface, (size.clearance + size.snug) / 2, slack)
+        shares = ((self._areas, size.share), (self._hollows, size.hollow_share))
+        quotas = np.array([100 * areas / areas.sum() / least for areas, least in shares])
+        # What to aim at, to get past each step of `_reached`. The last is tried first.
+        aims = [
+            Aim(0, size.loose, 0, quotas[:1]),
+            Aim(size.clearance, size.loose, 0, quotas[:1]),
+            Aim(size.clearance, size.snug, size.wall, quotas[:1]),
+            Aim(size.clearance, size.snug, size.wall, quotas),
+        ]
+        for step in range(len(aims), self._reached(), -1):
+            self.place = eased(even, slack, aims[step - 1]) or even
+            if self._reached() >= step:
+                return
+        self.place = even
 
     def seats(self) -> Verdict:
         size, expected = self.size, f"of the underside within {self.size.loose}"
@@ -98,18 +105,15 @@ class Seat:
         wanted = pin(at[:2], 2 * self.size.stance, Z, Span.around(self.part.bed, 0.2))
         return verdict or replace(verdict, witness=wanted)
 
-    def _places(self) -> Iterator[Place]:
-        size = self.size
-        slack = np.array([size.tilt_slack, size.tilt_slack, size.heading_slack])
-        yield (even := best_fit(self.part, self.surface, (size.clearance + size.snug) / 2, slack))
-        whole, hollows = (each / each.sum() for each in (self._areas, self._hollows))
-        for worth in (whole, hollows):
-            yield from eased(even, slack, size.clearance, size.snug, size.wall, worth)
-        yield from eased(even, slack, 0, size.loose, 0, whole)
-
-    def _met(self) -> int:
-        """How many of the checks that decide the place hold here."""
-        return 0 if not self.seats() else 1 if not self.fits() else 2 + bool(self.fills_hollows())
+    def _reached(self) -> int:
+        """How far this place gets through what decides it."""
+        steps = (
+            self.seats,
+            lambda: self._clears(self.size.clearance),
+            self.fits,
+            self.fills_hollows,
+        )
+        return next((count for count, step in enumerate(steps) if not step()), len(steps))
 
     def _supported(self) -> Array:
         return self.place.backed(self.size.snug, self.size.wall)

@@ -24,6 +24,9 @@ class Surface:
     def gaps(self, points: Array) -> tuple[Array, Array]:
         """How far points lie outside the body, and the way out. Accurate near its surface."""
         gaps, normals = distances(self.remote.shell, points.T)
+        # Once more from there, because the field is not linear.
+        near = np.abs(gaps) < 3
+        gaps[near] += distances(self.remote.shell, (points.T - gaps * normals)[:, near])[0]
         over = points[:, 2] > gaps
         return np.where(over, points[:, 2], gaps), np.where(over[:, None], [0, 0, 1], normals.T)
 

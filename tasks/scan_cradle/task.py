@@ -145,7 +145,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
     return [
         Probe(
             scan=dice.choose(f"scan{way}", SCANS),
-            length=round(dice.nudge("length", size.length, 8 * way) + 0.003, 3),
+            length=round(dice.nudge("length", size.length, 6 * way) + 0.003, 3),
         )
         for way in (1, -1)
     ]
@@ -190,7 +190,7 @@ task: Task[Any] = Task(
     probes=probes,
     flex=f"The part must read `{SCAN}` each time it is built, within 60 s of CPU time; numpy, "
     "scipy and trimesh are there. It will be rebuilt with that file replaced by scans of other "
-    "remotes, up to 12% longer or shorter, with other proportions, curves and hollows, for either "
+    "remotes, up to 9% longer or shorter, with other proportions, curves and hollows, for either "
     "hand. They are written in the same way, and all that is said above holds for them too. But "
     "the angle, the putty, the piece of table (which may be larger or smaller than the face), the "
     "blobs and the holes differ from scan to scan.",
