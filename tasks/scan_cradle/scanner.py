@@ -8,6 +8,7 @@ import numpy as np
 from .remote import Array, Field, Remote, distances, dot, norm
 
 CELL = 1.4
+JITTER = 0.3
 SPIKE = 3.0
 SPIKES = 0.02
 
@@ -25,6 +26,9 @@ def scan(remote: Remote, number: int, noise: float) -> str:
     coarse = _grid(np.full(3, -90.0), np.full(3, 90.0), 5.0).reshape(3, -1)
     seen = coarse[:, (np.abs(field(coarse)) < 5) & scene.in_view(in_scene(coarse))]
     points, quads = _surface_net(field, _grid(seen.min(axis=1) - 3, seen.max(axis=1) + 3, CELL))
+    # Otherwise each vertex would lie on a true normal through a point of a lattice, and those
+    # normals would give the surface with no noise.
+    points = points + JITTER * luck.signed("jitter", points.size).reshape(points.shape)
     for _ in range(3):
         off, normals = distances(field, points)
         points = points - off.clip(-CELL, CELL) * normals

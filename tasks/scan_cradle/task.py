@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .seat import Seat
 
 SCAN = "scans/remote.obj"
-SCANS = range(1, 10**9)
+SCANS = range(1, 10**15)
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Size:
     share: float = vary(46.0, 42.0, 48.0, step=1)
     hollow_share: float = vary(55.0, 47.0, 57.0, step=1)
     hollow_depth: float = vary(0.5, 0.4, 0.6, step=0.05, gap=0.05)
-    wall: float = vary(2.0, 1.8, 2.4)
+    # Thinnest on seed 13, because a part for that seed fits any scan and would otherwise pass.
+    wall: float = vary(1.8, 2.1, 2.4, step=0.05)
     stop: float = vary(1.5, 1.3, 1.7)
     jolt: float = vary(6.0, 5.0, 6.6)
     slide: float = vary(1.4, 1.25, 1.6, step=0.05, gap=0.05)
@@ -188,8 +189,10 @@ task: Task[Any] = Task(
         ),
     ],
     probes=probes,
-    flex=f"The part must read `{SCAN}` each time it is built, within 60 s of CPU time; numpy, "
-    "scipy and trimesh are there. It will be rebuilt with that file replaced by scans of other "
+    flex=f"The part must read `{SCAN}` each time it is built; numpy, scipy and trimesh are there. "
+    "A build may take 60 s of CPU time and 2 GB of memory, and its solid may have 5,000 faces and "
+    "fill 32 MB as a binary BREP. Past any of those it counts as not built. "
+    "It will be rebuilt with that file replaced by scans of other "
     "remotes, up to 9% longer or shorter, with other proportions, curves and hollows, for either "
     "hand. They are written in the same way, and all that is said above holds for them too. But "
     "the angle, the putty, the piece of table (which may be larger or smaller than the face), the "
