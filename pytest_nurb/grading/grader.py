@@ -94,7 +94,8 @@ class Grading:
         first = next(measured)
         if first.rejected:
             raise Rejected(first.rejected)
-        checks = [*printability(self.nurb, nominal.brep, first.whole), *first.checks]
+        rules_cpu_s = self.instance.task.rules_cpu_s
+        checks = [*printability(self.nurb, nominal.brep, first.whole, rules_cpu_s), *first.checks]
         for probe, tried in zip(self.instance.probes, probes, strict=True):
             failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
             checks.append(

@@ -13,7 +13,7 @@ from pytest_nurb.geometry.verdict import where
 from pytest_nurb.grading.building import Built, stopped_because
 from pytest_nurb.grading.grade import PENALTIES, CheckResult
 from pytest_nurb.grading.witness import Witness, point_witness
-from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request
+from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Rebuild
@@ -107,8 +107,18 @@ def _ask(
     return server.run(Request("measure", limits, arguments | {"measurements": measurements.text}))
 
 
-def printability(server: Server, brep: bytes, whole: Witness | None) -> list[CheckResult]:
-    outcome = server.run(Request("printability", _LIMITS, {"brep": brep}))
+def printability(
+    server: Server, brep: bytes, whole: Witness | None, cpu_s: float | None = None
+) -> list[CheckResult]:
+    """`cpu_s` is a limit that the instruction states, so passing it is the part's own fault."""
+    limits = replace(_LIMITS, cpu_s=cpu_s or _LIMITS.cpu_s)
+    outcome = server.run(Request("printability", limits, {"brep": brep}))
+    if cpu_s and outcome.ending is Ending.CPU:
+        said = f"expected nurb's rules to finish in {cpu_s:g} s of CPU time, found them unfinished"
+        slow = CheckResult(
+            stage="printability", name="in_time", passed=False, message=said, witness=whole
+        )
+        return [slow]
     answer = _result(outcome, "running nurb's printability rules")
     findings = [
         CheckResult(

@@ -55,6 +55,8 @@ class Task(Generic[SizeT]):
     """Fields that reach the part only through `files`. A probe that sets one rewrites those."""
     graded_files: Sequence[str] = ()
     """Project files that count besides the part and `measurements.toml`, such as a card."""
+    rules_cpu_s: float | None = None
+    """A stated limit on nurb's rules, for a task whose fair parts can have very many faces."""
     suite: str = "core"
     folder: Path = Path()
     """Where `task.py` and `reference.py` are. Set on discovery."""
@@ -180,7 +182,7 @@ class Instance:
             f"its shape{self._unprobed()}.",
             "`nurb check` must report no failure and no warning about the solid. It is judged with "
             "nurb's default settings: accepting a finding in the part's card, or changing the "
-            "printer's settings, does not count.",
+            f"printer's settings, does not count.{self._rules_limit()}",
         ]
         return "\n\n".join(paragraphs) + "\n"
 
@@ -206,6 +208,15 @@ class Instance:
         each = [f"`{name}` ({type(v).__name__}, default {v})" for name, v in values.items()]
         plural = "s" if len(each) > 1 else ""
         return f", with the parameter{plural} {' and '.join(each)}" if each else ""
+
+    def _rules_limit(self) -> str:
+        if (seconds := self.task.rules_cpu_s) is None:
+            return ""
+        return (
+            f" Its rules must finish within {seconds:g} s of CPU time, or this requirement earns "
+            "nothing. Their time grows with the square of the number of faces, and under 1,000 "
+            "small facets can use it all."
+        )
 
     def _unprobed(self) -> str:
         on_shape = (c for c in self.task.checks if not (c.paperwork or c.whole_project))
