@@ -13,7 +13,10 @@ from manifold3d import Manifold
 
 from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
+from pytest_nurb.geometry.brep import MAX_FACES, MAX_SIZE
+from pytest_nurb.grading.candidate import MAX_BYTES
 from pytest_nurb.publishing.project_files import submitted_files
+from pytest_nurb.runtime.protocol import MB, Limits
 from pytest_nurb.task import Measurements
 from pytest_nurb.trial.workspace import write_files
 from tasks.scan_cradle import play, scanner
@@ -22,7 +25,7 @@ from tasks.scan_cradle.remote import Button, Remote, distances
 from tasks.scan_cradle.seat import Seat
 from tasks.scan_cradle.surface import Surface, surface_of
 from tasks.scan_cradle.task import SCAN, seat, task
-from tests.variations import faults, public
+from tests.variations import faults, public, varied
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 other_seeds = st.integers(0, 10**9).filter(lambda seed: seed != 13)
@@ -69,7 +72,7 @@ def test_instances_and_scans_never_change():
     """Stored results depend on these, on every platform."""
     instances = [task.instance(seed) for seed in (13, 10**12)]
     texts = [(i.instruction, i.given[SCAN], *map(str, i.probes)) for i in instances]
-    assert digest(*texts[0], *texts[1]) == "DIGEST"
+    assert digest(*texts[0], *texts[1]) == "aae3db93f770"
 
 
 @seeded
@@ -175,10 +178,59 @@ def test_the_remote_moves_off_a_pimple_when_there_is_room():
 @thorough
 @pytest.mark.parametrize(
     ("gap", "fails"),
-    [(-0.1, ["seats"]), (0.13, ["fits"]), (0.17, []), (0.69, []), (1.7, ["fits", "holds"])],
+    [(-0.1, ["seats"]), (0.13, ["fits"]), (0.17, []), (0.69, []), (0.9, ["hollows"])],
 )
 def test_the_band_is_enforced_on_the_true_surface(gap, fails):
+    """In a loose mould the remote sinks until its back fits, but its flanks never do."""
     assert list(failed(mould(gap))) == fails
+
+
+@settings(seeded, max_examples=3)
+@given(depth=st.floats(2, 18), gap=st.floats(0.25, 0.6))
+def test_the_supported_share_of_a_ball_is_that_of_archimedes(depth, gap):
+    """A zone's area is in proportion to its height. A ray may enter by the rim."""
+    outer = 20 + gap + 3
+    bowl = Manifold.sphere(outer, 128) - Manifold.sphere(20 + gap, 128)
+    bowl = bowl.trim_by_plane((0, 0, -1), depth).translate((0, 0, -12))
+    place = Place(g.Part(bowl), Surface(BALL), np.zeros(6))
+    areas = place.surface.underside[2]
+    share = areas[place.backed(0.65, 1.8)].sum() / areas.sum()
+    assert share == pytest.approx(1 - depth / (20.65 + g.PLAY), abs=0.002)
+    assert not place.backed(gap - 0.08, 1.8).any()
+    assert not place.backed(0.65, 3.08).any()
+
+
+def test_heights_and_stance_hold_at_their_values_and_no_further():
+    found = Seat(g.Part(mould()), SIZE)
+    lowest = 42 + TRUE.grown(0).bounding_box()[2]
+    aside = abs((SQUARE @ [*TRUE.outline.centroid.coords[0], 0])[1])
+    for name, value, verdict in [
+        ("above_bed", lowest, found.stands_proud),
+        ("below_face", 3, found.stands_proud),
+        ("stance", 38 - aside, found.is_steady),
+    ]:
+        for more in (0.01, 0.09):
+            found.size = dataclasses.replace(SIZE, **{name: value + more})
+            assert bool(verdict()) == (more < 0.05), name
+
+
+@thorough
+@pytest.mark.parametrize(("thickness", "fails"), [(1.72, ["fits"]), (1.78, [])])
+def test_support_is_as_thick_as_stated(thickness, fails):
+    shell = mould() ^ TRUE.lifted(SQUARE, 0.42 + thickness, 5)
+    assert [name for name in failed(shell) if name in ("seats", "fits", "hollows")] == fails
+
+
+@thorough
+def test_a_mould_of_the_convex_hull_loses_only_the_hollows():
+    assert list(failed(mould() - TRUE.lifted(SQUARE, 0.42, 5).hull())) == ["hollows"]
+
+
+@thorough
+@pytest.mark.parametrize(("reach", "fails"), [(0.03, []), (0.09, ["lifts_out"])])
+def test_a_lip_over_the_widest_line_stops_it_lifting_out(reach, fails):
+    lip = mould(-reach) ^ g.block(g.Box(g.Span(-55, 55), g.Span(-38, 38), g.Span(-4, -3)))
+    assert list(failed(mould() + lip)) == fails
 
 
 @thorough
@@ -223,6 +275,30 @@ def test_a_submission_keeps_the_scan_however_the_part_names_it(tmp_path):
     instance = public("scan_cradle")
     write_files(tmp_path, {SCAN: "", instance.part_path: "scan = next(root.glob('*/*.obj'))"})
     assert SCAN in submitted_files(instance, tmp_path)
+
+
+def test_the_stated_limits_are_the_graders():
+    limits, words = Limits(), task.instance(13).instruction
+    for stated in (
+        f"{limits.cpu_s:g} s of CPU time and {limits.memory_bytes // 1024 // MB} GB",
+        f"print {limits.output_bytes // MB} MB",
+        f"hold {MAX_BYTES // MB} MB",
+        f"{MAX_SIZE:,g} across, have {MAX_FACES:,} faces and fill {limits.result_bytes // MB} MB",
+        f"within {task.rules_cpu_s} s of CPU time",
+    ):
+        assert stated in words
+
+
+@thorough
+def test_rules_that_outlast_their_stated_limit_cost_printability_and_nothing_else(grade):
+    clip = public("cable_clip")
+    hurried = dataclasses.replace(clip.task, rules_cpu_s=0.05).instance(13)
+    knurled = "body += Pos(1.2, 6, 10) * extrude(RegularPolygon(1, 200), 4)"
+    result = grade(hurried, varied(clip, knurled))
+    (finding,) = result.failures("printability")
+    assert (finding.name, result.stages.lint) == ("in_time", 0)
+    assert finding.witness
+    assert result.stages.dims > 0
 
 
 @thorough

@@ -30,8 +30,9 @@ from .surface import surface_of
 if TYPE_CHECKING:
     from .task import Size
 
-# Points of share, for the scatter of the samples.
-_SAMPLING = 0.5
+# Points of share, for the scatter of the samples. Only a tenth of them are in the hollows.
+_SCATTER = 0.3
+_HOLLOWS_SCATTER = 1.0
 
 
 class Seat:
@@ -69,8 +70,8 @@ class Seat:
         return clears and self._share(self._supported(), self._areas, size.share, expected)
 
     def fills_hollows(self) -> Verdict:
-        least = self.size.hollow_share
-        return self._share(self._supported(), self._hollows, least, "of the hollows supported")
+        least, expected = self.size.hollow_share, "of the hollows supported"
+        return self._share(self._supported(), self._hollows, least, expected, _HOLLOWS_SCATTER)
 
     def lifts_out(self) -> Verdict:
         path = self.surface.lifted(self.place.turn, -PLAY, self.part.top - self.place.pose[2] + 1)
@@ -128,9 +129,11 @@ class Seat:
         verdict = fault(f"a gap of at least {by:.2f}", depth, _point(corners[gaps.argmin()]))
         return replace(verdict, witness=met)
 
-    def _share(self, good: Array, areas: Array, least: float, of: str) -> Verdict:
+    def _share(
+        self, good: Array, areas: Array, least: float, of: str, scatter: float = _SCATTER
+    ) -> Verdict:
         share = 100 * areas[good].sum() / areas.sum()
-        if share >= least - _SAMPLING:
+        if share >= least - scatter:
             return HOLDS
         bare = np.flatnonzero(~good & (areas > 0))
         # The nearest misses are the ones to mend.

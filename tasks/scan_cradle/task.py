@@ -189,12 +189,13 @@ task: Task[Any] = Task(
         ),
     ],
     probes=probes,
+    rules_cpu_s=600,
     flex=f"The part must read `{SCAN}` each time it is built; numpy, scipy and trimesh are there. "
-    "A build may take 60 s of CPU time and 2 GB of memory, and its solid may have 5,000 faces and "
-    "fill 32 MB as a binary BREP. Past any of those it counts as not built. "
-    "It will be rebuilt with that file replaced by scans of other "
-    "remotes, up to 9% longer or shorter, with other proportions, curves and hollows, for either "
-    "hand. They are written in the same way, and all that is said above holds for them too. But "
-    "the angle, the putty, the piece of table (which may be larger or smaller than the face), the "
-    "blobs and the holes differ from scan to scan.",
+    "A build may take 60 s of CPU time and 2 GB of memory, and print 4 MB. The project may hold "
+    "256 MB. The solid may be 2,000 across, have 5,000 faces and fill 32 MB as a binary BREP. Past "
+    "any of those it counts as not built. The part will be rebuilt with the scan replaced by "
+    "scans of other remotes, up to 9% longer or shorter, with other proportions, curves and "
+    "hollows, for either hand. They are written in the same way, and all that is said above holds "
+    "for them too. But the angle, the putty, the piece of table (which may be larger or smaller "
+    "than the face), the blobs and the holes differ from scan to scan.",
 )
