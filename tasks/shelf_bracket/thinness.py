@@ -1,16 +1,52 @@
-"""Finding material that is too thin: places that a ball inside the part cannot come near."""
+"""Finding material that is too thin: surface that no ball inside the part comes near."""
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from pytest_nurb.geometry import HOLDS, PLAY, Part, Verdict, fault
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD
 
 _FACET = 0.8
 _STARTS_APART = 0.7
 _NEIGHBOURS = 10
-_PUSHES = 5
+_PUSHES = 6
+_APPROACHES = 4
+
+
+class _Surface:
+    """A part's surface in small facets, so that the nearest few say whether a ball fits."""
+
+    def __init__(self, part: Part) -> None:
+        mesh = part.body.refine_to_length(_FACET).to_mesh64()
+        self.corners: Points = np.asarray(mesh.vert_properties[:, :3])
+        facets = self.corners[mesh.tri_verts]
+        sides = np.roll(facets, -1, axis=1) - facets
+        normals = np.cross(sides[:, 0], sides[:, 1])
+        lengths = np.linalg.norm(normals, axis=1)
+        real = lengths > 1e-9
+        self.middles: Points = facets[real].mean(axis=1)
+        self.normals: Points = normals[real] / lengths[real, None]
+        self._inward = np.cross(self.normals[:, None], sides[real])
+        self._rims = np.einsum("fsi,fsi->fs", self._inward, facets[real])
+        self._tree = KDTree(self.middles)
+
+    def settle(self, centres: Points, diameter: float) -> Points:
+        """Push balls off what they cut, and give those that come to fit."""
+        found = []
+        for _ in range(_PUSHES):
+            distances, near = map(np.asarray, self._tree.query(centres, _NEIGHBOURS))
+            offsets = self.middles[near] - centres[:, None]
+            depths = np.einsum("cni,cni->cn", offsets, self.normals[near])
+            within = np.einsum("cnsi,ci->cns", self._inward[near], centres) - self._rims[near]
+            # Exact under a facet. Beside one it is too much, which errs in the part's favour.
+            room = np.where((within > -1e-9).all(axis=2), np.abs(depths), distances)
+            worst = np.arange(len(centres)), room.argmin(axis=1)
+            fits = (room[worst] >= (diameter - PLAY) / 2) & (depths > 0).all(axis=1)
+            found.append(centres[fits])
+            push = (diameter - 0.9 * PLAY) / 2 - room[worst]
+            pushed = centres - push[:, None] * self.normals[near[worst]]
+            centres = pushed[~fits & (depths[worst] > 0)]
+        return np.concatenate(found)
 
 
 def thick_throughout(part: Part, thickness: float, reach: float) -> Verdict:
@@ -19,36 +55,20 @@ def thick_throughout(part: Part, thickness: float, reach: float) -> Verdict:
     # Not even loose balls have this much surface. It also bounds the work below.
     if (area := part.body.surface_area()) > 6 * part.volume / (thickness - PLAY):
         return fault(expected, f"{2 * part.volume / area:.2f} on average", part.box.middle)
-    mesh = part.body.refine_to_length(_FACET).to_mesh64()
-    corners = np.asarray(mesh.vert_properties[:, :3])
-    gaps = np.asarray(KDTree(_balls(corners[mesh.tri_verts], thickness)).query(corners)[0])
-    if gaps.max() <= reach + thickness / 2 + PLAY:
-        return HOLDS
-    x, y, z = corners[gaps.argmax()].tolist()
+    surface = _Surface(part)
+    starts = surface.middles - thickness / 2 * surface.normals
+    _, apart = np.unique(np.floor(starts / _STARTS_APART), axis=0, return_index=True)
+    if not len(centres := surface.settle(starts[apart], thickness)):
+        return fault(expected, "none", part.box.middle)
+    far, limit = surface.corners, reach + thickness / 2 + PLAY
+    for _ in range(_APPROACHES):
+        gaps, nearest = map(np.asarray, KDTree(centres).query(far))
+        if not (missed := gaps > limit).any():
+            return HOLDS
+        far, gaps, balls = far[missed], gaps[missed], centres[nearest[missed]]
+        # The starts are a sample, so roll the nearest ball towards whatever is out of reach.
+        steps = np.minimum(gaps - limit + PLAY, _STARTS_APART) / gaps
+        rolled = surface.settle(balls + steps[:, None] * (far - balls), thickness)
+        centres = np.concatenate([centres, rolled])
+    x, y, z = far[gaps.argmax()].tolist()
     return fault(expected, f"none within {reach:.2f} of the surface", (x, y, z))
-
-
-def _balls(triangles: Points, diameter: float) -> Points:
-    """Where a ball fits. One starts under each bit of surface, and is pushed off what it cuts."""
-    a, b, c = triangles.transpose(1, 0, 2)
-    normals = np.cross(b - a, c - a)
-    lengths = np.linalg.norm(normals, axis=1)
-    real = lengths > 1e-9
-    middles, normals = triangles[real].mean(axis=1), normals[real] / lengths[real, None]
-    surface = KDTree(middles)
-    starts = middles - diameter / 2 * normals
-    centres = starts[np.unique(np.floor(starts / _STARTS_APART), axis=0, return_index=True)[1]]
-    found = []
-    for _ in range(_PUSHES):
-        distances, near = map(np.asarray, surface.query(centres, _NEIGHBOURS))
-        depths = np.einsum("cni,cni->cn", middles[near] - centres[:, None], normals[near])
-        # A facet stands as a small disc, which is exact where it lies square to the ball.
-        aside = np.sqrt((distances**2 - depths**2).clip(0)) - _FACET / 2
-        room = np.hypot(depths, aside.clip(0))
-        worst = np.arange(len(centres)), room.argmin(axis=1)
-        inside = depths[worst] > 0
-        fits = room[worst] >= (diameter - PLAY) / 2
-        found.append(centres[inside & fits])
-        push = ((diameter - PLAY + CHORD) / 2 - room[worst])[:, None] * normals[near[worst]]
-        centres = (centres - push)[inside & ~fits]
-    return np.concatenate(found)
