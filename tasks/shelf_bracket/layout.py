@@ -1,26 +1,23 @@
 """Where the screws, feet and pad are on a part, and the load case that they make."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
-import numpy as np
 import shapely
-from manifold3d import Manifold
 
-from pytest_nurb.geometry import BACK, PLAY, Box, Facing, Region, Span, Y, disc
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import BACK, PLAY, Axis, Box, Facing, Part, Region, Span, Y, disc
 from pytest_nurb.geometry.space import Point, Point2
 
+from .grid import ASIDE, planes
 from .size import Size
 
 POISSON = 0.35
 TOP = Facing(Y, 1)
 
-# The largest cell along X, Y and Z. Walls stand along Z, where less changes.
-CELL = (3.2, 3.2, 5.0)
-# Grid planes lie just outside the feet and the pad, and so on no face that a designer would draw.
-_ASIDE = 0.00137
+# The largest cell along X, Y and Z. Most changes across the top's thickness, and least along Z.
+CELL = (3.0, 1.8, 4.6)
+# Above this volume the cells grow with it, which bounds the work. Thick members need fewer.
+_STOCKY = 16000.0
 
 
 @dataclass(frozen=True)
@@ -63,30 +60,21 @@ class Layout:
         tips = shapely.MultiPoint([(y, z + way * diameter / math.sqrt(2)) for way in (1, -1)])
         return (disc(centre, diameter) | tips).convex_hull
 
-    def deflections(self, body: Manifold, cell: Point = CELL) -> tuple[float, float]:
-        """The pad's movement along Y under the load, and along Z under the push."""
-        from .elasticity import Patch, compliance
 
-        size, box = self.size, self.box
-        pad = self.pad.inset(-_ASIDE)
-        feet = [Span.around(y, size.foot).inset(-_ASIDE) for y, _ in self.screws.values()]
-        lines = [
-            _grid(box.x, [*pad.x], cell[0]),
-            _grid(box.y, [*feet[0], *feet[1]], cell[1]),
-            _grid(box.z, [*pad.z], cell[2]),
-        ]
-        back = box.inset(-1).but(x=Span.around(self.wall, 2 * PLAY))
-        held = [Patch(back.but(y=foot), BACK) for foot in feet]
-        _, down, sideways = compliance(body, lines, held, Patch(pad, TOP), size.modulus, POISSON)
-        return float(size.load * down), float(size.push * sideways)
+def deflections(part: Part, size: Size, scale: float = 1.0) -> tuple[float, float]:
+    """The pad's movement along Y under the load, and along Z under the push.
 
+    `scale` multiplies the size of the cells.
+    """
+    from .elasticity import Patch, compliance
 
-def _grid(extent: Span, marks: list[float], cell: float) -> Points:
-    """Planes at the marks, and evenly between them. A mark at the very end needs none."""
-    inner = extent.inset(3 * PLAY)
-    fixed = sorted([*extent, *(mark for mark in marks if inner.low < mark < inner.high)])
-    runs = [
-        np.linspace(low, high, math.ceil((high - low) / cell - 1e-3) + 1)[:-1]
-        for low, high in itertools.pairwise(fixed)
-    ]
-    return np.concatenate([*runs, [extent.high]])
+    at = Layout(part.box, size)
+    pad = at.pad.inset(-ASIDE)
+    feet = [Span.around(y, size.foot).inset(-ASIDE) for y, _ in at.screws.values()]
+    marks = [*pad.x], [*feet[0], *feet[1]], [*pad.z]
+    scale *= max(1.0, part.volume / _STOCKY) ** (1 / 3)
+    lines = [planes(part, axis, marks[axis], scale * CELL[axis]) for axis in Axis]
+    back = part.box.inset(-1).but(x=Span.around(at.wall, 2 * PLAY))
+    held = [Patch(back.but(y=foot), BACK) for foot in feet]
+    _, down, sideways = compliance(part.body, lines, held, Patch(pad, TOP), size.modulus, POISSON)
+    return float(size.load * down), float(size.push * sideways)

@@ -7,8 +7,8 @@ from pytest_nurb.geometry.screw import Screw
 from pytest_nurb.task import Dice, vary
 
 # The powers of each size by which the reference's volume, sag and sway grow, so that every seed
-# is as tight as seed 13. `python benchmarks/elasticity.py fit` finds them.
-_POWERS = {
+# is as tight as seed 13. `python -m benchmarks.elasticity fit` finds them.
+POWERS = {
     "reach": (0.76, 3.16, 2.77),
     "screw_spacing": (0.11, 0.16, 0.17),
     "headroom": (0.09, -1.75, 0.12),
@@ -59,7 +59,7 @@ def adjust(size: Size, dice: Dice) -> Size:
     public = Size()
     volume, sag, sway = (
         math.prod(
-            (getattr(size, name) / getattr(public, name)) ** _POWERS[name][n] for name in _POWERS
+            (getattr(size, name) / getattr(public, name)) ** POWERS[name][n] for name in POWERS
         )
         for n in range(3)
     )

@@ -8,7 +8,7 @@ from pytest_nurb import geometry as g
 from pytest_nurb.geometry import BACK, HOLDS, PLAY, Part, Span, Verdict, X, Y, Z, fault
 from pytest_nurb.task import Dice, Probe, Task, check, material_steps
 
-from .layout import POISSON, TOP, Layout
+from .layout import POISSON, TOP, Layout, deflections
 from .size import Size, adjust
 
 EDGE = 3.0
@@ -16,6 +16,7 @@ EDGE = 3.0
 HOLE_SLACK = 0.4
 SOLVER_ERROR = 5
 """In percent. benchmarks/elasticity.py measures it."""
+STEPS = 1.01, 1.06, 1.3, 1.8
 BUDGET = 1.15
 REACH_RANGE, SPACING_RANGE = 10.0, 5.0
 
@@ -85,9 +86,9 @@ def contact(part: Part, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    "No wall, web or strut is thinner than {thickness}: every point of the surface is within "
-    f"{EDGE} of a Ø{{thickness}} ball that lies wholly in the material. So corners, and edges down "
-    "to about 30°, are fine.",
+    "Walls, webs and struts are at least {thickness} thick, in this sense: every point of the "
+    f"surface is within {EDGE} of the surface of a Ø{{thickness}} ball that lies wholly in the "
+    "material. So corners, and edges that taper at 30° or more, are fine.",
     needs=[envelope],
 )
 def thickness(part: Part, size: Size) -> Verdict:
@@ -96,9 +97,8 @@ def thickness(part: Part, size: Size) -> Verdict:
     return thick_throughout(part, size.thickness, EDGE)
 
 
-@lru_cache(maxsize=1)
-def deflections(part: Part, size: Size) -> tuple[float, float]:
-    return Layout(part.box, size).deflections(part.body)
+# One solution serves both checks.
+movements = lru_cache(maxsize=1)(deflections)
 
 
 def stiff(part: Part, size: Size, found: float, limit: float, way: g.Facing) -> Verdict:
@@ -121,7 +121,7 @@ SOUND = [envelope, screws, contact, thickness]
 )
 def sag(part: Part, size: Size) -> Verdict:
     limit = size.sag * size.stretch**3
-    return stiff(part, size, deflections(part, size)[0], limit, TOP)
+    return stiff(part, size, movements(part, size)[0], limit, TOP)
 
 
 @check(
@@ -132,7 +132,7 @@ def sag(part: Part, size: Size) -> Verdict:
 )
 def sway(part: Part, size: Size) -> Verdict:
     limit = size.sway * size.stretch**3
-    return stiff(part, size, deflections(part, size)[1], limit, g.UP)
+    return stiff(part, size, movements(part, size)[1], limit, g.UP)
 
 
 WORKS = [driver_paths, sag, sway]
@@ -185,7 +185,7 @@ task = Task(
     parameters=["reach", "screw_spacing"],
     checks=[
         *(envelope, screws, driver_paths, contact, thickness, sag, sway, budget),
-        *material_steps((1.01, 1.06, 1.3, 1.8), needs=WORKS),
+        *material_steps(STEPS, needs=WORKS),
     ],
     probes=probes,
     flex=f"The part will be rebuilt with `reach` up to {REACH_RANGE} and `screw_spacing` up to "

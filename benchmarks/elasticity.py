@@ -1,0 +1,218 @@
+"""The error of shelf_bracket's solver, and how tight its limits are on each seed.
+
+Run it from the top of the repository, as `python -m benchmarks.elasticity`.
+"""
+
+import contextlib
+import csv
+import dataclasses
+import math
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import shapely
+import typer
+from tabulate import tabulate
+
+from pytest_nurb import geometry as g
+from pytest_nurb.geometry import BACK, FRONT, Axis, Part, Region, Span, X, Y, Z
+from pytest_nurb.geometry.brep import read_solid, to_part
+from pytest_nurb.grading.building import Recipe, build, nurb_launch
+from pytest_nurb.grading.candidate import Candidate
+from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.runtime.server import Server
+from pytest_nurb.task import Instance
+from pytest_nurb.task.dice import PUBLIC_SEED, Dice
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.trial.workspace import write_files
+from tasks.shelf_bracket.elasticity import Patch, compliance
+from tasks.shelf_bracket.grid import planes
+from tasks.shelf_bracket.layout import CELL, POISSON, deflections
+from tasks.shelf_bracket.size import POWERS, Size, adjust
+from tasks.shelf_bracket.task import BUDGET, REACH_RANGE, SPACING_RANGE, STEPS
+
+TASK = find_task("shelf_bracket")
+_STORED = Path(__file__).parents[1] / "tests" / "parts"
+_LENGTH = 90.0
+_SHEAR = 1 / (2 * (1 + POISSON))
+
+app = typer.Typer(help=__doc__, add_completion=False)
+
+
+class Beam(NamedTuple):
+    """Held at its low X and loaded on its far end. Its compliance is for a modulus of 1."""
+
+    name: str
+    part: Part
+    axis: Axis
+    theory: float
+
+    def solved(self, scale: float = 1.0) -> float:
+        box = self.part.box
+        root, tip = (box.inset(-1).but(x=Span.around(end, 0.01)) for end in box.x)
+        lines = [planes(self.part, axis, [], scale * CELL[axis]) for axis in Axis]
+        found = compliance(
+            self.part.body, lines, [Patch(root, BACK)], Patch(tip, FRONT), 1, POISSON
+        )
+        return float(found[self.axis])
+
+
+def _cantilever(name: str, section: Region, axis: Axis, inertia: float, shear_area: float) -> Beam:
+    """Timoshenko's: bending and shear."""
+    theory = _LENGTH**3 / (3 * inertia) + _LENGTH / (_SHEAR * shear_area)
+    return Beam(name, Part(g.prism(section, X, Span(0, _LENGTH))), axis, theory)
+
+
+def _two_bars(rise: float = 30.0, thickness: float = 1.4, width: float = 4.0) -> Beam:
+    """They meet at the load, and cross the grid at a slant. In theory they only stretch."""
+    bars = shapely.MultiLineString([[(-_LENGTH, 2 * y), (_LENGTH, 0)] for y in (rise, -rise)])
+    profile = bars.buffer(thickness / 2, cap_style="square") & shapely.box(0, -99, _LENGTH, 99)
+    theory = math.hypot(_LENGTH, rise) ** 3 / (2 * rise**2 * thickness * width)
+    return Beam("Two-bar truss, 1.4 thick", Part(g.prism(profile, Z, Span(0, width))), Y, theory)
+
+
+def beams() -> list[Beam]:
+    def block(depth: float, width: float) -> Region:
+        return g.rectangle(Span.around(0, depth), Span.around(0, width))
+
+    bar, girder = block(8, 5), block(14, 10) - (block(11.2, 10) - block(11.2, 1.4))
+    pipe = g.disc((0, 0), 12) - g.disc((0, 0), 9.2)
+    return [
+        _cantilever("Bar 8 × 5, along Y", bar, Y, 5 * 8**3 / 12, 40 * 5 / 6),
+        _cantilever("Bar 8 × 5, along Z", bar, Z, 8 * 5**3 / 12, 40 * 5 / 6),
+        _cantilever("Strip 1.4 × 4", block(1.4, 4), Y, 4 * 1.4**3 / 12, 5.6 * 5 / 6),
+        _cantilever("I-beam, 1.4 thick", girder, Y, (10 * 14**3 - 8.6 * 11.2**3) / 12, 1.4 * 12.6),
+        _cantilever("Pipe, 1.4 thick", pipe, Y, math.pi * (12**4 - 9.2**4) / 64, 0.55 * pipe.area),
+        _two_bars(),
+    ]
+
+
+@contextlib.contextmanager
+def _builder() -> Iterator[Callable[..., Part]]:
+    server = Server("nurb", nurb_launch)
+
+    def built(instance: Instance, project: Path | None = None, **values: float) -> Part:
+        with tempfile.TemporaryDirectory() as folder:
+            write_files(Path(folder), {**instance.fixture, **instance.solution()})
+            candidate = Candidate(instance, project or Path(folder))
+            brep = build(server, Limits(), candidate, Recipe(values, candidate.measurements)).brep
+        return to_part(read_solid(brep))
+
+    with contextlib.closing(server):
+        yield built
+
+
+def _stored() -> Iterator[tuple[str, Instance, Path | None]]:
+    yield "reference", TASK.instance(PUBLIC_SEED), None
+    with (_STORED / f"{TASK.name}.tsv").open(encoding="utf-8") as index:
+        for row in csv.DictReader(index, delimiter="\t"):
+            yield row["name"], TASK.instance(int(row["seed"])), _STORED / TASK.name / row["name"]
+
+
+@app.command()
+def theory() -> None:
+    """Against beam theory, on the grader's cells and on coarser and finer ones."""
+    scales = 2.0, 1.0, 0.5
+    rows = [[b.name, *(b.solved(scale) / b.theory - 1 for scale in scales)] for b in beams()]
+    print(tabulate(rows, ["", *(f"cells × {scale}" for scale in scales)], floatfmt="+.2%"))
+
+
+@app.command()
+def refine(finest: Annotated[float, typer.Option(help="The last cells' scale.")] = 0.5) -> None:
+    """Sag and sway of the reference and each stored part: on other cells, moved, and mirrored."""
+    rows = []
+    with _builder() as built:
+        for name, instance, project in _stored():
+            part, size = built(instance, project), instance.size
+            graded = np.array(deflections(part, size))
+            moved = Part(part.body.mirror((0, 0, 1)).translate((-713.37, 91.1, -48.25)))
+            others = [(part, 2.0), (part, finest), (moved, 1.0)]
+            changes = [deflections(each, size, scale) / graded - 1 for each, scale in others]
+            said = [f"{sag:+.2%}, {sway:+.2%}" for sag, sway in changes]
+            rows.append([name, "{:.4f}, {:.4f}".format(*graded), *said])
+    print(tabulate(rows, ["", "sag, sway", "cells × 2", f"cells × {finest}", "moved, mirrored"]))
+
+
+@app.command()
+def speed() -> None:
+    """CPU seconds of a whole grade's checks, with faceting and probes, but no build."""
+    rows = []
+    with _builder() as built:
+        for name, instance, project in _stored():
+            started = time.process_time()
+            for probe in (None, *instance.probes):
+                part = built(instance, project, **(probe.values if probe else {}))
+                list(instance.judge(part, instance.measurements, probe))
+            rows.append([name, time.process_time() - started])
+    print(tabulate(rows, ["", "CPU s"], floatfmt=".1f"))
+
+
+def _corner(seed: int) -> Instance:
+    """An instance with every size at one end of its range."""
+    dice = Dice(TASK.name, seed)
+    ends = {
+        field.name: dice.choose(field.name, [min(values), max(values)])
+        for field in dataclasses.fields(Size)
+        if (values := field.metadata.get("values"))
+    }
+    return dataclasses.replace(TASK.instance(seed), size=adjust(Size(**ends), dice))
+
+
+def _instances(count: int, first: int) -> list[Instance]:
+    return [
+        _corner(seed) if seed % 2 else TASK.instance(seed) for seed in range(first, first + count)
+    ]
+
+
+def _used(part: Part, size: Size, values: Mapping[str, float]) -> list[float]:
+    """The shares of the tightest volume, the sag and the sway that a part uses."""
+    size = dataclasses.replace(size, **values)
+    volume = size.reference_volume * (BUDGET * size.stretch if values else STEPS[0])
+    sag, sway = np.array(deflections(part, size)) / size.stretch**3
+    return [part.volume / volume, sag / size.sag, sway / size.sway]
+
+
+@app.command()
+def margins(count: int = 20, first: int = 1000) -> None:
+    """How much of each limit the reference uses. Half of the instances are corners."""
+    on_file, flexed = [], []
+    with _builder() as built:
+        for n, instance in enumerate(_instances(count, first)):
+            size, dice = instance.size, Dice("margins", n)
+            values = {
+                "reach": size.reach + dice.choose("reach", (-1, 1)) * REACH_RANGE,
+                "screw_spacing": size.screw_spacing + dice.choose("way", (-1, 1)) * SPACING_RANGE,
+            }
+            on_file.append(_used(built(instance), size, {}))
+            flexed.append(_used(built(instance, **values), size, values))
+    rows = [
+        [name, *(f"{min(column):.1%} to {max(column):.1%}" for column in zip(*used, strict=True))]
+        for name, used in (("As on file", on_file), ("At the ends of the flex range", flexed))
+    ]
+    print(tabulate(rows, ["", "volume", "sag", "sway"]))
+
+
+@app.command()
+def fit(count: int = 40, first: int = 100) -> None:
+    """The powers in size.py, by least squares on the reference."""
+    public, sizes, found = Size(), [], []
+    with _builder() as built:
+        for instance in [TASK.instance(PUBLIC_SEED), *_instances(count, first)]:
+            part, size = built(instance), instance.size
+            sag, sway = np.array(deflections(part, size)) * size.modulus
+            sizes.append([getattr(size, name) / getattr(public, name) for name in POWERS])
+            found.append([part.volume, sag / size.load, sway / size.push])
+    logs = np.log(np.array(found) / found[0])
+    powers = np.linalg.lstsq(np.log(sizes), logs)[0]
+    misses = logs - np.log(sizes) @ powers
+    rows = [*zip(POWERS, *powers.T, strict=True), ("most over", *misses.max(axis=0))]
+    rows.append(("most under", *misses.min(axis=0)))
+    print(tabulate(rows, ["", "volume", "sag", "sway"], floatfmt=".3f"))
+
+
+if __name__ == "__main__":
+    app()
