@@ -37,10 +37,11 @@ class Size:
     shank: float = 4.0
     foot: float = 15.6
     nominal_reach: float = 90.0
-    sag: float = 0.426
-    sway: float = 0.276
+    sag: float = 0.44
+    sway: float = 0.279
     reference_volume: float = 11735.0
-    """The last three are for the nominal reach."""
+    """The last three are for the nominal reach. The limits leave room for the solver's error, so
+    that the reference would meet them under an exact solver too."""
 
     @property
     def screw(self) -> Screw:
