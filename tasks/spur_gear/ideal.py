@@ -15,6 +15,11 @@ LAND_DEPTH = 0.1
 _SAMPLES = 500
 
 
+def twist(tip: float, radii: Points, heights: Points | float) -> float:
+    """How far a disc of these heights lets a tip move, for a load equal to the shear modulus."""
+    return float(np.trapezoid(tip**2 / (math.tau * radii**3 * heights), radii))
+
+
 class Tooth(NamedTuple):
     """The fullest tooth at some backlash, from the mate's reach outwards."""
 
@@ -45,6 +50,13 @@ class Tooth(NamedTuple):
         arms = (tip - self.radii * np.cos(self.halves)) * (self.radii < tip)
         widths = (2 * self.radii * np.sin(self.halves)).clip(1e-6)
         return np.asarray(6 * load_over_stress * arms / widths**2)
+
+    def bending(self, tip: float, root: float, heights: Points | float) -> float:
+        """How far its tip moves, for a load equal to the modulus."""
+        along, widths = self.radii * np.cos(self.halves), 2 * self.radii * np.sin(self.halves)
+        cuts = np.linspace(root, tip, _SAMPLES)
+        inertias = np.interp(cuts, along, heights * widths**3 / 12)
+        return float(np.trapezoid((tip - cuts) ** 2 / inertias, cuts))
 
     def volume(self, tip: float, heights: Points) -> float:
         """Of all the teeth, from the mate's reach to this tip."""

@@ -1,4 +1,6 @@
 import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from nurb import (
@@ -34,8 +36,11 @@ FACE = 6.0
 LOAD = 280.0
 STRESS = 30.0
 RIM = 2.4
-WEB = 4.4
-THINNEST_WEB = 1.4
+WEB = 1.4
+MODULUS = 2400.0
+SHEAR_MODULUS = 889.0
+GIVE = 0.08
+ROOM = 21.5
 LOOSE = 0.25
 HUB_WALL = 2.2
 HUB_LENGTH = 9.0
@@ -49,13 +54,17 @@ KEY_TOP = SHAFT + measured("key_height")
 KEY_WIDTH = measured("key_width")
 
 
+def centre_of(a: complex, b: complex, c: complex) -> complex:
+    bend = (c - a) / (b - a)
+    return a + (b - a) * (bend - abs(bend) ** 2) / (2j * bend.imag)
+
+
 def in_arcs(points: np.ndarray, within: float) -> list[np.ndarray]:
     """Three points of each arc along a curve. Arcs build far faster than splines."""
     half = len(points) // 2
-    a, b, c = ends = points[[0, half, -1]]
-    bend = (c - a) / (b - a)
-    centre = a + (b - a) * (bend - abs(bend) ** 2) / (2j * bend.imag)
-    if np.abs(np.abs(points - centre) - abs(a - centre)).max() <= within:
+    ends = points[[0, half, -1]]
+    centre = centre_of(*ends)
+    if np.abs(np.abs(points - centre) - abs(ends[0] - centre)).max() <= within:
         return [ends]
     return in_arcs(points[: half + 1], within) + in_arcs(points[half:], within)
 
@@ -117,19 +126,61 @@ class Profile:
         gap = np.array([foot, self.root * step, foot.conj() * step**2])
         return [*side, *np.conj(side), land, gap]
 
-    def slope(self) -> tuple[float, float, float]:
-        """How tall the roots must be, and where a slope down to the face starts and ends."""
-        points = np.append(self.fillet, self.flank)
-        along, widths = points.real, 2 * points.imag
-        needed = SPARE * 6 * LOAD * (self.tip - along) / (STRESS * widths**2)
-        top = max(float(needed.max()), FACE + 1)
-        slopes = []
-        for fall in np.linspace(0.8, 6, 53):
-            start = (along - (top - needed) / fall)[needed > FACE].max(initial=self.root + 0.3)
-            heights = np.clip(top - fall * (along - start), FACE, top)
-            slopes.append((np.trapezoid(heights * widths, along), float(start), float(fall)))
-        _, start, fall = min(slopes)
-        return top, start, start + (top - FACE) / fall
+    def widths(self, along: np.ndarray) -> np.ndarray:
+        gap = self.arcs()[-1]
+        centre = centre_of(*gap)
+        spokes = gap[:2] - centre
+        bottom = centre + spokes[1] * (spokes[0] / spokes[1]) ** np.linspace(0, 1, 30)
+        points = np.concatenate([bottom, self.fillet, self.flank])
+        return np.asarray(2 * np.interp(along, points.real, points.imag))
+
+
+class Plan(NamedTuple):
+    """Each tooth is `top` tall as far as `shoulder`, and slopes down to the face at `foot`."""
+
+    volume: float
+    top: float
+    shoulder: float
+    foot: float
+    dish: list[tuple[float, float]]
+
+
+def lightest(profile: Profile) -> Plan:
+    along = np.linspace(profile.root, profile.tip, 300)
+    widths = profile.widths(along)
+    strong = SPARE * 6 * LOAD * (profile.tip - along) / (STRESS * widths**2)
+    least = max(float(strong.max()), FACE + 1)
+    tops = np.linspace(least, max(least, ROOM), 6)
+    return min(plan for top in tops for plan in plans(profile, along, widths, strong, float(top)))
+
+
+def plans(
+    profile: Profile, along: np.ndarray, widths: np.ndarray, strong: np.ndarray, top: float
+) -> Iterator[Plan]:
+    """Each slope that is strong enough, with the lightest web that leaves it stiff enough."""
+    hub, tip = SHAFT + HUB_WALL, profile.tip
+    inside = max(profile.root - RIM, hub)
+    knots, radii = np.linspace(hub, inside, 5), np.linspace(hub, inside, 81)
+    # A web that all but reached the top of the hub or the rim would leave slivers.
+    most = HUB_LENGTH if top > HUB_LENGTH + 0.1 else min(top, HUB_LENGTH) - 0.3
+    dishes = np.maximum(np.outer(np.geomspace(2, 80, 900), (hub / knots) ** 2), WEB)
+    dishes[dishes > most - 0.3] = most
+    webs = np.array([np.interp(radii, knots, dish) for dish in dishes])
+    rim = (inside**-2 - profile.root**-2) / (2 * min(top, HUB_LENGTH))
+    twists = rim + np.trapezoid(1 / (radii**3 * webs), radii)
+    twists *= LOAD * tip**2 / (math.tau * SHEAR_MODULUS)
+    wheels = np.trapezoid(math.tau * radii * webs, radii)
+    wheels += math.pi * (profile.root**2 - inside**2) * top
+
+    for foot in np.linspace(along[100], tip - 0.7, 25):
+        for shoulder in np.linspace(profile.root + 0.3, foot - 0.2, 25):
+            heights = np.interp(along, [shoulder, foot], [top, FACE])
+            bending = np.trapezoid(12 * (tip - along) ** 2 / (heights * widths**3), along)
+            web = np.searchsorted(-twists, LOAD * bending / MODULUS - GIVE)
+            if web < len(dishes) and (heights >= strong).all():
+                volume = wheels[web] + profile.teeth * np.trapezoid(heights * widths, along)
+                dish = list(zip(knots.tolist(), dishes[web].tolist(), strict=True))
+                yield Plan(float(volume), top, float(shoulder), float(foot), dish)
 
 
 def tooth_faces(profile: Profile, top: float, shoulder: float, foot: float) -> list[Face]:
@@ -144,15 +195,12 @@ def tooth_faces(profile: Profile, top: float, shoulder: float, foot: float) -> l
     return [f for f in tooth.faces() if min(math.hypot(v.X, v.Y) for v in f.vertices()) > 1]
 
 
-def wheel(root: float, top: float) -> Part:
+def wheel(root: float, top: float, dish: list[tuple[float, float]]) -> Part:
     """The hub, the web and the rim."""
     hub, inside = SHAFT + HUB_WALL, root - RIM
     body = extrude(Circle(root - 0.01), top)
     if inside > hub + 0.1:
-        radii = np.linspace(hub, min(inside, hub * math.sqrt(WEB / THINNEST_WEB)), 3)
-        radii = np.unique([hub, *radii[radii < inside - 0.5], inside])
-        dish = [(r, max(WEB * (hub / r) ** 2, THINNEST_WEB)) for r in radii]
-        pocket = Polygon((0, WEB), *dish, (inside, top + 1), (0, top + 1), align=None)
+        pocket = Polygon((0, dish[0][1]), *dish, (inside, top + 1), (0, top + 1), align=None)
         body -= revolve(Plane.XZ * pocket, Axis.Z)
     over_key = Pos(KEY_TOP - KEY_WIDTH, 0) * Circle(math.hypot(1, 0.5) * KEY_WIDTH + HUB_WALL)
     body += extrude(Circle(hub) + over_key, HUB_LENGTH)
@@ -166,14 +214,14 @@ def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Solid:
     if not -CLOSER - 0.01 <= spread <= FURTHER + 0.01:
         reject("these teeth do not mesh at this centre distance")
     profile = Profile(teeth, centre_distance)
-    top, shoulder, foot = profile.slope()
+    _, top, shoulder, foot, dish = lightest(profile)
     tooth = tooth_faces(profile, top, shoulder, foot)
     faces = [face.rotate(Axis.Z, 360 * n / teeth) for n in range(teeth) for face in tooth]
 
     # The teeth are sewn on in place of the wheel's outside: a boolean takes four times as long.
     edges = [edge for face in faces for edge in face.edges()]
     heights = [edge.center().Z for edge in edges]
-    for face in wheel(profile.root, top).faces():
+    for face in wheel(profile.root, top, dish).faces():
         box = face.bounding_box()
         if abs(box.min.X) < profile.root - 0.02:
             faces.append(face)

@@ -17,7 +17,7 @@ class Stretches(NamedTuple):
 
 def widest(rings: Iterable[Points], levels: Points) -> Stretches:
     """The widest unbroken stretch of the second coordinate, at each level of the first."""
-    lines, places = _crossings(rings, levels)
+    lines, places = _crossings(_sides(rings), levels)
     lines, lows, highs = lines[::2], places[::2], places[1::2]
     order = np.lexsort((highs - lows, lines))
     last = order[np.diff(lines[order], append=len(levels)) > 0]
@@ -26,10 +26,14 @@ def widest(rings: Iterable[Points], levels: Points) -> Stretches:
     return Stretches(low, high)
 
 
-def outermost(rings: list[Points], levels: Points) -> Stretches:
-    """From the first material to the last. A spike between two levels counts at the nearer."""
-    lines, places = _crossings(rings, levels)
-    corners = np.concatenate([np.empty((0, 2)), *rings])
+def outermost(rings: Iterable[Points], levels: Points) -> Stretches:
+    return extremes(_sides(rings), levels)
+
+
+def extremes(sides: Points, levels: Points) -> Stretches:
+    """From the first side crossed to the last. A spike between two levels counts at the nearer."""
+    lines, places = _crossings(sides, levels)
+    corners = sides[:, :2]
     nearest = np.rint((corners[:, 0] - levels[0]) / (levels[1] - levels[0])).astype(int)
     within = (nearest >= 0) & (nearest < len(levels))
     lines, places = np.r_[lines, nearest[within]], np.r_[places, corners[within, 1]]
@@ -39,10 +43,14 @@ def outermost(rings: list[Points], levels: Points) -> Stretches:
     return Stretches(low, high)
 
 
-def _crossings(rings: Iterable[Points], levels: Points) -> tuple[np.ndarray, Points]:
-    """Each crossing's line and place, in order. Every line has an even number."""
-    sides = [np.c_[ring, np.roll(ring, -1, axis=0)] for ring in rings]
-    u0, v0, u1, v1 = np.concatenate([np.empty((0, 4)), *sides]).T
+def _sides(rings: Iterable[Points]) -> Points:
+    sides = [np.hstack([ring, np.roll(ring, -1, axis=0)]) for ring in rings]
+    return np.concatenate([np.empty((0, 4)), *sides])
+
+
+def _crossings(sides: Points, levels: Points) -> tuple[np.ndarray, Points]:
+    """Each crossing's line and place, in order. Rings give every line an even number."""
+    u0, v0, u1, v1 = sides.T
     first, last = np.searchsorted(levels, [np.minimum(u0, u1), np.maximum(u0, u1)])
     counts = last - first
     side = np.repeat(np.arange(len(counts)), counts)

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.task import Dice, Probe, vary
 
-from .ideal import Tooth
+from .ideal import Tooth, twist
 from .pair import Pair
 
 # What the hardest size in the flex range leaves to spare.
@@ -19,12 +19,19 @@ _SPARE_CONTACT = 0.02
 _SPARE_HEIGHT = 1.08
 
 
+class Lightest(NamedTuple):
+    volume: float
+    give: float
+
+
 @dataclass(frozen=True)
 class Size:
     teeth: int = 13
     centre_distance: float = 62.77
     broken_teeth: int = vary(13, 12, 14)
     """The count that the limits are set for. Probes change `teeth`, and leave this."""
+    broken_centres: float = 62.77
+    """And the centre distance."""
     mate_teeth: int = vary(37, 29, 45)
     module: float = vary(2.5, 2.55, 3.1, step=0.05, gap=0.05)
     pressure_angle: float = vary(20.0, 19.0, 22.0, step=0.25)
@@ -38,8 +45,10 @@ class Size:
     stress: float = vary(30.0, 24.0, 36.0, step=0.5)
     load: float = 280.0
     rim: float = vary(2.4, 2.0, 2.8)
-    web: float = vary(4.4, 3.6, 5.2)
-    thinnest_web: float = vary(1.4, 1.2, 1.7, step=0.05)
+    modulus: float = vary(2400.0, 1900.0, 3200.0, step=50)
+    stiffening: float = vary(1.3, 1.2, 1.4, step=0.01, gap=0.01)
+    """How much taller than strength asks the lightest gear's teeth are. It sets `give`."""
+    web: float = vary(1.4, 1.2, 1.7, step=0.05)
     shaft_diameter: float = vary(8.0, 6.5, 9.0)
     key_width: float = vary(3.0, 2.2, 3.4)
     key_height: float = vary(1.4, 1.0, 1.7)
@@ -72,8 +81,9 @@ class Size:
     def standard_centres(self, teeth: int) -> float:
         return self.module * (teeth + self.mate_teeth) / 2
 
-    def web_at(self, radius: ArrayLike) -> Points:
-        return np.maximum(self.web * self.hub_radius**2 / np.square(radius), self.thinnest_web)
+    @property
+    def shear_modulus(self) -> float:
+        return round(self.modulus / 2.7)
 
     @cached_property
     def contact_ratio(self) -> float:
@@ -82,26 +92,56 @@ class Size:
 
     @cached_property
     def room(self) -> float:
-        tallest = max(self._heights(each).max() for each in self._hardest)
+        tallest = max(map(self.least_height, self._hardest))
         return math.ceil(10 * max(_SPARE_HEIGHT * tallest, self.hub_length + 1)) / 10
 
-    @cached_property
+    @property
+    def give(self) -> float:
+        return math.ceil(1e4 * self._lightest.give) / 1e4
+
+    @property
     def reference_volume(self) -> float:
-        """Of a gear that meets every limit exactly."""
-        tooth = Tooth.of(self.pair, self.least_backlash, self.lag)
-        heights = self._heights(tooth)
-        # Inside its weakest cut, a tooth is as tall as the rim.
-        heights = np.maximum.accumulate(heights[::-1])[::-1]
-        reach, inside = self.pair.reach, self.pair.reach - self.clearance - self.rim
-        dips = self.teeth * math.pi * self.clearance**2 / 2
-        rim = (math.pi * (reach**2 - inside**2) - dips) * heights[0]
+        return self._lightest.volume
+
+    def least_height(self, tooth: Tooth) -> float:
+        """Of a gear with these teeth that is not lightened at all."""
+        tip, root = tooth.tip(self.contact_ratio), tooth.pair.reach - self.clearance
+        radii = np.linspace(self.hub_radius, root, 100)
+        left = self.give - self._twist(tip, radii, self.hub_length)
+        stiff = self.load / self.modulus * tooth.bending(tip, root, 1.0) / left
+        return max(stiff, float(tooth.heights(tip, self.load / self.stress).max()))
+
+    @cached_property
+    def _lightest(self) -> Lightest:
+        """A gear that meets every limit exactly, and buys stiffness at one price everywhere."""
+        pair = self.pair._replace(teeth=self.broken_teeth, centres=self.broken_centres)
+        tooth = Tooth.of(pair, self.least_backlash, self.lag)
+        tip, root = tooth.tip(self.contact_ratio), pair.reach - self.clearance
+        strong = tooth.heights(tip, self.load / self.stress)
+        # The rim is as tall as the teeth, so a taller root costs more than it gives.
+        top = float(strong.max())
+        heights = np.maximum.accumulate(strong[::-1] * self.stiffening)[::-1].clip(self.face, top)
+
+        inside = root - self.rim
         radii = np.linspace(self.hub_radius, inside, 100)
-        web = np.trapezoid(math.tau * radii * self.web_at(radii), radii)
+        price = 6 * self.stiffening * self.load / self.stress
+        price *= math.sqrt(pair.teeth * self.modulus / (12 * self.shear_modulus))
+        web = (price * tip / (math.tau * radii**2)).clip(self.web, self.hub_length)
+        give = self.load / self.modulus * tooth.bending(tip, root, heights)
+        give += self._twist(tip, radii, web)
+        give += self._twist(tip, np.linspace(inside, root, 20), min(top, self.hub_length))
+
+        dips = pair.teeth * math.pi * self.clearance**2 / 2
+        rim = (math.pi * (pair.reach**2 - inside**2) - dips) * top
         hub = math.pi * (self.hub_radius**2 - (self.shaft_diameter / 2 + self.loose) ** 2)
         keyway = self.key_height * (self.key_width + 2 * self.loose)
         over_key = self.key_height * (self.key_width + 2 * self.hub_wall)
-        hub = (hub - keyway) * self.hub_length + over_key * (self.hub_length - self.web)
-        return float(tooth.volume(tooth.tip(self.contact_ratio), heights) + rim + web + hub)
+        hub = (hub - keyway) * self.hub_length + over_key * (self.hub_length - web[10])
+        wheel = rim + hub + np.trapezoid(math.tau * radii * web, radii)
+        return Lightest(float(tooth.volume(tip, heights) + wheel), give)
+
+    def _twist(self, tip: float, radii: Points, heights: Points | float) -> float:
+        return self.load / self.shear_modulus * twist(tip, radii, heights)
 
     @cached_property
     def _hardest(self) -> list[Tooth]:
@@ -111,19 +151,17 @@ class Size:
         pairs = (self.pair._replace(teeth=teeth, centres=each) for each in centres)
         return [Tooth.of(pair, self.least_backlash, self.lag - _SPARE_LAG) for pair in pairs]
 
-    def _heights(self, tooth: Tooth) -> Points:
-        heights = tooth.heights(tooth.tip(self.contact_ratio), self.load / self.stress)
-        return np.maximum(heights, self.face)
-
 
 def adjust(size: Size, dice: Dice) -> Size:
     standard = size.standard_centres(size.broken_teeth)
     # Enough that the roots must stand nearly twice as tall as the face.
     load = round(dice.between("load", 0.58, 0.66, 0.005) * size.face * size.stress * size.module)
+    centres = dice.unround("centres", standard + 0.15, standard + 0.7)
     return replace(
         size,
         teeth=size.broken_teeth,
-        centre_distance=dice.unround("centres", standard + 0.15, standard + 0.7),
+        centre_distance=centres,
+        broken_centres=centres,
         load=float(load + (load == Size.load)),
     )
 

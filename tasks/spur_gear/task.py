@@ -13,16 +13,19 @@ from pytest_nurb.geometry import HOLDS, PLAY, Part, Region, Span, Verdict, Z, fa
 from pytest_nurb.geometry.regions import grow
 from pytest_nurb.task import Task, check, material_steps
 
-from .bending import beside, weakest_cut
+from .bending import Beam, beams, beside
 from .gear import Gear
-from .ideal import LAND_DEPTH
+from .ideal import LAND_DEPTH, twist
 from .meshing import SIDES, Mesh
 from .size import Size, adjust, probes
+from .wheel import solid_rings
 
 FINE = 0.005
 """The tolerance on play, and on the contact ratio."""
 
-STRESS_SHARE = 0.005
+SHARE = 0.005
+"""The tolerance on stress and on give."""
+
 AXIS = (0.0, 0.0)
 
 
@@ -34,6 +37,11 @@ def gear_in(part: Part, size: Size) -> Gear:
 @lru_cache(maxsize=1)
 def mesh_of(part: Part, size: Size) -> Mesh:
     return Mesh(gear_in(part, size))
+
+
+@lru_cache(maxsize=1)
+def beams_of(part: Part, size: Size) -> list[Beam]:
+    return beams(gear_in(part, size))
 
 
 def shaft(size: Size, grown: float, square: bool = False) -> Region:
@@ -184,7 +192,7 @@ def tip_land(part: Part, size: Size) -> Iterator[Verdict]:
 @check(
     "Every tooth bears {load:g} N sideways at its tip. Cut it anywhere from the root circle to its "
     "tip, by a plane square to its centreline and h short of the tip: {load:g}·h / S is at most "
-    f"{{stress:g}} MPa, within {STRESS_SHARE:.1%}. The printed layers bend side by side, so S is "
+    f"{{stress:g}} MPa, within {SHARE:.1%}. The printed layers bend side by side, so S is "
     "the integral of t²/6 over the cut's whole height, above the face too, where t is the cut's "
     "widest unbroken width at that height, between the middles of the two gaps.",
     weight=2,
@@ -192,12 +200,13 @@ def tip_land(part: Part, size: Size) -> Iterator[Verdict]:
 )
 def strength(part: Part, size: Size) -> Verdict:
     gear = gear_in(part, size)
-    cut = weakest_cut(gear, size.load)
-    if cut.stress <= size.stress * (1 + STRESS_SHARE):
+    beam = max(beams_of(part, size), key=lambda each: each.stresses.max())
+    found, distance = size.load * beam.stresses.max(), beam.distances[beam.stresses.argmax()]
+    if found <= size.stress * (1 + SHARE):
         return HOLDS
-    at = gear.at(cut.distance, cut.angle)
-    verdict = fault(f"at most {size.stress:g} MPa", f"{cut.stress:.4g} MPa", at, "bending")
-    return replace(verdict, witness=beside(gear, cut))
+    at = gear.at(distance, beam.angle)
+    verdict = fault(f"at most {size.stress:g} MPa", f"{found:.4g} MPa", at, "bending")
+    return replace(verdict, witness=beside(gear, beam.angle, distance))
 
 
 @check(
@@ -214,17 +223,41 @@ def rim(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "A web with no holes carries the torque from hub to rim. At radius r it is solid from the bed "
-    "up to {web}·({hub_radius}/r)², or to {thinnest_web} if that is more.",
+    "A web with no holes joins the hub to the rim: it is solid from the bed up to {web} at least.",
     needs=[tooth_count],
 )
 def web(part: Part, size: Size) -> Verdict:
     gear = gear_in(part, size)
-    radii = np.linspace(size.hub_radius, max(inside_rim(gear, size), size.hub_radius + PLAY), 40)
-    top = [(float(radius), part.bed + float(size.web_at(radius)) - PLAY) for radius in radii]
-    plate = g.ring(gear.axis, [(top[-1][0], part.bed + PLAY), (top[0][0], part.bed + PLAY), *top])
-    in_hub = gear.gauge(shaft(size, size.hub_wall + PLAY), part.box.z.inset(-1))
-    return part.fills(plate, "the web", apart_from=[in_hub])
+    plate = g.disc(AXIS, 2 * inside_rim(gear, size)) - shaft(size, size.hub_wall)
+    heights = Span(part.bed, part.bed + size.web).inset(PLAY)
+    return HOLDS if plate.is_empty else part.fills(gear.gauge(plate, heights), "the web")
+
+
+@check(
+    f"Under that load F, no tooth's tip gives more than {{give}}, within {SHARE:.1%}. Its give is "
+    "its own bending plus the wheel's twist. The bending is the integral of F·h² / (E·I) over "
+    "those same cuts, where I is the integral of t³/12 over a cut's height and E is "
+    "{modulus:g} MPa. The twist is the integral of F·R² / (2π·G·r³·w) over the radius r, from "
+    "{hub_radius} to the root circle. R is the tip's distance from the axis, G is "
+    "{shear_modulus:g} MPa, and w is how far up from the bed the whole circle of radius r is "
+    "solid, counting no more than {hub_length}.",
+    weight=2,
+    needs=[tooth_count],
+)
+def stiffness(part: Part, size: Size) -> Verdict:
+    gear = gear_in(part, size)
+    rings = solid_rings(gear, size.hub_radius, size.hub_length)
+
+    def gives(beam: Beam) -> tuple[float, float]:
+        twisted = twist(beam.tip, *rings) / size.shear_modulus
+        return size.load * beam.bending / size.modulus, size.load * twisted
+
+    beam = max(beams_of(part, size), key=lambda each: sum(gives(each)))
+    bent, twisted = gives(beam)
+    if bent + twisted <= size.give * (1 + SHARE):
+        return HOLDS
+    found = f"{bent + twisted:.4f} ({bent:.4f} of bending and {twisted:.4f} of twist)"
+    return fault(f"a give of at most {size.give}", found, gear.at(beam.tip, beam.angle))
 
 
 def inside_rim(gear: Gear, size: Size, play: float = 0.0) -> float:
@@ -246,7 +279,7 @@ def apart(play: float) -> str:
     return f"{play:.3f}" if play < 10 else "no tooth in mesh"
 
 
-SOUND = [hub, height, backlash, contact_ratio, clearance, tip_land, strength, rim, web]
+SOUND = [hub, height, backlash, contact_ratio, clearance, tip_land, strength, rim, web, stiffness]
 
 task = Task(
     name="spur_gear",
@@ -263,7 +296,8 @@ task = Task(
     "Model it with its axis along Z and the key towards +X; the teeth may stand at any angle to "
     "the key. Its axis is that of the bore's round side. Its face is the first {face} above the "
     "bed. The mate is wider than the whole gear, so material at any height can foul it, but only "
-    "material that runs through the whole face drives it: that outline gives the tips, and the "
+    "material that runs through the whole face drives it, and a fin beside a tooth does not. "
+    "That outline gives the tips, and the "
     "root circle touches its deepest gap. No allowance is made for polish.\n\n"
     "The pair is turned through a whole turn of the gear at exactly the ratio. At each position, a "
     "flank's play is how far the gear alone could turn before that flank touched the mate, as an "
@@ -283,8 +317,8 @@ task = Task(
     parameters=["teeth", "centre_distance"],
     checks=[
         *(bore, hub, tooth_count, height, turns, backlash, contact, contact_ratio),
-        *(clearance, tip_land, strength, rim, web),
-        *(replace(step, weight=3) for step in material_steps((1.025, 1.1, 1.25), needs=SOUND)),
+        *(clearance, tip_land, strength, rim, web, stiffness),
+        *(replace(step, weight=3) for step in material_steps((1.02, 1.06, 1.15), needs=SOUND)),
     ],
     probes=probes,
     flex="The part will be rebuilt for other ratios, with `teeth` up to {flex_range} more or fewer "
