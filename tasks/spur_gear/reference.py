@@ -136,7 +136,7 @@ class Profile:
 
 
 class Plan(NamedTuple):
-    """Each tooth is `top` tall as far as `shoulder`, and slopes down to the face at `foot`."""
+    """Each tooth is `top` tall as far as `shoulder`, and slopes down towards the face at `foot`."""
 
     volume: float
     top: float
@@ -172,8 +172,9 @@ def plans(
     wheels = np.trapezoid(math.tau * radii * webs, radii)
     wheels += math.pi * (profile.root**2 - inside**2) * top
 
-    for foot in np.linspace(along[100], tip - 0.7, 25):
-        for shoulder in np.linspace(profile.root + 0.3, foot - 0.2, 25):
+    # A slope that ended just short of the tip would leave a sliver too.
+    for foot in np.r_[np.linspace(along[100], tip - 0.7, 20), tip + np.geomspace(0.1, 8, 10)]:
+        for shoulder in np.linspace(profile.root + 0.3, min(foot, tip) - 0.2, 25):
             heights = np.interp(along, [shoulder, foot], [top, FACE])
             bending = np.trapezoid(12 * (tip - along) ** 2 / (heights * widths**3), along)
             web = np.searchsorted(-twists, LOAD * bending / MODULUS - GIVE)

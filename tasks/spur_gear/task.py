@@ -210,6 +210,33 @@ def strength(part: Part, size: Size) -> Verdict:
 
 
 @check(
+    f"Under that load F, no tooth's tip gives more than {{give}}, within {SHARE:.1%}. Its give is "
+    "its own bending plus the wheel's twist. The bending is the integral of F·h² / (E·I) over h, "
+    "for those same cuts, where I is the integral of t³/12 over a cut's height and E is "
+    "{modulus:g} MPa. The twist is the integral of F·R² / (2π·G·r³·w) over the radius r, from "
+    "{hub_radius} to the root circle. R is the tip's distance from the axis, G is "
+    "{shear_modulus:g} MPa, and w is how far up from the bed the whole circle of radius r is "
+    "solid, counting no more than {hub_length}. The keyway counts as solid.",
+    weight=2,
+    needs=[tooth_count],
+)
+def stiffness(part: Part, size: Size) -> Verdict:
+    gear = gear_in(part, size)
+    rings = solid_rings(gear, shaft(size, size.hub_wall - PLAY), size.hub_radius, size.hub_length)
+
+    def gives(beam: Beam) -> tuple[float, float]:
+        twisted = twist(beam.tip, *rings) / size.shear_modulus
+        return size.load * beam.bending / size.modulus, size.load * twisted
+
+    beam = max(beams_of(part, size), key=lambda each: sum(gives(each)))
+    bent, twisted = gives(beam)
+    if bent + twisted <= size.give * (1 + SHARE):
+        return HOLDS
+    found = f"{bent + twisted:.4f} ({bent:.4f} of bending and {twisted:.4f} of twist)"
+    return fault(f"a give of at most {size.give}", found, gear.at(beam.tip, beam.angle))
+
+
+@check(
     "A rim backs the teeth: the ring from the root circle to {rim} inside it is solid, from the "
     "bed up to the highest point of anything outside the root circle.",
     needs=[tooth_count],
@@ -233,33 +260,6 @@ def web(part: Part, size: Size) -> Verdict:
     return HOLDS if plate.is_empty else part.fills(gear.gauge(plate, heights), "the web")
 
 
-@check(
-    f"Under that load F, no tooth's tip gives more than {{give}}, within {SHARE:.1%}. Its give is "
-    "its own bending plus the wheel's twist. The bending is the integral of F·h² / (E·I) over "
-    "those same cuts, where I is the integral of t³/12 over a cut's height and E is "
-    "{modulus:g} MPa. The twist is the integral of F·R² / (2π·G·r³·w) over the radius r, from "
-    "{hub_radius} to the root circle. R is the tip's distance from the axis, G is "
-    "{shear_modulus:g} MPa, and w is how far up from the bed the whole circle of radius r is "
-    "solid, counting no more than {hub_length}.",
-    weight=2,
-    needs=[tooth_count],
-)
-def stiffness(part: Part, size: Size) -> Verdict:
-    gear = gear_in(part, size)
-    rings = solid_rings(gear, size.hub_radius, size.hub_length)
-
-    def gives(beam: Beam) -> tuple[float, float]:
-        twisted = twist(beam.tip, *rings) / size.shear_modulus
-        return size.load * beam.bending / size.modulus, size.load * twisted
-
-    beam = max(beams_of(part, size), key=lambda each: sum(gives(each)))
-    bent, twisted = gives(beam)
-    if bent + twisted <= size.give * (1 + SHARE):
-        return HOLDS
-    found = f"{bent + twisted:.4f} ({bent:.4f} of bending and {twisted:.4f} of twist)"
-    return fault(f"a give of at most {size.give}", found, gear.at(beam.tip, beam.angle))
-
-
 def inside_rim(gear: Gear, size: Size, play: float = 0.0) -> float:
     return max(gear.root - size.rim + play, PLAY)
 
@@ -279,7 +279,7 @@ def apart(play: float) -> str:
     return f"{play:.3f}" if play < 10 else "no tooth in mesh"
 
 
-SOUND = [hub, height, backlash, contact_ratio, clearance, tip_land, strength, rim, web, stiffness]
+SOUND = [hub, height, backlash, contact_ratio, clearance, tip_land, strength, stiffness, rim, web]
 
 task = Task(
     name="spur_gear",
@@ -296,9 +296,10 @@ task = Task(
     "Model it with its axis along Z and the key towards +X; the teeth may stand at any angle to "
     "the key. Its axis is that of the bore's round side. Its face is the first {face} above the "
     "bed. The mate is wider than the whole gear, so material at any height can foul it, but only "
-    "material that runs through the whole face drives it, and a fin beside a tooth does not. "
-    "That outline gives the tips, and the "
-    "root circle touches its deepest gap. No allowance is made for polish.\n\n"
+    "material that runs through the whole face drives it. That outline gives the tips, and the "
+    "root circle touches its deepest gap. A tooth's flanks are the ends of its widest unbroken "
+    "stretch on each circle, so a fin beside it does not drive. No allowance is made for polish."
+    "\n\n"
     "The pair is turned through a whole turn of the gear at exactly the ratio. At each position, a "
     "flank's play is how far the gear alone could turn before that flank touched the mate, as an "
     "arc on the gear's standard pitch circle (`teeth` modules across). A side's play is the least "
@@ -317,7 +318,7 @@ task = Task(
     parameters=["teeth", "centre_distance"],
     checks=[
         *(bore, hub, tooth_count, height, turns, backlash, contact, contact_ratio),
-        *(clearance, tip_land, strength, rim, web, stiffness),
+        *(clearance, tip_land, strength, stiffness, rim, web),
         *(replace(step, weight=3) for step in material_steps((1.02, 1.06, 1.15), needs=SOUND)),
     ],
     probes=probes,
