@@ -27,13 +27,13 @@ _SIDE = 0.1
 class Gear:
     """Flat regions here are drawn about the gear's axis."""
 
-    def __init__(self, part: Part, pair: Pair, face: float) -> None:
+    def __init__(self, part: Part, pair: Pair, face: float, mate_top: float) -> None:
         self.part, self.pair = part, pair
         self.face = Span(part.bed, part.bed + face)
-        shadow = part.shadow(Z)
-        self.axis = _axis(shadow)
-        self.shadow = self._centred(shadow)
-        """Material at any height, which can foul the mate."""
+        self.beside_mate = Span(part.bed - 1, part.bed + mate_top - PLAY)
+        self.axis = _axis(part.shadow(Z))
+        self.shadow = self._centred(part.shadow(Z, self.beside_mate))
+        """Material at any height that the mate reaches, which can foul it."""
         self.radii: Points = np.arange(pair.reach, pair.headroom + STEP, STEP)
 
     @cached_property

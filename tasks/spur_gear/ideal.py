@@ -51,12 +51,15 @@ class Tooth(NamedTuple):
         widths = (2 * self.radii * np.sin(self.halves)).clip(1e-6)
         return np.asarray(6 * load_over_stress * arms / widths**2)
 
-    def bending(self, tip: float, root: float, heights: Points | float) -> float:
-        """How far its tip moves, for a load equal to the modulus."""
-        along, widths = self.radii * np.cos(self.halves), 2 * self.radii * np.sin(self.halves)
+    def widths(self, cuts: Points) -> Points:
+        """Across it, at these distances along its centreline."""
+        along, across = self.radii * np.cos(self.halves), self.radii * np.sin(self.halves)
+        return np.asarray(2 * np.interp(cuts, along, across))
+
+    def bending(self, tip: float, root: float) -> float:
+        """How far its tip moves if it is 1 tall, for a load equal to the modulus."""
         cuts = np.linspace(root, tip, _SAMPLES)
-        inertias = np.interp(cuts, along, heights * widths**3 / 12)
-        return float(np.trapezoid((tip - cuts) ** 2 / inertias, cuts))
+        return float(np.trapezoid(12 * (tip - cuts) ** 2 / self.widths(cuts) ** 3, cuts))
 
     def volume(self, tip: float, heights: Points) -> float:
         """Of all the teeth, from the mate's reach to this tip."""

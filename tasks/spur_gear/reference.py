@@ -33,7 +33,8 @@ LAG = 0.03
 CONTACT_RATIO = 1.2
 CLEARANCE = 0.45
 FACE = 6.0
-LOAD = 280.0
+MATE_TOP = 6.6
+LOAD = 380.0
 STRESS = 30.0
 RIM = 2.4
 WEB = 1.4
@@ -47,6 +48,8 @@ HUB_LENGTH = 9.0
 STRAY = 0.006
 FOOT = 0.06
 SPARE = 1.002
+FLARE = 0.99
+EDGE = 1.1
 CENTRES = measured("centre_distance")
 MODULE = measured("mate_diameter") / (MATE_TEETH + 2)
 SHAFT = measured("shaft_diameter") / 2
@@ -136,64 +139,100 @@ class Profile:
 
 
 class Plan(NamedTuple):
-    """Each tooth is `top` tall as far as `shoulder`, and slopes down towards the face at `foot`."""
+    """Each tooth is `top` tall as far as `shoulder`, and slopes down towards the face at `foot`.
+
+    Above the mate, a collar flares out from the root circle to the radius `collar`.
+    """
 
     volume: float
     top: float
+    collar: float
     shoulder: float
     foot: float
     dish: list[tuple[float, float]]
 
 
 def lightest(profile: Profile) -> Plan:
-    along = np.linspace(profile.root, profile.tip, 300)
-    widths = profile.widths(along)
-    strong = SPARE * 6 * LOAD * (profile.tip - along) / (STRESS * widths**2)
-    least = max(float(strong.max()), FACE + 1)
-    tops = np.linspace(least, max(least, ROOM), 6)
-    return min(plan for top in tops for plan in plans(profile, along, widths, strong, float(top)))
+    """A taller rim costs more than it gives, so the search ends soon after the first that works."""
+    along = np.linspace(profile.root, profile.tip, 200)
+    widths, found = profile.widths(along), []
+    for top in np.arange(MATE_TOP + EDGE + 1, ROOM, 0.1):
+        for share in (0.7, 0.85, 1.0):
+            collar = profile.root + share * FLARE * (top - MATE_TOP - EDGE)
+            found += plans(profile, along, widths, float(top), min(collar, profile.tip - 0.8))
+        if found and top > min(found).top + 0.3:
+            break
+    return min(found)
 
 
 def plans(
-    profile: Profile, along: np.ndarray, widths: np.ndarray, strong: np.ndarray, top: float
+    profile: Profile, along: np.ndarray, widths: np.ndarray, top: float, collar: float
 ) -> Iterator[Plan]:
-    """Each slope that is strong enough, with the lightest web that leaves it stiff enough."""
-    hub, tip = SHAFT + HUB_WALL, profile.tip
+    """The best slope that is strong enough, with the lightest web that leaves it stiff enough."""
+    tip, layer = profile.tip, (top - MATE_TOP) / 40
+    radii = np.minimum(profile.root + FLARE * layer * (np.arange(40)[:, None] + 0.5), collar)
+    chords = 2 * np.sqrt(np.maximum(radii**2 - along**2, 0))
+    joined = chords.clip(widths, 2 * along * math.tan(math.pi / profile.teeth))
+
+    # A slope that ended just short of the tip would leave a sliver.
+    feet = np.r_[np.linspace(tip - 1.7, tip - 0.7, 8), tip + np.geomspace(0.1, 8, 14)]
+    shoulders = np.linspace(collar + 0.05, tip - 0.2, 20)
+    slopes = [(float(s), float(f)) for s in shoulders for f in feet if f > s + 0.2]
+    heights = np.array([np.interp(along, slope, [top, FACE]) for slope in slopes])
+    areas, squares, cubes = (
+        heights * widths**power + layer * (joined**power - widths**power).sum(axis=0)
+        for power in (1, 2, 3)
+    )
+    strong = (STRESS * squares >= SPARE * 6 * LOAD * (tip - along)).all(axis=1)
+    if not strong.any():
+        return
+    knots, dishes, twists, wheels = webs(profile, top)
+    bending = LOAD / MODULUS * np.trapezoid(12 * (tip - along) ** 2 / cubes, along)
+    web = np.searchsorted(-twists, bending - GIVE)
+    volumes = np.r_[wheels, np.inf][web] + profile.teeth * np.trapezoid(areas, along)
+    best = np.where(strong, volumes, np.inf).argmin()
+    if strong[best] and web[best] < len(dishes):
+        dish = list(zip(knots.tolist(), dishes[web[best]].tolist(), strict=True))
+        yield Plan(float(volumes[best]), top, collar, *slopes[best], dish)
+
+
+def webs(profile: Profile, top: float) -> tuple[np.ndarray, ...]:
+    """Five radii, and from the thinnest web up: its heights there, its twist and its volume."""
+    hub = SHAFT + HUB_WALL
     inside = max(profile.root - RIM, hub)
-    knots, radii = np.linspace(hub, inside, 5), np.linspace(hub, inside, 81)
+    knots, radii = np.linspace(hub, inside, 5), np.linspace(hub, inside, 41)
     # A web that all but reached the top of the hub or the rim would leave slivers.
     most = HUB_LENGTH if top > HUB_LENGTH + 0.1 else min(top, HUB_LENGTH) - 0.3
     dishes = np.maximum(np.outer(np.geomspace(2, 80, 900), (hub / knots) ** 2), WEB)
     dishes[dishes > most - 0.3] = most
-    webs = np.array([np.interp(radii, knots, dish) for dish in dishes])
+    heights = dishes @ np.array([np.interp(radii, knots, each) for each in np.eye(5)])
     rim = (inside**-2 - profile.root**-2) / (2 * min(top, HUB_LENGTH))
-    twists = rim + np.trapezoid(1 / (radii**3 * webs), radii)
-    twists *= LOAD * tip**2 / (math.tau * SHEAR_MODULUS)
-    wheels = np.trapezoid(math.tau * radii * webs, radii)
-    wheels += math.pi * (profile.root**2 - inside**2) * top
-
-    # A slope that ended just short of the tip would leave a sliver too.
-    for foot in np.r_[np.linspace(along[100], tip - 0.7, 20), tip + np.geomspace(0.1, 8, 10)]:
-        for shoulder in np.linspace(profile.root + 0.3, min(foot, tip) - 0.2, 25):
-            heights = np.interp(along, [shoulder, foot], [top, FACE])
-            bending = np.trapezoid(12 * (tip - along) ** 2 / (heights * widths**3), along)
-            web = np.searchsorted(-twists, LOAD * bending / MODULUS - GIVE)
-            if web < len(dishes) and (heights >= strong).all():
-                volume = wheels[web] + profile.teeth * np.trapezoid(heights * widths, along)
-                dish = list(zip(knots.tolist(), dishes[web].tolist(), strict=True))
-                yield Plan(float(volume), top, float(shoulder), float(foot), dish)
+    twists = rim + np.trapezoid(1 / (radii**3 * heights), radii)
+    volumes = np.trapezoid(math.tau * radii * heights, radii)
+    volumes += math.pi * (profile.root**2 - inside**2) * top
+    return knots, dishes, twists * LOAD * profile.tip**2 / (math.tau * SHEAR_MODULUS), volumes
 
 
-def tooth_faces(profile: Profile, top: float, shoulder: float, foot: float) -> list[Face]:
+def tooth_faces(
+    profile: Profile, top: float, collar: float, shoulder: float, foot: float
+) -> list[Face]:
     """The outside of one tooth and one gap, without the level faces that all teeth share."""
     arcs = profile.arcs()
     edges = [Edge.make_three_point_arc(*[(p.real, p.imag) for p in arc]) for arc in arcs]
-    spokes = [Edge.make_line((0, 0), (p.real, p.imag)) for p in (arcs[0][0].conj(), arcs[-1][-1])]
+    first, last = arcs[0][0].conj(), arcs[-1][-1]
+    spokes = [Edge.make_line((0, 0), (p.real, p.imag)) for p in (first, last)]
     end = profile.tip + 10
     side = [(-1, 0), (end, 0), (end, FACE), (foot, FACE), (shoulder, top), (-1, top)]
     tooth = extrude(Face(Wire(edges + spokes)), top, dir=(0, 0, 1))
     tooth &= extrude(Plane.XZ * Polygon(*side, align=None), end, both=True)
-    return [f for f in tooth.faces() if min(math.hypot(v.X, v.Y) for v in f.vertices()) > 1]
+
+    low = MATE_TOP - 1 / FLARE
+    under = [(profile.root - 1, low), (collar, MATE_TOP + (collar - profile.root) / FLARE)]
+    flare = Plane.XZ * Polygon(*under, (collar, top), (profile.root - 1, top), align=None)
+    pitch = 360 / profile.teeth
+    pair = tooth + tooth.rotate(Axis.Z, pitch) + revolve(flare, Axis.Z, pitch)
+    outside = (f for f in pair.faces() if min(math.hypot(v.X, v.Y) for v in f.vertices()) > 1)
+    return [f for f in outside if -1 < np.angle(complex(*tuple(f.center())[:2]), True) < pitch - 1]
 
 
 def wheel(root: float, top: float, dish: list[tuple[float, float]]) -> Part:
@@ -215,8 +254,8 @@ def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Solid:
     if not -CLOSER - 0.01 <= spread <= FURTHER + 0.01:
         reject("these teeth do not mesh at this centre distance")
     profile = Profile(teeth, centre_distance)
-    _, top, shoulder, foot, dish = lightest(profile)
-    tooth = tooth_faces(profile, top, shoulder, foot)
+    _, top, collar, shoulder, foot, dish = lightest(profile)
+    tooth = tooth_faces(profile, top, collar, shoulder, foot)
     faces = [face.rotate(Axis.Z, 360 * n / teeth) for n in range(teeth) for face in tooth]
 
     # The teeth are sewn on in place of the wheel's outside: a boolean takes four times as long.

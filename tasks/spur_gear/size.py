@@ -3,25 +3,19 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from pytest_nurb.geometry.regions import Points
 from pytest_nurb.task import Dice, Probe, vary
 
 from .ideal import Tooth, twist
+from .lightest import Design, lightest
 from .pair import Pair
 
 # What the hardest size in the flex range leaves to spare.
 _SPARE_LAG = 0.007
 _SPARE_CONTACT = 0.02
 _SPARE_HEIGHT = 1.08
-
-
-class Lightest(NamedTuple):
-    volume: float
-    give: float
 
 
 @dataclass(frozen=True)
@@ -42,12 +36,13 @@ class Size:
     clearance: float = vary(0.45, 0.35, 0.55, step=0.01)
     land: float = vary(1.1, 1.0, 1.3, step=0.02)
     face: float = vary(6.0, 5.0, 7.0)
+    ride: float = vary(0.6, 0.4, 0.8, step=0.05)
     stress: float = vary(30.0, 24.0, 36.0, step=0.5)
-    load: float = 280.0
+    load: float = 380.0
     rim: float = vary(2.4, 2.0, 2.8)
     modulus: float = vary(2400.0, 1900.0, 3200.0, step=50)
-    stiffening: float = vary(1.3, 1.2, 1.4, step=0.01, gap=0.01)
-    """How much taller than strength asks the lightest gear's teeth are. It sets `give`."""
+    stiffening: float = vary(1.05, 1.0, 1.12, step=0.01, gap=0.01)
+    """How much taller than strength asks the lightest gear's tips are. It sets `give`."""
     web: float = vary(1.4, 1.2, 1.7, step=0.05)
     shaft_diameter: float = vary(8.0, 6.5, 9.0)
     key_width: float = vary(3.0, 2.2, 3.4)
@@ -64,6 +59,10 @@ class Size:
     @property
     def most_backlash(self) -> float:
         return self.least_backlash + 0.1
+
+    @property
+    def mate_top(self) -> float:
+        return self.face + self.ride
 
     @property
     def loose(self) -> float:
@@ -104,44 +103,16 @@ class Size:
         return self._lightest.volume
 
     def least_height(self, tooth: Tooth) -> float:
-        """Of a gear with these teeth that is not lightened at all."""
+        """Of a gear with these teeth that has no collar and is not lightened at all."""
         tip, root = tooth.tip(self.contact_ratio), tooth.pair.reach - self.clearance
         radii = np.linspace(self.hub_radius, root, 100)
-        left = self.give - self._twist(tip, radii, self.hub_length)
-        stiff = self.load / self.modulus * tooth.bending(tip, root, 1.0) / left
+        left = self.give - self.load / self.shear_modulus * twist(tip, radii, self.hub_length)
+        stiff = self.load / self.modulus * tooth.bending(tip, root) / left
         return max(stiff, float(tooth.heights(tip, self.load / self.stress).max()))
 
     @cached_property
-    def _lightest(self) -> Lightest:
-        """A gear that meets every limit exactly, and buys stiffness at one price everywhere."""
-        pair = self.pair._replace(teeth=self.broken_teeth, centres=self.broken_centres)
-        tooth = Tooth.of(pair, self.least_backlash, self.lag)
-        tip, root = tooth.tip(self.contact_ratio), pair.reach - self.clearance
-        strong = tooth.heights(tip, self.load / self.stress)
-        # The rim is as tall as the teeth, so a taller root costs more than it gives.
-        top = float(strong.max())
-        heights = np.maximum.accumulate(strong[::-1] * self.stiffening)[::-1].clip(self.face, top)
-
-        inside = root - self.rim
-        radii = np.linspace(self.hub_radius, inside, 100)
-        price = 6 * self.stiffening * self.load / self.stress
-        price *= math.sqrt(pair.teeth * self.modulus / (12 * self.shear_modulus))
-        web = (price * tip / (math.tau * radii**2)).clip(self.web, self.hub_length)
-        give = self.load / self.modulus * tooth.bending(tip, root, heights)
-        give += self._twist(tip, radii, web)
-        give += self._twist(tip, np.linspace(inside, root, 20), min(top, self.hub_length))
-
-        dips = pair.teeth * math.pi * self.clearance**2 / 2
-        rim = (math.pi * (pair.reach**2 - inside**2) - dips) * top
-        hub = math.pi * (self.hub_radius**2 - (self.shaft_diameter / 2 + self.loose) ** 2)
-        keyway = self.key_height * (self.key_width + 2 * self.loose)
-        over_key = self.key_height * (self.key_width + 2 * self.hub_wall)
-        hub = (hub - keyway) * self.hub_length + over_key * (self.hub_length - web[10])
-        wheel = rim + hub + np.trapezoid(math.tau * radii * web, radii)
-        return Lightest(float(tooth.volume(tip, heights) + wheel), give)
-
-    def _twist(self, tip: float, radii: Points, heights: Points | float) -> float:
-        return self.load / self.shear_modulus * twist(tip, radii, heights)
+    def _lightest(self) -> Design:
+        return lightest(self)
 
     @cached_property
     def _hardest(self) -> list[Tooth]:
@@ -154,8 +125,8 @@ class Size:
 
 def adjust(size: Size, dice: Dice) -> Size:
     standard = size.standard_centres(size.broken_teeth)
-    # Enough that the roots must stand nearly twice as tall as the face.
-    load = round(dice.between("load", 0.58, 0.66, 0.005) * size.face * size.stress * size.module)
+    # Enough that bare teeth must stand over twice as tall as the face.
+    load = round(dice.between("load", 0.8, 0.88, 0.005) * size.face * size.stress * size.module)
     centres = dice.unround("centres", standard + 0.15, standard + 0.7)
     return replace(
         size,

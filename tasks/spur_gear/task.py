@@ -31,7 +31,7 @@ AXIS = (0.0, 0.0)
 
 @lru_cache(maxsize=1)
 def gear_in(part: Part, size: Size) -> Gear:
-    return Gear(part, size.pair, size.face)
+    return Gear(part, size.pair, size.face, size.mate_top)
 
 
 @lru_cache(maxsize=1)
@@ -64,7 +64,8 @@ def bore(part: Part, size: Size) -> Verdict:
 
 @check(
     "The hub grips them: from the bed up to {hub_length}, everything between {loose} and "
-    "{hub_wall} away from the shaft and key is solid. The keyway's corners may be square.",
+    "{hub_wall} away from the shaft and key is solid. The keyway's corners may be square, with "
+    "its sides up to {loose} from the key's.",
     needs=[bore],
 )
 def hub(part: Part, size: Size) -> Verdict:
@@ -111,7 +112,7 @@ def turns(part: Part, size: Size) -> Iterator[Verdict]:
         said = f"{found:.3f}" if found >= 0 else f"an interference of {-found:.3f}"
         verdict = fault(f"a backlash of at least {size.least_backlash}", said, touch.at)
         mate = plays.mate(side, position, touch.play + size.least_backlash - found)
-        yield replace(verdict, witness=gear.gauge(mate, part.box.z) ^ part.body)
+        yield replace(verdict, witness=gear.gauge(mate, gear.beside_mate) ^ part.body)
 
 
 @check("At every position the backlash is at most {most_backlash}.", needs=[turns])
@@ -162,15 +163,16 @@ def contact_ratio(part: Part, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    "The gear keeps {clearance} from the mate's root circle. With a tooth of the mate centred in "
-    "any gap, it also keeps {clearance} from the middle of that tooth's tip.",
+    "Up to {mate_top} above the bed, the gear keeps {clearance} from the mate's root circle. With "
+    "a tooth of the mate centred in any gap, it also keeps {clearance} from the middle of that "
+    "tooth's tip, over those same heights.",
     needs=[tooth_count],
 )
 def clearance(part: Part, size: Size) -> Iterator[Verdict]:
     gear, pair, least = gear_in(part, size), size.pair, size.clearance - PLAY
     yield within(gear, pair.headroom - least, "clearance from the mate's root circle")
     tips = g.union(
-        g.pin(gear.at(pair.reach, angle + pair.pitch / 2)[:2], 2 * least, Z, part.box.z.inset(-1))
+        g.pin(gear.at(pair.reach, angle + pair.pitch / 2)[:2], 2 * least, Z, gear.beside_mate)
         for angle in gear.angles
     )
     yield part.clear_of(tips, "clearance from the mate's tips")
@@ -214,7 +216,7 @@ def strength(part: Part, size: Size) -> Verdict:
     "its own bending plus the wheel's twist. The bending is the integral of F·h² / (E·I) over h, "
     "for those same cuts, where I is the integral of t³/12 over a cut's height and E is "
     "{modulus:g} MPa. The twist is the integral of F·R² / (2π·G·r³·w) over the radius r, from "
-    "{hub_radius} to the root circle. R is the tip's distance from the axis, G is "
+    "the hub's {hub_radius} to the root circle. R is the tip's distance from the axis, G is "
     "{shear_modulus:g} MPa, and w is how far up from the bed the whole circle of radius r is "
     "solid, counting no more than {hub_length}. The keyway counts as solid.",
     weight=2,
@@ -271,8 +273,8 @@ def within(gear: Gear, radius: float, about: str) -> Verdict:
         return HOLDS
     at = gear.at(abs(furthest), float(np.angle(furthest)))
     verdict = fault(f"a radius of at most {radius:.2f}", f"{abs(furthest):.2f}", at, about)
-    allowed = gear.gauge(g.disc(AXIS, 2 * radius), gear.part.box.z.inset(-1))
-    return replace(verdict, witness=gear.part.body - allowed)
+    beyond = gear.gauge(gear.shadow - g.disc(AXIS, 2 * radius), gear.beside_mate)
+    return replace(verdict, witness=beyond ^ gear.part.body)
 
 
 def apart(play: float) -> str:
@@ -286,20 +288,20 @@ task = Task(
     kind="function",
     suite="hard",
     brief="Design a replacement for a broken spur gear. Its mate survives: a standard full-depth "
-    "involute gear of {mate_teeth} teeth, {mate_diameter} in outside diameter, with a pressure "
+    "involute gear of {mate_teeth} teeth, {mate_diameter} across its tips, with a pressure "
     "angle of {pressure_angle:g}°. The mate's addendum is 1 module and its dedendum 1.25; its "
     "teeth fill half of its pitch circle, have sharp corners, and are radial inside its base "
     "circle. The ratio is {mate_teeth}:{teeth}, and the two shafts are fixed {centre_distance} "
-    "apart. The gear's shaft is {shaft_diameter} in diameter, with a key {key_width} wide whose "
+    "apart. The gear's shaft is {shaft_diameter} across, with a key {key_width} wide whose "
     "flat top stands {key_height} beyond the shaft's radius. The shape is yours to choose; use "
     "little material.\n\n"
     "Model it with its axis along Z and the key towards +X; the teeth may stand at any angle to "
     "the key. Its axis is that of the bore's round side. Its face is the first {face} above the "
-    "bed. The mate is wider than the whole gear, so material at any height can foul it, but only "
-    "material that runs through the whole face drives it. That outline gives the tips, and the "
-    "root circle touches its deepest gap. A tooth's flanks are the ends of its widest unbroken "
-    "stretch on each circle, so a fin beside it does not drive. No allowance is made for polish."
-    "\n\n"
+    "bed. The mate runs level with the face and can ride {ride} higher, so material at any height "
+    "up to {mate_top} can foul it. Only material that runs through the whole face drives it. That "
+    "outline gives the tips, and the root circle touches its deepest gap. A tooth's flanks are the "
+    "ends of its widest unbroken stretch on each circle, so a fin beside it does not drive. No "
+    "allowance is made for polish.\n\n"
     "The pair is turned through a whole turn of the gear at exactly the ratio. At each position, a "
     "flank's play is how far the gear alone could turn before that flank touched the mate, as an "
     "arc on the gear's standard pitch circle (`teeth` modules across). A side's play is the least "
@@ -319,7 +321,7 @@ task = Task(
     checks=[
         *(bore, hub, tooth_count, height, turns, backlash, contact, contact_ratio),
         *(clearance, tip_land, strength, stiffness, rim, web),
-        *(replace(step, weight=3) for step in material_steps((1.02, 1.06, 1.15), needs=SOUND)),
+        *(replace(step, weight=3) for step in material_steps((1.02, 1.1, 1.5), needs=SOUND)),
     ],
     probes=probes,
     flex="The part will be rebuilt for other ratios, with `teeth` up to {flex_range} more or fewer "

@@ -1,0 +1,96 @@
+"""The lightest gear, from theory. An instance's limits on give and material come from it.
+
+Above the mate, a collar joins its teeth. The collar's underside rises at 45° from the root circle,
+so that it prints. Every part of the gear buys stiffness at one price, in mm³ for each mm of give.
+"""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pytest_nurb.geometry.regions import Points
+
+from .ideal import Tooth, twist
+
+if TYPE_CHECKING:
+    from .size import Size
+
+_THINNEST_EDGE = 1.1
+_LAYERS = 20
+
+
+class Design(NamedTuple):
+    volume: float
+    give: float
+
+
+def lightest(size: "Size") -> Design:
+    gear = _Gear(size)
+    designs = (
+        gear.design(float(top), float(share))
+        for top in size.mate_top + _THINNEST_EDGE + np.arange(0.5, size.face, 0.05)
+        for share in (0.7, 0.85, 1)
+    )
+    return min(filter(None, designs), key=lambda each: each.volume + gear.price * each.give)
+
+
+class _Gear:
+    def __init__(self, size: "Size") -> None:
+        self.size = size
+        self.pair = size.pair._replace(teeth=size.broken_teeth, centres=size.broken_centres)
+        self.tooth = Tooth.of(self.pair, size.least_backlash, size.lag)
+        self.tip, self.root = self.tooth.tip(size.contact_ratio), self.pair.reach - size.clearance
+        self.cuts = np.linspace(self.root, self.tip, 120)
+        self.widths = self.tooth.widths(self.cuts)
+        # At this price, a bare tooth is best `stiffening` times as tall as strength asks.
+        self.taller = size.stiffening * 6 * size.load / size.stress
+        self.price = self.taller**2 * size.modulus * self.pair.teeth / (12 * size.load)
+
+    def design(self, top: float, share: float) -> Design | None:
+        """With a collar that reaches this share of the way that it could. None if it is weak."""
+        size, arms = self.size, self.tip - self.cuts
+        edge = self.root + share * (top - size.mate_top - _THINNEST_EDGE)
+        heights = (self.taller * arms / self.widths**2).clip(size.face, top)
+        heights[self.cuts <= edge] = top
+        if (6 * size.load * arms > size.stress * self._stacked(2, heights, edge)).any():
+            return None
+        bending = np.trapezoid(12 * arms**2 / self._stacked(3, heights, edge), self.cuts)
+
+        radii = np.linspace(self.root, edge, 50)
+        halves = np.interp(radii, self.tooth.radii, self.tooth.halves)
+        gaps = radii * (math.tau - 2 * self.pair.teeth * halves)
+        collar = np.trapezoid(gaps * (top - size.mate_top - (radii - self.root)), radii)
+        teeth = self.tooth.volume(self.tip, np.interp(self.tooth.radii, self.cuts, heights))
+        wheel = self._wheel(top)
+        return Design(
+            float(teeth + collar + wheel.volume),
+            float(size.load * bending / size.modulus + wheel.give),
+        )
+
+    def _stacked(self, power: int, heights: Points, edge: float) -> Points:
+        """The integral over each cut's height of a power of its width."""
+        layer = (heights[0] - self.size.mate_top) / _LAYERS
+        radii = np.minimum(self.root + layer * (np.arange(_LAYERS)[:, None] + 0.5), edge)
+        chords = 2 * np.sqrt((radii**2 - self.cuts**2).clip(0))
+        widths = chords.clip(self.widths, 2 * self.cuts * math.tan(self.pair.pitch / 2))
+        more = (widths**power - self.widths**power).sum(axis=0) * layer
+        return np.asarray(heights * self.widths**power + more)
+
+    def _wheel(self, top: float) -> Design:
+        """Everything inside the mate's reach."""
+        size, inside = self.size, self.root - self.size.rim
+        radii = np.linspace(size.hub_radius, inside, 100)
+        web = math.sqrt(self.price * size.load / size.shear_modulus) * self.tip / math.tau
+        webs = (web / radii**2).clip(size.web, size.hub_length)
+        twisted = twist(self.tip, radii, webs)
+        twisted += twist(self.tip, np.linspace(inside, self.root, 20), min(top, size.hub_length))
+
+        dips = self.pair.teeth * math.pi * size.clearance**2 / 2
+        rim = (math.pi * (self.pair.reach**2 - inside**2) - dips) * top
+        hub = math.pi * (size.hub_radius**2 - (size.shaft_diameter / 2 + size.loose) ** 2)
+        keyway = size.key_height * (size.key_width + 2 * size.loose)
+        over_key = size.key_height * (size.key_width + 2 * size.hub_wall)
+        hub = (hub - keyway) * size.hub_length + over_key * (size.hub_length - webs[10])
+        volume = rim + hub + np.trapezoid(math.tau * radii * webs, radii)
+        return Design(float(volume), size.load * twisted / size.shear_modulus)
