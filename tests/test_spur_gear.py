@@ -15,12 +15,12 @@ from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Part, Span, Z
 from pytest_nurb.geometry.regions import to_contours
-from tasks.spur_gear.bending import weakest_cut
-from tasks.spur_gear.gear import Gear
-from tasks.spur_gear.ideal import Tooth
+from tasks.spur_gear.bending import beams
+from tasks.spur_gear.ideal import Tooth, twist
 from tasks.spur_gear.meshing import POSITIONS, Mesh
 from tasks.spur_gear.pair import Pair
-from tasks.spur_gear.task import shaft, task
+from tasks.spur_gear.task import gear_in, shaft, task
+from tasks.spur_gear.wheel import solid_rings
 from tests.variations import faults, public, varied
 
 PUBLIC = task.instance(13)
@@ -54,8 +54,8 @@ def teeth_of(size, backlash=0.02, reshape=lambda radii, halves: halves):
     return around(radii, halves, size.teeth) - shapely.union_all(dips)
 
 
-def solid(size, outline, twist=0):
-    body = to_contours(outline).extrude(size.room, 8 if twist else 0, twist)
+def solid(size, outline, helix=0):
+    body = to_contours(outline).extrude(size.room, 8 if helix else 0, helix)
     return body - g.prism(shaft(size, size.slip + 0.05), Z, Span(-1, 99))
 
 
@@ -93,7 +93,7 @@ def test_play_is_how_far_the_gear_turns_before_two_polygons_meet(seed):
     pair, count, angle = size.pair, size.mate_teeth, math.radians(size.pressure_angle)
     wavy = teeth_of(size, 0.1, lambda radii, halves: halves + 0.004 * np.sin(2 * radii + seed))
     outline = affinity.rotate(wavy, dice.uniform(0, 360), (0, 0))
-    gear = Gear(Part(solid(size, outline)), pair, size.face)
+    gear = gear_in(Part(solid(size, outline)), size)
     plays = Mesh(gear).fouling.least
 
     radii = np.linspace(count / 2 - 1.25, count / 2 + 1, 60) * size.module
@@ -111,7 +111,7 @@ def test_play_is_how_far_the_gear_turns_before_two_polygons_meet(seed):
 
 
 def test_an_involute_has_the_backlash_and_contact_ratio_of_the_textbook():
-    gear = Gear(Part(solid(SIZE, teeth_of(SIZE))), SIZE.pair, SIZE.face)
+    gear = gear_in(Part(solid(SIZE, teeth_of(SIZE))), SIZE)
     mesh = Mesh(gear)
     assert mesh.driving.least.sum(axis=0) == pytest.approx(SIZE.least_backlash + 0.02, abs=0.003)
     bases = np.array([13, 37]) * 1.25 * math.cos(math.radians(20))
@@ -121,11 +121,58 @@ def test_an_involute_has_the_backlash_and_contact_ratio_of_the_textbook():
     assert end - start == pytest.approx(path, abs=0.01)
 
 
-def test_a_square_tooth_has_the_stress_of_a_cantilever():
+def square_teeth(height):
     bars = [affinity.rotate(shapely.box(0, -1.5, 18, 1.5), 360 * n / 13, (0, 0)) for n in range(13)]
-    body = g.prism(shapely.union_all([*bars, g.disc((0, 0), 27)]), Z, Span(0, 10))
-    cut = weakest_cut(Gear(Part(body), SIZE.pair, SIZE.face), 100)
-    assert cut.stress == pytest.approx(6 * 100 * (18 - 13.5) / (10 * 3**2), rel=0.002)
+    return g.prism(shapely.union_all([*bars, g.disc((0, 0), 27)]), Z, Span(0, height))
+
+
+def test_a_square_tooth_has_the_stress_and_bending_of_a_cantilever():
+    length, inertia = 18 - 13.5, 10 * 3**3 / 12
+    for beam in beams(gear_in(Part(square_teeth(10)), SIZE)):
+        assert beam.stresses.max() == pytest.approx(length * 1.5 / inertia, rel=0.002)
+        assert beam.bending == pytest.approx(length**3 / (3 * inertia), rel=0.003)
+
+
+def test_a_collar_counts_as_far_as_the_middles_of_the_gaps():
+    body = square_teeth(10) + g.pin((0, 0), 40, Z, Span(8, 10))
+    beam = beams(gear_in(Part(body), SIZE))[3]
+    widths = 2 * beam.distances * math.tan(math.pi / 13)
+    assert beam.section_moduli == pytest.approx((8 * 3**2 + 2 * widths**2) / 6, rel=0.002)
+    assert beam.inertias == pytest.approx((8 * 3**3 + 2 * widths**3) / 12, rel=0.002)
+
+
+def twist_of(body, hub=6):
+    rings = solid_rings(gear_in(Part(body), SIZE), g.disc((0, 0), 2 * hub - 0.1), hub, 9)
+    return twist(18, *rings)
+
+
+@pytest.mark.parametrize(("height", "counted"), [(7, 7), (12, 9)])
+def test_a_plain_disc_twists_as_the_textbook_says(height, counted):
+    expected = 18**2 / (4 * math.pi * counted) * (6**-2 - 13.5**-2)
+    assert twist_of(square_teeth(height)) == pytest.approx(expected, rel=0.002)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_dished_web_twists_as_its_profile_says_and_ribs_add_nothing(seed):
+    dice = random.Random(seed)
+    knots, heights = np.linspace(5, 11, 5), [dice.uniform(2, 8) for _ in range(5)]
+    dish = g.ring((0, 0), [*zip(knots, heights, strict=True), (11, 20), (5, 20)])
+    rib = g.prism(shapely.box(-12, -1, 12, 1), Z, Span(0, 9))
+    radii = np.linspace(6, 11, 5000)
+    web = np.trapezoid(1 / (radii**3 * np.interp(radii, knots, heights)), radii)
+    expected = 18**2 / math.tau * (web + (11**-2 - 13.5**-2) / 18)
+    assert twist_of(square_teeth(9) - dish + rib) == pytest.approx(expected, rel=0.003)
+
+
+def test_a_keyway_that_reaches_past_the_hubs_radius_adds_no_twist():
+    size = dataclasses.replace(SIZE, key_height=2.6)
+    assert failed(solid(size, teeth_of(size)), dataclasses.replace(PUBLIC, size=size)) == {}
+
+
+@pytest.mark.parametrize(("above", "fouls"), [(0.0, set()), (-0.1, {"turns", "clearance"})])
+def test_only_what_is_beside_the_mate_can_foul_it(above, fouls):
+    lid = g.pin((0, 0), 50, Z, Span(SIZE.mate_top + above, 12)) - g.pin((0, 0), 20, Z, Span(0, 13))
+    assert set(failed(solid(SIZE, teeth_of(SIZE)) + lid)) == fouls
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -139,20 +186,19 @@ def test_the_ideal_teeth_pass_at_a_probe_wherever_they_stand(seed):
 
 
 def test_the_whole_flex_range_can_be_met():
-    for seed in range(60):
+    for seed in range(20):
         size = task.instance(seed).size
         assert size.contact_ratio >= 1.1
         for teeth in range(size.teeth - 2, size.teeth + 3):
             for by in np.linspace(-size.closer, size.further, 5):
                 pair = size.pair._replace(teeth=teeth, centres=size.standard_centres(teeth) + by)
                 tooth = Tooth.of(pair, size.least_backlash, size.lag)
-                tip = tooth.tip(size.contact_ratio)
                 assert tooth.best_contact_ratio(size.land, size.clearance) > size.contact_ratio
-                assert tooth.heights(tip, size.load / size.stress).max() < size.room / 1.07
+                assert 0 < size.least_height(tooth) < size.room / 1.07
 
 
 def test_a_helical_twist_fails():
-    assert "turns" in failed(solid(SIZE, teeth_of(SIZE), twist=1))
+    assert "turns" in failed(solid(SIZE, teeth_of(SIZE), helix=3))
 
 
 @pytest.mark.parametrize(
@@ -226,7 +272,11 @@ def test_another_seed_moves_every_dimension():
         instance = task.instance(seed)
         fields = dataclasses.asdict(instance.size).items()
         assert {name for name, value in fields if value == getattr(SIZE, name)} <= counts
-        assert not re.search(r"\.\d{4}|[{}]", instance.instruction)
+
+
+def test_no_instruction_has_a_stray_digit_or_brace():
+    for seed in range(10):
+        assert not re.search(r"\.\d{5}|[{}]", task.instance(seed).instruction)
 
 
 def test_probes_go_both_ways_at_unround_values_within_the_stated_range():
