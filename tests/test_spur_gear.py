@@ -197,6 +197,28 @@ def test_the_whole_flex_range_can_be_met():
                 assert 0 < size.least_height(tooth) < size.room / 1.07
 
 
+def test_the_largest_wheel_on_the_least_hub_can_be_made_stiff_enough():
+    """Of all the corners of the seeds' ranges, this one leaves least of the give for bending."""
+    fields = [each for each in dataclasses.fields(SIZE) if "values" in each.metadata]
+    high = {"broken_teeth", "module", "further", "least_backlash", "land", "face", "rim"}
+    high.add("stiffening")
+    corner = {f.name: (max if f.name in high else min)(f.metadata["values"]) for f in fields}
+    size = dataclasses.replace(SIZE, **corner)
+    load, centres = 0.88 * size.face * size.stress * size.module, size.standard_centres(14) + 0.15
+    size = dataclasses.replace(size, load=load, broken_centres=centres)
+    pair = size.pair._replace(teeth=16, centres=size.standard_centres(16) + size.further)
+    tip = Tooth.of(pair, size.least_backlash, size.lag).tip(size.contact_ratio)
+    radii = np.linspace(size.hub_radius, pair.reach - size.clearance, 100)
+    assert load / size.shear_modulus * twist(tip, radii, size.hub_length) < 0.95 * size.give
+
+
+def test_a_seed_whose_teeth_are_sized_for_strength_alone_has_a_lightest_gear():
+    size = task.instance(318).size
+    assert size.stiffening == 1
+    stiffer = dataclasses.replace(size, stiffening=1.01)
+    assert size.reference_volume == pytest.approx(stiffer.reference_volume, rel=0.02)
+
+
 def test_a_helical_twist_fails():
     assert "turns" in failed(solid(SIZE, teeth_of(SIZE), helix=3))
 
@@ -295,5 +317,5 @@ def test_instances_never_change():
     """Stored results depend on these."""
     instances = [task.instance(seed) for seed in (0, 13, 77, 10**12)]
     assert (
-        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "8bbfcd9264d7"
+        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "ee1e3a72ec10"
     )

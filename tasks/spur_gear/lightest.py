@@ -53,7 +53,8 @@ class _Gear:
         edge = self.root + share * (top - size.mate_top - _THINNEST_EDGE)
         heights = (self.taller * arms / self.widths**2).clip(size.face, top)
         heights[self.cuts <= edge] = top
-        if (6 * size.load * arms > size.stress * self._stacked(2, heights, edge)).any():
+        # With no `stiffening`, the slope is exactly as strong as it must be.
+        if (6 * size.load * arms > size.stress * self._stacked(2, heights, edge) + 1e-6).any():
             return None
         bending = np.trapezoid(12 * arms**2 / self._stacked(3, heights, edge), self.cuts)
 

@@ -44,12 +44,13 @@ class Size:
     stiffening: float = vary(1.05, 1.0, 1.12, step=0.01, gap=0.01)
     """How much taller than strength asks the lightest gear's tips are. It sets `give`."""
     web: float = vary(1.4, 1.2, 1.7, step=0.05)
-    shaft_diameter: float = vary(8.0, 6.5, 9.0)
+    shaft_diameter: float = vary(8.0, 7.0, 9.0)
     key_width: float = vary(3.0, 2.2, 3.4)
     key_height: float = vary(1.4, 1.0, 1.7)
     slip: float = vary(0.1, 0.07, 0.15, step=0.01, gap=0.01)
     hub_wall: float = vary(2.2, 1.8, 2.5)
-    hub_length: float = vary(9.0, 7.5, 11.0)
+    hub_length: float = vary(9.0, 9.2, 11.5)
+    """With a shorter or thinner hub, the largest gear's twist alone could exceed `give`."""
     flex_range: int = 2
 
     @property
@@ -86,12 +87,15 @@ class Size:
 
     @cached_property
     def contact_ratio(self) -> float:
-        best = min(each.best_contact_ratio(self.land, self.clearance) for each in self._hardest)
+        fewest = self._at_extreme_centres(-self.flex_range)
+        best = min(each.best_contact_ratio(self.land, self.clearance) for each in fewest)
         return math.floor(100 * (best - _SPARE_CONTACT)) / 100
 
     @cached_property
     def room(self) -> float:
-        tallest = max(map(self.least_height, self._hardest))
+        """The fewest teeth bend most. The most teeth leave the wheel to twist most."""
+        ends = (-self.flex_range, self.flex_range)
+        tallest = max(self.least_height(t) for more in ends for t in self._at_extreme_centres(more))
         return math.ceil(10 * max(_SPARE_HEIGHT * tallest, self.hub_length + 1)) / 10
 
     @property
@@ -114,10 +118,9 @@ class Size:
     def _lightest(self) -> Design:
         return lightest(self)
 
-    @cached_property
-    def _hardest(self) -> list[Tooth]:
-        """The fewest teeth: undercut at the closest centres, and pointed at the furthest."""
-        teeth = self.broken_teeth - self.flex_range
+    def _at_extreme_centres(self, more: int) -> list[Tooth]:
+        """Few teeth are undercut at the closest centres, and pointed at the furthest."""
+        teeth = self.broken_teeth + more
         centres = (self.standard_centres(teeth) + by for by in (-self.closer, self.further))
         pairs = (self.pair._replace(teeth=teeth, centres=each) for each in centres)
         return [Tooth.of(pair, self.least_backlash, self.lag - _SPARE_LAG) for pair in pairs]
