@@ -1,4 +1,5 @@
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -155,12 +156,17 @@ class Plan(NamedTuple):
 def lightest(profile: Profile) -> Plan:
     """A taller rim costs more than it gives, so the search ends soon after the first that works."""
     along = np.linspace(profile.root, profile.tip, 200)
-    widths, found = profile.widths(along), []
-    for top in np.arange(MATE_TOP + EDGE + 1, ROOM, 0.1):
-        for share in (0.7, 0.85, 1.0):
-            collar = profile.root + share * FLARE * (top - MATE_TOP - EDGE)
-            found += plans(profile, along, widths, float(top), min(collar, profile.tip - 0.8))
-        if found and top > min(found).top + 0.3:
+    widths, tops = profile.widths(along), np.arange(MATE_TOP + EDGE + 1, ROOM, 0.1).tolist()
+
+    def at(top: float) -> list[Plan]:
+        flares = np.array([0.7, 0.85, 1.0]) * FLARE * (top - MATE_TOP - EDGE)
+        collars = set(np.minimum(profile.root + flares, profile.tip - 0.8).tolist())
+        return [plan for collar in collars for plan in plans(profile, along, widths, top, collar)]
+
+    found: list[Plan] = []
+    for top in tops[bisect_left(tops, True, key=lambda top: bool(at(top))) :]:
+        found += at(top)
+        if top > min(found).top + 0.3:
             break
     return min(found)
 
