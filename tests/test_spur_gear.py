@@ -4,6 +4,7 @@ import dataclasses
 import math
 import random
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -217,6 +218,21 @@ def test_a_seed_whose_teeth_are_sized_for_strength_alone_has_a_lightest_gear():
     assert size.stiffening == 1
     stiffer = dataclasses.replace(size, stiffening=1.01)
     assert size.reference_volume == pytest.approx(stiffer.reference_volume, rel=0.02)
+
+
+@pytest.mark.parametrize("seed", [13, 1, 9])
+def test_no_straight_flank_of_any_slope_or_length_keeps_contact(seed):
+    size = task.instance(seed).size
+    pair = size.pair
+    radii, middle = np.arange(pair.reach, pair.headroom, 0.02), pair.reach + pair.module
+    swept = Mesh(SimpleNamespace(pair=pair, radii=radii)).swept
+    half = pair.involute(middle) - size.least_backlash / pair.radius
+    for lean in np.radians(np.arange(-5, 45)):
+        flank = np.arcsin(np.minimum(middle * math.sin(half + lean) / radii, 1)) - lean
+        gaps = (swept - flank).reshape(-1, POSITIONS, len(radii)).min(axis=0) * pair.radius
+        plays_by_tip = np.minimum.accumulate(gaps, axis=1)
+        in_mesh = np.isfinite(plays_by_tip).all(axis=0)
+        assert np.ptp(plays_by_tip[:, in_mesh], axis=0).min() > 1.5 * size.lag
 
 
 def test_a_helical_twist_fails():
