@@ -108,6 +108,6 @@ def test_an_entry_point_adds_a_task_outside_the_core_suite(tmp_path, spacer):
     env = os.environ | {"PYTHONPATH": str(packages)}
     options = ["--harness", "reference", "--trials=1"]
     assert len(run(tmp_path, *options, "--co", "-q", env=env).ids) == 6
-    assert len(run(tmp_path, *options, "--co", "-q", "--suite=all", env=env).ids) == 7
+    assert len(run(tmp_path, *options, "--co", "-q", "--suite=all", env=env).ids) == 17
     done = run(tmp_path, *options, "--task", "spacer", env=env)
     assert [row["score"] for row in done.rows] == [1.0], done.output
