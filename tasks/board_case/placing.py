@@ -13,6 +13,7 @@ from .size import Size
 _ASTRAY = 1.0
 """A hole this near to its place still says where the board is meant to be."""
 _TALLEST = 256.0
+"""The printer's height."""
 _MOST_HOLES = 200
 
 
@@ -20,9 +21,7 @@ def place(part: Part, board: Board, size: Size) -> Board | None:
     """The board in the part's coordinates, if one section shows three of its holes."""
     best: Points = np.empty((0, 4))
     level = 0.0
-    # From the top down, so that a hole is met where its screw is, and not where it comes out.
-    start = min(part.top, part.bed + _TALLEST) - 0.37
-    for height in np.arange(start, part.bed, -size.screw_depth / 3).tolist():
+    for height in _heights(part, size):
         if len(matched := _match(part, board, size, height)) > len(best):
             best, level = matched, height
         if len(best) == len(board.holes):
@@ -34,6 +33,15 @@ def place(part: Part, board: Board, size: Size) -> Board | None:
     x, y = (_agreed(offsets) for offsets in best[:, 2:].T)
     tops = np.array([_top(part, centre, size, level) for centre in best[:, :2]])
     return board.moved((x, y, _agreed(tops) - board.underside))
+
+
+def _heights(part: Part, size: Size) -> list[float]:
+    """From the top down, so that a hole is met where its screw is, and not where it comes out."""
+    start = min(part.top, part.bed + _TALLEST) - 0.37
+    heights = np.arange(start, part.bed, -size.screw_depth / 3)
+    # A vertical hole begins and ends at corners, so one section between two corners is enough.
+    corners_below = np.searchsorted(np.unique(part.triangles[:, :, Z]), heights)
+    return [float(height) for height in heights[np.diff(corners_below, prepend=-1) != 0]]
 
 
 def _match(part: Part, board: Board, size: Size, height: float) -> Points:

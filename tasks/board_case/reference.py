@@ -60,7 +60,7 @@ class Port(NamedTuple):
 
 
 class Board(NamedTuple):
-    slab: Block
+    pcb: Block
     pad: float
     holes: list[tuple[float, float]]
     ports: list[Port]
@@ -79,30 +79,30 @@ def read_board() -> Board:
         return [in_mm(table, row) for row in sheet[table]["rows"]]
 
     edge = in_mm("outline", sheet["outline"])
-    slab = Block(edge["left"], edge["right"], -edge["bottom"], -edge["top"], 0, edge["thickness"])
+    pcb = Block(edge["left"], edge["right"], -edge["bottom"], -edge["top"], 0, edge["thickness"])
     holes = [(row["x"], -row["y"]) for row in rows("holes")]
     keep_outs = [
         Block(-row["x_max"], -row["x_min"], -row["y_max"], -row["y_min"], -row["depth"], 0)
         for row in rows("keep_outs")
     ]
-    ports = [read_port(row, slab) for row in rows("ports")]
-    return Board(slab, in_mm("holes", sheet["holes"])["pad_diameter"], holes, ports, keep_outs)
+    ports = [read_port(row, pcb) for row in rows("ports")]
+    return Board(pcb, in_mm("holes", sheet["holes"])["pad_diameter"], holes, ports, keep_outs)
 
 
-def read_port(row: dict[str, Any], slab: Block) -> Port:
+def read_port(row: dict[str, Any], pcb: Block) -> Port:
     dx, dy = OUTWARD[row["edge"]]
-    x, y = (slab.x1, -row["centre"]) if dx else (row["centre"], slab.y1 if dy > 0 else slab.y0)
+    x, y = (pcb.x1, -row["centre"]) if dx else (row["centre"], pcb.y1 if dy > 0 else pcb.y0)
     ends = (row["overhang"], -row["width"] / 2), (row["overhang"] - row["length"], row["width"] / 2)
     x0, x1 = sorted(x + dx * out + dy * aside for out, aside in ends)
     y0, y1 = sorted(y + dy * out + dx * aside for out, aside in ends)
-    receptacle = Block(x0, x1, y0, y1, slab.z1, slab.z1 + row["height"])
-    axis, half = slab.z1 + row["plug_axis"], row["plug_height"] / 2
+    receptacle = Block(x0, x1, y0, y1, pcb.z1, pcb.z1 + row["height"])
+    axis, half = pcb.z1 + row["plug_axis"], row["plug_height"] / 2
     return Port((x, y), (dx, dy), receptacle, row["plug_width"], axis - half, axis + half)
 
 
 def shell(board: Board, out: float) -> Part:
     """The least convex hollow round the way in that prints, with each face moved out."""
-    room = board.slab.grown(CLEARANCE)._replace(z0=0)
+    room = board.pcb.grown(CLEARANCE)._replace(z0=0)
     blocks = [room, *(each.grown(CLEARANCE) for each in board.keep_outs)]
     # The receptacle in front slides into its window. Those at the sides are lowered past the rim.
     sideways = [port for port in board.ports if port.outward[1]]
@@ -110,7 +110,7 @@ def shell(board: Board, out: float) -> Part:
     swept = [leg for each in blocks for leg in each.swept()]
     points = np.array([c for each in [*swept, *map(bay, sideways)] for c in each.corners()])
     floor = points[:, 2].min() - out
-    height = board.slab.z1 + RIM - floor + (0 if out else 1)
+    height = board.pcb.z1 + RIM - floor + (0 if out else 1)
     solid = Pos(0, 0, floor) * extrude(Polygon(*plan(points[:, :2], out), align=None), height)
     for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
         normal = np.array([dx, dy, -SLOPE]) / math.hypot(1, SLOPE)
@@ -157,7 +157,7 @@ def free(board: Board, centre: tuple[float, float], radius: float, step: float, 
         return ((block.x0 < x) & (x < block.x1)) & ((block.y0 < y) & (y < block.y1))
 
     away = np.hypot(ticks[:, None], ticks[None, :])
-    room = within(board.slab.grown(-half - 0.3 * bool(half))) & (away < radius)
+    room = within(board.pcb.grown(-half - 0.3 * bool(half))) & (away < radius)
     for block in in_the_way(board):
         room &= ~within(block.grown(half))
     return np.stack(np.broadcast_arrays(x, y, away), axis=-1)[room]
