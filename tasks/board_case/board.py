@@ -10,7 +10,7 @@ from .size import Size
 FAR = 5000.0
 """Further than any part reaches."""
 
-RIGHT, TOP, BOTTOM = Facing(X, 1), Facing(Y, 1), Facing(Y, -1)
+LEFT, RIGHT, TOP, BOTTOM = Facing(X, -1), Facing(X, 1), Facing(Y, 1), Facing(Y, -1)
 
 
 class Port(NamedTuple):

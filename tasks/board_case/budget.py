@@ -1,29 +1,32 @@
 """The volume of a lean tray, which the material steps are multiples of."""
 
+import itertools
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
 import shapely
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import Box, Facing, Gauge, Span, X, Y, Z
+from pytest_nurb.geometry import Box, Gauge, Span, Z
+from pytest_nurb.geometry.regions import Points
 
-from .board import Board, legs
+from .board import RIGHT, Board, legs
 from .layout import lay_out
 from .size import Size
 
-_SIDES = [Facing(axis, sign) for axis in (X, Y) for sign in (1, -1)]
+_DOWN = np.array([0, 0, -1])
+_SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
 
 
 @lru_cache(maxsize=8)
 def lean_volume(size: Size) -> float:
-    """A shell drawn tight round the board's way in, whose sides lean in at 45° below it."""
+    """A shell drawn tight round the way in. Its sides lean in at 45°, with a blister wherever a
+    keep-out would break through."""
     board, supports = lay_out(size)
-    swept = [
-        leg for box in board.bodies(size.clearance).values() for leg in legs(box, size).values()
-    ]
-    hollow, whole = (_hull(board, swept, size, out) for out in (0, size.wall))
-    below = Span(-size.deepest - 1, 0)
+    hollow, whole = (_shell(board, size, out) for out in (0, size.wall))
+    below = Span(-size.deepest - size.wall - 1, 0)
     standoff = 2 * math.sqrt(size.seat / math.pi + size.pilot**2 / 4)
     posts = [g.pin(hole, standoff, Z, below) for hole in board.holes]
     for x, y in supports:
@@ -33,12 +36,45 @@ def lean_volume(size: Size) -> float:
     return float(round((whole - (hollow - g.union(posts)) - g.union(cuts)).volume(), -1))
 
 
-def _hull(board: Board, swept: list[Box], size: Size, out: float) -> Gauge:
-    plan = shapely.union_all([g.rectangle(box.x, box.y) for box in swept]).convex_hull
-    heights = Span(min(box.z.low for box in swept) - out, board.slab.z.high + size.rim)
-    hull = g.prism(plan.buffer(out), Z, heights)
-    for axis, sign in _SIDES:
-        lean = max(sign * box.along(axis).end(sign) - box.z.low for box in swept)
-        normal = axis.point(-sign, (0, 1))
-        hull = hull.trim_by_plane(normal, -lean / math.sqrt(2) - out)
-    return hull
+def _shell(board: Board, size: Size, out: float) -> Gauge:
+    bodies = board.bodies(size.clearance)
+    above = _corners(bodies["the board"], size)
+    for port in (port for port in board.ports if port.edge != RIGHT):
+        # The wall runs straight past a window, because a bridge cannot turn a corner.
+        bay = bodies[port.name].but(x=board.window(port, size).x.inset(-0.3))
+        ends = [(x, y, bay.z.low) for x in bay.x for y in bay.y]
+        above = np.vstack([above, _corners(bodies[port.name], size), ends])
+    plan = shapely.multipoints(above[:, :2]).convex_hull.buffer(out, quad_segs=4)
+    floor = min(box.z.low for box in bodies.values())
+    upright = g.prism(plan, Z, Span(floor - out, board.slab.z.high + size.rim))
+    parts = [_corners(bodies[name], size) for name, _ in board.keep_outs]
+    held = np.vstack([above, *(part for part in parts if part[:, Z].min() > -size.screw_depth)])
+    pieces = [_tight(upright, held, _SIDES + _DOWN, out)]
+    for part, side in itertools.product(parts, _SIDES):
+        if (part @ (side + _DOWN)).max() > (held @ (side + _DOWN)).max():
+            blister = _tight(upright, part, _blister(side, part, held), out)
+            others = [other + _DOWN for other in _SIDES if other @ side < 1]
+            pieces.append(_tight(blister, np.vstack([held, part]), others, out))
+    return g.union(pieces)
+
+
+def _blister(side: Points, part: Points, held: Points) -> list[Points]:
+    """The normals of two upright flanks, and of a face that runs up to the top of the lean."""
+    out = (held @ side).max()
+    top = out - (held @ (side + _DOWN)).max() - 0.5
+    lean = np.clip(((out - part @ side) / (top - part[:, Z])).min(), 0, 1)
+    return [side + lean * _DOWN, np.cross(side, _DOWN), -np.cross(side, _DOWN)]
+
+
+def _corners(box: Box, size: Size) -> Points:
+    """The lower corners of all that a box sweeps."""
+    swept = legs(box, size).values()
+    return np.array([(x, y, leg.z.low) for leg in swept for x in leg.x for y in leg.y])
+
+
+def _tight(solid: Gauge, points: Points, normals: Iterable[Points], out: float) -> Gauge:
+    """The solid, cut by a plane of each normal that passes `out` beyond the points."""
+    for normal in normals:
+        unit = normal / np.linalg.norm(normal)
+        solid = solid.trim_by_plane(-unit, -(points @ unit).max() - out)
+    return solid

@@ -4,6 +4,7 @@ Room for the standoffs and the supports is set aside first, and the keep-outs th
 every board has a tray.
 """
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,14 +12,17 @@ from typing import NamedTuple
 from pytest_nurb.geometry import Box, Facing, Span, X, Y
 from pytest_nurb.geometry.space import Point2
 from pytest_nurb.task import Dice
+from pytest_nurb.task.dice import grid
 
-from .board import BOTTOM, RIGHT, TOP, Board, KeepOut, Port, legs, overlap
+from .board import BOTTOM, LEFT, RIGHT, TOP, Board, KeepOut, Port, legs, overlap
 from .size import Size
 
 MIL = 0.0254
 SPARE = 0.25
 """Left all round a standoff's core and a support, before the datasheet's rounding."""
 _CORNERS = ((-1, 1), (1, 1), (1, -1), (-1, -1))
+_TALL_PARTS = {"C1 capacitor": 0.98, "L1 inductor": 0.94, "F1 fuse holder": 0.9}
+"""How deep each is, as a share of the deepest."""
 
 
 class Layout(NamedTuple):
@@ -35,6 +39,10 @@ def lay_out(size: Size) -> Layout:
 
 def _mils(length: float) -> float:
     return round(length / MIL) * MIL
+
+
+def _in_mils(box: Box) -> Box:
+    return Box(*(Span(_mils(low), _mils(high)) for low, high in (box.x, box.y, box.z)))
 
 
 def _square(centre: Point2, half: float) -> Box:
@@ -75,10 +83,13 @@ class _Drawing:
 
     def _inset(self, hole: int, axis: str) -> float:
         label = f"hole {hole} {axis}"
-        first = self.lasting.between(label, 5.2, 6.0, 0.05)
+        size = self.size
+        # At first, no screw's wall breaks through a side that leans in at 45°.
+        buried = size.core + size.screw_depth - size.clearance - math.sqrt(2) * size.wall
+        first = max(5.2, round(buried + 0.1, 1)) + self.lasting.between(label, 0, 0.8, 0.05)
         move = self._moved(label, 0.6, 1.9)
         # Outward, the pad must stay on the board.
-        return first + max(move, self.size.core + 1.5 - first)
+        return first + max(move, size.core + 1.5 - first)
 
     def _ports(self, slab: Box) -> tuple[Port, ...]:
         size, pick = self.size, self.lasting.between
@@ -152,21 +163,45 @@ class _Drawing:
         for port, post in zip(board.ports, posts, strict=True):
             wanted += [(name, box, None) for name, box in self._by_port(board, port, post)]
         kept: list[KeepOut] = []
-        for name, box, crowded in wanted:
+
+        def fits(box: Box, crowded: int | None = None) -> bool:
             swept = legs(box.inset(-size.clearance + MIL), size).values()
             reserved = [*posts, *(pad for index, pad in enumerate(pads) if index != crowded)]
-            if not any(overlap(box, other.box) for other in kept) and not any(
+            return not any(overlap(box, other.box) for other in kept) and not any(
                 overlap(leg, room) for leg in swept for room in reserved
-            ):
-                spans = (Span(_mils(low), _mils(high)) for low, high in (box.x, box.y, box.z))
-                kept.append(KeepOut(name, Box(*spans)))
+            )
+
+        for name, box, crowded in wanted:
+            if fits(box, crowded):
+                kept.append(KeepOut(name, _in_mils(box)))
+        for name, places in self._by_edges(board.slab):
+            kept.append(KeepOut(name, _in_mils(next(filter(fits, places)))))
         return tuple(kept)
+
+    def _by_edges(self, slab: Box) -> Iterator[tuple[str, list[Box]]]:
+        """Tall parts, and where each would rather be. Each revision takes them one edge on."""
+        pick, edges = self.lasting.between, (LEFT, TOP, BOTTOM)
+        first = self.lasting.choose("tall parts", range(3)) + self.size.revision
+        for turn, (name, share) in enumerate(_TALL_PARTS.items(), first):
+            wide, long = pick(f"{name} width", 6, 8), pick(f"{name} length", 6, 9)
+            margin, depths = pick(f"{name} margin", 0.8, 2.2), Span(-share * self.size.deepest, 0)
+            places = []
+            for axis, sign in (edges[(turn + step) % 3] for step in range(3)):
+                front = slab.along(axis).end(sign) - sign * margin
+                inward = Span.between(front, front - sign * long)
+                side = slab.along(axis.across[0])
+                liked = side.at(self.dice.between(f"place of {name}", 0.3, 0.7, 0.01))
+                for at in sorted(grid(*side.inset(14), 0.5), key=lambda at: abs(at - liked)):
+                    along = Span.around(at, wide)
+                    x, y = (inward, along) if axis is X else (along, inward)
+                    places.append(Box(x, y, depths))
+            yield name, places
 
     def _battery(self, slab: Box) -> Box:
         x, y = (
             Span.around(
                 span.middle + self.dice.between(f"battery {name}", -3, 3),
-                self.dice.between(f"battery size {name}", 16, 21),
+                self.lasting.between(f"battery size {name}", 16, 21),
             )
             for name, span in (("x", slab.x), ("y", slab.y))
         )
@@ -193,7 +228,7 @@ class _Drawing:
         """Two groups of pins, one each side of the support, and perhaps parts in front of it."""
         label, edge = port.name.split()[0], port.edge
         depth = self.dice.between(f"pins of {label}", 1.7, 2.3)
-        rows = board.at_port(port, Span(-self.size.reach - 1.5, -depth - 0.3), 0, post.z)
+        rows = board.at_port(port, Span(-self.size.reach - 1.5, -depth - 0.5), 0, post.z)
         between = post.but(**{edge.axis.name.lower(): rows.along(edge.axis)})
         across = Y if edge.axis is X else X
         for group, sign in (("A", -1), ("B", 1)):

@@ -1,3 +1,4 @@
+import itertools
 import math
 import tomllib
 from pathlib import Path
@@ -21,10 +22,11 @@ SEAT = 27
 PROP = 3.0
 REACH = 8.0
 SPAN = 29.9  # of a flat roof
-SLOPE = 1.0  # how far the sides lean in for each mm down
 
 MM = {"mm": 1.0, "inch": 25.4, "mil": 0.0254}
 OUTWARD = {"right": (1, 0), "top": (0, 1), "bottom": (0, -1)}
+SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+DOWN = np.array([0, 0, -1])
 
 
 class Block(NamedTuple):
@@ -101,25 +103,50 @@ def read_port(row: dict[str, Any], pcb: Block) -> Port:
 
 
 def shell(board: Board, out: float) -> Part:
-    """The least convex hollow round the way in that prints, with each face moved out."""
-    room = board.pcb.grown(CLEARANCE)._replace(z0=0)
-    blocks = [room, *(each.grown(CLEARANCE) for each in board.keep_outs)]
+    """A tight hollow round the way in that prints, with each face moved out."""
     # The receptacle in front slides into its window. Those at the sides are lowered past the rim.
     sideways = [port for port in board.ports if port.outward[1]]
-    blocks += [port.receptacle.grown(CLEARANCE) for port in sideways]
-    swept = [leg for each in blocks for leg in each.swept()]
-    points = np.array([c for each in [*swept, *map(bay, sideways)] for c in each.corners()])
-    floor = points[:, 2].min() - out
+    lowered = [board.pcb.grown(CLEARANCE)._replace(z0=0)]
+    lowered += [port.receptacle.grown(CLEARANCE) for port in sideways]
+    swept = [leg for each in lowered for leg in each.swept()]
+    above = corners([*swept, *map(bay, sideways)])
+    floor = min(each.z0 for each in board.keep_outs) - CLEARANCE - out
     height = board.pcb.z1 + RIM - floor + (0 if out else 1)
-    solid = Pos(0, 0, floor) * extrude(Polygon(*plan(points[:, :2], out), align=None), height)
-    for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-        normal = np.array([dx, dy, -SLOPE]) / math.hypot(1, SLOPE)
-        # A screw needs its wall to the bottom, even where that pushes the side out.
-        screws = np.array([(x, y, -SCREW_DEPTH) for x, y in board.holes])
-        bulge = (PILOT / 2 + SCREW_WALL) / math.hypot(1, SLOPE) - WALL
-        lean = max((points @ normal).max(), (screws @ normal).max() + bulge) + out
-        solid = solid.split(Plane(tuple(normal * lean), z_dir=tuple(normal)), Keep.BOTTOM)
+    upright = Pos(0, 0, floor) * extrude(Polygon(*plan(above[:, :2], out), align=None), height)
+    # A screw needs its wall to the bottom, even where that pushes the side out.
+    bulge = PILOT / 2 + SCREW_WALL - math.sqrt(2) * WALL
+    held = np.vstack([above, [(x, y, -SCREW_DEPTH - bulge) for x, y in board.holes]])
+    # Shallow parts move a whole side out a little, if at all. Deep ones each get a blister.
+    parts = [corners(each.grown(CLEARANCE).swept()) for each in board.keep_outs]
+    held = np.vstack([held, *(points for points in parts if points[:, 2].min() > -SCREW_DEPTH)])
+    blisters = []
+    for points, side in itertools.product(parts, SIDES):
+        if (points @ (side + DOWN)).max() > (held @ (side + DOWN)).max():
+            others = [other + DOWN for other in SIDES if other @ side < 1]
+            piece = tight(upright, points, blister(side, points, held), out)
+            blisters.append(tight(piece, np.vstack([held, points]), others, out))
+    return tight(upright, held, SIDES + DOWN, out) + blisters
+
+
+def corners(blocks: list[Block]) -> Any:
+    return np.array([corner for each in blocks for corner in each.corners()])
+
+
+def tight(solid: Part, points: Any, normals: Any, out: float) -> Part:
+    """The solid, cut by a plane of each normal that passes `out` beyond the points."""
+    for normal in normals:
+        unit = normal / np.linalg.norm(normal)
+        plane = Plane(tuple(unit * ((points @ unit).max() + out)), z_dir=tuple(unit))
+        solid = solid.split(plane, Keep.BOTTOM)
     return solid
+
+
+def blister(side: Any, points: Any, held: Any) -> list[Any]:
+    """The normals of a bulge in a leaning side. Its face runs up to where that side begins."""
+    out = (held @ side).max()
+    top = out - (held @ (side + DOWN)).max() - 0.5
+    lean = np.clip(((out - points @ side) / (top - points[:, 2])).min(), 0, 1)
+    return [side + lean * DOWN, np.cross(side, DOWN), -np.cross(side, DOWN)]
 
 
 def bay(port: Port) -> Block:

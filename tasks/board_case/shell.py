@@ -11,8 +11,7 @@ from pytest_nurb.geometry.regions import pieces
 from .board import Board
 from .size import Size
 
-WALL_TOLERANCE = 0.01
-_WALL_PLAY = WALL_TOLERANCE + 0.008  # both skins are faceted
+_WALL_PLAY = 0.005  # both skins are faceted
 _NOTHING = 1e-7
 _WAYS_OUT = [Facing(Z, -1), *(Facing(axis, sign) for axis in (X, Y) for sign in (1, -1))]
 
@@ -59,7 +58,7 @@ class Shell:
         if (found := self._inside.min_gap(self._outside, least)) >= least:
             return HOLDS
         at = self._thinnest(found)
-        return g.fault(f"at least {self._wall:.2f}", f"{found:.2f}", at.middle, "inside to outside")
+        return g.fault(f"at least {self._wall:.3f}", f"{found:.3f}", at.middle, "inside to outside")
 
     def _thinnest(self, gap: float) -> Box:
         """Halve the inside again and again, keeping a half that comes this near to the outside."""

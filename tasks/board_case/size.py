@@ -1,13 +1,14 @@
 """The numbers of one instance. Those that the instruction does not state are in the datasheet."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pytest_nurb.task import vary
 
 BRIDGE = 30.0
 """The longest flat roof that nurb's rules let a printer span."""
 LINTEL = 2.0
+REVISIONS = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Size:
     length: float = vary(84.0, 78.0, 92.0)
     width: float = vary(58.0, 54.0, 66.0)
     thickness: float = vary(1.6, 1.2, 2.0)
-    deepest: float = vary(8.0, 7.0, 9.0)
+    deepest: float = vary(10.0, 9.0, 11.0)
     ribbon_width: float = vary(33.2, 32.4, 34.4)
     ribbon_height: float = vary(8.9, 8.0, 9.8)
     jack_height: float = vary(11.0, 9.6, 12.0)
@@ -51,7 +52,7 @@ class Size:
     @property
     def stopper(self) -> float:
         """The diameter of what closes a screw hole that goes right through."""
-        return self.pilot + 1
+        return self.pilot + 0.4
 
     @property
     def headroom(self) -> float:
@@ -64,13 +65,13 @@ class Size:
         return round(self.jack_height + 0.5 + self.headroom + LINTEL, 1)
 
     @property
-    def bed_area(self) -> int:
-        """A little less than is left when every side leans in at 45° from the board's edge."""
-        length, width = (side - 2 * self.deepest for side in (self.length + 2, self.width + 1))
-        return int(round(length * width, 2) // 10 * 10)
-
-    @property
     def reference_volume(self) -> float:
         from .budget import lean_volume  # it imports this module
 
         return lean_volume(self)
+
+    @property
+    def allowance(self) -> int:
+        """The most material at any revision: a little more than the worst of them needs."""
+        needs = (replace(self, revision=number).reference_volume for number in (0, *REVISIONS))
+        return round(1.015 * max(needs))

@@ -4,23 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+import numpy as np
 import shapely
+from manifold3d import CrossSection
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import DOWN, HOLDS, PLAY, Part, Region, Span, Verdict, Z
-from pytest_nurb.geometry.regions import grow
+from pytest_nurb.geometry import HOLDS, PLAY, Part, Region, Span, Verdict, Z
+from pytest_nurb.geometry.regions import from_contours, grow
 from pytest_nurb.task import Probe, Task, check, material_steps
 
 from .board import Board, legs
 from .datasheet import FILENAME, datasheet
 from .layout import lay_out
+from .overhangs import ANGLE_TOLERANCE, STEEPEST, STRAY_AREA, printable
 from .placing import place
-from .shell import WALL_TOLERANCE, Shell
-from .size import Size
+from .shell import Shell
+from .size import BRIDGE, REVISIONS, Size
 
 LEAD_IN = 0.5
-BEARING = 1.0
-"""How far down a seat or a support must be solid."""
 _AREA_PLAY = 0.1
 
 
@@ -43,14 +44,18 @@ def shell(part: Part, size: Size) -> Shell:
 
 @lru_cache(maxsize=1)
 def bearing(part: Part, size: Size) -> Region:
-    """Where the board rests on solid material."""
+    """Where the board rests on material that has no air between it and any material below."""
     slab = seated(part, size).slab
-    depths = Span(slab.z.low - BEARING, slab.z.low).inset(PLAY)
-    return part.backed(g.rectangle(slab.x, slab.y), Z, depths)
+    level = slab.z.low - PLAY
+    faces = Part(part.body.trim_by_plane((0, 0, -1), -level)).triangles
+    upward = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])[:, Z] > 0
+    floors = faces[upward & (faces[:, :, Z].min(axis=1) < level - 1e-6)]
+    hollow = from_contours(CrossSection.non_zero(list(floors[:, :, :2].copy())))
+    return (part.section(Z, level) & g.rectangle(slab.x, slab.y)) - hollow
 
 
 def slice_under(board: Board, region: Region) -> g.Gauge:
-    return g.prism(region, Z, Span(board.underside - BEARING, board.underside))
+    return g.prism(region, Z, Span(board.underside - 1, board.underside))
 
 
 @check(
@@ -84,7 +89,7 @@ def screw_walls(part: Part, size: Size) -> Iterator[Verdict]:
 
 @check(
     "Within the pad of each mounting hole, at least {seat} mm² of the board's underside rests on "
-    f"material that is solid for {BEARING} straight down.",
+    "material that is solid straight down into the floor or a wall.",
     needs=[holes],
 )
 def seats(part: Part, size: Size) -> Iterator[Verdict]:
@@ -98,9 +103,9 @@ def seats(part: Part, size: Size) -> Iterator[Verdict]:
 
 @check(
     "Plugs bend the board, so each port has a support: a Ø{prop} disc of the board's underside "
-    f"rests wholly on material that is solid for {BEARING} straight down. Seen from above, the "
-    "disc's centre is within {reach} of the point where the port's centreline crosses the board's "
-    "edge.",
+    "rests wholly on material that is solid straight down into the floor or a wall. Seen from "
+    "above, the disc's centre is within {reach} of the point where the port's centreline crosses "
+    "the board's edge.",
     weight=2,
     needs=[holes],
 )
@@ -150,7 +155,7 @@ def closed(part: Part, size: Size) -> Verdict:
 @check(
     "Stopped up in that way, and below that rim, floor and walls are nowhere thinner than {wall}: "
     "all enclosed air is at least that far from the air outside, by the shortest line in any "
-    f"direction. This length holds within {WALL_TOLERANCE}, and no allowance is made for polish.",
+    "direction. This length has no tolerance, and no allowance is made for polish.",
     weight=2,
     needs=[closed],
 )
@@ -196,12 +201,25 @@ def plugs(part: Part, size: Size) -> Iterator[Verdict]:
         yield part.clear_of(g.block(plug), f"the plug of {port.name}")
 
 
-@check("At least {bed_area} mm² of the tray lies flat on the bed.", needs=[closed])
-def bed(part: Part, size: Size) -> Verdict:
-    return part.rests_on(DOWN, size.bed_area)
+@check(
+    f"It prints without support material. In all, at most {STRAY_AREA} mm² of its surface "
+    f"overhangs by more than {STEEPEST}° from vertical (within {ANGLE_TOLERANCE}°), narrow ledges "
+    "included. The face on the bed is exempt, and so is the roof of each window, which may bridge "
+    f"at most {BRIDGE} along the board's edge.",
+    weight=2,
+    needs=[closed],
+)
+def overhangs(part: Part, size: Size) -> Iterator[Verdict]:
+    return printable(part, seated(part, size), size)
 
 
-STEPS = material_steps((1.006, 1.04, 1.16), needs=[seats, walls, way_in, plugs, bed])
+SOUND = [screw_walls, seats, supports, walls, way_in, plugs, overhangs]
+
+
+@check("The part's volume is at most {allowance} mm³, at every revision.", weight=2, needs=SOUND)
+def allowance(part: Part, size: Size) -> Verdict:
+    return g.at_most(size.allowance, round(part.volume), part.box.middle, "mm³")
+
 
 task = Task(
     name="board_case",
@@ -217,15 +235,17 @@ task = Task(
     files=lambda size: {FILENAME: datasheet(lay_out(size).board, size.revision)},
     in_files=["revision"],
     checks=[
-        *(holes, screw_walls, seats, supports, contact, closed, walls, fit, way_in, plugs, bed),
-        *(replace(step, weight=2) for step in STEPS),
+        *(holes, screw_walls, seats, supports, contact, closed, walls),
+        *(fit, way_in, plugs, overhangs, allowance),
+        *(replace(step, weight=2) for step in material_steps((1.002, 1.008), needs=SOUND)),
     ],
-    probes=lambda size, dice: [Probe(revision=number) for number in (1, 2, 3)],
+    probes=lambda size, dice: [Probe(revision=number) for number in REVISIONS],
     flex=f"The part must read `{FILENAME}` whenever it is built: it will be rebuilt with that file "
     "replaced by each of three later revisions of the board. A revision may move each mounting "
     "hole by up to 2 along each axis (and the datum with H1), move each port by up to 3 along its "
-    "edge, and move J2 or J3 to the opposite edge. Its keep-outs may be wholly different, but none "
-    "is deeper than today's deepest. All other sizes, and the file's keys and units, stay. Every "
-    "revision leaves room for each screw wall and for a support at each port, with at least 0.2 "
-    "to spare all round.",
+    "edge, and move J2 or J3 to the opposite edge. The keep-outs may be anywhere else. The four "
+    "deepest keep their sizes, though they may turn or go to other edges; the shallow ones may be "
+    "wholly different. All other sizes, and the file's keys and units, stay. Every revision "
+    "leaves room for each screw wall and for a support at each port, with at least 0.2 to spare "
+    "all round.",
 )
