@@ -12,12 +12,13 @@ from pytest_nurb import geometry as g
 from pytest_nurb.geometry import Box, Gauge, Span, Z
 from pytest_nurb.geometry.regions import Points
 
-from .board import RIGHT, Board, legs
+from .board import BOTTOM, RIGHT, TOP, Board, Port, legs
 from .layout import lay_out
-from .size import Size
+from .size import BRIDGE, Size
 
 _DOWN = np.array([0, 0, -1])
 _SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+_OVERLAP = 2.0
 
 
 @lru_cache(maxsize=8)
@@ -31,9 +32,21 @@ def lean_volume(size: Size) -> float:
     posts = [g.pin(hole, standoff, Z, below) for hole in board.holes]
     for x, y in supports:
         posts.append(g.block(Box(Span.around(x, size.prop), Span.around(y, size.prop), below)))
-    cuts = [g.block(board.window(port, size)) for port in board.ports]
+    cuts = [_window(board, port, size) for port in board.ports]
     cuts += [g.pin(hole, size.pilot, Z, Span(-size.screw_depth, 1)) for hole in board.holes]
     return float(round((whole - (hollow - g.union(posts)) - g.union(cuts)).volume(), -1))
+
+
+def _window(board: Board, port: Port, size: Size) -> Gauge:
+    """Its sill is in the upright part of the wall, and haunches shorten a long roof."""
+    box = board.window(port, size)
+    if port.edge != RIGHT:
+        sill = max(box.z.low, board.slab.z.high - size.clearance)
+        return g.block(box.but(z=Span(sill, box.z.high)))
+    opening = g.block(box)
+    for way in (TOP, BOTTOM):
+        opening = g.bevel(opening, box, [way, g.UP], (box.y.size - BRIDGE) / 2)
+    return opening
 
 
 def _shell(board: Board, size: Size, out: float) -> Gauge:
@@ -59,11 +72,12 @@ def _shell(board: Board, size: Size, out: float) -> Gauge:
 
 
 def _blister(side: Points, part: Points, held: Points) -> list[Points]:
-    """The normals of two upright flanks, and of a face that runs up to the top of the lean."""
+    """The normals of two flared flanks, and of a face that runs up to the top of the lean."""
     out = (held @ side).max()
-    top = out - (held @ (side + _DOWN)).max() - 0.5
+    top = out - (held @ (side + _DOWN)).max() - _OVERLAP
     lean = np.clip(((out - part @ side) / (top - part[:, Z])).min(), 0, 1)
-    return [side + lean * _DOWN, np.cross(side, _DOWN), -np.cross(side, _DOWN)]
+    flanks = [(side + way * np.cross(side, _DOWN)) / math.sqrt(2) + _DOWN for way in (1, -1)]
+    return [side + lean * _DOWN, *flanks]
 
 
 def _corners(box: Box, size: Size) -> Points:

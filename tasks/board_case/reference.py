@@ -22,6 +22,7 @@ SEAT = 27
 PROP = 3.0
 REACH = 8.0
 SPAN = 29.9  # of a flat roof
+OVERLAP = 2.0  # a blister's face ends this far below the top of the lean, which it cuts in two
 
 MM = {"mm": 1.0, "inch": 25.4, "mil": 0.0254}
 OUTWARD = {"right": (1, 0), "top": (0, 1), "bottom": (0, -1)}
@@ -136,17 +137,20 @@ def tight(solid: Part, points: Any, normals: Any, out: float) -> Part:
     """The solid, cut by a plane of each normal that passes `out` beyond the points."""
     for normal in normals:
         unit = normal / np.linalg.norm(normal)
-        plane = Plane(tuple(unit * ((points @ unit).max() + out)), z_dir=tuple(unit))
-        solid = solid.split(plane, Keep.BOTTOM)
+        origin = unit * ((points @ unit).max() + out)
+        # nurb samples a face over its own axes, and level ones keep those samples on the face.
+        level = np.cross(unit, DOWN)
+        solid = solid.split(Plane(tuple(origin), tuple(level), tuple(unit)), Keep.BOTTOM)
     return solid
 
 
 def blister(side: Any, points: Any, held: Any) -> list[Any]:
     """The normals of a bulge in a leaning side. Its face runs up to where that side begins."""
     out = (held @ side).max()
-    top = out - (held @ (side + DOWN)).max() - 0.5
+    top = out - (held @ (side + DOWN)).max() - OVERLAP
     lean = np.clip(((out - points @ side) / (top - points[:, 2])).min(), 0, 1)
-    return [side + lean * DOWN, np.cross(side, DOWN), -np.cross(side, DOWN)]
+    flanks = [(side + way * np.cross(side, DOWN)) / math.sqrt(2) + DOWN for way in (1, -1)]
+    return [side + lean * DOWN, *flanks]
 
 
 def bay(port: Port) -> Block:

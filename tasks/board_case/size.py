@@ -74,4 +74,4 @@ class Size:
     def allowance(self) -> int:
         """The most material at any revision: a little more than the worst of them needs."""
         needs = (replace(self, revision=number).reference_volume for number in (0, *REVISIONS))
-        return round(1.015 * max(needs))
+        return round(1.02 * max(needs))

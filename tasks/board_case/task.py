@@ -237,7 +237,7 @@ task = Task(
     checks=[
         *(holes, screw_walls, seats, supports, contact, closed, walls),
         *(fit, way_in, plugs, overhangs, allowance),
-        *(replace(step, weight=2) for step in material_steps((1.002, 1.008), needs=SOUND)),
+        *(replace(step, weight=2) for step in material_steps((1.003, 1.012), needs=SOUND)),
     ],
     probes=lambda size, dice: [Probe(revision=number) for number in REVISIONS],
     flex=f"The part must read `{FILENAME}` whenever it is built: it will be rebuilt with that file "
