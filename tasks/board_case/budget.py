@@ -76,7 +76,7 @@ def _blister(side: Points, part: Points, held: Points) -> list[Points]:
     out = (held @ side).max()
     top = out - (held @ (side + _DOWN)).max() - _OVERLAP
     lean = np.clip(((out - part @ side) / (top - part[:, Z])).min(), 0, 1)
-    flanks = [(side + way * np.cross(side, _DOWN)) / math.sqrt(2) + _DOWN for way in (1, -1)]
+    flanks = [0.6 * side + 0.8 * way * np.cross(side, _DOWN) + _DOWN for way in (1, -1)]
     return [side + lean * _DOWN, *flanks]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from build123d import Face, Shell, Solid
 from nurb import Align, Box, Cylinder, Keep, Part, Plane, Polygon, Pos, extrude, part
 from scipy.spatial import ConvexHull
 
@@ -28,6 +29,7 @@ MM = {"mm": 1.0, "inch": 25.4, "mil": 0.0254}
 OUTWARD = {"right": (1, 0), "top": (0, 1), "bottom": (0, -1)}
 SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
 DOWN = np.array([0, 0, -1])
+HALVINGS = [(0, 0, 1), (1, 0.1, 0), (0.1, 1, 0)]
 
 
 class Block(NamedTuple):
@@ -133,14 +135,16 @@ def corners(blocks: list[Block]) -> Any:
     return np.array([corner for each in blocks for corner in each.corners()])
 
 
+def unit(vector: Any) -> Any:
+    return vector / np.linalg.norm(vector)
+
+
 def tight(solid: Part, points: Any, normals: Any, out: float) -> Part:
     """The solid, cut by a plane of each normal that passes `out` beyond the points."""
-    for normal in normals:
-        unit = normal / np.linalg.norm(normal)
-        origin = unit * ((points @ unit).max() + out)
-        # nurb samples a face over its own axes, and level ones keep those samples on the face.
-        level = np.cross(unit, DOWN)
-        solid = solid.split(Plane(tuple(origin), tuple(level), tuple(unit)), Keep.BOTTOM)
+    for normal in map(unit, normals):
+        origin = normal * ((points @ normal).max() + out)
+        level = np.cross(normal, DOWN)
+        solid = solid.split(Plane(tuple(origin), tuple(level), tuple(normal)), Keep.BOTTOM)
     return solid
 
 
@@ -149,7 +153,7 @@ def blister(side: Any, points: Any, held: Any) -> list[Any]:
     out = (held @ side).max()
     top = out - (held @ (side + DOWN)).max() - OVERLAP
     lean = np.clip(((out - points @ side) / (top - points[:, 2])).min(), 0, 1)
-    flanks = [(side + way * np.cross(side, DOWN)) / math.sqrt(2) + DOWN for way in (1, -1)]
+    flanks = [0.6 * side + 0.8 * way * np.cross(side, DOWN) + DOWN for way in (1, -1)]
     return [side + lean * DOWN, *flanks]
 
 
@@ -166,7 +170,7 @@ def plan(points: Any, out: float) -> list[tuple[float, float]]:
     normals = sides[:, ::-1] * (1, -1) / np.linalg.norm(sides, axis=1, keepdims=True)
     outline = []
     for corner, before, after in zip(corners, np.roll(normals, 1, axis=0), normals, strict=True):
-        between = (before + after) / np.linalg.norm(before + after)
+        between = unit(before + after)
         sharp = out and before @ after < 0.5
         for a, b in [(before, between), (between, after)] if sharp else [(before, after)]:
             outline.append(tuple(corner + out * (a + b) / (1 + a @ b)))
@@ -226,12 +230,26 @@ def window(port: Port) -> Part:
     return extrude(Plane((*port.foot, 0), x_dir=(-dy, dx, 0), z_dir=(dx, dy, 0)) * outline, 10)
 
 
+def well_sampled(face: Face) -> list[Face]:
+    """nurb samples a face's bounding rectangle, and takes a sample that misses a leaning face for
+    a thin wall. So such a face is halved until none misses."""
+    samples = [face.position_at(u / 3, v / 3) for u in (1, 2) for v in (1, 2) if face.area > 25]
+    leans = 0.01 < abs(face.normal_at().Z) < 0.99
+    if not leans or all(map(face.is_inside, [face.center(), *samples])):
+        return [face]
+    cuts = (face.split(Plane(face.center(), z_dir=way), Keep.ALL) for way in HALVINGS)
+    if not (halves := next((cut for cut in cuts if min(half.area for half in cut) > 2), None)):
+        return [face]
+    return [piece for half in halves for piece in well_sampled(half)]
+
+
 @part
-def board_case() -> Part:
+def board_case() -> Solid:
     board = read_board()
     posts = [standoff(board, hole) for hole in board.holes]
     posts += [support(board, port) for port in board.ports]
     hollow = shell(board, 0) - posts
     cuts = [window(port) for port in board.ports]
     cuts += [Pos(*hole, 0) * Cylinder(PILOT / 2, 2 * SCREW_DEPTH) for hole in board.holes]
-    return shell(board, WALL) - [hollow, *cuts]
+    tray = shell(board, WALL) - [hollow, *cuts]
+    return Solid(Shell(piece for face in tray.faces() for piece in well_sampled(face)))

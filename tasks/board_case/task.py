@@ -243,9 +243,9 @@ task = Task(
     flex=f"The part must read `{FILENAME}` whenever it is built: it will be rebuilt with that file "
     "replaced by each of three later revisions of the board. A revision may move each mounting "
     "hole by up to 2 along each axis (and the datum with H1), move each port by up to 3 along its "
-    "edge, and move J2 or J3 to the opposite edge. The keep-outs may be anywhere else. The four "
-    "deepest keep their sizes, though they may turn or go to other edges; the shallow ones may be "
-    "wholly different. All other sizes, and the file's keys and units, stay. Every revision "
-    "leaves room for each screw wall and for a support at each port, with at least 0.2 to spare "
-    "all round.",
+    "edge, and move J2 or J3 to the opposite edge. The keep-outs may move anywhere under the "
+    "board. The four deepest keep their sizes, though they may turn or go to other edges; the "
+    "shallow ones may be wholly different. All other sizes, and the file's keys and units, stay. "
+    "Every revision leaves room for each seat, and for each screw wall and a support at each port "
+    "with at least 0.2 to spare all round.",
 )
