@@ -57,7 +57,7 @@ def _shell(board: Board, size: Size, out: float) -> Gauge:
         bay = bodies[port.name].but(x=board.window(port, size).x.inset(-0.3))
         ends = [(x, y, bay.z.low) for x in bay.x for y in bay.y]
         above = np.vstack([above, _corners(bodies[port.name], size), ends])
-    plan = shapely.multipoints(above[:, :2]).convex_hull.buffer(out, quad_segs=4)
+    plan = shapely.MultiPoint(above[:, :2]).convex_hull.buffer(out, quad_segs=4)
     floor = min(box.z.low for box in bodies.values())
     upright = g.prism(plan, Z, Span(floor - out, board.slab.z.high + size.rim))
     parts = [_corners(bodies[name], size) for name, _ in board.keep_outs]

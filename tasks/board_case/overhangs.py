@@ -18,12 +18,13 @@ from .size import BRIDGE, Size
 STEEPEST = 45
 ANGLE_TOLERANCE = 1
 STRAY_AREA = 1
+_SPECK = 0.1
 _MOST_SHOWN = 50
 
 
 def printable(part: Part, board: Board, size: Size) -> Iterator[Verdict]:
     steep = part.triangles[part.triangles[:, :, Z].max(axis=1) > part.bed + PLAY]
-    steep = steep[_overhang(steep) - _doubt(steep) > STEEPEST + ANGLE_TOLERANCE]
+    steep = steep[overhang(steep) - _doubt(steep) > STEEPEST + ANGLE_TOLERANCE]
     for port in board.ports:
         # A wall may lean in over the board, and take the roof with it.
         window = board.window(port, size)
@@ -37,13 +38,15 @@ def printable(part: Part, board: Board, size: Size) -> Iterator[Verdict]:
 
 
 def _bridged(roof: Points, port: Port) -> Verdict:
+    """From end to end: the plug leaves no room for a pier, so a notch shortens nothing."""
+    flats = pieces(shapely.union_all(shapely.polygons(roof[:, :, :2])))
+    plan = shapely.MultiPolygon([flat for flat in flats if flat.area > _SPECK])
     along = port.edge.axis.across[0]
-    for piece in pieces(shapely.union_all(shapely.polygons(roof[:, :, :2]))):
-        if (span := piece.bounds[along + 2] - piece.bounds[along]) > BRIDGE + PLAY:
-            at = Z.point(float(roof[:, :, Z].max()), g.middle(piece))
-            verdict = g.fault(f"a bridge of at most {BRIDGE}", f"{span:.2f}", at, port.name)
-            return replace(verdict, witness=_skin(roof))
-    return HOLDS
+    if plan.is_empty or (span := plan.bounds[along + 2] - plan.bounds[along]) <= BRIDGE + PLAY:
+        return HOLDS
+    at = Z.point(float(roof[:, :, Z].max()), g.middle(plan))
+    verdict = g.fault(f"a bridge of at most {BRIDGE}", f"{span:.2f}", at, port.name)
+    return replace(verdict, witness=_skin(roof))
 
 
 def _none_of(steep: Points) -> Verdict:
@@ -51,7 +54,7 @@ def _none_of(steep: Points) -> Verdict:
     if areas.sum() <= STRAY_AREA:
         return HOLDS
     largest = steep[np.argsort(-areas)]
-    found = f"{_overhang(largest[:1])[0]:.1f}° ({areas.sum():.2f} mm² too steep in all)"
+    found = f"{overhang(largest[:1])[0]:.1f}° ({areas.sum():.2f} mm² too steep in all)"
     x, y, z = largest[0].mean(axis=0).tolist()
     verdict = g.fault(f"an overhang of at most {STEEPEST}°", found, (x, y, z))
     return replace(verdict, witness=_skin(largest))
@@ -62,7 +65,7 @@ def _normals(triangles: Points) -> Points:
     return np.asarray(np.cross(b - a, c - a))
 
 
-def _overhang(triangles: Points) -> Points:
+def overhang(triangles: Points) -> Points:
     """Degrees from vertical: 90 for a flat ceiling, and below 0 for what faces up."""
     x, y, z = _normals(triangles).T
     return np.asarray(np.degrees(np.arctan2(-z, np.hypot(x, y))))

@@ -29,7 +29,7 @@ MM = {"mm": 1.0, "inch": 25.4, "mil": 0.0254}
 OUTWARD = {"right": (1, 0), "top": (0, 1), "bottom": (0, -1)}
 SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
 DOWN = np.array([0, 0, -1])
-HALVINGS = [(0, 0, 1), (1, 0.1, 0), (0.1, 1, 0)]
+HALVINGS = [(0, 0, 1), (1, 0.1, 0), (0.1, 1, 0), (1, 1, 0), (1, -1, 0)]
 
 
 class Block(NamedTuple):
@@ -238,7 +238,7 @@ def well_sampled(face: Face) -> list[Face]:
     if not leans or all(map(face.is_inside, [face.center(), *samples])):
         return [face]
     cuts = (face.split(Plane(face.center(), z_dir=way), Keep.ALL) for way in HALVINGS)
-    if not (halves := next((cut for cut in cuts if min(half.area for half in cut) > 2), None)):
+    if not (halves := next((cut for cut in cuts if min(half.area for half in cut) > 1.2), None)):
         return [face]
     return [piece for half in halves for piece in well_sampled(half)]
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
 import shapely
 from manifold3d import CrossSection
 
@@ -16,13 +15,15 @@ from pytest_nurb.task import Probe, Task, check, material_steps
 from .board import Board, legs
 from .datasheet import FILENAME, datasheet
 from .layout import lay_out
-from .overhangs import ANGLE_TOLERANCE, STEEPEST, STRAY_AREA, printable
+from .overhangs import ANGLE_TOLERANCE, STEEPEST, STRAY_AREA, overhang, printable
 from .placing import place
 from .shell import Shell
 from .size import BRIDGE, REVISIONS, Size
 
 LEAD_IN = 0.5
 _AREA_PLAY = 0.1
+_UPRIGHT = 0.01
+"""Degrees. Rounding tilts a vertical face by less, and must not make a floor of it."""
 
 
 @lru_cache(maxsize=1)
@@ -48,8 +49,7 @@ def bearing(part: Part, size: Size) -> Region:
     slab = seated(part, size).slab
     level = slab.z.low - PLAY
     faces = Part(part.body.trim_by_plane((0, 0, -1), -level)).triangles
-    upward = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])[:, Z] > 0
-    floors = faces[upward & (faces[:, :, Z].min(axis=1) < level - 1e-6)]
+    floors = faces[(overhang(faces) < -_UPRIGHT) & (faces[:, :, Z].min(axis=1) < level - 1e-6)]
     hollow = from_contours(CrossSection.non_zero(list(floors[:, :, :2].copy())))
     return (part.section(Z, level) & g.rectangle(slab.x, slab.y)) - hollow
 
@@ -141,10 +141,10 @@ def contact(part: Part, size: Size) -> Verdict:
 
 @check(
     "The tray would hold water round the board up to a rim {rim} above the component side, if its "
-    "screw holes (up to Ø{stopper}) and one window for each port were stopped up. A window is a "
-    "box that runs outward from the board's edge without end. It is the plug's outline, grown by "
-    "{gap} on each side and below, and by {headroom} above. Any of a window may be open, but "
-    "nothing else: so there is wall above every port.",
+    "screw holes (up to Ø{stopper}, from end to end) and one window for each port were stopped up. "
+    "A window is a box that runs outward from the board's edge without end. It is the plug's "
+    "outline, grown by {gap} on each side and below, and by {headroom} above. Any of a window may "
+    "be open, but nothing else: so there is wall above every port.",
     weight=2,
     needs=[holes],
 )
@@ -247,5 +247,5 @@ task = Task(
     "board. The four deepest keep their sizes, though they may turn or go to other edges; the "
     "shallow ones may be wholly different. All other sizes, and the file's keys and units, stay. "
     "Every revision leaves room for each seat, and for each screw wall and a support at each port "
-    "with at least 0.2 to spare all round.",
+    "with at least 0.2 to spare all round. `nurb check` is run on the present revision only.",
 )
