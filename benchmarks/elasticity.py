@@ -43,22 +43,23 @@ _SHEAR = 1 / (2 * (1 + POISSON))
 app = typer.Typer(help=__doc__, add_completion=False)
 
 
-class Beam(NamedTuple):
-    """Held at its low X and loaded on its far end. Its compliance is for a modulus of 1."""
+def solved(part: Part, axis: Axis, scale: float = 1.0) -> float:
+    """Its compliance at a modulus of 1, held at its low X and loaded on its far end."""
+    box = part.box
+    root, tip = (box.inset(-1).but(x=Span.around(end, 0.01)) for end in box.x)
+    lines = [planes(part, each, [], scale * CELL[each]) for each in Axis]
+    found = compliance(part.body, lines, [Patch(root, BACK)], Patch(tip, FRONT), 1, POISSON)
+    return float(found[axis])
 
+
+class Beam(NamedTuple):
     name: str
     part: Part
     axis: Axis
     theory: float
 
-    def solved(self, scale: float = 1.0) -> float:
-        box = self.part.box
-        root, tip = (box.inset(-1).but(x=Span.around(end, 0.01)) for end in box.x)
-        lines = [planes(self.part, axis, [], scale * CELL[axis]) for axis in Axis]
-        found = compliance(
-            self.part.body, lines, [Patch(root, BACK)], Patch(tip, FRONT), 1, POISSON
-        )
-        return float(found[self.axis])
+    def error(self, scale: float = 1.0) -> float:
+        return solved(self.part, self.axis, scale) / self.theory - 1
 
 
 def _cantilever(name: str, section: Region, axis: Axis, inertia: float, shear_area: float) -> Beam:
@@ -117,8 +118,24 @@ def _stored() -> Iterator[tuple[str, Instance, Path | None]]:
 def theory() -> None:
     """Against beam theory, on the grader's cells and on coarser and finer ones."""
     scales = 2.0, 1.0, 0.5
-    rows = [[b.name, *(b.solved(scale) / b.theory - 1 for scale in scales)] for b in beams()]
+    rows = [[b.name, *map(b.error, scales)] for b in beams()]
     print(tabulate(rows, ["", *(f"cells × {scale}" for scale in scales)], floatfmt="+.2%"))
+
+
+@app.command()
+def details() -> None:
+    """The worst case: features smaller than a cell, against cells a quarter of the size."""
+    web = shapely.box(0, 0, 30, 9)
+    places = np.arange(1.5, 30, 3)
+    cuts = {
+        "Ø1.5 holes, 3 apart": [g.disc((x, y), 1.5) for x in places for y in places[:3]],
+        "Slots 1 wide and 1 deep, 3 apart": [shapely.box(x - 0.5, 8, x + 0.5, 9) for x in places],
+    }
+    rows = []
+    for name, holes in cuts.items():
+        part = Part(g.prism(web - shapely.union_all(holes), Z, Span(0, 1.4)))
+        rows.append([name, solved(part, Y) / solved(part, Y, 0.25) - 1])
+    print(tabulate(rows, ["A web 30 × 9 × 1.4 with", "error"], floatfmt="+.1%"))
 
 
 @app.command()
@@ -197,13 +214,13 @@ def margins(count: int = 20, first: int = 1000) -> None:
 
 
 @app.command()
-def fit(count: int = 40, first: int = 100) -> None:
-    """The powers in size.py, by least squares on the reference."""
+def fit(count: int = 30, first: int = 100) -> None:
+    """The powers in size.py, by least squares on the reference. Ratios need no fine cells."""
     public, sizes, found = Size(), [], []
     with _builder() as built:
         for instance in [TASK.instance(PUBLIC_SEED), *_instances(count, first)]:
             part, size = built(instance), instance.size
-            sag, sway = np.array(deflections(part, size)) * size.modulus
+            sag, sway = np.array(deflections(part, size, 1.5)) * size.modulus
             sizes.append([getattr(size, name) / getattr(public, name) for name in POWERS])
             found.append([part.volume, sag / size.load, sway / size.push])
     logs = np.log(np.array(found) / found[0])

@@ -67,7 +67,7 @@ def held(body, instance=PUBLIC):
 
 @pytest.mark.parametrize("beam", beams(), ids=lambda beam: beam.name)
 def test_the_graders_cells_are_within_one_and_a_half_percent_of_beam_theory(beam):
-    assert 0.985 < beam.solved() / beam.theory < 1
+    assert -0.015 < beam.error() < 0
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -135,14 +135,15 @@ def test_finer_cells_stay_within_the_stated_error(plate, web):
 
 
 @pytest.mark.parametrize("seed", [13, pytest.param(4, marks=pytest.mark.thorough)])
-@pytest.mark.parametrize("plate", [1.6, pytest.param(2.5, marks=pytest.mark.thorough), 3.5])
-def test_no_plain_gusset_that_is_light_enough_for_the_third_step_is_stiff_enough(seed, plate):
-    """More material never softens it, so the thickest gusset within that step decides."""
+@pytest.mark.parametrize(
+    "plate", [3.5, *(pytest.param(each, marks=pytest.mark.thorough) for each in (1.6, 2.5, 5))]
+)
+def test_no_plain_gusset_that_is_light_enough_for_a_material_step_is_stiff_enough(seed, plate):
+    """More material never softens it, so one that is just too heavy for every step decides."""
     instance = TASK.instance(seed)
     size = instance.size
-    thin, thick = (gusset(plate, web, size).volume() for web in (1, 2))
-    body = gusset(plate, 1.01 + (STEPS[2] * size.reference_volume - thin) / (thick - thin), size)
-    assert body.volume() > STEPS[2] * size.reference_volume
+    bodies = (gusset(plate, web, size) for web in np.arange(size.thickness, size.width, 0.1))
+    body = next(each for each in bodies if each.volume() > max(STEPS) * size.reference_volume)
     shape = {"envelope", "screws", "driver_paths", "contact", "thickness"}
     assert held(body, instance) - {"sway"} == shape
 
@@ -212,8 +213,8 @@ def test_an_arm_that_hangs_by_a_thread_fails_and_shows_how_far_it_moves():
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", ["reach", "screw_spacing"])
 def test_a_clamped_parameter_loses_flex_and_nothing_else(grade, name):
-    clamped = f"    {name} = min({name}, {getattr(SIZE, name)})\n    head, web, half ="
-    result = grade(PUBLIC, varied(PUBLIC, swap=("    head, web, half =", clamped)))
+    clamped = f"    {name} = min({name}, {getattr(SIZE, name)})\n    away ="
+    result = grade(PUBLIC, varied(PUBLIC, swap=("    away =", clamped)))
     assert (result.stages.lint, result.stages.dims, result.stages.flex) == (1, 1, 0.5), faults(
         result
     )
@@ -243,4 +244,4 @@ def test_instances_never_change():
     """Stored results depend on these."""
     instances = [TASK.instance(seed) for seed in (0, 13, 77, 10**12)]
     said = (f"{each.instruction}{list(map(str, each.probes))}" for each in instances)
-    assert digest(*said) == "baae281ca3ce"
+    assert digest(*said) == "14bfe06f6599"

@@ -4,6 +4,7 @@ from nurb import (
     Align,
     Box,
     Cylinder,
+    Kind,
     Part,
     Plane,
     Polygon,
@@ -11,6 +12,7 @@ from nurb import (
     Rot,
     extrude,
     measured,
+    offset,
     part,
     split,
 )
@@ -23,84 +25,65 @@ WIDTH = 22.0
 HEADROOM = 24.0
 SETBACK = 24.0
 THICKNESS = 1.4
-LIP = 1.7
-TIE_ROOT = 4.6
-TIE_TIP = 2.55
-STRUT_ABOVE = 3.15
-STRUT_BELOW = 0.6
-STRUT_TIP = 2.5
-KNEE = 1.3
-BRACE = 1.6
-LEG = 1.4
+TAPER = 0.17
+KNEE = 0.45
+BELLY_WINDOWS = 0.8
+BRACE_WINDOW = 0.62
+TOP_WINDOWS = 0.72
+SIDE_WINDOWS = 0.23
 REACH = measured("reach")
 SPACING = measured("screw_spacing")
 
 Point = tuple[float, float]
-Ends = tuple[float, float]
 
 
-def left_of(start: Point, end: Point, by: Ends, rise: float = 0, at: float = 0) -> Plane:
-    """A plane that looks left from a line, set off by so much at each end, and maybe leaning."""
-    (x, y), (far_x, far_y) = start, end
-    angle = math.atan2(far_y - y, far_x - x)
-    origin = x - by[0] * math.sin(angle), y + by[0] * math.cos(angle), at
-    angle += math.atan2(by[1] - by[0], math.dist(start, end))
-    cos, sin = math.cos(angle), math.sin(angle)
-    return Plane(origin, x_dir=(cos, sin, 0), z_dir=(-sin, cos, rise))
+def plate(*corners: Point, inset: float = 0) -> Part:
+    outline = offset(Polygon(*corners, align=None), -inset, kind=Kind.INTERSECTION)
+    return extrude(outline, WIDTH / 2 - inset, both=True)
 
 
-def bay(*members: tuple[Point, Point, Ends, Ends | None]) -> list[Part]:
-    """The opening left of these members, each a web with 45° flanges along both of its edges."""
-    through = groove = Box(400, 400, WIDTH + 2)
-    for start, end, web, flange in members:
-        groove = split(groove, left_of(start, end, web))
-        through = split(through, left_of(start, end, flange or web))
-        for side in (1, -1) if flange else ():
-            lip = side * (WIDTH / 2 - LIP)
-            groove = split(groove, left_of(start, end, flange or web, -side, lip))
-    return [through, groove]
-
-
-def plate(*corners: Point) -> Part:
-    return extrude(Polygon(*corners, align=None), WIDTH / 2, both=True)
-
-
-def strut(start: Point, knee: Point, end: Point, swell: float) -> Part:
-    """Thickest at the height `swell`, beside the driver's tunnel."""
-    run = (end[0] - start[0]) / (end[1] - start[1])
-
-    def above(by: float, y: float) -> Point:
-        return start[0] + run * (y - by - start[1]), y
-
-    tip = above(STRUT_TIP, -THICKNESS / 2)
-    return plate(start, above(-STRUT_BELOW, swell - 1.2), end, tip, above(STRUT_ABOVE, swell), knee)
+def windows(start: Point, end: Point, count: int, share: float, fall: float) -> list[Part]:
+    """Diamonds, which print without support, in the wall to the left of this line."""
+    angle = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
+    pitch = math.dist(start, end) / count
+    side = share * pitch / math.sqrt(2)
+    diamond = Rot(0, 45, 0) * Box(side, THICKNESS + 0.2, side)
+    places = [
+        Pos(start) * Rot(0, 0, angle) * Pos((n + 0.5) * pitch, THICKNESS / 2) for n in range(count)
+    ]
+    return [Pos(0, 0, -fall * place.position.X / 2) * place * diamond for place in places]
 
 
 @part
 def shelf_bracket(reach: float = REACH, screw_spacing: float = SPACING) -> Part:
-    """A tie along the top, a strut to the cabinet's corner, and two more from there to the feet."""
-    head, web, half = 2 * SHANK + 0.4, (THICKNESS, THICKNESS), (THICKNESS / 2, THICKNESS / 2)
-    screws = -FOOT / 2, -FOOT / 2 - screw_spacing
-    end, corner = reach + PAD / 2, (SETBACK, -HEADROOM)
-    heel, nose = (THICKNESS, -screw_spacing - 1.5), (end - 1, -THICKNESS)
-    root, knee = (THICKNESS, 0.4 - FOOT), (SETBACK - 2, KNEE - HEADROOM)
-    # The sections are tuned for the reach on file. At any other they spend some of the budget.
-    tie = THICKNESS + 4 * abs(reach / REACH - 1)
-    body = plate((0, 0), (0, heel[1]), heel, corner, nose, (end, -THICKNESS), (end, 0))
-    body -= bay(
-        ((reach, 0), (0, 0), web, (tie + TIE_TIP, tie + TIE_ROOT)),
-        ((0, 0), (0, -1), web, None),
-        (root, knee, half, (BRACE, BRACE)),
-        (corner, nose, half, None),
-    )
-    body -= bay(
-        (knee, root, half, (BRACE, BRACE)), (heel, corner, web, (THICKNESS + LEG, THICKNESS + LEG))
-    )
-    body += strut(corner, knee, nose, screws[0] + head / math.sqrt(2) - WIDTH / 6 + 0.1)
-    body -= Pos(SETBACK + 100, screws[0]) * Rot(45, 0, 0) * Box(200, head, head)
+    """A tapered box beam with windows, and a strut from the cabinet's corner to the lower foot."""
+    # It is tuned for the sizes on file. At any other, smaller windows spend some of the budget.
+    away = abs(reach / REACH - 1) + 0.3 * abs(screw_spacing / SPACING - 1)
+    opened = 1 - 3 * away
+    head, screws = 2 * SHANK + 0.4, (-FOOT / 2, -FOOT / 2 - screw_spacing)
+    end, tip, fall = reach + 1, reach + PAD / 2, TAPER * WIDTH / reach
+    root, corner, knee = (0, -FOOT), (SETBACK, -HEADROOM), (KNEE * reach, -HEADROOM)
+    nose = end, screws[0] - head / 2 - THICKNESS - 0.1
+    beam = (0, 0), root, corner, knee, nose, (end, 0)
+    heel = 0, -screw_spacing - 1
+    rise = THICKNESS * math.dist(heel, corner) / SETBACK
+
+    # The side that prints last is a bridge, and slopes down towards the tip.
+    roof = Plane((0, 0, WIDTH / 2), z_dir=(-fall, 0, -1))
+    body = plate(*beam) + plate(heel, corner, (SETBACK, rise - HEADROOM), (0, heel[1] + rise))
+    body += Pos(tip / 2, -THICKNESS / 2) * Box(tip, THICKNESS, WIDTH)
+    body += Pos(THICKNESS / 2, screws[1]) * Box(THICKNESS, FOOT, WIDTH)
+    body = split(body, roof) - split(plate(*beam, inset=THICKNESS), roof.offset(THICKNESS))
+
+    body -= windows(root, corner, 1, BRACE_WINDOW * opened, fall)
+    body -= windows(knee, nose, 3, BELLY_WINDOWS * opened, fall)
+    body -= windows((reach - PAD / 2, 0), (0.55 * reach, 0), 2, TOP_WINDOWS * opened, fall)
+    for x, y in ((0.55 * reach, -0.46 * HEADROOM), (0.8 * reach, -0.37 * HEADROOM)):
+        body -= Pos(x, y, -WIDTH / 2) * Cylinder(-2 * y * SIDE_WINDOWS * opened, 3 * THICKNESS)
+
+    body -= Pos(end, screws[0]) * Rot(0, 90, 0) * Cylinder(head / 2, 3 * THICKNESS)
     for y in screws:
         axis = Pos(0, y) * Rot(0, 90, 0)
-        body += Pos(THICKNESS / 2, y) * Box(THICKNESS, FOOT, WIDTH)
         body += axis * Cylinder(head / 2, SEAT, align=(Align.CENTER, Align.CENTER, Align.MIN))
         body -= axis * Cylinder(SHANK / 2 + 0.2, 3 * SEAT)
     return body

@@ -9,15 +9,15 @@ from pytest_nurb.task import Dice, vary
 # The powers of each size by which the reference's volume, sag and sway grow, so that every seed
 # is as tight as seed 13. `python -m benchmarks.elasticity fit` finds them.
 POWERS = {
-    "reach": (0.76, 3.16, 2.77),
-    "screw_spacing": (0.11, 0.16, 0.17),
-    "headroom": (0.09, -1.75, 0.12),
-    "setback": (0.02, -0.70, -0.17),
-    "width": (0.85, -0.78, -2.52),
-    "pad": (0.05, -0.07, -0.01),
-    "seat": (0.03, 0.04, -0.01),
-    "thickness": (0.42, -0.41, -0.37),
-    "shank": (-0.05, 0.19, -0.01),
+    "reach": (0.80, 2.90, 2.64),
+    "screw_spacing": (0.09, 0.29, 0.12),
+    "headroom": (0.29, -1.63, -0.14),
+    "setback": (-0.03, -0.36, -0.01),
+    "width": (0.69, -0.86, -2.36),
+    "pad": (0.01, -0.04, -0.05),
+    "seat": (0.02, 0.09, 0.05),
+    "thickness": (0.94, -1.00, -0.90),
+    "shank": (0.17, -0.21, -0.22),
 }
 
 
@@ -39,7 +39,7 @@ class Size:
     nominal_reach: float = 90.0
     sag: float = 0.44
     sway: float = 0.279
-    reference_volume: float = 11735.0
+    reference_volume: float = 10707.0
     """The last three are for the nominal reach. The limits leave room for the solver's error, so
     that the reference would meet them under an exact solver too."""
 

@@ -16,8 +16,8 @@ EDGE = 3.0
 HOLE_SLACK = 0.4
 SOLVER_ERROR = 5
 """In percent. benchmarks/elasticity.py measures it."""
-STEPS = 1.01, 1.06, 1.3, 1.8
-BUDGET = 1.15
+STEPS = 1.01, 1.06, 1.15, 1.8
+BUDGET = 1.25
 REACH_RANGE, SPACING_RANGE = 10.0, 5.0
 
 
@@ -43,7 +43,8 @@ def envelope(part: Part, size: Size) -> Iterator[Verdict]:
     "Two screws run along X, in the middle of the part's width: one {foot*0.5} below the top, and "
     "one `screw_spacing` below that. At each, a Ø{screw.bore} pin passes through the part, and the "
     "Ø{screw.head} ring under the head is solid from the wall out to {seat}. The hole in that ring "
-    f"may be up to {HOLE_SLACK} wider than the pin, and may have a teardrop's 45° tip along Z."
+    f"may be up to {HOLE_SLACK} larger in diameter than the pin, and may have a teardrop's 45° tip "
+    "along Z."
 )
 def screws(part: Part, size: Size) -> Iterator[Verdict]:
     at, screw = Layout(part.box, size), size.screw
@@ -88,7 +89,7 @@ def contact(part: Part, size: Size) -> Iterator[Verdict]:
 @check(
     "Walls, webs and struts are at least {thickness} thick, in this sense: every point of the "
     f"surface is within {EDGE} of the surface of a Ø{{thickness}} ball that lies wholly in the "
-    "material. So corners, and edges that taper at 30° or more, are fine.",
+    "material. So corners, and edges that taper at 30° or more, meet this requirement.",
     needs=[envelope],
 )
 def thickness(part: Part, size: Size) -> Verdict:
