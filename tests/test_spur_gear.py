@@ -18,6 +18,7 @@ from pytest_nurb.geometry import Part, Span, Z
 from pytest_nurb.geometry.regions import to_contours
 from tasks.spur_gear.bending import beams
 from tasks.spur_gear.ideal import Tooth, twist
+from tasks.spur_gear.lightest import lowest
 from tasks.spur_gear.meshing import POSITIONS, Mesh
 from tasks.spur_gear.pair import Pair
 from tasks.spur_gear.task import gear_in, shaft, task
@@ -55,8 +56,14 @@ def teeth_of(size, backlash=0.02, reshape=lambda radii, halves: halves):
     return around(radii, halves, size.teeth) - shapely.union_all(dips)
 
 
-def solid(size, outline, helix=0):
+def solid(size, outline, helix=0, collar=True):
+    """As tall as it may be, with a collar that flares at 45° from the root circle."""
     body = to_contours(outline).extrude(size.room, 8 if helix else 0, helix)
+    root, tip = size.pair.reach - size.clearance, shapely.minimum_bounding_radius(outline)
+    edge = min(root + size.room - size.mate_top - 1, tip - 0.5)
+    under = [(root - 1, size.mate_top - 1), (edge, size.mate_top + edge - root)]
+    if collar:
+        body += g.ring((0, 0), [*under, (edge, size.room), (root - 1, size.room)])
     return body - g.prism(shaft(size, size.slip + 0.05), Z, Span(-1, 99))
 
 
@@ -195,7 +202,14 @@ def test_the_whole_flex_range_can_be_met():
                 pair = size.pair._replace(teeth=teeth, centres=size.standard_centres(teeth) + by)
                 tooth = Tooth.of(pair, size.least_backlash, size.lag)
                 assert tooth.best_contact_ratio(size.land, size.clearance) > size.contact_ratio
-                assert 0 < size.least_height(tooth) < size.room / 1.07
+                assert lowest(size, tooth) < size.room / 1.05
+
+
+def test_bare_teeth_as_tall_as_the_room_fail_with_the_fewest_teeth():
+    probe = PUBLIC.probes[0]
+    size = dataclasses.replace(SIZE, **probe.values)
+    bare = solid(size, teeth_of(size, 0.005), collar=False)
+    assert set(failed(bare, PUBLIC, probe)) == {"strength", "stiffness"}
 
 
 def test_the_largest_wheel_on_the_least_hub_can_be_made_stiff_enough():

@@ -45,21 +45,10 @@ class Tooth(NamedTuple):
         tip = min(blunt, self.pair.headroom - clearance)
         return (math.sqrt(tip**2 - self.pair.base**2) - self.first_contact) / self.pair.base_pitch
 
-    def heights(self, tip: float, load_over_stress: float) -> Points:
-        """How tall it must be at each radius to bear a load at this tip."""
-        arms = (tip - self.radii * np.cos(self.halves)) * (self.radii < tip)
-        widths = (2 * self.radii * np.sin(self.halves)).clip(1e-6)
-        return np.asarray(6 * load_over_stress * arms / widths**2)
-
     def widths(self, cuts: Points) -> Points:
         """Across it, at these distances along its centreline."""
         along, across = self.radii * np.cos(self.halves), self.radii * np.sin(self.halves)
         return np.asarray(2 * np.interp(cuts, along, across))
-
-    def bending(self, tip: float, root: float) -> float:
-        """How far its tip moves if it is 1 tall, for a load equal to the modulus."""
-        cuts = np.linspace(root, tip, _SAMPLES)
-        return float(np.trapezoid(12 * (tip - cuts) ** 2 / self.widths(cuts) ** 3, cuts))
 
     def volume(self, tip: float, heights: Points) -> float:
         """Of all the teeth, from the mate's reach to this tip."""

@@ -1,10 +1,11 @@
-"""The lightest gear, from theory. An instance's limits on give and material come from it.
+"""The lightest gear and the lowest, from theory. Limits on give, material and height follow.
 
 Above the mate, a collar joins its teeth. The collar's underside rises at 45° from the root circle,
 so that it prints. Every part of the gear buys stiffness at one price, in mm³ for each mm of give.
 """
 
 import math
+from bisect import bisect_left
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .size import Size
 
 _THINNEST_EDGE = 1.1
+_SHORTEST_NOSE = 0.8
 _LAYERS = 20
 
 
@@ -26,7 +28,8 @@ class Design(NamedTuple):
 
 
 def lightest(size: "Size") -> Design:
-    gear = _Gear(size)
+    pair = size.pair._replace(teeth=size.broken_teeth, centres=size.broken_centres)
+    gear = _Gear(size, Tooth.of(pair, size.least_backlash, size.lag))
     designs = (
         gear.design(float(top), float(share))
         for top in size.mate_top + _THINNEST_EDGE + np.arange(0.5, size.face, 0.05)
@@ -35,28 +38,30 @@ def lightest(size: "Size") -> Design:
     return min(filter(None, designs), key=lambda each: each.volume + gear.price * each.give)
 
 
+def lowest(size: "Size", tooth: Tooth) -> float:
+    """The least height of a gear with these teeth, the widest collar and no lightening at all."""
+    tops = size.mate_top + _THINNEST_EDGE + np.arange(0, 100, 0.05)
+    return float(tops[bisect_left(tops, True, key=_Gear(size, tooth).can_be)])
+
+
 class _Gear:
-    def __init__(self, size: "Size") -> None:
-        self.size = size
-        self.pair = size.pair._replace(teeth=size.broken_teeth, centres=size.broken_centres)
-        self.tooth = Tooth.of(self.pair, size.least_backlash, size.lag)
+    def __init__(self, size: "Size", tooth: Tooth) -> None:
+        self.size, self.tooth, self.pair = size, tooth, tooth.pair
         self.tip, self.root = self.tooth.tip(size.contact_ratio), self.pair.reach - size.clearance
         self.cuts = np.linspace(self.root, self.tip, 120)
-        self.widths = self.tooth.widths(self.cuts)
+        self.arms, self.widths = self.tip - self.cuts, self.tooth.widths(self.cuts)
         # At this price, a bare tooth is best `stiffening` times as tall as strength asks.
         self.taller = size.stiffening * 6 * size.load / size.stress
         self.price = self.taller**2 * size.modulus * self.pair.teeth / (12 * size.load)
 
     def design(self, top: float, share: float) -> Design | None:
         """With a collar that reaches this share of the way that it could. None if it is weak."""
-        size, arms = self.size, self.tip - self.cuts
+        size = self.size
         edge = self.root + share * (top - size.mate_top - _THINNEST_EDGE)
-        heights = (self.taller * arms / self.widths**2).clip(size.face, top)
+        heights = (self.taller * self.arms / self.widths**2).clip(size.face, top)
         heights[self.cuts <= edge] = top
-        # With no `stiffening`, the slope is exactly as strong as it must be.
-        if (6 * size.load * arms > size.stress * self._stacked(2, heights, edge) + 1e-6).any():
+        if not self._strong(heights, edge):
             return None
-        bending = np.trapezoid(12 * arms**2 / self._stacked(3, heights, edge), self.cuts)
 
         radii = np.linspace(self.root, edge, 50)
         halves = np.interp(radii, self.tooth.radii, self.tooth.halves)
@@ -64,10 +69,25 @@ class _Gear:
         collar = np.trapezoid(gaps * (top - size.mate_top - (radii - self.root)), radii)
         teeth = self.tooth.volume(self.tip, np.interp(self.tooth.radii, self.cuts, heights))
         wheel = self._wheel(top)
-        return Design(
-            float(teeth + collar + wheel.volume),
-            float(size.load * bending / size.modulus + wheel.give),
-        )
+        volume = float(teeth + collar + wheel.volume)
+        return Design(volume, self._bending(heights, edge) + wheel.give)
+
+    def can_be(self, top: float) -> bool:
+        """Whether it is strong and stiff enough when it is this tall all over."""
+        size, heights = self.size, np.full_like(self.cuts, top)
+        edge = min(self.root + top - size.mate_top - _THINNEST_EDGE, self.tip - _SHORTEST_NOSE)
+        radii = np.linspace(size.hub_radius, self.root, 100)
+        twisted = size.load / size.shear_modulus * twist(self.tip, radii, min(top, size.hub_length))
+        return self._strong(heights, edge) and self._bending(heights, edge) + twisted <= size.give
+
+    def _strong(self, heights: Points, edge: float) -> bool:
+        # With no `stiffening`, the slope is exactly as strong as it must be.
+        borne = self.size.stress * self._stacked(2, heights, edge) + 1e-6
+        return bool((6 * self.size.load * self.arms <= borne).all())
+
+    def _bending(self, heights: Points, edge: float) -> float:
+        rates = 12 * self.arms**2 / self._stacked(3, heights, edge)
+        return self.size.load / self.size.modulus * float(np.trapezoid(rates, self.cuts))
 
     def _stacked(self, power: int, heights: Points, edge: float) -> Points:
         """The integral over each cut's height of a power of its width."""

@@ -4,18 +4,16 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from pytest_nurb.task import Dice, Probe, vary
 
-from .ideal import Tooth, twist
-from .lightest import Design, lightest
+from .ideal import Tooth
+from .lightest import Design, lightest, lowest
 from .pair import Pair
 
 # What the hardest size in the flex range leaves to spare.
 _SPARE_LAG = 0.007
 _SPARE_CONTACT = 0.02
-_SPARE_HEIGHT = 1.08
+_SPARE_HEIGHT = 1.06
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,7 @@ class Size:
     def room(self) -> float:
         """The fewest teeth bend most. The most teeth leave the wheel to twist most."""
         ends = (-self.flex_range, self.flex_range)
-        tallest = max(self.least_height(t) for more in ends for t in self._at_extreme_centres(more))
+        tallest = max(lowest(self, t) for more in ends for t in self._at_extreme_centres(more))
         return math.ceil(10 * max(_SPARE_HEIGHT * tallest, self.hub_length + 1)) / 10
 
     @property
@@ -105,14 +103,6 @@ class Size:
     @property
     def reference_volume(self) -> float:
         return self._lightest.volume
-
-    def least_height(self, tooth: Tooth) -> float:
-        """Of a gear with these teeth that has no collar and is not lightened at all."""
-        tip, root = tooth.tip(self.contact_ratio), tooth.pair.reach - self.clearance
-        radii = np.linspace(self.hub_radius, root, 100)
-        left = self.give - self.load / self.shear_modulus * twist(tip, radii, self.hub_length)
-        stiff = self.load / self.modulus * tooth.bending(tip, root) / left
-        return max(stiff, float(tooth.heights(tip, self.load / self.stress).max()))
 
     @cached_property
     def _lightest(self) -> Design:

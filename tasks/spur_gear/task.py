@@ -321,7 +321,7 @@ task = Task(
     checks=[
         *(bore, hub, tooth_count, height, turns, backlash, contact, contact_ratio),
         *(clearance, tip_land, strength, stiffness, rim, web),
-        *(replace(step, weight=3) for step in material_steps((1.02, 1.1, 1.5), needs=SOUND)),
+        *(replace(step, weight=3) for step in material_steps((1.02, 1.06, 1.2), needs=SOUND)),
     ],
     probes=probes,
     flex="The part will be rebuilt for other ratios, with `teeth` up to {flex_range} more or fewer "
