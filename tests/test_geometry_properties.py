@@ -12,6 +12,7 @@ from pytest_nurb import geometry as g
 from pytest_nurb.geometry.regions import disc, grow, rectangle, thick
 from pytest_nurb.geometry.slices import Slices
 from pytest_nurb.task import Measurements
+from tasks.bit_block.rings import Ring, surely
 from tests.variations import TASKS, public
 
 seeded = settings(
@@ -116,3 +117,26 @@ def test_a_slice_that_is_not_cut_is_the_one_that_a_cut_would_give(lump, axis):
     slices = Slices(part, axis, 1.0)
     for station, section in zip(slices.stations, slices.sections, strict=True):
         assert (section ^ thick(part.section(axis, station), 1.0)).area < 1e-3
+
+
+@settings(seeded, max_examples=4 * seeded.max_examples)
+@given(
+    lump=lumps(),
+    scale=st.sampled_from([0.003, 0.02, 0.2]),
+    place=st.tuples(st.floats(2.8, 4.4), st.floats(0, 360), st.floats(-2.3, 0.2)),
+    added=st.booleans(),
+)
+def test_the_quick_proof_on_rings_never_passes_what_a_boolean_fails(lump, scale, place, added):
+    body = g.ring((0, 0), [(3, -4), (6, -4), (6, 0), (3.8, 0), (3, -0.8)])
+    rings = {
+        False: Ring((0, 0), [(3.03, -0.71), (3.74, 0), (3.03, 0)]),
+        True: Ring((0, 0), [(3.03, -0.83), (3.8, -0.06), (4, -0.06), (4, -2), (3.03, -2)]),
+    }
+    radius, angle, height = place
+    lump = lump.scale((scale,) * 3).translate((radius, 0, height)).rotate((0, 0, angle))
+    sound, part = g.Part(body), g.Part(body + lump if added else body - lump)
+    for solid, ring in rings.items():
+        assert surely(sound, [ring], solid)
+        assert not surely(sound, [ring], not solid)
+        exact = (part.fills if solid else part.clear_of)(g.ring(*ring), "the ring")
+        assert exact.holds or not surely(part, [ring], solid)

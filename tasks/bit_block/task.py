@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import DOWN, PLAY, UP, Part, Span, Verdict, X, Y, Z
+from pytest_nurb.geometry import DOWN, HOLDS, PLAY, UP, Part, Span, Verdict, X, Y, Z
 from pytest_nurb.task import Dice, Probe, Task, check, vary
 
 
@@ -110,21 +110,26 @@ def pocket_floors(part: Part, size: Size) -> Iterator[Verdict]:
 
 @check("Every pocket's mouth has a {chamfer} × 45° chamfer.", needs=[pocket_floors])
 def mouth_chamfers(part: Part, size: Size) -> Iterator[Verdict]:
-    def mouth(pocket: g.Hole, chamfer: float, solid: bool) -> g.Gauge:
+    from .rings import Ring, surely
+
+    def mouth(pocket: g.Hole, chamfer: float, solid: bool) -> Ring:
         """The ring of air that a chamfer cuts, or the ring of material that it leaves."""
         wall, cut = pocket.diameter / 2 + PLAY / 2, pocket.diameter / 2 + chamfer
         slope = [(wall, part.top - (cut - wall)), (cut, part.top)]
         if not solid:
-            return g.ring(pocket.centre, [*slope, (wall, part.top)])
+            return Ring(pocket.centre, [*slope, (wall, part.top)])
         edge, low, high = (pocket.diameter + size.web) / 2, part.top - size.web, part.top - PLAY
         outline = [slope[0], (cut - PLAY, high), (edge, high), (edge, low), (wall, low)]
-        return g.ring(pocket.centre, outline)
+        return Ring(pocket.centre, outline)
 
     found = pockets(part, size)
-    air = g.union(mouth(pocket, size.chamfer - PLAY, solid=False) for pocket in found)
-    yield part.clear_of(air, "a mouth's chamfer")
-    beside = g.union(mouth(pocket, size.chamfer + PLAY, solid=True) for pocket in found)
-    yield part.fills(beside, "beside a mouth's chamfer")
+    air = [mouth(pocket, size.chamfer - PLAY, solid=False) for pocket in found]
+    if not surely(part, air, solid=False):
+        yield part.clear_of(g.union(g.ring(*ring) for ring in air), "a mouth's chamfer")
+    beside = [mouth(pocket, size.chamfer + PLAY, solid=True) for pocket in found]
+    if not surely(part, beside, solid=True):
+        yield part.fills(g.union(g.ring(*ring) for ring in beside), "beside a mouth's chamfer")
+    yield HOLDS
 
 
 @check("The top's outer perimeter has a {chamfer} × 45° chamfer all the way round.")
