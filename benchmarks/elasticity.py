@@ -127,7 +127,7 @@ def details() -> None:
     """The worst case: features smaller than a cell, against cells a quarter of the size."""
     web = shapely.box(0, 0, 30, 9)
     places = np.arange(1.5, 30, 3)
-    cuts = {
+    cuts: dict[str, list[Region]] = {
         "Ø1.5 holes, 3 apart": [g.disc((x, y), 1.5) for x in places for y in places[:3]],
         "Slots 1 wide and 1 deep, 3 apart": [shapely.box(x - 0.5, 8, x + 0.5, 9) for x in places],
     }

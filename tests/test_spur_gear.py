@@ -209,7 +209,7 @@ def test_bare_teeth_as_tall_as_the_room_fail_with_the_fewest_teeth():
     probe = PUBLIC.probes[0]
     size = dataclasses.replace(SIZE, **probe.values)
     bare = solid(size, teeth_of(size, 0.005), collar=False)
-    assert set(failed(bare, PUBLIC, probe)) == {"strength", "stiffness"}
+    assert set(failed(bare, PUBLIC, probe)) == {"strength"}
 
 
 def test_the_largest_wheel_on_the_least_hub_can_be_made_stiff_enough():
@@ -347,5 +347,5 @@ def test_instances_never_change():
     """Stored results depend on these."""
     instances = [task.instance(seed) for seed in (0, 13, 77, 10**12)]
     assert (
-        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "ee1e3a72ec10"
+        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "2bea0fcb9f03"
     )

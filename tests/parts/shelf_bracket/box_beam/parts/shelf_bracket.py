@@ -1,3 +1,4 @@
+from itertools import pairwise
 from math import hypot, sqrt
 
 from nurb import *
@@ -66,8 +67,8 @@ def shelf_bracket(reach=90.0, screw_spacing=46.0, draft=False):
         (end, -14.2),
     ]
     body = _slab([(0, 0), *belly, (end, 0)])
-    inner = [_inset(p, q, WALL) for p, q in zip(belly, belly[1:])]
-    knees = [_meet(a, b) for a, b in zip(inner, inner[1:])]
+    inner = [_inset(p, q, WALL) for p, q in pairwise(belly)]
+    knees = [_meet(a, b) for a, b in pairwise(inner)]
     back = _at(inner[0], WALL)
     stop = end - 1.6
     cavity = _slab([(WALL, -WALL), back, *knees, _at(inner[-1], stop), (stop, -WALL)])
@@ -78,13 +79,23 @@ def shelf_bracket(reach=90.0, screw_spacing=46.0, draft=False):
 
     sill = -CABINET + WALL + keel
     window = _slab(
-        [(WALL, chord_y(WALL)), back, _meet(inner[0], (0, sill)), (CABINET, sill), (29, chord_y(29))]
+        [
+            (WALL, chord_y(WALL)),
+            back,
+            _meet(inner[0], (0, sill)),
+            (CABINET, sill),
+            (29, chord_y(29)),
+        ]
     )
     cavity &= Box(4 * reach, 4 * reach, WIDTH - 2 * WALL)
     # 45 degree chords in both top corners, where sag and sway both want material.
     for s in (1, -1):
         z = s * (half - WALL)
-        corner = [(0, -WALL + 1, z + s), (0, -WALL - chord - 1, z + s), (0, -WALL + 1, z - s * (chord + 1))]
+        corner = [
+            (0, -WALL + 1, z + s),
+            (0, -WALL - chord - 1, z + s),
+            (0, -WALL + 1, z - s * (chord + 1)),
+        ]
         apex = ((stop - 4) * (chord + 2) / chord, -WALL + 1, z + s)
         faces = [corner] + [[corner[i], corner[(i + 1) % 3], apex] for i in range(3)]
         cavity -= Solid(Shell([Face(Wire.make_polygon(f)) for f in faces])).fix()
@@ -131,7 +142,14 @@ def shelf_bracket(reach=90.0, screw_spacing=46.0, draft=False):
 
     # The upper screw is driven through the beam's nose; 45 degree roof.
     y, d = screws[0], HEAD * sqrt(2)
-    path = [(HEAD, d - HEAD), (0, d), (-HEAD, d - HEAD), (-HEAD, HEAD - d), (0, -d), (HEAD, HEAD - d)]
+    path = [
+        (HEAD, d - HEAD),
+        (0, d),
+        (-HEAD, d - HEAD),
+        (-HEAD, HEAD - d),
+        (0, -d),
+        (HEAD, HEAD - d),
+    ]
     body -= _prism([(CABINET, y + a, z) for a, z in path], (reach, 0, 0))
     # No polish: a 1mm chamfer would cut the feet, the pads and the 1.4 walls.
     return body.solids()[0] if len(body.solids()) == 1 else body

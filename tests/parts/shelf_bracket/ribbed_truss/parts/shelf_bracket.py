@@ -98,31 +98,40 @@ def shelf_bracket(reach=95.5, screw_spacing=46.3, draft=False):
 
     heel = (WEB, lower[1] + (corner[1] - lower[1]) * WEB / CABINET_X)
     bottom = -screw_spacing - FOOT
-    body = _prism([root, (0, bottom), (WEB, bottom), heel, corner, knee, tip,
-                   (end, tip[1]), (end, 0)])
+    body = _prism(
+        [root, (0, bottom), (WEB, bottom), heel, corner, knee, tip, (end, tip[1]), (end, 0)]
+    )
 
-    body -= _cell([
-        (top, root, WEB, (2.2 + extra, 5.8 + extra)),
-        (root, upper, WEB, None),
-        (upper, hub, WEB, (1.6, 2.9 + extra)),
-        (hub, top, BRACE / 2, None),
-    ])
-    body -= _cell([
-        (top, hub, BRACE / 2, None),
-        (corner, knee, WEB, (2.3, 1.0)),
-        (knee, top, WEB / 2, None),
-    ])
-    body -= _cell([
-        ((end, 0), top, WEB, None),
-        (top, knee, WEB / 2, None),
-        (knee, tip, BRACE, None),
-    ])
+    body -= _cell(
+        [
+            (top, root, WEB, (2.2 + extra, 5.8 + extra)),
+            (root, upper, WEB, None),
+            (upper, hub, WEB, (1.6, 2.9 + extra)),
+            (hub, top, BRACE / 2, None),
+        ]
+    )
+    body -= _cell(
+        [
+            (top, hub, BRACE / 2, None),
+            (corner, knee, WEB, (2.3, 1.0)),
+            (knee, top, WEB / 2, None),
+        ]
+    )
+    body -= _cell(
+        [
+            ((end, 0), top, WEB, None),
+            (top, knee, WEB / 2, None),
+            (knee, tip, BRACE, None),
+        ]
+    )
     # Open to the wall between the feet.
-    body -= _cell([
-        (hub, upper, 0, None),
-        (lower, corner, strut, None),
-        ((0, -screw_spacing), (1, -screw_spacing), 0, None),
-    ])
+    body -= _cell(
+        [
+            (hub, upper, 0, None),
+            (lower, corner, strut, None),
+            ((0, -screw_spacing), (1, -screw_spacing), 0, None),
+        ]
+    )
 
     # The long diagonal is lightly loaded, so it gets a diamond window below the driver's.
     along = (Vector(*top) - Vector(*hub)).normalized()
@@ -132,7 +141,11 @@ def shelf_bracket(reach=95.5, screw_spacing=46.3, draft=False):
     body -= Solid.extrude(Face(Wire.make_polygon(diamond)), across * 2)
 
     # Square off the feather edges that the driver's path would leave on each web.
-    for a, b, wall, offset in ((hub, top, BRACE, 0), (knee, top, WEB, 0), (knee, tip, BRACE, BRACE / 2)):
+    for a, b, wall, offset in (
+        (hub, top, BRACE, 0),
+        (knee, top, WEB, 0),
+        (knee, tip, BRACE, BRACE / 2),
+    ):
         along, across = (Vector(*b) - Vector(*a)).normalized(), _normal(a, b)
         origin = Vector(*a, WIDTH / 2) + across * offset
         for way in (-1, 1):
@@ -140,11 +153,16 @@ def shelf_bracket(reach=95.5, screw_spacing=46.3, draft=False):
             start = origin + along * ((edge - origin.Y) / along.Y)
             point = (0, screws[0] + way * PATH * 1.43 / 1.02, WIDTH / 2)
             half = across * (wall / 2 + 0.1)
-            body -= _trim([
-                (start, along * -way), (start - along * way * 4, along * way),
-                (start - half, across), (start + half, -across),
-                (point, (0, -1.02 * way, 1)), (point, (0, -1.02 * way, -1)),
-            ])
+            body -= _trim(
+                [
+                    (start, along * -way),
+                    (start - along * way * 4, along * way),
+                    (start - half, across),
+                    (start + half, -across),
+                    (point, (0, -1.02 * way, 1)),
+                    (point, (0, -1.02 * way, -1)),
+                ]
+            )
 
     for y in screws:
         body += _hexagon(y, PATH, 0, SEAT)
