@@ -158,7 +158,8 @@ task: Task[Any] = Task(
     suite="hard",
     brief="Design a desk cradle for a hand-held remote control. Nobody has measured it: you have "
     f"only a phone scan, `{SCAN}`, in mm. The cradle is judged against the remote's true "
-    "surface, which you do not have. Its shape is yours to choose; use little material.\n\n"
+    "surface, which you do not have. Its shape is yours to choose; use little material. Its true "
+    "volume counts: on large spline faces, the kernel's `volume` can be 10% off or more.\n\n"
     "The remote has one flat face, with two round buttons of different sizes standing 2 proud of "
     "it. The rest is one smooth, sculpted surface with no symmetry, and with hollows for the "
     "fingers in its flanks. It is widest some way below the face, along a line that is not level. "
