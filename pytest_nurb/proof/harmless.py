@@ -6,9 +6,10 @@ from pytest_nurb.proof.case import Case
 from pytest_nurb.proof.change import Change
 from pytest_nurb.task import Dice, Instance
 
+# The conversion can leave a face invalid. `fix` mends that, and does nothing to a valid solid.
 AS_NURBS = """
 from OCP.BRepBuilderAPI import BRepBuilderAPI_NurbsConvert
-body = Compound.cast(BRepBuilderAPI_NurbsConvert(body.wrapped, True).Shape())
+body = Compound.cast(BRepBuilderAPI_NurbsConvert(body.wrapped, True).Shape()).fix()
 """
 # The kernel's own fuse, because build123d's would merge the faces again.
 SPLIT_FACES = """
