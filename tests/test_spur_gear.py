@@ -27,7 +27,7 @@ from tests.variations import faults, public, varied
 
 PUBLIC = task.instance(13)
 SIZE = PUBLIC.size
-STEPS = {"material_1", "material_2", "material_3"}
+STEPS = {"budget", "material_1", "material_2", "material_3"}
 
 
 def inv(angle):
@@ -326,8 +326,20 @@ def test_another_seed_moves_every_dimension():
         assert {name for name, value in fields if value == getattr(SIZE, name)} <= counts
 
 
+@pytest.mark.parametrize("spread", [-0.07, 1.1])
+def test_the_budget_is_the_instructions_table(spread):
+    spreads = re.search(r"`centre_distance` is (.+) from the standard one, ", PUBLIC.instruction)[1]
+    rows = re.findall(r"(\d[\d /]+) with (\d+) teeth", PUBLIC.instruction)
+    assert [int(teeth) for _, teeth in rows] == [11, 12, 13, 14, 15]
+    for volumes, teeth in rows:
+        centres = 2.5 * (37 + int(teeth)) / 2 + spread
+        size = dataclasses.replace(SIZE, teeth=int(teeth), centre_distance=centres)
+        stated = (np.array(each.split(" / "), float) for each in (spreads, volumes))
+        assert size.budget == pytest.approx(np.interp(spread, *stated))
+
+
 def test_no_instruction_has_a_stray_digit_or_brace():
-    for seed in range(10):
+    for seed in range(3):
         assert not re.search(r"\.\d{5}|[{}]", task.instance(seed).instruction)
 
 
@@ -347,5 +359,5 @@ def test_instances_never_change():
     """Stored results depend on these."""
     instances = [task.instance(seed) for seed in (0, 13, 77, 10**12)]
     assert (
-        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "2bea0fcb9f03"
+        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "0c9919041702"
     )

@@ -6,6 +6,8 @@ so that it prints. Every part of the gear buys stiffness at one price, in mm³ f
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 _THINNEST_EDGE = 1.1
 _SHORTEST_NOSE = 0.8
 _LAYERS = 20
+_TALLER = 1.03
 
 
 class Design(NamedTuple):
@@ -30,12 +33,8 @@ class Design(NamedTuple):
 def lightest(size: "Size") -> Design:
     pair = size.pair._replace(teeth=size.broken_teeth, centres=size.broken_centres)
     gear = _Gear(size, Tooth.of(pair, size.least_backlash, size.lag))
-    designs = (
-        gear.design(float(top), float(share))
-        for top in size.mate_top + _THINNEST_EDGE + np.arange(0.5, size.face, 0.05)
-        for share in (0.7, 0.85, 1)
-    )
-    return min(filter(None, designs), key=lambda each: each.volume + gear.price * each.give)
+    tops = size.mate_top + _THINNEST_EDGE + np.arange(1, size.face, 0.05)
+    return gear.cheapest(tops.tolist(), (0.7, 0.85, 1))
 
 
 def lowest(size: "Size", tooth: Tooth) -> float:
@@ -44,20 +43,47 @@ def lowest(size: "Size", tooth: Tooth) -> float:
     return float(tops[bisect_left(tops, True, key=_Gear(size, tooth).can_be)])
 
 
+def least_volume(size: "Size", tooth: Tooth) -> float:
+    """Of a gear with these teeth within the limits on give and height, which are already set."""
+    every = np.arange(size.mate_top + _THINNEST_EDGE, size.room, 0.02)
+    gear = _Gear(size, tooth)
+    first = every[bisect_left(every, True, key=lambda top: bool(gear.design(top, 1)))]
+    # Real flanks are a little thinner than the fullest, which matters where strength decides.
+    first = max(_TALLER * first, every[0] + 1)
+    tops = np.unique((first + np.array([0, 0.2, 0.5, 0.9, 1.4, 2, 3])).clip(max=size.room)).tolist()
+    bounds = []
+
+    def stiff_enough(urge: float) -> bool:
+        gear = _Gear(size, tooth, urge)
+        best = gear.cheapest(tops, (0.8, 1))
+        # Each price gives a lower bound, and the price that just meets the limit gives the best.
+        bounds.append(best.volume + gear.price * (best.give - size.give))
+        return best.give <= size.give
+
+    bisect_left(np.geomspace(0.4, 4, 31), True, key=stiff_enough)
+    return max(bounds)
+
+
 class _Gear:
-    def __init__(self, size: "Size", tooth: Tooth) -> None:
+    def __init__(self, size: "Size", tooth: Tooth, urge: float = 1.0) -> None:
         self.size, self.tooth, self.pair = size, tooth, tooth.pair
         self.tip, self.root = self.tooth.tip(size.contact_ratio), self.pair.reach - size.clearance
         self.cuts = np.linspace(self.root, self.tip, 120)
         self.arms, self.widths = self.tip - self.cuts, self.tooth.widths(self.cuts)
         # At this price, a bare tooth is best `stiffening` times as tall as strength asks.
-        self.taller = size.stiffening * 6 * size.load / size.stress
-        self.price = self.taller**2 * size.modulus * self.pair.teeth / (12 * size.load)
+        taller = urge * size.stiffening * 6 * size.load / size.stress
+        self.price = taller**2 * size.modulus * self.pair.teeth / (12 * size.load)
+        self.taller = max(taller, 6 * size.load / size.stress)
+
+    def cheapest(self, tops: Iterable[float], shares: Iterable[float]) -> Design:
+        designs = (self.design(top, share) for top, share in product(tops, shares))
+        return min(filter(None, designs), key=lambda each: each.volume + self.price * each.give)
 
     def design(self, top: float, share: float) -> Design | None:
         """With a collar that reaches this share of the way that it could. None if it is weak."""
         size = self.size
         edge = self.root + share * (top - size.mate_top - _THINNEST_EDGE)
+        edge = min(edge, self.tip - _SHORTEST_NOSE)
         heights = (self.taller * self.arms / self.widths**2).clip(size.face, top)
         heights[self.cuts <= edge] = top
         if not self._strong(heights, edge):

@@ -1,19 +1,23 @@
 """The numbers of one instance, and those that follow from them."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from pytest_nurb.task import Dice, Probe, vary
 
 from .ideal import Tooth
-from .lightest import Design, lightest, lowest
+from .lightest import Design, least_volume, lightest, lowest
 from .pair import Pair
 
 # What the hardest size in the flex range leaves to spare.
 _SPARE_LAG = 0.007
 _SPARE_CONTACT = 0.02
 _SPARE_HEIGHT = 1.06
+_SPARE_VOLUME = 1.02
 
 
 @dataclass(frozen=True)
@@ -104,16 +108,42 @@ class Size:
     def reference_volume(self) -> float:
         return self._lightest.volume
 
+    @property
+    def spreads(self) -> list[float]:
+        """From the standard centres. Five, because the least volume dips between the ends."""
+        return [round(each, 2) for each in np.linspace(-self.closer, self.further, 5).tolist()]
+
+    @property
+    def budget(self) -> float:
+        spread = self.centre_distance - self.standard_centres(self.teeth)
+        after = min(max(bisect_left(self.spreads, spread), 1), len(self.spreads) - 1)
+        ends = self.spreads[after - 1 : after + 1]
+        return float(np.interp(spread, ends, [self._budget(self.teeth, each) for each in ends]))
+
+    @cached_property
+    def budgets(self) -> str:
+        counts = range(self.broken_teeth - self.flex_range, self.broken_teeth + self.flex_range + 1)
+        rows = ((n, " / ".join(str(self._budget(n, by)) for by in self.spreads)) for n in counts)
+        return "; ".join(f"{volumes} with {teeth} teeth" for teeth, volumes in rows)
+
+    @property
+    def budgets_at(self) -> str:
+        return " / ".join(f"{spread:+g}" for spread in self.spreads)
+
+    def _budget(self, teeth: int, spread: float) -> int:
+        return 10 * math.ceil(_SPARE_VOLUME * least_volume(self, self._tooth(teeth, spread)) / 10)
+
     @cached_property
     def _lightest(self) -> Design:
         return lightest(self)
 
     def _at_extreme_centres(self, more: int) -> list[Tooth]:
         """Few teeth are undercut at the closest centres, and pointed at the furthest."""
-        teeth = self.broken_teeth + more
-        centres = (self.standard_centres(teeth) + by for by in (-self.closer, self.further))
-        pairs = (self.pair._replace(teeth=teeth, centres=each) for each in centres)
-        return [Tooth.of(pair, self.least_backlash, self.lag - _SPARE_LAG) for pair in pairs]
+        return [self._tooth(self.broken_teeth + more, by) for by in (-self.closer, self.further)]
+
+    def _tooth(self, teeth: int, spread: float) -> Tooth:
+        pair = self.pair._replace(teeth=teeth, centres=self.standard_centres(teeth) + spread)
+        return Tooth.of(pair, self.least_backlash, self.lag - _SPARE_LAG)
 
 
 def adjust(size: Size, dice: Dice) -> Size:

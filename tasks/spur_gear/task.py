@@ -283,6 +283,18 @@ def apart(play: float) -> str:
 
 SOUND = [hub, height, backlash, contact_ratio, clearance, tip_land, strength, stiffness, rim, web]
 
+
+@check(
+    "At every size, the volume is within a budget. Where `centre_distance` is {budgets_at} from "
+    "the standard one, that is, in mm³: {budgets}. It is linear in between.",
+    needs=SOUND,
+)
+def budget(part: Part, size: Size) -> Verdict:
+    if part.volume <= (limit := size.budget) + 0.5:
+        return HOLDS
+    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+
+
 task = Task(
     name="spur_gear",
     kind="function",
@@ -320,8 +332,8 @@ task = Task(
     parameters=["teeth", "centre_distance"],
     checks=[
         *(bore, hub, tooth_count, height, turns, backlash, contact, contact_ratio),
-        *(clearance, tip_land, strength, stiffness, rim, web),
-        *(replace(step, weight=3) for step in material_steps((1.02, 1.06, 1.2), needs=SOUND)),
+        *(clearance, tip_land, strength, stiffness, rim, web, budget),
+        *(replace(step, weight=3) for step in material_steps((1.015, 1.06, 1.2), needs=SOUND)),
     ],
     probes=probes,
     flex="The part will be rebuilt for other ratios, with `teeth` up to {flex_range} more or fewer "
