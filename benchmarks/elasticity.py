@@ -4,11 +4,8 @@ Run it from the top of the repository, as `python -m benchmarks.elasticity`.
 """
 
 import contextlib
-import csv
 import dataclasses
 import math
-import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -18,17 +15,13 @@ import shapely
 import typer
 from tabulate import tabulate
 
+from benchmarks.hard_parts import builder, stored
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import BACK, FRONT, Axis, Part, Region, Span, X, Y, Z
 from pytest_nurb.geometry.brep import read_solid, to_part
-from pytest_nurb.grading.building import Recipe, build, nurb_launch
-from pytest_nurb.grading.candidate import Candidate
-from pytest_nurb.runtime.protocol import Limits
-from pytest_nurb.runtime.server import Server
-from pytest_nurb.task import Instance
+from pytest_nurb.task import Instance, Probe
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import write_files
 from tasks.shelf_bracket.elasticity import Patch, compliance
 from tasks.shelf_bracket.grid import planes
 from tasks.shelf_bracket.layout import CELL, POISSON, deflections
@@ -36,7 +29,6 @@ from tasks.shelf_bracket.size import POWERS, Size, adjust
 from tasks.shelf_bracket.task import BUDGET, REACH_RANGE, SPACING_RANGE, STEPS
 
 TASK = find_task("shelf_bracket")
-_STORED = Path(__file__).parents[1] / "tests" / "parts"
 _LENGTH = 90.0
 _SHEAR = 1 / (2 * (1 + POISSON))
 
@@ -94,24 +86,11 @@ def beams() -> list[Beam]:
 
 @contextlib.contextmanager
 def _builder() -> Iterator[Callable[..., Part]]:
-    server = Server("nurb", nurb_launch)
-
     def built(instance: Instance, project: Path | None = None, **values: float) -> Part:
-        with tempfile.TemporaryDirectory() as folder:
-            write_files(Path(folder), {**instance.fixture, **instance.solution()})
-            candidate = Candidate(instance, project or Path(folder))
-            brep = build(server, Limits(), candidate, Recipe(values, candidate.measurements)).brep
-        return to_part(read_solid(brep))
+        return to_part(read_solid(brep_of(instance, project, Probe(**values))))
 
-    with contextlib.closing(server):
+    with builder() as brep_of:
         yield built
-
-
-def _stored() -> Iterator[tuple[str, Instance, Path | None]]:
-    yield "reference", TASK.instance(PUBLIC_SEED), None
-    with (_STORED / f"{TASK.name}.tsv").open(encoding="utf-8") as index:
-        for row in csv.DictReader(index, delimiter="\t"):
-            yield row["name"], TASK.instance(int(row["seed"])), _STORED / TASK.name / row["name"]
 
 
 @app.command()
@@ -143,7 +122,7 @@ def refine(finest: Annotated[float, typer.Option(help="The last cells' scale.")]
     """Sag and sway of the reference and each stored part: on other cells, moved, and mirrored."""
     rows = []
     with _builder() as built:
-        for name, instance, project in _stored():
+        for name, instance, project in stored(TASK):
             part, size = built(instance, project), instance.size
             graded = np.array(deflections(part, size))
             moved = Part(part.body.mirror((0, 0, 1)).translate((-713.37, 91.1, -48.25)))
@@ -152,20 +131,6 @@ def refine(finest: Annotated[float, typer.Option(help="The last cells' scale.")]
             said = [f"{sag:+.2%}, {sway:+.2%}" for sag, sway in changes]
             rows.append([name, "{:.4f}, {:.4f}".format(*graded), *said])
     print(tabulate(rows, ["", "sag, sway", "cells × 2", f"cells × {finest}", "moved, mirrored"]))
-
-
-@app.command()
-def speed() -> None:
-    """CPU seconds of a whole grade's checks, with faceting and probes, but no build."""
-    rows = []
-    with _builder() as built:
-        for name, instance, project in _stored():
-            started = time.process_time()
-            for probe in (None, *instance.probes):
-                part = built(instance, project, **(probe.values if probe else {}))
-                list(instance.judge(part, instance.measurements, probe))
-            rows.append([name, time.process_time() - started])
-    print(tabulate(rows, ["", "CPU s"], floatfmt=".1f"))
 
 
 def _corner(seed: int) -> Instance:

@@ -1,0 +1,85 @@
+"""What the hard tasks' references and stored parts cost to build and to check.
+
+Run it from the top of the repository, as `python -m benchmarks.hard_parts`. It exits with 1 if the
+checks on any part take too long.
+"""
+
+import contextlib
+import csv
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+from tabulate import tabulate
+
+from pytest_nurb.geometry.brep import read_solid, to_part
+from pytest_nurb.grading.building import Recipe, build, nurb_launch
+from pytest_nurb.grading.candidate import Candidate
+from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.runtime.server import Server
+from pytest_nurb.task import Instance, Probe, Task
+from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.discovery import select_tasks
+from pytest_nurb.trial.workspace import write_files
+
+_STORED = Path(__file__).parents[1] / "tests" / "parts"
+_MOST_CPU_S = 20
+
+Builder = Callable[[Instance, Path | None, Probe | None], bytes]
+
+
+@contextlib.contextmanager
+def builder() -> Iterator[Builder]:
+    """Gives the BREP of a project, or else of the reference."""
+    server = Server("nurb", nurb_launch)
+
+    def built(instance: Instance, project: Path | None, probe: Probe | None) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            write_files(Path(folder), {**instance.fixture, **instance.solution()})
+            candidate = Candidate(instance, project or Path(folder))
+            recipe = Recipe.at(instance, candidate, probe.values if probe else {})
+            return build(server, Limits(), candidate, recipe).brep
+
+    with contextlib.closing(server):
+        yield built
+
+
+def stored(task: Task[Any]) -> Iterator[tuple[str, Instance, Path | None]]:
+    yield "reference", task.instance(PUBLIC_SEED), None
+    with (_STORED / f"{task.name}.tsv").open(encoding="utf-8") as index:
+        for row in csv.DictReader(index, delimiter="\t"):
+            yield row["name"], task.instance(int(row["seed"])), _STORED / task.name / row["name"]
+
+
+def _costs(built: Builder, instance: Instance, project: Path | None) -> tuple[float, float, float]:
+    """The checks of a whole grade, with faceting and probes. Then its longest and largest build."""
+    checks, builds, sizes = 0.0, [], []
+    for probe in (None, *instance.probes):
+        started = time.perf_counter()
+        brep = built(instance, project, probe)
+        builds.append(time.perf_counter() - started)
+        sizes.append(len(brep) / 1e6)
+        started = time.process_time()
+        list(instance.judge(to_part(read_solid(brep)), instance.measurements, probe))
+        checks += time.process_time() - started
+    return checks, max(builds), max(sizes)
+
+
+def main() -> None:
+    with builder() as built:
+        tasks = select_tasks([], "hard")
+        built(tasks[0].instance(PUBLIC_SEED), None, None)  # only to load the kernel
+        rows = [
+            (task.name, name, *_costs(built, instance, project))
+            for task in tasks
+            for name, instance, project in stored(task)
+        ]
+    typer.echo(tabulate(rows, ["", "", "checks, CPU s", "build, s", "BREP, MB"], floatfmt=".1f"))
+    raise typer.Exit(any(row[2] >= _MOST_CPU_S for row in rows))
+
+
+if __name__ == "__main__":
+    typer.run(main)
