@@ -7,7 +7,8 @@ import numpy as np
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import CHORD, Point
 
-_ROUNDS = 5
+# Halving an edge makes new ones that may stray too. Trimmed spline faces have needed up to 14.
+_ROUNDS = 20
 _NEXT = [1, 2, 0]
 
 
