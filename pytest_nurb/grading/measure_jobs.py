@@ -45,11 +45,11 @@ def read(brep: bytes) -> bytes:
 
 
 def main() -> None:
+    _one_thread()
     for folder in BUILTIN.iterdir():
         with contextlib.suppress(BadInput):
             find_task(folder.name)
     polish_planes()
-    _one_thread()
     serve({"measure": measure, "read": read}, _warm_up)
 
 

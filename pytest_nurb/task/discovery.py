@@ -96,10 +96,12 @@ def _load(module_name: str, locator: str, attribute: str | None) -> Task[Any]:
         task = getattr(module, attribute or "task", None)
         if not isinstance(task, Task):
             raise TypeError("it must define `task = Task(...)`")
-        _ = task.instance(PUBLIC_SEED).instruction
+        folder = Path(module.__file__ or "").resolve().parent
+        # Ours are tested, and some take a second to work out the limits that they state.
+        if not (builtin := folder.parent == BUILTIN.resolve()):
+            _ = task.instance(PUBLIC_SEED).instruction
     except Exception as error:  # an author's code can raise anything
         raise BadInput(f"cannot load task {locator}: {type(error).__name__}: {error}") from error
-    folder = Path(module.__file__ or "").resolve().parent
     # A task from elsewhere never joins the core suite, whose mean must stay comparable.
-    suite = "custom" if task.suite == "core" and folder.parent != BUILTIN.resolve() else task.suite
+    suite = "custom" if task.suite == "core" and not builtin else task.suite
     return replace(task, folder=folder, locator=locator, suite=suite)
