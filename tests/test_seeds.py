@@ -1,5 +1,6 @@
 """Instances: stable, varied, solvable, and no use to a memorised part. `--sweep N` widens it."""
 
+import contextlib
 import dataclasses
 import re
 import subprocess
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
+from pytest_nurb.grading.candidate import Rejected
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.task.seeds import parse_seeds
 from tests.variations import HARD, TASKS, faults, public
@@ -49,8 +51,9 @@ def test_seed_13s_part_passes_on_under_two_percent_of_other_seeds(
     passed = []
     for seed in sweep(pytestconfig):
         instance = find_task(task).instance(seed)
-        if not failed_checks(instance, instance.solution() | {instance.part_path: source}):
-            passed.append(seed)
+        with contextlib.suppress(Rejected):
+            if not failed_checks(instance, instance.solution() | {instance.part_path: source}):
+                passed.append(seed)
     print(f"{task}: passed on {len(passed)} of {len(sweep(pytestconfig))} seeds")
     assert len(passed) < 0.02 * len(sweep(pytestconfig)), passed
 
