@@ -19,7 +19,7 @@ from pytest_nurb.runtime.environment import LOCK, cache_folder, ensure_runtime
 from pytest_nurb.task.discovery import find_task
 from tests.batches import BROKEN, CLIP, GOOD_CLIP, contents, task_with_a_faulty_check
 from tests.test_cli import cli
-from tests.variations import TASKS
+from tests.variations import HARD, TASKS
 
 HARBOR = Path(__file__).with_name("harbor")
 OFFLINE = [shutil.which("unshare"), "--map-root-user", "--net"]
@@ -139,6 +139,18 @@ def test_the_script_grades_offline_whatever_else_the_workspace_holds(exported, t
     report = rewards(tmp_path / "logs")
     assert (report["task"], report["seed"], report["reward"]) == ("leg_cup", 14, int(solved))
     assert contents(exported) == before
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", HARD)
+def test_the_script_gives_a_hard_tasks_solution_full_marks(tmp_path, name):
+    export(tmp_path, "--task", name, "--seeds", "5")
+    project = workspace(task := tmp_path / f"{name}-seed5", tmp_path / "app")
+    subprocess.run([task / "solution/solve.sh", project], check=True)
+    lent = {"PYTHON": sys.executable, "PYTEST_NURB_CACHE": cache_folder()}
+    done = offline(project, task / "tests/test.sh", ".", "../logs", **lent)
+    assert done.returncode == 0, done.stderr
+    assert rewards(tmp_path / "logs")["reward"] == 1
 
 
 @pytest.mark.parametrize(
