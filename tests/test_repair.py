@@ -182,7 +182,7 @@ def test_nurbs_own_auto_block_is_true_until_the_part_changes(grader, tmp_path):
     part = tmp_path / REST.part_path
     tunnel = "body - Pos(0, 0, 2) * Rot(90, 0, 0) * Cylinder(1, 99)"
     part.write_text(part.read_text().replace("return body", f"return {tunnel}"))
-    assert "AUTO block's line for the part to give" in str(faults(grader.grade(REST, tmp_path)))
+    assert "AUTO block's line for the part to state" in str(faults(grader.grade(REST, tmp_path)))
 
 
 @pytest.mark.parametrize(

@@ -173,9 +173,12 @@ class _Judge:
             return self._card_fault(f"{what} to build", str(why))
         for axis, stated in zip(Axis, extents or (), strict=False):
             if abs((true := built.box.along(axis).size) - stated) > PLAY:
-                return self._card_fault(f"{what} to give {true:.2f} along {axis.name}", f"{stated}")
+                expected = f"{what} to state the built {true:.2f} along {axis.name}"
+                return self._card_fault(expected, f"{stated}")
         if volume is not None and abs(volume - built.volume) > _VOLUME_SHARE * built.volume:
-            return self._card_fault(f"{what} to give {built.volume:.1f} mm³", f"{volume}")
+            return self._card_fault(
+                f"{what} to state the built {built.volume:.1f} mm³", f"{volume}"
+            )
         return HOLDS
 
     def _works(
@@ -187,11 +190,11 @@ class _Judge:
         except NotBuilt as why:
             return fault(f"{said} to build", str(why), None)
         if math.isclose(built.volume, part.volume, rel_tol=1e-5):
-            return fault(f"{said} to change the part", "no change", part.box.middle)
+            return fault(f"{said} to change the part", "no change", None)
         resized = Instance(self.design.core, 0, self.design.size_at(size, values), ())
         for check, verdict in resized.judge(built, project.measurements, Probe()):
             if not verdict:  # its witness would be drawn on another solid
-                return fault(f"{said} to meet `{check.name}`", f"it {verdict.message}", None)
+                return Verdict(False, f"{check.name} of {said}: {verdict.message}")
         return HOLDS
 
 
