@@ -8,9 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from pytest_nurb.grading.grade import Grade
 from pytest_nurb.proof import Case
 from pytest_nurb.proof.selection import Selection
 from pytest_nurb.publishing.privacy import Privacy
+from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import prompt
 from tests.batches import (
     BRICK,
@@ -127,6 +129,30 @@ def test_hugging_face_datasets_loads_both_files(exported, tmp_path):
     command = [sys.executable, "-c", LOAD, exported.out]
     loaded = json.loads(subprocess.check_output(command, env=os.environ | offline))
     assert loaded == [exported.records, exported.pairs, exported.records]
+
+
+def test_a_scan_is_given_whole_once_and_is_no_part_of_an_answer(tmp_path):
+    cradle = find_task("scan_cradle").instance(13)
+    [(name, scan)] = cradle.given.items()
+    sound = Grade.gated("").model_copy(update={"status": "pass", "score": 1.0, "error": None})
+    answers = {"good": scan, "bad": scan, "resampled": "v 1 2 3"}
+    for trial, (source, text) in enumerate(answers.items(), 1):
+        row = published_row("scan_cradle", trial, session_id=source)
+        store(tmp_path / "run", row, cradle.fixture | {cradle.part_path: source, name: text})
+
+    def grade(_, project):
+        return sound if (project / cradle.part_path).read_text() == "good" else Grade.gated("no")
+
+    with borrowing(SimpleNamespace(grade=grade)):
+        done = export(tmp_path / "out", tmp_path / "run", "--no-corruptions")
+    assert done.exit_code == 0, done.output
+    records = lines(tmp_path / "out/records.jsonl")
+    assert [each["given"] == f"{name}:\n{scan.strip()}" for each in records] == [True] * 3
+    assert [each["graded_files"] for each in records] == ["", "", f"{name}:\nv 1 2 3"]
+    pair = lines(tmp_path / "out/preference_pairs.jsonl")[0]
+    assert (pair["chosen"], pair["rejected"]) == ("good", "bad")
+    assert f"{name}:\n{scan[:100]}" in pair["prompt"]
+    assert len(pair["prompt"]) < len(cradle.instruction) + 1000
 
 
 def test_secrets_are_known_by_their_form_or_from_the_environment(monkeypatch):

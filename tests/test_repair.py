@@ -311,6 +311,8 @@ def test_a_preference_pair_shows_the_starting_project_and_both_cards(grade):
     [pair] = make_pairs(records)
     assert instance.fixture[CARD].strip() in pair.prompt
     assert instance.fixture[instance.part_path].strip() in pair.prompt
+    assert instance.measurements.text.strip() in pair.prompt
+    assert records[0].state == "doc"
     assert records[0].source == records[1].source
     assert pair.chosen != pair.rejected
 

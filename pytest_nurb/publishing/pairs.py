@@ -53,7 +53,7 @@ def _pair(chosen: PartRecord, rejected: PartRecord) -> Pair:
     return Pair(
         task=chosen.task,
         seed=chosen.seed,
-        prompt="\n".join(filter(None, (chosen.instruction, chosen.given))),
+        prompt="\n".join(filter(None, (chosen.instruction, chosen.given_in_brief))),
         chosen=_answer(chosen),
         rejected=_answer(rejected),
         reason="\n".join(f"{each.stage}/{each.name}: {each.message}" for each in failed),

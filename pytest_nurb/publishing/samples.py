@@ -73,6 +73,11 @@ class Sample:
             raise LeftOut("its measurements were not stored") from None
 
 
+def own_files(instance: Instance, files: Mapping[str, str]) -> dict[str, str]:
+    """A scan or a datasheet that is as the task gave it is no part of an answer."""
+    return {name: text for name, text in files.items() if text != instance.given.get(name)}
+
+
 def from_corruptions(tasks: Sequence[Task[Any]], seeds: Sequence[int]) -> Iterator[Sample]:
     for instance, case in Selection(tasks, seeds).jobs()[0]:
         if case.kind not in _UNLIKE_A_MODEL:
@@ -103,6 +108,7 @@ def from_trial(trial: StoredTrial, tasks: Mapping[str, Task[Any]], privacy: Priv
         raise LeftOut("it has no part")
     # One that the agent deleted must not be graded as if the fixture's were still there.
     texts = {name: "" for name in instance.task.graded_files if name in instance.fixture} | texts
+    texts = own_files(instance, texts)
     if any(len(text) > MAX_CHARACTERS or "\ufffd" in text for text in texts.values()):
         raise LeftOut(f"it is not UTF-8, or is over the limit of {MAX_CHARACTERS:,} characters")
     # Before grading, so that the verdicts are of the very text that is published.
