@@ -198,6 +198,21 @@ def test_the_part_is_drawn_turns_and_zooms_and_a_check_highlights_its_fault(visi
     assert not fault(pixels(canvas)).any()
 
 
+def test_each_speck_of_a_scattered_fault_has_its_own_halo(visit, site):
+    page = visit(trial(site, "run"))
+    check = page.locator("[data-check='dimension.open_top']")
+    name, solid = check.get_attribute("data-highlight"), check.get_attribute("data-solid")
+    ends = mesh(site, solid).min(axis=0), mesh(site, solid).max(axis=0)
+    corners = [(end + step).tolist() for end in ends for step in 0.1 * np.eye(3)]
+    specks = json.dumps({"vertices": corners, "triangles": [[0, 1, 2], [3, 4, 5]]})
+    script = {"body": f'nurbMesh("{name}",{specks})', "content_type": "text/javascript"}
+    page.route(f"**/{name}.js", lambda route: route.fulfill(**script))
+    check.click()
+    expect(page.locator("figcaption")).to_contain_text("The fault itself is highlighted")
+    halos = scipy.ndimage.binary_opening(fault(pixels(page.locator("canvas"))), np.ones((5, 5)))
+    assert scipy.ndimage.label(scipy.ndimage.binary_dilation(halos, iterations=6))[1] == 2
+
+
 def test_each_witness_lies_on_the_solid_that_it_is_drawn_on(site):
     views = {}
     for model in ("run", "submitted", "published"):

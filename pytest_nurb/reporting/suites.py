@@ -21,7 +21,8 @@ STATE_GROUPS = {
 }
 STATE_MEANINGS = (
     "In the script state the part was wrong, in doc its card, and in joint both; repair is those "
-    "three together. A clean project had no fault, and passes if nothing in it was broken."
+    "three together. A clean project had no fault, and passes if nothing in it was broken. "
+    "A case is one task on one seed."
 )
 
 

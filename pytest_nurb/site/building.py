@@ -67,7 +67,11 @@ class _Site:
     def __init__(self, board: Board, plan: Plan, pages: Pages) -> None:
         self.board, self.plan, self.pages, self.cache = board, plan, pages, Cache()
         self.inspections = Inspections(self.cache, plan.workers)
-        self.task_names = sorted({*board.by_task, *plan.featured})
+        suites = {name: task.suite for name, task in plan.tasks.items()}
+        self.task_names = sorted(
+            {*board.by_task, *plan.featured},
+            key=lambda name: (suites.get(name) != "core", suites.get(name, ""), name),
+        )
         self.failed: dict[str, set[str] | None] = {}
         unused = plan.verdicts.unused(board.overall)
         self.warnings = [f"the verdict for {name!r} matches no row" for name in unused]
@@ -176,7 +180,9 @@ class _Site:
             "index.html",
             "leaderboard.html",
             board=self.board,
-            verdicts={row: verdict(row, rows) for row in rows},
+            verdicts={
+                row: verdict(row, table) for table in (rows, self.board.hard) for row in table
+            },
             maintainers=self.plan.verdicts,
             time_chart=charts.time_chart(rows),
             cost_chart=charts.cost_chart(rows),

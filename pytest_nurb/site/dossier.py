@@ -16,10 +16,12 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
 from pytest_nurb.grading.candidate import MAX_FILES, irrelevant
 from pytest_nurb.grading.grade import CheckResult
+from pytest_nurb.repair.definition import RepairInstance
 from pytest_nurb.reporting.trials import Trial
 from pytest_nurb.results.finding import RESULTS
 from pytest_nurb.runtime.environment import nurb_version
 from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.site.change import Change
 from pytest_nurb.site.inspection import Subject
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.measurements import FILENAME
@@ -52,6 +54,10 @@ class Dossier:
         except (NotRegradable, BadInput, OSError) as reason:
             self.lacking = str(reason).replace(str(trial.run), trial.run.name)
 
+    @property
+    def repair(self) -> RepairInstance | None:
+        return self.instance if isinstance(self.instance, RepairInstance) else None
+
     def subject(self) -> Subject | None:
         """It is graded again unless the run says where each check fails with today's nurb."""
         if not (self.instance and self.snapshot):
@@ -79,27 +85,51 @@ class Dossier:
         return self._file("transcript.txt") or self._file("transcript.txt.gz")
 
     def sources(self) -> list[SourceFile]:
-        """The part first, then its modules, then its measurements."""
+        """The part first, then any card, then its modules, then its measurements."""
         with contextlib.suppress(OSError):
-            return self._sources(folder) if (folder := self._folder()) else []
+            return self._sources(project) if (project := self._project()) else []
         return []
 
-    def _sources(self, folder: Path) -> list[SourceFile]:
-        project = folder / "project" if (folder / "project").is_dir() else folder
-        if not self._holds(project):
-            return []
+    def changes(self) -> list[Change] | None:
+        """What the agent did to the files that it was to repair, if its project is stored."""
+        with contextlib.suppress(OSError):
+            if self.repair and (project := self._project()):
+                start, found = self.repair.fixture, []
+                for name in (*self._answer(), FILENAME):
+                    file = self._source(project, project / name) or SourceFile(name, "", True)
+                    found.append(Change(name, start.get(name, ""), file.text, file.whole))
+                return [each for each in found if each]
+        return None
+
+    def _answer(self) -> list[str]:
+        """The part, and the graded files beside it, such as its card."""
+        if not (instance := self.instance):
+            return [f"parts/{self.row.task}.py"]
+        written = (name for name in instance.task.graded_files if name.startswith("parts/"))
+        return [instance.part_path, *written]
+
+    def _sources(self, project: Path) -> list[SourceFile]:
+        answer = [project / name for name in self._answer()]
         found = itertools.islice(walk(project, irrelevant), MAX_FILES)
-        wanted = [path for path in found if path.suffix == ".py" or path.name == FILENAME]
-        files = [path for path in wanted if self._holds(path) and path.is_file()]
-        files.sort(key=lambda path: (path.stem != self.row.task, path.name == FILENAME, path))
-        return [
-            SourceFile(
-                path.relative_to(project).as_posix(),
-                _start_of(path, MAX_SOURCE_BYTES),
-                path.stat().st_size <= MAX_SOURCE_BYTES,
-            )
-            for path in files[:MAX_SOURCES]
-        ]
+        others = [path for path in found if path.suffix == ".py" or path.name == FILENAME]
+        others.sort(key=lambda path: (path.stem != self.row.task, path.name == FILENAME, path))
+        files = (self._source(project, path) for path in dict.fromkeys([*answer, *others]))
+        return list(itertools.islice(filter(None, files), MAX_SOURCES))
+
+    def _source(self, project: Path, path: Path) -> SourceFile | None:
+        if not (self._holds(path) and path.is_file()):
+            return None
+        return SourceFile(
+            path.relative_to(project).as_posix(),
+            _start_of(path, MAX_SOURCE_BYTES),
+            path.stat().st_size <= MAX_SOURCE_BYTES,
+        )
+
+    def _project(self) -> Path | None:
+        if not (folder := self._folder()):
+            return None
+        project = folder / "project" if (folder / "project").is_dir() else folder
+        return project if self._holds(project) else None
 
     def _folder(self) -> Path | None:
         with contextlib.suppress(NotRegradable, OSError):

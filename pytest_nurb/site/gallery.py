@@ -1,6 +1,5 @@
 """Each task's reference part and its labelled corruptions, on the public seed."""
 
-import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from pytest_nurb.proof.catalogue import every_case
 from pytest_nurb.proof.survey import Survey, Surveyor
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.site.cache import Cache, content_name
+from pytest_nurb.site.change import Change
 from pytest_nurb.site.inspection import Subject
 from pytest_nurb.site.scene import Finding, Scene
 from pytest_nurb.task import Instance, Task
@@ -36,14 +36,11 @@ class Corruption:
         ]
         return min(called_for, key=_vagueness, default=None)
 
-    def diffs(self) -> dict[str, list[str]]:
-        """For each file, how it differs from the reference's."""
-        instance, diffs = self.subject.instance, {}
-        before = instance.fixture | instance.solution()
-        for name, text in self.case.files.items():
-            lines = difflib.unified_diff(before.get(name, "").splitlines(), text.splitlines())
-            diffs[name] = list(lines)[2:]
-        return {name: lines for name, lines in diffs.items() if lines}
+    def changes(self) -> list[Change]:
+        """From the reference."""
+        before = self.subject.instance.fixture | self.subject.instance.solution()
+        every = (Change(name, before.get(name, ""), text) for name, text in self.case.files.items())
+        return [each for each in every if each]
 
 
 def has_reference(task: Task[Any]) -> bool:

@@ -40,6 +40,7 @@ class Pages:
         self._templates.filters |= {
             "clipped": words.clipped,
             "code": words.code,
+            "diff": words.diff,
             "headline": words.headline,
             "phrase": words.phrase,
             "prose": words.prose,

@@ -17,6 +17,7 @@ _MEANINGS = {
     "part": "This concerns the whole part.",
     "loose": "The separate bodies are highlighted.",
 }
+_OFF_THE_SOLID = "This fault is in the project's files or in another build, not on this solid."
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def scene(
     save: SaveMesh,
 ) -> Scene:
     sentences = {c.name: instance.sentence(c) for c in instance.task.checks} if instance else {}
+    of_project = {c.name for c in instance.task.checks if c.whole_project} if instance else set()
     views = {name: _plain(name, each.whole, save) for name, each in solids.items() if each.whole}
     written = solids.get(AS_WRITTEN, Faceted())
     findings = []
@@ -60,6 +62,9 @@ def scene(
         view = None
         if not check.passed and AS_WRITTEN in views:
             view = _fault(check, views, written.loose, save)
+        if view and view.kind == "part" and check.stage == "dimension" and check.name in of_project:
+            plain = views[AS_WRITTEN]
+            view = replace(plain, caption=f"{plain.caption} {_OFF_THE_SOLID}")
         sentence = sentences.get(check.name, "") if check.stage == "dimension" else ""
         findings.append(Finding(check, sentence, view))
     return Scene(findings, views.get(AS_WRITTEN), written.problem)

@@ -1,5 +1,6 @@
 """Strangers' text, made fit to publish: cleared of homes and secrets, bounded, and set."""
 
+import difflib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,16 +10,18 @@ import pygments
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer, TOMLLexer
+from pygments.lexers import PythonLexer, TextLexer, TOMLLexer
 
 from pytest_nurb.publishing.sanitizer import Sanitizer
+from pytest_nurb.site.change import Change
 
 MAX_TEXT = 12_000
 # Enough to hold a whole private key, so that a cut never leaves part of a secret unrecognised.
 _MARGIN = 4000
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0-\x08\x0b-\x1f\x7f]")
-# Lists and code only. Links, images and HTML stay text.
-_PROSE = MarkdownIt("zero").enable(["list", "backticks", "fence"])
+# Lists, quotes and code only. Links, images and HTML stay text.
+_PROSE = MarkdownIt("zero").enable(["list", "blockquote", "backticks", "fence"])
+_LEXERS = {".py": PythonLexer, ".toml": TOMLLexer}
 
 
 class _Cleared(str):
@@ -52,6 +55,14 @@ class Text:
         line = str(self.public(text)).strip().partition("\n")[0]
         return _Cleared(line if len(line) <= most else f"{line[: most - 1]}…")
 
+    def diff(self, change: Change) -> list[str]:
+        """Each side is cleared whole, since a secret may span lines."""
+        before, after = (
+            self._clear(text, change.name).splitlines() for text in (change.before, change.after)
+        )
+        lines = list(difflib.unified_diff(before, after, lineterm=""))[2:]
+        return [_Cleared(line) for line in lines]
+
     def _prose(self, text: str) -> Markup:
         return Markup(_PROSE.render(str(self.public(text))))
 
@@ -59,7 +70,7 @@ class Text:
         return Markup(_PROSE.renderInline(self._clear(text)))
 
     def _code(self, text: str, name: str) -> list[Markup]:
-        lexer = (TOMLLexer if name.endswith(".toml") else PythonLexer)(stripnl=False)
+        lexer = _LEXERS.get(Path(name).suffix, TextLexer)(stripnl=False)
         coloured = pygments.highlight(self._clear(text, name), lexer, HtmlFormatter(nowrap=True))
         return Markup(coloured.removesuffix("\n")).split("\n")
 

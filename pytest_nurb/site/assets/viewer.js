@@ -69,6 +69,18 @@
     return area;
   }
 
+  // The middle of each separate piece. That of them all may be far from any.
+  function middlesOf({ index, attributes }) {
+    const parents = [...Array(attributes.position.count).keys()];
+    const rootOf = (at) => (parents[at] === at ? at : (parents[at] = rootOf(parents[at])));
+    index.array.forEach((corner, at) => (parents[rootOf(corner)] = rootOf(index.getX(at - (at % 3)))));
+    const boxes = [];
+    for (const at of index.array) {
+      (boxes[rootOf(at)] ??= new THREE.Box3()).expandByPoint(new THREE.Vector3().fromBufferAttribute(attributes.position, at));
+    }
+    return boxes.flat().map((box) => box.getCenter(new THREE.Vector3()));
+  }
+
   class Stage {
     constructor(canvas, context) {
       this.renderer = new THREE.WebGLRenderer({ canvas, context });
@@ -134,9 +146,14 @@
       this.add(THREE.LineSegments, new THREE.EdgesGeometry(fault, 50), rim);
       // A speck would be lost from sight.
       if (areaOf(fault) < (this.bounds.radius * 0.15) ** 2) {
-        const center = fault.boundingBox.getCenter(new THREE.Vector3());
+        const radius = this.bounds.radius * 0.13;
         const halo = new THREE.MeshBasicMaterial({ color: colours.fault, opacity: 0.35, ...onTop });
-        this.add(THREE.Mesh, new THREE.SphereGeometry(this.bounds.radius * 0.13), halo).position.copy(center);
+        const marked = [];
+        for (const middle of middlesOf(fault)) {
+          if (marked.some((other) => other.distanceTo(middle) < radius)) continue;
+          marked.push(middle);
+          this.add(THREE.Mesh, new THREE.SphereGeometry(radius), halo).position.copy(middle);
+        }
       }
     }
 
