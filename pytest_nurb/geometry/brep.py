@@ -13,7 +13,13 @@ from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
-from OCP.IMeshTools import IMeshTools_MeshAlgoType, IMeshTools_Parameters
+from OCP.gp import gp_Pnt
+from OCP.IMeshTools import (
+    IMeshTools_MeshAlgoType,
+    IMeshTools_MeshAlgoType_Delabella,
+    IMeshTools_MeshAlgoType_Watson,
+    IMeshTools_Parameters,
+)
 from OCP.Poly import Poly_Triangulation
 from OCP.TopAbs import TopAbs_FACE, TopAbs_FORWARD, TopAbs_REVERSED
 from OCP.TopExp import TopExp
@@ -124,10 +130,7 @@ def _leaves(shape: cq.Shape) -> list[cq.Shape]:
 def _closed_surface(solid: cq.Shape) -> Manifold:
     """Facet the solid. Only a watertight surface is ever measured."""
     faces = solid.Faces()
-    simple = all(face.geomType() in ("PLANE", "CYLINDER", "CONE") for face in faces)
-    for settings in _facetings(simple):
-        BRepTools.Clean_s(solid.wrapped)
-        BRepMesh_IncrementalMesh(solid.wrapped, settings)
+    for _ in _meshings(solid, faces):
         if facets := _facets(faces):
             for distance in _WELDS:
                 try:
@@ -137,16 +140,33 @@ def _closed_surface(solid: cq.Shape) -> Manifold:
     raise MeasurementFailed("the kernel could not facet this valid solid into a closed surface")
 
 
-def _facetings(simple: bool) -> Iterator[IMeshTools_Parameters]:
-    """A quick way first, and then the kernel's careful one, ever finer."""
+def _meshings(solid: cq.Shape, faces: list[cq.Face]) -> Iterator[None]:
+    """Leaves one mesh after another on the faces: two quick ones, then careful ones, ever finer."""
+    # Four times as fast, and on large spline faces twenty, but it drops some curved faces.
+    _mesh(solid, *_FACETINGS[0], algorithm=IMeshTools_MeshAlgoType_Delabella)
+    for face in faces:
+        if BRep_Tool.Triangulation_s(face.wrapped, TopLoc_Location()) is None:
+            _mesh(face, *_FACETINGS[0])
+    yield
     for attempt, (chord, angle) in enumerate([_FACETINGS[0], *_FACETINGS]):
-        settings = IMeshTools_Parameters()
-        settings.Deflection, settings.Angle = chord, angle
-        # Its search for stray facets takes ten times as long as `refine`, which follows anyway.
-        settings.ControlSurfaceDeflection = attempt > 0
-        if simple and attempt == 0:  # four times as fast, but it drops doubly curved faces
-            settings.MeshAlgo = IMeshTools_MeshAlgoType.IMeshTools_MeshAlgoType_Delabella
-        yield settings
+        _mesh(solid, chord, angle, careful=attempt > 0)
+        yield
+
+
+def _mesh(
+    shape: cq.Shape,
+    chord: float,
+    angle: float,
+    *,
+    algorithm: IMeshTools_MeshAlgoType = IMeshTools_MeshAlgoType_Watson,
+    careful: bool = False,
+) -> None:
+    settings = IMeshTools_Parameters()
+    settings.Deflection, settings.Angle, settings.MeshAlgo = chord, angle, algorithm
+    # Its search for stray facets takes ten times as long as `refine`, which follows anyway.
+    settings.ControlSurfaceDeflection = careful
+    BRepTools.Clean_s(shape.wrapped)
+    BRepMesh_IncrementalMesh(shape.wrapped, settings)
 
 
 def _facets(faces: list[cq.Face]) -> tuple[Points, np.ndarray] | None:
@@ -187,8 +207,9 @@ def _arrays(mesh: Poly_Triangulation) -> tuple[Points, Points, np.ndarray]:
 
 
 def _surface(face: cq.Face) -> Callable[[float, float], Point]:
-    surface = BRepAdaptor_Surface(face.wrapped)
-    return lambda u, v: surface.Value(u, v).Coord()
+    # One point is filled again and again: making one costs as much as placing it.
+    place, point = BRepAdaptor_Surface(face.wrapped).D0, gp_Pnt()
+    return lambda u, v: place(u, v, point) or point.Coord()
 
 
 def _welded(points: Points, triangles: np.ndarray, distance: float) -> Mesh64:

@@ -1,6 +1,7 @@
 """Splitting the facets that the kernel left too far from a trimmed spline face."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 
@@ -10,22 +11,25 @@ from pytest_nurb.geometry.space import CHORD, Point
 # Halving an edge makes new ones that may stray too. Trimmed spline faces have needed up to 14.
 _ROUNDS = 20
 _NEXT = [1, 2, 0]
+_NONE = -1
 
 
 def refine(
     points: Points, uvs: Points, facets: np.ndarray, surface: Callable[[float, float], Point]
 ) -> tuple[Points, np.ndarray]:
     """Halve each inner edge that strays from the surface. The outline stays, so nothing cracks."""
-    first_new = 0
+    settled, first_new = [], 0
     for _ in range(_ROUNDS):
-        keys, uses = np.unique(_keys(facets, facets[:, _NEXT]), return_counts=True)
+        sides = _keys(facets, facets[:, _NEXT])
+        keys, edge_of, uses = np.unique(sides.ravel(), return_inverse=True, return_counts=True)
         # An edge between two older nodes was judged in an earlier round.
-        keys = keys[(uses == 2) & (keys & 0xFFFFFFFF >= first_new)]
-        if not len(keys):
+        judged = np.flatnonzero((uses == 2) & (keys & 0xFFFFFFFF >= first_new))
+        if not len(judged):
             break
-        low, high = keys >> 32, keys & 0xFFFFFFFF
+        low, high = keys[judged] >> 32, keys[judged] & 0xFFFFFFFF
         halfway = (uvs[low] + uvs[high]) / 2
-        onto = np.array([surface(u, v) for u, v in halfway.tolist()])
+        found = chain.from_iterable(map(surface, *halfway.T.tolist()))
+        onto = np.fromiter(found, float, 3 * len(halfway)).reshape(-1, 3)
         along = points[high] - points[low]
         areas = np.linalg.norm(np.cross(onto - points[low], along), axis=1)
         strays = areas > 2 * CHORD * np.linalg.norm(along, axis=1) + 1e-9
@@ -33,8 +37,13 @@ def refine(
             break
         first_new = len(points)
         points, uvs = np.r_[points, onto[strays]], np.r_[uvs, halfway[strays]]
-        facets = _split(facets, keys[strays], first_new)
-    return points, facets
+        middle_of = np.full(len(keys), _NONE)
+        middle_of[judged[strays]] = np.arange(first_new, len(points))
+        middles = middle_of[edge_of].reshape(-1, 3)
+        cut = (middles != _NONE).any(axis=1)
+        settled.append(facets[~cut])
+        facets = _split(points, facets[cut], middles[cut])
+    return points, np.concatenate([*settled, facets])
 
 
 def _keys(one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -42,17 +51,20 @@ def _keys(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return np.asarray(np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))
 
 
-def _split(facets: np.ndarray, edges: np.ndarray, first_middle: int) -> np.ndarray:
-    """Cut facets in two until none has one of `edges`, whose middles are numbered in order."""
+def _split(points: Points, facets: np.ndarray, middles: np.ndarray) -> np.ndarray:
+    """Cut facets in two at the middles of their sides, until none is left."""
     whole = []
     while len(facets):
-        sides = _keys(facets, facets[:, _NEXT])
-        index = np.searchsorted(edges, sides).clip(max=len(edges) - 1)
-        cut = edges[index] == sides
-        whole.append(facets[~cut.any(axis=1)])
-        rows = np.flatnonzero(cut.any(axis=1))
-        turn = cut[rows].argmax(axis=1)
-        a, b, c = (facets[rows, (turn + step) % 3] for step in range(3))
-        middle = first_middle + index[rows, turn]
-        facets = np.r_[np.c_[a, middle, c], np.c_[middle, b, c]]
+        # The longest side first. Any other order leaves long slivers, which stray in their turn.
+        sides = points[facets[:, _NEXT]] - points[facets]
+        turn = np.where(middles == _NONE, -1, np.einsum("ijk,ijk->ij", sides, sides)).argmax(axis=1)
+        order = (turn[:, None] + np.arange(3)) % 3
+        a, b, c = np.take_along_axis(facets, order, axis=1).T
+        ab, bc, ca = np.take_along_axis(middles, order, axis=1).T
+        none = np.full_like(a, _NONE)
+        facets = np.r_[np.c_[a, ab, c], np.c_[ab, b, c]]
+        middles = np.r_[np.c_[none, none, ca], np.c_[none, bc, none]]
+        cut = np.r_[ca, bc] != _NONE
+        whole.append(facets[~cut])
+        facets, middles = facets[cut], middles[cut]
     return np.concatenate(whole)

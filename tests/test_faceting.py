@@ -1,0 +1,67 @@
+"""The mesh that checks measure is close to the solid, and no denser than that needs."""
+
+import numpy as np
+import pytest
+
+from pytest_nurb.geometry.space import CHORD
+
+
+@pytest.fixture(scope="module")
+def cq():
+    import cadquery
+
+    return cadquery
+
+
+@pytest.fixture(scope="module")
+def brep():
+    from pytest_nurb.geometry import brep
+
+    return brep
+
+
+@pytest.fixture
+def meshed(brep, monkeypatch):
+    """The type of each shape that the kernel is asked to mesh."""
+    kinds, mesh = [], brep._mesh
+
+    def noted(shape, *args, **options):
+        kinds.append(shape.ShapeType())
+        mesh(shape, *args, **options)
+
+    monkeypatch.setattr(brep, "_mesh", noted)
+    return kinds
+
+
+@pytest.fixture
+def oval(cq):
+    return cq.Workplane().ellipse(9, 5).extrude(7).val()
+
+
+def test_a_trimmed_spline_face_is_faceted_closely_and_sparingly(cq, brep):
+    """A ball with a slanting flat, stored as splines and moved."""
+    centre, normal = np.array([30, -20, 7]), np.array([1, 2, 2]) / 3
+    above = cq.Workplane(cq.Plane(tuple(3 * normal), normal=tuple(normal))).rect(40, 40).extrude(9)
+    ball = cq.Workplane().sphere(8).cut(above).val().toNURBS().moved(cq.Location(tuple(centre)))
+    triangles = brep.to_part(ball).triangles - centre
+    curved = triangles[(triangles @ normal).min(axis=1) < 3 - CHORD]
+    for spots in (curved.mean(axis=1), (curved + np.roll(curved, 1, axis=1)) / 2):
+        assert np.abs(np.linalg.norm(spots, axis=-1) - 8).max() < 3 * CHORD
+    assert len(triangles) < 150_000
+
+
+def test_a_face_that_the_quick_mesher_drops_is_meshed_alone(brep, meshed, oval):
+    assert brep.to_part(oval).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
+    assert meshed == ["Solid", "Face"]
+
+
+@pytest.mark.parametrize("cracked", [1, 2, 3, 4])
+def test_a_cracked_mesh_is_made_again_another_way(brep, monkeypatch, oval, cracked):
+    whole, losses = brep._facets, iter([1] * cracked)
+
+    def facets(faces):
+        points, triangles = whole(faces)
+        return points, triangles[next(losses, 0) :]
+
+    monkeypatch.setattr(brep, "_facets", facets)
+    assert brep.to_part(oval).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
