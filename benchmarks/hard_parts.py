@@ -1,7 +1,7 @@
 """What the hard tasks' references and stored parts cost to build and to check.
 
-Run it from the top of the repository, as `python -m benchmarks.hard_parts`. It exits with 1 if the
-checks on any part take too long.
+Run it from the top of the repository, as `python -m benchmarks.hard_parts [TASK]...`. It exits with
+1 if the checks on any part take too long.
 """
 
 import contextlib
@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from tabulate import tabulate
@@ -38,7 +38,8 @@ def builder() -> Iterator[Builder]:
 
     def built(instance: Instance, project: Path | None, probe: Probe | None) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
-            write_files(Path(folder), {**instance.fixture, **instance.solution()})
+            if project is None:
+                write_files(Path(folder), {**instance.fixture, **instance.solution()})
             candidate = Candidate(instance, project or Path(folder))
             recipe = Recipe.at(instance, candidate, probe.values if probe else {})
             return build(server, Limits(), candidate, recipe).brep
@@ -68,9 +69,13 @@ def _costs(built: Builder, instance: Instance, project: Path | None) -> tuple[fl
     return checks, max(builds), max(sizes)
 
 
-def main() -> None:
+def main(names: Annotated[list[str] | None, typer.Argument(metavar="[TASK]...")] = None) -> None:
+    """Measure these hard tasks, or else all of them."""
+    hard = {task.name: task for task in select_tasks([], "hard")}
+    if unknown := [name for name in names or [] if name not in hard]:
+        raise typer.BadParameter(f"{unknown[0]} is not one of {', '.join(hard)}")
+    tasks = [hard[name] for name in names or hard]
     with builder() as built:
-        tasks = select_tasks([], "hard")
         built(tasks[0].instance(PUBLIC_SEED), None, None)  # only to load the kernel
         rows = [
             (task.name, name, *_costs(built, instance, project))
