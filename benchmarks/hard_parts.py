@@ -64,7 +64,8 @@ def _costs(built: Builder, instance: Instance, project: Path | None) -> tuple[fl
         builds.append(time.perf_counter() - started)
         sizes.append(len(brep) / 1e6)
         started = time.process_time()
-        list(instance.judge(to_part(read_solid(brep)), instance.measurements, probe))
+        part = to_part(read_solid(brep), instance.task.stray)
+        list(instance.judge(part, instance.measurements, probe))
         checks += time.process_time() - started
     return checks, max(builds), max(sizes)
 

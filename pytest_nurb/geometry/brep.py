@@ -34,7 +34,7 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.refine import refine
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD, Point
+from pytest_nurb.geometry.space import CHORD, STRAY, Point
 
 MAX_FACES = 5000
 MAX_SIZE = 2000.0
@@ -64,8 +64,8 @@ def read_solid(brep: bytes) -> cq.Shape:
     return solid
 
 
-def to_part(solid: cq.Shape) -> Part:
-    body = _closed_surface(solid)
+def to_part(solid: cq.Shape, stray: float = STRAY) -> Part:
+    body = _closed_surface(solid, stray)
     if (count := sum(piece.volume() > 1e-6 for piece in body.decompose())) > 1:
         raise NotOneSolid(f"expected one solid, found {count} separate bodies stored as one")
     return Part(body)
@@ -127,11 +127,11 @@ def _leaves(shape: cq.Shape) -> list[cq.Shape]:
     return [shape]
 
 
-def _closed_surface(solid: cq.Shape) -> Manifold:
+def _closed_surface(solid: cq.Shape, stray: float) -> Manifold:
     """Facet the solid. Only a watertight surface is ever measured."""
     faces = solid.Faces()
     for _ in _meshings(solid, faces):
-        if facets := _facets(faces):
+        if facets := _facets(faces, stray):
             for distance in _WELDS:
                 try:
                     return Manifold(_welded(*facets, distance))
@@ -169,7 +169,7 @@ def _mesh(
     BRepMesh_IncrementalMesh(shape.wrapped, settings)
 
 
-def _facets(faces: list[cq.Face]) -> tuple[Points, np.ndarray] | None:
+def _facets(faces: list[cq.Face], stray: float) -> tuple[Points, np.ndarray] | None:
     points, triangles, count = [], [], 0
     for face in faces:
         orientation = face.wrapped.Orientation()
@@ -183,7 +183,7 @@ def _facets(faces: list[cq.Face]) -> tuple[Points, np.ndarray] | None:
         nodes, uvs, corners = _arrays(mesh)
         nodes = nodes @ matrix[:, :3].T + matrix[:, 3]
         if mesh.Deflection() > 3 * CHORD and mesh.HasUVNodes():
-            nodes, corners = refine(nodes, uvs, corners, _surface(face))
+            nodes, corners = refine(nodes, uvs, corners, _surface(face), stray)
         flipped = (orientation == TopAbs_REVERSED) != (placement.VectorialPart().Determinant() < 0)
         triangles.append((corners[:, ::-1] if flipped else corners) + count)
         points.append(nodes)

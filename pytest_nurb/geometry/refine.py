@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD, Point
+from pytest_nurb.geometry.space import STRAY, Point
 
 # Halving an edge makes new ones that may stray too. Trimmed spline faces have needed up to 14.
 _ROUNDS = 20
@@ -15,7 +15,11 @@ _NONE = -1
 
 
 def refine(
-    points: Points, uvs: Points, facets: np.ndarray, surface: Callable[[float, float], Point]
+    points: Points,
+    uvs: Points,
+    facets: np.ndarray,
+    surface: Callable[[float, float], Point],
+    stray: float = STRAY,
 ) -> tuple[Points, np.ndarray]:
     """Halve each inner edge that strays from the surface. The outline stays, so nothing cracks."""
     settled, first_new = [], 0
@@ -32,7 +36,7 @@ def refine(
         onto = np.fromiter(found, float, 3 * len(halfway)).reshape(-1, 3)
         along = points[high] - points[low]
         areas = np.linalg.norm(np.cross(onto - points[low], along), axis=1)
-        strays = areas > 2 * CHORD * np.linalg.norm(along, axis=1) + 1e-9
+        strays = areas > stray * np.linalg.norm(along, axis=1) + 1e-9
         if not strays.any():
             break
         first_new = len(points)

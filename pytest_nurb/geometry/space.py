@@ -14,6 +14,9 @@ TOLERANCE = 0.05
 CHORD = 0.002
 """How far the measured surface may lie from the B-rep, on curved faces."""
 
+STRAY = 2 * CHORD
+"""How far an edge may lie from a face whose facets had to be split, unless a task allows more."""
+
 PLAY = TOLERANCE + 2.5 * CHORD
 """The tolerance as applied: faceting on both sides of a hole must never cost a part its pass."""
 

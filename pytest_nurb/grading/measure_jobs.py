@@ -68,13 +68,15 @@ def _one_thread() -> None:
         os.sched_setaffinity(0, cores)
 
 
-def _delivery(project: Project, measurements: Measurements, as_written: Part) -> Delivery:
+def _delivery(
+    project: Project, measurements: Measurements, as_written: Part, stray: float
+) -> Delivery:
     @cache
     def part_at(rebuild: Rebuild) -> Part:
         if isinstance(built := project.builds[rebuild], str):
             raise NotBuilt(built)
         try:
-            return as_written if rebuild == Rebuild() else to_part(read_solid(built.brep))
+            return as_written if rebuild == Rebuild() else to_part(read_solid(built.brep), stray)
         except NotOneSolid as reason:
             raise NotBuilt(str(reason)) from None
 
@@ -86,9 +88,10 @@ def _delivery(project: Project, measurements: Measurements, as_written: Part) ->
 
 def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Measured:
     solid = read_solid(given.brep)
-    part = to_part(solid)
+    stray = instance.task.stray
+    part = to_part(solid, stray)
     probe = None if given.probe is None else instance.probes[given.probe]
-    delivery = _delivery(given.project, measurements, part) if given.project else None
+    delivery = _delivery(given.project, measurements, part, stray) if given.project else None
     checks: dict[str, CheckResult] = {}
     for check, verdict in instance.judge(part, measurements, probe, delivery):
         unmet = [checks[need.name].witness for need in check.needs if need.name in checks]

@@ -10,7 +10,7 @@ from typing import Any, Generic
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
 from pytest_nurb.geometry import Part, Verdict
-from pytest_nurb.geometry.space import TOLERANCE
+from pytest_nurb.geometry.space import STRAY, TOLERANCE
 from pytest_nurb.task.checks import Check, fill
 from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
@@ -18,6 +18,8 @@ from pytest_nurb.task.measurements import FILENAME, Measurements
 
 PRINTER_FILE = "printer.toml"
 PRINTER = 'profile = "bambu_p1s"\n'
+# Two facing surfaces that stray by this much use up most of the tolerance.
+_MOST_STRAY = 0.02
 
 
 class Probe:
@@ -57,6 +59,8 @@ class Task(Generic[SizeT]):
     """Project files that count besides the part and `measurements.toml`, such as a card."""
     rules_cpu_s: float | None = None
     """A stated limit on nurb's rules, for a task whose fair parts can have very many faces."""
+    stray: float = STRAY
+    """How far facets may lie from a spline face. More is quicker, where the checks can bear it."""
     suite: str = "core"
     folder: Path = Path()
     """Where `task.py` and `reference.py` are. Set on discovery."""
@@ -71,6 +75,8 @@ class Task(Generic[SizeT]):
             re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", name) for name in self.graded_files
         ):
             raise ValueError("graded_files must list paths in the project, such as parts/clip.md")
+        if not STRAY <= self.stray <= _MOST_STRAY:
+            raise ValueError(f"stray must be from {STRAY} to {_MOST_STRAY} mm")
         if not self.checks:
             raise ValueError("a task needs at least one check")
         for index, each in enumerate(self.checks):

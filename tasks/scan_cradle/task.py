@@ -191,6 +191,8 @@ task: Task[Any] = Task(
     ],
     probes=probes,
     rules_cpu_s=600,
+    # The band is tenths of a mm wide, and a cradle is nearly all splines.
+    stray=0.01,
     flex=f"The part must read `{SCAN}` each time it is built; numpy, scipy and trimesh are there. "
     "A build may take 60 s of CPU time and 2 GB of memory, and print 4 MB. The project may hold "
     "256 MB. The solid may be 2,000 across, have 5,000 faces and fill 32 MB as a binary BREP. Past "
