@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from build123d import Face, Shell, Solid
-from nurb import Align, Box, Cylinder, Keep, Part, Plane, Polygon, Pos, extrude, part
+from nurb import Align, Axis, Box, Cylinder, Keep, Part, Plane, Polygon, Pos, Vector, extrude, part
+from nurb.checks import run as findings
+from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeFace
 from scipy.spatial import ConvexHull
 
 CLEARANCE = 0.3
@@ -24,12 +26,14 @@ PROP = 3.0
 REACH = 8.0
 SPAN = 29.9  # of a flat roof
 OVERLAP = 2.0  # a blister's face ends this far below the top of the lean, which it cuts in two
+FLARES = (0.6, 0.53, 0.68, 0.44, 0.32, 0.2, 0.8)  # how far a flank faces outward. 0.6 is lightest
 
 MM = {"mm": 1.0, "inch": 25.4, "mil": 0.0254}
 OUTWARD = {"right": (1, 0), "top": (0, 1), "bottom": (0, -1)}
 SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
 DOWN = np.array([0, 0, -1])
-HALVINGS = [(0, 0, 1), (1, 0.1, 0), (0.1, 1, 0), (1, 1, 0), (1, -1, 0)]
+
+Point = tuple[float, float, float]
 
 
 class Block(NamedTuple):
@@ -47,7 +51,7 @@ class Block(NamedTuple):
         """Set down, and slid. What is lowered lies straight above the second."""
         return [self, self._replace(x0=self.x0 - SLIDE, z0=self.z0 + LIFT, z1=self.z1 + LIFT)]
 
-    def corners(self) -> list[tuple[float, float, float]]:
+    def corners(self) -> list[Point]:
         return [(x, y, self.z0) for x in (self.x0, self.x1) for y in (self.y0, self.y1)]
 
     def solid(self) -> Part:
@@ -105,7 +109,7 @@ def read_port(row: dict[str, Any], pcb: Block) -> Port:
     return Port((x, y), (dx, dy), receptacle, row["plug_width"], axis - half, axis + half)
 
 
-def shell(board: Board, out: float) -> Part:
+def shell(board: Board, scraps: list[Point], out: float) -> Part:
     """A tight hollow round the way in that prints, with each face moved out."""
     # The receptacle in front slides into its window. Those at the sides are lowered past the rim.
     sideways = [port for port in board.ports if port.outward[1]]
@@ -126,7 +130,7 @@ def shell(board: Board, out: float) -> Part:
     for points, side in itertools.product(parts, SIDES):
         if (points @ (side + DOWN)).max() > (held @ (side + DOWN)).max():
             others = [other + DOWN for other in SIDES if other @ side < 1]
-            piece = tight(upright, points, blister(side, points, held), out)
+            piece = tight(upright, points, blister(side, points, held, scraps), out)
             blisters.append(tight(piece, np.vstack([held, points]), others, out))
     return tight(upright, held, SIDES + DOWN, out) + blisters
 
@@ -148,13 +152,21 @@ def tight(solid: Part, points: Any, normals: Any, out: float) -> Part:
     return solid
 
 
-def blister(side: Any, points: Any, held: Any) -> list[Any]:
+def blister(side: Any, points: Any, held: Any, scraps: list[Point]) -> list[Any]:
     """The normals of a bulge in a leaning side. Its face runs up to where that side begins."""
     out = (held @ side).max()
     top = out - (held @ (side + DOWN)).max() - OVERLAP
     lean = np.clip(((out - points @ side) / (top - points[:, 2])).min(), 0, 1)
-    flanks = [0.6 * side + 0.8 * way * np.cross(side, DOWN) + DOWN for way in (1, -1)]
+    flanks = [flank(side, way * np.cross(side, DOWN), points, scraps) for way in (1, -1)]
     return [side + lean * DOWN, *flanks]
+
+
+def flank(side: Any, aside: Any, points: Any, scraps: list[Point]) -> Any:
+    """Its normal. A flank that ends just short of a corner or a post leaves a scrap of a face
+    there, so each scrap that was found on its way gives it the next flare."""
+    arms = [scrap - points.mean(axis=0) for scrap in scraps]
+    flare = FLARES[sum(arm @ aside > 0 and abs(arm @ side) < 15 for arm in arms)]
+    return flare * side + math.sqrt(1 - flare**2) * aside + DOWN
 
 
 def bay(port: Port) -> Block:
@@ -230,26 +242,56 @@ def window(port: Port) -> Part:
     return extrude(Plane((*port.foot, 0), x_dir=(-dy, dx, 0), z_dir=(dx, dy, 0)) * outline, 10)
 
 
-def well_sampled(face: Face) -> list[Face]:
-    """nurb samples a face's bounding rectangle, and takes a sample that misses a leaning face for
-    a thin wall. So such a face is halved until none misses."""
+def turned(face: Face, along: Vector) -> Face:
+    """The same face, on a plane whose first axis points this way."""
+    plane = Plane(face.center(), along, face.normal_at())
+    maker = BRepBuilderAPI_MakeFace(plane.wrapped, face.outer_wire().wrapped)
+    for hole in face.inner_wires():
+        maker.Add(hole.wrapped)
+    return Face(maker.Face())
+
+
+def reads_thin(body: Solid, face: Face) -> bool:
+    """nurb samples a face's bounding rectangle, and takes a sample that misses the face for a thin
+    wall if the material soon ends behind it. From the air, it may do so from further off."""
     samples = [face.position_at(u / 3, v / 3) for u in (1, 2) for v in (1, 2) if face.area > 25]
-    leans = 0.01 < abs(face.normal_at().Z) < 0.99
-    if not leans or all(map(face.is_inside, [face.center(), *samples])):
-        return [face]
-    cuts = (face.split(Plane(face.center(), z_dir=way), Keep.ALL) for way in HALVINGS)
-    if not (halves := next((cut for cut in cuts if min(half.area for half in cut) > 1.2), None)):
-        return [face]
-    return [piece for half in halves for piece in well_sampled(half)]
+    inward = -face.normal_at()
+    for miss in itertools.filterfalse(face.is_inside, [face.center(), *samples]):
+        crossings = body.find_intersection_points(Axis(miss, inward))
+        ends = [(at - miss).dot(inward) for at, normal in crossings if normal.dot(inward) > 0.3]
+        depth = min((end for end in ends if end > 0.01), default=math.inf)
+        if depth < 1 or (depth < 3.4 and not body.is_inside(miss)):
+            return True
+    return False
+
+
+def well_sampled(body: Solid, face: Face) -> Face | None:
+    """A leaning face's rectangle is turned until it reads true. Cutting it would leave strips."""
+    if not 0.01 < abs(face.normal_at().Z) < 0.99 or not reads_thin(body, face):
+        return face
+    turns = (turned(face, edge.tangent_at()) for edge in face.edges())
+    return next((each for each in turns if not reads_thin(body, each)), None)
+
+
+def tray(board: Board, scraps: list[Point]) -> Solid:
+    posts = [standoff(board, hole) for hole in board.holes]
+    posts += [support(board, port) for port in board.ports]
+    hollow = shell(board, scraps, 0) - posts
+    cuts = [window(port) for port in board.ports]
+    cuts += [Pos(*hole, 0) * Cylinder(PILOT / 2, 2 * SCREW_DEPTH) for hole in board.holes]
+    return (shell(board, scraps, WALL) - [hollow, *cuts]).solid()
 
 
 @part
 def board_case() -> Solid:
     board = read_board()
-    posts = [standoff(board, hole) for hole in board.holes]
-    posts += [support(board, port) for port in board.ports]
-    hollow = shell(board, 0) - posts
-    cuts = [window(port) for port in board.ports]
-    cuts += [Pos(*hole, 0) * Cylinder(PILOT / 2, 2 * SCREW_DEPTH) for hole in board.holes]
-    tray = shell(board, WALL) - [hollow, *cuts]
-    return Solid(Shell(piece for face in tray.faces() for piece in well_sampled(face)))
+    scraps: list[Point] = []
+    for _ in FLARES:
+        body = tray(board, scraps)
+        faces = {face: well_sampled(body, face) for face in body.faces()}
+        found = [each.where for each in findings(body, only=["sliver", "concave_cosmetic"])]
+        found += [tuple(face.center()) for face, sampled in faces.items() if sampled is None]
+        if not found:
+            break
+        scraps.append(found[0])
+    return Solid(Shell(sampled or face for face, sampled in faces.items()))

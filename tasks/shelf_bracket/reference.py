@@ -46,12 +46,15 @@ def windows(start: Point, end: Point, count: int, share: float, fall: float) -> 
     """Diamonds, which print without support, in the wall to the left of this line."""
     angle = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
     pitch = math.dist(start, end) / count
-    side = share * pitch / math.sqrt(2)
-    diamond = Rot(0, 45, 0) * Box(side, THICKNESS + 0.2, side)
-    places = [
-        Pos(start) * Rot(0, 0, angle) * Pos((n + 0.5) * pitch, THICKNESS / 2) for n in range(count)
-    ]
-    return [Pos(0, 0, -fall * place.position.X / 2) * place * diamond for place in places]
+    diamonds = []
+    for n in range(count):
+        place = Pos(start) * Rot(0, 0, angle) * Pos((n + 0.5) * pitch, THICKNESS / 2)
+        drop = fall * place.position.X
+        # A tip that nicked one of the beam's sides would leave a sliver.
+        side = min(share * pitch, WIDTH - drop - 2 * THICKNESS - 0.2) / math.sqrt(2)
+        diamond = Rot(0, 45, 0) * Box(side, THICKNESS + 0.2, side)
+        diamonds.append(Pos(0, 0, -drop / 2) * place * diamond)
+    return diamonds
 
 
 @part
@@ -65,7 +68,9 @@ def shelf_bracket(reach: float = REACH, screw_spacing: float = SPACING) -> Part:
     root, corner, knee = (0, -FOOT), (SETBACK, -HEADROOM), (KNEE * reach, -HEADROOM)
     nose = end, screws[0] - head / 2 - THICKNESS - 0.1
     beam = (0, 0), root, corner, knee, nose, (end, 0)
-    heel = 0, -screw_spacing - 1
+    # The strut leaves a ledge on top of the lower foot. One that would be a sliver is buried.
+    ledge = THICKNESS - SETBACK / (screw_spacing + 1 - HEADROOM)
+    heel = 0, -screw_spacing - (1.1 if abs(ledge) < 0.06 else 1)
     rise = THICKNESS * math.dist(heel, corner) / SETBACK
 
     # The side that prints last is a bridge, and slopes down towards the tip.
