@@ -15,7 +15,7 @@ from benchmarks.elasticity import TASK, beams
 from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import BACK, FRONT, Box, Part, Span, X, Z
-from tasks.shelf_bracket.cells import cut
+from pytest_nurb.geometry.cells import cut
 from tasks.shelf_bracket.elasticity import Patch, compliance
 from tasks.shelf_bracket.layout import deflections
 from tasks.shelf_bracket.task import EDGE, REACH_RANGE, SOLVER_ERROR, SPACING_RANGE, STEPS

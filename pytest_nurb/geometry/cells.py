@@ -9,8 +9,8 @@ import shapely
 from manifold3d import Manifold
 from numpy.typing import NDArray
 
-from pytest_nurb.geometry import Axis
 from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry.space import Axis
 
 Indices = NDArray[np.intp]
 

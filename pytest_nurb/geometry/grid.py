@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pytest_nurb.geometry import PLAY, Axis, Part
+from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry.space import PLAY, Axis
 
 ASIDE = 0.00137
 """A plane lies this far outside the face that it follows, and so on none that anyone would draw."""

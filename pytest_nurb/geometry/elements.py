@@ -1,0 +1,120 @@
+"""The finite cell method's elements: scikit-fem's 20-node hexahedra, on the pieces of a cut solid.
+
+Nothing is meshed, so no mesher can fail: each piece of a grid cell is an element, integrated
+exactly over its material. Like any conforming method, it can only err on the stiff side.
+"""
+
+import itertools
+
+import numpy as np
+from numpy.polynomial import legendre
+from scipy.sparse import coo_array, csr_array, eye_array
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
+from skfem import ElementHexS2
+from skfem.quadrature import get_quadrature_line, get_quadrature_tri
+
+from pytest_nurb.geometry.cells import Indices, Pieces
+from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry.space import Axis
+
+ELEMENT = ElementHexS2()
+NODES = len(ELEMENT.doflocs)
+# A product of two of the element's gradients has these degrees: along one axis, and in all.
+DEGREE, _TOTAL_DEGREE = 4, 6
+# The stiffness of a cell's air and of a spring on every node, as shares of the material's.
+# They keep the matrix positive definite whatever crumbs the grid cuts off.
+_AIR, _SPRING = 1e-7, 1e-12
+_BATCH = 4096
+
+
+def batches(items: Indices, most: int = _BATCH) -> list[Indices]:
+    return np.array_split(items, len(items) // most + 1)
+
+
+def side(axis: Axis, upper: int) -> Indices:
+    """The element's nodes on one side, in the same order as those opposite."""
+    on = np.flatnonzero(ELEMENT.doflocs[:, axis] == upper)
+    return on[np.lexsort(ELEMENT.doflocs[on].T)]
+
+
+def joined(nodes: Indices, joints: dict[Axis, Indices]) -> Indices:
+    """Each piece's nodes numbered afresh, as one wherever the two pieces of a joint meet."""
+    pairs = [
+        np.stack([nodes[each[:, 0]][:, side(axis, 1)], nodes[each[:, 1]][:, side(axis, 0)]])
+        for axis, each in joints.items()
+    ]
+    first, second = np.concatenate(pairs, axis=1).reshape(2, -1)
+    same = coo_array((np.ones(len(first)), (first, second)), shape=(nodes.max() + 1,) * 2)
+    return np.asarray(connected_components(same, directed=False)[1][nodes])
+
+
+def numbered(pieces: Pieces) -> Indices:
+    """Each piece's nodes, shared only where material joins."""
+    own = np.arange(len(pieces) * NODES).reshape(-1, NODES)
+    return joined(own, {axis: pieces.joints(axis) for axis in Axis})
+
+
+def free_of(nodes: Indices, held: Indices) -> Indices:
+    """Numbered afresh, with -1 for each that is held."""
+    free = np.ones(nodes.max() + 1, dtype=bool)
+    free[held] = False
+    return np.where(free, free.cumsum() - 1, -1)[nodes]
+
+
+def points_on(triangles: Points, degree: int) -> tuple[Points, Points]:
+    """A rule that is exact to this degree: points by axis and triangle, and weights of sum 1."""
+    (u, v), weights = get_quadrature_tri(degree)
+    return triangles.transpose(2, 0, 1) @ np.array([1 - u - v, u, v]), 2 * weights
+
+
+def _moments(pieces: Pieces) -> Points:
+    """Each piece's integrals of products of Legendre polynomials, by the divergence theorem."""
+    primitives = legendre.legint(np.eye(DEGREE + 1), scl=0.5)
+    moments = np.zeros((len(pieces), (DEGREE + 1) ** 3))
+    for batch in batches(np.flatnonzero(np.abs(pieces.areas[:, 0]) > 1e-15)):
+        points, weights = points_on(pieces.triangles[batch], _TOTAL_DEGREE + 1)
+        x, y, z = 2 * points - 1
+        along = legendre.legvander(x, DEGREE + 1) @ primitives * weights[:, None]
+        across = legendre.legvander2d(y, z, [DEGREE] * 2)
+        fluxes = (along.transpose(0, 2, 1) @ across).reshape(len(batch), -1)
+        owners, starts = np.unique(pieces.owner[batch], return_index=True)
+        moments[owners] += np.add.reduceat(fluxes * pieces.areas[batch, :1], starts)
+    return moments
+
+
+def rule(pieces: Pieces) -> tuple[Points, Points]:
+    """The cube's Gauss points, and for each piece the weights that integrate over it alone."""
+    (line,), line_weights = get_quadrature_line(2 * DEGREE)
+    points = np.array(list(itertools.product(line, repeat=3))).T
+    whole = np.prod(list(itertools.product(line_weights, repeat=3)), axis=1)
+    degrees = np.array(list(itertools.product(range(DEGREE + 1), repeat=3)))
+    norms = (2 * degrees + 1).prod(axis=1) * (degrees.sum(axis=1) <= _TOTAL_DEGREE)
+    x, y, z = 2 * points - 1
+    material = (_moments(pieces) * norms) @ legendre.legvander3d(x, y, z, [DEGREE] * 3).T
+    return points, (material + _AIR) * whole
+
+
+def springs(nodes: Indices) -> csr_array:
+    """The matrix before any element is added to it."""
+    return csr_array(_SPRING * eye_array(3 * (nodes.max() + 1)))
+
+
+def assembled(local: Points, nodes: Indices, count: int) -> csr_array:
+    """The sum of these pieces' matrices, by node and axis, among `count` unknowns."""
+    unknowns = (3 * nodes[:, :, None] + np.arange(3)).reshape(len(nodes), -1)
+    rows, columns = np.broadcast_arrays(unknowns[:, :, None], unknowns[:, None, :])
+    free = (rows >= 0) & (columns >= 0)
+    entries = local.reshape(free.shape)[free], (rows[free], columns[free])
+    return csr_array(entries, shape=(count, count))
+
+
+def gathered(shares: Points, nodes: Indices, count: int) -> Points:
+    """The sum of these pieces' shares of a load, on each of `count` free nodes."""
+    return np.bincount(nodes.ravel() + 1, shares.ravel(), count + 1)[1:].astype(float)
+
+
+def solve(matrix: csr_array, forces: Points) -> Points:
+    """Directly, so there is nothing to converge. A positive definite matrix needs no pivoting."""
+    factors = splu(matrix.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+    return factors.solve(forces)
