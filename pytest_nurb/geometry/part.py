@@ -10,7 +10,7 @@ from manifold3d import CrossSection, Manifold
 from pytest_nurb.geometry.gauges import Gauge, block, prism, union, upright
 from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
 from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Point2, Span
-from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, equal, fault
+from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, equal, fault
 
 # Far below any film a part can hold, and far above the rounding of a boolean.
 _NOTHING = 1e-8
@@ -106,6 +106,13 @@ class Part:
         """The bounding box has at least this size."""
         verdict = at_least(least, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
         return verdict or replace(verdict, witness=self._end_off_by(axis, least))
+
+    def stops_within(self, axis: Axis, most: float) -> Verdict:
+        """The bounding box has at most this size. The witness is the material beyond it."""
+        extent = self.box.along(axis)
+        end = axis.point(extent.high, [self.box.along(each).middle for each in axis.across])
+        verdict = at_most(most, extent.size, end, f"along {axis.name}")
+        return verdict or replace(verdict, witness=self._end_off_by(axis, most) ^ self.body)
 
     def rests_on(self, facing: Facing, area: float) -> Verdict:
         """The outermost side in this direction has at least this much flat area."""

@@ -58,15 +58,18 @@ def check(
     return declare
 
 
+def volume_within(limit: float, part: Part) -> Verdict:
+    if part.volume <= limit + 0.5:
+        return HOLDS
+    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+
+
 def material_steps(multiples: Sequence[float], needs: Sequence[Check]) -> list[Check]:
     """One check of weight 1 for each multiple of the size's `reference_volume`."""
 
     def step(number: int, multiple: float) -> Check:
         def measure(part: Part, size: Any) -> Verdict:
-            limit = round(multiple * size.reference_volume)
-            if part.volume <= limit + 0.5:
-                return HOLDS
-            return fault(f"at most {limit} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+            return volume_within(round(multiple * size.reference_volume), part)
 
         sentence = f"The part's volume is at most {{reference_volume*{multiple}:.0f}} mm³."
         return Check(f"material_{number}", sentence, measure, needs=tuple(needs), probed=False)

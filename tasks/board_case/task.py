@@ -9,13 +9,14 @@ from manifold3d import CrossSection
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import HOLDS, PLAY, Part, Region, Span, Verdict, Z
+from pytest_nurb.geometry.overhangs import UNSUPPORTED, overhang
 from pytest_nurb.geometry.regions import from_contours, grow
 from pytest_nurb.task import Probe, Task, check, material_steps
 
 from .board import Board, legs
 from .datasheet import FILENAME, datasheet
 from .layout import lay_out
-from .overhangs import ANGLE_TOLERANCE, STEEPEST, STRAY_AREA, overhang, printable
+from .overhangs import printable
 from .placing import place
 from .shell import Shell
 from .size import BRIDGE, REVISIONS, Size
@@ -202,10 +203,8 @@ def plugs(part: Part, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    f"It prints without support material. In all, at most {STRAY_AREA} mm² of its surface "
-    f"overhangs by more than {STEEPEST}° from vertical (within {ANGLE_TOLERANCE}°), narrow ledges "
-    "included. The face on the bed is exempt, and so is the roof of each window, which may bridge "
-    f"at most {BRIDGE} along the board's edge.",
+    f"{UNSUPPORTED} The face on the bed is exempt, and so is the roof of each window, which may "
+    f"bridge at most {BRIDGE} along the board's edge.",
     weight=2,
     needs=[closed],
 )

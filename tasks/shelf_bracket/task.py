@@ -7,6 +7,7 @@ from functools import lru_cache
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import BACK, HOLDS, PLAY, Part, Span, Verdict, X, Y, Z, fault
 from pytest_nurb.task import Dice, Probe, Task, check, material_steps
+from pytest_nurb.task.checks import volume_within
 
 from .layout import POISSON, TOP, Layout, deflections
 from .size import Size, adjust
@@ -30,8 +31,7 @@ def envelope(part: Part, size: Size) -> Iterator[Verdict]:
     at = Layout(part.box, size)
     outside = part.box.inset(-1)
     for axis, most in zip((X, Y, Z), at.largest, strict=True):
-        found = part.box.along(axis).size
-        yield g.at_most(most, found, part.box.middle, f"along {axis.name}")
+        yield part.stops_within(axis, most)
     cabinet = outside.but(
         x=Span(at.wall + size.setback + PLAY, outside.x.high),
         y=Span(outside.y.low, at.top - size.headroom - PLAY),
@@ -145,10 +145,7 @@ WORKS = [driver_paths, sag, sway]
     needs=WORKS,
 )
 def budget(part: Part, size: Size) -> Verdict:
-    limit = round(BUDGET * size.reference_volume) * size.stretch
-    if part.volume <= limit + 0.5:
-        return HOLDS
-    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+    return volume_within(round(BUDGET * size.reference_volume) * size.stretch, part)
 
 
 def probes(size: Size, dice: Dice) -> list[Probe]:

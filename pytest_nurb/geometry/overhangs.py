@@ -1,0 +1,64 @@
+"""Surfaces that a printer cannot lay down unaided."""
+
+from dataclasses import replace
+
+import numpy as np
+from manifold3d import Manifold
+
+from pytest_nurb.geometry.gauges import Gauge, union
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry.space import CHORD, PLAY, Z
+from pytest_nurb.geometry.verdict import HOLDS, Verdict, fault
+
+_STEEPEST = 45
+_ANGLE_TOLERANCE = 1
+_STRAY_AREA = 1
+_MOST_SHOWN = 50
+
+UNSUPPORTED = (
+    f"It prints without support material. In all, at most {_STRAY_AREA} mm² of its surface "
+    f"overhangs by more than {_STEEPEST}° from vertical (within {_ANGLE_TOLERANCE}°), narrow "
+    "ledges included."
+)
+"""The start of a check's sentence. What is exempt follows it."""
+
+
+def too_steep(part: Part) -> Points:
+    """Those of its triangles that are, and are off the bed."""
+    raised = part.triangles[part.triangles[:, :, Z].max(axis=1) > part.bed + PLAY]
+    return np.asarray(raised[overhang(raised) - _doubt(raised) > _STEEPEST + _ANGLE_TOLERANCE])
+
+
+def none_of(steep: Points) -> Verdict:
+    areas = np.linalg.norm(_normals(steep), axis=1) / 2
+    if areas.sum() <= _STRAY_AREA:
+        return HOLDS
+    largest = steep[np.argsort(-areas)]
+    found = f"{overhang(largest[:1])[0]:.1f}° ({areas.sum():.2f} mm² too steep in all)"
+    x, y, z = largest[0].mean(axis=0).tolist()
+    verdict = fault(f"an overhang of at most {_STEEPEST}°", found, (x, y, z))
+    return replace(verdict, witness=skin(largest))
+
+
+def _normals(triangles: Points) -> Points:
+    a, b, c = triangles.transpose(1, 0, 2)
+    return np.asarray(np.cross(b - a, c - a))
+
+
+def overhang(triangles: Points) -> Points:
+    """Degrees from vertical: 90 for a flat ceiling, and below 0 for what faces up."""
+    x, y, z = _normals(triangles).T
+    return np.asarray(np.degrees(np.arctan2(-z, np.hypot(x, y))))
+
+
+def _doubt(triangles: Points) -> Points:
+    """How many degrees a facet may be off the surface that it stands for. A needle is far off."""
+    longest = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2).max(axis=1)
+    twice_area = np.linalg.norm(_normals(triangles), axis=1)
+    return np.asarray(np.degrees(np.arctan2(2 * CHORD * longest, twice_area)))
+
+
+def skin(triangles: Points) -> Gauge:
+    shown = triangles[:_MOST_SHOWN]
+    return union(Manifold.hull_points(np.vstack([each, each - (0, 0, 0.2)])) for each in shown)
