@@ -71,8 +71,13 @@ def test_a_task_cannot_ask_for_any_stray(stray):
 
 
 def test_a_face_that_the_quick_mesher_drops_is_meshed_alone(brep, meshed, oval):
-    assert brep.to_part(oval).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
+    assert brep.to_part(oval, 0.01).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
     assert meshed == ["Solid", "Face"]
+
+
+def test_the_quick_mesher_is_not_tried_on_splines_by_default(brep, meshed, oval):
+    brep.to_part(oval)
+    assert meshed == ["Solid"]
 
 
 @pytest.mark.parametrize("cracked", [1, 2, 3, 4])
@@ -84,4 +89,4 @@ def test_a_cracked_mesh_is_made_again_another_way(brep, monkeypatch, oval, crack
         return points, triangles[next(losses, 0) :]
 
     monkeypatch.setattr(brep, "_facets", facets)
-    assert brep.to_part(oval).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
+    assert brep.to_part(oval, 0.01).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)

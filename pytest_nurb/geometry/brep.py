@@ -130,7 +130,7 @@ def _leaves(shape: cq.Shape) -> list[cq.Shape]:
 def _closed_surface(solid: cq.Shape, stray: float) -> Manifold:
     """Facet the solid. Only a watertight surface is ever measured."""
     faces = solid.Faces()
-    for _ in _meshings(solid, faces):
+    for _ in _meshings(solid, faces, stray):
         if facets := _facets(faces, stray):
             for distance in _WELDS:
                 try:
@@ -140,14 +140,16 @@ def _closed_surface(solid: cq.Shape, stray: float) -> Manifold:
     raise MeasurementFailed("the kernel could not facet this valid solid into a closed surface")
 
 
-def _meshings(solid: cq.Shape, faces: list[cq.Face]) -> Iterator[None]:
-    """Leaves one mesh after another on the faces: two quick ones, then careful ones, ever finer."""
-    # Four times as fast, and on large spline faces twenty, but it drops some curved faces.
-    _mesh(solid, *_FACETINGS[0], algorithm=IMeshTools_MeshAlgoType_Delabella)
-    for face in faces:
-        if BRep_Tool.Triangulation_s(face.wrapped, TopLoc_Location()) is None:
-            _mesh(face, *_FACETINGS[0])
-    yield
+def _meshings(solid: cq.Shape, faces: list[cq.Face], stray: float) -> Iterator[None]:
+    """Leaves one mesh after another on the faces: quick ones, then careful ones, ever finer."""
+    # Four times as fast, but it drops some curved faces and cracks on others. That risk pays only
+    # on large splines, where it is twenty times as fast, and for which a task allows more `stray`.
+    if stray > STRAY or all(face.geomType() in ("PLANE", "CYLINDER", "CONE") for face in faces):
+        _mesh(solid, *_FACETINGS[0], algorithm=IMeshTools_MeshAlgoType_Delabella)
+        for face in faces:
+            if BRep_Tool.Triangulation_s(face.wrapped, TopLoc_Location()) is None:
+                _mesh(face, *_FACETINGS[0])
+        yield
     for attempt, (chord, angle) in enumerate([_FACETINGS[0], *_FACETINGS]):
         _mesh(solid, chord, angle, careful=attempt > 0)
         yield
