@@ -1,4 +1,4 @@
-"""spur_gear's mechanics against theory, on gears that are meshed without a CAD kernel."""
+"""spur_gear's meshing against theory, on gears that are meshed without a CAD kernel."""
 
 import dataclasses
 import math
@@ -16,18 +16,16 @@ from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Part, Span, Z
 from pytest_nurb.geometry.regions import to_contours
-from tasks.spur_gear.bending import beams
-from tasks.spur_gear.ideal import Tooth, twist
-from tasks.spur_gear.lightest import lowest
+from tasks.spur_gear.ideal import Tooth
 from tasks.spur_gear.meshing import POSITIONS, Mesh
 from tasks.spur_gear.pair import Pair
 from tasks.spur_gear.task import gear_in, shaft, task
-from tasks.spur_gear.wheel import solid_rings
 from tests.variations import faults, public, varied
 
 PUBLIC = task.instance(13)
 SIZE = PUBLIC.size
 STEPS = {"budget", "material_1", "material_2", "material_3"}
+ASIDE = {"overhangs", "give", "tilt", *STEPS}
 
 
 def inv(angle):
@@ -56,24 +54,21 @@ def teeth_of(size, backlash=0.02, reshape=lambda radii, halves: halves):
     return around(radii, halves, size.teeth) - shapely.union_all(dips)
 
 
-def solid(size, outline, helix=0, collar=True):
-    """As tall as it may be, with a collar that flares at 45° from the root circle."""
+def solid(size, outline, helix=0):
+    """As tall as it may be."""
     body = to_contours(outline).extrude(size.room, 8 if helix else 0, helix)
-    root, tip = size.pair.reach - size.clearance, shapely.minimum_bounding_radius(outline)
-    edge = min(root + size.room - size.mate_top - 1, tip - 0.5)
-    under = [(root - 1, size.mate_top - 1), (edge, size.mate_top + edge - root)]
-    if collar:
-        body += g.ring((0, 0), [*under, (edge, size.room), (root - 1, size.room)])
     return body - g.prism(shaft(size, size.slip + 0.05), Z, Span(-1, 99))
 
 
 def failed(body, instance=PUBLIC, probe=None):
-    """The checks that fail in their own right, material aside."""
+    """The checks on meshing that fail in their own right."""
+    checks = [check for check in task.checks if check.name not in ASIDE]
+    instance = dataclasses.replace(instance, task=dataclasses.replace(task, checks=checks))
     verdicts = instance.judge(Part(body), instance.measurements, probe)
     return {
         check.name: verdict
         for check, verdict in verdicts
-        if not verdict and not verdict.message.startswith("needs ") and check.name not in STEPS
+        if not verdict and not verdict.message.startswith("needs ")
     }
 
 
@@ -129,54 +124,6 @@ def test_an_involute_has_the_backlash_and_contact_ratio_of_the_textbook():
     assert end - start == pytest.approx(path, abs=0.01)
 
 
-def square_teeth(height):
-    bars = [affinity.rotate(shapely.box(0, -1.5, 18, 1.5), 360 * n / 13, (0, 0)) for n in range(13)]
-    return g.prism(shapely.union_all([*bars, g.disc((0, 0), 27)]), Z, Span(0, height))
-
-
-def test_a_square_tooth_has_the_stress_and_bending_of_a_cantilever():
-    length, inertia = 18 - 13.5, 10 * 3**3 / 12
-    for beam in beams(gear_in(Part(square_teeth(10)), SIZE)):
-        assert beam.stresses.max() == pytest.approx(length * 1.5 / inertia, rel=0.002)
-        assert beam.bending == pytest.approx(length**3 / (3 * inertia), rel=0.003)
-
-
-def test_a_collar_counts_as_far_as_the_middles_of_the_gaps():
-    body = square_teeth(10) + g.pin((0, 0), 40, Z, Span(8, 10))
-    beam = beams(gear_in(Part(body), SIZE))[3]
-    widths = 2 * beam.distances * math.tan(math.pi / 13)
-    assert beam.section_moduli == pytest.approx((8 * 3**2 + 2 * widths**2) / 6, rel=0.002)
-    assert beam.inertias == pytest.approx((8 * 3**3 + 2 * widths**3) / 12, rel=0.002)
-
-
-def twist_of(body, hub=6):
-    rings = solid_rings(gear_in(Part(body), SIZE), g.disc((0, 0), 2 * hub - 0.1), hub, 9)
-    return twist(18, *rings)
-
-
-@pytest.mark.parametrize(("height", "counted"), [(7, 7), (12, 9)])
-def test_a_plain_disc_twists_as_the_textbook_says(height, counted):
-    expected = 18**2 / (4 * math.pi * counted) * (6**-2 - 13.5**-2)
-    assert twist_of(square_teeth(height)) == pytest.approx(expected, rel=0.002)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_dished_web_twists_as_its_profile_says_and_ribs_add_nothing(seed):
-    dice = random.Random(seed)
-    knots, heights = np.linspace(5, 11, 5), [dice.uniform(2, 8) for _ in range(5)]
-    dish = g.ring((0, 0), [*zip(knots, heights, strict=True), (11, 20), (5, 20)])
-    rib = g.prism(shapely.box(-12, -1, 12, 1), Z, Span(0, 9))
-    radii = np.linspace(6, 11, 5000)
-    web = np.trapezoid(1 / (radii**3 * np.interp(radii, knots, heights)), radii)
-    expected = 18**2 / math.tau * (web + (11**-2 - 13.5**-2) / 18)
-    assert twist_of(square_teeth(9) - dish + rib) == pytest.approx(expected, rel=0.003)
-
-
-def test_a_keyway_that_reaches_past_the_hubs_radius_adds_no_twist():
-    size = dataclasses.replace(SIZE, key_height=2.6)
-    assert failed(solid(size, teeth_of(size)), dataclasses.replace(PUBLIC, size=size)) == {}
-
-
 @pytest.mark.parametrize(("above", "fouls"), [(0.0, set()), (-0.1, {"turns", "clearance"})])
 def test_only_what_is_beside_the_mate_can_foul_it(above, fouls):
     lid = g.pin((0, 0), 50, Z, Span(SIZE.mate_top + above, 12)) - g.pin((0, 0), 20, Z, Span(0, 13))
@@ -202,36 +149,6 @@ def test_the_whole_flex_range_can_be_met():
                 pair = size.pair._replace(teeth=teeth, centres=size.standard_centres(teeth) + by)
                 tooth = Tooth.of(pair, size.least_backlash, size.lag)
                 assert tooth.best_contact_ratio(size.land, size.clearance) > size.contact_ratio
-                assert lowest(size, tooth) < size.room / 1.05
-
-
-def test_bare_teeth_as_tall_as_the_room_fail_with_the_fewest_teeth():
-    probe = PUBLIC.probes[0]
-    size = dataclasses.replace(SIZE, **probe.values)
-    bare = solid(size, teeth_of(size, 0.005), collar=False)
-    assert set(failed(bare, PUBLIC, probe)) == {"strength"}
-
-
-def test_the_largest_wheel_on_the_least_hub_can_be_made_stiff_enough():
-    """Of all the corners of the seeds' ranges, this one leaves least of the give for bending."""
-    fields = [each for each in dataclasses.fields(SIZE) if "values" in each.metadata]
-    high = {"broken_teeth", "module", "further", "least_backlash", "land", "face", "rim"}
-    high.add("stiffening")
-    corner = {f.name: (max if f.name in high else min)(f.metadata["values"]) for f in fields}
-    size = dataclasses.replace(SIZE, **corner)
-    load, centres = 0.88 * size.face * size.stress * size.module, size.standard_centres(14) + 0.15
-    size = dataclasses.replace(size, load=load, broken_centres=centres)
-    pair = size.pair._replace(teeth=16, centres=size.standard_centres(16) + size.further)
-    tip = Tooth.of(pair, size.least_backlash, size.lag).tip(size.contact_ratio)
-    radii = np.linspace(size.hub_radius, pair.reach - size.clearance, 100)
-    assert load / size.shear_modulus * twist(tip, radii, size.hub_length) < 0.95 * size.give
-
-
-def test_a_seed_whose_teeth_are_sized_for_strength_alone_has_a_lightest_gear():
-    size = task.instance(318).size
-    assert size.stiffening == 1
-    stiffer = dataclasses.replace(size, stiffening=1.01)
-    assert size.reference_volume == pytest.approx(stiffer.reference_volume, rel=0.02)
 
 
 @pytest.mark.parametrize("seed", [13, 1, 9])
@@ -247,6 +164,14 @@ def test_no_straight_flank_of_any_slope_or_length_keeps_contact(seed):
         plays_by_tip = np.minimum.accumulate(gaps, axis=1)
         in_mesh = np.isfinite(plays_by_tip).all(axis=0)
         assert np.ptp(plays_by_tip[:, in_mesh], axis=0).min() > 1.5 * size.lag
+
+
+@pytest.mark.parametrize(("proud", "fouls"), [(0.004, False), (0.015, True)])
+def test_facets_that_stand_proud_of_a_gaps_floor_do_not_foul_the_mate(proud, fouls):
+    exact, reach = teeth_of(SIZE, 0.002), SIZE.pair.reach
+    raised = affinity.scale(exact, *[1 + proud / reach] * 2, origin=(0, 0))
+    outline = exact | (raised & g.disc((0, 0), 2 * reach + 0.6))
+    assert ("turns" in failed(solid(SIZE, outline))) == fouls
 
 
 def test_a_helical_twist_fails():
@@ -326,16 +251,15 @@ def test_another_seed_moves_every_dimension():
         assert {name for name, value in fields if value == getattr(SIZE, name)} <= counts
 
 
-@pytest.mark.parametrize("spread", [-0.07, 1.1])
-def test_the_budget_is_the_instructions_table(spread):
-    spreads = re.search(r"`centre_distance` is (.+) from the standard one, ", PUBLIC.instruction)[1]
-    rows = re.findall(r"(\d[\d /]+) with (\d+) teeth", PUBLIC.instruction)
-    assert [int(teeth) for _, teeth in rows] == [11, 12, 13, 14, 15]
-    for volumes, teeth in rows:
-        centres = 2.5 * (37 + int(teeth)) / 2 + spread
-        size = dataclasses.replace(SIZE, teeth=int(teeth), centre_distance=centres)
-        stated = (np.array(each.split(" / "), float) for each in (spreads, volumes))
-        assert size.budget == pytest.approx(np.interp(spread, *stated))
+@pytest.mark.parametrize("spread", [-0.07, 0.27, 0.8, 1.1])
+def test_the_limits_are_the_instructions_table(spread):
+    rows = re.findall(r"(?m)^\| (\d.+) \|$", PUBLIC.instruction)
+    table = np.array([row.split(" | ") for row in rows], float).reshape(5, 3, 5)
+    assert table[:, 0, 0].tolist() == [11, 12, 13, 14, 15]
+    for counts, spreads, *stated in table.swapaxes(1, 2):
+        teeth = int(counts[0])
+        size = dataclasses.replace(SIZE, teeth=teeth, centre_distance=1.25 * (37 + teeth) + spread)
+        assert size.limits == pytest.approx([np.interp(spread, spreads, each) for each in stated])
 
 
 def test_no_instruction_has_a_stray_digit_or_brace():
@@ -359,5 +283,5 @@ def test_instances_never_change():
     """Stored results depend on these."""
     instances = [task.instance(seed) for seed in (0, 13, 77, 10**12)]
     assert (
-        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "0c9919041702"
+        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "ec3c12a250a1"
     )

@@ -51,10 +51,14 @@ class Pieces:
         pairs = np.r_[np.c_[lower[up[0]], upper[up[1]]], np.c_[lower[down[1]], upper[down[0]]]]
         return np.unique(pairs, axis=0)
 
+    def on_side(self, axis: Axis, side: int) -> NDArray[np.bool_]:
+        """Which triangles lie on the low side of their cell, 0, or on its high side, 1."""
+        on = np.abs(self.triangles[:, :, axis] - side).max(axis=1) < _ON_A_SIDE
+        return np.asarray(on & (np.abs(self.areas[:, axis]) > _DUST))
+
     def _cuts(self, axis: Axis, side: int) -> tuple[Indices, Points]:
         """The triangles on one side of the cells, with all grid planes laid out on one sheet."""
-        on = np.abs(self.triangles[:, :, axis] - side).max(axis=1) < _ON_A_SIDE
-        on &= np.abs(self.areas[:, axis]) > _DUST
+        on = self.on_side(axis, side)
         cell = self.cell[self.owner[on]]
         flat = (self.triangles[on] + 2 * cell[:, None])[:, :, list(axis.across)]
         flat[:, :, 0] += (cell[:, axis, None] + side) * 2 * (self.cell.max() + 1)
@@ -67,13 +71,13 @@ def cut(body: Manifold, lines: Sequence[Points]) -> Pieces:
     for i, slab in _split(body, Axis.X, lines[0]):
         for j, column in _split(slab, Axis.Y, lines[1]):
             for k, content in _split(column, Axis.Z, lines[2]):
-                for surface in _separate(content):
+                for skin in _separate(content):
                     cells.append((i, j, k))
-                    surfaces.append(surface)
+                    surfaces.append(skin)
     cell = np.array(cells)
     low = np.stack([lines[axis][cell[:, axis]] for axis in Axis], axis=1)
     size = np.stack([np.diff(lines[axis])[cell[:, axis]] for axis in Axis], axis=1)
-    owner = np.repeat(np.arange(len(cell)), [len(surface) for surface in surfaces])
+    owner = np.repeat(np.arange(len(cell)), [len(skin) for skin in surfaces])
     triangles = (np.concatenate(surfaces) - low[owner, None]) / size[owner, None]
     return Pieces(cell, low, size, triangles, owner)
 
@@ -100,15 +104,15 @@ def _split(
 
 def _separate(content: Manifold) -> list[Points]:
     shells = content.decompose()
-    solids = {shell: [_surface(shell)] for shell in shells if shell.volume() > _DUST}
+    solids = {shell: [surface(shell)] for shell in shells if shell.volume() > _DUST}
     # A sealed cavity comes as a shell of its own, inside out.
     for cavity in (shell for shell in shells if shell.volume() < -_DUST):
         hull = cavity.hull()
-        solids[max(solids, key=lambda shell: (shell ^ hull).volume())].append(_surface(cavity))
+        solids[max(solids, key=lambda shell: (shell ^ hull).volume())].append(surface(cavity))
     return [np.concatenate(surfaces) for surfaces in solids.values()]
 
 
-def _surface(shell: Manifold) -> Points:
+def surface(shell: Manifold) -> Points:
     mesh = shell.to_mesh64()
     return np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts])
 

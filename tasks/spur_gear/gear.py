@@ -9,7 +9,7 @@ from shapely import affinity
 
 from pytest_nurb.geometry import PLAY, Gauge, Part, Region, Span, Z, block, middle, prism, rectangle
 from pytest_nurb.geometry.regions import Points, circle_points, fit_circle, openings, pieces
-from pytest_nurb.geometry.space import Point, Point2
+from pytest_nurb.geometry.space import STRAY, Point, Point2
 
 from .ideal import LAND_DEPTH
 from .pair import Pair
@@ -20,6 +20,8 @@ STEP = 0.002
 
 _ROUND_THE_TEETH = 7200
 _ON_THE_BORE = 0.01
+# In modules beyond the mate's reach: where a gap's floor turns into its flank.
+_FLOOR = 0.2, 0.4
 # A side this short is still straight in polar coordinates, to 0.0002.
 _SIDE = 0.1
 
@@ -72,12 +74,13 @@ class Gear:
     @cached_property
     def driving(self) -> list[Stretches]:
         """Each tooth of the core, as angles from its centreline at each of `radii`."""
-        return [self._body(rings) for rings in self._teeth]
+        return [self._body(self._polar(self.core, angle)) for angle in self.angles]
 
     @cached_property
     def fouling(self) -> list[Stretches]:
         """The same of the shadow."""
-        return [outermost(self._polar(self.shadow, angle), self.radii) for angle in self.angles]
+        teeth = (self._polar(self.shadow, angle) for angle in self.angles)
+        return [outermost(map(self._sunk, rings), self.radii) for rings in teeth]
 
     @cached_property
     def tips(self) -> list[float]:
@@ -85,22 +88,12 @@ class Gear:
         there = (self.radii[np.isfinite(tooth.low)] for tooth in self.driving)
         return [float(radii.max(initial=self.pair.reach)) for radii in there]
 
-    @property
-    def lengths(self) -> list[float]:
-        """How far each tooth reaches along its centreline. A flat tip's corners lie further out."""
-        points = (np.concatenate([[(self.pair.reach, 0)], *rings]) for rings in self._teeth)
-        return [float((each[:, 0] * np.cos(each[:, 1])).max()) for each in points]
-
     def at(self, radius: float, angle: float, height: float | None = None) -> Point:
         x, y = self.axis[0] + radius * math.cos(angle), self.axis[1] + radius * math.sin(angle)
         return x, y, self.face.middle if height is None else height
 
     def gauge(self, region: Region, heights: Span) -> Gauge:
         return prism(region, Z, heights).translate((*self.axis, 0))
-
-    @cached_property
-    def _teeth(self) -> list[list[Points]]:
-        return [self._polar(self.core, angle) for angle in self.angles]
 
     @cached_property
     def _at_mid_depth(self) -> np.ndarray:
@@ -114,6 +107,12 @@ class Gear:
         tip = self.radii[np.isfinite(body.low)].max(initial=0)
         corners = (self.radii > tip - LAND_DEPTH + STEP) & (self.radii <= tip)
         return Stretches(*np.where(corners, whole, body))
+
+    def _sunk(self, ring: Points) -> Points:
+        """Facets stand proud of a gap's hollow floor. The mate's tip runs almost along it, so a
+        few microns there would be several times as much play."""
+        heights = (ring[:, 0] - self.pair.reach) / self.pair.module
+        return ring - np.outer(np.interp(heights, _FLOOR, (STRAY, 0)), (1, 0))
 
     def _centred(self, region: Region) -> Region:
         return affinity.translate(region, -self.axis[0], -self.axis[1])

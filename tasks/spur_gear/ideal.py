@@ -15,11 +15,6 @@ LAND_DEPTH = 0.1
 _SAMPLES = 500
 
 
-def twist(tip: float, radii: Points, heights: Points | float) -> float:
-    """How far a disc of these heights lets a tip move, for a load equal to the shear modulus."""
-    return float(np.trapezoid(tip**2 / (math.tau * radii**3 * heights), radii))
-
-
 class Tooth(NamedTuple):
     """The fullest tooth at some backlash, from the mate's reach outwards."""
 
@@ -45,13 +40,6 @@ class Tooth(NamedTuple):
         tip = min(blunt, self.pair.headroom - clearance)
         return (math.sqrt(tip**2 - self.pair.base**2) - self.first_contact) / self.pair.base_pitch
 
-    def widths(self, cuts: Points) -> Points:
-        """Across it, at these distances along its centreline."""
-        along, across = self.radii * np.cos(self.halves), self.radii * np.sin(self.halves)
-        return np.asarray(2 * np.interp(cuts, along, across))
-
-    def volume(self, tip: float, heights: Points) -> float:
-        """Of all the teeth, from the mate's reach to this tip."""
-        radii = np.linspace(self.radii[0], tip, _SAMPLES)
-        areas = np.interp(radii, self.radii, 2 * self.radii * self.halves * heights)
-        return self.pair.teeth * float(np.trapezoid(areas, radii))
+    def width(self, radius: float) -> float:
+        """Along the circle of this radius."""
+        return 2 * radius * float(np.interp(radius, self.radii, self.halves))

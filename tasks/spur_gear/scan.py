@@ -27,11 +27,8 @@ def widest(rings: Iterable[Points], levels: Points) -> Stretches:
 
 
 def outermost(rings: Iterable[Points], levels: Points) -> Stretches:
-    return extremes(_sides(rings), levels)
-
-
-def extremes(sides: Points, levels: Points) -> Stretches:
     """From the first side crossed to the last. A spike between two levels counts at the nearer."""
+    sides = _sides(rings)
     lines, places = _crossings(sides, levels)
     corners = sides[:, :2]
     nearest = np.rint((corners[:, 0] - levels[0]) / (levels[1] - levels[0])).astype(int)

@@ -1,35 +1,35 @@
 """The numbers of one instance, and those that follow from them."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from pytest_nurb.task import Dice, Probe, vary
 
+from .expected import Figures, expected
 from .ideal import Tooth
-from .lightest import Design, least_volume, lightest, lowest
 from .pair import Pair
 
 # What the hardest size in the flex range leaves to spare.
 _SPARE_LAG = 0.007
 _SPARE_CONTACT = 0.02
-_SPARE_HEIGHT = 1.06
-_SPARE_VOLUME = 1.02
+# The limits, as multiples of what the reference is expected to need.
+_SPARE_MOVEMENT, _SPARE_FLEXED, _SPARE_VOLUME = 1.025, 1.05, 1.04
 
 
 @dataclass(frozen=True)
 class Size:
     teeth: int = 13
     centre_distance: float = 62.77
-    broken_teeth: int = vary(13, 12, 14)
+    broken_teeth: int = vary(13, 13, 14)
     """The count that the limits are set for. Probes change `teeth`, and leave this."""
     broken_centres: float = 62.77
     """And the centre distance."""
     mate_teeth: int = vary(37, 29, 45)
-    module: float = vary(2.5, 2.55, 3.1, step=0.05, gap=0.05)
+    module: float = vary(2.5, 2.55, 2.8, step=0.05, gap=0.05)
     pressure_angle: float = vary(20.0, 19.0, 22.0, step=0.25)
     closer: float = vary(0.2, 0.1, 0.3, step=0.01, gap=0.01)
     further: float = vary(1.1, 0.9, 1.25, step=0.01, gap=0.01)
@@ -39,20 +39,14 @@ class Size:
     land: float = vary(1.1, 1.0, 1.3, step=0.02)
     face: float = vary(6.0, 5.0, 7.0)
     ride: float = vary(0.6, 0.4, 0.8, step=0.05)
-    stress: float = vary(30.0, 24.0, 36.0, step=0.5)
-    load: float = 380.0
-    rim: float = vary(2.4, 2.0, 2.8)
+    load: float = vary(130.0, 100.0, 160.0, step=1)
+    push: float = vary(100.0, 80.0, 120.0, step=1)
     modulus: float = vary(2400.0, 1900.0, 3200.0, step=50)
-    stiffening: float = vary(1.05, 1.0, 1.12, step=0.01, gap=0.01)
-    """How much taller than strength asks the lightest gear's tips are. It sets `give`."""
-    web: float = vary(1.4, 1.2, 1.7, step=0.05)
-    shaft_diameter: float = vary(8.0, 7.0, 9.0)
+    shaft_diameter: float = vary(8.0, 7.4, 9.0)
     key_width: float = vary(3.0, 2.2, 3.4)
     key_height: float = vary(1.4, 1.0, 1.7)
     slip: float = vary(0.1, 0.07, 0.15, step=0.01, gap=0.01)
     hub_wall: float = vary(2.2, 1.8, 2.5)
-    hub_length: float = vary(9.0, 9.2, 11.5)
-    """With a shorter or thinner hub, the largest gear's twist alone could exceed `give`."""
     flex_range: int = 2
 
     @property
@@ -83,59 +77,57 @@ class Size:
     def standard_centres(self, teeth: int) -> float:
         return self.module * (teeth + self.mate_teeth) / 2
 
-    @property
-    def shear_modulus(self) -> float:
-        return round(self.modulus / 2.7)
-
     @cached_property
     def contact_ratio(self) -> float:
         fewest = self._at_extreme_centres(-self.flex_range)
         best = min(each.best_contact_ratio(self.land, self.clearance) for each in fewest)
         return math.floor(100 * (best - _SPARE_CONTACT)) / 100
 
-    @cached_property
-    def room(self) -> float:
-        """The fewest teeth bend most. The most teeth leave the wheel to twist most."""
-        ends = (-self.flex_range, self.flex_range)
-        tallest = max(lowest(self, t) for more in ends for t in self._at_extreme_centres(more))
-        return math.ceil(10 * max(_SPARE_HEIGHT * tallest, self.hub_length + 1)) / 10
-
     @property
-    def give(self) -> float:
-        return math.ceil(1e4 * self._lightest.give) / 1e4
+    def room(self) -> float:
+        return round(self.mate_top + 2.55 * self.module, 1)
 
     @property
     def reference_volume(self) -> float:
-        return self._lightest.volume
+        return self._expected(self.broken_teeth, self.spreads[1]).volume
 
     @property
     def spreads(self) -> list[float]:
-        """From the standard centres. Five, because the least volume dips between the ends."""
-        return [round(each, 2) for each in np.linspace(-self.closer, self.further, 5).tolist()]
+        """From the standard centres: the least, the broken gear's own, and the most."""
+        own = self.broken_centres - self.standard_centres(self.broken_teeth)
+        return [-self.closer, round(own, 6), self.further]
 
     @property
-    def budget(self) -> float:
-        spread = self.centre_distance - self.standard_centres(self.teeth)
-        after = min(max(bisect_left(self.spreads, spread), 1), len(self.spreads) - 1)
-        ends = self.spreads[after - 1 : after + 1]
-        return float(np.interp(spread, ends, [self._budget(self.teeth, each) for each in ends]))
+    def spread(self) -> float:
+        return self.centre_distance - self.standard_centres(self.teeth)
+
+    @property
+    def tooth(self) -> Tooth:
+        return self._tooth(self.teeth, self.spread)
+
+    @property
+    def limits(self) -> Figures:
+        stated = np.array([self._stated(self.teeth, each) for each in self.spreads])
+        return Figures(*(float(np.interp(self.spread, self.spreads, each)) for each in stated.T))
 
     @cached_property
-    def budgets(self) -> str:
+    def table(self) -> str:
         counts = range(self.broken_teeth - self.flex_range, self.broken_teeth + self.flex_range + 1)
-        rows = ((n, " / ".join(str(self._budget(n, by)) for by in self.spreads)) for n in counts)
-        return "; ".join(f"{volumes} with {teeth} teeth" for teeth, volumes in rows)
+        rows = ["| `teeth` | spread | `give` | `tilt` | `budget` |", "|---|---|---|---|---|"]
+        for teeth, spread in product(counts, self.spreads):
+            give, tilt, volume = self._stated(teeth, spread)
+            rows.append(f"| {teeth} | {spread:+g} | {give:.1f} | {tilt:.1f} | {volume:.0f} |")
+        return "\n".join(rows)
 
-    @property
-    def budgets_at(self) -> str:
-        return " / ".join(f"{spread:+g}" for spread in self.spreads)
+    def _stated(self, teeth: int, spread: float) -> Figures:
+        own = (teeth, spread) == (self.broken_teeth, self.spreads[1])
+        give, tilt, volume = self._expected(teeth, spread)
+        spare = _SPARE_MOVEMENT if own else _SPARE_FLEXED
+        budget = 10 * math.ceil(_SPARE_VOLUME * volume / 10)
+        return Figures(round(spare * give, 1), round(spare * tilt, 1), budget)
 
-    def _budget(self, teeth: int, spread: float) -> int:
-        return 10 * math.ceil(_SPARE_VOLUME * least_volume(self, self._tooth(teeth, spread)) / 10)
-
-    @cached_property
-    def _lightest(self) -> Design:
-        return lightest(self)
+    def _expected(self, teeth: int, spread: float) -> Figures:
+        return expected(self, self._tooth(teeth, spread))
 
     def _at_extreme_centres(self, more: int) -> list[Tooth]:
         """Few teeth are undercut at the closest centres, and pointed at the furthest."""
@@ -148,16 +140,8 @@ class Size:
 
 def adjust(size: Size, dice: Dice) -> Size:
     standard = size.standard_centres(size.broken_teeth)
-    # Enough that bare teeth must stand over twice as tall as the face.
-    load = round(dice.between("load", 0.8, 0.88, 0.005) * size.face * size.stress * size.module)
     centres = dice.unround("centres", standard + 0.15, standard + 0.7)
-    return replace(
-        size,
-        teeth=size.broken_teeth,
-        centre_distance=centres,
-        broken_centres=centres,
-        load=float(load + (load == Size.load)),
-    )
+    return replace(size, teeth=size.broken_teeth, centre_distance=centres, broken_centres=centres)
 
 
 def probes(size: Size, dice: Dice) -> list[Probe]:

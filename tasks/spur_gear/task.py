@@ -10,23 +10,27 @@ import shapely
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import HOLDS, PLAY, Part, Region, Span, Verdict, Z, fault
-from pytest_nurb.geometry.regions import grow
+from pytest_nurb.geometry.overhangs import UNSUPPORTED, none_of, too_steep
+from pytest_nurb.geometry.regions import Points, grow
 from pytest_nurb.task import Task, check, material_steps
+from pytest_nurb.task.checks import volume_within
 
-from .bending import Beam, beams, beside
 from .gear import Gear
-from .ideal import LAND_DEPTH, twist
+from .ideal import LAND_DEPTH
+from .loads import LOADED, POISSON, loaded, movements
 from .meshing import SIDES, Mesh
 from .size import Size, adjust, probes
-from .wheel import solid_rings
 
 FINE = 0.005
 """The tolerance on play, and on the contact ratio."""
 
-SHARE = 0.005
-"""The tolerance on stress and on give."""
+SOLVER_ERROR = 4
+"""In percent. benchmarks/gear.py measures it."""
+
+STEPS = 1.01, 1.06, 1.2
 
 AXIS = (0.0, 0.0)
+_ADRIFT = 1e6
 
 
 @lru_cache(maxsize=1)
@@ -40,8 +44,8 @@ def mesh_of(part: Part, size: Size) -> Mesh:
 
 
 @lru_cache(maxsize=1)
-def beams_of(part: Part, size: Size) -> list[Beam]:
-    return beams(gear_in(part, size))
+def movements_of(part: Part, size: Size, finer: float = 1) -> Points:
+    return movements(gear_in(part, size), size, shaft(size, size.hub_wall - PLAY), finer)
 
 
 def shaft(size: Size, grown: float, square: bool = False) -> Region:
@@ -63,20 +67,20 @@ def bore(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "The hub grips them: from the bed up to {hub_length}, everything between {loose} and "
+    "The hub grips them: from the bed up to {room}, everything between {loose} and "
     "{hub_wall} away from the shaft and key is solid. The keyway's corners may be square, with "
     "its sides up to {loose} from the key's.",
     needs=[bore],
 )
 def hub(part: Part, size: Size) -> Verdict:
     wall = shaft(size, size.hub_wall - PLAY) - shaft(size, size.loose + PLAY, square=True)
-    heights = Span(part.bed, part.bed + size.hub_length).inset(PLAY)
+    heights = Span(part.bed, part.bed + size.room).inset(PLAY)
     return part.fills(gear_in(part, size).gauge(wall, heights), "the hub")
 
 
 @check(
     "It has `teeth` teeth, counted where the mate's pitch circle comes nearest, and they have no "
-    "hole or hollow within the face."
+    "hole or hollow within the face, outside the root circle."
 )
 def tooth_count(part: Part, size: Size) -> Iterator[Verdict]:
     gear = gear_in(part, size)
@@ -87,11 +91,9 @@ def tooth_count(part: Part, size: Size) -> Iterator[Verdict]:
     yield part.fills(gear.gauge(hollows, gear.face.inset(PLAY)), "a tooth") if hollow else HOLDS
 
 
-@check("The whole gear is at most {room} tall.", needs=[tooth_count])
+@check("It runs between two bearings, so it is at most {room} tall.", needs=[tooth_count])
 def height(part: Part, size: Size) -> Verdict:
-    verdict = g.at_most(size.room, part.box.z.size, part.box.middle, "along Z")
-    above = g.block(part.box.but(z=Span(part.bed + size.room, part.top)))
-    return verdict or replace(verdict, witness=above ^ part.body)
+    return part.stops_within(Z, size.room)
 
 
 @check(
@@ -143,8 +145,8 @@ def contact(part: Part, size: Size) -> Iterator[Verdict]:
 
 @check(
     "The contact ratio is at least {contact_ratio} on both flanks of every tooth. That is the "
-    "longest unbroken stretch of the line of action, in base pitches, along which the flank's play "
-    "where it crosses that line is within {lag} of its side's least. The stretch lies inside the "
+    "longest unbroken stretch of the line of action, in base pitches, along which the play of the "
+    "flank's point on that line is within {lag} of its side's least. The stretch lies inside the "
     "mate's outside circle, and ends at the gear's base circle if it gets that far.",
     weight=2,
     needs=[contact],
@@ -192,78 +194,38 @@ def tip_land(part: Part, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    "Every tooth bears {load:g} N sideways at its tip. Cut it anywhere from the root circle to its "
-    "tip, by a plane square to its centreline and h short of the tip: {load:g}·h / S is at most "
-    f"{{stress:g}} MPa, within {SHARE:.1%}. The printed layers bend side by side, so S is "
-    "the integral of t²/6 over the cut's whole height, above the face too, where t is the cut's "
-    "widest unbroken width at that height, between the middles of the two gaps.",
+    f"{UNSUPPORTED} Only the face on the bed is exempt: nothing may bridge.", needs=[tooth_count]
+)
+def overhangs(part: Part, size: Size) -> Verdict:
+    return none_of(too_steep(part))
+
+
+@check(
+    "Under {load:g} N round the axis, a tip moves that way by at most `give`.",
     weight=2,
-    needs=[tooth_count],
+    needs=[height],
 )
-def strength(part: Part, size: Size) -> Verdict:
-    gear = gear_in(part, size)
-    beam = max(beams_of(part, size), key=lambda each: each.stresses.max())
-    found, distance = size.load * beam.stresses.max(), beam.distances[beam.stresses.argmax()]
-    if found <= size.stress * (1 + SHARE):
-        return HOLDS
-    at = gear.at(distance, beam.angle)
-    verdict = fault(f"at most {size.stress:g} MPa", f"{found:.4g} MPa", at, "bending")
-    return replace(verdict, witness=beside(gear, beam.angle, distance))
+def give(part: Part, size: Size) -> Verdict:
+    return stiff(part, size, movements_of(part, size)[0], size.limits.give)
 
 
 @check(
-    f"Under that load F, no tooth's tip gives more than {{give}}, within {SHARE:.1%}. Its give is "
-    "its own bending plus the wheel's twist. The bending is the integral of F·h² / (E·I) over h, "
-    "for those same cuts, where I is the integral of t³/12 over a cut's height and E is "
-    "{modulus:g} MPa. The twist is the integral of F·R² / (2π·G·r³·w) over the radius r, from "
-    "the hub's {hub_radius} to the root circle. R is the tip's distance from the axis, G is "
-    "{shear_modulus:g} MPa, and w is how far up from the bed the whole circle of radius r is "
-    "solid, counting no more than {hub_length}. The keyway counts as solid.",
+    "Under {push:g} N along Z alone, a tip moves along Z by at most `tilt`.",
     weight=2,
-    needs=[tooth_count],
+    needs=[height],
 )
-def stiffness(part: Part, size: Size) -> Verdict:
-    gear = gear_in(part, size)
-    rings = solid_rings(gear, shaft(size, size.hub_wall - PLAY), size.hub_radius, size.hub_length)
+def tilt(part: Part, size: Size) -> Verdict:
+    return stiff(part, size, movements_of(part, size)[1], size.limits.tilt)
 
-    def gives(beam: Beam) -> tuple[float, float]:
-        twisted = twist(beam.tip, *rings) / size.shear_modulus
-        return size.load * beam.bending / size.modulus, size.load * twisted
 
-    beam = max(beams_of(part, size), key=lambda each: sum(gives(each)))
-    bent, twisted = gives(beam)
-    if bent + twisted <= size.give * (1 + SHARE):
+def stiff(part: Part, size: Size, found: float, limit: float) -> Verdict:
+    if found <= limit:
         return HOLDS
-    found = f"{bent + twisted:.4f} ({bent:.4f} of bending and {twisted:.4f} of twist)"
-    return fault(f"a give of at most {size.give}", found, gear.at(beam.tip, beam.angle))
-
-
-@check(
-    "A rim backs the teeth: the ring from the root circle to {rim} inside it is solid, from the "
-    "bed up to the highest point of anything outside the root circle.",
-    needs=[tooth_count],
-)
-def rim(part: Part, size: Size) -> Verdict:
     gear = gear_in(part, size)
-    teeth = part.body - gear.gauge(g.disc(AXIS, 2 * (gear.root + PLAY)), part.box.z.inset(-1))
-    ring = g.disc(AXIS, 2 * (gear.root - PLAY)) - g.disc(AXIS, 2 * inside_rim(gear, size, PLAY))
-    heights = Span(part.bed, teeth.bounding_box()[5]).inset(PLAY)
-    return part.fills(gear.gauge(ring - shaft(size, size.hub_wall), heights), "the rim")
-
-
-@check(
-    "A web with no holes joins the hub to the rim: it is solid from the bed up to {web} at least.",
-    needs=[tooth_count],
-)
-def web(part: Part, size: Size) -> Verdict:
-    gear = gear_in(part, size)
-    plate = g.disc(AXIS, 2 * inside_rim(gear, size)) - shaft(size, size.hub_wall)
-    heights = Span(part.bed, part.bed + size.web).inset(PLAY)
-    return HOLDS if plate.is_empty else part.fills(gear.gauge(plate, heights), "the web")
-
-
-def inside_rim(gear: Gear, size: Size, play: float = 0.0) -> float:
-    return max(gear.root - size.rim + play, PLAY)
+    at = gear.at(min(gear.tips), gear.angles[0])
+    said = f"{found:.1f} µm" if found < _ADRIFT else "no repeating material that holds it"
+    verdict = fault(f"at most {limit:.1f} µm", said, at, "a tip's movement")
+    return replace(verdict, witness=loaded(gear))
 
 
 def within(gear: Gear, radius: float, about: str) -> Verdict:
@@ -281,18 +243,12 @@ def apart(play: float) -> str:
     return f"{play:.3f}" if play < 10 else "no tooth in mesh"
 
 
-SOUND = [hub, height, backlash, contact_ratio, clearance, tip_land, strength, stiffness, rim, web]
+SOUND = [hub, backlash, contact_ratio, clearance, tip_land, overhangs, give, tilt]
 
 
-@check(
-    "At every size, the volume is within a budget. Where `centre_distance` is {budgets_at} from "
-    "the standard one, that is, in mm³: {budgets}. It is linear in between.",
-    needs=SOUND,
-)
+@check("At every size, the volume is at most `budget`.", needs=SOUND)
 def budget(part: Part, size: Size) -> Verdict:
-    if part.volume <= (limit := size.budget) + 0.5:
-        return HOLDS
-    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+    return volume_within(size.limits.volume, part)
 
 
 task = Task(
@@ -305,8 +261,8 @@ task = Task(
     "teeth fill half of its pitch circle, have sharp corners, and are radial inside its base "
     "circle. The ratio is {mate_teeth}:{teeth}, and the two shafts are fixed {centre_distance} "
     "apart. The gear's shaft is {shaft_diameter} across, with a key {key_width} wide whose "
-    "flat top stands {key_height} beyond the shaft's radius. The shape is yours to choose; use "
-    "little material.\n\n"
+    "flat top stands {key_height} beyond the shaft's radius. The shape is yours to choose, "
+    "sealed hollows included. It must be stiff, with as little material as you can manage.\n\n"
     "Model it with its axis along Z and the key towards +X; the teeth may stand at any angle to "
     "the key. Its axis is that of the bore's round side. Its face is the first {face} above the "
     "bed. The mate runs level with the face and can ride {ride} higher, so material at any height "
@@ -319,7 +275,18 @@ task = Task(
     "arc on the gear's standard pitch circle (`teeth` modules across). A side's play is the least "
     "among all the clockwise flanks, or all the anticlockwise ones, and the backlash is the sum of "
     f"the two. Play, backlash and the contact ratio are held to within {FINE}, not the usual "
-    "tolerance.",
+    "tolerance.\n\n"
+    "Stiffness is judged by 3D linear elasticity: isotropic, with a Young's modulus of "
+    f"{{modulus:g}} MPa and a Poisson's ratio of {POISSON}. Every tooth takes its turn, so only "
+    "material that repeats at every tooth counts: what is still there however many pitches the "
+    "gear is turned. The keyway counts as solid. Everything within {hub_radius} of the axis is "
+    "held fixed, and nothing else is. Each load acts on one tooth, spread evenly through its "
+    f"material that is in the face and within {LOADED} of the tip circle, and the tip's movement "
+    "is the mean over that material. The judge is a finite element solver that errs in your "
+    f"favour, usually by under {SOLVER_ERROR}%, and the limits get no other tolerance.\n\n"
+    "The limits `give` and `tilt`, in µm, and `budget`, in mm³, depend on `teeth` and on the "
+    "spread, which is `centre_distance` less the standard centre distance for that count. They are "
+    "linear between these spreads:\n\n{table}",
     size=Size(),
     adjust=adjust,
     measured={
@@ -332,11 +299,12 @@ task = Task(
     parameters=["teeth", "centre_distance"],
     checks=[
         *(bore, hub, tooth_count, height, turns, backlash, contact, contact_ratio),
-        *(clearance, tip_land, strength, stiffness, rim, web, budget),
-        *(replace(step, weight=3) for step in material_steps((1.015, 1.06, 1.2), needs=SOUND)),
+        *(clearance, tip_land, overhangs, give, tilt, budget),
+        *(replace(step, weight=3) for step in material_steps(STEPS, needs=SOUND)),
     ],
     probes=probes,
+    rules_cpu_s=600,
     flex="The part will be rebuilt for other ratios, with `teeth` up to {flex_range} more or fewer "
     "and a new `centre_distance`: anywhere from {closer} less to {further} more than the standard "
-    "centre distance for that count. The mate, the shaft and every limit above stay the same.",
+    "centre distance for that count. The mate, the shaft and the loads stay the same.",
 )
