@@ -67,7 +67,7 @@ def test_a_spoke_bends_as_a_cantilever():
     assert compliance(spoke, 12, grid, 39.8, 3, POISSON) == pytest.approx(expected, rel=0.015)
 
 
-@pytest.mark.parametrize("count", [11, 12])
+@pytest.mark.parametrize("count", [11, pytest.param(12, marks=pytest.mark.thorough)])
 def test_the_waves_on_one_sector_add_up_to_the_whole_wheel(count):
     radii, heights, columns = [6, 8, 11, 13, 14], [0, 2, 4], 4
     mesh = skfem.MeshHex.init_tensor(radii, np.arange(count * columns + 1.0), heights)
@@ -139,7 +139,7 @@ def test_a_keyway_that_reaches_past_the_hubs_radius_counts_as_solid():
     assert deep == pytest.approx(usual, rel=0.002)
 
 
-@pytest.mark.parametrize("count", [0, 4])
+@pytest.mark.parametrize("count", [4, pytest.param(0, marks=pytest.mark.thorough)])
 def test_a_rim_that_nothing_repeating_holds_fails_both_limits(plain, count):
     gap = g.ring((0, 0), [(9, -1), (11, -1), (11, 20), (9, 20)])
     body = plain - gap + spokes(np.arange(count) / 4)

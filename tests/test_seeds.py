@@ -15,7 +15,7 @@ from pytest_nurb.files import digest
 from pytest_nurb.grading.candidate import Rejected
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.task.seeds import parse_seeds
-from tests.variations import HARD, TASKS, faults, public, varied
+from tests.variations import HARD, TASKS, faults, public, sampled, varied
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 other_seeds = st.integers(0, 10**9).filter(lambda seed: seed != 13)
@@ -44,14 +44,18 @@ def test_the_reference_scores_one(grade, task, swept):
 
 @pytest.mark.parametrize(
     ("task", "seed"),
-    [
-        *(("board_case", seed) for seed in (2, 3, 4, 6, 7)),  # halving a face would leave a strip
-        ("board_case", 35),  # a blister's flank ends just short of a standoff
-        ("board_case", 66),  # one is all but cut off by the next side
-        ("shelf_bracket", 4),  # the strut all but covers the top of the lower foot
-        ("shelf_bracket", 248),  # a window's tip reaches the side on the bed
-        ("shelf_bracket", 703),  # one reaches the sloping side
-    ],
+    sampled(
+        [
+            # Halving a face would leave a strip.
+            *(pytest.param("board_case", seed) for seed in (2, 3, 4, 6, 7)),
+            pytest.param("board_case", 35),  # a blister's flank ends just short of a standoff
+            pytest.param("board_case", 66),  # one is all but cut off by the next side
+            pytest.param("shelf_bracket", 4),  # the strut all but covers the lower foot's top
+            pytest.param("shelf_bracket", 248),  # a window's tip reaches the side on the bed
+            pytest.param("shelf_bracket", 703),  # one reaches the sloping side
+        ],
+        every=7,
+    ),
 )
 def test_the_reference_has_no_scrap_of_a_face_where_its_features_nearly_meet(
     build_part, task, seed
