@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import Axis
+from pytest_nurb.geometry.triangles import normals_of, surface
 
 Indices = NDArray[np.intp]
 
@@ -36,8 +37,7 @@ class Pieces:
     @cached_property
     def areas(self) -> Points:
         """Each triangle's area, as a vector along its outward normal."""
-        a, b, c = self.triangles.transpose(1, 0, 2)
-        return np.asarray(np.cross(b - a, c - a) / 2)
+        return normals_of(self.triangles) / 2
 
     @cached_property
     def placed(self) -> Points:
@@ -110,11 +110,6 @@ def _separate(content: Manifold) -> list[Points]:
         hull = cavity.hull()
         solids[max(solids, key=lambda shell: (shell ^ hull).volume())].append(surface(cavity))
     return [np.concatenate(surfaces) for surfaces in solids.values()]
-
-
-def surface(shell: Manifold) -> Points:
-    mesh = shell.to_mesh64()
-    return np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts])
 
 
 def _lying_on(these: Points, those: Points) -> Indices:

@@ -9,6 +9,7 @@ import numpy as np
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import PLAY, Axis
+from pytest_nurb.geometry.triangles import normals_of
 
 ASIDE = 0.00137
 """A plane lies this far outside the face that it follows, and so on none that anyone would draw."""
@@ -36,8 +37,7 @@ def planes(part: Part, axis: Axis, marks: Sequence[float], cell: float) -> Point
 
 def _flat_faces(part: Part, axis: Axis) -> list[float]:
     """Just outside each large flat face within the bounding box, the largest first."""
-    a, b, c = part.triangles.transpose(1, 0, 2)
-    areas = np.cross(b - a, c - a)[:, axis] / 2
+    areas = normals_of(part.triangles)[:, axis] / 2
     extent = part.box.along(axis)
     heights = part.triangles[:, :, axis] - extent.low
     flat = np.ptp(heights, axis=1) < 1e-5

@@ -9,6 +9,7 @@ from pytest_nurb.geometry.gauges import Gauge, union
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import CHORD, PLAY, Z
+from pytest_nurb.geometry.triangles import normals_of
 from pytest_nurb.geometry.verdict import HOLDS, Verdict, fault
 
 _STEEPEST = 45
@@ -31,7 +32,7 @@ def too_steep(part: Part) -> Points:
 
 
 def none_of(steep: Points) -> Verdict:
-    areas = np.linalg.norm(_normals(steep), axis=1) / 2
+    areas = np.linalg.norm(normals_of(steep), axis=1) / 2
     if areas.sum() <= _STRAY_AREA:
         return HOLDS
     largest = steep[np.argsort(-areas)]
@@ -41,21 +42,16 @@ def none_of(steep: Points) -> Verdict:
     return replace(verdict, witness=skin(largest))
 
 
-def _normals(triangles: Points) -> Points:
-    a, b, c = triangles.transpose(1, 0, 2)
-    return np.asarray(np.cross(b - a, c - a))
-
-
 def overhang(triangles: Points) -> Points:
     """Degrees from vertical: 90 for a flat ceiling, and below 0 for what faces up."""
-    x, y, z = _normals(triangles).T
+    x, y, z = normals_of(triangles).T
     return np.asarray(np.degrees(np.arctan2(-z, np.hypot(x, y))))
 
 
 def _doubt(triangles: Points) -> Points:
     """How many degrees a facet may be off the surface that it stands for. A needle is far off."""
     longest = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2).max(axis=1)
-    twice_area = np.linalg.norm(_normals(triangles), axis=1)
+    twice_area = np.linalg.norm(normals_of(triangles), axis=1)
     return np.asarray(np.degrees(np.arctan2(2 * CHORD * longest, twice_area)))
 
 

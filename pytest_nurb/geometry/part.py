@@ -10,6 +10,7 @@ from manifold3d import CrossSection, Manifold
 from pytest_nurb.geometry.gauges import Gauge, block, prism, union, upright
 from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
 from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Point2, Span
+from pytest_nurb.geometry.triangles import normals_of, surface
 from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, equal, fault
 
 # Far below any film a part can hold, and far above the rounding of a boolean.
@@ -166,13 +167,11 @@ class Part:
 
     @cached_property
     def triangles(self) -> Points:
-        mesh = self.body.to_mesh64()
-        return np.asarray(mesh.vert_properties[:, :3][mesh.tri_verts])
+        return surface(self.body)
 
     @cached_property
     def _normals(self) -> Points:
-        a, b, c = self.triangles.transpose(1, 0, 2)
-        normals = np.cross(b - a, c - a)
+        normals = normals_of(self.triangles)
         return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-12))
 
     def _flat_triangles(self, facing: Facing) -> Points:

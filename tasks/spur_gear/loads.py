@@ -7,10 +7,10 @@ import shapely
 from numpy.typing import ArrayLike
 
 from pytest_nurb.geometry import PLAY, Gauge, Region, Span, Z, disc, prism
-from pytest_nurb.geometry.cells import surface
 from pytest_nurb.geometry.grid import ASIDE
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import CHORD
+from pytest_nurb.geometry.triangles import normals_of, surface
 
 from .gear import Gear
 from .size import Size
@@ -78,9 +78,9 @@ def repeated(gear: Gear, size: Size, hub: Region) -> Gauge:
 
 def _marks(sector: Gauge) -> Points:
     """Its volume, its area and that area's moments in cm: enough to tell a copy, which most are."""
-    a, b, c = surface(sector).transpose(1, 0, 2)
-    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
-    return np.asarray(np.r_[sector.volume(), areas.sum(), areas @ (a + b + c) / 30])
+    triangles = surface(sector)
+    areas = np.linalg.norm(normals_of(triangles), axis=1) / 2
+    return np.asarray(np.r_[sector.volume(), areas.sum(), areas @ triangles.sum(axis=1) / 30])
 
 
 def loaded(gear: Gear) -> Gauge:
