@@ -11,7 +11,7 @@ import typer
 from tabulate import tabulate
 
 from benchmarks.hard_parts import builder, stored
-from pytest_nurb.geometry import PLAY
+from pytest_nurb.geometry import PLAY, Part
 from pytest_nurb.geometry.brep import read_solid, to_part
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.task import Instance, Probe
@@ -38,11 +38,15 @@ def sample(seed: int) -> tuple[Instance, Probe]:
     return instance, Probe(teeth=teeth, centre_distance=size.standard_centres(teeth) + spread)
 
 
+def _faceted(brep: bytes) -> Part:
+    return to_part(read_solid(brep), TASK.stray, TASK.top_stray)
+
+
 def _measured(count: int, first: int) -> Iterator[tuple[Size, bool, Points]]:
     """The reference's give, tilt and volume, and whether it was flexed."""
     with builder() as built:
         for instance, probe in map(sample, range(first, first + count)):
-            part = to_part(read_solid(built(instance, None, probe)))
+            part = _faceted(built(instance, None, probe))
             size = dataclasses.replace(instance.size, **probe.values)
             yield size, bool(probe.values), np.r_[movements_of(part, size), part.volume]
 
@@ -81,7 +85,7 @@ def refine(finer: float = 2) -> None:
     rows = []
     with builder() as built:
         for name, instance, project in stored(TASK):
-            part, size = to_part(read_solid(built(instance, project, None))), instance.size
+            part, size = _faceted(built(instance, project, None)), instance.size
             if part.box.z.size <= size.room + PLAY:
                 graded = movements_of(part, size)
                 change = movements_of(part, size, finer) / graded - 1

@@ -15,9 +15,9 @@ from typing import Annotated, Any
 import typer
 from tabulate import tabulate
 
-from pytest_nurb.geometry.brep import read_solid, to_part
 from pytest_nurb.grading.building import Recipe, build, nurb_launch
 from pytest_nurb.grading.candidate import Candidate
+from pytest_nurb.grading.measuring import Solid, cadquery_launch, measure
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.task import Instance, Probe, Task
@@ -26,7 +26,7 @@ from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.trial.workspace import write_files
 
 _STORED = Path(__file__).parents[1] / "tests" / "parts"
-_MOST_CPU_S = 20
+_MOST_S = 20
 
 Builder = Callable[[Instance, Path | None, Probe | None], bytes]
 
@@ -55,18 +55,25 @@ def stored(task: Task[Any]) -> Iterator[tuple[str, Instance, Path | None]]:
             yield row["name"], task.instance(int(row["seed"])), _STORED / task.name / row["name"]
 
 
-def _costs(built: Builder, instance: Instance, project: Path | None) -> tuple[float, float, float]:
+def _checks(server: Server, instance: Instance, solid: Solid) -> float:
+    """As the grader runs them: in a child that has one thread."""
+    started = time.perf_counter()
+    if rejected := measure(server, Limits(), instance, instance.measurements, solid).rejected:
+        raise RuntimeError(rejected)
+    return time.perf_counter() - started
+
+
+def _costs(
+    built: Builder, server: Server, instance: Instance, project: Path | None
+) -> tuple[float, float, float]:
     """The checks of a whole grade, with faceting and probes. Then its longest and largest build."""
     checks, builds, sizes = 0.0, [], []
-    for probe in (None, *instance.probes):
+    for number, probe in [(None, None), *enumerate(instance.probes)]:
         started = time.perf_counter()
         brep = built(instance, project, probe)
         builds.append(time.perf_counter() - started)
         sizes.append(len(brep) / 1e6)
-        started = time.process_time()
-        part = to_part(read_solid(brep), instance.task.stray)
-        list(instance.judge(part, instance.measurements, probe))
-        checks += time.process_time() - started
+        checks += _checks(server, instance, Solid(brep, number))
     return checks, max(builds), max(sizes)
 
 
@@ -76,15 +83,16 @@ def main(names: Annotated[list[str] | None, typer.Argument(metavar="[TASK]...")]
     if unknown := [name for name in names or [] if name not in hard]:
         raise typer.BadParameter(f"{unknown[0]} is not one of {', '.join(hard)}")
     tasks = [hard[name] for name in names or hard]
-    with builder() as built:
-        built(tasks[0].instance(PUBLIC_SEED), None, None)  # only to load the kernel
+    with builder() as built, contextlib.closing(Server("cadquery", cadquery_launch)) as server:
+        first = tasks[0].instance(PUBLIC_SEED)
+        _checks(server, first, Solid(built(first, None, None)))  # only to load the kernels
         rows = [
-            (task.name, name, *_costs(built, instance, project))
+            (task.name, name, *_costs(built, server, instance, project))
             for task in tasks
             for name, instance, project in stored(task)
         ]
-    typer.echo(tabulate(rows, ["", "", "checks, CPU s", "build, s", "BREP, MB"], floatfmt=".1f"))
-    raise typer.Exit(any(row[2] >= _MOST_CPU_S for row in rows))
+    typer.echo(tabulate(rows, ["", "", "checks, s", "build, s", "BREP, MB"], floatfmt=".1f"))
+    raise typer.Exit(any(row[2] >= _MOST_S for row in rows))
 
 
 if __name__ == "__main__":

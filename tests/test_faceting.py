@@ -23,16 +23,23 @@ def brep():
     return brep
 
 
+@pytest.fixture(scope="module")
+def faceting():
+    from pytest_nurb.geometry import faceting
+
+    return faceting
+
+
 @pytest.fixture
-def meshed(brep, monkeypatch):
+def meshed(faceting, monkeypatch):
     """The type of each shape that the kernel is asked to mesh."""
-    kinds, mesh = [], brep._mesh
+    kinds, mesh = [], faceting._mesh
 
     def noted(shape, *args, **options):
         kinds.append(shape.ShapeType())
         mesh(shape, *args, **options)
 
-    monkeypatch.setattr(brep, "_mesh", noted)
+    monkeypatch.setattr(faceting, "_mesh", noted)
     return kinds
 
 
@@ -61,13 +68,33 @@ def test_a_larger_stray_leaves_round_outlines_alone(cq, brep):
 
 
 def test_the_core_tasks_keep_the_finest_facets():
-    assert {public(name).task.stray for name in TASKS} == {STRAY}
+    tasks = [public(name).task for name in TASKS]
+    assert {(task.stray, task.top_stray) for task in tasks} == {(STRAY, STRAY)}
 
 
 @pytest.mark.parametrize("stray", [0, 0.003, 0.2, float("nan")])
-def test_a_task_cannot_ask_for_any_stray(stray):
-    with pytest.raises(ValueError, match=r"stray must be from 0\.004 to 0\.02 mm"):
-        replace(public("cable_clip").task, stray=stray)
+@pytest.mark.parametrize("name", ["stray", "top_stray"])
+def test_a_task_cannot_ask_for_any_stray(name, stray):
+    with pytest.raises(ValueError, match=rf"^{name} must be from 0\.004 to 0\.02 mm"):
+        replace(public("cable_clip").task, **{name: stray})
+
+
+@pytest.fixture
+def barrel(cq):
+    """A ball of splines, cut to a cap above, a belt that leans by up to 9°, and a bowl below."""
+    planes = (cq.Face.makePlane(40, 40, (0, 0, z)) for z in (-1.25, 1.25, 3))
+    parts = cq.Workplane().sphere(8).val().split(*planes).Solids()
+    return cq.Solid.fuse(*parts, glue=True).Solids()[0].toNURBS()
+
+
+def test_a_top_stray_leaves_walls_and_ceilings_fine(brep, barrel, meshed):
+    coarse = brep.to_part(barrel, STRAY, 0.02).triangles
+    assert meshed == ["Compound", "Solid"]
+    fine = brep.to_part(barrel).triangles
+    off = np.abs(np.linalg.norm(coarse + np.roll(coarse, 1, axis=1), axis=2) / 2 - 8).max(axis=1)
+    cap = coarse[..., 2].mean(axis=1) > 3
+    assert off[coarse[..., 2].mean(axis=1) < 1.25].max() < 1.5 * STRAY < off[cap].max() < 0.03
+    assert cap.sum() < (fine[..., 2].mean(axis=1) > 3).sum() / 3
 
 
 def test_a_face_that_the_quick_mesher_drops_is_meshed_alone(brep, meshed, oval):
@@ -81,12 +108,12 @@ def test_the_quick_mesher_is_not_tried_on_splines_by_default(brep, meshed, oval)
 
 
 @pytest.mark.parametrize("cracked", [1, 2, 3, 4])
-def test_a_cracked_mesh_is_made_again_another_way(brep, monkeypatch, oval, cracked):
-    whole, losses = brep._facets, iter([1] * cracked)
+def test_a_cracked_mesh_is_made_again_another_way(brep, faceting, monkeypatch, oval, cracked):
+    whole, losses = faceting._facets, iter([1] * cracked)
 
     def facets(*args):
         points, triangles = whole(*args)
         return points, triangles[next(losses, 0) :]
 
-    monkeypatch.setattr(brep, "_facets", facets)
+    monkeypatch.setattr(faceting, "_facets", facets)
     assert brep.to_part(oval, 0.01).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)

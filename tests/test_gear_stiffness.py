@@ -12,9 +12,11 @@ from skfem.models.elasticity import lame_parameters, linear_elasticity
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import Part, Span, Z
+from pytest_nurb.geometry.cells import cut
 from tasks.spur_gear.elasticity import compliance
 from tasks.spur_gear.loads import POISSON
-from tasks.spur_gear.task import movements_of
+from tasks.spur_gear.sectors import repeated
+from tasks.spur_gear.task import gear_in, movements_of, shaft
 from tests.test_spur_gear import PUBLIC, SIZE, solid, teeth_of
 
 SHEAR = 1 / (2 * (1 + POISSON))
@@ -108,6 +110,10 @@ def moved(body, size=SIZE):
     return movements_of(Part(body), size)
 
 
+def sector_of(body):
+    return repeated(gear_in(Part(body), SIZE), SIZE, shaft(SIZE, SIZE.hub_wall - g.PLAY))
+
+
 def spokes(turns):
     spoke = g.prism(shapely.box(7, -0.6, 13, 0.6), Z, Span(0, SIZE.room))
     return g.union(spoke.rotate((0, 0, 360 * turn)) for turn in turns)
@@ -146,3 +152,28 @@ def test_a_rim_that_nothing_repeating_holds_fails_both_limits(plain, count):
     verdicts = {check.name: each for check, each in PUBLIC.judge(Part(body), PUBLIC.measurements)}
     assert "no repeating material" in verdicts["give"].message
     assert "no repeating material" in verdicts["tilt"].message
+
+
+@pytest.mark.parametrize("radius", [7.0, 8.35, 8.5, 8.65, 11.0])
+def test_a_flaw_in_one_sector_counts_at_any_radius(radius):
+    """Sectors are compared in two zones, which meet near 8.5."""
+    whole = solid(SIZE, teeth_of(SIZE))
+    flaw = g.pin((radius, 0), 1.0, Z, Span(1, 4))
+    kept, left = (
+        sector_of(body).volume() for body in (whole, whole - flaw.rotate((0, 0, 1440 / 13)))
+    )
+    assert kept - left == pytest.approx(flaw.volume(), abs=0.1)
+
+
+def test_a_crack_just_between_two_sectors_counts(plain):
+    crack = g.prism(shapely.box(12.3, -0.0005, 20, 0.0005), Z, Span(-1, 20))
+    cracked = plain - crack.rotate((0, 0, 4.5 * 360 / 13))
+    assert moved(cracked)[0] > 1.05 * moved(plain)[0]
+
+
+def test_a_film_that_is_inside_out_is_no_piece():
+    block = g.prism(shapely.box(0, 0, 1, 1), Z, Span(0, 1))
+    film = g.prism(shapely.box(2.2, 0, 2.201, 1), Z, Span(0, 1)).warp(lambda p: (5 - p[0], *p[1:]))
+    assert film.volume() < 0
+    pieces = cut(block + film, [np.array(each) for each in ([-1, 2, 4], [-1, 2], [-1, 2])])
+    assert pieces.cell.tolist() == [[0, 0, 0]]

@@ -105,8 +105,8 @@ def _split(
 def _separate(content: Manifold) -> list[Points]:
     shells = content.decompose()
     solids = {shell: [surface(shell)] for shell in shells if shell.volume() > _DUST}
-    # A sealed cavity comes as a shell of its own, inside out.
-    for cavity in (shell for shell in shells if shell.volume() < -_DUST):
+    # A sealed cavity comes as a shell of its own, inside out. So does a film where facets cross.
+    for cavity in (shell for shell in shells if solids and shell.volume() < -_DUST):
         hull = cavity.hull()
         solids[max(solids, key=lambda shell: (shell ^ hull).volume())].append(surface(cavity))
     return [np.concatenate(surfaces) for surfaces in solids.values()]

@@ -69,14 +69,14 @@ def _one_thread() -> None:
 
 
 def _delivery(
-    project: Project, measurements: Measurements, as_written: Part, stray: float
+    project: Project, measurements: Measurements, as_written: Part, strays: tuple[float, float]
 ) -> Delivery:
     @cache
     def part_at(rebuild: Rebuild) -> Part:
         if isinstance(built := project.builds[rebuild], str):
             raise NotBuilt(built)
         try:
-            return as_written if rebuild == Rebuild() else to_part(read_solid(built.brep), stray)
+            return as_written if rebuild == Rebuild() else to_part(read_solid(built.brep), *strays)
         except NotOneSolid as reason:
             raise NotBuilt(str(reason)) from None
 
@@ -88,10 +88,10 @@ def _delivery(
 
 def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Measured:
     solid = read_solid(given.brep)
-    stray = instance.task.stray
-    part = to_part(solid, stray)
+    strays = instance.task.stray, instance.task.top_stray
+    part = to_part(solid, *strays)
     probe = None if given.probe is None else instance.probes[given.probe]
-    delivery = _delivery(given.project, measurements, part, stray) if given.project else None
+    delivery = _delivery(given.project, measurements, part, strays) if given.project else None
     checks: dict[str, CheckResult] = {}
     for check, verdict in instance.judge(part, measurements, probe, delivery):
         unmet = [checks[need.name].witness for need in check.needs if need.name in checks]

@@ -61,6 +61,8 @@ class Task(Generic[SizeT]):
     """A stated limit on nurb's rules, for a task whose fair parts can have very many faces."""
     stray: float = STRAY
     """How far facets may lie from a spline face. More is quicker, where the checks can bear it."""
+    top_stray: float = STRAY
+    """The same, for only those faces that look upwards all over."""
     suite: str = "core"
     folder: Path = Path()
     """Where `task.py` and `reference.py` are. Set on discovery."""
@@ -75,8 +77,9 @@ class Task(Generic[SizeT]):
             re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", name) for name in self.graded_files
         ):
             raise ValueError("graded_files must list paths in the project, such as parts/clip.md")
-        if not STRAY <= self.stray <= _MOST_STRAY:
-            raise ValueError(f"stray must be from {STRAY} to {_MOST_STRAY} mm")
+        for name, stray in (("stray", self.stray), ("top_stray", self.top_stray)):
+            if not STRAY <= stray <= _MOST_STRAY:
+                raise ValueError(f"{name} must be from {STRAY} to {_MOST_STRAY} mm")
         if not self.checks:
             raise ValueError("a task needs at least one check")
         for index, each in enumerate(self.checks):

@@ -1,10 +1,8 @@
 """Linear elasticity of a wheel that repeats, from one sector of it, by the finite cell method.
 
 The sector is unrolled: X is the radius, Y the arc on a circle of `_UNROLLED_AT`, and Z the height.
-A load on one sector is a sum of waves round the wheel, and each is solved on that sector alone.
 """
 
-import cmath
 import itertools
 import math
 from collections.abc import Sequence
@@ -20,6 +18,8 @@ from pytest_nurb.geometry import X, Y, elements
 from pytest_nurb.geometry.cells import Indices, Pieces, cut
 from pytest_nurb.geometry.elements import ELEMENT, NODES
 from pytest_nurb.geometry.regions import Points
+
+from .waves import work
 
 _UNROLLED_AT = 15.0
 # A facet's side this short is still straight when it is unrolled, to 0.008.
@@ -63,19 +63,7 @@ def compliance(
     nodes = elements.free_of(nodes, nodes[np.isin(same, same[held][:, elements.side(X, 0)])])
     matrix, shares = _system(pieces, nodes, loaded, poisson)
     forces = np.kron((shares / shares.sum())[:, None], np.eye(3)[:, 1:])
-    own, beyond = _wrapped(nodes, same, joints)
-    within = own.T @ matrix @ own + beyond.T @ matrix @ beyond
-    across = own.T @ matrix @ beyond
-
-    def wave(number: int) -> Points:
-        turn = cmath.exp(1j * math.tau * number / count)
-        loads = own.T @ forces + beyond.T @ forces / turn
-        moves = elements.solve(within + turn * across + across.T / turn, loads)
-        return np.asarray((loads.conj() * moves).sum(axis=0).real)
-
-    # A wave and its mirror image move it alike.
-    waves = [wave(number) for number in range(count // 2 + 1)]
-    return np.asarray(np.mean([waves[min(n, count - n)] for n in range(count)], axis=0))
+    return work(matrix, forces, *_unknowns(pieces, nodes, same, joints), count)
 
 
 def _next_sector(pieces: Pieces, columns: int) -> Indices:
@@ -86,17 +74,16 @@ def _next_sector(pieces: Pieces, columns: int) -> Indices:
     return np.asarray(joints[rolled[joints[:, 0], Y] == 0])
 
 
-def _wrapped(nodes: Indices, same: Indices, joints: Indices) -> list[csr_array]:
-    """Which of a wave's unknowns each of the sector's is: in this sector, and in the next.
-
-    `same` numbers the nodes as one wherever those joints meet.
-    """
-    free, where = (each[-(nodes.max() + 1) :] for each in np.unique(nodes, return_index=True))
-    kinds, kind = np.unique(same.flat[where], return_inverse=True)
-    places = np.arange(3 * len(free)), (3 * kind[:, None] + np.arange(3)).ravel()
-    beyond = np.isin(free, nodes[joints[:, 0]][:, elements.side(Y, 1)]).repeat(3)
-    shape = 3 * len(free), 3 * len(kinds)
-    return [csr_array((1.0 * each, places), shape) for each in (~beyond, beyond)]
+def _unknowns(
+    pieces: Pieces, nodes: Indices, same: Indices, joints: Indices
+) -> tuple[Indices, Indices, np.ndarray]:
+    """What `work` needs to know of each. `same` numbers nodes as one wherever those joints meet."""
+    free = nodes >= 0
+    columns, twins = np.zeros((2, nodes.max() + 1), dtype=np.intp)
+    np.maximum.at(columns, nodes[free], pieces.cell[np.nonzero(free)[0], Y])
+    twins[nodes[free]] = same[free]
+    beyond = np.isin(np.arange(len(twins)), nodes[joints[:, 0]][:, elements.side(Y, 1)])
+    return columns.repeat(3), (3 * twins[:, None] + np.arange(3)).ravel(), beyond.repeat(3)
 
 
 def _system(

@@ -1,18 +1,17 @@
-"""The load case: which material counts, where it is held and loaded, and the cells for it."""
+"""The load case: where a sector is held and loaded, and the cells for it."""
 
 import math
 
 import numpy as np
-import shapely
 from numpy.typing import ArrayLike
 
-from pytest_nurb.geometry import PLAY, Gauge, Region, Span, Z, disc, prism
+from pytest_nurb.geometry import PLAY, Gauge, Region, Z, disc, prism
 from pytest_nurb.geometry.grid import ASIDE
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD
-from pytest_nurb.geometry.triangles import normals_of, surface
+from pytest_nurb.geometry.triangles import surface
 
 from .gear import Gear
+from .sectors import repeated
 from .size import Size
 
 POISSON = 0.35
@@ -24,9 +23,6 @@ _WHEEL, _TOOTH = 0.95, 0.52
 _ROUND = 4
 # The planes in the face and above it, as shares of each. Most changes at the top of the face.
 _IN_FACE, _ABOVE = (0, 0.42, 0.75, 1), (0, 0.21, 0.5, 1)
-_SAME = 2 * CHORD
-_ALIKE = 0.3
-_SEAM = 0.01
 
 
 def movements(gear: Gear, size: Size, hub: Region, finer: float = 1) -> Points:
@@ -54,33 +50,6 @@ def movements(gear: Gear, size: Size, hub: Region, finer: float = 1) -> Points:
     lines = [np.concatenate(radii), angles, np.r_[heights[0][:-1], heights[1]]]
     found = compliance(sector, size.teeth, lines, near, size.face, POISSON)
     return np.asarray(1000 * found * (size.load, size.push) / size.modulus)
-
-
-def repeated(gear: Gear, size: Size, hub: Region) -> Gauge:
-    """The material that every tooth's sector has, about +X and on the bed."""
-    half, far = gear.pair.pitch / 2 + _SEAM, 2 * gear.pair.headroom
-    corners = [(0, 0), (far, -far * math.tan(half)), (far, far * math.tan(half))]
-    plan = shapely.Polygon(corners) - disc((0, 0), 2 * size.hub_radius - 1)
-    wedge = prism(plan, Z, Span(-1, size.room + 1))
-    body = gear.part.body.translate((-gear.axis[0], -gear.axis[1], -gear.part.bed))
-    body += prism(hub, Z, Span(0, size.room))
-    common = wedge
-    seen: list[Points] = []
-    for angle in np.degrees(gear.angles):
-        sector = (body ^ wedge.rotate((0, 0, angle))).rotate((0, 0, -angle))
-        marks = _marks(sector)
-        if all(np.abs(marks - other).max() > _ALIKE for other in seen):
-            seen.append(marks)
-            # Two facetings of one surface cross everywhere. Left alone, the pieces would multiply.
-            common = (common ^ sector).as_original().simplify(_SAME)
-    return common
-
-
-def _marks(sector: Gauge) -> Points:
-    """Its volume, its area and that area's moments in cm: enough to tell a copy, which most are."""
-    triangles = surface(sector)
-    areas = np.linalg.norm(normals_of(triangles), axis=1) / 2
-    return np.asarray(np.r_[sector.volume(), areas.sum(), areas @ triangles.sum(axis=1) / 30])
 
 
 def loaded(gear: Gear) -> Gauge:

@@ -1,7 +1,7 @@
 """Turning the mate past every tooth, and how much play each flank has on the way."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,11 +31,16 @@ def mate_flank(pair: Pair, turn: float) -> np.ndarray:
 
     The points are complex, with that tooth along the real axis. The mate lies at the angle `turn`.
     """
+    turned = np.exp(1j * (turn - pair.pitch / 2) / pair.ratio)
+    return np.asarray((pair.centres - _at_rest(pair) * turned) * np.exp(1j * turn))
+
+
+@lru_cache(maxsize=1)
+def _at_rest(pair: Pair) -> np.ndarray:
     radii = np.linspace(pair.mate_tip, pair.mate_root, 90)
     land = np.linspace(-1, 1, 16, endpoint=False) * pair.mate_half(pair.mate_tip)
-    tooth = np.r_[pair.mate_tip * np.exp(1j * land), radii * np.exp(1j * pair.mate_half(radii))]
-    turned = np.exp(1j * (turn - pair.pitch / 2) / pair.ratio)
-    return np.asarray((pair.centres - tooth * turned) * np.exp(1j * turn))
+    flank = radii * np.exp(1j * pair.mate_half(radii))
+    return np.asarray(np.r_[pair.mate_tip * np.exp(1j * land), flank])
 
 
 def mate_tooth(pair: Pair, turn: float) -> np.ndarray:

@@ -304,6 +304,8 @@ task = Task(
     ],
     probes=probes,
     rules_cpu_s=600,
+    # No check reads a top to better than the usual tolerance, and a sculpted one is slow to facet.
+    top_stray=0.02,
     flex="The part will be rebuilt for other ratios, with `teeth` up to {flex_range} more or fewer "
     "and a new `centre_distance`: anywhere from {closer} less to {further} more than the standard "
     "centre distance for that count. The mate, the shaft and the loads stay the same.",
