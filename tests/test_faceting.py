@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pytest_nurb.geometry.space import CHORD, STRAY
+from pytest_nurb.geometry.overhangs import too_steep
+from pytest_nurb.geometry.space import CHORD, STRAY, Z
+from pytest_nurb.geometry.triangles import normals_of
 from tests.variations import TASKS, public
 
 
@@ -97,6 +99,41 @@ def test_a_top_stray_leaves_walls_and_ceilings_fine(brep, barrel, meshed):
     assert cap.sum() < (fine[..., 2].mean(axis=1) > 3).sum() / 3
 
 
+@pytest.mark.parametrize("strays", [(0.01, STRAY), (STRAY, 0.02)])
+def test_coarse_facets_follow_a_wavy_face(cq, brep, faceting, strays):
+    xs = np.linspace(-20, 20, 25)
+    grid = [[cq.Vector(x, y, 9 + np.sin(0.9 * x) * np.cos(0.8 * y) / 2) for y in xs] for x in xs]
+    waves = cq.Face.makeSplineApprox(grid, tol=1e-3)
+    halves = cq.Workplane().circle(18).circle(4).extrude(13).val().split(waves).Solids()
+    part = brep.to_part(min(halves, key=lambda half: half.Center().z), *strays)
+    spots = map(faceting._surface(waves), *np.random.default_rng(0).random((2, 2000)))
+    off = [part.spans(Z, (x, y))[-1].high - z for x, y, z in spots if 4.2 < np.hypot(x, y) < 17.8]
+    assert np.abs(off).max() < 2 * max(strays)
+
+
+def test_a_coarse_tops_needles_are_no_overhang_but_a_ceiling_is(cq, brep, barrel):
+    side = cq.Workplane("XZ").moveTo(4.25, 0).lineTo(19, 0).lineTo(19, 6.6)
+    side = side.threePointArc((16, 8.6), (13, 9.3)).threePointArc((10, 10.3), (7, 13))
+    blank = side.lineTo(4.25, 13).close().revolve(360, (0, 0, 0), (0, 1, 0)).val().toNURBS()
+    assert len(too_steep(brep.to_part(blank, STRAY, 0.02))) == 0
+    steep = np.linalg.norm(normals_of(too_steep(brep.to_part(barrel, STRAY, 0.02))), axis=1) / 2
+    assert 2 / 3 < steep.sum() / (2 * np.pi * 64 * (1 - np.sin(np.radians(45)))) < 1
+
+
+@pytest.mark.parametrize("teeth", range(11, 17))
+def test_one_face_of_upright_flanks_and_sloping_gaps_is_no_top(cq, faceting, teeth):
+    def outline(z, deeper):
+        turns = np.linspace(0, 1, 16 * teeth + 1)
+        wave = np.cos(2 * np.pi * teeth * turns)
+        radii = 18 - 2.5 * wave - deeper * (wave - 0.6).clip(0) ** 2
+        points = [cq.Vector(p.real, p.imag, z) for p in radii * np.exp(2j * np.pi * turns)]
+        edge = cq.Edge.makeSpline(points[:-1], periodic=True, parameters=list(turns))
+        return cq.Wire.assembleEdges([edge])
+
+    gear = cq.Solid.makeLoft([outline(0, 0), outline(6, 9)], ruled=True)
+    assert not any(map(faceting._is_top, gear.Faces()))
+
+
 def test_a_face_that_the_quick_mesher_drops_is_meshed_alone(brep, meshed, oval):
     assert brep.to_part(oval, 0.01).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
     assert meshed == ["Solid", "Face"]
@@ -109,11 +146,11 @@ def test_the_quick_mesher_is_not_tried_on_splines_by_default(brep, meshed, oval)
 
 @pytest.mark.parametrize("cracked", [1, 2, 3, 4])
 def test_a_cracked_mesh_is_made_again_another_way(brep, faceting, monkeypatch, oval, cracked):
-    whole, losses = faceting._facets, iter([1] * cracked)
+    whole, losses = faceting._joined, iter([1] * cracked)
 
     def facets(*args):
         points, triangles = whole(*args)
         return points, triangles[next(losses, 0) :]
 
-    monkeypatch.setattr(faceting, "_facets", facets)
+    monkeypatch.setattr(faceting, "_joined", facets)
     assert brep.to_part(oval, 0.01).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)

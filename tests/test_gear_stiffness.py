@@ -130,6 +130,12 @@ def test_a_hairline_crack_in_one_tooth_counts(plain):
     assert (moved(plain - crack) > 1.2 * moved(plain)).all()
 
 
+def test_the_sparse_solver_for_lattices_agrees(plain, monkeypatch):
+    dense = moved(plain)
+    monkeypatch.setattr("tasks.spur_gear.waves._MOST_DENSE", 0)
+    assert moved(plain) == pytest.approx(dense, rel=1e-6)
+
+
 def test_place_and_phase_change_nothing(plain):
     dice = random.Random(1)
     keyway = g.prism(shapely.box(0, -1.75, 5.65, 1.75), Z, Span(-1, 99))

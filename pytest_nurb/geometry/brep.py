@@ -38,10 +38,10 @@ def read_solid(brep: bytes) -> cq.Shape:
 
 
 def to_part(solid: cq.Shape, stray: float = STRAY, top_stray: float = STRAY) -> Part:
-    body = closed_surface(solid, stray, top_stray)
+    body, without_tops = closed_surface(solid, stray, top_stray)
     if (count := sum(piece.volume() > 1e-6 for piece in body.decompose())) > 1:
         raise NotOneSolid(f"expected one solid, found {count} separate bodies stored as one")
-    return Part(body)
+    return Part(body, without_tops)
 
 
 def same_shape(one: cq.Shape, brep: bytes) -> bool:

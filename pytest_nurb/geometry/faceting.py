@@ -1,7 +1,7 @@
 """From a valid solid to a watertight mesh."""
 
+import contextlib
 import io
-import itertools
 import math
 import struct
 from collections.abc import Callable, Iterator
@@ -40,22 +40,31 @@ _FACETINGS = ((CHORD, 0.5), (CHORD * 0.7, 0.3), (CHORD * 0.45, 0.2))
 _MESH_HEADER = struct.Struct("<ii??d")
 _PLAIN = "PLANE", "CYLINDER", "CONE"
 _WELDS = (1e-7, 1e-5, 5e-4)
-# A top leans back from vertical by this much, at this many places each way.
-_LEAN, _SAMPLES = math.radians(10), 16
+# A top leans back from vertical by this much.
+_LEAN = math.radians(10)
+# Even steps could meet every tooth of a gear at the same spot. These never repeat.
+_SAMPLES = np.outer(range(256), (2**0.5, 3**0.5)) % 1
+
+_Facets = tuple[Points, np.ndarray]
 
 
-def closed_surface(solid: cq.Shape, stray: float, top_stray: float) -> Manifold:
-    """Only a watertight surface is ever measured. The strays are a `Task`'s."""
+def closed_surface(
+    solid: cq.Shape, stray: float, top_stray: float
+) -> tuple[Manifold, Points | None]:
+    """Only a watertight surface is ever measured. The strays are a `Task`'s.
+
+    If any top is coarser than the rest, the triangles of the rest come with it.
+    """
     faces = solid.Faces()
-    strays = [top_stray if top_stray > stray and _is_top(face) else stray for face in faces]
-    tops = [face for face, allowed in zip(faces, strays, strict=True) if allowed > stray]
+    tops = [face for face in faces if top_stray > stray and _is_top(face)]
+    rest = [face for face in faces if face not in tops]
     for _ in _meshings(solid, faces, stray, tops, top_stray):
-        if facets := _facets(faces, strays):
+        fine = _facets(rest, stray)
+        if pieces := [*fine, *_facets(tops, top_stray)]:
             for distance in _WELDS:
-                try:
-                    return Manifold(_welded(*facets, distance))
-                except ManifoldError:
-                    continue
+                with contextlib.suppress(ManifoldError):
+                    body = Manifold(_welded(*_joined(pieces), distance))
+                    return body, np.concatenate([at[each] for at, each in fine]) if tops else None
     raise MeasurementFailed("the kernel could not facet this valid solid into a closed surface")
 
 
@@ -66,7 +75,7 @@ def _is_top(face: cq.Face) -> bool:
     up = -1 if face.wrapped.Location().Transformation().IsNegative() else 1
     u0, u1, v0, v1 = BRepTools.UVBounds_s(face.wrapped)
     surface, point, normal = BRepGProp_Face(face.wrapped), gp_Pnt(), gp_Vec()
-    for u, v in itertools.product(np.linspace(u0, u1, _SAMPLES), np.linspace(v0, v1, _SAMPLES)):
+    for u, v in (_SAMPLES * (u1 - u0, v1 - v0) + (u0, v0)).tolist():
         surface.Normal(u, v, point, normal)
         if up * normal.Z() < math.sin(_LEAN) * normal.Magnitude():
             return False
@@ -132,9 +141,9 @@ def _mesh(
     BRepMesh_IncrementalMesh(shape.wrapped, settings)
 
 
-def _facets(faces: list[cq.Face], strays: list[float]) -> tuple[Points, np.ndarray] | None:
-    points, triangles, count = [], [], 0
-    for face, stray in zip(faces, strays, strict=True):
+def _facets(faces: list[cq.Face], stray: float) -> list[_Facets]:
+    found = []
+    for face in faces:
         orientation = face.wrapped.Orientation()
         location = TopLoc_Location()
         mesh = BRep_Tool.Triangulation_s(face.wrapped, location)
@@ -148,10 +157,14 @@ def _facets(faces: list[cq.Face], strays: list[float]) -> tuple[Points, np.ndarr
         if mesh.Deflection() > 3 * CHORD and mesh.HasUVNodes():
             nodes, corners = refine(nodes, uvs, corners, _surface(face), stray)
         flipped = (orientation == TopAbs_REVERSED) != (placement.VectorialPart().Determinant() < 0)
-        triangles.append((corners[:, ::-1] if flipped else corners) + count)
-        points.append(nodes)
-        count += len(nodes)
-    return (np.concatenate(points), np.concatenate(triangles)) if points else None
+        found.append((nodes, corners[:, ::-1] if flipped else corners))
+    return found
+
+
+def _joined(pieces: list[_Facets]) -> _Facets:
+    points, triangles = zip(*pieces, strict=True)
+    firsts = np.cumsum([0, *map(len, points[:-1])])
+    return np.concatenate(points), np.concatenate(list(map(np.add, triangles, firsts)))
 
 
 def _arrays(mesh: Poly_Triangulation) -> tuple[Points, Points, np.ndarray]:

@@ -27,7 +27,7 @@ UNSUPPORTED = (
 
 def too_steep(part: Part) -> Points:
     """Those of its triangles that are, and are off the bed."""
-    raised = part.triangles[part.triangles[:, :, Z].max(axis=1) > part.bed + PLAY]
+    raised = part.may_overhang[part.may_overhang[:, :, Z].max(axis=1) > part.bed + PLAY]
     return np.asarray(raised[overhang(raised) - _doubt(raised) > _STEEPEST + _ANGLE_TOLERANCE])
 
 

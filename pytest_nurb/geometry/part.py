@@ -21,8 +21,8 @@ _FLAT = np.cos(np.radians(0.5))
 class Part:
     """One solid, in the coordinates it was modelled in. Nothing here depends on its face types."""
 
-    def __init__(self, body: Manifold) -> None:
-        self.body = body
+    def __init__(self, body: Manifold, without_tops: Points | None = None) -> None:
+        self.body, self._without_tops = body, without_tops
         self.box = Box.from_bounds(body.bounding_box())
         self.volume: float = body.volume()
         self._flats: dict[tuple[Facing, float], Region] = {}
@@ -168,6 +168,11 @@ class Part:
     @cached_property
     def triangles(self) -> Points:
         return surface(self.body)
+
+    @property
+    def may_overhang(self) -> Points:
+        """Its triangles, but for a coarse top's, among which a needle can face any way."""
+        return self.triangles if self._without_tops is None else self._without_tops
 
     @cached_property
     def _normals(self) -> Points:

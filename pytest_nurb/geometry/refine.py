@@ -10,6 +10,7 @@ from pytest_nurb.geometry.space import STRAY, Point
 
 # Halving an edge makes new ones that may stray too. Trimmed spline faces have needed up to 14.
 _ROUNDS = 20
+_LONG = 0.7
 _NEXT = [1, 2, 0]
 _NONE = -1
 
@@ -32,11 +33,12 @@ def refine(
             break
         low, high = keys[judged] >> 32, keys[judged] & 0xFFFFFFFF
         halfway = (uvs[low] + uvs[high]) / 2
-        found = chain.from_iterable(map(surface, *halfway.T.tolist()))
-        onto = np.fromiter(found, float, 3 * len(halfway)).reshape(-1, 3)
-        along = points[high] - points[low]
-        areas = np.linalg.norm(np.cross(onto - points[low], along), axis=1)
-        strays = areas > stray * np.linalg.norm(along, axis=1) + 1e-9
+        onto, along = _placed(surface, halfway), points[high] - points[low]
+        strays = _further(onto - points[low], along, stray)
+        # A long edge may cross an S-bend, whose middle lies on it. So a quarter is tried too.
+        long = np.flatnonzero(~strays & (np.linalg.norm(along, axis=1) > _LONG))
+        aside = _placed(surface, (uvs[low[long]] + halfway[long]) / 2)
+        strays[long] = _further(aside - points[low[long]], along[long], stray)
         if not strays.any():
             break
         first_new = len(points)
@@ -48,6 +50,17 @@ def refine(
         settled.append(facets[~cut])
         facets = _split(points, facets[cut], middles[cut])
     return points, np.concatenate([*settled, facets])
+
+
+def _placed(surface: Callable[[float, float], Point], uvs: Points) -> Points:
+    found = chain.from_iterable(map(surface, *uvs.T.tolist()))
+    return np.fromiter(found, float, 3 * len(uvs)).reshape(-1, 3)
+
+
+def _further(spots: Points, along: Points, stray: float) -> np.ndarray:
+    """Which spots are more than `stray` from the lines through the origin in these directions."""
+    areas = np.linalg.norm(np.cross(spots, along), axis=1)
+    return np.asarray(areas > stray * np.linalg.norm(along, axis=1) + 1e-9)
 
 
 def _keys(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -304,7 +304,7 @@ task = Task(
     ],
     probes=probes,
     rules_cpu_s=600,
-    # No check reads a top to better than the usual tolerance, and a sculpted one is slow to facet.
+    # A sculpted top is slow to facet, and is neither a flank nor an overhang.
     top_stray=0.02,
     flex="The part will be rebuilt for other ratios, with `teeth` up to {flex_range} more or fewer "
     "and a new `centre_distance`: anywhere from {closer} less to {further} more than the standard "

@@ -10,8 +10,12 @@ import math
 import numpy as np
 from scipy.sparse import block_array, csr_array
 
+from pytest_nurb.geometry import elements
 from pytest_nurb.geometry.cells import Indices
 from pytest_nurb.geometry.regions import Points
+
+# A lattice has more unknowns than this. Dense blocks would be no quicker, and might not fit.
+_MOST_DENSE = 5000
 
 
 def work(
@@ -29,14 +33,16 @@ def work(
     the far side.
     """
     loads = forces.shape[1]
-    sides = np.isin(twins, twins[beyond])
     # With the forces as more rows and columns, elimination leaves minus their work in the corner.
     bordered = block_array([[matrix, csr_array(forces)], [csr_array(forces.T), None]], format="csr")
-    last = columns.max() + 1
-    reduced = _condensed(bordered, np.r_[np.where(sides, last, columns), np.full(loads, last)])
-    shared, places = np.unique(twins[sides], return_inverse=True)
+    reduced: csr_array | Points = bordered
+    if len(twins) <= _MOST_DENSE:
+        sides, last = np.isin(twins, twins[beyond]), columns.max() + 1
+        reduced = _condensed(bordered, np.r_[np.where(sides, last, columns), np.full(loads, last)])
+        twins, beyond = twins[sides], beyond[sides]
+    shared, places = np.unique(twins, return_inverse=True)
     places = np.r_[places, len(shared) + np.arange(loads)]
-    far = np.r_[beyond[sides], np.zeros(loads, dtype=bool)]
+    far = np.r_[beyond, np.zeros(loads, dtype=bool)]
     own, next_ones = (
         csr_array((1.0 * each, (places, np.arange(len(places))))) for each in (~far, far)
     )
@@ -45,7 +51,7 @@ def work(
 
     def wave(number: int) -> Points:
         turn = cmath.exp(1j * math.tau * number / count)
-        corner = _eliminated(within + turn * across + across.T / turn, len(shared))
+        corner = _eliminated(within + turn * across + turn.conjugate() * across.T, len(shared))
         # Rounding could give either sign to the huge movement of a piece that nothing holds.
         return np.asarray(np.abs(corner.diagonal()))
 
@@ -80,7 +86,10 @@ def _spread(square: Points, these: Indices, among: Indices) -> Points:
     return block
 
 
-def _eliminated(block: Points, first: int) -> Points:
+def _eliminated(block: csr_array | Points, first: int) -> Points:
     """The Schur complement of its first unknowns."""
-    moves = np.linalg.solve(block[:first, :first], block[:first, first:])
+    if isinstance(block, np.ndarray):
+        moves = np.linalg.solve(block[:first, :first], block[:first, first:])
+    else:
+        moves = elements.solve(block[:first, :first], block[:first, first:].toarray())
     return np.asarray(block[first:, first:] - block[first:, :first] @ moves)
