@@ -33,7 +33,7 @@ def assert_as_labelled(case, failed):
     assert found - optional == required, "\n".join(map(str, failed.values()))
 
 
-@pytest.mark.parametrize(("task", "name", "side"), [*names(TASKS), *sampled(names(HARD), 6)])
+@pytest.mark.parametrize(("task", "name", "side"), [*names(TASKS), *sampled(names(HARD), 17)])
 def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
     case = labelled(task, name, side)
     failed = failed_checks(public(task), case.files)
@@ -49,7 +49,7 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
 
 
 @pytest.mark.parametrize(
-    ("task", "name", "side"), [*sampled(names(TASKS), 11), *sampled(names(HARD), 40)]
+    ("task", "name", "side"), [*sampled(names(TASKS), 17), *sampled(names(HARD), 100)]
 )
 def test_storage_and_position_change_no_verdict(failed_checks, task, name, side):
     case, path = labelled(task, name, side), public(task).part_path

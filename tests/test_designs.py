@@ -16,6 +16,7 @@ PROJECTS = [
     for index in sorted(PARTS.glob("*.tsv"))
     for row in csv.DictReader(index.read_text(encoding="utf-8").splitlines(), delimiter="\t")
 ]
+SLOW = {"valve_knob-curved", "valve_knob-lean", "shelf_bracket-gusset_1"}
 
 # The first parameter or measurement of each task, and where its reference starts to use it.
 SIZES = {
@@ -40,7 +41,7 @@ def resized(task, expression, name=None):
 
 def stored(row):
     name = f"{row['task']}-{row['name']}"
-    slow = (name.endswith("_2") and row["score"] == "1.0") or name == "valve_knob-curved"
+    slow = (name.endswith("_2") and row["score"] == "1.0") or name in SLOW
     slow |= row["task"] not in TASKS and not name.endswith("_1")
     return pytest.param(row, id=name, marks=pytest.mark.thorough if slow else ())
 
@@ -71,14 +72,18 @@ def test_the_reference_scores_one_however_it_is_placed_or_wrapped(grade, task, e
     assert result.score == 1.0, faults(result)
 
 
-@pytest.mark.parametrize(("task", "edit"), each_task_with("AS_NURBS", "SPLIT_FACES", every=5))
+@pytest.mark.parametrize(("task", "edit"), each_task_with("AS_NURBS", "SPLIT_FACES", every=8))
 def test_faces_of_another_kind_cost_no_dimension_and_no_flex(grade, task, edit):
     result = grade(public(task), varied(public(task), getattr(v, edit)))
     assert (result.stages.dims, result.stages.flex) == (1.0, 1.0), faults(result)
 
 
-@pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("expression", ["{1}", "max({0}, {1})", "min({0}, {1})"])
+@pytest.mark.parametrize(
+    ("expression", "task"),
+    sampled(
+        (pytest.param(e, t) for t in TASKS for e in ("{1}", "max({0}, {1})", "min({0}, {1})")), 2
+    ),
+)
 def test_a_fixed_or_clamped_size_loses_flex_and_nothing_else(grade, task, expression):
     result = grade(public(task), resized(task, expression))
     assert (result.stages.lint, result.stages.dims) == (1.0, 1.0), faults(result)

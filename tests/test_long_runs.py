@@ -21,6 +21,7 @@ from pytest_nurb.trial.sandbox import why_not_bwrap
 from tests.processes import running, until
 from tests.runs import CLIP, PYTEST, Run, agent, run
 from tests.stand_in import ANSWERS, StandIn, fails, finishes, says
+from tests.variations import sampled
 
 
 def causes(done):
@@ -145,7 +146,7 @@ def start(command, folder, **options):
 
 
 @pytest.mark.parametrize(
-    "ending", ["Ctrl-C", "SIGKILL", pytest.param("SIGTERM", marks=pytest.mark.thorough)]
+    "ending", sampled(map(pytest.param, ["SIGKILL", "Ctrl-C", "SIGTERM"]), every=3)
 )
 def test_no_agent_outlives_the_controller_of_several_workers(tmp_path, ending):
     (stall := tmp_path / f"{uuid.uuid4().hex}.sh").write_text("trap '' TERM INT; sleep 300")
@@ -251,6 +252,7 @@ def test_a_terminal_shows_what_is_running_under_xdist(tmp_path):
     assert len(Run(tmp_path, 0, "").rows) == 2
 
 
+@pytest.mark.thorough
 def test_faults_at_random_moments_lose_nothing(tmp_path):
     options = [
         "--trials",

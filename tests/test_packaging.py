@@ -99,6 +99,7 @@ def test_the_task_in_the_docs_runs_from_its_path(tmp_path, spacer):
     assert [(row["task"], row["score"]) for row in done.rows] == [("spacer", 1.0)] * 2, done.output
 
 
+@pytest.mark.thorough
 def test_an_entry_point_adds_a_task_outside_the_core_suite(tmp_path, spacer):
     (packages := tmp_path / "packages").mkdir()
     spacer.rename(packages / "my_tasks")

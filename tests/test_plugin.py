@@ -86,6 +86,7 @@ def test_each_stage_has_its_own_outcome_in_the_terminal_and_in_junit(tmp_path):
     assert [suite.get(total) for total in ("tests", "failures", "skipped")] == ["8", "3", "3"]
 
 
+@pytest.mark.thorough
 def test_markers_choose_the_stages_that_are_asserted(tmp_path):
     assert run(tmp_path, *agent(FIXED), *CLIP, "-m", "not flex").status == 0
     assert run(tmp_path, *agent(FIXED), *CLIP, "-m", "spec and (gate or dimension)").status == 0
@@ -225,6 +226,7 @@ def test_a_session_cut_off_early_is_not_passed_off_under_a_longer_cap(tmp_path):
     assert "cut off at another --timeout, 0.5" in longer.output
 
 
+@pytest.mark.thorough
 def test_last_failed_goes_by_each_models_own_results(tmp_path):
     options = ["--task", "cable_clip", "--trials", "2", "--fail-under", "0"]
     run(tmp_path, *agent("false"), *options)

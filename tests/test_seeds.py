@@ -32,10 +32,17 @@ def sweep(config):
 
 def pytest_generate_tests(metafunc):
     if "swept" in metafunc.fixturenames:
-        metafunc.parametrize("swept", [13, *sweep(metafunc.config)])
+        others = sweep(metafunc.config)
+        # A hard task's other seeds are left out of CI, but not of a sweep that was asked for.
+        slow = pytest.mark.thorough if len(others) == 1 else ()
+        cases = [
+            pytest.param(task, seed, marks=slow if task in HARD and seed != 13 else ())
+            for seed in (13, *others)
+            for task in TASKS + HARD
+        ]
+        metafunc.parametrize(("task", "swept"), cases)
 
 
-@pytest.mark.parametrize("task", TASKS + HARD)
 def test_the_reference_scores_one(grade, task, swept):
     instance = find_task(task).instance(swept)
     result = grade(instance, instance.solution())
