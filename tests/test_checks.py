@@ -9,7 +9,8 @@ from pytest_nurb.grading.witness import MAX_TRIANGLES
 from pytest_nurb.proof.case import covers, dimension
 from pytest_nurb.proof.declared import CaseFile
 from pytest_nurb.proof.source import Source
-from tests.variations import AS_NURBS, HARD, TASKS, TRANSLATED, public, sampled, varied
+from pytest_nurb.task.discovery import find_task
+from tests.variations import AS_NURBS, HARD, TASKS, TRANSLATED, public, sampled, sweep, varied
 
 FILES = {task: CaseFile.of(public(task).task) for task in TASKS + HARD}
 
@@ -22,8 +23,13 @@ def names(tasks):
                 yield pytest.param(task, name, side, id=f"{task}-{name}{end}")
 
 
-def labelled(task, name, side):
-    return list(FILES[task].tables[name].cases(name, public(task)))[side]
+def pytest_generate_tests(metafunc):
+    if "swept" in metafunc.fixturenames:
+        metafunc.parametrize("swept", sweep(metafunc.config))
+
+
+def labelled(task, name, side, seed=13):
+    return list(FILES[task].tables[name].cases(name, find_task(task).instance(seed)))[side]
 
 
 def assert_as_labelled(case, failed):
@@ -55,6 +61,22 @@ def test_storage_and_position_change_no_verdict(failed_checks, task, name, side)
     case, path = labelled(task, name, side), public(task).part_path
     moved = Source(case.files[path]).finished_with(f"{TRANSLATED}\n{AS_NURBS}").with_imports()
     assert_as_labelled(case, failed_checks(public(task), {**case.files, path: moved.text}))
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("task", "name", "side"),
+    [each for each in names(HARD) if FILES[each.values[0]].tables[each.values[1]].kind],
+)
+def test_a_case_for_every_seed_holds_on_others(failed_checks, task, name, side, swept):
+    """The core tasks' are quick enough for `selftest --seeds`."""
+    case = labelled(task, name, side, swept)
+    assert_as_labelled(case, failed_checks(find_task(task).instance(swept), case.files))
+
+
+def test_a_misread_hole_that_falls_among_keep_outs_still_builds(failed_checks):
+    case = labelled("board_case", "inch_taken_as_25", 0, 19)
+    assert_as_labelled(case, failed_checks(find_task("board_case").instance(19), case.files))
 
 
 @pytest.mark.parametrize("task", TASKS + HARD)

@@ -34,8 +34,7 @@ from pytest_nurb.task.delivery import Rebuild
 from pytest_nurb.task.discovery import find_task, select_tasks
 from pytest_nurb.trial.workspace import write_files
 from tests.made_up import error, rows, run
-from tests.test_seeds import sweep
-from tests.variations import TASKS, faults, sampled
+from tests.variations import TASKS, faults, sampled, sweep
 
 REPAIRS = [f"repair_{task}" for task in TASKS]
 seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)

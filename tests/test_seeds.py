@@ -15,19 +15,13 @@ from pytest_nurb.files import digest
 from pytest_nurb.grading.candidate import Rejected
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.task.seeds import parse_seeds
-from tests.variations import HARD, TASKS, faults, public, sampled, varied
+from tests.variations import HARD, TASKS, faults, public, sampled, sweep, varied
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 other_seeds = st.integers(0, 10**9).filter(lambda seed: seed != 13)
 
 # Not dimensions of the part.
 CONSTANT = {"flex_range", "volume_share", "rows", "land", "least_flat", "lift"}
-
-
-def sweep(config):
-    return [seed for seed in range(1, config.getoption("sweep") + 2) if seed != 13][
-        : config.getoption("sweep")
-    ]
 
 
 def pytest_generate_tests(metafunc):

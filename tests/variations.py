@@ -18,6 +18,12 @@ MIRRORED = "body = mirror(body, Plane.XZ)"
 WRAPPED = "body = Compound([Compound([body.solid()])])"
 
 
+def sweep(config):
+    """The seeds that `--sweep` asks for."""
+    count = config.getoption("sweep")
+    return [seed for seed in range(1, count + 2) if seed != 13][:count]
+
+
 def public(task):
     return find_task(task).instance(13)
 

@@ -10,7 +10,7 @@ MB = 1024 * 1024
 
 @dataclass(frozen=True)
 class Limits:
-    """What one build may use. Real parts need under a twentieth of each, memory aside."""
+    """What one build may use. Core parts need under a twentieth of each, memory aside."""
 
     cpu_s: float = 60
     waiting_s: float = 300

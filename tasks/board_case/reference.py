@@ -213,7 +213,8 @@ def free(board: Board, centre: tuple[float, float], radius: float, step: float, 
 def standoff(board: Board, hole: tuple[float, float]) -> Part:
     """Just wide enough to have its seat once the keep-outs have trimmed it."""
     step, area = 0.02, SEAT + 0.5 + math.pi * PILOT**2 / 4
-    radius = np.sort(free(board, hole, board.pad / 2, step, 0)[:, 2])[round(area / step**2)]
+    distances = np.sort(free(board, hole, board.pad / 2, step, 0)[:, 2])
+    radius = distances.take(round(area / step**2), mode="clip")
     post = Pos(*hole, -10) * Cylinder(radius, 20)
     for block in in_the_way(board):
         gaps = (
