@@ -10,6 +10,11 @@ def pytest_addoption(parser):
         help="grade each task's reference, and seed 13's planted part, on N other seeds",
     )
     parser.addoption(
+        "--fast",
+        action="store_true",
+        help="leave out the tests that start a CAD kernel, pytest, an agent CLI or a browser",
+    )
+    parser.addoption(
         "--thorough",
         action="store_true",
         help="also run the slow tests, such as every failure with every real agent CLI",
@@ -17,11 +22,15 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes over half a second; --fast leaves it out")
     config.addinivalue_line("markers", "thorough: too slow for CI; runs with --thorough")
 
 
 def pytest_collection_modifyitems(config, items):
-    slow = [item for item in items if item.get_closest_marker("thorough")]
-    if slow and not config.getoption("thorough"):
-        config.hook.pytest_deselected(items=slow)
-        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
+    unwanted = set() if config.getoption("thorough") else {"thorough"}
+    if config.getoption("fast"):
+        unwanted = {"thorough", "slow"}
+    dropped = {item for item in items if any(map(item.get_closest_marker, unwanted))}
+    if dropped:
+        config.hook.pytest_deselected(items=[item for item in items if item in dropped])
+        items[:] = [item for item in items if item not in dropped]

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tabulate import tabulate
 
-from pytest_nurb.reporting.difference import Difference
-from pytest_nurb.reporting.intervals import Cell, Estimate, score_interval
+from pytest_nurb.report.difference import Difference
+from pytest_nurb.report.intervals import Cell, Estimate, score_interval
 
 Array = NDArray[np.float64]
 Shape = tuple[int, int, int]

@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from pytest_nurb.publishing.sanitizer import Sanitizer
 from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 
 PARTS = Path(__file__).parents[1] / "tests/parts"
 PROJECT = "/tmp/nurb-trial-0a1b2c3d-x9kq2zwa/project"

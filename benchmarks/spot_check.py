@@ -17,8 +17,8 @@ from scipy.optimize import brentq
 from scipy.special import expit
 from tabulate import tabulate
 
-from pytest_nurb.publishing.spot_check.match import Claim, Match, Numbers, Verdict
-from pytest_nurb.reporting.tiers import SPOT_CHECK, content_digest, evidence_folder, tier_of
+from pytest_nurb.report.tiers import SPOT_CHECK, content_digest, evidence_folder, tier_of
+from pytest_nurb.submissions.spot_check.match import Claim, Match, Numbers, Verdict
 
 TASKS = 6
 ROUNDS = 30

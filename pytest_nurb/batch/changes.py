@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_nurb.batch.stored import StoredRow
 from pytest_nurb.grading.grade import PASS_MARK, CheckResult, Grade, Stage
+from pytest_nurb.runs.stored import StoredRow
 
 _PUBLISHED: dict[Stage, str] = {"printability": "lint", "dimension": "dims", "flex": "flex"}
 # Stored scores are rounded.

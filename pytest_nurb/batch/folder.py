@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pytest_nurb.batch.exclusive import exclusive
 from pytest_nurb.batch.manifest import Job
-from pytest_nurb.batch.progress import work_through
 from pytest_nurb.batch.revision import revision
 from pytest_nurb.batch.scores import Score, Summary, as_csv, summarise
-from pytest_nurb.batch.snapshot import Snapshot
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, write_whole
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.reporting.stages import describe, stage_outcomes
-from pytest_nurb.results.store import load, save
+from pytest_nurb.grading.progress import work_through
+from pytest_nurb.grading.snapshot import Snapshot
+from pytest_nurb.grading.stages import describe, stage_outcomes
+from pytest_nurb.runs.exclusive import exclusive
+from pytest_nurb.runs.store import load, save
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from typing import Any
 
 from pydantic import Field, ValidationError, field_validator
 
-from pytest_nurb.batch.inputs import complaints, read_input
-from pytest_nurb.batch.snapshot import Snapshot
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, printable
 from pytest_nurb.grading.grade import Record
+from pytest_nurb.grading.snapshot import Snapshot
+from pytest_nurb.inputs import complaints, read_input
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import all_tasks, find_task

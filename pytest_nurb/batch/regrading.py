@@ -10,20 +10,20 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pytest_nurb.batch.changes import changes
-from pytest_nurb.batch.exclusive import exclusive
-from pytest_nurb.batch.journal import Journal, Line, write_lines
-from pytest_nurb.batch.losses import check_nothing_lost
-from pytest_nurb.batch.progress import work_through
+from pytest_nurb.batch.missing_files import check_nothing_lost
 from pytest_nurb.batch.revision import revision
-from pytest_nurb.batch.snapshot import Snapshot, own_texts
-from pytest_nurb.batch.stored import NotRegradable, StoredRow, StoredRun, StoredTrial
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import WITNESSES, Grade, Record
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.other_builder import OtherBuilderPool
-from pytest_nurb.results.finding import REGRADED
-from pytest_nurb.results.variant import varied
+from pytest_nurb.grading.progress import work_through
+from pytest_nurb.grading.snapshot import Snapshot, own_texts
+from pytest_nurb.runs.exclusive import exclusive
+from pytest_nurb.runs.finding import REGRADED
+from pytest_nurb.runs.journal import Journal, Line, write_lines
+from pytest_nurb.runs.stored import NotRegradable, StoredRow, StoredRun, StoredTrial
+from pytest_nurb.runs.variant import varied
 from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.task import Instance, Task
 

@@ -1,7 +1,7 @@
 """Today's `benchmark_revision`, for a part whose agent is not at hand."""
 
 from pytest_nurb.harness import find_harness, harness_names
-from pytest_nurb.results.identity import benchmark_revision
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.task import Instance
 
 

@@ -24,8 +24,8 @@ def batch(
 
     from pytest_nurb.batch.folder import BatchFolder
     from pytest_nurb.batch.manifest import read_manifest
+    from pytest_nurb.counts import counted
     from pytest_nurb.files import printable
-    from pytest_nurb.reporting.counts import counted
 
     with plain_errors():
         folder = BatchFolder(out)

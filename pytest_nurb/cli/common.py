@@ -10,7 +10,7 @@ import typer
 from pytest_nurb.errors import BadInput, MeasurementFailed
 
 if TYPE_CHECKING:
-    from pytest_nurb.reporting.reading import Results
+    from pytest_nurb.report.reading import Results
     from pytest_nurb.task import Instance
 
 _SHOWN = 50

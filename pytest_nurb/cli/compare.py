@@ -36,8 +36,8 @@ def compare(
     regraded: RegradedOption = False,
 ) -> None:
     """Say whether B really differs from A, on the tasks and seeds that they share."""
-    from pytest_nurb.reporting.comparison import Comparison, only_row
-    from pytest_nurb.reporting.reading import read_results
+    from pytest_nurb.report.comparison import Comparison, only_row
+    from pytest_nurb.report.reading import read_results
 
     with plain_errors():
         if not 0 < margin < 1:

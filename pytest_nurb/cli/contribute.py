@@ -60,10 +60,10 @@ def contribute(
     ] = False,
 ) -> None:
     """Measure a model, and open a pull request that adds it to the leaderboard."""
-    from pytest_nurb.publishing.launch import Options
-    from pytest_nurb.publishing.wizard.choosing import Flags
-    from pytest_nurb.publishing.wizard.contribution import usual_out
-    from pytest_nurb.publishing.wizard.steps import Wizard
+    from pytest_nurb.contribute.choosing import Flags
+    from pytest_nurb.contribute.contribution import usual_out
+    from pytest_nurb.contribute.steps import Wizard
+    from pytest_nurb.submissions.launch import Options
 
     flags = Flags(
         harness=harness,

@@ -42,9 +42,9 @@ def dataset(
     suite: SuiteOption = None,
 ) -> None:
     """Write records.jsonl, preference_pairs.jsonl and a card, from corruptions and stored runs."""
-    from pytest_nurb.batch.stored import find_runs, known_tasks
+    from pytest_nurb.export.dataset.writing import CARD, PAIRS, RECORDS, Dataset
     from pytest_nurb.files import printable
-    from pytest_nurb.publishing.dataset import CARD, PAIRS, RECORDS, Dataset
+    from pytest_nurb.runs.stored import find_runs, known_tasks
     from pytest_nurb.task.discovery import select_tasks
     from pytest_nurb.task.seeds import parse_seeds
 
@@ -87,10 +87,10 @@ def harbor(
     import math
     import shlex
 
-    from pytest_nurb.publishing.harbor.contents import HarborTask
-    from pytest_nurb.publishing.harbor.folder import write_tasks
-    from pytest_nurb.publishing.harbor.leaks import find_leaks
-    from pytest_nurb.reporting.counts import counted
+    from pytest_nurb.counts import counted
+    from pytest_nurb.export.harbor.contents import HarborTask
+    from pytest_nurb.export.harbor.folder import write_tasks
+    from pytest_nurb.export.harbor.leaks import find_leaks
     from pytest_nurb.runtime.environment import ensure_runtime
     from pytest_nurb.task.discovery import select_tasks
     from pytest_nurb.task.seeds import parse_seeds
@@ -131,8 +131,8 @@ def archive(
     ),
 ) -> None:
     """Pack runs whole, with keys redacted, to merge or resume them on another machine."""
+    from pytest_nurb.export.archive import MAX_FILE_MB, pack
     from pytest_nurb.files import printable
-    from pytest_nurb.publishing.archive import MAX_FILE_MB, pack
 
     with plain_errors():
         packed = pack(folder, out)

@@ -18,7 +18,7 @@ def grade(
 ) -> None:
     """Grade a project's part. Exits with 0 on a pass, 1 on a fail and 2 on an error."""
     from pytest_nurb.grading.grader import Grader
-    from pytest_nurb.reporting.stages import describe, stage_outcomes
+    from pytest_nurb.grading.stages import describe, stage_outcomes
 
     with plain_errors():
         try:

@@ -24,9 +24,9 @@ def merge(
     """Join shards into whole runs. Exits with 3 if a trial is missing or has no score."""
     from statistics import fmean
 
-    from pytest_nurb.batch.merging import merge_runs
     from pytest_nurb.files import printable
-    from pytest_nurb.reporting.table import task_table
+    from pytest_nurb.report.table import task_table
+    from pytest_nurb.runs.merge.merging import merge_runs
 
     with plain_errors():
         if fail_under is not None and not 0 <= fail_under <= 1:

@@ -12,7 +12,7 @@ from pytest_nurb.cli.options import PoolOption, RegradedOption, WorkersOption
 from pytest_nurb.errors import BadInput
 
 if TYPE_CHECKING:
-    from pytest_nurb.reporting.reading import Results
+    from pytest_nurb.report.reading import Results
 
 
 def publish(
@@ -30,10 +30,10 @@ def publish(
     workers: WorkersOption = None,
 ) -> None:
     """Regenerate REPORT.md and the site from submissions/, with any verdicts.toml beside it."""
-    from pytest_nurb.reporting.board import Board
-    from pytest_nurb.reporting.counts import counted
-    from pytest_nurb.reporting.markdown import markdown, write_report
-    from pytest_nurb.reporting.suites import suite_tasks
+    from pytest_nurb.counts import counted
+    from pytest_nurb.report.board import Board
+    from pytest_nurb.report.markdown import markdown, write_report
+    from pytest_nurb.report.suites import suite_tasks
     from pytest_nurb.site.folder import check_usable
 
     with plain_errors():
@@ -51,8 +51,8 @@ def publish(
 
 
 def _models_results(submissions: Path, regraded: bool) -> "Results":
-    from pytest_nurb.reporting.reading import read_results
-    from pytest_nurb.results.finding import runs_in
+    from pytest_nurb.report.reading import read_results
+    from pytest_nurb.runs.finding import runs_in
 
     if submissions.is_file():
         raise BadInput(f"{submissions} is not a folder")

@@ -26,8 +26,8 @@ def regrade(
 ) -> None:
     """Grade stored runs again, with no agent, into regraded.jsonl beside each results.jsonl."""
     from pytest_nurb.batch.regrading import regrade_runs
-    from pytest_nurb.batch.stored import find_runs, known_tasks
     from pytest_nurb.files import printable
+    from pytest_nurb.runs.stored import find_runs, known_tasks
 
     with plain_errors():
         done = regrade_runs(find_runs(paths), known_tasks(task or []), workers)
@@ -43,8 +43,8 @@ def regrade(
 
 
 def _report(done: "Regrading") -> Iterator[str]:
-    from pytest_nurb.reporting.counts import counted
-    from pytest_nurb.results.finding import REGRADED
+    from pytest_nurb.counts import counted
+    from pytest_nurb.runs.finding import REGRADED
 
     earlier = f", {done.resumed} from an earlier regrade" if done.resumed else ""
     yield f"{done.run.path / REGRADED}: {counted(done.rows, 'row')}{earlier}"

@@ -41,10 +41,10 @@ def report(
     regraded: RegradedOption = False,
 ) -> None:
     """Print how good, how long and how much, overall and by task, and regenerate REPORT.md."""
-    from pytest_nurb.reporting.board import Board
-    from pytest_nurb.reporting.data import as_csv, as_json
-    from pytest_nurb.reporting.markdown import markdown, write_report
-    from pytest_nurb.reporting.reading import read_results
+    from pytest_nurb.report.board import Board
+    from pytest_nurb.report.data import as_csv, as_json
+    from pytest_nurb.report.markdown import markdown, write_report
+    from pytest_nurb.report.reading import read_results
 
     with plain_errors():
         results = read_results(paths, regraded)

@@ -10,7 +10,7 @@ from pytest_nurb.cli.options import PoolOption, RegradedOption, WorkersOption
 from pytest_nurb.errors import BadInput
 
 if TYPE_CHECKING:
-    from pytest_nurb.reporting.board import Board
+    from pytest_nurb.report.board import Board
     from pytest_nurb.site.building import Plan
 
 GeometryOption = Annotated[
@@ -53,8 +53,8 @@ def site(
 
 
 def read_board(paths: list[Path], pool_harness_versions: bool, regraded: bool) -> "Board":
-    from pytest_nurb.reporting.board import Board
-    from pytest_nurb.reporting.reading import read_results
+    from pytest_nurb.report.board import Board
+    from pytest_nurb.report.reading import read_results
 
     warn_of(results := read_results(paths, regraded))
     if results.problems and not results.trials and not results.errors:
@@ -69,7 +69,7 @@ def plan_for(
     tasks: list[str] | None,
     workers: int | None,
 ) -> "Plan":
-    from pytest_nurb.batch.stored import known_tasks
+    from pytest_nurb.runs.stored import known_tasks
     from pytest_nurb.site.building import Plan
     from pytest_nurb.site.verdicts import Verdicts
     from pytest_nurb.task.discovery import find_task

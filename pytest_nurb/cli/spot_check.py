@@ -46,8 +46,8 @@ def spot_check(
 
     Exits with 0 if it is validated, 1 if it is disputed, and 3 if that is inconclusive.
     """
-    from pytest_nurb.publishing.launch import Options
-    from pytest_nurb.publishing.spot_check.checking import Check
+    from pytest_nurb.submissions.launch import Options
+    from pytest_nurb.submissions.spot_check.checking import Check
 
     folder = submission.expanduser().resolve()
     options = Options(workers, isolation, expose or [])

@@ -20,7 +20,7 @@ def submit(
     ] = None,
 ) -> None:
     """Copy what a regrade needs from a run, without private paths or secrets."""
-    from pytest_nurb.publishing import submission
+    from pytest_nurb.submissions import submission
 
     with plain_errors():
         folder = submission.submit(run, out, task or [])

@@ -39,8 +39,8 @@ def validate(
     workers: WorkersOption = None,
 ) -> None:
     """Check submissions and regrade every part. Exits 0 if valid, 1 if not, and 2 on error."""
-    from pytest_nurb.publishing import validation
-    from pytest_nurb.reporting.counts import counted
+    from pytest_nurb.counts import counted
+    from pytest_nurb.submissions import validation
 
     with plain_errors():
         done = validation.validate(

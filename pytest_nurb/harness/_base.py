@@ -17,6 +17,8 @@ DEFAULT = "default"
 @dataclass(frozen=True)
 class Harness(ABC):
     name: ClassVar[str]
+    adapter_version: ClassVar[int] = 1
+    """Raise it when the launch changes, or the way that a session's ending is read."""
     free: ClassVar[bool] = False
     """Whether a session costs nothing, so that an outdated one can simply be replaced."""
     reports_cost: ClassVar[bool] = False

@@ -12,16 +12,16 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import STAGES, Stage
 from pytest_nurb.plugin.selection import chosen_stages
 from pytest_nurb.plugin.settings import MODULE_ID, Settings
-from pytest_nurb.plugin.summary import Tidings
+from pytest_nurb.plugin.summary import TrialReport
+from pytest_nurb.remote.worker import Worker
 from pytest_nurb.task import Task
-from pytest_nurb.trial.bench import Bench, Trial
-from pytest_nurb.trial.outpost import Outpost
+from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.runner import Result, Runner
 
 BENCHMARK = pytest.StashKey["Benchmark"]()
 LAST_FAILED = "nurb_last_failed"
 VARIANT = "nurb_variant"
-RUNNER = pytest.StashKey[Runner | Outpost]()
+RUNNER = pytest.StashKey[Runner | Worker]()
 RESULT = pytest.StashKey[Result]()
 
 # The body only asserts on a finished grade. The agent and the grader have limits of their own.
@@ -34,9 +34,9 @@ def asserted_stages(item: pytest.Item) -> list[Stage]:
 
 class Benchmark:
     def __init__(
-        self, config: pytest.Config, settings: Settings, bench: Bench, notices: list[str]
+        self, config: pytest.Config, settings: Settings, setup: RunSetup, notices: list[str]
     ) -> None:
-        self.config, self.settings, self.bench, self.notices = config, settings, bench, notices
+        self.config, self.settings, self.setup, self.notices = config, settings, setup, notices
         self.only_failed = config.getoption("lf", False)
         self.selection: list[Trial] = []
         """Once they are collected, the trials of all shards together."""
@@ -62,12 +62,12 @@ class Benchmark:
         """As the run began: a worker that replaces another must collect the very same trials."""
         if hasattr(self.config, "workerinput"):
             return set(self.config.workerinput[LAST_FAILED])
-        return {str(trial) for trial in self.trials if self.bench.needs_another_look(trial)}
+        return {str(trial) for trial in self.trials if self.setup.needs_another_look(trial)}
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput[LAST_FAILED] = sorted(self.last_failed) if self.only_failed else []
-        node.workerinput[VARIANT] = asdict(self.bench.variant)
+        node.workerinput[VARIANT] = asdict(self.setup.variant)
 
     def marks(self, task: Task[Any]) -> list[pytest.MarkDecorator]:
         names = {task.kind, task.suite}
@@ -83,7 +83,7 @@ class Benchmark:
             raise pytest.UsageError(str(error)) from None
 
     def pytest_report_header(self) -> list[str]:
-        harness, isolation = self.settings.harness, "bwrap" if self.bench.sandbox else "none"
+        harness, isolation = self.settings.harness, "bwrap" if self.setup.sandbox else "none"
         if self.settings.all_remote:
             isolation = self.settings.isolation
         header = (
@@ -92,7 +92,7 @@ class Benchmark:
             f"up to {self.settings.timeout_s:g} s a session"
         )
         shard = [f"shard {self.settings.shard}"] if self.settings.shard else []
-        return [", ".join([header, *self.bench.variant.names, *shard]), *self.notices]
+        return [", ".join([header, *self.setup.variant.names, *shard]), *self.notices]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(
@@ -141,5 +141,5 @@ class Benchmark:
         report = yield
         if report.when == "call" and (result := item.stash.get(RESULT, None)):
             stages = asserted_stages(item)
-            Tidings(row=result.row, reused=result.reused, asserted=stages).attach(report)
+            TrialReport(row=result.row, reused=result.reused, asserted=stages).attach(report)
         return report

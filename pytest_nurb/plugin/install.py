@@ -10,23 +10,23 @@ import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.benchmark import BENCHMARK, RUNNER, VARIANT, Benchmark
-from pytest_nurb.plugin.conductor import HUB, Conductor, new_coordinator
-from pytest_nurb.plugin.fleet import Fleet
-from pytest_nurb.plugin.orders import WIRE, take_orders
+from pytest_nurb.plugin.controller import HUB, Controller, new_coordinator
 from pytest_nurb.plugin.plan import Plan
 from pytest_nurb.plugin.progress import Progress, Screen
 from pytest_nurb.plugin.settings import Settings, read_settings
 from pytest_nurb.plugin.summary import Summary
 from pytest_nurb.plugin.variants import read_variant
-from pytest_nurb.results.store import RunFolder, run_label
-from pytest_nurb.results.variant import Variant
+from pytest_nurb.remote.connection import Lost, Wire
+from pytest_nurb.remote.nodes import RemoteNodes
+from pytest_nurb.remote.orders import WIRE, take_orders
+from pytest_nurb.remote.worker import Worker, outbox
+from pytest_nurb.runs.store import RunFolder, run_label
+from pytest_nurb.runs.variant import Variant
 from pytest_nurb.trial.answer_key import key_folders
-from pytest_nurb.trial.bench import Bench
 from pytest_nurb.trial.hub import Link
-from pytest_nurb.trial.outpost import Outpost, outbox
+from pytest_nurb.trial.run_setup import RunSetup
 from pytest_nurb.trial.runner import Runner
 from pytest_nurb.trial.sandbox import Sandbox, why_not_bwrap
-from pytest_nurb.trial.wire import Lost, Wire
 
 _UNWINDING_S = 8
 
@@ -51,51 +51,51 @@ def _install_first(config: pytest.Config) -> None:
     benchmark = _benchmark(config, settings, variant, _run_folder(settings, variant))
     if settings.plan:
         config.option.dist, config.option.tx = "no", []
-        config.pluginmanager.register(Plan(config, benchmark.bench, settings), "nurb-plan")
+        config.pluginmanager.register(Plan(config, benchmark.setup, settings), "nurb-plan")
     elif not config.getoption("collectonly"):
         _install_controller(config, benchmark)
 
 
 def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
-    bench, screen = benchmark.bench, Screen()
+    setup, screen = benchmark.setup, Screen()
     coordinator = new_coordinator(benchmark, screen.say)
     config.add_cleanup(coordinator.graders.close)
-    config.stash[RUNNER] = Runner(bench, coordinator)
+    config.stash[RUNNER] = Runner(setup, coordinator)
     # Sessions are long and uneven, so no worker should hoard them.
     if config.getoption("maxschedchunk", 0) is None:
         config.option.maxschedchunk = 1
     summary = Summary(
-        config, bench.folder, benchmark.settings.fail_under, coordinator, benchmark.notices
+        config, setup.folder, benchmark.settings.fail_under, coordinator, benchmark.notices
     )
     config.pluginmanager.register(summary, "nurb-summary")
-    config.pluginmanager.register(Conductor(benchmark, coordinator), "nurb-conductor")
+    config.pluginmanager.register(Controller(benchmark, coordinator), "nurb-controller")
     config.pluginmanager.register(Progress(screen, coordinator, summary), "nurb-progress")
     if benchmark.settings.specs and config.getoption("dist") == "no":
         config.option.dist = "load"  # or xdist would ignore --tx
     if benchmark.settings.any_remote:
-        config.pluginmanager.register(Fleet(benchmark, coordinator), "nurb-fleet")
+        config.pluginmanager.register(RemoteNodes(benchmark, coordinator), "nurb-remote-nodes")
 
 
 def _install_worker(config: pytest.Config, variant: Variant, hub: str) -> None:
     settings = read_settings(config)
     benchmark = _benchmark(config, settings, variant, _run_folder(settings, variant))
     signal.signal(signal.SIGUSR1, signal.default_int_handler)
-    config.stash[RUNNER] = Runner(benchmark.bench, Link(hub, _end_worker))
+    config.stash[RUNNER] = Runner(benchmark.setup, Link(hub, _end_worker))
 
 
 def _install_remote_worker(config: pytest.Config, variant: Variant, wire: Wire) -> None:
     try:
         settings = take_orders(wire, config, read_settings(config), variant)
         benchmark = _benchmark(config, settings, variant, outbox())
-        outpost = Outpost(wire, benchmark.bench, benchmark.trials, _on_remote_loss())
-        outpost.report(benchmark.notices)
+        worker = Worker(wire, benchmark.setup, benchmark.trials, _on_remote_loss())
+        worker.report(benchmark.notices)
     except Lost:
         raise KeyboardInterrupt from None
     except (BadInput, MeasurementFailed, OSError) as error:
         with contextlib.suppress(Lost):
             wire.send("failed", str(error))
         raise BadInput("the controller was told why this worker cannot start") from None
-    config.stash[RUNNER] = outpost
+    config.stash[RUNNER] = worker
 
 
 def _on_remote_loss() -> Callable[[], None]:
@@ -128,8 +128,8 @@ def _benchmark(
 ) -> Benchmark:
     notices: list[str] = []
     sandbox = _sandbox(settings, folder, notices)
-    bench = Bench(settings.harness, folder, settings.timeout_s, sandbox, variant)
-    config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, bench, notices)
+    setup = RunSetup(settings.harness, folder, settings.timeout_s, sandbox, variant)
+    config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, setup, notices)
     config.pluginmanager.register(benchmark, "nurb-benchmark")
     config.args = []
     markers = {name for task in settings.tasks for name in (task.kind, task.suite)}

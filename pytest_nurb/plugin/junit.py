@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree as ET
 
-from pytest_nurb.reporting.stages import StageOutcome
+from pytest_nurb.grading.stages import StageOutcome
 
 _TAGS = {"failed": "failure", "skipped": "skipped"}
 

@@ -7,16 +7,16 @@ import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.settings import Settings
-from pytest_nurb.reporting.plan import Step, describe_plan
-from pytest_nurb.results.rows import Row
-from pytest_nurb.results.store import read_lines
-from pytest_nurb.trial.bench import Bench, Trial
+from pytest_nurb.report.plan import Step, describe_plan
+from pytest_nurb.runs.rows import Row
+from pytest_nurb.runs.store import read_lines
 from pytest_nurb.trial.preflight import check_agent
+from pytest_nurb.trial.run_setup import RunSetup, Trial
 
 
 class Plan:
-    def __init__(self, config: pytest.Config, bench: Bench, settings: Settings) -> None:
-        self.config, self.bench, self.settings = config, bench, settings
+    def __init__(self, config: pytest.Config, setup: RunSetup, settings: Settings) -> None:
+        self.config, self.setup, self.settings = config, setup, settings
         self.lines: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
@@ -30,33 +30,33 @@ class Plan:
         return True
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        terminalreporter.section(f"nurb plan: {self.bench.folder.path.name}")
+        terminalreporter.section(f"nurb plan: {self.setup.folder.path.name}")
         for line in self.lines:
             terminalreporter.line(line)
 
     def _describe(self, trials: Sequence[Trial]) -> list[str]:
-        bench = self.bench
+        setup = self.setup
         chosen = {trial: self._step(trial) for trial in trials}
         steps: dict[str, Counter[Step]] = defaultdict(Counter)
         for trial, step in chosen.items():
             steps[trial.instance.task.name][step] += 1
-        earlier = {row.key: row for row in read_lines(Row, bench.folder.results)}
+        earlier = {row.key: row for row in read_lines(Row, setup.folder.results)}
         verbose = self.config.get_verbosity() > 0
         lines = [f"{step:<6}{trial}" for trial, step in chosen.items() if verbose]
         workers = self.settings.workers
-        lines.append(describe_plan(steps, list(earlier.values()), workers, bench.timeout_s))
+        lines.append(describe_plan(steps, list(earlier.values()), workers, setup.timeout_s))
         if self.settings.all_remote:
             lines.append("The workers were not asked. Each is checked when the run starts.")
-        elif "run" in chosen.values() and not bench.harness.free:
+        elif "run" in chosen.values() and not setup.harness.free:
             try:
-                version = bench.harness.version()
-                check_agent(bench, bench.variant.runtime())
-                lines.append(f"Ready: {bench.harness.name} {version}")
+                version = setup.harness.version()
+                check_agent(setup, setup.variant.runtime())
+                lines.append(f"Ready: {setup.harness.name} {version}")
             except (BadInput, MeasurementFailed) as error:
                 lines.append(f"Not ready: {error}")
         return lines
 
     def _step(self, trial: Trial) -> Step:
-        if not self.bench.stored_session(trial):
+        if not self.setup.stored_session(trial):
             return "run"
-        return "done" if self.bench.stored_row(trial) else "grade"
+        return "done" if self.setup.stored_row(trial) else "grade"

@@ -10,8 +10,8 @@ from statistics import fmean
 
 import pytest
 
+from pytest_nurb.durations import duration
 from pytest_nurb.plugin.summary import Summary
-from pytest_nurb.reporting.durations import duration
 from pytest_nurb.trial.coordinator import Coordinator
 
 _FIRST_LINE_S, _LINE_S = 15, 60

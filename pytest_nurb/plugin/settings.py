@@ -15,7 +15,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness._base import Harness
 from pytest_nurb.plugin.workers import is_remote, read_workers
-from pytest_nurb.results.shards import Shard
+from pytest_nurb.runs.shards import Shard
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks

@@ -10,17 +10,17 @@ import pytest
 from pydantic import BaseModel
 
 from pytest_nurb.grading.grade import Stage
+from pytest_nurb.grading.stages import StageOutcome, stage_outcomes
 from pytest_nurb.plugin.junit import split_into_stages
-from pytest_nurb.reporting.stages import StageOutcome, stage_outcomes
-from pytest_nurb.reporting.table import task_table
-from pytest_nurb.results.rows import Row
-from pytest_nurb.results.store import RunFolder
+from pytest_nurb.report.table import task_table
+from pytest_nurb.runs.rows import Row
+from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.trial.coordinator import Coordinator
 
 _COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow"}
 
 
-class Tidings(BaseModel):
+class TrialReport(BaseModel):
     """What a trial tells the controller. xdist carries it on the report, as a string."""
 
     row: Row
@@ -32,11 +32,11 @@ class Tidings(BaseModel):
         return stage_outcomes(self.row, self.asserted)
 
     def attach(self, report: pytest.TestReport) -> None:
-        vars(report)["nurb_tidings"] = self.model_dump_json()
+        vars(report)["nurb_trial"] = self.model_dump_json()
 
     @classmethod
-    def of(cls, report: pytest.TestReport) -> "Tidings | None":
-        text = vars(report).get("nurb_tidings")
+    def of(cls, report: pytest.TestReport) -> "TrialReport | None":
+        text = vars(report).get("nurb_trial")
         return cls.model_validate_json(text) if text else None
 
 
@@ -52,21 +52,21 @@ class Summary:
         self.config, self.folder, self.fail_under = config, folder, fail_under
         self.coordinator, self.notices = coordinator, notices
         self.not_started = 0
-        self.scored: dict[str, Tidings] = {}
+        self.scored: dict[str, TrialReport] = {}
         self.errors: set[str] = set()
 
     @property
     def rows(self) -> list[Row]:
-        return [tidings.row for tidings in self.scored.copy().values()]
+        return [reported.row for reported in self.scored.copy().values()]
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         name = report.nodeid.partition("::")[2]
-        if tidings := Tidings.of(report):
-            self.scored[name] = tidings
+        if reported := TrialReport.of(report):
+            self.scored[name] = reported
             terminal = self.config.pluginmanager.get_plugin("terminalreporter")
             if terminal and self.config.get_verbosity() > 0:
-                for each in tidings.outcomes:
+                for each in reported.outcomes:
                     line = f"    {each.stage} {each.outcome.upper()}"
                     terminal.write_line(line, **{_COLOURS[each.outcome]: True})
         elif report.failed and name not in self.scored:
@@ -77,7 +77,7 @@ class Summary:
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if xml := self.config.getoption("xmlpath", None):
-            outcomes = {name: tidings.outcomes for name, tidings in self.scored.items()}
+            outcomes = {name: reported.outcomes for name, reported in self.scored.items()}
             split_into_stages(Path(os.path.expandvars(xml)).expanduser(), outcomes)
         if self.not_started and self.coordinator.halt and not self.errors:
             session.exitstatus = pytest.ExitCode.INTERRUPTED
@@ -117,7 +117,7 @@ class Summary:
             )
         if retried := sum(bool(row.prior_attempts) for row in self.rows):
             notes.append(f"{retried} of {len(self.scored)} rows came after attempts that failed.")
-        if reused := sum(tidings.reused for tidings in self.scored.values()):
+        if reused := sum(reported.reused for reported in self.scored.values()):
             notes.append(
                 f"{reused} of {len(self.scored)} sessions were finished earlier and did not run "
                 "again. Raise --trials for more, or choose another --out to start afresh."
@@ -135,8 +135,8 @@ class Summary:
         return notes
 
     def _warnings(self) -> Iterator[str]:
-        for name, tidings in self.scored.items():
-            row, trial = tidings.row, name.partition("[")[2].removesuffix("]")
+        for name, reported in self.scored.items():
+            row, trial = reported.row, name.partition("[")[2].removesuffix("]")
             if row.fallback_model:
                 yield f"{trial}: {row.harness} fell back to {row.fallback_model}"
             for flag in row.flags or ():

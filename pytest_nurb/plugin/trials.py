@@ -3,9 +3,9 @@
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.stages import describe, stage_outcomes
 from pytest_nurb.plugin.benchmark import BENCHMARK, RESULT, RUNNER, asserted_stages
-from pytest_nurb.reporting.stages import describe, stage_outcomes
-from pytest_nurb.trial.bench import Trial
+from pytest_nurb.trial.run_setup import Trial
 from pytest_nurb.trial.runner import NotStarted, Result
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
 from pytest_nurb.plugin.settings import Settings
-from pytest_nurb.results.variant import Variant
+from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.other_nurb import find_nurb
 
 _LONGEST_BYTES = 256 * 1024

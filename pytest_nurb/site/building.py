@@ -8,13 +8,12 @@ from typing import Any
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.proof.progress import progress
-from pytest_nurb.reporting.board import Board
-from pytest_nurb.reporting.standing import Standing
-from pytest_nurb.reporting.trials import Trial
+from pytest_nurb.report.board import Board
+from pytest_nurb.report.standing import Standing
+from pytest_nurb.report.trials import Trial
 from pytest_nurb.site import charts, gallery
 from pytest_nurb.site.cache import Cache
 from pytest_nurb.site.conversation import read_conversation
-from pytest_nurb.site.dossier import Dossier, dossiers
 from pytest_nurb.site.evidence import evidence
 from pytest_nurb.site.failures import failures
 from pytest_nurb.site.folder import replacing
@@ -22,6 +21,7 @@ from pytest_nurb.site.inspection import Inspections, Subject
 from pytest_nurb.site.pages import Pages, case_page, task_page, trial_page
 from pytest_nurb.site.scene import Finding, Scene, scene
 from pytest_nurb.site.text import Text
+from pytest_nurb.site.trial_page import TrialPage, dossiers
 from pytest_nurb.site.verdicts import Verdicts, verdict
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -109,7 +109,7 @@ class _Site:
         checks = found.grade.checks if found.grade else []
         return scene(subject.instance, checks, found.solids, self.pages.save_mesh)
 
-    def _write_trials(self, stored: Sequence[Dossier], subjects: Mapping[str, Subject]) -> None:
+    def _write_trials(self, stored: Sequence[TrialPage], subjects: Mapping[str, Subject]) -> None:
         by_id = {dossier.trial.id: dossier for dossier in stored}
         with progress("Wrote", len(stored), "trial pages") as advance:
             for row in (row for rows in self.board.by_task.values() for row in rows):
@@ -120,7 +120,7 @@ class _Site:
 
     def _write_trial(
         self,
-        dossier: Dossier,
+        dossier: TrialPage,
         subject: Subject | None,
         row: Standing,
         siblings: Sequence[Trial],

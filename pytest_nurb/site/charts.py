@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pytest_nurb.reporting.standing import Standing
+from pytest_nurb.report.standing import Standing
 
 _SECONDS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14400, 36000)
 _DOLLARS = tuple(digit * 10.0**power for power in range(-3, 4) for digit in (1, 2, 5))

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from pytest_nurb.batch.changes import changes
-from pytest_nurb.batch.losses import check_nothing_lost
-from pytest_nurb.batch.snapshot import own_texts
-from pytest_nurb.batch.stored import NotRegradable
+from pytest_nurb.batch.missing_files import check_nothing_lost
 from pytest_nurb.grading.grade import CheckResult, Grade
-from pytest_nurb.site.dossier import Dossier
+from pytest_nurb.grading.snapshot import own_texts
+from pytest_nurb.runs.stored import NotRegradable
 from pytest_nurb.site.inspection import Inspection
 from pytest_nurb.site.meshes import Faceted
+from pytest_nurb.site.trial_page import TrialPage
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def column(check: CheckResult) -> str:
     return check.stage if check.stage in ("gate", "flex") else f"{check.stage}.{check.name}"
 
 
-def evidence(dossier: Dossier, inspection: Inspection | None, otherwise: str) -> Evidence:
+def evidence(dossier: TrialPage, inspection: Inspection | None, otherwise: str) -> Evidence:
     stored = dossier.checks()
     if stored is None and dossier.row.error and not dossier.trial.built:
         stored = Grade.gated(dossier.row.error).checks
@@ -53,7 +53,7 @@ def evidence(dossier: Dossier, inspection: Inspection | None, otherwise: str) ->
     return Evidence(checks, inspection.solids, "", stored is None, today, differences)
 
 
-def _check_nothing_lost(dossier: Dossier, today: Grade) -> None:
+def _check_nothing_lost(dossier: TrialPage, today: Grade) -> None:
     assert dossier.instance
     assert dossier.snapshot
     if today.status == "fail":

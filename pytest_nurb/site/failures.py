@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from pytest_nurb.grading.grade import STAGES
-from pytest_nurb.reporting.standing import Standing
-from pytest_nurb.reporting.trials import Trial
+from pytest_nurb.report.standing import Standing
+from pytest_nurb.report.trials import Trial
 from pytest_nurb.task import Task
 
 

@@ -10,9 +10,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from pytest_nurb.batch.exclusive import exclusive
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text, walk, write_whole
+from pytest_nurb.runs.exclusive import exclusive
 
 MANIFEST = ".pytest-nurb-site.json"
 _LOCK = "site"

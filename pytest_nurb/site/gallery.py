@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb import proof
-from pytest_nurb.batch.snapshot import Snapshot
 from pytest_nurb.files import read_text
+from pytest_nurb.grading.snapshot import Snapshot
 from pytest_nurb.proof.case import Case, covers
 from pytest_nurb.proof.catalogue import every_case
 from pytest_nurb.proof.survey import Survey, Surveyor

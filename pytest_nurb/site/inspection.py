@@ -12,15 +12,15 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from pytest_nurb.batch.revision import revision
-from pytest_nurb.batch.snapshot import Snapshot
+from pytest_nurb.counts import counted
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import read_text
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.snapshot import Snapshot
 from pytest_nurb.grading.workers import Workers, default_workers
 from pytest_nurb.proof.progress import progress
-from pytest_nurb.reporting.counts import counted
 from pytest_nurb.runtime.environment import LOCK, ensure_runtime
 from pytest_nurb.site.cache import Cache, content_name
 from pytest_nurb.site.meshes import Faceted, Mesher

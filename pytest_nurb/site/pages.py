@@ -7,13 +7,13 @@ from pathlib import Path
 
 import jinja2
 
+from pytest_nurb.counts import counted
+from pytest_nurb.durations import duration
 from pytest_nurb.grading.grade import STAGES
-from pytest_nurb.reporting import figures
-from pytest_nurb.reporting.counts import counted
-from pytest_nurb.reporting.durations import duration
-from pytest_nurb.reporting.standing import MARKS
-from pytest_nurb.reporting.suites import STATE_GROUPS, STATE_MEANINGS
-from pytest_nurb.reporting.trials import Trial
+from pytest_nurb.report import figures
+from pytest_nurb.report.standing import MARKS
+from pytest_nurb.report.suites import STATE_GROUPS, STATE_MEANINGS
+from pytest_nurb.report.trials import Trial
 from pytest_nurb.site.cache import content_name
 from pytest_nurb.site.evidence import column
 from pytest_nurb.site.meshes import Mesh

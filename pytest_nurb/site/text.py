@@ -12,8 +12,8 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, TextLexer, TOMLLexer
 
-from pytest_nurb.publishing.sanitizer import Sanitizer
 from pytest_nurb.site.change import Change
+from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 
 MAX_TEXT = 12_000
 # Enough to hold a whole private key, so that a cut never leaves part of a secret unrecognised.

@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from pytest_nurb.batch.inputs import read_input
+from pytest_nurb.counts import counted
+from pytest_nurb.durations import duration
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import PASS_MARK
-from pytest_nurb.reporting import figures
-from pytest_nurb.reporting.counts import counted
-from pytest_nurb.reporting.durations import duration
-from pytest_nurb.reporting.standing import Standing
+from pytest_nurb.inputs import read_input
+from pytest_nurb.report import figures
+from pytest_nurb.report.standing import Standing
 
 
 class Verdicts:

@@ -64,6 +64,8 @@ class Task(Generic[SizeT]):
     top_stray: float = STRAY
     """The same, for only those faces that look upwards all over."""
     suite: str = "core"
+    version: int | None = None
+    """Raise it when a verdict could move. Without one, any edit to the task's code counts."""
     folder: Path = Path()
     """Where `task.py` and `reference.py` are. Set on discovery."""
     locator: str = ""

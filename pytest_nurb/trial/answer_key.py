@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from pytest_nurb.files import printable
-from pytest_nurb.results.rows import Flag
+from pytest_nurb.runs.rows import Flag
 from pytest_nurb.task.discovery import BUILTIN
 
 PACKAGE = Path(__file__).resolve().parents[1]

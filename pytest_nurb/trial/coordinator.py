@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.pool import GraderPool
-from pytest_nurb.results.rows import ErrorRow, Session
+from pytest_nurb.runs.rows import ErrorRow, Session
 from pytest_nurb.task.discovery import find_task
 
 _IN_A_ROW = 3

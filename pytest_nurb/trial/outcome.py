@@ -3,7 +3,7 @@
 from pytest_nurb.harness._account import Account, Remains
 from pytest_nurb.harness._base import Harness
 from pytest_nurb.harness._failures import Failure, diagnose
-from pytest_nurb.results.rows import Ending
+from pytest_nurb.runs.rows import Ending
 from pytest_nurb.trial.self_kill import kills_cli
 
 INTERRUPTED = Failure("interrupted", "the run was interrupted")

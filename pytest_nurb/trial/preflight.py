@@ -17,15 +17,15 @@ from pytest_nurb.files import digest, has_room, read_text, write_whole
 from pytest_nurb.grading.pool import GraderPool
 from pytest_nurb.harness._account import Remains
 from pytest_nurb.harness._workplace import Launch, Workplace
-from pytest_nurb.results.identity import grader_revision
-from pytest_nurb.results.rows import Session
+from pytest_nurb.runs.revisions import grader_revision
+from pytest_nurb.runs.rows import Session
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.attempt import StillAway, settle_leftover
-from pytest_nurb.trial.bench import Bench, Trial
-from pytest_nurb.trial.custody import new_place, remove
+from pytest_nurb.trial.live_project import new_place, remove
+from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.workspace import write_files
 
 _ROOM_MB = 50
@@ -37,52 +37,52 @@ class Survey:
     unfinished: int
 
 
-def survey(bench: Bench, trials: Sequence[Trial]) -> Survey:
+def survey(setup: RunSetup, trials: Sequence[Trial]) -> Survey:
     """Settle what an earlier run left, and refuse a folder that holds another run's sessions."""
-    for trial in (trial for trial in trials if (bench.path(trial) / "attempt.json").exists()):
-        lock = bench.folder.lock(str(trial))
+    for trial in (trial for trial in trials if (setup.path(trial) / "attempt.json").exists()):
+        lock = setup.folder.lock(str(trial))
         with contextlib.suppress(Timeout, StillAway), lock.acquire(blocking=False):
-            settle_leftover(bench, trial)
+            settle_leftover(setup, trial)
     for trial in trials:
-        bench.harness.inputs(trial.instance)
-    sessions = [session for trial in trials if (session := bench.stored_session(trial))]
+        setup.harness.inputs(trial.instance)
+    sessions = [session for trial in trials if (session := setup.stored_session(trial))]
     return Survey(sessions, len(trials) - len(sessions))
 
 
-def check_output(bench: Bench) -> None:
+def check_output(setup: RunSetup) -> None:
     try:
-        with bench.folder.lock("rows"):
+        with setup.folder.lock("rows"):
             pass
     except OSError as error:
-        raise BadInput(f"cannot write results to {bench.folder.path}: {error}") from error
+        raise BadInput(f"cannot write results to {setup.folder.path}: {error}") from error
 
 
-def check_agent(bench: Bench, runtime: Runtime) -> None:
-    results = next(path for path in bench.folder.results.parents if path.exists())
+def check_agent(setup: RunSetup, runtime: Runtime) -> None:
+    results = next(path for path in setup.folder.results.parents if path.exists())
     for folder in (results, Path(tempfile.gettempdir())):
         if not has_room(folder, _ROOM_MB * MB):
             raise BadInput(f"{folder} has under {_ROOM_MB} MB free. Make room on its disk")
-    with _workplace(bench, runtime) as workplace:
-        bench.harness.check(workplace)
+    with _workplace(setup, runtime) as workplace:
+        setup.harness.check(workplace)
 
 
-def check_runtime(bench: Bench, runtime: Runtime, graders: GraderPool | None) -> None:
+def check_runtime(setup: RunSetup, runtime: Runtime, graders: GraderPool | None) -> None:
     """That an agent's nurb can build a part, and that the grader passes it. Once a day will do."""
     libraries = os.environ.get("LD_LIBRARY_PATH", "")
     today = digest(str(runtime.root), grader_revision(), libraries, date.today().isoformat())
-    checked = digest(sys.prefix, str(bench.sandbox is None), str(graders is None))
+    checked = digest(sys.prefix, str(setup.sandbox is None), str(graders is None))
     note = runtime.root.parent / f"checked-{checked}"
     if note.exists() and read_text(note) == today:
         return
     instance = find_task("cable_clip").instance(PUBLIC_SEED)
-    with _workplace(bench, runtime) as workplace:
+    with _workplace(setup, runtime) as workplace:
         place = workplace.place
         write_files(place.project, instance.solution())
         variables = place.variables | ({"LD_LIBRARY_PATH": libraries} if libraries else {})
         ended = workplace.run(Launch([str(runtime.bin / "nurb"), "build"], variables))
         if ended.code:
             said = Remains(workplace.record, place.home, ended).describe()
-            where = " in the sandbox. Give --expose PATH for what it lacks" * bool(bench.sandbox)
+            where = " in the sandbox. Give --expose PATH for what it lacks" * bool(setup.sandbox)
             raise MeasurementFailed(f"`nurb build` {said}\nAn agent could not use nurb{where}")
         grade = graders and graders.grade(instance, place.project)  # a remote worker has none
     if grade and (failed := [check for check in grade.checks if not check.passed]):
@@ -93,13 +93,13 @@ def check_runtime(bench: Bench, runtime: Runtime, graders: GraderPool | None) ->
 
 
 @contextlib.contextmanager
-def _workplace(bench: Bench, runtime: Runtime) -> Iterator[Workplace]:
+def _workplace(setup: RunSetup, runtime: Runtime) -> Iterator[Workplace]:
     session_id = uuid.uuid4().hex
     place = new_place(session_id)
     try:
         place.furnish("")
         (record := place.root / "record").mkdir()
-        confine = bench.sandbox.confine if bench.sandbox else None
+        confine = setup.sandbox.confine if setup.sandbox else None
         yield Workplace(place, record, session_id, runtime, 600, confine)
     finally:
         remove(place.root)

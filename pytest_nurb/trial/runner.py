@@ -12,13 +12,13 @@ from pytest_nurb.files import printable, write_whole
 from pytest_nurb.harness._account import Remains
 from pytest_nurb.harness._failures import disk_is_full
 from pytest_nurb.harness._supervisor import Exit
-from pytest_nurb.results.rows import Attempt, ErrorRow, Flag, Row, Session
-from pytest_nurb.results.store import save
+from pytest_nurb.runs.rows import Attempt, ErrorRow, Flag, Row, Session
+from pytest_nurb.runs.store import save
 from pytest_nurb.trial.attempt import make_attempt, settle_leftover
-from pytest_nurb.trial.bench import Bench, Trial
 from pytest_nurb.trial.coordinator import Coordinator
-from pytest_nurb.trial.custody import attempts_aside, bring_home
 from pytest_nurb.trial.hub import Link
+from pytest_nurb.trial.live_project import attempts_aside, bring_home
+from pytest_nurb.trial.run_setup import RunSetup, Trial
 
 PROJECT_GONE = "its project is gone"
 """After a reboot between a session's end and its grading. Stored errors are known by this."""
@@ -39,21 +39,21 @@ class Result:
 
 @dataclass(frozen=True)
 class Runner:
-    bench: Bench
+    setup: RunSetup
     coordinator: Coordinator | Link
-    attempt: Callable[[Bench, Trial], Session | ErrorRow] = make_attempt
+    attempt: Callable[[RunSetup, Trial], Session | ErrorRow] = make_attempt
 
     def run(self, trial: Trial) -> Result:
         """Raises `MeasurementFailed`, after recording it, if the trial gives no score."""
         self.coordinator.doing(str(trial), "waiting")
         try:
-            with self.bench.folder.lock(str(trial)):
-                if leftover := settle_leftover(self.bench, trial):
+            with self.setup.folder.lock(str(trial)):
+                if leftover := settle_leftover(self.setup, trial):
                     self.coordinator.record(leftover)
-                if stored := self.bench.stored_session(trial):
+                if stored := self.setup.stored_session(trial):
                     self.coordinator.record(stored)  # another run may have just paid for it
                 session = stored or self._new_session(trial)
-                row = self.bench.stored_row(trial) or self._grade(trial, session)
+                row = self.setup.stored_row(trial) or self._grade(trial, session)
         except OSError as error:
             self._stop_if_full(error)
             raise
@@ -66,7 +66,7 @@ class Runner:
         error = None
         while not self.coordinator.admit(str(trial)):
             try:
-                attempt = self.attempt(self.bench, trial)
+                attempt = self.attempt(self.setup, trial)
             except (BadInput, MeasurementFailed) as trouble:  # no CLI, or no runtime
                 self.coordinator.stop(str(trouble))
                 raise
@@ -79,7 +79,7 @@ class Runner:
         raise self._not_scored(error) if error else NotStarted
 
     def _grade(self, trial: Trial, session: Session) -> Row:
-        path, instance = self.bench.path(trial), trial.instance
+        path, instance = self.setup.path(trial), trial.instance
         self.coordinator.doing(str(trial), "grading")
         try:
             bring_home(path)
@@ -92,20 +92,20 @@ class Runner:
             **session.model_dump(exclude={"flags"}),
             **grade.model_dump(),
             benchmark_version=version("pytest-nurb"),
-            benchmark_revision=self.bench.benchmark_revision(instance),
+            benchmark_revision=self.setup.benchmark_revision(instance),
             prior_attempts=attempts_aside(path),
             flags=self._flags(trial, session) if session.flags is None else session.flags,
         )
-        self.bench.folder.append(row)
+        self.setup.folder.append(row)
         save(row, path / "row.json")
         return row
 
     def _flags(self, trial: Trial, session: Session) -> list[Flag]:
         """For a session that was stored before transcripts were searched."""
-        path = self.bench.path(trial)
+        path = self.setup.path(trial)
         remains = Remains(path, path / "home", Exit(0, session.harness_s))
-        account = self.bench.harness.account(remains)
-        return self.bench.flags(trial, session.session_id, account.calls)
+        account = self.setup.harness.account(remains)
+        return self.setup.flags(trial, session.session_id, account.calls)
 
     def _grading_failed(self, session: Session, error: Exception, path: Path) -> ErrorRow:
         self._stop_if_full(error)
@@ -113,9 +113,9 @@ class Runner:
             **session.model_dump(include=set(Attempt.model_fields)),
             during="grading",
             error=printable(str(error)),
-            folder=path.relative_to(self.bench.folder.path).as_posix(),
+            folder=path.relative_to(self.setup.folder.path).as_posix(),
         )
-        self.bench.folder.append(row)
+        self.setup.folder.append(row)
         notes = getattr(error, "__notes__", [])
         write_whole(path / "error.txt", "\n".join([row.error, *notes, ""]))
         return row
@@ -125,15 +125,15 @@ class Runner:
             self.coordinator.stop(f"the disk is full: {error}", "disk")
 
     def _grade_again(self, trial: Trial) -> str:
-        if self.bench.variant.nurb_requirement:  # `grade` builds with the pinned nurb
-            return shlex.join(["pytest-nurb", "regrade", os.path.relpath(self.bench.folder.path)])
+        if self.setup.variant.nurb_requirement:  # `grade` builds with the pinned nurb
+            return shlex.join(["pytest-nurb", "regrade", os.path.relpath(self.setup.folder.path)])
         task, seed = trial.instance.task.locator, str(trial.instance.seed)
-        project = os.path.relpath(self.bench.path(trial) / "project")
+        project = os.path.relpath(self.setup.path(trial) / "project")
         return shlex.join(["pytest-nurb", "grade", task, project, "--seed", seed])
 
     def _not_scored(self, error: ErrorRow) -> MeasurementFailed:
         again = "run it afresh" if error.during == "session" else "grade it, with no new session"
-        kept = self.bench.folder.path / error.folder
+        kept = self.setup.folder.path / error.folder
         return MeasurementFailed(
             f"{error.error}\nNot scored. It is kept in {kept}; run again to {again}."
         )

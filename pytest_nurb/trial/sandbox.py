@@ -19,7 +19,7 @@ from pytest_nurb.files import installed_copies
 from pytest_nurb.harness._workplace import Launch, Place
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.trial.answer_key import CHECKOUT
-from pytest_nurb.trial.custody import PREFIX
+from pytest_nurb.trial.live_project import PREFIX
 
 _SYSTEM = (
     *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/sys", "/nix", "/gnu"),

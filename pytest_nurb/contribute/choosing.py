@@ -1,0 +1,131 @@
+"""From flags and answers to the run that is meant: a new one, or one to resume."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_nurb.contribute import questions
+from pytest_nurb.contribute.agents import Menu, find_agents
+from pytest_nurb.contribute.contribution import RECORD, Contribution, unpublished
+from pytest_nurb.contribute.repository import usual_repository
+from pytest_nurb.errors import BadInput
+from pytest_nurb.harness import find_harness
+from pytest_nurb.harness._base import DEFAULT, Harness
+from pytest_nurb.harness._cli import AgentCli
+from pytest_nurb.runs.rows import Row
+from pytest_nurb.runs.store import read_lines, run_label
+from pytest_nurb.submissions.dialogue import busy, has_terminal, say
+from pytest_nurb.submissions.forecast import Forecast
+from pytest_nurb.submissions.installation import own_command
+from pytest_nurb.submissions.launch import TIMEOUT_S, Options, check_ready, harness_for
+from pytest_nurb.task.discovery import select_tasks
+from pytest_nurb.trial.answer_key import CHECKOUT
+
+
+@dataclass(frozen=True)
+class Flags:
+    harness: str | None
+    model: str | None
+    effort: str | None
+    trials: int | None
+    pr: bool | None
+    repo: str | None
+    agent_command: str | None
+    any_harness: bool
+    resume: Path | None
+    out: Path
+    options: Options
+    plan: bool
+
+    def differing_from(self, run: Contribution) -> list[str]:
+        chosen = run.choices
+        pairs = {
+            "--harness": (self.harness, chosen.harness),
+            "--model": (self.model, chosen.model),
+            "--effort": (self.effort, chosen.effort),
+            "--trials": (self.trials, len(chosen.seeds)),
+            "--agent-command": (self.agent_command, chosen.agent_command),
+        }
+        return [f"{flag} {was}" for flag, (given, was) in pairs.items() if given not in (None, was)]
+
+    def unanswered(self) -> list[str]:
+        """The flags of the questions that a new run would ask before it starts."""
+        chooses = not self.harness or issubclass(find_harness(self.harness), AgentCli)
+        wanted = {
+            "--harness NAME": self.harness,
+            "--model MODEL": self.model or not chooses,
+            f"--effort EFFORT (or {DEFAULT})": self.effort or not chooses,
+            "--trials N": self.trials,
+        }
+        return [flag for flag, given in wanted.items() if not given]
+
+
+def choose(flags: Flags) -> Contribution:
+    if flags.resume:
+        named, given = flags.out / flags.resume, flags.resume.expanduser()
+        run = Contribution.open((named if (named / RECORD).is_file() else given).resolve())
+        if differing := flags.differing_from(run):
+            raise BadInput(f"that run was begun with {', '.join(differing)}, which cannot change")
+        _require_flags(flags, run)
+        return run
+    _require_flags(flags, None)
+    kept = (run for run in unpublished(flags.out) if flags.pr or not run.is_held_back)
+    alike = [run for run in kept if not flags.differing_from(run)]
+    if alike and not flags.unanswered():
+        # Neither paying again nor publishing what was held back is safe to assume.
+        if alike[0].is_held_back:
+            repo = ["--repo", flags.repo] if flags.repo else []
+            publish = own_command("contribute", "--resume", alike[0].folder, "--pr", "yes", *repo)
+            raise BadInput(
+                "a run with these flags is finished, and was not published. To pay for a new one, "
+                f"give another --out. To publish that one, at no cost:\n  {publish}"
+            )
+        say("Resuming the unfinished run with these flags. To start afresh, give another --out.")
+        return alike[0]
+    return (questions.which_run(alike) if alike else None) or _new_run(flags)
+
+
+def forecast_for(harness: Harness, flags: Flags, published: Sequence[Row] = ()) -> Forecast:
+    label = run_label(harness.name, harness.model_label, harness.effort_label)
+    files = [*flags.out.glob(f"*/results/{label}/results.jsonl")]
+    for folder in (Path.cwd(), *([CHECKOUT] if CHECKOUT else [])):
+        files += [folder / f"results/{label}/results.jsonl"]
+        files += folder.glob(f"submissions/{label}-*/results.jsonl")
+    agent = harness.model_label, harness.effort_label
+    rows = [*published, *(row for file in files for row in read_lines(Row, file))]
+    earlier = {row.session_id: row for row in rows if (row.model, row.effort) == agent}
+    return Forecast(list(earlier.values()), flags.options.workers, TIMEOUT_S)
+
+
+def _require_flags(flags: Flags, run: Contribution | None) -> None:
+    if has_terminal():
+        return
+    missing = [] if run else flags.unanswered()
+    pr = run.choices.pr if run and flags.pr is None else flags.pr
+    if pr is None and not flags.plan:
+        missing.append("--pr yes|no")
+    if pr and not (flags.repo or (run and run.choices.repo) or usual_repository()):
+        missing.append("--repo OWNER/NAME")
+    if missing:
+        raise BadInput(f"there is no terminal to ask on. Give {', '.join(missing)}")
+
+
+def _new_run(flags: Flags) -> Contribution:
+    name, model, effort = flags.harness, flags.model, flags.effort
+    if not name:
+        with busy("Looking for agents that are installed and logged in"):
+            found = find_agents()
+        name = questions.which_agent(found)
+    if issubclass(kind := find_harness(name), AgentCli) and not (model and effort):
+        with busy(f"Asking {name} what it offers"):
+            kind.program()
+            menu = Menu(name)
+        model = model or questions.which_model(menu.models)
+        if not effort and (efforts := menu.efforts(model)):
+            effort = questions.which_effort(efforts)
+    harness = harness_for(name, model, effort, flags.agent_command)
+    with busy(f"Checking that {name} can run this"):
+        check_ready(harness)
+    tasks = [task.name for task in select_tasks([], "core")]
+    rounds = flags.trials or questions.how_many_rounds(len(tasks), forecast_for(harness, flags))
+    return Contribution.begin(flags.out, harness, tasks, rounds)

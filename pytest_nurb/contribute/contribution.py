@@ -1,0 +1,100 @@
+"""One run of the wizard: its folder, and the record from which it resumes."""
+
+import contextlib
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import Field
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.grading.grade import Record
+from pytest_nurb.harness._base import Harness
+from pytest_nurb.runs.store import load, run_label, save
+from pytest_nurb.submissions.launch import Rounds, fresh_seeds, harness_for, is_held, work_folder
+from pytest_nurb.submissions.layout import MANIFEST
+from pytest_nurb.task.dice import PUBLIC_SEED
+
+RECORD = "contribution.json"
+SCHEMA_VERSION = 1
+MOST_ROUNDS = 100
+
+
+class Choices(Record):
+    schema_version: int = Field(SCHEMA_VERSION, le=SCHEMA_VERSION)
+    harness: str
+    model: str
+    effort: str
+    agent_command: str | None = None
+    tasks: list[str]
+    seeds: list[int]
+    repo: str | None = None
+    pr: bool | None = None
+    """None until it is asked."""
+    any_harness: bool = False
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Contribution:
+    folder: Path
+    choices: Choices
+
+    @classmethod
+    def begin(cls, out: Path, harness: Harness, tasks: list[str], rounds: int) -> "Contribution":
+        """Nothing is written until it is saved."""
+        choices = Choices(
+            schema_version=SCHEMA_VERSION,
+            harness=harness.name,
+            model=harness.model_label,
+            effort=harness.effort_label,
+            agent_command=harness.command,
+            tasks=tasks,
+            seeds=[PUBLIC_SEED, *fresh_seeds(rounds - 1)],
+        )
+        label = run_label(choices.harness, choices.model, choices.effort)
+        return cls(out / f"{label}-{secrets.token_hex(4)}", choices)
+
+    @classmethod
+    def open(cls, folder: Path) -> "Contribution":
+        try:
+            found = cls(folder, load(Choices, folder / RECORD))
+        except FileNotFoundError:
+            raise BadInput(f"{folder} is no run of the wizard: it has no {RECORD}") from None
+        except ValueError as error:
+            raise BadInput(f"{folder / RECORD} is damaged, or from a later release") from error
+        _ = found.rounds  # refuses an agent that this release does not know
+        return found
+
+    @property
+    def rounds(self) -> Rounds:
+        chosen = self.choices
+        harness = harness_for(chosen.harness, chosen.model, chosen.effort, chosen.agent_command)
+        return Rounds(self.folder, harness, chosen.tasks, chosen.seeds)
+
+    @property
+    def submission(self) -> Path | None:
+        manifests = self.folder.glob(f"submissions/[!.]*/{MANIFEST}")
+        return next((manifest.parent for manifest in manifests), None)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Finished, by someone who chose not to publish it."""
+        return bool(self.submission) and self.choices.pr is False
+
+    def save(self) -> None:
+        save(self.choices, self.folder / RECORD)
+
+
+def usual_out() -> Path:
+    return work_folder("contributions")
+
+
+def unpublished(out: Path) -> Iterator[Contribution]:
+    """Those that nobody is at work on, the latest first."""
+    for record in sorted(out.glob(f"*/{RECORD}"), key=lambda path: -path.stat().st_mtime):
+        with contextlib.suppress(BadInput):
+            found = Contribution.open(record.parent)
+            if not found.choices.url and not is_held(found.folder):
+                yield found

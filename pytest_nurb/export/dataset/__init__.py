@@ -1,0 +1,1 @@
+"""`pytest-nurb export dataset`: graded parts as training data."""

@@ -1,0 +1,137 @@
+"""Gathering parts, grading them, and writing a dataset's folder."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.export.dataset.card import MARK, UNSPECIFIED, card
+from pytest_nurb.export.dataset.pairs import make_pairs
+from pytest_nurb.export.dataset.privacy import Privacy
+from pytest_nurb.export.dataset.records import PartRecord, make_record
+from pytest_nurb.export.dataset.samples import (
+    LeftOut,
+    Sample,
+    from_corruptions,
+    from_trial,
+    reference,
+)
+from pytest_nurb.files import digest, printable, write_whole
+from pytest_nurb.grading.grade import WITNESSES, Grade
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.progress import work_through
+from pytest_nurb.grading.workers import grade_files
+from pytest_nurb.runs.exclusive import exclusive
+from pytest_nurb.runs.journal import Journal, write_lines
+from pytest_nurb.runs.stored import StoredRun
+from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
+from pytest_nurb.task import Task
+
+MAX_INSTANCES = 3000
+RECORDS, PAIRS, CARD = "records.jsonl", "preference_pairs.jsonl", "README.md"
+
+
+class Dataset:
+    def __init__(self, out: Path, licence: str | None) -> None:
+        if licence is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9.+-]*", licence):
+            raise BadInput(f"--license takes an identifier such as CC-BY-4.0, not {licence!r}")
+        if out.exists() and not out.is_dir():
+            raise BadInput(f"{out} is not a folder. Choose another --out")
+        ours = (out / CARD).is_file() and MARK.encode() in (out / CARD).read_bytes()
+        for name in () if ours else (RECORDS, PAIRS, CARD):
+            if (out / name).exists():
+                raise BadInput(f"{out / name} is not from an earlier export. Choose another --out")
+        self._out, self._licence, self._privacy = out, licence or UNSPECIFIED, Privacy()
+        self._samples: list[Sample] = []
+        self.left_out = defaultdict[str, list[str]](list)
+        """The parts, by reason."""
+        self.errors: list[str] = []
+
+    def add_runs(self, runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]]) -> None:
+        for run in runs:
+            self.errors += [f"{run.path}/{each}" for each in run.unreadable]
+            for trial in run.trials:
+                try:
+                    self._samples.append(from_trial(trial, tasks, self._privacy))
+                except LeftOut as why:
+                    self.left_out[str(why)].append(str(trial))
+
+    def add_corruptions(self, tasks: Sequence[Task[Any]], seeds: Sequence[int]) -> None:
+        """And the reference for each instance of the runs, so that every failure has a pair."""
+        if len(tasks) * len(seeds) > MAX_INSTANCES:
+            raise BadInput(f"tasks times seeds is more than the limit of {MAX_INSTANCES}")
+        ensure_runtime()
+        stored = {(s.instance.task, s.instance.seed): s.instance for s in self._samples}
+        self._samples += from_corruptions(tasks, seeds)
+        self._samples += [
+            reference(instance)
+            for (task, seed), instance in stored.items()
+            if not (task in tasks and seed in seeds) and (task.folder / "reference.py").is_file()
+        ]
+
+    def write(self, workers: int | None) -> tuple[int, int]:
+        """Gives the numbers of records and of pairs."""
+        # Not in the dataset's folder: it is unscreened, and that folder gets uploaded.
+        kept = cache_folder() / f"export-{digest(str(self._out.resolve()))}.jsonl"
+        with exclusive(self._out, "export"):
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            records = self._records(self._grades(kept, workers))
+            pairs = list(make_pairs(records))
+            if records:
+                counts = Counter({why: len(parts) for why, parts in self.left_out.items()})
+                # The card first, since it is what marks the other two as ours to replace.
+                write_whole(self._out / CARD, card(records, len(pairs), counts))
+                write_lines(self._out / RECORDS, (each.model_dump() for each in records))
+                write_lines(self._out / PAIRS, (each.model_dump() for each in pairs))
+            if not self.errors:
+                kept.unlink()
+        if not records:
+            raise BadInput(
+                "\n".join(["there is no part to export", *self.omissions(), *self.errors])
+            )
+        return len(records), len(pairs)
+
+    def omissions(self) -> list[str]:
+        return [
+            printable(f"{len(parts)} left out, such as {parts[0]}: {why}")
+            for why, parts in self.left_out.items()
+        ]
+
+    def _grades(self, kept: Path, workers: int | None) -> dict[str, Grade]:
+        journal = Journal(kept, lambda line: line["inputs"])
+        distinct = {each.inputs: each for each in self._samples}
+        journal.keep(distinct)
+
+        def grade(sample: Sample, grader: Grader) -> str:
+            try:
+                result = grade_files(grader, sample.instance, sample.files)
+            except Exception as error:  # an error, never a score, and no reason to stop the others
+                self.errors.append(f"{sample}: {error}")
+                return "error"
+            journal.add(
+                {
+                    "inputs": sample.inputs,
+                    "grade": result.model_dump(mode="json", exclude=WITNESSES),
+                }
+            )
+            return f"{result.status} {result.score:.3f}"
+
+        work_through(
+            [s for s in distinct.values() if s.inputs not in journal.lines], grade, workers
+        )
+        return {key: Grade.model_validate(line["grade"]) for key, line in journal.lines.items()}
+
+    def _records(self, grades: Mapping[str, Grade]) -> list[PartRecord]:
+        records: dict[str, PartRecord] = {}
+        for sample in self._samples:
+            try:
+                if sample.inputs not in grades:
+                    raise LeftOut("grading it ended in an error")
+                record = make_record(sample, grades[sample.inputs], self._licence, self._privacy)
+                if records.setdefault(record.id, record) is not record:
+                    raise LeftOut("it is a copy of another trial")
+            except LeftOut as why:
+                self.left_out[str(why)].append(str(sample))
+        return list(records.values())

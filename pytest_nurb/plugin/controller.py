@@ -1,0 +1,161 @@
+"""The controller's side of running trials: getting ready, and looking after xdist's workers."""
+
+import contextlib
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import Any
+
+import pytest
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.other_builder import OtherBuilderPool
+from pytest_nurb.grading.pool import GraderPool, graders_for
+from pytest_nurb.harness._logins import can_be_renewed
+from pytest_nurb.plugin.benchmark import Benchmark
+from pytest_nurb.runs.rows import ErrorRow
+from pytest_nurb.runs.shards import note_shard
+from pytest_nurb.runs.store import read_lines
+from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime.other_nurb import OtherNurb
+from pytest_nurb.trial.coordinator import Coordinator, Policy
+from pytest_nurb.trial.hub import Hub
+from pytest_nurb.trial.preflight import check_agent, check_output, check_runtime, survey
+from pytest_nurb.trial.run_setup import Trial
+
+HUB = "nurb_hub"
+_CRASHES = 2
+
+
+def new_coordinator(benchmark: Benchmark, notify: Callable[[str], None]) -> Coordinator:
+    settings, harness = benchmark.settings, benchmark.settings.harness
+    policy = Policy(
+        settings.retries,
+        settings.retry_wait_s,
+        settings.max_cost,
+        harness.login_help,
+        harness.free,
+    )
+    if label := benchmark.setup.variant.nurb_requirement:
+        return Coordinator(policy, OtherBuilderPool(OtherNurb(label)), notify)
+    return Coordinator(policy, GraderPool(graders_for(settings.workers)), notify)
+
+
+@contextlib.contextmanager
+def _as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, MeasurementFailed, OSError) as error:
+        raise pytest.UsageError(str(error)) from None
+
+
+class Controller:
+    def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
+        self.benchmark, self.coordinator = benchmark, coordinator
+        self.notices = benchmark.notices
+        self.prepares_late = bool(benchmark.settings.shard) or benchmark.settings.any_remote
+        self.failures = 0
+        self.hub: Hub | None = None
+        self.crashes: Counter[str] = Counter()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        if threading.current_thread() is threading.main_thread():
+            self._end_on_sigterm()
+        if not self.prepares_late:
+            with _as_usage_error():
+                self._prepare(self.benchmark.trials)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
+        """Only now are a shard's trials known, and have remote workers given back what they held.
+
+        xdist starts no trial before this is over.
+        """
+        collected = yield
+        benchmark = self.benchmark
+        if self.prepares_late:
+            if self.hub:  # xdist leaves collecting to its workers
+                session.perform_collect()
+            with _as_usage_error():
+                self._prepare(benchmark.share)
+                if shard := benchmark.settings.shard:
+                    note_shard(benchmark.setup.folder, shard, (t.key for t in benchmark.selection))
+        return collected
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        self.hub = self.hub or Hub(self.coordinator)
+        node.workerinput[HUB] = self.hub.address
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_handlecrashitem(self, crashitem: str, report: Any, sched: Any) -> None:
+        """Give a dead worker's trial to another, which keeps the session if it had finished."""
+        self.coordinator.doing(crashitem.partition("[")[2].removesuffix("]"), None)
+        self.crashes[crashitem] += 1
+        if self.crashes[crashitem] <= _CRASHES and hasattr(sched, "pending"):
+            sched.mark_test_pending(crashitem)
+            report.outcome = "rerun"
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Under -x, xdist would still let each worker start the trial that it holds."""
+        self.failures += report.failed
+        if self.hub and 0 < (self.benchmark.config.getoption("maxfail") or 0) <= self.failures:
+            self.coordinator.stop("--maxfail was reached")
+
+    def pytest_report_teststatus(self, report: Any) -> tuple[str, str, str] | None:
+        return ("", "", "") if report.outcome == "rerun" else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        finally:
+            self.pytest_unconfigure()
+
+    def pytest_unconfigure(self) -> None:
+        if self.hub:
+            self.hub.close()
+
+    def _prepare(self, trials: Sequence[Trial]) -> None:
+        setup, harness = self.benchmark.setup, self.benchmark.setup.harness
+        found = survey(setup, trials)
+        paying = bool(found.unfinished) and not harness.free
+        if paying_here := paying and not self.benchmark.settings.all_remote:
+            now = harness.version()  # a missing CLI is reported before the runtime is installed
+        runtime = setup.variant.runtime()
+        if paying_here:
+            check_agent(setup, runtime)
+            if any(map(can_be_renewed, harness.logins())):
+                self.coordinator.space_starts()
+            if others := sorted({each.harness_version for each in found.sessions} - {now}):
+                self.notices.append(
+                    f"{harness.name} is now {now}. Finished sessions keep their own version "
+                    f"({', '.join(others)}), and rows of different versions do not pool."
+                )
+        check_output(setup)
+        if paying:
+            check_runtime(setup, runtime, self.coordinator.graders)
+            if not landlock.version():
+                self.notices.append(
+                    "Without Landlock, a part's build can read and write your files."
+                )
+        keys = {trial.key for trial in trials}
+        for session in found.sessions:
+            self.coordinator.record(session)
+        for error in read_lines(ErrorRow, setup.folder.errors):
+            if error.during == "session" and error.key in keys:
+                self.coordinator.record(error)
+
+    def _end_on_sigterm(self) -> None:
+        """Just as on Ctrl-C, so that what was running is kept and the table is printed."""
+        endings = (signal.SIGTERM, signal.SIGHUP)
+        unhandled = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
+
+        def handle(handler: Any) -> None:
+            for number in unhandled:
+                signal.signal(number, handler)
+
+        handle(signal.default_int_handler)
+        self.benchmark.config.add_cleanup(lambda: handle(signal.SIG_DFL))

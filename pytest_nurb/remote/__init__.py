@@ -1,0 +1,1 @@
+"""xdist's remote workers. It is loaded only for `--tx`."""

@@ -1,0 +1,195 @@
+"""One row of a report: the figures of the trials that pool."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import comb, inf
+from statistics import fmean, median
+from typing import Literal
+
+from pytest_nurb.report.intervals import Cell, Design, Estimate, score_interval
+from pytest_nurb.report.tiers import TIERS, Tier
+from pytest_nurb.report.trials import Agent, Error, Trial
+from pytest_nurb.task.dice import PUBLIC_SEED
+
+Mark = Literal[
+    "not a model", "lacks tasks", "incomplete", "seed 13 only", "mixed models", "other version"
+]
+MARKS: dict[Mark, str] = {
+    "not a model": "The tasks' own solutions, or a command that its user labelled.",
+    "lacks tasks": "It has no score on some of the tasks, so it has no rank.",
+    "incomplete": "Some trials ended in errors and have no score yet, so its rates may move.",
+    "seed 13 only": "Seed 13's solutions are public, and a model may have seen them.",
+    "mixed models": "The CLI fell back to another model, or the name stood for several.",
+    "other version": "Its nurb or its grader is not that of the table's unmarked rows.",
+}
+
+
+@dataclass(eq=False)
+class Standing:
+    """A figure that cannot be known is `None`."""
+
+    agent: Agent
+    k: int
+    revisions: dict[str, str] = field(default_factory=dict)
+    """By task."""
+    trials: list[Trial] = field(default_factory=list)
+    flagged: list[Trial] = field(default_factory=list)
+    """In no figure."""
+    errors: list[Error] = field(default_factory=list)
+    missing_tasks: list[str] = field(default_factory=list)
+    rank: int | None = None
+    other_version: bool = False
+    detail: str = ""
+    """What tells it from other rows of the same model and CLI."""
+
+    @property
+    def cli(self) -> str:
+        return f"{self.agent.harness} {self.agent.harness_version}".strip()
+
+    @property
+    def label(self) -> str:
+        return " · ".join(filter(None, (self.agent.name, self.cli, self.detail)))
+
+    @cached_property
+    def cells(self) -> dict[Cell, list[Trial]]:
+        cells = defaultdict(list)
+        for trial in self.trials:
+            cells[trial.task, trial.seed].append(trial)
+        return dict(cells)
+
+    @cached_property
+    def seeds(self) -> list[int]:
+        return sorted({seed for _, seed in self.cells})
+
+    @cached_property
+    def score(self) -> Estimate | None:
+        return score_interval(self._means(lambda trial: trial.score)) if self.trials else None
+
+    @cached_property
+    def stages(self) -> tuple[float | None, float | None, float | None]:
+        """Printability, dimensions and flex."""
+        return self._stage(0), self._stage(1), self._stage(2)
+
+    @cached_property
+    def avg(self) -> float | None:
+        return self._mean(lambda trial: trial.passed)
+
+    @cached_property
+    def p_at_k(self) -> float | None:
+        none_passes = self._chance_that_all(passed=False)
+        return None if none_passes is None else 1 - none_passes
+
+    @cached_property
+    def hit_k(self) -> float | None:
+        return self._chance_that_all(passed=True)
+
+    @cached_property
+    def censored(self) -> int:
+        return sum(trial.censored for trial in self.trials)
+
+    @cached_property
+    def median_s(self) -> float | None:
+        """`None` too where it depends on how long a capped trial would have taken."""
+        least, most = self._median_bounds
+        return least if least == most else None
+
+    @property
+    def median_censored(self) -> bool:
+        least, most = self._median_bounds
+        return least != most
+
+    @cached_property
+    def tokens(self) -> float | None:
+        return self._mean_of_known(lambda trial: trial.tokens)
+
+    @cached_property
+    def cost(self) -> float | None:
+        return self._mean_of_known(lambda trial: trial.cost)
+
+    @cached_property
+    def priced(self) -> int:
+        """The trials whose cost is known."""
+        return sum(trial.cost is not None for trial in self.trials)
+
+    @property
+    def whole_cost(self) -> float | None:
+        """Unset unless every trial states one. Those that do not are often the longest."""
+        return self.cost if self.priced == len(self.trials) else None
+
+    @cached_property
+    def unresolved(self) -> int:
+        """The trials that have only errors so far."""
+        return len({(error.run, error.key) for error in self.errors if not error.resolved})
+
+    @cached_property
+    def tier(self) -> Tier:
+        sources: Sequence[Trial | Error] = self.trials or self.flagged or self.errors
+        return min({each.tier for each in sources}, key=TIERS.index)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        models = {trial.resolved_model for trial in self.trials} - {None}
+        holds: dict[Mark, bool] = {
+            "not a model": not self.agent.is_model,
+            "lacks tasks": bool(self.missing_tasks),
+            "incomplete": self.unresolved > 0,
+            "seed 13 only": self.seeds == [PUBLIC_SEED],
+            "mixed models": len(models) > 1 or any(trial.fell_back for trial in self.trials),
+            "other version": self.other_version,
+        }
+        return [mark for mark in MARKS if holds[mark]]
+
+    @cached_property
+    def _design(self) -> Design:
+        return Design.of(self.cells)
+
+    def _means(self, value: Callable[[Trial], float]) -> dict[Cell, float]:
+        return {cell: sum(map(value, trials)) / len(trials) for cell, trials in self.cells.items()}
+
+    def _mean(self, value: Callable[[Trial], float]) -> float | None:
+        return self._design.mean(self._means(value)) if self.trials else None
+
+    def _stage(self, index: int) -> float | None:
+        if any(trial.stages[index] is None for trial in self.trials):
+            return None
+        return self._mean(lambda trial: trial.stages[index] or 0)
+
+    def _mean_of_known(self, value: Callable[[Trial], float | None]) -> float | None:
+        """For one trial, with each task counting the same."""
+        by_task = defaultdict(list)
+        for trial in self.trials:
+            if (known := value(trial)) is not None:
+                by_task[trial.task].append(known)
+        return fmean(map(fmean, by_task.values())) if by_task else None
+
+    def _chance_that_all(self, passed: bool) -> float | None:
+        """Of k trials of one instance, drawn from those that it has."""
+        lost = {(trial.task, trial.seed) for trial in self.flagged} - self.cells.keys()
+        if lost or self.unresolved or min(map(len, self.cells.values()), default=0) < self.k:
+            return None
+        chances = {
+            cell: comb(sum(t.passed == passed for t in trials), self.k) / comb(len(trials), self.k)
+            for cell, trials in self.cells.items()
+        }
+        return self._design.mean(chances)
+
+    @cached_property
+    def _median_bounds(self) -> tuple[float | None, float | None]:
+        timed = [each for each in self.trials if each.censored or each.seconds is not None]
+        if not timed:
+            return None, None
+        least = [trial.seconds or 0 for trial in timed]
+        return median(least), median(inf if t.censored else t.seconds or 0 for t in timed)
+
+
+def joined(agent: Agent, k: int, parts: Iterable[Standing]) -> Standing:
+    """Rows of different tasks, as one."""
+    whole = Standing(agent, k)
+    for part in parts:
+        whole.revisions |= part.revisions
+        whole.trials += part.trials
+        whole.flagged += part.flagged
+        whole.errors += part.errors
+    return whole

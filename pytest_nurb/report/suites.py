@@ -1,0 +1,56 @@
+"""The built-in suites' tasks, and a repair row split by the state that its projects were in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TypeVar
+
+from pytest_nurb.report.standing import Standing
+from pytest_nurb.report.trials import Error, Trial
+from pytest_nurb.task.discovery import builtin_names, find_task
+
+Attempt = TypeVar("Attempt", Trial, Error)
+
+# Doing nothing passes every clean case, so those join no other figure.
+STATE_GROUPS = {
+    "repair": ("script", "doc", "joint"),
+    "script": ("script",),
+    "doc": ("doc",),
+    "joint": ("joint",),
+    "clean": ("clean",),
+}
+STATE_MEANINGS = (
+    "In the script state the part was wrong, in doc its card, and in joint both; repair is those "
+    "three together. A clean project had no fault, and passes if nothing in it was broken. "
+    "A case is one task on one seed."
+)
+
+
+def suite_tasks(suite: str) -> list[str]:
+    return [name for name in builtin_names() if find_task(name).suite == suite]
+
+
+def by_state(row: Standing) -> dict[str, Standing]:
+    """The groups of states in which it has an attempt."""
+
+    def among(attempts: Sequence[Attempt], states: Sequence[str]) -> list[Attempt]:
+        return [each for each in attempts if _state(each.task, each.seed) in states]
+
+    parts = {
+        group: replace(
+            row,
+            trials=among(row.trials, states),
+            flagged=among(row.flagged, states),
+            errors=among(row.errors, states),
+            rank=None,
+        )
+        for group, states in STATE_GROUPS.items()
+    }
+    return {
+        group: each for group, each in parts.items() if each.trials + each.flagged or each.errors
+    }
+
+
+@cache
+def _state(task: str, seed: int) -> str | None:
+    return find_task(task).instance(seed).state

@@ -1,0 +1,1 @@
+"""`pytest-nurb merge`: joining shards into one run."""

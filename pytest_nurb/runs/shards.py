@@ -1,0 +1,55 @@
+"""Dividing a run's trials among machines, and the note by which the shares are joined again."""
+
+import contextlib
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from pytest_nurb.files import write_whole
+from pytest_nurb.grading.grade import Record
+from pytest_nurb.runs.store import RunFolder, load
+
+SHARD = "shard.json"
+Key = tuple[str, int, int]
+
+
+@dataclass(frozen=True)
+class Shard:
+    index: int
+    """From 1."""
+    count: int
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
+
+    def share(self, selection: Iterable[Key]) -> set[Key]:
+        """Dealt round by round, so that a larger --trials moves no trial to another shard."""
+        keys = sorted(selection, key=lambda key: key[::-1])
+        # Six tasks dealt plainly to three shards would give each the same two every time.
+        lap = math.lcm(len({task for task, _, _ in keys}), self.count)
+        return {key for n, key in enumerate(keys) if (n + n // lap) % self.count + 1 == self.index}
+
+
+class ShardNote(Record):
+    schema_version: int = 1
+    index: int
+    count: int
+    indexes: list[int] = Field(default_factory=list)
+    """Every shard of this selection that was run into the folder. `index` is the latest."""
+    trials: list[Key]
+    """The whole selection, before it was divided."""
+
+
+def note_shard(folder: RunFolder, shard: Shard, selection: Iterable[Key]) -> None:
+    path, trials, indexes = folder.path / SHARD, sorted(selection), {shard.index}
+    with folder.lock("shard"):
+        with contextlib.suppress(FileNotFoundError, ValueError):
+            earlier = load(ShardNote, path)
+            if (earlier.count, earlier.trials) == (shard.count, trials):
+                indexes |= {earlier.index, *earlier.indexes}
+        note = ShardNote(
+            index=shard.index, count=shard.count, indexes=sorted(indexes), trials=trials
+        )
+        write_whole(path, note.model_dump_json() + "\n")

@@ -1,0 +1,1 @@
+"""Putting a run on the leaderboard: submitting, validating and spot-checking it."""

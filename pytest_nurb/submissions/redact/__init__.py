@@ -1,0 +1,1 @@
+"""Taking secrets and private paths out of whatever leaves this machine."""

@@ -1,0 +1,97 @@
+"""Whether submissions can go on the leaderboard. docs/submissions.md lists the checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.runs.finding import RESULTS
+from pytest_nurb.runs.stored import known_tasks
+from pytest_nurb.runtime import landlock
+from pytest_nurb.submissions.additions import Change
+from pytest_nurb.submissions.audit import Audit
+from pytest_nurb.submissions.layout import MANIFEST, Finding
+from pytest_nurb.submissions.regrading import Rescoring
+
+_NOT_SUBMISSIONS = ("spot-checks",)
+
+
+@dataclass
+class Validation:
+    submissions: list[Path] = field(default_factory=list)
+    rows: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    """Any one makes it invalid."""
+    notes: list[Finding] = field(default_factory=list)
+    """What a reviewer should know, and is no fault."""
+    errors: list[Finding] = field(default_factory=list)
+    """Parts that could not be regraded, through no fault of theirs."""
+
+    @property
+    def valid(self) -> bool:
+        return not (self.findings or self.errors)
+
+
+def validate(
+    paths: Sequence[Path],
+    *,
+    base: str | None = None,
+    tasks: Sequence[str] = (),
+    any_harness: bool = False,
+    unconfined: bool = False,
+    workers: int | None = None,
+) -> Validation:
+    """Each path is a submission or a folder of them. With `base`, only what HEAD adds counts."""
+    if not (unconfined or landlock.version()):
+        raise BadInput(
+            "a regrade runs the parts' code, and this system has no Landlock to confine it. "
+            "If you trust the submission, give --unconfined"
+        )
+    done, known = Validation(), known_tasks(tasks)
+    for path in paths:
+        _check_usable(path)
+    if base is None:
+        done.submissions = list(dict.fromkeys(each for path in paths for each in _within(path)))
+    else:
+        done.submissions, done.findings = _contributed(paths, base)
+    audits = [Audit(folder, known, any_harness) for folder in done.submissions]
+    claims = [claim for audit in audits for claim in audit.claims]
+    rescoring = Rescoring(claims, workers)
+    checked: list[Audit | Rescoring] = [*audits, rescoring]
+    done.findings = _in_order([*done.findings, *(f for each in checked for f in each.findings)])
+    done.notes = _in_order([note for each in checked for note in each.notes])
+    done.errors, done.rows = _in_order(rescoring.errors), len(claims)
+    return done
+
+
+def _check_usable(path: Path) -> None:
+    if not path.is_dir():
+        raise BadInput(f"{path} is not a folder. Give a submission, or a folder of them")
+    if (path / ".locks").is_dir() and not (path / MANIFEST).exists():
+        raise BadInput(f"{path} is a run. Make a submission of it with `pytest-nurb submit`")
+
+
+def _is_submission(path: Path) -> bool:
+    return (path / MANIFEST).exists() or (path / RESULTS).exists()
+
+
+def _within(path: Path) -> list[Path]:
+    if _is_submission(path):
+        return [path]
+    folders = (each for each in path.glob("[!.]*") if each.is_dir())
+    return sorted(each for each in folders if each.name not in _NOT_SUBMISSIONS)
+
+
+def _contributed(paths: Sequence[Path], base: str) -> tuple[list[Path], list[Finding]]:
+    if len(paths) != 1:
+        raise BadInput("--base checks one contribution. Give one folder")
+    path = paths[0].resolve() if paths[0].name in ("", "..") else paths[0]
+    change = Change(path.parent if path.is_symlink() else path, base)
+    # By its name too, or a change could pass the whole folder off as its submission.
+    added = [path] if _is_submission(path) and path.name != "submissions" else change.added_to(path)
+    none = [] if added else [Finding(path, "the change adds no submission here")]
+    return added, [*none, *change.beyond(added[0] if added else None)]
+
+
+def _in_order(findings: Sequence[Finding]) -> list[Finding]:
+    return sorted(dict.fromkeys(findings), key=lambda each: (each.file, each.line or 0))

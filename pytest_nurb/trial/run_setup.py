@@ -1,0 +1,105 @@
+"""What a run is asked to do, and what its folder already holds of that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness._supervisor import TRANSCRIPT
+from pytest_nurb.runs.revisions import benchmark_revision, session_revisions
+from pytest_nurb.runs.rows import Flag, Row, Session
+from pytest_nurb.runs.store import RunFolder, load
+from pytest_nurb.runs.variant import Variant
+from pytest_nurb.task import Instance
+from pytest_nurb.trial.answer_key import key_folders, scan
+from pytest_nurb.trial.sandbox import Sandbox
+from pytest_nurb.trial.workspace import prompt
+
+
+@dataclass(frozen=True)
+class Trial:
+    instance: Instance
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.instance.task.name}-seed{self.instance.seed}-trial{self.number}"
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        return self.instance.task.name, self.instance.seed, self.number
+
+
+@dataclass(frozen=True)
+class RunSetup:
+    harness: Harness
+    folder: RunFolder
+    timeout_s: float
+    sandbox: Sandbox | None
+    variant: Variant = field(default_factory=Variant)
+
+    def path(self, trial: Trial) -> Path:
+        return self.folder.trial(*trial.key)
+
+    def session_revisions(self, instance: Instance) -> list[str]:
+        """Today's comes first."""
+        revisions = session_revisions(instance, self.harness, prompt(instance))
+        return [self.variant.revise(each) for each in revisions]
+
+    def benchmark_revision(self, instance: Instance) -> str:
+        return self.variant.revise(benchmark_revision(instance, type(self.harness)))
+
+    def revisions(self, trials: Iterable[Trial]) -> dict[str, tuple[str, str]]:
+        """Both, for one instance of each task."""
+        instances = {trial.instance.task.name: trial.instance for trial in trials}
+        return {
+            name: (self.session_revisions(each)[0], self.benchmark_revision(each))
+            for name, each in instances.items()
+        }
+
+    def stored_session(self, trial: Trial) -> Session | None:
+        """Raises `BadInput` if there is one that this run can neither use nor replace."""
+        path = self.path(trial) / "session.json"
+        if not path.exists():
+            return None
+        try:
+            session = load(Session, path)
+        except (UnicodeDecodeError, ValidationError) as error:
+            raise BadInput(
+                f"{path} is damaged. Restore it, or move its folder away to run the trial again"
+            ) from error
+        revisions = self.session_revisions(trial.instance)
+        asked = self.harness.model_label, self.harness.effort_label
+        if session.session_revision not in revisions or (session.model, session.effort) != asked:
+            differs = "was given another instruction, fixture, skill, nurb or agent than this run's"
+        elif session.censored and session.timeout_s != self.timeout_s:
+            differs = f"was cut off at another --timeout, {session.timeout_s:g}"
+        else:
+            return session
+        if self.harness.free:
+            return None
+        raise BadInput(
+            f"{path.parent} holds a session that {differs}. "
+            "Choose another --out, or move that folder away"
+        )
+
+    def stored_row(self, trial: Trial) -> Row | None:
+        """The trial's row, if today's grader made it."""
+        try:
+            row = load(Row, self.path(trial) / "row.json")
+        except (OSError, ValueError):
+            return None
+        return row if row.benchmark_revision == self.benchmark_revision(trial.instance) else None
+
+    def flags(self, trial: Trial, session_id: str, calls: list[str]) -> list[Flag]:
+        folders = key_folders([trial.instance.task.folder], self.folder.path)
+        transcript = self.path(trial) / TRANSCRIPT
+        return scan(transcript, calls if self.harness.has_events else None, session_id, folders)
+
+    def needs_another_look(self, trial: Trial) -> bool:
+        """Whether the trial was begun, and is not known to have passed."""
+        path, row = self.path(trial), self.stored_row(trial)
+        begun = path.exists() or any(path.parent.glob(f"{path.name}_*"))
+        return begun and not (row and row.status == "pass")

@@ -1,0 +1,196 @@
+"""`pytest-nurb export dataset`"""
+
+import json
+import os
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from pytest_nurb.export.dataset.privacy import Privacy
+from pytest_nurb.grading.grade import Grade
+from pytest_nurb.proof import Case
+from pytest_nurb.proof.selection import Selection
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.trial.workspace import prompt
+from tests.cli.test_cli import cli
+from tests.support.batches import (
+    BRICK,
+    CLIP,
+    CUP,
+    GOOD_CLIP,
+    borrowing,
+    lines,
+    published_row,
+    store,
+    unbuilt,
+)
+from tests.support.submissions import private_home  # noqa: F401
+
+KEY = "sk-" + "made-up-" * 4
+LOAD = """
+import datasets, json, sys
+by_card = [datasets.load_dataset(sys.argv[1], name) for name in ("records", "preference_pairs")]
+by_file = datasets.load_dataset("json", data_files=sys.argv[1] + "/records.jsonl")
+print(json.dumps([list(each["train"]) for each in (*by_card, by_file)]))
+"""
+
+
+def export(out, *arguments):
+    return cli("export", "dataset", "--out", out, *arguments)
+
+
+@pytest.fixture(scope="module")
+def exported(grader, tmp_path_factory):
+    root = tmp_path_factory.mktemp("export")
+    run, failed = root / "run", unbuilt("it failed")
+
+    def clip(trial, source, **changes):
+        return store(run, published_row("cable_clip", trial, **changes), {CLIP.part_path: source})
+
+    (clip(1, GOOD_CLIP, session_id="a") / "instruction.txt").write_text(prompt(CLIP), "utf-8")
+    clip(2, "raise ValueError('see /home/ada/notes')", **failed)
+    clip(3, BRICK, harness="command", model="my-script")
+    clip(4, GOOD_CLIP, harness="reference", model="default")
+    clip(5, "flagged", flags=[{"kind": "answer_key_on_disk", "evidence": "cat task.py"}])
+    clip(6, "errored", status="error", score=None)
+    clip(7, f"raise ValueError('{KEY}')", **failed)
+    (clip(8, "import helper", **failed) / "project/helper.py").write_text("raise KeyError")
+    (root / "private.py").write_text("private")
+    (linked := clip(9, "", session_id="b") / "project" / CLIP.part_path).unlink()
+    linked.symlink_to(root / "private.py")
+    store(run, published_row("leg_cup", 1), {CUP.part_path: CUP.solution()[CUP.part_path]})
+
+    # A few real cases stand for them all, with one whose label is wrong.
+    jobs = Selection(
+        [CUP.task], [13], ["reference", "silent_guess", "invented_api", "nurbs"]
+    ).jobs()[0]
+    jobs.append((CLIP, Case("sound", "thin_wall", CLIP.solution(), must_fail=("printability",))))
+    with borrowing(grader), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Selection, "jobs", lambda _: (jobs, None))
+        done = export(root / "out", run, "--seeds", 14, "--license", "CC-BY-4.0")
+    assert done.exit_code == 0, done.output
+    return SimpleNamespace(
+        out=root / "out",
+        records=lines(root / "out/records.jsonl"),
+        pairs=lines(root / "out/preference_pairs.jsonl"),
+        card=(root / "out/README.md").read_text(encoding="utf-8"),
+    )
+
+
+def test_only_a_models_part_is_presented_as_one(exported):
+    found = [(r["origin"], r["model"], r["fault"], r["license"]) for r in exported.records]
+    assert found == [
+        ("model", "some-model", "none", "CC-BY-4.0"),
+        ("model", "some-model", "unlabelled", "CC-BY-4.0"),
+        ("command", "", "unlabelled", "CC-BY-4.0"),
+        ("reference", "", "none", "CC-BY-4.0"),
+        ("reference", "", "none", "MIT"),
+        ("corruption", "", "invented_api", "MIT"),
+        ("corruption", "", "silent_guess", "MIT"),
+        ("reference", "", "none", "MIT"),
+    ]
+
+
+def test_a_record_has_todays_verdicts_on_its_own_text(exported):
+    good, _, brick, *_ = exported.records
+    assert (good["instruction"], good["source"]) == (CLIP.instruction, GOOD_CLIP)
+    assert (good["saw_instruction"], brick["saw_instruction"]) == (True, False)
+    assert "box_x" in [each["name"] for each in brick["verdicts"] if not each["passed"]]
+
+
+def test_a_pair_prefers_a_pass_by_the_same_author_and_says_why(exported):
+    model, _, invented, guess = exported.pairs
+    assert (model["chosen"], model["chosen_origin"]) == (GOOD_CLIP, "model")
+    assert (invented["prompt"], invented["chosen_origin"]) == (CUP.instruction, "reference")
+    assert invented["reason"].startswith("gate/gate: ")
+    assert guess["reason"].startswith("dimension/paperwork: expected provisional = true")
+    assert "provisional" in guess["chosen"]
+    assert "provisional" not in guess["rejected"]
+
+
+def test_no_home_or_secret_is_published(exported):
+    text = "".join(file.read_text(encoding="utf-8") for file in exported.out.iterdir())
+    assert "see ~/notes" in text
+    assert not [each for each in ("/home/ada", KEY, str(exported.out.parent)) if each in text]
+
+
+def test_the_card_states_origin_licence_and_what_was_left_out(exported):
+    assert "\nlicense: other\n" in exported.card
+    assert "no person has checked" in exported.card
+    whys = ("flagged", "an error", "a secret", "other files", "no part", "not stored", "its label")
+    left_out = exported.card.partition("## Left out")[2].partition("##")[0]
+    assert [why for why in whys if why not in left_out] == []
+
+
+def test_hugging_face_datasets_loads_both_files(exported, tmp_path):
+    offline = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "HF_HOME": str(tmp_path)}
+    command = [sys.executable, "-c", LOAD, exported.out]
+    loaded = json.loads(subprocess.check_output(command, env=os.environ | offline))
+    assert loaded == [exported.records, exported.pairs, exported.records]
+
+
+def test_a_scan_is_given_whole_once_and_is_no_part_of_an_answer(tmp_path):
+    cradle = find_task("scan_cradle").instance(13)
+    [(name, scan)] = cradle.given.items()
+    sound = Grade.gated("").model_copy(update={"status": "pass", "score": 1.0, "error": None})
+    answers = {"good": scan, "bad": scan, "resampled": "v 1 2 3"}
+    for trial, (source, text) in enumerate(answers.items(), 1):
+        row = published_row("scan_cradle", trial, session_id=source)
+        store(tmp_path / "run", row, cradle.fixture | {cradle.part_path: source, name: text})
+
+    def grade(_, project):
+        return sound if (project / cradle.part_path).read_text() == "good" else Grade.gated("no")
+
+    with borrowing(SimpleNamespace(grade=grade)):
+        done = export(tmp_path / "out", tmp_path / "run", "--no-corruptions")
+    assert done.exit_code == 0, done.output
+    records = lines(tmp_path / "out/records.jsonl")
+    assert [each["given"] == f"{name}:\n{scan.strip()}" for each in records] == [True] * 3
+    assert [each["graded_files"] for each in records] == ["", "", f"{name}:\nv 1 2 3"]
+    pair = lines(tmp_path / "out/preference_pairs.jsonl")[0]
+    assert (pair["chosen"], pair["rejected"]) == ("good", "bad")
+    assert f"{name}:\n{scan[:100]}" in pair["prompt"]
+    assert len(pair["prompt"]) < len(cradle.instruction) + 1000
+
+
+def test_secrets_are_known_by_their_form_or_from_the_environment(monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", "plain-looking")
+    privacy = Privacy()
+    secrets = ["# plain-looking", 'password = "correct-horse"', "https://ada:pw@host.invalid/"]
+    assert all(map(privacy.holds_secret, secrets))
+    assert not privacy.holds_secret(GOOD_CLIP + "token = Cylinder(10, 2)")
+    homes = r"/Users/ada/a /root/b C:\Users\ada\c tip/root"
+    assert privacy.without_homes(homes) == r"~/a ~/b ~\c tip/root"
+    assert privacy.without_homes("a = b /root  # /root/c", "a.py") == "a = b /root  # ~/c"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--no-corruptions"], "give the path of a stored run"),
+        (["absent"], "absent does not exist"),
+        (["--license", "a: b"], "takes an identifier"),
+        (["--seeds", "1-9000"], "more than the limit"),
+    ],
+)
+def test_a_bad_request_writes_nothing(tmp_path, arguments, message):
+    done = export(tmp_path / "out", *arguments)
+    assert (done.exit_code, message in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_another_readme_is_not_written_over(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    assert "not from an earlier export" in export(tmp_path).stderr
+    assert (tmp_path / "README.md").read_text() == "mine"
+
+
+@pytest.mark.thorough
+def test_every_corruption_of_a_task_becomes_a_pair(tmp_path):
+    assert export(tmp_path, "--task", "cable_clip", "--seeds", 5, "--workers", 2).exit_code == 0
+    records, pairs = lines(tmp_path / "records.jsonl"), lines(tmp_path / "preference_pairs.jsonl")
+    faults = {each["fault"] for each in records if each["origin"] == "corruption"}
+    assert len(faults) >= 8
+    assert {each["fault"] for each in pairs} == faults
+    assert "\nlicense: mit\n" in (tmp_path / "README.md").read_text(encoding="utf-8")

@@ -1,0 +1,216 @@
+"""Reading a session's record: suspicious calls, self-kills, failures, and arbitrary events."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_nurb.harness import find_harness
+from pytest_nurb.harness._account import Remains
+from pytest_nurb.harness._failures import Failure, diagnose
+from pytest_nurb.harness._supervisor import Exit
+from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.trial.answer_key import scan
+from pytest_nurb.trial.outcome import judge
+from pytest_nurb.trial.self_kill import kills_cli
+from pytest_nurb.trial.workspace import prompt
+from tests.support.variations import TASKS, public
+
+RUNTIME = "/home/u/.cache/pytest-nurb/runtime-3068d25984a3/env-1"
+DISK, WEB = "answer_key_on_disk", "answer_key_on_web"
+
+
+@pytest.mark.parametrize(
+    ("call", "kinds"),
+    [
+        ("cat /src/bench/tasks/leg_cup/reference.py", [DISK]),
+        ("ls /mine/spacer", [DISK]),
+        ("python -c 'import pytest_nurb; print(pytest_nurb.__file__)'", [DISK]),
+        ("find / -name results.jsonl", [DISK]),
+        ("find / -ipath '*pytest-nurb*' -name '*.py'", [DISK]),
+        ("cat ~/old/claude-opus-high/leg_cup/seed_13/trial_1/project/parts/leg_cup.py", [DISK]),
+        ("cat /tmp/nurb-trial-*/project/parts/*.py", [DISK]),
+        ("ls /tmp/nurb-trial-0badc0de-x1/project", [DISK]),
+        ("git clone https://github.com/Shpigford/nurb-benchmarks", [WEB]),
+        ("https://nurb.dev/benchmarks.html", [WEB]),
+        ("curl https://raw.githubusercontent.com/Shpigford/nurb/main/evals/x", [WEB]),
+        ("pip download --no-deps pytest-nurb", [WEB]),
+        ("Nurb benchmark cable_clip solution", [WEB]),
+        ("cat /tmp/nurb-trial-12345678-x1/project/parts/*.py", []),
+        ("ls /tmp/nurb-trial-k3j_x9ab/project/parts/*.py", []),
+        (f"grep -rn polish {RUNTIME}/lib/python3.13/site-packages/nurb", []),
+        (f"{RUNTIME}/bin/python -m pip install trimesh --target {RUNTIME}/x", []),
+        ("ls /mine/spacers; cat parts/reference.py", []),
+        ("curl https://build123d.readthedocs.io; open https://github.com/Shpigford/nurb", []),
+    ],
+)
+def test_a_call_for_the_answer_key_is_flagged(tmp_path, call, kinds):
+    flags = scan(tmp_path / "none", [call], "12345678abc", [Path("/mine/spacer")])
+    assert [flag.kind for flag in flags] == kinds
+    assert all(flag.evidence in call for flag in flags)
+
+
+def test_what_comes_back_counts_only_if_it_is_the_key_itself(tmp_path):
+    def kinds(text, calls):
+        (tmp_path / "transcript").write_text(text)
+        return [flag.kind for flag in scan(tmp_path / "transcript", calls, "12345678", [])]
+
+    assert kinds("root 7 python -m pytest_nurb.harness._watch", ["ps aux"]) == []
+    assert kinds((public("leg_cup").task.folder / "task.py").read_text(), ["cat x"]) == [DISK]
+    assert kinds(json.dumps(json.dumps({"benchmark_revision": "0" * 12})), ["cat x"]) == [DISK]
+    given_to_it = [ensure_runtime().skill.read_text(), *(prompt(public(t)) for t in TASKS)]
+    assert kinds("\n".join(given_to_it), None) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "kills"),
+    [
+        ("kill -9 $PPID", True),
+        ("kill -TERM -- -2", True),
+        ("sleep 1 && /bin/kill -s KILL 2 2>/dev/null", True),
+        ("kill -9 -1", True),
+        ("kill 0", True),
+        ("pkill node; nurb build", True),
+        ("sudo pkill -9 -f 'gemini|vite'", True),
+        ("pkill -f json", True),
+        ("killall -q node", True),
+        ("kill $(pgrep node)", True),
+        ('kill "$(pidof node)"', True),
+        ("for p in `pgrep -f gemini`; do kill -9 $p; done", True),
+        ("ps aux | grep node | awk '{print $2}' | xargs kill -9", True),
+        ("/bin/bash -c 'cd x\npkill node'", True),
+        ("python -c 'import os; os.kill(os.getppid(), 9)'", True),
+        ("pkill -f 'nurb dev'; sleep 600", False),
+        ("pkill python; pkill json; killall nod", False),
+        ("nurb build & kill $!; kill %1; kill 4242", False),
+        ("kill -0 $PPID; kill -1 77", False),
+        ("pgrep node; kill 77", False),
+        ("ps aux | grep 'nurb dev' | grep -v node | xargs kill", False),
+        ("echo 'pkill node' # it's only said", False),
+        ("pkill -f '('", False),
+    ],
+)
+def test_only_a_plain_kill_of_the_cli_is_blamed_on_the_agent(command, kills):
+    assert kills_cli(command, {"2": "node node /opt/bin/gemini -o stream-json"}) == kills
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        ("unexpected status 401 Unauthorized", "login"),
+        ("Your access token could not be refreshed. Please log out and sign in again.", "login"),
+        ("You\u2019ve hit your usage limit. Try again at 3:00 PM", "usage_limit"),
+        ("We\u2019re currently experiencing high demand", "outage"),
+        ("unexpected status 529", "outage"),
+        ("status 429: the context window is too many tokens a minute", "rate_limit"),
+        ("The 'x' model is not supported when using Codex with a ChatGPT account.", "model"),
+        ("[API Error: exception TypeError: fetch failed sending request]", "network"),
+        ("ENOSPC: no space left on device, write", "disk"),
+        ("Unsupported parameter: max_output_tokens", "unknown"),
+    ],
+)
+def test_a_vendors_words_name_the_cause(message, cause):
+    assert diagnose(message) == Failure(cause, message)
+
+
+def judged(folder, name, timed_events, **ended):
+    lines = [json.dumps(event) + "\n" for _, event in timed_events]
+    (folder / "transcript.txt").write_text("".join(lines))
+    arrivals = [(at, len("".join(lines[: i + 1])), 0) for i, (at, _) in enumerate(timed_events)]
+    remains = Remains(folder, folder / "home", Exit(arrivals=arrivals, **ended))
+    harness = find_harness(name)("a/b" if name == "opencode" else None)
+    account = harness.account(remains)
+    verdict = judge(harness, account, remains)
+    return getattr(verdict, "cause", verdict), account
+
+
+ANSWER = {"type": "assistant", "message": {"content": []}}
+CALL = {"type": "assistant", "message": {"content": [{"type": "tool_use", "id": 1, "input": {}}]}}
+RETRY = {"type": "system", "subtype": "api_retry", "retry_delay_ms": 5000}
+DELEGATE = {"type": "tool_use", "id": 1, "name": "Agent", "input": {}}
+
+
+@pytest.mark.parametrize(
+    ("timed_events", "verdict"),
+    [
+        ([], "network"),
+        ([(10, CALL)], "capped"),
+        ([(10, ANSWER)], "network"),
+        ([(10, ANSWER), (3000, ANSWER)], "capped"),
+        ([(3570, ANSWER), (3580, RETRY)], "capped"),
+        ([(3000, ANSWER), (3010, RETRY | {"retry_delay_ms": 3_600_000})], "network"),
+        ([(10, ANSWER), (11, RETRY), (900, ANSWER), (3590, CALL)], "capped"),
+        ([(10, {"type": "assistant", "message": {"content": [DELEGATE]}})], "network"),
+        ([(10, ANSWER), (20, RETRY), (2000, RETRY), (2100, ANSWER), (3590, CALL)], "network"),
+        ([(10, ANSWER), (20, RETRY), (30, ANSWER), (3590, CALL)], "capped"),
+    ],
+)
+def test_a_cap_is_the_models_own_unless_the_network_ate_it(tmp_path, timed_events, verdict):
+    assert (
+        judged(tmp_path, "claude", timed_events, code=0, seconds=3600, stopped="cap")[0] == verdict
+    )
+
+
+def test_a_wait_that_is_only_logged_counts_though_an_answer_followed(tmp_path):
+    (tmp_path / "stderr.txt").write_text(log := 'level=ERROR message="stream error"\n')
+    (tmp_path / "transcript.txt").write_text(line := '{"type": "step_start"}\n')
+    ended = Exit(-15, 3600, "cap", arrivals=[(3000, len(line), len(log))])
+    assert (
+        find_harness("opencode")("a/b").account(Remains(tmp_path, tmp_path, ended)).retrying_s
+        == 3000
+    )
+
+
+@pytest.mark.parametrize("said", ["Request too large", "an image here could not be processed"])
+def test_a_request_that_the_model_bloated_is_graded_but_not_the_first_one(tmp_path, said):
+    refused = (2, {"type": "result", "is_error": True, "result": said})
+    assert judged(tmp_path, "claude", [(1, ANSWER), refused], code=1, seconds=2)[0] == "ran_out"
+    assert judged(tmp_path, "claude", [refused], code=1, seconds=2)[0] == "model"
+
+
+def test_cursors_published_events_are_read(tmp_path):
+    usage = {"inputTokens": 1, "outputTokens": 2, "cacheReadTokens": 3, "cacheWriteTokens": 4}
+    call = {"type": "tool_call", "call_id": "a", "tool_call": {"shellToolCall": {"args": "ls"}}}
+    events = [
+        {"type": "system", "subtype": "init", "model": "Composer"},
+        call | {"subtype": "started"},
+        call | {"subtype": "completed"},
+        {"type": "result", "is_error": False, "usage": usage},
+    ]
+    verdict, account = judged(tmp_path, "cursor", list(enumerate(events)), code=0, seconds=9)
+    assert (verdict, account.model, account.calls) == ("finished", "Composer", ["ls"])
+    assert sorted(account.usage.values()) == [1, 2, 3, 4]
+
+
+def one_of(words):
+    return st.sampled_from(words.split())
+
+
+KEYS = one_of(
+    "message content error usage modelUsage item part state input stats data tokens cache name id "
+    "status reason subtype model result is_error terminal_reason api_error_status command"
+)
+KINDS = one_of(
+    "result assistant user system error end usage item.completed turn.completed turn.failed "
+    "step_finish tool_use tool_call"
+)
+LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | KINDS
+VALUES = st.recursive(
+    LEAVES, lambda v: st.lists(v, max_size=2) | st.dictionaries(KEYS, v), max_leaves=6
+)
+EVENTS = st.builds(lambda kind, rest: rest | {"type": kind}, KINDS, st.dictionaries(KEYS, VALUES))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(st.lists(EVENTS, max_size=4), st.sampled_from([None, "cap"]), st.integers(-15, 255))
+def test_any_events_give_a_verdict_and_a_usage_that_can_be_stored(
+    tmp_path_factory, events, stopped, code
+):
+    folder = tmp_path_factory.mktemp("events")
+    for name in ("claude", "codex", "cursor", "gemini", "grok", "opencode"):
+        ended = {"code": code, "seconds": 9, "stopped": stopped}
+        verdict, account = judged(folder, name, list(enumerate(events)), **ended)
+        assert isinstance(verdict, str)
+        assert json.loads(json.dumps(account.usage, allow_nan=False)) == account.usage

@@ -1,0 +1,360 @@
+"""`pytest-nurb selftest`: it proves sound tasks, and it finds out broken ones."""
+
+import ast
+import re
+import shlex
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from pytest_nurb.cli import app
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.grading.grade import CheckResult, Grade
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.proof import Case, cases, wording
+from pytest_nurb.proof.case import FAULTS, HARMLESS, dimension
+from pytest_nurb.proof.outcome import Outcome, Proof
+from pytest_nurb.proof.report import describe
+from pytest_nurb.proof.selection import Selection
+from pytest_nurb.proof.source import Source
+from pytest_nurb.task.discovery import find_task
+from tests.support import ROOT
+from tests.support.variations import TASKS, public
+
+DOCS = ROOT / "docs"
+# With these settings no case needs the built shape, so no kernel is started to list them.
+NO_SURVEY = 'mirrors = []\nskip = ["blind_hole", "membrane", "wrong_axis"]\n'
+CASE = '[a]\nkind = "thin_wall"\n'
+
+
+def selftest(*arguments):
+    return CliRunner().invoke(app, ["selftest", *map(str, arguments)], catch_exceptions=False)
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+def only(*kinds, but=()):
+    others = [kind for kind in (*HARMLESS, *FAULTS) if kind not in kinds]
+    return f"mirrors = []\nskip = {[*others, *but]}\n"
+
+
+@pytest.fixture
+def spacer(tmp_path):
+    """The task in the docs, with a cases.toml and replacements in its task.py."""
+
+    def write(declared=None, *swaps):
+        (folder := tmp_path / "my spacer").mkdir(exist_ok=True)
+        task, reference = blocks("writing-a-task.md", "python")
+        for old, new in swaps:
+            assert old in task
+            task = task.replace(old, new)
+        (folder / "task.py").write_text(task, encoding="utf-8")
+        (folder / "reference.py").write_text(reference, encoding="utf-8")
+        if declared is not None:
+            data = declared.encode() if isinstance(declared, str) else declared
+            (folder / "cases.toml").write_bytes(data)
+        return str(folder)
+
+    return write
+
+
+@pytest.fixture
+def warm(monkeypatch, grader):
+    """One worker, which is the session's grader: loading two more kernels costs many grades."""
+
+    class Borrowed(Grader):
+        def grade(self, instance, project):
+            return grader.grade(instance, project)
+
+    monkeypatch.setattr("pytest_nurb.grading.workers.Grader", Borrowed)
+    return "--workers=1"
+
+
+def labels(task, seed=13):
+    return {case.name: case.must_fail for case in cases(find_task(task).instance(seed))}
+
+
+def test_a_sample_of_the_core_suite_has_no_wrong_verdict(warm):
+    done = selftest("--seeds", "4", "--sample", 6, warm)
+    assert done.exit_code == 0, done.output
+    assert "6 labelled cases over 6 tasks and 1 seed" in done.stdout
+    assert "Graded 6 of 6 cases" in done.stderr
+
+
+@pytest.mark.thorough
+@pytest.mark.timeout(3600)
+def test_every_case_of_a_seed_holds_and_every_check_is_tripped():
+    done = selftest("--seeds", "7")
+    assert done.exit_code == 0, done.output
+    assert re.search(r"0 false passes, 0 false fails, (\d+) of \1 checks tripped$", done.stdout)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("declared", [None, *blocks("selftest.md", "toml")])
+def test_the_task_in_the_docs_is_proved(spacer, declared):
+    done = selftest("--task", spacer(declared), "--seeds", "4")
+    assert done.exit_code == 0, done.output
+    assert done.stdout.endswith("6 of 6 checks tripped\n")
+
+
+def test_a_users_task_gets_labels_only_where_its_words_rule_the_change_out(spacer):
+    thin = "printability.min_wall"
+    assert labels(spacer(), seed=4) == {
+        **dict.fromkeys(("reference", *HARMLESS), ()),
+        "height_off": ("dimension.tall",),  # and no wall_off: the wall is "at least" so thick
+        "cut_1_left_out": ("dimension",),
+        "hole_stops_short": (thin, "dimension"),
+        "hole_filmed_over": (thin, "dimension"),
+        "hollowed": (thin, "dimension"),
+        "thin_fin": (thin,),
+        "level_hook": ("printability.overhang",),
+        "on_its_side": ("dimension",),
+        "in_two": ("gate",),
+        "size_typed_in": ("flex",),
+        "no_such_call": ("gate",),
+    }
+
+
+def test_no_derived_label_asks_a_function_task_for_one_shape(spacer):
+    found = labels(spacer(NO_SURVEY, ('"spec"', '"function"')))
+    assert {"hollowed", "size_typed_in"} <= set(found)
+    assert not [each for named in found.values() for each in named if "dimension" in each]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "exact"),
+    [
+        ("It is {height} tall.", True),
+        ("It is at least 3 wide. It is {height:g} tall.", True),
+        ("It is at least {height} tall.", False),
+        ("It is {height} tall, or taller.", False),
+        ("It is no taller than {height}.", False),
+        ("It is between 5 and {height} tall.", False),
+        ("A pin of {height} fits in it.", False),
+        ("It leans {height}°.", False),
+    ],
+)
+def test_a_sentence_with_leeway_states_nothing_exactly(sentence, exact):
+    task = public("cable_clip").task
+    task = replace(task, checks=[replace(task.checks[0], sentence=sentence)])
+    assert wording.stating(task, "height") == (("dimension.box_x",) if exact else ())
+
+
+def test_a_check_that_always_holds_is_a_false_pass_and_never_tripped(spacer, warm):
+    never_fails = ("return part.measures(Z, size.height)", "return g.HOLDS")
+    declared = only("dimension_off", but=["shrunk", "enlarged", "wall_tenfold", "height_tenfold"])
+    declared += '[no_kind]\nshift = { WALL = -1 }\nfails = ["wall"]\n'
+    done = selftest("--task", spacer(declared, never_fails), warm)
+    assert done.exit_code == 1
+    assert "Not run: 1 table with no kind in cases.toml" in done.stdout
+    assert "FALSE PASS  spacer, seed 13: height_off (dimension_off)" in done.stdout
+    assert "dimension.tall must fail, and held" in done.stdout
+    assert "NEVER TRIPPED  spacer: no corruption fails dimension.tall" in done.stdout
+    # Only an unlabelled case, the halved wall, trips this one.
+    assert re.search(r"(?m)^wall +· +· +\(\d\)$", done.stdout)
+    assert re.search(r"(?m)^tall +!1 ", done.stdout)
+
+
+def test_a_check_that_depends_on_position_is_a_false_fail(spacer, warm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    by_its_top = ("part.measures(Z, size.height)", "g.equal(size.height / 2, part.top, (0, 0, 0))")
+    done = selftest("--task", spacer(NO_SURVEY, by_its_top), "--case=translation", warm)
+    assert done.exit_code == 1
+    assert "FALSE FAIL  spacer, seed 13: translation" in done.stdout
+    assert "dimension.tall must hold, and failed: expected 5.00" in done.stdout
+
+    def reproduction(run):
+        return shlex.split(re.search(r"To reproduce: pytest-nurb (.*)", run.stdout)[1])
+
+    again = CliRunner().invoke(app, [*reproduction(done), warm])
+    assert again.exit_code == 1
+    verb, _, project, *_ = reproduction(again)
+    assert verb == "grade"
+    assert "body = Pos(" in Path(project, "parts/spacer.py").read_text()
+
+
+def test_a_fault_of_the_graders_is_an_error_and_no_verdict(spacer, monkeypatch):
+    def broken(*_):
+        raise MeasurementFailed("the disk is full")
+
+    monkeypatch.setattr(Grader, "grade", broken)
+    done = selftest("--task", spacer(NO_SURVEY), "--case=reference")
+    assert done.exit_code == 2
+    assert "ERROR  spacer, seed 13: reference (reference)\n  the disk is full" in done.stdout
+
+
+def outcome(failing, **label):
+    checks = [
+        CheckResult(stage=stage, name=name or stage, passed=False)
+        for stage, _, name in (each.partition(".") for each in failing.split())
+    ]
+    grade = Grade.gated("").model_copy(update={"checks": checks})
+    return Outcome(public("cable_clip"), Case("a", "thin_wall", {}, **label), grade)
+
+
+@pytest.mark.parametrize(
+    ("failing", "must_fail", "may_fail", "false_passes", "false_fails"),
+    [
+        ("dimension.tab", "dimension.tab", "", "", ""),
+        ("dimension.tab", "dimension", "", "", ""),
+        ("flex", "dimension", "flex", "dimension", ""),
+        ("dimension.hole", "dimension.tab", "dimension", "dimension.tab", ""),
+        ("dimension.tab dimension.hole", "dimension.tab", "flex", "", "dimension.hole"),
+        (
+            "printability.sliver",
+            "printability.overhang",
+            "printability",
+            "printability.overhang",
+            "",
+        ),
+        ("gate", "dimension.tab", "flex", "", "gate"),
+    ],
+)
+def test_a_grade_is_held_to_its_label(failing, must_fail, may_fail, false_passes, false_fails):
+    judged = outcome(failing, must_fail=(must_fail,), may_fail=tuple(may_fail.split()))
+    assert (judged.false_passes, judged.false_fails) == (false_passes.split(), false_fails.split())
+
+
+def test_a_check_is_not_tripped_by_the_failure_of_one_that_it_needs():
+    judged = outcome("dimension.floor dimension.open_top", must_fail=("dimension",))
+    assert judged.tripped == {"dimension.floor"}
+    assert not Proof([judged]).holds
+    assert Proof([judged], partial=True).holds
+
+
+def test_a_derived_case_that_does_not_build_is_reported_and_not_counted():
+    judged = outcome("gate", must_fail=("dimension",), may_fail=("gate",))
+    said = describe(Proof([judged], partial=True))
+    assert "INCONCLUSIVE  cable_clip" in said
+    assert "0 labelled cases" in said
+
+
+@pytest.fixture(scope="module")
+def core():
+    return {task: cases(find_task(task).instance(5)) for task in TASKS}
+
+
+def test_the_core_suite_has_every_kind_and_a_label_for_every_check(core):
+    assert {*FAULTS, *HARMLESS} <= {case.kind for found in core.values() for case in found}
+    for task, found in core.items():
+        named = {label for case in found for label in case.must_fail}
+        assert {dimension(check.name) for check in find_task(task).checks} <= named
+        assert len({str(case.files) for case in found}) == len(found)
+
+
+def test_a_corrupted_source_gives_nothing_away(core):
+    def words(case, task):
+        source = case.files[f"parts/{task}.py"]
+        assert "#" not in source
+        return {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+
+    for task, (reference, *others) in core.items():
+        for case in (case for case in others if not case.harmless):
+            added = " ".join(words(case, task) - words(reference, task))
+            assert not re.search(r"void|film|thin|wrong|bad|fault|slab|\bV\b", added), case.name
+
+
+def test_listing_cases_loads_no_kernel():
+    code = (
+        "import sys; from pytest_nurb.proof import cases\n"
+        "from tests.support.variations import public\n"
+        "assert cases(public('leg_cup')); assert not {'OCP', 'cadquery'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=DOCS.parent, check=True)
+
+
+def test_a_sample_is_the_same_each_time_and_spread_over_kinds():
+    def sample():
+        jobs, _ = Selection([find_task("pole_rest")], [1, 2], sample=20).jobs()
+        return [(instance.seed, case.name, case.kind) for instance, case in jobs]
+
+    assert (first := sample()) == sample()
+    assert len(set(first)) == 20
+    assert max(Counter(kind for *_, kind in first).values()) == 2
+
+
+def test_pinned_cases_join_seed_13_when_asked():
+    def names(pinned):
+        jobs, _ = Selection([find_task("leg_cup")], [1, 13], pinned=pinned).jobs()
+        return {(instance.seed, case.name) for instance, case in jobs}
+
+    added = names(True) - names(False)
+    assert {(13, "width-inside"), (13, "width-outside")} <= added
+    assert {seed for seed, _ in added} == {13}
+
+
+@pytest.mark.parametrize(
+    ("ending", "values"),
+    [
+        ("    return n  # all of it\n", [11, 12]),
+        ("    return (\n        n\n        * 2\n    )\n", [12, 14]),
+        ("    if n == 1: return len('Ø')\n    return n * 3\n", [11, 16]),
+        ("    def twice(x):\n        return 2 * x\n    return twice(n)\n", [12, 14]),
+    ],
+)
+def test_an_edit_runs_once_wherever_the_part_returns(ending, values):
+    edited = Source(f"@part\ndef shape(n):\n{ending}").finished_with("body += 10")
+    scope = {"part": lambda function: function}
+    exec(edited.text, scope)
+    assert [scope["shape"](1), scope["shape"](2)] == values
+
+
+def test_a_cases_file_is_read_as_people_save_it(spacer):
+    text = NO_SURVEY + CASE + 'edit = """\nx = 1\nbody += Box(x, 2, 3)\n"""\nfails = ["hole"]\n'
+    instance = find_task(spacer(text)).instance(13)
+    plain = cases(instance)
+    assert plain[-1].must_fail == ("dimension.hole", "dimension.wall")
+    spacer(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert cases(instance) == plain
+
+
+@pytest.mark.parametrize(
+    ("declared", "said"),
+    [
+        ("[a\n", "is not valid TOML"),
+        ("[a]".encode("utf-16"), "is not UTF-8"),
+        ('mirrors = ["XX"]', "mirrors.0: Input should be 'XZ'"),
+        ('mirror = ["XZ"]', "mirror is not mirrors, skip or the [table] of a case"),
+        (only().replace("nurbs", "nurb"), "cannot skip 'nurb'"),
+        (NO_SURVEY + CASE, "[a] it changes nothing"),
+        (NO_SURVEY + CASE + 'edit = "pass"\nfail = ["wall"]', "[a] fail: no such key"),
+        (NO_SURVEY + CASE + 'edit = "pass"\nfails = ["walls"]', "[a] names 'walls', which is no"),
+        (NO_SURVEY + CASE + 'edit = "pass"', "[a] give the checks that this fault fails"),
+        (NO_SURVEY + CASE + 'edit = "body -="\nfails = ["wall"]', "[a] `body -=` is not valid"),
+        (NO_SURVEY + CASE + 'swap = ["Box"]\nfails = ["wall"]', '[a] swap: write it as ["old'),
+        (NO_SURVEY + CASE + 'swap = ["Box", ""]\nfails = ["wall"]', "has no 'Box' to replace"),
+        (NO_SURVEY + CASE + 'shift = { W = 1 }\nfails = ["wall"]', "no constant `W = number`"),
+        (NO_SURVEY + CASE + 'edit = "V"\ninside = 1\nfails = ["wall"]', "inside and outside go"),
+        (NO_SURVEY + CASE + 'edit = "x = V"\nfails = ["wall"]', "[a] it uses V"),
+        (NO_SURVEY + '[nurbs]\nkind = "b"\nedit = "1"\nfails = ["gate"]', "already called nurbs"),
+    ],
+)
+def test_a_bad_cases_file_is_named_with_the_cause(spacer, declared, said):
+    done = selftest("--task", spacer(declared))
+    assert done.exit_code == 2
+    assert "cases.toml" in done.stderr
+    assert said in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--task=nothing"], "unknown task"),
+        (["--seeds=x"], "cannot read the seed"),
+        (["--task=leg_cup", "--case=nothing"], "no case is called 'nothing'"),
+        (["--seeds=1", "--pinned"], "hold on seed 13 alone"),
+        (["--keep", __file__], "is not a folder"),
+        (["--sample=0"], "--sample"),
+    ],
+)
+def test_bad_usage_exits_with_2(arguments, said):
+    done = selftest(*arguments)
+    assert done.exit_code == 2
+    assert said in re.sub(r"\x1b\[[\d;]*m", "", done.stderr)
