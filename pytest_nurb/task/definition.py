@@ -75,6 +75,8 @@ class Task(Generic[SizeT]):
         for label in (self.name, self.kind, self.suite):
             if not re.fullmatch(r"[a-z][a-z0-9_]*", label):
                 raise ValueError(f"{label!r} must be lower-case letters, digits and underscores")
+        if self.version is not None and (type(self.version) is not int or self.version < 1):
+            raise ValueError(f"version must be a whole number from 1 up, not {self.version!r}")
         if isinstance(self.graded_files, str) or not all(
             re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", name) for name in self.graded_files
         ):
