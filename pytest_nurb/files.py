@@ -1,6 +1,8 @@
 """Plain file work: whole writes, copies that follow no link, and text."""
 
+import contextlib
 import hashlib
+import itertools
 import os
 import shutil
 import stat
@@ -13,7 +15,7 @@ _LONGEST_PATH = 700
 
 def write_whole(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with draft.open("w", encoding="utf-8") as file:
+    with draft.open("w", encoding="utf-8", errors="surrogateescape") as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())
@@ -56,6 +58,17 @@ def copy_paths(paths: Iterable[Path], source: Path, target: Path) -> None:
             copy.mkdir()
         else:
             shutil.copyfile(path, copy, follow_symlinks=False)
+
+
+def remove(folder: Path) -> None:
+    """Package caches, for one, are left read-only."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.is_dir() and not folder.is_symlink():
+        with contextlib.suppress(OSError):
+            for path in itertools.chain([folder], walk(folder)):
+                if not path.is_symlink() and path.is_dir():
+                    path.chmod(0o700)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def installed_copies(prefix: Path) -> list[Path]:

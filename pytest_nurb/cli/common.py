@@ -29,9 +29,10 @@ def find_instance(task: str, seed: str) -> "Instance":
 
 
 def warn_of(results: "Results") -> None:
+    from pytest_nurb.counts import counted
     from pytest_nurb.files import printable
 
-    said = [f"{each.file}, line {each.line}: {each.what}" for each in results.problems[:_SHOWN]]
+    said = [each.at(each.file) for each in results.problems[:_SHOWN]]
     if len(results.problems) > _SHOWN:
         said.append(f"{len(results.problems) - _SHOWN} more lines")
     for line in said:
@@ -39,6 +40,9 @@ def warn_of(results: "Results") -> None:
     for names in results.look_alikes():
         said_of = " and ".join(map(repr, names))
         typer.echo(f"warning: the models {said_of} differ only in case, and do not pool", err=True)
+    if results.restored:
+        rows = counted(results.restored, "row")
+        typer.echo(f"note: {rows} that results.jsonl lacks came from the trials' folders", err=True)
     if results.unused_regrades:
         typer.echo("note: some runs have been regraded. --regraded uses those grades", err=True)
 

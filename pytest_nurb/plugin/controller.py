@@ -14,9 +14,8 @@ from pytest_nurb.grading.other_builder import OtherBuilderPool
 from pytest_nurb.grading.pool import GraderPool, graders_for
 from pytest_nurb.harness._logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
-from pytest_nurb.runs.rows import ErrorRow
+from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.shards import note_shard
-from pytest_nurb.runs.store import read_lines
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.trial.coordinator import Coordinator, Policy
@@ -144,7 +143,7 @@ class Controller:
         keys = {trial.key for trial in trials}
         for session in found.sessions:
             self.coordinator.record(session)
-        for error in read_lines(ErrorRow, setup.folder.errors):
+        for error in read_errors(setup.folder.path):
             if error.during == "session" and error.key in keys:
                 self.coordinator.record(error)
 

@@ -20,7 +20,8 @@ from pytest_nurb.remote.connection import Lost, Wire
 from pytest_nurb.remote.nodes import RemoteNodes
 from pytest_nurb.remote.orders import WIRE, take_orders
 from pytest_nurb.remote.worker import Worker, outbox
-from pytest_nurb.runs.store import RunFolder, run_label
+from pytest_nurb.runs.layout import run_label
+from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.trial.answer_key import key_folders
 from pytest_nurb.trial.hub import Link
@@ -119,8 +120,8 @@ def _end_worker() -> None:
 
 def _run_folder(settings: Settings, variant: Variant) -> RunFolder:
     harness = settings.harness
-    label = run_label(harness.name, harness.model_label, harness.effort_label)
-    return RunFolder(settings.out / "-".join([label, *variant.names]))
+    agent = harness.name, harness.model_label, harness.effort_label
+    return RunFolder(settings.out / run_label(*agent, variant.skill, variant.nurb_requirement))
 
 
 def _benchmark(

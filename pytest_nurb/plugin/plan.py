@@ -8,8 +8,7 @@ import pytest
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.settings import Settings
 from pytest_nurb.report.plan import Step, describe_plan
-from pytest_nurb.runs.rows import Row
-from pytest_nurb.runs.store import read_lines
+from pytest_nurb.runs.reader import read_run
 from pytest_nurb.trial.preflight import check_agent
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 
@@ -40,11 +39,11 @@ class Plan:
         steps: dict[str, Counter[Step]] = defaultdict(Counter)
         for trial, step in chosen.items():
             steps[trial.instance.task.name][step] += 1
-        earlier = {row.key: row for row in read_lines(Row, setup.folder.results)}
+        earlier = read_run(setup.folder.path).rows
         verbose = self.config.get_verbosity() > 0
         lines = [f"{step:<6}{trial}" for trial, step in chosen.items() if verbose]
         workers = self.settings.workers
-        lines.append(describe_plan(steps, list(earlier.values()), workers, setup.timeout_s))
+        lines.append(describe_plan(steps, earlier, workers, setup.timeout_s))
         if self.settings.all_remote:
             lines.append("The workers were not asked. Each is checked when the run starts.")
         elif "run" in chosen.values() and not setup.harness.free:

@@ -14,19 +14,28 @@ from pathlib import Path
 from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.harness._supervisor import STDERR, TRANSCRIPT
+from pytest_nurb.files import remove
 from pytest_nurb.remote.connection import Lost, Message, Wire
+from pytest_nurb.runs.layout import (
+    ATTEMPT,
+    AWAY,
+    INSTRUCTION,
+    PROJECT,
+    SESSION,
+    STDERR,
+    TRANSCRIPT,
+    Key,
+)
+from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Attempt, Away, Begun, ErrorRow, Session
-from pytest_nurb.runs.shards import Key
-from pytest_nurb.runs.store import load, read_lines, save
-from pytest_nurb.trial.attempt import ATTEMPT, AWAY, accept, claim
+from pytest_nurb.runs.store import load, save
+from pytest_nurb.trial.attempt import accept, claim
 from pytest_nurb.trial.coordinator import Coordinator
-from pytest_nurb.trial.live_project import remove
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.runner import NotStarted, Runner
 
 _SILENCE_S = 600
-_TAKEN = (TRANSCRIPT, STDERR, "instruction.txt", "project")
+_TAKEN = (TRANSCRIPT, STDERR, INSTRUCTION, PROJECT)
 
 
 class Machine:
@@ -48,7 +57,7 @@ class Machine:
             self.coordinator.space_starts()
         self._recover(set(held))
         paths = map(self.setup.path, self.trials.values())
-        if not (self.setup.harness.free or all((p / "session.json").exists() for p in paths)):
+        if not (self.setup.harness.free or all((p / SESSION).exists() for p in paths)):
             self.idle.ask("check")
         self.wire.send("start")
         return [f"{self.name}: {notice}" for notice in notices]
@@ -77,8 +86,8 @@ class Machine:
     def _attempt(self, setup: RunSetup, trial: Trial) -> Session | ErrorRow:
         path = setup.path(trial)
         with self._named():
-            begun = Begun.model_validate_json(self.wire.ask("begin", trial.key)[1])
-            asked = trial.key, setup.session_revisions(trial.instance)[0]
+            begun = Begun.model_validate_json(self.wire.ask("begin", tuple(trial.key))[1])
+            asked = trial.key, setup.session_revision(trial.instance)
             if (begun.key, begun.session_revision) != asked or not _is_id(begun.session_id):
                 raise MeasurementFailed(f"it would give the agent another revision of {trial}")
             claim(path, begun, Away(worker=self.name))
@@ -94,7 +103,7 @@ class Machine:
     def _recover(self, held: set[str]) -> None:
         for trial in self.trials.values() if held else ():
             self._take_back(trial)
-        for error in read_lines(ErrorRow, self.setup.folder.errors):
+        for error in read_errors(self.setup.folder.path):
             if error.session_id in held and error.key in self.trials:
                 self._complete(error)
 
@@ -106,7 +115,9 @@ class Machine:
         with contextlib.suppress(Timeout), lock.acquire(blocking=False):
             if (path / AWAY).exists() and (path / ATTEMPT).exists():
                 begun = load(Begun, path / ATTEMPT)
-                if (answer := self.wire.ask("fetch", begun.session_id, trial.key))[0] != "nothing":
+                if (answer := self.wire.ask("fetch", begun.session_id, tuple(trial.key)))[
+                    0
+                ] != "nothing":
                     self.coordinator.record(self._accept(path, begun, answer))
 
     def _complete(self, error: ErrorRow) -> None:
@@ -115,10 +126,12 @@ class Machine:
         if not (kept / AWAY).exists():
             return
         with self.setup.folder.lock("returns"):
-            if (answer := self.wire.ask("fetch", error.session_id, error.key))[0] == "nothing":
+            if (answer := self.wire.ask("fetch", error.session_id, tuple(error.key)))[
+                0
+            ] == "nothing":
                 return
             if isinstance(record := self._receive(kept, error, answer), Session):
-                save(record, kept / "session.json")
+                save(record, kept / SESSION)
                 self.coordinator.notify(f"a session that was given up had finished. See {kept}")
             (kept / AWAY).unlink(missing_ok=True)
             self.wire.send("forget", error.session_id)
@@ -143,7 +156,7 @@ class Machine:
                 raise MeasurementFailed(
                     "it sent another attempt than the one that it was asked for"
                 )
-            remove(path / "project")
+            remove(path / PROJECT)
             for name in _TAKEN:
                 if (draft / name).exists() and not (draft / name).is_symlink():
                     (draft / name).replace(path / name)

@@ -16,15 +16,15 @@ from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.plugin.workers import is_remote, name_of
 from pytest_nurb.remote.client import Machine
+from pytest_nurb.remote.code_revision import code_revision
 from pytest_nurb.remote.connection import Lost, Silent, Wire
 from pytest_nurb.remote.orders import WIRE, arguments, send_orders
-from pytest_nurb.runs.revisions import code_revision
 from pytest_nurb.trial.coordinator import Coordinator
 
 _ASK_REVISION = """
 import sys
 try:
-    from pytest_nurb.runs.revisions import code_revision
+    from pytest_nurb.remote.code_revision import code_revision
     channel.send(f"pytest-nurb {code_revision()}")
 except ImportError as error:
     channel.send(f"no such pytest-nurb in {sys.executable} ({error})")

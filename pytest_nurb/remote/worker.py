@@ -12,15 +12,16 @@ from pathlib import Path
 from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.files import walk
+from pytest_nurb.files import remove, walk
 from pytest_nurb.harness._logins import can_be_renewed
-from pytest_nurb.harness._supervisor import STDERR, TRANSCRIPT
 from pytest_nurb.remote.connection import CHUNK, Lost, Message, Wire
+from pytest_nurb.runs.layout import STDERR, TRANSCRIPT
+from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Begun, ErrorRow, Row, Session
-from pytest_nurb.runs.store import RunFolder, load, read_lines
+from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.trial.attempt import begin, carry_out, settle_leftover
-from pytest_nurb.trial.live_project import bring_home, remove
+from pytest_nurb.trial.live_project import bring_home
 from pytest_nurb.trial.preflight import check_agent, check_runtime
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.runner import NotStarted, Result
@@ -48,7 +49,7 @@ class Worker:
         self._obey("ready", self.setup.revisions(self.trials.values()), held, renews, notices)
 
     def run(self, trial: Trial) -> Result:
-        match self._obey("run", trial.key):
+        match self._obey("run", tuple(trial.key)):
             case ("result", row, grade_again, reused):
                 return Result(Row.model_validate_json(row), grade_again, reused)
         raise NotStarted
@@ -135,10 +136,10 @@ class Worker:
 
 def _settled(setup: RunSetup, trial: Trial) -> tuple[Session | ErrorRow, Path] | None:
     settle_leftover(setup, trial)
-    if ((path := setup.path(trial)) / "session.json").exists():
-        bring_home(path)
-        return load(Session, path / "session.json"), path
-    error = next(read_lines(ErrorRow, setup.folder.errors), None)
+    if session := setup.stored(trial).session:
+        bring_home(path := setup.path(trial))
+        return session, path
+    error = next(iter(read_errors(setup.folder.path)), None)
     return (error, setup.folder.path / error.folder) if error else None
 
 

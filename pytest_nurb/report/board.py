@@ -12,7 +12,7 @@ from pytest_nurb.report.suites import by_state, suite_tasks
 _SUITES = ("core", "hard", "repair")
 _DISTINCTIONS: dict[str, Callable[[Standing], str]] = {
     "nurb": lambda row: row.agent.nurb_version,
-    "benchmark": lambda row: row.agent.benchmark_version,
+    "benchmark": lambda row: row.release,
     "revision": lambda row: _revision(row),
 }
 
@@ -103,19 +103,22 @@ def _tell_apart(rows: Sequence[Standing]) -> None:
 def _mark_other_versions(rows: Sequence[Standing]) -> None:
     """Other than those of the latest trial or, where none has a date, of most rows."""
     # A row that was run with --nurb says so in its label.
-    versions = {
-        row: (row.agent.nurb_version, row.agent.benchmark_version)
-        for row in rows
-        if row.trials and not row.agent.nurb_requirement
-    }
-    if len(counts := Counter(versions.values())) > 1:
-        _, _, usual = max(
-            (trial.started_at, counts[own], own)
-            for row, own in versions.items()
-            for trial in row.trials
-        )
-        for row, own in versions.items():
-            row.other_version = own != usual
+    pinned = [row for row in rows if row.trials and not row.agent.nurb_requirement]
+    counts = Counter((row.agent.nurb_version, row.release) for row in pinned)
+    if len(counts) < 2:
+        return
+
+    def claim(row: Standing) -> tuple[str, int, tuple[str, str]]:
+        versions = row.agent.nurb_version, row.release
+        return max(trial.started_at for trial in row.trials), counts[versions], versions
+
+    usual = max(pinned, key=claim)
+    alike = (row for row in pinned if row.release == usual.release)
+    revisions = {pair for row in alike for pair in row.revisions.items()}
+    for row in pinned:
+        # A release that left a row's revisions alone changed nothing for it.
+        graded_otherwise = not revisions.issuperset(row.revisions.items())
+        row.other_version = graded_otherwise or row.agent.nurb_version != usual.agent.nurb_version
 
 
 def _revision(row: Standing) -> str:

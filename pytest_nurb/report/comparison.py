@@ -170,13 +170,12 @@ class Comparison:
 
     def _graded_differently(self) -> bool:
         """A revision also covers the adapter, the skill and nurb, which may be what is compared."""
-        if self.a.agent.benchmark_version != self.b.agent.benchmark_version:
-            return True
         a, b = (
             (row.agent.harness, row.agent.skill, row.agent.nurb_requirement)
             for row in (self.a, self.b)
         )
-        return a == b and any(self.a.revisions[t] != self.b.revisions[t] for t in self.by_task)
+        comparable = a == b or self.a.release != self.b.release
+        return comparable and any(self.a.revisions[t] != self.b.revisions[t] for t in self.by_task)
 
 
 def _scores(row: Standing, cells: Sequence[Cell]) -> Scores:

@@ -111,7 +111,7 @@ def _row(task: str | None, row: Standing) -> _Row:
         task=task,
         rank=row.rank,
         label=row.label,
-        **row.agent._asdict(),
+        **row.agent._replace(benchmark_version=row.release)._asdict(),
         revisions=dict(sorted(row.revisions.items())),
         n=len(row.trials),
         passed=sum(trial.passed for trial in row.trials),

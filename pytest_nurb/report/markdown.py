@@ -104,7 +104,7 @@ def _notes(board: Board) -> Iterator[str]:
     if board.split_by_cli_version:
         yield "- Some rows differ only in CLI version. `--pool-harness-versions` joins them."
     if repeats := board.results.repeats:
-        yield f"- Rows left out because their session was given twice: {repeats}."
+        yield f"- Rows left out because their session or trial was given twice: {repeats}."
 
 
 def _table(cells: Sequence[dict[str, str]]) -> str:

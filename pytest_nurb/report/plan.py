@@ -26,7 +26,8 @@ class _Forecast:
 
     @property
     def seconds(self) -> float | None:
-        return fmean(row.harness_s for row in self.rows) if self.rows else None
+        times = [row.harness_s for row in self.rows if row.harness_s is not None]
+        return fmean(times) if times else None
 
     @property
     def cost(self) -> float | None:

@@ -53,6 +53,12 @@ class Standing:
         return " · ".join(filter(None, (self.agent.name, self.cli, self.detail)))
 
     @cached_property
+    def release(self) -> str:
+        """The `benchmark_version` of its latest trial."""
+        dated = ((trial.started_at, trial.release) for trial in (*self.trials, *self.flagged))
+        return max(dated, default=("", self.agent.benchmark_version))[1]
+
+    @cached_property
     def cells(self) -> dict[Cell, list[Trial]]:
         cells = defaultdict(list)
         for trial in self.trials:

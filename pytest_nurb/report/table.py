@@ -6,7 +6,7 @@ from statistics import fmean
 
 from tabulate import tabulate
 
-from pytest_nurb.grading.grade import STAGES
+from pytest_nurb.grading.grade import PASS_MARK, STAGES
 from pytest_nurb.report.suites import STATE_GROUPS
 from pytest_nurb.runs.rows import Row
 
@@ -29,5 +29,5 @@ def task_table(rows: Sequence[Row], errors: Counter[str]) -> str:
 def _line(name: str, rows: Sequence[Row], errors: int) -> list[str]:
     columns = [[row.score for row in rows], *([row.value(s) for row in rows] for s in STAGES)]
     means = [f"{fmean(column):.3f}" if column else "-" for column in columns]
-    passed, capped = sum(row.status == "pass" for row in rows), sum(row.censored for row in rows)
+    passed, capped = sum(row.score >= PASS_MARK for row in rows), sum(row.censored for row in rows)
     return [name, f"{passed}/{len(rows)}", *means, str(capped), str(errors)]

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
+from pytest_nurb.runs.layout import LOCKS, NOT_REGRADED, REGRADED, SUBMISSION
 
 Tier = Literal["disputed", "local", "self-reported", "validated"]
 TIERS: tuple[Tier, ...] = ("disputed", "local", "self-reported", "validated")
@@ -21,13 +22,13 @@ _BY_VERDICT: dict[str, Tier] = {
 }
 # What looking at a submission, or regrading it, leaves in its folder.
 _LITTER = (
-    *(".DS_Store", "__pycache__", ".locks"),
-    *(".regrade.lock", "regraded.jsonl", "not_regraded.jsonl"),
+    *(".DS_Store", "__pycache__", LOCKS),
+    *(".regrade.lock", REGRADED, NOT_REGRADED),
 )
 
 
 def tier_of(run: Path) -> Tier:
-    if not ((run / "submission.json").is_file() or run.parent.name == "submissions"):
+    if not ((run / SUBMISSION).is_file() or run.parent.name == "submissions"):
         return "local"
     if not (record := evidence_folder(run) / SPOT_CHECK).is_file():
         return "self-reported"

@@ -1,10 +1,17 @@
 """What a report keeps of a stored row. There may be a million, so each is small."""
 
+import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from pytest_nurb.files import digest
+from pytest_nurb.grading.grade import PASS_MARK
 from pytest_nurb.report.tiers import Tier
+from pytest_nurb.runs.lines import Line
+from pytest_nurb.runs.rows import Attempt, ErrorRow, Row, Session
+from pytest_nurb.runs.stored_trial import StoredTrial
 
 ANY_VERSION = "(versions pooled)"
 BY_CONTENT = "row-"
@@ -20,6 +27,7 @@ class Agent(NamedTuple):
     effort: str
     nurb_version: str = ""
     benchmark_version: str = ""
+    """Of another tool only. Our revisions say all that a release of ours could."""
     skill: str = ""
     nurb_requirement: str = ""
 
@@ -46,7 +54,7 @@ class Trial:
     id: str
     """The session's, or a digest of a published row."""
     run: Path
-    line: int
+    line: int | None
     tier: Tier
     agent: Agent
     task: str
@@ -71,6 +79,48 @@ class Trial:
     censored: bool
     tokens: float | None
     cost: float | None
+    release: str
+    """Its `benchmark_version`."""
+    stored: StoredTrial | None = None
+
+    @classmethod
+    def of(cls, stored: StoredTrial, tier: Tier, whole: bool) -> Self:
+        row, original = stored.row, (stored.line.replaces or stored.line).record
+        assert row
+        stages = (
+            getattr(row.stages, name) if name in row.stages.model_fields_set else None
+            for name in ("lint", "dims", "flex")
+        )
+        lint, dims, flex = stages if row.score else (0, 0, 0)
+        return cls(
+            id=row.session_id or _content_id(original),
+            run=stored.run,
+            line=stored.line.number,
+            tier=tier,
+            agent=_agent_of(row),
+            task=sys.intern(row.task),
+            seed=row.seed,
+            number=row.trial,
+            revision=sys.intern(row.benchmark_revision),
+            wording=_wording(row),
+            regraded=row.regrade is not None,
+            session_revision=row.session_revision,
+            started_at=row.started_at,
+            resolved_model=row.resolved_model,
+            fell_back=bool(row.fallback_model),
+            flagged=bool(row.flags),
+            passed=row.score >= PASS_MARK,
+            built=row.built,
+            score=row.score,
+            stages=(lint, dims, flex),
+            seconds=row.harness_s,
+            censored=row.censored,
+            tokens=_tokens(row),
+            # CLIs say 0 for a model whose price they do not know.
+            cost=row.usage.get("total_cost_usd") or None,
+            release=sys.intern(row.benchmark_version),
+            stored=stored if whole else None,
+        )
 
     @property
     def key(self) -> tuple[str, int, int]:
@@ -88,9 +138,48 @@ class Error:
     task: str
     seed: int
     number: int
-    resolved: bool = False
+    resolved: bool
     """Whether a later attempt scored its trial."""
+
+    @classmethod
+    def of(cls, line: Line[ErrorRow], tier: Tier, resolved: bool) -> Self:
+        error = line.record
+        known_by = error.session_id or digest(line.text.strip())
+        return cls(known_by, line.file.parent, tier, _agent_of(error), *error.key, resolved)
 
     @property
     def key(self) -> tuple[str, int, int]:
         return self.task, self.seed, self.number
+
+
+_shared_agent = cache(Agent)
+
+
+def _agent_of(attempt: Attempt) -> Agent:
+    harness, model, effort, skill, nurb = attempt.choice
+    nurb_version, release = (getattr(attempt, n, "") for n in ("nurb_version", "benchmark_version"))
+    ours = attempt.session_id or getattr(attempt, "regrade", None)
+    # `reference` has no version but the package's.
+    version = "" if harness == "reference" else attempt.harness_version.strip()
+    versions = str(nurb_version or "").strip(), "" if ours else str(release or "").strip()
+    return _shared_agent(harness, version, model, effort, *versions, skill, nurb)
+
+
+def _content_id(row: Session) -> str:
+    """Without its error's text, whose paths are replaced when it is published."""
+    figures = row.model_dump(include={"score", "benchmark_revision", "harness_s", "timeout_s"})
+    usage = sorted((name, float(value)) for name, value in row.usage.items())
+    return BY_CONTENT + digest(repr((_agent_of(row), row.key, row.started_at, figures, usage)))
+
+
+def _wording(row: Row) -> str:
+    if row.regrade is None or row.regrade.same_words:
+        return ""
+    return row.regrade.was.benchmark_revision or row.session_revision or "unknown"
+
+
+def _tokens(row: Row) -> float | None:
+    if not {"input_tokens", "output_tokens"} <= row.usage.keys():
+        return None
+    kinds = ("input", "output", "cache_creation_input", "cache_read_input")
+    return sum(row.usage.get(f"{kind}_tokens", 0) for kind in kinds) or None

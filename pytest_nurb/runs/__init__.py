@@ -1,1 +1,1 @@
-"""What a run stores: rows, their identity, and the folder that holds them."""
+"""Stored runs: the row, the folder's layout, revisions, and the only code that reads them."""

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
+from pytest_nurb.runs.layout import ATTEMPT_FOLDERS, SESSION
+from pytest_nurb.runs.layout import ERRORS as ERRORS
+from pytest_nurb.runs.layout import REGRADED as REGRADED
+from pytest_nurb.runs.layout import RESULTS as RESULTS
 
-RESULTS, ERRORS, REGRADED = "results.jsonl", "errors.jsonl", "regraded.jsonl"
-SESSIONS = "*/seed_*/trial_*/session.json"
+SESSIONS = f"{ATTEMPT_FOLDERS}/{SESSION}"
 
 
 def run_folders(paths: Sequence[Path]) -> list[Path]:

@@ -1,79 +1,114 @@
-"""Digests of what can change a score, and of what an agent saw."""
+"""What decides whether two grades are comparable, and whether two agents saw the same.
 
-import inspect
+Both revisions come from declared versions and from data, so that editing source moves neither.
+"""
+
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
+from pytest_nurb import grading
 from pytest_nurb.files import digest, read_text
+from pytest_nurb.harness import find_harness, harness_names
 from pytest_nurb.harness._base import Harness
+from pytest_nurb.runs.migration import revision_part
 from pytest_nurb.runtime.environment import LOCK
-from pytest_nurb.task import Instance
-from pytest_nurb.task.discovery import REPAIR
+from pytest_nurb.task import Instance, Task
+from pytest_nurb.task.discovery import BUILTIN, REPAIR
+from pytest_nurb.task.prompt import prompt
 
-_PACKAGE = Path(__file__).parents[1]
+_MEASURING = {"occt": "cadquery-ocp", "cadquery": "cadquery", "manifold": "manifold3d"}
+# Of all that nurb's lock pins, these decide its skill, its rules and the solids that it builds.
+_BUILDING = ("nurb", "build123d", "cadquery-ocp-novtk")
+
+
+def benchmark_revision(
+    instance: Instance,
+    harness: Any = None,
+    skill: str | None = None,
+    nurb_requirement: str | None = None,
+) -> str:
+    """All that can change a score. With no harness that we know, it is `reference`'s."""
+    parts = _task(instance.task), grader_version(), _adapter(getattr(harness, "name", harness))
+    return _varied(digest(*map(revision_part, parts)), skill, nurb_requirement)
+
+
+def session_revision(
+    instance: Instance,
+    harness: Harness,
+    skill: str | None = None,
+    nurb_requirement: str | None = None,
+) -> str:
+    """All that the agent sees. Correcting a check therefore costs a regrade, and no session."""
+    files = [text for file in instance.fixture.items() for text in file]
+    launch = revision_part(f"{harness.name} {launch_digest(type(harness))}, {_nurb()}")
+    seen = digest(prompt(instance), *files, launch, *harness.inputs(instance))
+    return _varied(seen, skill, nurb_requirement)
+
+
+@cache
+def launch_digest(harness: type[Harness]) -> str:
+    return "launch"
+
+
+@cache
+def grader_version() -> str:
+    """A library's patch release only mends it, so it splits no rows."""
+    series = (f"{name} {'.'.join(full.split('.')[:2])}" for name, full in libraries().items())
+    return ", ".join([f"grader {grading.VERSION}", *series])
+
+
+@cache
+def libraries() -> dict[str, str]:
+    """The versions of those that measure a part."""
+    # The binding's version is OCCT's, followed by its own.
+    return {name: ".".join(version(dist).split(".")[:3]) for name, dist in _MEASURING.items()}
+
+
+def source_digest(files: Iterable[Path]) -> str:
+    named = sorted((file.name, read_text(file)) for file in files)
+    return digest(*(text for pair in named for text in pair))
+
+
+@cache
+def _task(task: Task[Any]) -> str:
+    if task.name.startswith("repair_"):
+        return f"{task.name} 1 of {task.name[7:]} 1"
+    if task.folder.parent == BUILTIN.resolve():
+        return f"{task.name} 1"
+    if task.version is None:
+        graded_by = (f for f in task.folder.glob("*.py") if f.name not in ("reference.py", REPAIR))
+        return source_digest(graded_by)
+    return f"own {task.name} {task.version}"
+
+
+@cache
+def _adapter(name: str | None) -> str:
+    harness = find_harness(name if name and name in harness_names() else "reference")
+    return f"{harness.name} {harness.adapter_version}, {_nurb()}"
+
+
+@cache
+def _nurb() -> str:
+    pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", read_text(LOCK)))
+    return ", ".join(f"{name} {pins[name]}" for name in _BUILDING)
+
+
+def _varied(revision: str, skill: str | None, nurb_requirement: str | None) -> str:
+    if not (skill or nurb_requirement):
+        return revision
+    return digest(revision, skill or "", nurb_requirement or "")
+
+
 _GRADER = ("geometry", "task", "runtime", "grading")
-_RUNNER = ("harness", "runs", "repair", "repair/injection", "trial", "remote", "plugin")
-# Released adapters that gave an agent the same words, flags and tools, by harness and lock.
-_EARLIER_ADAPTERS = {
-    ("claude", "a38e1d8a1f8a"): ("ab35ce399332",),
-    ("command", "a38e1d8a1f8a"): ("fde874fe7da5",),
-    ("reference", "a38e1d8a1f8a"): ("eac5af211416",),
-}
 
 
-def benchmark_revision(instance: Instance, adapter: type[Harness]) -> str:
-    """The task, the grader, the adapter, and the lock, whose hashes pin nurb and its skill."""
-    return digest(
-        _task(instance.task.folder, instance.state is not None),
-        grader_revision(),
-        _adapter(adapter),
-    )
+def grader_revision() -> str:
+    return grader_version()
 
 
 def session_revisions(instance: Instance, harness: Harness, prompt: str) -> list[str]:
-    """Today's, and then those of earlier releases in which the agent saw the same.
-
-    It leaves the grader out, so that correcting a check costs a regrade and no session.
-    """
-    fixture = [text for file in instance.fixture.items() for text in file]
-    adapters = [_adapter(type(harness)), *_EARLIER_ADAPTERS.get((harness.name, _lock()), ())]
-    return [digest(prompt, *fixture, each, *harness.inputs(instance)) for each in adapters]
-
-
-@cache
-def _lock() -> str:
-    return _sources([LOCK])
-
-
-@cache
-def _task(folder: Path, is_repair: bool) -> str:
-    own = _sources(
-        file for file in folder.glob("*.py") if file.name not in ("reference.py", REPAIR)
-    )
-    if not is_repair:
-        return own
-    return digest(own, _sources([folder / REPAIR, *(_PACKAGE / "repair").glob("*.py")]))
-
-
-@cache
-def grader_revision() -> str:
-    return digest(*(_sources((_PACKAGE / room).glob("*.py")) for room in _GRADER))
-
-
-@cache
-def code_revision() -> str:
-    """All that a run is made of, which a remote worker must share with its controller."""
-    rooms = (_sources((_PACKAGE / room).glob("*.py")) for room in _RUNNER)
-    return f"{version('pytest-nurb')} ({digest(grader_revision(), _lock(), *rooms)})"
-
-
-@cache
-def _adapter(harness: type[Harness]) -> str:
-    return _sources([Path(inspect.getfile(harness)), LOCK])
-
-
-def _sources(files: Iterable[Path]) -> str:
-    named = sorted((file.name, read_text(file)) for file in files)
-    return digest(*(text for pair in named for text in pair))
+    return [session_revision(instance, harness)]

@@ -1,32 +1,60 @@
 """The stored formats. docs/results.md describes every field."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, StringConstraints, model_validator
 
 from pytest_nurb.grading.grade import Grade, Record
+from pytest_nurb.runs import migration
+from pytest_nurb.runs.layout import Key
 
 SCHEMA_VERSION = 1
 Ending = Literal["finished", "capped", "ran_out", "killed_itself", "output_limit"]
+INTERRUPTED = "the run was interrupted"
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
+Amount = Annotated[float, Field(ge=0, le=1e15)]
+Usage = dict[str, Annotated[int | float, Field(ge=0, le=1e15)]]
+
+
+def _optional() -> Any:
+    """A field that is written only where it has a value."""
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+class Choice(NamedTuple):
+    """What the user of a run chose. The rest can change between two of its attempts."""
+
+    harness: str
+    model: str
+    effort: str
+    skill: str
+    nurb_requirement: str
 
 
 class Attempt(Record):
     schema_version: int = SCHEMA_VERSION
-    task: str
-    seed: int
-    trial: int
-    harness: str
+    task: Name
+    seed: int = Field(ge=0)
+    trial: int = Field(ge=0)
+    harness: Name
     harness_version: str
     model: str
     effort: str
     session_id: str
     started_at: str
-    skill: str | None = Field(default=None, exclude_if=lambda skill: skill is None)
-    nurb_requirement: str | None = Field(default=None, exclude_if=lambda label: label is None)
+    skill: str | None = _optional()
+    nurb_requirement: str | None = _optional()
 
     @property
-    def key(self) -> tuple[str, int, int]:
-        return self.task, self.seed, self.trial
+    def key(self) -> Key:
+        return Key(self.task, self.seed, self.trial)
+
+    @property
+    def choice(self) -> Choice:
+        # Only a provider knows whether its models' names are case-sensitive.
+        model, effort = self.model.strip() or "default", self.effort.strip().lower() or "default"
+        return Choice(self.harness, model, effort, self.skill or "", self.nurb_requirement or "")
 
 
 class Begun(Attempt):
@@ -34,7 +62,7 @@ class Begun(Attempt):
 
     session_revision: str
     nurb_version: str
-    timeout_s: float
+    timeout_s: Amount | None
     isolation: str = "none"
     platform: str
 
@@ -49,7 +77,7 @@ class Away(Record):
 
 class Flag(Record):
     kind: str
-    evidence: str
+    evidence: str = ""
 
 
 class Session(Begun):
@@ -57,17 +85,38 @@ class Session(Begun):
 
     resolved_model: str | None = None
     fallback_model: str | None = None
-    harness_s: float
+    harness_s: Amount | None
     censored: bool = False
     ending: str | None = None
     flags: list[Flag] | None = None
-    usage: dict[str, int | float] = Field(default_factory=dict)
+    usage: Usage = Field(default_factory=dict)
+
+
+class Replaced(Record):
+    """The fields of a row that a regrade replaced."""
+
+    benchmark_revision: str | None = None
+
+
+class Regrade(Record):
+    was: Replaced
+    same_words: bool = False
+    """Whether its agent is known to have been given the instruction that it was regraded by."""
 
 
 class Row(Grade, Session):
+    score: float = Field(ge=0, le=1, strict=True)
     benchmark_version: str
     benchmark_revision: str
+    libraries: dict[str, str] | None = _optional()
     prior_attempts: int | None = None
+    regrade: Regrade | None = _optional()
+
+    @model_validator(mode="after")
+    def _checked(self) -> Self:
+        if not all(0 <= v <= 1 for v in (self.stages.lint, self.stages.dims, self.stages.flex)):
+            raise ValueError("each of its stages must be from 0 to 1")
+        return self
 
 
 class ErrorRow(Attempt):
@@ -77,5 +126,20 @@ class ErrorRow(Attempt):
     error: str
     folder: str
     """Where the attempt is kept, from the run's folder."""
-    harness_s: float | None = None
-    usage: dict[str, int | float] = Field(default_factory=dict)
+    harness_s: Amount | None = None
+    usage: Usage = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, attempt: Attempt, **fields: Any) -> Self:
+        return cls(**attempt.model_dump(include=set(Attempt.model_fields)), **fields)
+
+    @model_validator(mode="after")
+    def _migrated(self) -> Self:
+        if self.during == "grading" and self.cause is None:
+            self.cause = migration.grading_cause(self.error)
+        return self
+
+    @property
+    def aside(self) -> str:
+        """The word in the name of the folder that its attempt is kept in."""
+        return self.cause if self.cause in ("killed", "interrupted") else "error"

@@ -4,15 +4,17 @@ import contextlib
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
+from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
 from pytest_nurb.grading.grade import Record
-from pytest_nurb.runs.store import RunFolder, load
-
-SHARD = "shard.json"
-Key = tuple[str, int, int]
+from pytest_nurb.inputs import complaints, read_input
+from pytest_nurb.runs.layout import MERGED, Key
+from pytest_nurb.runs.layout import SHARD as SHARD
+from pytest_nurb.runs.store import RunFolder, Stored, load
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,19 @@ class ShardNote(Record):
     """The whole selection, before it was divided."""
 
 
+class MergeNote(Record):
+    """What the shards so far were shares of, for the merges that follow."""
+
+    schema_version: int = 1
+    selections: list[ShardNote]
+
+
+def read_selections(run: Path) -> list[ShardNote]:
+    """What a shard, or a merged run, was meant to hold."""
+    merged = _note(MergeNote, run / MERGED).selections if (run / MERGED).exists() else []
+    return [*merged, *([_note(ShardNote, run / SHARD)] if (run / SHARD).exists() else [])]
+
+
 def note_shard(folder: RunFolder, shard: Shard, selection: Iterable[Key]) -> None:
     path, trials, indexes = folder.path / SHARD, sorted(selection), {shard.index}
     with folder.lock("shard"):
@@ -53,3 +68,10 @@ def note_shard(folder: RunFolder, shard: Shard, selection: Iterable[Key]) -> Non
             index=shard.index, count=shard.count, indexes=sorted(indexes), trials=trials
         )
         write_whole(path, note.model_dump_json() + "\n")
+
+
+def _note(kind: type[Stored], path: Path) -> Stored:
+    try:
+        return kind.model_validate_json(read_input(path, most_mb=512))
+    except ValidationError as error:
+        raise BadInput(f"{path} is damaged: {complaints(error)[0]}") from None

@@ -2,9 +2,7 @@
 
 import contextlib
 import fcntl
-import json
 import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,19 +11,16 @@ from typing import TypeVar
 from filelock import FileLock
 from pydantic import ValidationError
 
-from pytest_nurb.files import digest, read_text, write_whole
-from pytest_nurb.grading.grade import WITNESSES, Record
-from pytest_nurb.runs.finding import ERRORS, RESULTS
+from pytest_nurb.files import read_text, write_whole
+from pytest_nurb.grading.grade import Record
+from pytest_nurb.runs import layout
+from pytest_nurb.runs.layout import Key
+from pytest_nurb.runs.layout import run_label as run_label
+from pytest_nurb.runs.lines import as_line, numbered_lines, write_lines
+from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import ErrorRow, Row
 
 Stored = TypeVar("Stored", bound=Record)
-
-
-def run_label(harness: str, model: str, effort: str) -> str:
-    label = f"{harness}-{model}-{effort}"
-    safe = re.sub(r"[^A-Za-z0-9._-]", "_", label)[:120]
-    # The digest keeps `a/b` and `a:b` apart.
-    return safe if safe == label else f"{safe}-{digest(label)[:6]}"
 
 
 def load(kind: type[Stored], path: Path) -> Stored:
@@ -59,22 +54,27 @@ class RunFolder:
 
     @property
     def results(self) -> Path:
-        return self.path / RESULTS
+        return self.path / layout.RESULTS
 
     @property
     def errors(self) -> Path:
-        return self.path / ERRORS
+        return self.path / layout.ERRORS
 
     @property
     def unreadable(self) -> Path:
-        return self.path / "unreadable.txt"
+        return self.path / layout.UNREADABLE
 
     def trial(self, task: str, seed: int, number: int) -> Path:
-        return self.path / task / f"seed_{seed}" / f"trial_{number}"
+        return self.path / Key(task, seed, number).folder
 
     def lock(self, name: str) -> FileLock:
-        (locks := self.path / ".locks").mkdir(parents=True, exist_ok=True)
+        (locks := self.path / layout.LOCKS).mkdir(parents=True, exist_ok=True)
         return FileLock(locks / name)
+
+    def running(self) -> list[str]:
+        """The trials that a process is at work on."""
+        locks = sorted((self.path / layout.LOCKS).glob("*-trial*"))
+        return [f.name for f in locks if f.is_file() and not f.is_symlink() and is_locked(f)]
 
     def append(self, row: Row | ErrorRow) -> None:
         path = self.results if isinstance(row, Row) else self.errors
@@ -82,59 +82,33 @@ class RunFolder:
             # A line torn by a crash must not swallow this one.
             file.seek(max(0, file.tell() - 1))
             opening = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(opening + _line(row).encode())
+            file.write(opening + f"{as_line(row)}\n".encode())
             file.flush()
             os.fsync(file.fileno())
-
-    def has_error(self, session_id: str) -> bool:
-        return any(error.session_id == session_id for error in read_lines(ErrorRow, self.errors))
 
     def tidy(self, reported: Iterable[Row]) -> list[int]:
         """Rewrite results.jsonl in order, with one row for each trial, `reported` included.
 
-        Another tool's rows stay as they are. Lines that are not JSON objects move to
-        unreadable.txt, and their line numbers are returned.
+        Another tool's lines stay as they are. Damaged ones move to unreadable.txt, and their
+        numbers are returned.
         """
         with self.lock("rows"):
-            rows, foreign, unreadable = self._read()
+            run = read_run(self.path)
+            ours = [line for line in run.lines if not line.adapted]
+            stored = {(line.record.key, line.record.choice): line.record for line in ours}
+            texts = {(line.record.key, line.record.choice): line.text for line in ours}
             for row in reported:
-                stored = rows.setdefault(row.key, row)
-                if stored.started_at <= row.started_at and _grading(stored) != _grading(row):
-                    rows[row.key] = row
-            if unreadable:
-                with self.unreadable.open("ab") as file:
-                    file.writelines(line + b"\n" for line in unreadable.values())
-            if rows or unreadable:
-                lines = [*foreign, *(_line(rows[key]) for key in sorted(rows))]
-                write_whole(self.results, "".join(lines))
-        return list(unreadable)
-
-    def _read(self) -> tuple[dict[tuple[str, int, int], Row], list[str], dict[int, bytes]]:
-        rows, foreign, unreadable = {}, [], {}
-        lines = self.results.read_bytes().splitlines() if self.results.exists() else []
-        for number, line in enumerate(lines, 1):
-            try:
-                if not (text := line.decode("utf-8-sig").strip()):
-                    continue
-                Record.model_validate_json(text)
-            except (UnicodeDecodeError, ValidationError):
-                unreadable[number] = line
-                continue
-            try:
-                row = Row.model_validate_json(text)
-                rows[row.key] = row
-            except ValidationError:
-                foreign.append(text + "\n")
-        return rows, foreign, unreadable
+                was = stored.get((row.key, row.choice))
+                if not was or (was.started_at <= row.started_at and _grade(was) != _grade(row)):
+                    texts[row.key, row.choice] = as_line(row)
+            damaged = [p for p in run.problems if p.file == self.results and not p.foreign]
+            if damaged:
+                earlier = [text for _, text in numbered_lines(self.unreadable)]
+                write_lines(self.unreadable, [*earlier, *(each.text for each in damaged)])
+            foreign = [text for _, text in run.foreign]
+            write_lines(self.results, [*foreign, *(texts[key] for key in sorted(texts))])
+        return [each.line for each in damaged if each.line]
 
 
-def _grading(row: Row) -> tuple[str, str]:
-    return row.session_id, row.benchmark_revision
-
-
-def _line(row: Row | ErrorRow) -> str:
-    # A row from an earlier release gains no field by being rewritten.
-    never_set = Row.model_fields.keys() - row.model_fields_set if isinstance(row, Row) else ()
-    stored = row.model_dump(mode="json", exclude=WITNESSES | dict.fromkeys(never_set, True))
-    # ASCII only, so that no reader's idea of a line break can split a row.
-    return json.dumps(stored) + "\n"
+def _grade(row: Row) -> tuple[str, str, float]:
+    return row.session_id, row.benchmark_revision, row.score

@@ -29,9 +29,6 @@ class Variant:
         label = self.nurb_requirement
         return OtherNurb(label).runtime() if label else ensure_runtime()
 
-    def revise(self, revision: str) -> str:
-        return varied(revision, self.skill, self.nurb_requirement)
-
 
 def varied(revision: str, skill: str | None, nurb_requirement: str | None) -> str:
     """A revision, for a row with these two fields."""

@@ -11,28 +11,35 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import has_room, printable, write_whole
 from pytest_nurb.harness._account import Account, Remains
 from pytest_nurb.harness._failures import Failure, disk_is_full
 from pytest_nurb.harness._supervisor import EXIT, Exit, recover_exit
 from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.runs.layout import (
+    ATTEMPT,
+    AWAY,
+    ERROR,
+    ERROR_TEXT,
+    INSTRUCTION,
+    PROJECT,
+    SESSION,
+    name_aside,
+)
+from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Attempt, Away, Begun, ErrorRow, Session
 from pytest_nurb.runs.store import load, save
+from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.live_project import (
     bring_home,
     live_place,
-    name_aside,
     place_project,
     set_aside,
 )
 from pytest_nurb.trial.outcome import INTERRUPTED, judge
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-from pytest_nurb.trial.workspace import create_project, prompt
-
-ATTEMPT, AWAY, _ERROR = "attempt.json", "away.json", "error.json"
+from pytest_nurb.trial.workspace import create_project
 
 
 class StillAway(MeasurementFailed):
@@ -56,7 +63,7 @@ def begin(setup: RunSetup, trial: Trial) -> Begun:
         effort=harness.effort_label,
         session_id=uuid.uuid4().hex,
         started_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        session_revision=setup.session_revisions(trial.instance)[0],
+        session_revision=setup.session_revision(trial.instance),
         nurb_version=setup.variant.runtime().nurb_version,
         skill=setup.variant.skill,
         nurb_requirement=setup.variant.nurb_requirement,
@@ -86,7 +93,7 @@ def carry_out(setup: RunSetup, trial: Trial, begun: Begun) -> Session | ErrorRow
             runtime = replace(runtime, given_skill=place.given_skill)
             place.given_skill.write_text(skill, encoding="utf-8")
         create_project(place.project, trial.instance, runtime.skill)
-        write_whole(path / "instruction.txt", prompt(trial.instance))
+        write_whole(path / INSTRUCTION, prompt(trial.instance))
         confine = setup.sandbox.confine if setup.sandbox else None
         workplace = Workplace(place, path, begun.session_id, runtime, setup.timeout_s, confine)
         ended = harness.run(trial.instance, workplace)
@@ -105,15 +112,12 @@ def settle_leftover(setup: RunSetup, trial: Trial) -> Session | ErrorRow | None:
     path = setup.path(trial)
     if not (path / ATTEMPT).exists():
         return None
-    if (path / "session.json").exists():
+    if (path / SESSION).exists():
         _clear(path)
         return None
-    if (path / _ERROR).exists():
-        return _file_away(setup, path, load(ErrorRow, path / _ERROR))
-    try:
-        begun = load(Begun, path / ATTEMPT)
-    except ValidationError:  # the first release saved too little to make a session of
-        return _fail(setup, path, load(Attempt, path / ATTEMPT), INTERRUPTED)
+    if (path / ERROR).exists():
+        return _file_away(setup, path, load(ErrorRow, path / ERROR))
+    begun = load(Begun, path / ATTEMPT)
     if (path / AWAY).exists():
         return _give_up(setup, path, begun)
     ended = recover_exit(path, begun.session_id, begun.started_at)
@@ -125,13 +129,12 @@ def settle_leftover(setup: RunSetup, trial: Trial) -> Session | ErrorRow | None:
 def accept(setup: RunSetup, path: Path, record: Session | ErrorRow) -> Session | ErrorRow:
     """Settle an attempt as a remote worker did, now that its files are here."""
     if isinstance(record, Session):
-        save(record, path / "session.json")
+        save(record, path / SESSION)
         _clear(path)
         return record
-    error = record.model_copy(update={"folder": _folder_aside(setup, path, record.cause)})
-    save(error, path / _ERROR)
+    _note_error(setup, path, record)
     (path / AWAY).unlink()
-    return _file_away(setup, path, error)
+    return _file_away(setup, path, record)
 
 
 def _give_up(setup: RunSetup, path: Path, begun: Begun) -> ErrorRow:
@@ -167,8 +170,8 @@ def _settle(setup: RunSetup, trial: Trial, begun: Begun, ended: Exit) -> Session
         flags=setup.flags(trial, begun.session_id, account.calls),
     )
     if not place:
-        (path / "project").mkdir(exist_ok=True)
-    save(session, path / "session.json")
+        (path / PROJECT).mkdir(exist_ok=True)
+    save(session, path / SESSION)
     _clear(path)
     return session
 
@@ -186,30 +189,31 @@ def _fail(
         hint = "If it needs a file that the sandbox hides, give --expose PATH"
         failure = Failure(failure.cause, f"{failure.message}. {hint}")
     plain = failure.cause in ("interrupted", "disk") or account is None
-    error = ErrorRow(
-        **attempt.model_dump(include=set(Attempt.model_fields)),
+    error = ErrorRow.of(
+        attempt,
         during="session",
         cause=failure.cause,
         error=printable(failure.message if plain else f"{name} failed: {failure.message}")[:2000],
-        folder=_folder_aside(setup, path, failure.cause),
+        folder="",
         harness_s=seconds and round(seconds, 3),
         usage=account.usage if account else {},
     )
     if not has_room(path):
         bring_home(path)
-    save(error, path / _ERROR)
+    _note_error(setup, path, error)
     return _file_away(setup, path, error)
 
 
-def _folder_aside(setup: RunSetup, path: Path, cause: str | None) -> str:
-    why = cause if cause in ("killed", "interrupted") else "error"
-    return name_aside(path, why).relative_to(setup.folder.path).as_posix()
+def _note_error(setup: RunSetup, path: Path, error: ErrorRow) -> None:
+    """With where the attempt will be kept, so that a crash from here on changes nothing."""
+    error.folder = name_aside(path, error.aside).relative_to(setup.folder.path).as_posix()
+    save(error, path / ERROR)
 
 
 def _file_away(setup: RunSetup, path: Path, error: ErrorRow) -> ErrorRow:
-    if not setup.folder.has_error(error.session_id):
+    if all(filed.session_id != error.session_id for filed in read_errors(setup.folder.path)):
         setup.folder.append(error)
-    write_whole(path / "error.txt", f"{error.error}\n")
+    write_whole(path / ERROR_TEXT, f"{error.error}\n")
     (path / EXIT).unlink(missing_ok=True)
     set_aside(path, setup.folder.path / error.folder)
     return error

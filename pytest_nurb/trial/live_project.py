@@ -1,17 +1,14 @@
 """Keeping track of a live project, so that it reaches its trial's folder whatever happens."""
 
-import contextlib
-import itertools
-import shutil
 import tempfile
 from pathlib import Path
 
-from pytest_nurb.files import read_text, walk, write_whole
+from pytest_nurb.files import read_text, remove, write_whole
 from pytest_nurb.harness._workplace import Place
+from pytest_nurb.runs.layout import LIVE_PROJECT, PROJECT
 from pytest_nurb.trial.workspace import keep_project
 
 PREFIX = "nurb-trial-"
-_LIVE = "live_project.txt"
 
 
 def new_place(session_id: str) -> Place:
@@ -21,13 +18,13 @@ def new_place(session_id: str) -> Place:
 
 def place_project(path: Path, session_id: str) -> Place:
     place = new_place(session_id)
-    write_whole(path / _LIVE, str(place.project))
+    write_whole(path / LIVE_PROJECT, str(place.project))
     return place
 
 
 def live_place(path: Path) -> Place | None:
     """Only a folder of our own making is ever moved or removed, whatever the note says."""
-    root = Path(read_text(path / _LIVE)).parent if (path / _LIVE).exists() else Path()
+    root = Path(read_text(path / LIVE_PROJECT)).parent if (path / LIVE_PROJECT).exists() else Path()
     return Place(root) if root.name.startswith(PREFIX) and root.is_dir() else None
 
 
@@ -37,26 +34,10 @@ def bring_home(path: Path) -> None:
         # These first: they hold a copy of the login, and on a full disk they make room.
         remove(place.home)
         remove(place.scratch)
-        if not (path / "project").exists():
-            keep_project(place.project, path / "project")
+        if not (path / PROJECT).exists():
+            keep_project(place.project, path / PROJECT)
         remove(place.root)
-    (path / _LIVE).unlink(missing_ok=True)
-
-
-def remove(folder: Path) -> None:
-    """Package caches, for one, are left read-only."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.is_dir() and not folder.is_symlink():
-        with contextlib.suppress(OSError):
-            for path in itertools.chain([folder], walk(folder)):
-                if not path.is_symlink() and path.is_dir():
-                    path.chmod(0o700)
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def name_aside(path: Path, why: str) -> Path:
-    names = (path.with_name(f"{path.name}_{why}_{k}") for k in itertools.count(1))
-    return next(name for name in names if not name.exists())
+    (path / LIVE_PROJECT).unlink(missing_ok=True)
 
 
 def set_aside(path: Path, kept: Path) -> None:

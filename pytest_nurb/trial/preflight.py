@@ -13,18 +13,19 @@ from pathlib import Path
 from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.files import digest, has_room, read_text, write_whole
+from pytest_nurb.files import digest, has_room, read_text, remove, write_whole
 from pytest_nurb.grading.pool import GraderPool
 from pytest_nurb.harness._account import Remains
 from pytest_nurb.harness._workplace import Launch, Workplace
-from pytest_nurb.runs.revisions import grader_revision
+from pytest_nurb.runs.layout import ATTEMPT
+from pytest_nurb.runs.revisions import grader_version
 from pytest_nurb.runs.rows import Session
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.attempt import StillAway, settle_leftover
-from pytest_nurb.trial.live_project import new_place, remove
+from pytest_nurb.trial.live_project import new_place
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.workspace import write_files
 
@@ -39,7 +40,7 @@ class Survey:
 
 def survey(setup: RunSetup, trials: Sequence[Trial]) -> Survey:
     """Settle what an earlier run left, and refuse a folder that holds another run's sessions."""
-    for trial in (trial for trial in trials if (setup.path(trial) / "attempt.json").exists()):
+    for trial in (trial for trial in trials if (setup.path(trial) / ATTEMPT).exists()):
         lock = setup.folder.lock(str(trial))
         with contextlib.suppress(Timeout, StillAway), lock.acquire(blocking=False):
             settle_leftover(setup, trial)
@@ -69,7 +70,7 @@ def check_agent(setup: RunSetup, runtime: Runtime) -> None:
 def check_runtime(setup: RunSetup, runtime: Runtime, graders: GraderPool | None) -> None:
     """That an agent's nurb can build a part, and that the grader passes it. Once a day will do."""
     libraries = os.environ.get("LD_LIBRARY_PATH", "")
-    today = digest(str(runtime.root), grader_revision(), libraries, date.today().isoformat())
+    today = digest(str(runtime.root), grader_version(), libraries, date.today().isoformat())
     checked = digest(sys.prefix, str(setup.sandbox is None), str(graders is None))
     note = runtime.root.parent / f"checked-{checked}"
     if note.exists() and read_text(note) == today:

@@ -4,19 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness._base import Harness
-from pytest_nurb.harness._supervisor import TRANSCRIPT
-from pytest_nurb.runs.revisions import benchmark_revision, session_revisions
+from pytest_nurb.runs.attempt_folder import AttemptFolder
+from pytest_nurb.runs.layout import SESSION, TRANSCRIPT, Key
+from pytest_nurb.runs.revisions import benchmark_revision, session_revision
 from pytest_nurb.runs.rows import Flag, Row, Session
-from pytest_nurb.runs.store import RunFolder, load
+from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.task import Instance
 from pytest_nurb.trial.answer_key import key_folders, scan
 from pytest_nurb.trial.sandbox import Sandbox
-from pytest_nurb.trial.workspace import prompt
 
 
 @dataclass(frozen=True)
@@ -25,11 +23,11 @@ class Trial:
     number: int
 
     def __str__(self) -> str:
-        return f"{self.instance.task.name}-seed{self.instance.seed}-trial{self.number}"
+        return str(self.key)
 
     @property
-    def key(self) -> tuple[str, int, int]:
-        return self.instance.task.name, self.instance.seed, self.number
+    def key(self) -> Key:
+        return Key(self.instance.task.name, self.instance.seed, self.number)
 
 
 @dataclass(frozen=True)
@@ -43,36 +41,37 @@ class RunSetup:
     def path(self, trial: Trial) -> Path:
         return self.folder.trial(*trial.key)
 
-    def session_revisions(self, instance: Instance) -> list[str]:
-        """Today's comes first."""
-        revisions = session_revisions(instance, self.harness, prompt(instance))
-        return [self.variant.revise(each) for each in revisions]
+    def stored(self, trial: Trial) -> AttemptFolder:
+        return AttemptFolder(self.path(trial), trial.key)
+
+    def session_revision(self, instance: Instance) -> str:
+        variant = self.variant
+        return session_revision(instance, self.harness, variant.skill, variant.nurb_requirement)
 
     def benchmark_revision(self, instance: Instance) -> str:
-        return self.variant.revise(benchmark_revision(instance, type(self.harness)))
+        variant, name = self.variant, self.harness.name
+        return benchmark_revision(instance, name, variant.skill, variant.nurb_requirement)
 
     def revisions(self, trials: Iterable[Trial]) -> dict[str, tuple[str, str]]:
         """Both, for one instance of each task."""
         instances = {trial.instance.task.name: trial.instance for trial in trials}
         return {
-            name: (self.session_revisions(each)[0], self.benchmark_revision(each))
+            name: (self.session_revision(each), self.benchmark_revision(each))
             for name, each in instances.items()
         }
 
     def stored_session(self, trial: Trial) -> Session | None:
         """Raises `BadInput` if there is one that this run can neither use nor replace."""
-        path = self.path(trial) / "session.json"
-        if not path.exists():
+        if not (folder := self.stored(trial)).has(SESSION):
             return None
-        try:
-            session = load(Session, path)
-        except (UnicodeDecodeError, ValidationError) as error:
+        if not (session := folder.session):
             raise BadInput(
-                f"{path} is damaged. Restore it, or move its folder away to run the trial again"
-            ) from error
-        revisions = self.session_revisions(trial.instance)
-        asked = self.harness.model_label, self.harness.effort_label
-        if session.session_revision not in revisions or (session.model, session.effort) != asked:
+                f"{folder.path / SESSION} is damaged. "
+                "Restore it, or move its folder away to run the trial again"
+            )
+        harness = self.harness
+        asked = self.session_revision(trial.instance), harness.model_label, harness.effort_label
+        if (session.session_revision, session.model, session.effort) != asked:
             differs = "was given another instruction, fixture, skill, nurb or agent than this run's"
         elif session.censored and session.timeout_s != self.timeout_s:
             differs = f"was cut off at another --timeout, {session.timeout_s:g}"
@@ -81,17 +80,14 @@ class RunSetup:
         if self.harness.free:
             return None
         raise BadInput(
-            f"{path.parent} holds a session that {differs}. "
+            f"{folder.path} holds a session that {differs}. "
             "Choose another --out, or move that folder away"
         )
 
     def stored_row(self, trial: Trial) -> Row | None:
         """The trial's row, if today's grader made it."""
-        try:
-            row = load(Row, self.path(trial) / "row.json")
-        except (OSError, ValueError):
-            return None
-        return row if row.benchmark_revision == self.benchmark_revision(trial.instance) else None
+        row, today = self.stored(trial).row, self.benchmark_revision(trial.instance)
+        return row if row and row.benchmark_revision == today else None
 
     def flags(self, trial: Trial, session_id: str, calls: list[str]) -> list[Flag]:
         folders = key_folders([trial.instance.task.folder], self.folder.path)

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import printable, write_whole
-from pytest_nurb.harness._account import Remains
 from pytest_nurb.harness._failures import disk_is_full
-from pytest_nurb.harness._supervisor import Exit
-from pytest_nurb.runs.rows import Attempt, ErrorRow, Flag, Row, Session
+from pytest_nurb.runs import migration
+from pytest_nurb.runs.layout import ERROR_TEXT, PROJECT, ROW
+from pytest_nurb.runs.revisions import libraries
+from pytest_nurb.runs.rows import ErrorRow, Row, Session
 from pytest_nurb.runs.store import save
 from pytest_nurb.trial.attempt import make_attempt, settle_leftover
 from pytest_nurb.trial.coordinator import Coordinator
@@ -26,6 +27,10 @@ PROJECT_GONE = "its project is gone"
 
 class NotStarted(Exception):
     """The run had stopped starting sessions."""
+
+
+class ProjectGone(MeasurementFailed):
+    """A reboot came between a session's end and its grading."""
 
 
 @dataclass(frozen=True)
@@ -83,41 +88,35 @@ class Runner:
         self.coordinator.doing(str(trial), "grading")
         try:
             bring_home(path)
-            if not (path / "project").is_dir():
-                raise MeasurementFailed(f"{PROJECT_GONE}. Move its folder away to run it again")
-            grade = self.coordinator.grade(instance.task.locator, instance.seed, path / "project")
+            if not (path / PROJECT).is_dir():
+                raise ProjectGone("its project is gone. Move its folder away to run it again")
+            grade = self.coordinator.grade(instance.task.locator, instance.seed, path / PROJECT)
         except (MeasurementFailed, OSError) as error:
             raise self._not_scored(self._grading_failed(session, error, path)) from error
         row = Row(
-            **session.model_dump(exclude={"flags"}),
+            **session.model_dump(),
             **grade.model_dump(),
             benchmark_version=version("pytest-nurb"),
             benchmark_revision=self.setup.benchmark_revision(instance),
             prior_attempts=attempts_aside(path),
-            flags=self._flags(trial, session) if session.flags is None else session.flags,
+            libraries=libraries(),
         )
         self.setup.folder.append(row)
-        save(row, path / "row.json")
+        save(row, path / ROW)
         return row
-
-    def _flags(self, trial: Trial, session: Session) -> list[Flag]:
-        """For a session that was stored before transcripts were searched."""
-        path = self.setup.path(trial)
-        remains = Remains(path, path / "home", Exit(0, session.harness_s))
-        account = self.setup.harness.account(remains)
-        return self.setup.flags(trial, session.session_id, account.calls)
 
     def _grading_failed(self, session: Session, error: Exception, path: Path) -> ErrorRow:
         self._stop_if_full(error)
-        row = ErrorRow(
-            **session.model_dump(include=set(Attempt.model_fields)),
+        row = ErrorRow.of(
+            session,
             during="grading",
+            cause=migration.PROJECT_GONE if isinstance(error, ProjectGone) else None,
             error=printable(str(error)),
             folder=path.relative_to(self.setup.folder.path).as_posix(),
         )
         self.setup.folder.append(row)
         notes = getattr(error, "__notes__", [])
-        write_whole(path / "error.txt", "\n".join([row.error, *notes, ""]))
+        write_whole(path / ERROR_TEXT, "\n".join([row.error, *notes, ""]))
         return row
 
     def _stop_if_full(self, error: Exception) -> None:
@@ -128,7 +127,7 @@ class Runner:
         if self.setup.variant.nurb_requirement:  # `grade` builds with the pinned nurb
             return shlex.join(["pytest-nurb", "regrade", os.path.relpath(self.setup.folder.path)])
         task, seed = trial.instance.task.locator, str(trial.instance.seed)
-        project = os.path.relpath(self.setup.path(trial) / "project")
+        project = os.path.relpath(self.setup.path(trial) / PROJECT)
         return shlex.join(["pytest-nurb", "grade", task, project, "--seed", seed])
 
     def _not_scored(self, error: ErrorRow) -> MeasurementFailed:

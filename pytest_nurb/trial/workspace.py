@@ -9,15 +9,8 @@ from pathlib import Path
 
 from pytest_nurb.files import copy_paths, read_text, walk
 from pytest_nurb.task import Instance
-
-PREAMBLE = (
-    "This work is unattended. Nobody will read a question or open a viewer, so ask nothing and "
-    "do not start `nurb dev`. Work in the current directory, and finish the job before you stop."
-)
-
-
-def prompt(instance: Instance) -> str:
-    return f"{PREAMBLE}\n\n{instance.instruction}"
+from pytest_nurb.task.prompt import prompt as prompt
+from pytest_nurb.task.prompt import skill_files
 
 
 def write_files(project: Path, files: Mapping[str, str]) -> None:
@@ -28,8 +21,7 @@ def write_files(project: Path, files: Mapping[str, str]) -> None:
 
 
 def create_project(project: Path, instance: Instance, skill: Path) -> None:
-    agents = read_text(skill)
-    write_files(project, {**instance.fixture, "AGENTS.md": agents, "CLAUDE.md": "@AGENTS.md\n"})
+    write_files(project, instance.fixture | skill_files(read_text(skill)))
 
 
 def keep_project(live: Path, kept: Path) -> None:

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
-from pytest_nurb.report import reading
+from pytest_nurb.runs import lines as runs_lines
 from tests.support import TESTS
 from tests.support.batches import published_row
 from tests.support.made_up import error, row, rows, run
@@ -85,7 +85,7 @@ def test_more_trials_of_an_easy_task_or_seed_lift_no_score():
 @pytest.mark.parametrize(
     "field",
     [
-        *("harness", "harness_version", "model", "effort", "nurb_version", "benchmark_version"),
+        *("harness", "harness_version", "model", "effort", "nurb_version"),
         *("benchmark_revision", "session_revision", "skill", "nurb_requirement"),
     ],
 )
@@ -96,8 +96,18 @@ def test_trials_pool_only_on_the_full_identity(field):
         assert len({each["label"] for each in table}) == 2
 
 
+def test_a_release_of_ours_splits_no_row_and_one_of_another_tool_does():
+    later = row(trial=2, benchmark_version="9.9", started_at="2030")
+    [found] = overall(row(), later)
+    assert (found["n"], found["benchmark_version"], found["marks"]) == (2, "9.9", ["seed 13 only"])
+    theirs = published_row("a", 1), published_row("a", 2, benchmark_version="9.9")
+    assert [each["n"] for each in overall(*theirs)] == [1, 1]
+    references = (row(trial=n, harness="reference", harness_version=f"0.{n}") for n in (1, 2))
+    assert [each["n"] for each in overall(*references)] == [2]
+
+
 def test_the_wider_view_pools_cli_versions_and_says_so():
-    run(Path("run"), [row(), row(harness_version="2.2"), row(effort="high")])
+    run(Path("run"), [row(), row(trial=2, harness_version="2.2"), row(effort="high")])
     done = report("run", "--pool-harness-versions")
     assert "CLI versions are pooled" in done.stdout
     assert {(each["n"], each["CLI"]) for each in cells(done.stdout)} == {
@@ -132,7 +142,13 @@ def test_two_peoples_equal_timeouts_count_twice_and_a_copy_of_one_does_not():
 def test_the_earlier_words_of_several_seeds_make_one_row():
     found = overall(
         *(
-            row(score, seed=seed, session_revision=f"{year}-{seed}", started_at=year)
+            row(
+                score,
+                seed=seed,
+                trial=1 + score,
+                session_revision=f"{year}-{seed}",
+                started_at=year,
+            )
             for year, score in (("2025", 0), ("2026", 1))
             for seed in range(3)
         )
@@ -168,7 +184,9 @@ def test_a_row_that_lacks_tasks_has_no_rank_and_ties_share_one():
 
 def test_one_revision_of_every_task_is_never_mixed_with_another():
     tasks = {"old": ["a", "b", "c"], "new": ["b", "c"]}
-    found = overall(*(row(task=t, benchmark_revision=r) for r in tasks for t in tasks[r]))
+    found = overall(
+        *(row(task=t, trial=len(tasks[r]), benchmark_revision=r) for r in tasks for t in tasks[r])
+    )
     assert [(sorted({*r["revisions"].values()}), r["rank"]) for r in found] == [
         (["old"], 1),
         (["new"], None),
@@ -215,7 +233,8 @@ def test_errors_stay_with_their_run_when_it_is_given_twice():
 
 def test_a_row_from_another_grader_is_marked():
     dated = row(model="ours", benchmark_version="0.1.0", started_at="2026-01-01")
-    found = overall(row(model="a"), row(model="b"), dated, errors=[error(model="c")])
+    older = [row(model=name, benchmark_revision="older") for name in "ab"]
+    found = overall(*older, row(model="graded alike"), dated, errors=[error(model="c")])
     assert [r["model"] for r in found if "other version" in r["marks"]] == ["a", "b"]
 
 
@@ -316,7 +335,7 @@ def test_a_file_as_people_save_it_gives_the_same_report(ending):
 
 def test_letter_case_changes_nothing_or_is_warned_of():
     shouted = {"task": "Cable_Clip ", "harness": "Claude", "effort": "LOW", "model": "some-model "}
-    run(Path("run"), [row(), row() | shouted, row(model="Some-Model")])
+    run(Path("run"), [row(), row(trial=2) | shouted, row(model="Some-Model")])
     assert sorted(each["n"] for each in data("run")["overall"]) == [1, 2]
     assert "'Some-Model' and 'some-model' differ only in case" in report("run").stderr
 
@@ -328,7 +347,7 @@ def test_what_cannot_be_reported_is_refused(monkeypatch):
     for path, said in (("nowhere", "does not exist"), ("run", "not UTF-8")):
         done = report(path)
         assert (done.exit_code, said in done.stderr) == (2, True)
-    monkeypatch.setattr(reading, "MAX_GB", 0)
+    monkeypatch.setattr(runs_lines, "MAX_GB", 0)
     assert "larger than the limit" in report("run").stderr
     assert not Path("REPORT.md").exists()
 

@@ -208,7 +208,7 @@ def test_a_torn_line_is_kept_and_its_row_restored(a, merge, merged):
     a.session(2, "two")
     whole, text = lines(results := a.path / "results.jsonl"), results.read_bytes()
     results.write_bytes(text[:-40])
-    assert "line 2, is no JSON object" in merge(a).output
+    assert "line 2: it is torn off" in merge(a).output
     assert lines(merged / "results.jsonl") == whole
     assert (merged / "unreadable.txt").read_bytes() == text[:-40].splitlines()[1] + b"\n"
 

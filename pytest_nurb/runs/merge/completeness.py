@@ -3,22 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_nurb.counts import counted
-from pytest_nurb.grading.grade import Record
-from pytest_nurb.runs.shards import Key, Shard, ShardNote
+from pytest_nurb.runs.layout import MERGED as MERGED
+from pytest_nurb.runs.layout import Key
+from pytest_nurb.runs.shards import MergeNote as MergeNote
+from pytest_nurb.runs.shards import Shard, ShardNote
 
-MERGED = "merged.json"
 _SHOWN = 6
-
-
-class MergeNote(Record):
-    """What the shards so far were shares of, for the merges that follow."""
-
-    schema_version: int = 1
-    selections: list[ShardNote]
-
-
-def trial_name(key: Key) -> str:
-    return "{}-seed{}-trial{}".format(*key)
 
 
 def joined(notes: Iterable[ShardNote]) -> list[ShardNote]:
@@ -59,4 +49,4 @@ def gaps(missing: set[Key], ungraded: set[Key], notes: Sequence[ShardNote]) -> I
 
 def _names(keys: set[Key]) -> str:
     more = f" and {len(keys) - _SHOWN} more" if len(keys) > _SHOWN else ""
-    return ", ".join(map(trial_name, sorted(keys)[:_SHOWN])) + more
+    return ", ".join(map(str, sorted(keys)[:_SHOWN])) + more

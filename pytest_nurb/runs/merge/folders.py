@@ -10,18 +10,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pytest_nurb.batch.revision import revision
-from pytest_nurb.files import copy_paths, walk
-from pytest_nurb.runs.contents import Contents, Copy, contents_digest
+from pytest_nurb.files import copy_paths, remove, walk
+from pytest_nurb.runs.layout import LIVE_PROJECT, PROJECT, Key, name_aside
+from pytest_nurb.runs.lines import Line
+from pytest_nurb.runs.merge.sources import Copy, Source, contents_digest
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.rows import Row
-from pytest_nurb.runs.shards import Key
 from pytest_nurb.runs.store import RunFolder
-from pytest_nurb.runs.stored import known_tasks
-from pytest_nurb.runs.variant import varied
-from pytest_nurb.trial.live_project import name_aside, remove, set_aside
-
-# It points outside the run, at a project that only the shard itself may take.
-LIVE = "live_project.txt"
+from pytest_nurb.runs.stored_trial import known_tasks
 
 
 @dataclass
@@ -30,13 +26,13 @@ class Placed:
 
     best: Copy
     """The copy that has got furthest."""
-    row: str | None
+    row: Line[Row] | None
     folder: Path | None
     """Where the merged run has it."""
     aside: str | None
 
 
-def choose(target: Contents, sources: Sequence[Contents]) -> list[Placed]:
+def choose(target: Source, sources: Sequence[Source]) -> list[Placed]:
     """Of several sessions for one trial, the first to start counts. Scores play no part."""
     ours = {copy.folder for copy in target.copies}
     by_trial: defaultdict[Key, list[Placed]] = defaultdict(list)
@@ -67,11 +63,10 @@ def place(run: RunFolder, attempts: Sequence[Placed]) -> None:
         assert each.folder
         fits = f"{own.name}_{each.aside}_" in each.folder.name if each.aside else each.folder == own
         if not fits:
-            set_aside(each.folder, moved := _free_place(own, each.aside, source.name))
-            each.folder = moved
+            each.folder = each.folder.rename(_free_place(own, each.aside, source.name))
 
 
-def bring_others(run: RunFolder, source: Contents) -> Iterator[str]:
+def bring_others(run: RunFolder, source: Source) -> Iterator[str]:
     """Whatever else a run holds. Says what had to take another name."""
     for path in source.others:
         wanted, contents = run.path / path.relative_to(source.path), contents_digest(path)
@@ -99,14 +94,13 @@ def _by_session(copies: Sequence[Copy]) -> list[list[Copy]]:
 
 def _furthest(copies: Sequence[Copy]) -> Copy:
     """Of equals, the first: what the merged run has already stays."""
-    rows = {each.row: Row.model_validate_json(each.row) for each in copies if each.row}
-    regraded = len({row.benchmark_revision for row in rows.values()}) > 1
+    regraded = len({each.row.record.benchmark_revision for each in copies if each.row}) > 1
 
     def progress(copy: Copy) -> tuple[bool, ...]:
-        project = bool(copy.folder and (copy.folder / "project").is_dir())
-        current = regraded and copy.row is not None and _is_current(rows[copy.row])
+        project = bool(copy.folder and (copy.folder / PROJECT).is_dir())
+        current = regraded and copy.row is not None and _is_current(copy.row.record)
         settled = not copy.finished and copy.aside is not None
-        grade = bool(copy.row), current, not copy.restored
+        grade = bool(copy.row), current, bool(copy.row and copy.row.number)
         return bool(copy.folder), copy.finished, project, *grade, settled
 
     return max(copies, key=progress)
@@ -114,13 +108,14 @@ def _furthest(copies: Sequence[Copy]) -> Copy:
 
 def _is_current(row: Row) -> bool:
     task = known_tasks([]).get(row.task)
-    today = revision(task.instance(row.seed), row.harness) if task else ""
-    return row.benchmark_revision == varied(today, row.skill, row.nurb_requirement)
+    agent = row.harness, row.skill, row.nurb_requirement
+    today = benchmark_revision(task.instance(row.seed), *agent) if task else None
+    return row.benchmark_revision == today
 
 
 def _can_count(copy: Copy) -> bool:
     """A finished session whose project never reached its folder can have no grade."""
-    return bool(copy.row or (copy.finished and copy.folder and (copy.folder / "project").is_dir()))
+    return bool(copy.row or (copy.finished and copy.folder and (copy.folder / PROJECT).is_dir()))
 
 
 def _precedence(each: Placed) -> tuple[bool, bool, bool, bool, str, str]:
@@ -142,7 +137,8 @@ def _bring(source: Path, place: Path, run: RunFolder) -> None:
     remove(drafts := run.path / ".merging")
     drafts.mkdir()
     if source.is_dir():
-        paths = list(walk(source, lambda path: path == source / LIVE))
+        # That note points outside the run, at a project that only the shard itself may take.
+        paths = list(walk(source, lambda path: path == source / LIVE_PROJECT))
         copy_paths(paths, source, drafts / "new")
         for file in (path for path in paths if not path.is_symlink() and path.is_file()):
             shutil.copystat(file, drafts / "new" / file.relative_to(source))

@@ -1,0 +1,108 @@
+"""All that it takes to open what format 1 stored, and the rows that nurb's users publish.
+
+Nothing on disk is rewritten. What a record lacks is worked out as it is read.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pytest_nurb.grading.grade import PASS_MARK
+
+PROJECT_GONE = "project_gone"
+"""The `cause` of a grading error after a reboot took the project of a finished session."""
+
+# Format 1 named each part of a revision by a digest of its source. A part that has not changed
+# since keeps that name, so stored sessions resume and their rows pool with new ones.
+_NURB = "nurb 0.26.0, build123d 0.14.0, cadquery-ocp-novtk 8.0.1.1.0"
+_FORMAT_1_NAMES = {
+    "grader 1, occt 7.9, cadquery 2.8, manifold 4.0": "c0abce9da070",
+    "bit_block 1": "fe5b8b95f92e",
+    "board_case 1": "b048758c65ca",
+    "bundle_holder 1": "9f481a7ed949",
+    "cable_clip 1": "e6e4e1550ca5",
+    "leg_cup 1": "c5981b0ff98c",
+    "pole_rest 1": "95ed514ef22d",
+    "scan_cradle 1": "5bb021d7d731",
+    "shelf_bracket 1": "cfc804f4a603",
+    "spur_gear 1": "d72cd4676cc7",
+    "valve_knob 1": "83e4976c822b",
+    "repair_bit_block 1 of bit_block 1": "0e04e20b7c2d",
+    "repair_bundle_holder 1 of bundle_holder 1": "62f5e811f084",
+    "repair_cable_clip 1 of cable_clip 1": "c97dd524878d",
+    "repair_leg_cup 1 of leg_cup 1": "6678f4562c30",
+    "repair_pole_rest 1 of pole_rest 1": "fec1831a3ec8",
+    "repair_valve_knob 1 of valve_knob 1": "f083d09479c2",
+} | {
+    f"{harness} {part}, {_NURB}": name
+    for harness, launch, name in (
+        ("claude", "launch", "b5233e3fe73e"),
+        ("codex", "launch", "a1d6c49e681f"),
+        ("command", "launch", "af9ec77b7cf8"),
+        ("cursor", "launch", "3ccceb0cd507"),
+        ("gemini", "launch", "3282c45a9294"),
+        ("grok", "launch", "5b8f11f76878"),
+        ("opencode", "launch", "cb23b9ba0023"),
+        ("reference", "launch", "b9b29e8cbda7"),
+    )
+    for part in ("1", launch)
+}
+
+_UNSTATED = {
+    **dict.fromkeys(("model", "effort"), "default"),
+    **dict.fromkeys(("harness_version", "session_id", "started_at"), ""),
+}
+_UNSTATED_IN_ERROR = {"during": "session", "error": "", "folder": ""}
+_UNSTATED_IN_ROW: dict[str, Any] = {
+    **dict.fromkeys(("session_revision", "nurb_version", "platform"), ""),
+    **dict.fromkeys(("benchmark_version", "benchmark_revision"), ""),
+    **dict.fromkeys(("harness_s", "timeout_s")),
+    "checks": [],
+}
+
+
+def revision_part(declared: str) -> str:
+    return _FORMAT_1_NAMES.get(declared, declared)
+
+
+def grading_cause(error: str) -> str | None:
+    """Format 1 told this one cause by its wording alone."""
+    return PROJECT_GONE if error.startswith("its project is gone") else None
+
+
+def as_error(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Another tool's error, with every field that ours have."""
+    return _UNSTATED_IN_ERROR | _stated(fields) | {"status": "error"}
+
+
+def as_row(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """A published row, with every field that ours have. What it does not state is empty."""
+    row = _UNSTATED_IN_ROW | _stated(fields)
+    score, seconds, cap = (_number(row.get(name)) for name in ("score", "harness_s", "timeout_s"))
+    derived = {"built": score > 0, "censored": 0 < cap <= seconds}
+    row["status"] = "pass" if score >= PASS_MARK else "fail"
+    row["stages"] = _numbers(row.get("stages", {}))
+    if isinstance(flags := row.get("flags"), list):
+        row["flags"] = [
+            f if isinstance(f, dict) and "kind" in f else {"kind": str(f)} for f in flags
+        ]
+    return derived | row
+
+
+def _stated(fields: Mapping[str, Any]) -> dict[str, Any]:
+    stated = _UNSTATED | {name: value for name, value in fields.items() if value is not None}
+    # A version such as 2.1 may be written as a number.
+    for name in (*_UNSTATED, "nurb_version", "benchmark_version", "benchmark_revision"):
+        if isinstance(stated.get(name), int | float):
+            stated[name] = str(stated[name])
+    return stated | {"usage": _numbers(stated.get("usage", {}))}
+
+
+def _number(value: object) -> float:
+    return value if isinstance(value, int | float) else 0
+
+
+def _numbers(table: object) -> object:
+    """Other tools keep more than numbers in these."""
+    if not isinstance(table, dict):
+        return table
+    return {name: value for name, value in table.items() if isinstance(value, int | float)}

@@ -1,0 +1,16 @@
+"""What an agent is given besides an instance's own files."""
+
+from pytest_nurb.task.definition import Instance
+
+PREAMBLE = (
+    "This work is unattended. Nobody will read a question or open a viewer, so ask nothing and "
+    "do not start `nurb dev`. Work in the current directory, and finish the job before you stop."
+)
+
+
+def prompt(instance: Instance) -> str:
+    return f"{PREAMBLE}\n\n{instance.instruction}"
+
+
+def skill_files(skill: str) -> dict[str, str]:
+    return {"AGENTS.md": skill, "CLAUDE.md": "@AGENTS.md\n"}
