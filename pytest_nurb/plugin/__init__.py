@@ -2,7 +2,9 @@
 
 import contextlib
 import os
-from collections.abc import Generator
+import shlex
+from collections.abc import Generator, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -27,7 +29,10 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--retry-wait",): ("S", "seconds before the first of those, then 4 times more (default: 10)"),
     ("--plan",): ("", "say what would run, and its likely time and cost, and run nothing"),
 }
-_PATHS = ("--nurb", "--skill", "--out", "--expose")
+# pytest may take the value of any of these for a test's path. That of --task is one.
+_VALUED = {flag for flags, (value, _) in _OPTIONS.items() for flag in flags if value} - {"--task"}
+_ADDOPTS = "PYTEST_ADDOPTS"
+_MISREAD = pytest.StashKey[bool]()
 _MARKERS = {
     "gate": "the part builds into exactly one valid solid",
     "printability": "nurb's printability rules find nothing",
@@ -55,7 +60,8 @@ def pytest_load_initial_conftests(
     wanted = early_config.known_args_namespace.nurb_harness is not None
     for flags in _OPTIONS if wanted else ():
         _add_option(parser, flags)
-    if _rejoined(early_config):  # this pytest only starts another, so it needs no settings
+    if wanted and _join_values(early_config):
+        early_config.stash[_MISREAD] = True  # so it only starts again, and needs no settings
         args[:] = [f"--harness={early_config.known_args_namespace.nurb_harness}"]
         vars(early_config.known_args_namespace).update(noconftest=True, capture="no")
     yield
@@ -66,8 +72,9 @@ def pytest_load_initial_conftests(
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
-    args = _rejoined(config)
-    return pytest.main(args, config.invocation_params.plugins) if args else None
+    if not config.stash.get(_MISREAD, False):
+        return None
+    return pytest.main(list(config.invocation_params.args), config.invocation_params.plugins)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -85,22 +92,32 @@ def pytest_ignore_collect(collection_path: Path) -> bool | None:
     return (stored and collection_path.with_name("instruction.txt").exists()) or None
 
 
-def _rejoined(config: pytest.Config) -> list[str] | None:
-    """The command line with `--nurb=PATH` for `--nurb PATH`, if it has any such.
+def _join_values(config: pytest.Config) -> bool:
+    """Respell `--out PATH` as `--out=PATH`, and say whether pytest has misread any PATH.
 
-    Before it loads a plugin, pytest takes PATH for a test's. It would then follow the settings and
-    conftest.py found there, and not the user's own, which may hold a budget.
+    Before it loads a plugin, pytest takes a PATH that exists for a test's. It then follows the
+    settings found there, and not the user's own, which may hold a budget. xdist's workers get
+    the new spelling, so they cannot misread a folder that the run has made since.
     """
-    if getattr(config.known_args_namespace, "nurb_harness", None) is None:
-        return None
-    given = list(map(str, config.invocation_params.args))
-    args: list[str] = []
-    for word in given:
-        if args and args[-1] in _PATHS and not word.startswith("-") and os.path.lexists(word):
-            args[-1] += f"={word}"
+    given, values = _joined(map(str, config.invocation_params.args))
+    extra, more = _joined(shlex.split(os.environ.get(_ADDOPTS, "")))
+    config.invocation_params = replace(config.invocation_params, args=tuple(given))
+    if more:
+        os.environ[_ADDOPTS] = shlex.join(extra)
+    return any(map(os.path.lexists, [*values, *more]))
+
+
+def _joined(words: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The words with each option joined to its value, and those values."""
+    joined: list[str] = []
+    values = []
+    for word in words:
+        if joined and joined[-1] in _VALUED and not word.startswith("-"):
+            joined[-1] += f"={word}"
+            values.append(word)
         else:
-            args.append(word)
-    return None if args == given else args
+            joined.append(word)
+    return joined, values
 
 
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:

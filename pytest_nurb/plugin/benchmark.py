@@ -1,6 +1,6 @@
 """Collecting trials in place of tests."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -13,15 +13,14 @@ from pytest_nurb.grading.grade import STAGES, Stage
 from pytest_nurb.plugin.selection import chosen_stages
 from pytest_nurb.plugin.settings import MODULE_ID, Settings
 from pytest_nurb.plugin.summary import TrialReport
-from pytest_nurb.remote.worker import Worker
 from pytest_nurb.task import Task
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-from pytest_nurb.trial.runner import Result, Runner
+from pytest_nurb.trial.runner import Result
 
 BENCHMARK = pytest.StashKey["Benchmark"]()
 LAST_FAILED = "nurb_last_failed"
 VARIANT = "nurb_variant"
-RUNNER = pytest.StashKey[Runner | Worker]()
+RUN_TRIAL = pytest.StashKey[Callable[[Trial], Result]]()
 RESULT = pytest.StashKey[Result]()
 
 # The body only asserts on a finished grade. The agent and the grader have limits of their own.
@@ -41,8 +40,6 @@ class Benchmark:
         self.selection: list[Trial] = []
         """Once they are collected, the trials of all shards together."""
         self.share: list[Trial] = []
-        self.chosen: list[Trial] = []
-        """What `--lf` leaves of this shard's share."""
 
     @cached_property
     def trials(self) -> list[Trial]:
@@ -123,7 +120,6 @@ class Benchmark:
             faults = (str(t) in self.last_failed for t in self.trials if tasks[t.instance.task])
             if any(faults) or self.config.option.last_failed_no_failures == "none":
                 kept = [item for item in kept if str(trials[item]) in self.last_failed]
-        self.chosen = [trials[item] for item in kept]
         if dropped := set(items) - set(kept):
             self.config.hook.pytest_deselected(items=[item for item in items if item in dropped])
             items[:] = kept

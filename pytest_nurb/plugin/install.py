@@ -1,25 +1,20 @@
 """Putting a run together, in the controller or in one of xdist's workers."""
 
 import contextlib
-import os
-import signal
-import threading
-from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.plugin.benchmark import BENCHMARK, RUNNER, VARIANT, Benchmark
+from pytest_nurb.plugin.benchmark import BENCHMARK, RUN_TRIAL, VARIANT, Benchmark
 from pytest_nurb.plugin.controller import HUB, Controller, new_coordinator
 from pytest_nurb.plugin.plan import Plan
 from pytest_nurb.plugin.progress import Progress, Screen
 from pytest_nurb.plugin.settings import Settings, read_settings
 from pytest_nurb.plugin.summary import Summary
 from pytest_nurb.plugin.variants import read_variant
-from pytest_nurb.remote.connection import Lost, Wire
-from pytest_nurb.remote.nodes import RemoteNodes
-from pytest_nurb.remote.orders import WIRE, take_orders
-from pytest_nurb.remote.worker import Worker, outbox
+from pytest_nurb.remote import CONNECTION
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
@@ -29,16 +24,14 @@ from pytest_nurb.trial.run_setup import RunSetup
 from pytest_nurb.trial.runner import Runner
 from pytest_nurb.trial.sandbox import Sandbox, why_not_bwrap
 
-_UNWINDING_S = 8
-
 
 def install(config: pytest.Config) -> None:
     given = getattr(config, "workerinput", None)
     try:
         if given is None:
             _install_first(config)
-        elif WIRE in given:
-            _install_remote_worker(config, Variant(**given[VARIANT]), Wire(given[WIRE]))
+        elif CONNECTION in given:
+            _install_remote_worker(config, Variant(**given[VARIANT]), given[CONNECTION])
         else:
             _install_worker(config, Variant(**given[VARIANT]), given[HUB])
     except (BadInput, MeasurementFailed) as error:
@@ -61,7 +54,7 @@ def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
     setup, screen = benchmark.setup, Screen()
     coordinator = new_coordinator(benchmark, screen.say)
     config.add_cleanup(coordinator.graders.close)
-    config.stash[RUNNER] = Runner(setup, coordinator)
+    config.stash[RUN_TRIAL] = Runner(setup, coordinator).run
     # Sessions are long and uneven, so no worker should hoard them.
     if config.getoption("maxschedchunk", 0) is None:
         config.option.maxschedchunk = 1
@@ -71,51 +64,42 @@ def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
     config.pluginmanager.register(summary, "nurb-summary")
     config.pluginmanager.register(Controller(benchmark, coordinator), "nurb-controller")
     config.pluginmanager.register(Progress(screen, coordinator, summary), "nurb-progress")
-    if benchmark.settings.specs and config.getoption("dist") == "no":
+    if benchmark.settings.distributed and config.getoption("dist") == "no":
         config.option.dist = "load"  # or xdist would ignore --tx
     if benchmark.settings.any_remote:
-        config.pluginmanager.register(RemoteNodes(benchmark, coordinator), "nurb-remote-nodes")
+        from pytest_nurb.remote.nodes import RemoteNodes
+
+        nodes = RemoteNodes(config, setup, benchmark.settings.tasks, coordinator, benchmark.notices)
+        config.pluginmanager.register(nodes, "nurb-remote-nodes")
 
 
 def _install_worker(config: pytest.Config, variant: Variant, hub: str) -> None:
     settings = read_settings(config)
     benchmark = _benchmark(config, settings, variant, _run_folder(settings, variant))
-    signal.signal(signal.SIGUSR1, signal.default_int_handler)
-    config.stash[RUNNER] = Runner(benchmark.setup, Link(hub, _end_worker))
+    config.stash[RUN_TRIAL] = Runner(benchmark.setup, Link(hub)).run
 
 
-def _install_remote_worker(config: pytest.Config, variant: Variant, wire: Wire) -> None:
+def _install_remote_worker(config: pytest.Config, variant: Variant, channel: Any) -> None:
+    from pytest_nurb.remote.connection import Connection, Lost
+    from pytest_nurb.remote.orders import take_orders
+    from pytest_nurb.remote.worker import RemoteWorker, outbox
+
+    connection = Connection(channel)
     try:
-        settings = take_orders(wire, config, read_settings(config), variant)
+        settings = read_settings(config)
+        tasks, node_ids = take_orders(connection, config, variant)
+        # The ids are a shard's already. A --shard in this PYTEST_ADDOPTS would divide them again.
+        settings = replace(settings, tasks=tasks, node_ids=node_ids, shard=None)
         benchmark = _benchmark(config, settings, variant, outbox())
-        worker = Worker(wire, benchmark.setup, benchmark.trials, _on_remote_loss())
+        worker = RemoteWorker(connection, benchmark.setup, benchmark.trials)
         worker.report(benchmark.notices)
     except Lost:
         raise KeyboardInterrupt from None
     except (BadInput, MeasurementFailed, OSError) as error:
         with contextlib.suppress(Lost):
-            wire.send("failed", str(error))
+            connection.send("failed", str(error))
         raise BadInput("the controller was told why this worker cannot start") from None
-    config.stash[RUNNER] = worker
-
-
-def _on_remote_loss() -> Callable[[], None]:
-    """It must not exit, since it may be a socket server. execnet ends one that will not unwind."""
-    if threading.current_thread() is not threading.main_thread():
-        return lambda: None
-    signal.signal(signal.SIGUSR1, signal.default_int_handler)
-    return _interrupt
-
-
-def _interrupt() -> None:
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGUSR1)
-
-
-def _end_worker() -> None:
-    """xdist would let it run on, and start another session, after the controller is gone."""
-    _interrupt()
-    threading.Event().wait(_UNWINDING_S)
-    os._exit(pytest.ExitCode.INTERRUPTED)
+    config.stash[RUN_TRIAL] = worker.run
 
 
 def _run_folder(settings: Settings, variant: Variant) -> RunFolder:

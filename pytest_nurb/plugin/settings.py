@@ -9,12 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from execnet import XSpec
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness._base import Harness
-from pytest_nurb.plugin.workers import is_remote, read_workers
 from pytest_nurb.runs.shards import Shard
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -44,20 +42,24 @@ class Settings:
     retries: int
     retry_wait_s: float
     plan: bool
-    specs: list[XSpec]
-    """xdist's workers. Only the controller knows them."""
+    remote: list[bool]
+    """For each of xdist's workers, whether it is on another machine. Only the controller knows."""
+
+    @property
+    def distributed(self) -> bool:
+        return bool(self.remote)
 
     @property
     def workers(self) -> int:
-        return len(self.specs) or 1
+        return len(self.remote) or 1
 
     @property
     def any_remote(self) -> bool:
-        return any(map(is_remote, self.specs))
+        return any(self.remote)
 
     @property
     def all_remote(self) -> bool:
-        return _all_remote(self.specs)
+        return self.distributed and all(self.remote)
 
 
 def read_settings(config: pytest.Config) -> Settings:
@@ -87,8 +89,8 @@ def read_settings(config: pytest.Config) -> Settings:
             f"{harness.name} reports no cost, so --max-cost cannot be kept. Use --trials"
         )
     wait = _number(option.nurb_retry_wait, "--retry-wait", "seconds, from 0 up")
-    specs = read_workers(config)
-    exposed = [] if _all_remote(specs) else option.nurb_expose or []
+    remote = _workers(config)
+    exposed = [] if remote and all(remote) else option.nurb_expose or []
     return Settings(
         harness=harness,
         tasks=tasks,
@@ -107,12 +109,23 @@ def read_settings(config: pytest.Config) -> Settings:
         retries=_count(option.nurb_retries, "--retries", default=3, least=0),
         retry_wait_s=10.0 if wait is None else wait,
         plan=option.nurb_plan,
-        specs=specs,
+        remote=remote,
     )
 
 
-def _all_remote(specs: list[XSpec]) -> bool:
-    return bool(specs) and all(map(is_remote, specs))
+def _workers(config: pytest.Config) -> list[bool]:
+    if hasattr(config, "workerinput") or not (workers := config.getoption("tx", None)):
+        return []
+    if not config.getoption("numprocesses"):
+        from pytest_nurb.remote.specs import is_remote, read_specs
+
+        return list(map(is_remote, read_specs(config)))
+    # xdist would drop them without a word, and every session would run here.
+    if any(
+        re.search(r"\b(ssh|socket|vagrant_ssh|via)=", tx) for tx in config.known_args_namespace.tx
+    ):
+        raise BadInput("-n would replace --tx. For workers on this machine too, add --tx 4*popen")
+    return [False] * len(workers)
 
 
 def _names_a_task(argument: str, node_ids: list[str], here: Path) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.grading.stages import describe, stage_outcomes
-from pytest_nurb.plugin.benchmark import BENCHMARK, RESULT, RUNNER, asserted_stages
+from pytest_nurb.plugin.benchmark import BENCHMARK, RESULT, RUN_TRIAL, asserted_stages
 from pytest_nurb.trial.run_setup import Trial
 from pytest_nurb.trial.runner import NotStarted, Result
 
@@ -20,7 +20,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def result(trial: Trial, request: pytest.FixtureRequest) -> Result:
     """The agent's session, graded and on disk before anything is asserted."""
     try:
-        request.node.stash[RESULT] = finished = request.config.stash[RUNNER].run(trial)
+        request.node.stash[RESULT] = finished = request.config.stash[RUN_TRIAL](trial)
     except NotStarted:
         pytest.skip("not started")
     except (BadInput, MeasurementFailed, OSError) as error:

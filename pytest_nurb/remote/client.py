@@ -15,7 +15,7 @@ from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import remove
-from pytest_nurb.remote.connection import Lost, Message, Wire
+from pytest_nurb.remote.connection import Connection, Lost, Message
 from pytest_nurb.runs.layout import (
     ATTEMPT,
     AWAY,
@@ -38,12 +38,14 @@ _SILENCE_S = 600
 _TAKEN = (TRANSCRIPT, STDERR, INSTRUCTION, PROJECT)
 
 
-class Machine:
-    def __init__(self, name: str, wire: Wire, setup: RunSetup, coordinator: Coordinator) -> None:
+class WorkerClient:
+    def __init__(
+        self, name: str, connection: Connection, setup: RunSetup, coordinator: Coordinator
+    ) -> None:
         self.name, self.setup, self.coordinator = name, setup, coordinator
         self.trials: dict[Key, Trial] = {}
         # It may idle for any time, but not once it has been asked for something.
-        self.idle, self.wire = wire, replace(wire, patience_s=_SILENCE_S)
+        self.idle, self.connection = connection, replace(connection, patience_s=_SILENCE_S)
         self.worked = False
 
     def admit(self, trials: Sequence[Trial]) -> list[str]:
@@ -59,7 +61,7 @@ class Machine:
         paths = map(self.setup.path, self.trials.values())
         if not (self.setup.harness.free or all((p / SESSION).exists() for p in paths)):
             self.idle.ask("check")
-        self.wire.send("start")
+        self.connection.send("start")
         return [f"{self.name}: {notice}" for notice in notices]
 
     def serve(self) -> None:
@@ -67,7 +69,7 @@ class Machine:
         while True:
             _, key = self.idle.receive()
             self.worked = True
-            self.wire.send(*self._run(self.trials[key]))
+            self.connection.send(*self._run(self.trials[key]))
 
     def _run(self, trial: Trial) -> Message:
         try:
@@ -86,15 +88,15 @@ class Machine:
     def _attempt(self, setup: RunSetup, trial: Trial) -> Session | ErrorRow:
         path = setup.path(trial)
         with self._named():
-            begun = Begun.model_validate_json(self.wire.ask("begin", tuple(trial.key))[1])
+            begun = Begun.model_validate_json(self.connection.ask("begin", tuple(trial.key))[1])
             asked = trial.key, setup.session_revision(trial.instance)
             if (begun.key, begun.session_revision) != asked or not _is_id(begun.session_id):
                 raise MeasurementFailed(f"it would give the agent another revision of {trial}")
             claim(path, begun, Away(worker=self.name))
-            answer = self.wire.ask("go", begun.model_dump_json())
+            answer = self.connection.ask("go", begun.model_dump_json())
             while answer[0] == "output":
                 _mirror(path, *answer[1:])
-                answer = self.wire.receive()
+                answer = self.connection.receive()
             record = self._accept(path, begun, answer)
         if isinstance(record, ErrorRow):  # a login or a disk is mended on one machine
             self.coordinator.notify(f"{trial} failed on worker {self.name}")
@@ -115,7 +117,7 @@ class Machine:
         with contextlib.suppress(Timeout), lock.acquire(blocking=False):
             if (path / AWAY).exists() and (path / ATTEMPT).exists():
                 begun = load(Begun, path / ATTEMPT)
-                if (answer := self.wire.ask("fetch", begun.session_id, tuple(trial.key)))[
+                if (answer := self.connection.ask("fetch", begun.session_id, tuple(trial.key)))[
                     0
                 ] != "nothing":
                     self.coordinator.record(self._accept(path, begun, answer))
@@ -126,7 +128,7 @@ class Machine:
         if not (kept / AWAY).exists():
             return
         with self.setup.folder.lock("returns"):
-            if (answer := self.wire.ask("fetch", error.session_id, tuple(error.key)))[
+            if (answer := self.connection.ask("fetch", error.session_id, tuple(error.key)))[
                 0
             ] == "nothing":
                 return
@@ -134,12 +136,12 @@ class Machine:
                 save(record, kept / SESSION)
                 self.coordinator.notify(f"a session that was given up had finished. See {kept}")
             (kept / AWAY).unlink(missing_ok=True)
-            self.wire.send("forget", error.session_id)
+            self.connection.send("forget", error.session_id)
 
     def _accept(self, path: Path, begun: Begun, answer: Message) -> Session | ErrorRow:
         record = accept(self.setup, path, self._receive(path, begun, answer))
         with contextlib.suppress(Lost):  # it is safe here, and can be graded
-            self.wire.send("forget", begun.session_id)
+            self.connection.send("forget", begun.session_id)
         return record
 
     def _receive(self, path: Path, attempt: Attempt, answer: Message) -> Session | ErrorRow:
@@ -151,7 +153,7 @@ class Machine:
                 save(Away(worker=self.name, finished=True), path / AWAY)
         remove(draft := path / ".returning")
         try:
-            self.wire.receive_folder(draft)
+            self.connection.receive_folder(draft)
             if (record.key, record.session_id) != (attempt.key, attempt.session_id):
                 raise MeasurementFailed(
                     "it sent another attempt than the one that it was asked for"

@@ -26,7 +26,7 @@ class Silent(Lost):
 
 
 @dataclass(frozen=True)
-class Wire:
+class Connection:
     channel: execnet.Channel
     patience_s: float | None = None
 

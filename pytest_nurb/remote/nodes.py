@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from importlib.metadata import version
@@ -13,13 +13,15 @@ import execnet
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.plugin.benchmark import Benchmark
-from pytest_nurb.plugin.workers import is_remote, name_of
-from pytest_nurb.remote.client import Machine
+from pytest_nurb.remote import CONNECTION
+from pytest_nurb.remote.client import WorkerClient
 from pytest_nurb.remote.code_revision import code_revision
-from pytest_nurb.remote.connection import Lost, Silent, Wire
-from pytest_nurb.remote.orders import WIRE, arguments, send_orders
+from pytest_nurb.remote.connection import Connection, Lost, Silent
+from pytest_nurb.remote.orders import arguments, send_orders
+from pytest_nurb.remote.specs import is_remote, name_of, read_specs
+from pytest_nurb.task import Task
 from pytest_nurb.trial.coordinator import Coordinator
+from pytest_nurb.trial.run_setup import RunSetup, Trial
 
 _ASK_REVISION = """
 import sys
@@ -36,11 +38,20 @@ _INTERNALS = ("_clone_node", "sched", "shuttingdown")
 
 
 class RemoteNodes:
-    def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
-        self.benchmark, self.coordinator, self.config = benchmark, coordinator, benchmark.config
+    def __init__(
+        self,
+        config: pytest.Config,
+        setup: RunSetup,
+        tasks: Sequence[Task[Any]],
+        coordinator: Coordinator,
+        notices: list[str],
+    ) -> None:
+        self.config, self.setup, self.tasks = config, setup, tasks
+        self.coordinator, self.notices = coordinator, notices
+        self.trials: list[Trial] = []
         self.invocation = self.config.invocation_params
         self.node_ids: list[str] = []
-        self.machines: dict[Any, Machine] = {}
+        self.clients: dict[Any, WorkerClient] = {}
         self.connected = 0
         self.live: set[Any] = set()
         self.spare: list[Any] = []
@@ -57,11 +68,11 @@ class RemoteNodes:
             )
         # No hook covers this, and xdist ends the whole run if a dead worker's machine is gone too.
         self.clone = self.xdist._clone_node
-        self.xdist._clone_node = lambda node: node in self.machines or self.clone(node)
+        self.xdist._clone_node = lambda node: node in self.clients or self.clone(node)
         try:
             return (yield)
         except _UNREACHABLE as error:
-            specs = self.benchmark.settings.specs
+            specs = read_specs(self.config)
             name = name_of(specs[min(self.connected, len(specs) - 1)])
             raise pytest.UsageError(f"cannot reach worker {name}: {error}") from None
 
@@ -80,7 +91,7 @@ class RemoteNodes:
                 "Install the same one there, and start any socket server again"
             )
         # xdist reads these next, for this worker alone.
-        args = arguments(self.config, self.benchmark.settings)
+        args = arguments(self.config, self.setup.timeout_s)
         self.config.invocation_params = replace(self.invocation, args=args)
 
     @pytest.hookimpl(optionalhook=True)
@@ -89,16 +100,17 @@ class RemoteNodes:
         self.connected += 1
         self.live.add(node)
         if is_remote(spec := node.gateway.spec):
-            node.workerinput[WIRE] = channel = node.gateway.newchannel()
-            self.machines[node] = Machine(
-                name_of(spec), Wire(channel), self.benchmark.setup, self.coordinator
+            node.workerinput[CONNECTION] = channel = node.gateway.newchannel()
+            self.clients[node] = WorkerClient(
+                name_of(spec), Connection(channel), self.setup, self.coordinator
             )
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.node_ids = [item.nodeid for item in session.items]
-        admissions = [self._start(node) for node in self.machines] if self.node_ids else []
+        self.trials = [cast(Any, item).callspec.params["trial"] for item in session.items]
+        admissions = [self._start(node) for node in self.clients] if self.node_ids else []
         for admission in admissions:
-            self.benchmark.notices.extend(admission.result())
+            self.notices.extend(admission.result())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self) -> bool | None:
@@ -106,23 +118,23 @@ class RemoteNodes:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
-        for machine in self.machines.values():
-            machine.wire.close()
+        for client in self.clients.values():
+            client.connection.close()
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
         """Before its trial is handed on, so that a finished session comes back first."""
-        machine, sched = self.machines.get(node), self.xdist.sched
+        client, sched = self.clients.get(node), self.xdist.sched
         if node not in self.live:
             return
         self.live.remove(node)
-        if (error and not machine) or self.xdist.shouldstop:
+        if (error and not client) or self.xdist.shouldstop:
             return
-        if machine:
-            machine.wire.close()
+        if client:
+            client.connection.close()
             with contextlib.suppress(OSError):
                 node.gateway.exit()  # a socket server takes no other connection before
-        if not error or (machine and machine.worked and node not in self.silent):
+        if not error or (client and client.worked and node not in self.silent):
             self.spare.append(node)
         # xdist sends workers home once it has dealt every trial, and then one may be handed back.
         if error or (getattr(sched, "pending", None) and not self.xdist.shuttingdown):
@@ -137,7 +149,7 @@ class RemoteNodes:
         for wait in _REDIAL_S:
             time.sleep(wait)
             try:
-                if (new := self.clone(node)) in self.machines:
+                if (new := self.clone(node)) in self.clients:
                     self._start(new).result()
             except _UNREACHABLE as error:
                 reason = f"worker {name} is out of reach: {error}"
@@ -147,48 +159,47 @@ class RemoteNodes:
             else:
                 return True
         self.coordinator.notify(reason)
-        self.benchmark.notices.append(f"Went on without one worker: {reason}")
+        self.notices.append(f"Went on without one worker: {reason}")
         return False
 
     def _start(self, node: Any) -> Future[list[str]]:
         """Attend to a worker in the background. Gives its notices, once it is admitted."""
-        machine, benchmark = self.machines[node], self.benchmark
+        client = self.clients[node]
         admission: Future[list[str]] = Future()
 
         def attend() -> None:
             try:
                 with contextlib.suppress(Lost):  # it may have refused already, and said why
-                    variant = benchmark.setup.variant
-                    send_orders(machine.wire, benchmark.settings, variant, self.node_ids)
-                admission.set_result(machine.admit(benchmark.chosen))
-                machine.serve()
+                    send_orders(client.connection, self.tasks, self.setup.variant, self.node_ids)
+                admission.set_result(client.admit(self.trials))
+                client.serve()
             except Exception as error:
                 if isinstance(error, Silent):
                     self.silent.add(node)
-                    Wire(node.channel).close()  # xdist then counts it as crashed
-                machine.wire.close()
+                    Connection(node.channel).close()  # xdist then counts it as crashed
+                client.connection.close()
                 if not admission.done():
-                    admission.set_exception(_refusal(machine, error))
+                    admission.set_exception(_refusal(client, error))
                 elif not isinstance(error, Lost):
                     raise
 
         def watch() -> None:
-            """A pytest that ends before it loads this plugin leaves the wire open."""
+            """A pytest that ends before it loads this plugin leaves the connection open."""
             with contextlib.suppress(*_UNREACHABLE):
                 node.channel.waitclose()
-            machine.wire.close()
+            client.connection.close()
 
         for job in (attend, watch):
             threading.Thread(target=job, daemon=True).start()
         return admission
 
 
-def _refusal(machine: Machine, error: Exception) -> Exception:
+def _refusal(client: WorkerClient, error: Exception) -> Exception:
     if isinstance(error, Lost):
         return pytest.UsageError(
-            f"worker {machine.name} stopped before it was ready. "
+            f"worker {client.name} stopped before it was ready. "
             "To see why, run `pytest --harness reference --plan` there"
         )
     if isinstance(error, BadInput | MeasurementFailed | OSError):
-        return pytest.UsageError(f"worker {machine.name}: {error}")
+        return pytest.UsageError(f"worker {client.name}: {error}")
     return error

@@ -3,7 +3,6 @@
 import shutil
 import uuid
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,7 @@ import pytest
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
 from pytest_nurb.grading.candidate import irrelevant
-from pytest_nurb.plugin.settings import Settings
-from pytest_nurb.remote.connection import Wire
+from pytest_nurb.remote.connection import Connection
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.runtime.other_nurb import OtherNurb
@@ -21,12 +19,11 @@ from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Task
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
-WIRE = "nurb_wire"
 _TASK_MB = 64
 _PASSED_ON = ("harness", "model", "effort", "agent_command", "trials", "isolation")
 
 
-def arguments(config: pytest.Config, settings: Settings) -> tuple[str, ...]:
+def arguments(config: pytest.Config, timeout_s: float) -> tuple[str, ...]:
     """Each is one word, because xdist refuses any that is also the name of a file."""
     option = config.option
     given = [(name.replace("_", "-"), getattr(option, f"nurb_{name}")) for name in _PASSED_ON]
@@ -34,38 +31,40 @@ def arguments(config: pytest.Config, settings: Settings) -> tuple[str, ...]:
     given += [("expose", path) for path in option.nurb_expose or ()]
     return (
         *(f"--{flag}={value}" for flag, value in given if value is not None),
-        f"--timeout={settings.timeout_s}",
+        f"--timeout={timeout_s}",
         *([f"-m {option.markexpr}"] if option.markexpr else []),
         *("--noconftest", "--assert=plain", "-pno:cacheprovider", "--override-ini=addopts="),
     )
 
 
-def send_orders(wire: Wire, settings: Settings, variant: Variant, node_ids: Sequence[str]) -> None:
-    folders = [(task.folder, _files(task)) for task in settings.tasks if _travels(task)]
+def send_orders(
+    connection: Connection, tasks: Sequence[Task[Any]], variant: Variant, node_ids: Sequence[str]
+) -> None:
+    folders = [(task.folder, _files(task)) for task in tasks if _travels(task)]
     if label := variant.nurb_requirement:
         folders.append((source := OtherNurb(label).source, list(walk(source))))
-    tasks = [(t.name, _travels(t) and Path(t.locator).name) for t in settings.tasks]
-    wire.send("orders", tasks, list(node_ids))
+    names = [(t.name, _travels(t) and Path(t.locator).name) for t in tasks]
+    connection.send("orders", names, list(node_ids))
     for top, paths in folders:
-        wire.send_folder(top, paths)
+        connection.send_folder(top, paths)
 
 
 def take_orders(
-    wire: Wire, config: pytest.Config, settings: Settings, variant: Variant
-) -> Settings:
-    _, tasks, node_ids = wire.receive()
+    connection: Connection, config: pytest.Config, variant: Variant
+) -> tuple[list[Task[Any]], list[str]]:
+    """The tasks, and the ids of the trials."""
+    _, tasks, node_ids = connection.receive()
     here = cache_folder() / f"orders-{uuid.uuid4().hex}"
     config.add_cleanup(lambda: shutil.rmtree(here, ignore_errors=True))
     locators = []
     for name, file in tasks:
         if file:
-            wire.receive_folder(here / name)
+            connection.receive_folder(here / name)
         locators.append(str(here / name / file) if file else name)
     if label := variant.nurb_requirement:
-        wire.receive_folder(here / label)
+        connection.receive_folder(here / label)
         OtherNurb(label).keep(here / label)
-    # The ids are a shard's already. A --shard in this PYTEST_ADDOPTS would divide them again.
-    return replace(settings, tasks=list(map(find_task, locators)), node_ids=node_ids, shard=None)
+    return list(map(find_task, locators)), node_ids
 
 
 def _travels(task: Task[Any]) -> bool:

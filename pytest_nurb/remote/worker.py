@@ -5,7 +5,7 @@ Each attempt stays in the outbox, as a run folder of its own, until the controll
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,13 +14,14 @@ from filelock import Timeout
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import remove, walk
 from pytest_nurb.harness._logins import can_be_renewed
-from pytest_nurb.remote.connection import CHUNK, Lost, Message, Wire
+from pytest_nurb.remote.connection import CHUNK, Connection, Lost, Message
 from pytest_nurb.runs.layout import STDERR, TRANSCRIPT
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Begun, ErrorRow, Row, Session
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.trial.attempt import begin, carry_out, settle_leftover
+from pytest_nurb.trial.hub import accept_interrupts, interrupt
 from pytest_nurb.trial.live_project import bring_home
 from pytest_nurb.trial.preflight import check_agent, check_runtime
 from pytest_nurb.trial.run_setup import RunSetup, Trial
@@ -35,11 +36,10 @@ def outbox() -> RunFolder:
     return RunFolder(cache_folder() / "outbox")
 
 
-class Worker:
-    def __init__(
-        self, wire: Wire, setup: RunSetup, trials: Sequence[Trial], on_loss: Callable[[], None]
-    ) -> None:
-        self.wire, self.setup, self.on_loss = wire, setup, on_loss
+class RemoteWorker:
+    def __init__(self, connection: Connection, setup: RunSetup, trials: Sequence[Trial]) -> None:
+        self.connection, self.setup = connection, setup
+        self.interruptible = accept_interrupts()
         self.trials = {trial.key: trial for trial in trials}
 
     def report(self, notices: list[str]) -> None:
@@ -57,8 +57,8 @@ class Worker:
     def _obey(self, *opening: object) -> Message:
         """Until a message that is no order."""
         try:
-            self.wire.send(*opening)
-            while self._do(message := self.wire.receive()):
+            self.connection.send(*opening)
+            while self._do(message := self.connection.receive()):
                 pass
         except Lost:
             raise KeyboardInterrupt from None
@@ -70,7 +70,9 @@ class Worker:
                 case ("check",):
                     self._check()
                 case ("begin", key):
-                    self.wire.send("begun", begin(self.setup, self.trials[key]).model_dump_json())
+                    self.connection.send(
+                        "begun", begin(self.setup, self.trials[key]).model_dump_json()
+                    )
                 case ("go", begun):
                     self._go(Begun.model_validate_json(begun))
                 case ("fetch", session_id, key):
@@ -80,7 +82,7 @@ class Worker:
                 case _:
                     return False
         except (BadInput, MeasurementFailed, OSError) as error:
-            self.wire.send("failed", str(error))
+            self.connection.send("failed", str(error))
         return True
 
     def _check(self) -> None:
@@ -88,7 +90,7 @@ class Worker:
         runtime = self.setup.variant.runtime()
         check_agent(self.setup, runtime)
         check_runtime(self.setup, runtime, graders=None)
-        self.wire.send("checked")
+        self.connection.send("checked")
 
     def _go(self, begun: Begun) -> None:
         setup, trial = self._setup_for(begun.session_id), self.trials[begun.key]
@@ -104,10 +106,10 @@ class Worker:
                     if settled := _settled(setup, trial):
                         record, folder = settled
                         kind = "session" if isinstance(record, Session) else "error"
-                        self.wire.send(kind, record.model_dump_json())
-                        self.wire.send_folder(folder, walk(folder))
+                        self.connection.send(kind, record.model_dump_json())
+                        self.connection.send_folder(folder, walk(folder))
                         return
-        self.wire.send("nothing")
+        self.connection.send("nothing")
 
     def _setup_for(self, session_id: str) -> RunSetup:
         return replace(self.setup, folder=RunFolder(outbox().path / session_id))
@@ -121,10 +123,12 @@ class Worker:
             try:
                 while not over.wait(_MIRROR_S):
                     for name, start in sent.items():
-                        self.wire.send("output", name, data := _read_from(path / name, start))
+                        self.connection.send("output", name, data := _read_from(path / name, start))
                         sent[name] += len(data)
             except Lost:
-                self.on_loss()
+                # It must not exit, since it may be a socket server.
+                if self.interruptible:
+                    interrupt()
 
         (thread := threading.Thread(target=mirror, daemon=True)).start()
         try:

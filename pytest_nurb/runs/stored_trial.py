@@ -1,5 +1,6 @@
 """The session that counts for a trial, and where its files are, in our layout or the published."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import Any
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
+from pytest_nurb.grading.grade import CheckResult
+from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.layout import INSTRUCTION, PROJECT
 from pytest_nurb.runs.lines import Line
 from pytest_nurb.runs.rows import Row, Session
@@ -64,6 +67,22 @@ class StoredTrial:
             raise NotRegradable(f"rows of several seeds share the folder {published}")
         return self.run / published
 
+    def file(self, name: str) -> Path | None:
+        """What its folder has by that name, unless a link leads out of the run."""
+        with contextlib.suppress(NotRegradable, OSError):
+            if (path := self.folder() / name).exists():
+                return path if path.resolve().is_relative_to(self.run.resolve()) else None
+        return None
+
+    def witnessed_checks(self) -> list[CheckResult]:
+        """Its checks, with their witnesses if row.json holds this very grade."""
+        checks = self.row.checks if self.row else []
+        full = AttemptFolder(self.own_folder, self.session.key).row if self.own_folder else None
+        outline = [(c.stage, c.name, c.passed, c.message) for c in checks]
+        if full and outline == [(c.stage, c.name, c.passed, c.message) for c in full.checks]:
+            return full.checks
+        return checks
+
     def candidate(self, instance: Instance) -> Path:
         """Its `source`, if the pinned nurb is the one to build it."""
         if self.session.nurb_requirement:
@@ -88,10 +107,10 @@ class StoredTrial:
 
     def saw(self, instance: Instance) -> bool:
         """Whether its agent is known to have been given today's instruction."""
-        try:
-            return instance.instruction in read_text(self.folder() / INSTRUCTION)
-        except (OSError, UnicodeDecodeError):
-            return False
+        with contextlib.suppress(OSError, UnicodeDecodeError):
+            if given := self.file(INSTRUCTION):
+                return instance.instruction in read_text(given)
+        return False
 
 
 def known_tasks(given: Sequence[str]) -> dict[str, Task[Any]]:

@@ -3,14 +3,19 @@
 import contextlib
 import os
 import shutil
+import signal
 import socket
 import tempfile
 import threading
+import time
 from collections.abc import Callable
 from multiprocessing.connection import Client, Connection, Listener
 from typing import Any
 
 from pytest_nurb.trial.coordinator import Coordinator
+
+_UNWINDING_S = 8
+_INTERRUPTED = 2
 
 
 class Hub:
@@ -55,13 +60,18 @@ class Hub:
 class Link:
     """A worker's stand-in for the coordinator."""
 
-    def __init__(self, address: str, on_loss: Callable[[], None]) -> None:
+    def __init__(self, address: str) -> None:
         self._calls = Client(address, "AF_UNIX")
         lifeline = Client(address, "AF_UNIX")
 
+        accept_interrupts()
+
         def watch() -> None:
             lifeline.poll(None)
-            on_loss()
+            # xdist would let it run on, and start another session, after the controller is gone.
+            interrupt()
+            time.sleep(_UNWINDING_S)
+            os._exit(_INTERRUPTED)
 
         threading.Thread(target=watch, daemon=True).start()
 
@@ -80,3 +90,14 @@ class Link:
             return answer
 
         return call
+
+
+def accept_interrupts() -> bool:
+    """Let `interrupt` act as Ctrl-C does. Only the main thread can."""
+    if is_main := threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    return is_main
+
+
+def interrupt() -> None:
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGUSR1)

@@ -185,7 +185,10 @@ def test_another_nurb_is_the_agents_and_builds_the_part_but_does_not_judge_it(tm
     assert find_nurb(f"git+{moved.as_uri()}", tmp_path).label == label
     (checkout / "nurb/novelty.py").write_text("")
     assert find_nurb("my nurb", tmp_path).label != label
-    assert "1 of 1 sessions were finished" in run(tmp_path, *options, "--nurb", label).output
+    assert (
+        "1 of 1 sessions were finished"
+        in run(tmp_path, *options, f"--nurb={moved}", "-n", "2").output
+    )
     (again,), _ = regrade(tmp_path)
     assert [again[each] for each in ("score", *REVISIONS)] == [
         row[each] for each in ("score", *REVISIONS)

@@ -124,14 +124,15 @@ def test_more_trials_are_priced_by_the_shared_tasks():
 
 def test_another_grader_and_another_model_are_noted():
     run(Path("a"), [row()])
-    run(Path("b"), [row(harness="codex", benchmark_version="0.1.0", fallback_model="small")])
+    later = {"benchmark_version": "0.1.0", "benchmark_revision": "later"}
+    run(Path("b"), [row(harness="codex", fallback_model="small", **later)])
     said = compare("a", "b").stdout
     assert "different benchmark revisions" in said
     assert "B has trials of more than one model" in said
 
 
 def test_a_row_can_be_named_though_its_label_is_part_of_anothers():
-    run(Path("all"), [row(), row(skill="abc"), row(harness_version="2.15")])
+    run(Path("all"), [row(), row(skill="abc"), row(trial=2, harness_version="2.15")])
     found = json.loads(compare("some-model 2.1", "skill", "--in", "all", "--json").stdout)
     assert found["b"] == f"{found['a']} · skill abc"
 

@@ -1,6 +1,5 @@
-"""Which of xdist's workers were asked for, and which of them are on other machines."""
+"""The workers that `--tx` asks for, and which of them are on other machines."""
 
-import re
 from collections import Counter
 
 import pytest
@@ -10,13 +9,7 @@ from xdist.workermanage import parse_tx_spec_config  # type: ignore[import-untyp
 from pytest_nurb.errors import BadInput
 
 
-def read_workers(config: pytest.Config) -> list[XSpec]:
-    if hasattr(config, "workerinput") or not config.getoption("tx", None):
-        return []
-    # xdist would drop them without a word, and every session would run here.
-    dropped = config.known_args_namespace.tx if config.getoption("numprocesses") else []
-    if any(re.search(r"\b(ssh|socket|vagrant_ssh|via)=", text) for text in dropped):
-        raise BadInput("-n would replace --tx. For workers on this machine too, add --tx 4*popen")
+def read_specs(config: pytest.Config) -> list[XSpec]:
     try:
         specs = [XSpec(text) for text in parse_tx_spec_config(config)]
     except (ValueError, AttributeError) as error:
