@@ -1,5 +1,7 @@
 # pytest-nurb itself loads through its entry point. Listing it here would register it twice.
 
+import pytest
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -8,6 +10,11 @@ def pytest_addoption(parser):
         default=1,
         metavar="N",
         help="grade each task's reference, and seed 13's planted part, on N other seeds",
+    )
+    parser.addoption(
+        "--update-snapshots",
+        action="store_true",
+        help="record the launches and verdicts that are new, or whose version was raised",
     )
     parser.addoption(
         "--fast",
@@ -34,3 +41,13 @@ def pytest_collection_modifyitems(config, items):
     if dropped:
         config.hook.pytest_deselected(items=[item for item in items if item in dropped])
         items[:] = [item for item in items if item not in dropped]
+
+
+@pytest.fixture(scope="session")
+def snapshots(pytestconfig, tmp_path_factory):
+    from tests.support.snapshots import Snapshots
+
+    # The folder that xdist's workers share.
+    return Snapshots(
+        pytestconfig.getoption("update_snapshots"), tmp_path_factory.getbasetemp().parent
+    )

@@ -6,7 +6,7 @@ import itertools
 import os
 import shutil
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 # Anything deeper could not be named once it is copied, and would fail every walk.
@@ -58,6 +58,14 @@ def copy_paths(paths: Iterable[Path], source: Path, target: Path) -> None:
             copy.mkdir()
         else:
             shutil.copyfile(path, copy, follow_symlinks=False)
+
+
+def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    for name, content in files.items():
+        (file := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        # A lone surrogate is then the fault of whatever reads the file, and not ours.
+        data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+        file.write_bytes(data)
 
 
 def remove(folder: Path) -> None:

@@ -18,6 +18,7 @@ from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.task.seeds import parse_seeds
+from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 
 MODULE_ID = "nurb"
 MAX_TRIALS = 1_000_000
@@ -101,7 +102,7 @@ def read_settings(config: pytest.Config) -> Settings:
         skill=option.nurb_skill,
         nurb=option.nurb_nurb,
         out=(here / Path(option.nurb_out or "results").expanduser()).resolve(),
-        timeout_s=timeout or 3600.0,
+        timeout_s=timeout or DEFAULT_TIMEOUT_S,
         fail_under=_number(option.nurb_fail_under, "--fail-under", "a score from 0 to 1", most=1),
         isolation=isolation,
         exposed=[_exposed(here, name) for name in exposed],

@@ -18,11 +18,11 @@ _HEADERS = ("task", "done", "to grade", "to run", "time each", "cost each", "ear
 
 
 @dataclass(frozen=True)
-class _Forecast:
-    sessions: int
+class Forecast:
+    """What to expect of each of some sessions, from earlier rows."""
+
     rows: Sequence[Row]
-    borrowed: bool
-    """Whether the rows are those of other tasks."""
+    sessions: int = 1
 
     @property
     def seconds(self) -> float | None:
@@ -41,17 +41,17 @@ def describe_plan(
     lines, forecasts = [], []
     for task, count in steps.items():
         own = [row for row in earlier if row.task == task]
-        forecasts.append(each := _Forecast(count["run"], own or earlier, borrowed=not own))
+        forecasts.append(each := Forecast(own or earlier, count["run"]))
         time = "unknown" if each.seconds is None else duration(each.seconds)
         cost = "unknown" if each.cost is None else f"${each.cost:.2f}"
-        basis = f"{len(each.rows)}{' of other tasks' * (each.borrowed and bool(earlier))}"
+        basis = f"{len(each.rows)}{' of other tasks' * bool(earlier and not own)}"
         lines.append([task, count["done"], count["grade"], count["run"], time, cost, basis])
     alignment = ("left", *["right"] * (len(_HEADERS) - 1))
     table = tabulate(lines, _HEADERS, disable_numparse=True, colalign=alignment if lines else None)
     return f"{table}\n\n{_total([each for each in forecasts if each.sessions], workers, timeout_s)}"
 
 
-def _total(forecasts: Sequence[_Forecast], workers: int, timeout_s: float) -> str:
+def _total(forecasts: Sequence[Forecast], workers: int, timeout_s: float) -> str:
     if not (sessions := sum(each.sessions for each in forecasts)):
         return "No session would run, so nothing would be spent."
     at_once = min(workers, sessions)

@@ -14,3 +14,7 @@ def prompt(instance: Instance) -> str:
 
 def skill_files(skill: str) -> dict[str, str]:
     return {"AGENTS.md": skill, "CLAUDE.md": "@AGENTS.md\n"}
+
+
+def starting_files(instance: Instance, skill: str) -> dict[str, str]:
+    return instance.fixture | skill_files(skill)

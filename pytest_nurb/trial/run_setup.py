@@ -16,6 +16,8 @@ from pytest_nurb.task import Instance
 from pytest_nurb.trial.answer_key import key_folders, scan
 from pytest_nurb.trial.sandbox import Sandbox
 
+DEFAULT_TIMEOUT_S = 3600.0
+
 
 @dataclass(frozen=True)
 class Trial:

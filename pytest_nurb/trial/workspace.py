@@ -7,21 +7,20 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from pytest_nurb import files as plain_files
 from pytest_nurb.files import copy_paths, read_text, walk
 from pytest_nurb.task import Instance
 from pytest_nurb.task.prompt import prompt as prompt
-from pytest_nurb.task.prompt import skill_files
+from pytest_nurb.task.prompt import starting_files
 
 
 def write_files(project: Path, files: Mapping[str, str]) -> None:
     (project / "parts").mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (file := project / name).parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, encoding="utf-8")
+    plain_files.write_files(project, files)
 
 
 def create_project(project: Path, instance: Instance, skill: Path) -> None:
-    write_files(project, instance.fixture | skill_files(read_text(skill)))
+    write_files(project, starting_files(instance, read_text(skill)))
 
 
 def keep_project(live: Path, kept: Path) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_nurb.batch.revision import revision
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.report.reading import read_results
 from pytest_nurb.runs.shards import Shard, note_shard
 from pytest_nurb.runs.store import RunFolder
@@ -61,6 +61,7 @@ class Made:
     def cut_short(self, trial, session):
         folder, _ = self._copy("trial_1_error_1", f"trial_{trial}", trial, session, 0)
         (folder / "error.txt").unlink()
+        (folder / "error.json").unlink()
         return folder
 
     def note(self, index, count, trials):
@@ -162,8 +163,8 @@ def test_a_later_state_of_a_session_replaces_an_earlier_one(a, b, merge, merged)
 
 @pytest.mark.parametrize("backwards", [False, True])
 def test_of_two_grades_of_one_session_todays_is_kept(a, b, merge, merged, backwards):
-    a.session(1, "same", score=1.0)
-    b.session(1, "same", score=0.5, benchmark_revision=revision(CLIP, "command"))
+    a.session(1, "same", score=1.0, benchmark_revision="outdated")
+    b.session(1, "same", score=0.5, benchmark_revision=benchmark_revision(CLIP, "command"))
     for shard in (b, a) if backwards else (a, b):
         merge(shard)
     row = json.loads((merged / TRIALS / "trial_1/row.json").read_text())

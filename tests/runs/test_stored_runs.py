@@ -1,43 +1,93 @@
-"""What earlier releases stored. tests/stored holds a scripted command's run, as each wrote it."""
+"""What format 1 stored opens whole, resumes with no session repeated, and pools with new rows."""
 
+import csv
 import json
 import shutil
 
 import pytest
 
+from pytest_nurb.harness import find_harness
+from pytest_nurb.report.board import Board
+from pytest_nurb.report.reading import read_results
+from pytest_nurb.runs.reader import read_run
+from pytest_nurb.runs.revisions import benchmark_revision, session_revision
+from pytest_nurb.task.discovery import find_task
 from tests.support import TESTS
-from tests.support.runs import CLIP, Run, agent, run
+from tests.support.runs import Run
+from tests.support.stand_in import StandIn, finishes
 
 STORED = TESTS / "stored"
-SAME = [*agent('test -z "$FAIL" && echo "no part today"'), "--model", "scripted"]
+LABEL = "claude-scripted-default"
+with (STORED / "format_1/revisions.tsv").open(encoding="utf-8") as table:
+    REVISIONS = list(csv.DictReader(table, delimiter="\t"))
 
 
-@pytest.fixture(params=sorted(path.name for path in STORED.glob("schema_*")))
-def earlier(request, tmp_path):
-    shutil.copytree(STORED / request.param, tmp_path / "results")
+@pytest.fixture
+def earlier(tmp_path):
+    """Three trials of cable_clip, which scored 1, 0 and 1. The first came after an outage."""
+    shutil.copytree(STORED / "format_1" / LABEL, tmp_path / "results" / LABEL)
     return Run(tmp_path, 0, "")
 
 
-def test_its_session_is_graded_again_and_not_run_again(earlier):
-    (before,), errors = earlier.rows, earlier.errors
-    done = run(earlier.folder, *SAME, *CLIP)
-    (after,) = done.rows
-    assert "1 of 1 sessions were finished earlier" in done.output
-    assert {name for name in before if after[name] != before[name]} <= {"benchmark_revision"}
-    assert (after["prior_attempts"], after["flags"]) == (1, [])
-    assert done.errors == errors
+def costly(case):
+    marks = [pytest.mark.slow] * (find_task(case["task"]).suite != "core")
+    return pytest.param(case, id="-".join(filter(None, list(case.values())[:4])), marks=marks)
 
 
-def test_its_row_is_kept_as_it_is_beside_new_ones(earlier):
-    (before,) = earlier.rows
-    assert run(earlier.folder, *SAME, *CLIP, "--seeds", "14").rows[0] == before
+@pytest.mark.parametrize("case", list(map(costly, REVISIONS)))
+def test_what_has_not_changed_has_the_revisions_that_it_had(case):
+    instance, name = find_task(case["task"]).instance(int(case["seed"])), case["harness"]
+    harness = find_harness(name)("a/b", None, "true" if name == "command" else None)
+    assert session_revision(instance, harness, case["skill"]) == case["session_revision"]
+    assert benchmark_revision(instance, name, case["skill"]) == case["benchmark_revision"]
 
 
-def test_an_attempt_that_it_left_running_is_kept_aside(earlier):
-    failed = earlier.trial("trial_1_error_1")
-    attempt = json.loads((failed / "attempt.json").read_text()) | {"trial": 2, "session_id": "a"}
-    (left := failed.with_name("trial_2")).mkdir()
-    (left / "attempt.json").write_text(json.dumps(attempt))
-    done = run(earlier.folder, *SAME, *CLIP, "--trials", "2")
-    assert [row["prior_attempts"] for row in done.rows] == [1, 1]
-    assert done.errors[-1]["folder"].endswith("trial_2_interrupted_1")
+@pytest.mark.parametrize("folder", sorted(STORED.glob("*/*/")), ids=lambda path: path.parent.name)
+def test_every_field_of_every_line_is_read(folder):
+    run = read_run(folder)
+    assert (run.problems, run.superseded) == ([], [])
+    for name, lines in (("results", run.lines), ("errors", run.errors)):
+        stored = (folder / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+        assert [line.text for line in lines] == stored
+        for line in lines:
+            assert not line.adapted
+            read = line.record.model_dump(mode="json")
+            assert {name: read[name] for name in line.fields} == line.fields
+
+
+def test_a_row_without_the_fields_that_may_be_absent_is_still_ours(earlier):
+    absent = ("fallback_model", "ending", "prior_attempts", "flags")
+    row = {name: value for name, value in earlier.rows[0].items() if name not in absent}
+    (earlier.folder / "results.jsonl").write_text(json.dumps(row))
+    (line,) = read_run(earlier.folder).lines
+    assert (line.adapted, line.record.flags, line.record.score) == (False, None, 1)
+
+
+def test_the_cause_of_a_lost_project_is_read_from_its_wording(earlier):
+    lost = {"during": "grading", "cause": None, "error": "its project is gone. Move its folder"}
+    errors = earlier.errors[0] | lost, earlier.errors[0] | lost | {"error": "a check raised"}
+    (earlier.folder / "errors.jsonl").write_text("\n".join(map(json.dumps, errors)))
+    assert [line.record.cause for line in read_run(earlier.folder).errors] == ["project_gone", None]
+
+
+@pytest.mark.slow
+def test_it_resumes_with_no_session_repeated_and_pools_with_new_rows(earlier):
+    rows, errors = earlier.rows, earlier.errors
+    (earlier.trial("trial_3") / "row.json").unlink()
+    results = earlier.folder / "results" / LABEL / "results.jsonl"
+    results.write_text("".join(results.read_text().splitlines(keepends=True)[:2]))
+    attempt = json.loads((earlier.trial("trial_1_error_1") / "attempt.json").read_text())
+    (left := earlier.trial().with_name("trial_4")).mkdir()
+    (left / "attempt.json").write_text(json.dumps(attempt | {"trial": 4, "session_id": "a"}))
+
+    claude = StandIn(earlier.folder, finishes(0.5))
+    done = claude.run("--trials", "4")
+    assert len(claude.starts) == 1, done.output
+    assert done.rows[:2] == rows[:2]
+    regraded, new = done.rows[2:]
+    assert {name: regraded[name] for name in rows[2]} == rows[2]
+    assert (new["prior_attempts"], list(new["libraries"])) == (1, ["occt", "cadquery", "manifold"])
+    assert done.errors[:-1] == errors
+    assert done.errors[-1]["folder"].endswith("trial_4_interrupted_1")
+    (pooled,) = Board(read_results([earlier.folder])).overall
+    assert (len(pooled.trials), pooled.score.mean, len(pooled.errors)) == (4, 0.5, 2)
