@@ -24,8 +24,9 @@ from tabulate import tabulate
 
 from pytest_nurb.grading.building import Recipe, nurb_launch
 from pytest_nurb.grading.candidate import Candidate
-from pytest_nurb.grading.grader import Grader, Grading, every_size
+from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.measuring import cadquery_launch
+from pytest_nurb.grading.scoring import Scoring, every_size
 from pytest_nurb.proof import cases
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.protocol import Limits
@@ -168,7 +169,7 @@ def _grade_in_cold_processes(sample: Sample) -> None:
         closing(Server("cadquery", cadquery_launch)) as cadquery,
     ):
         candidate = Candidate(sample.instance, sample.project)
-        Grading(nurb, cadquery, Limits(), sample.instance, candidate).grade()
+        Scoring(nurb, nurb, cadquery, Limits(), sample.instance, candidate).grade()
 
 
 def _two_over_one(samples: Sequence[Sample]) -> float:

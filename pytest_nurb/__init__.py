@@ -3,7 +3,9 @@
 # Every pytest run and every worker imports this module, so it imports nothing, not even `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pytest_nurb.api import BadInput, Grade, Grader, MeasurementFailed
+    from pytest_nurb.errors import BadInput, MeasurementFailed
+    from pytest_nurb.grading.grade import Grade
+    from pytest_nurb.grading.grader import Grader
 
 __all__ = ["BadInput", "Grade", "Grader", "MeasurementFailed"]
 
@@ -11,6 +13,6 @@ __all__ = ["BadInput", "Grade", "Grader", "MeasurementFailed"]
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from pytest_nurb import api
+    from pytest_nurb.grading import grader
 
-    return getattr(api, name)
+    return getattr(grader, name)

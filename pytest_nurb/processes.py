@@ -1,8 +1,10 @@
-"""Ending every process that a child started, however it detached itself."""
+"""Ending every process that a child started, and telling when processes are short of memory."""
 
 import contextlib
 import ctypes
+import mmap
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -11,6 +13,7 @@ import psutil
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
+_PIECE = 64 * 1024 * 1024
 
 
 def adopt_orphans() -> None:
@@ -60,6 +63,24 @@ def end_marked(variable: str, value: str) -> None:
         with contextlib.suppress(psutil.Error, OSError):
             if process.environ().get(variable) == value:
                 process.kill()
+
+
+def require_memory(size: int = 4 * _PIECE) -> None:
+    """Raises `MemoryError` unless this process may have so many more bytes. It touches none."""
+    with contextlib.ExitStack() as held:
+        try:
+            for _ in range(0, size, _PIECE):
+                held.enter_context(mmap.mmap(-1, _PIECE, flags=mmap.MAP_PRIVATE))
+        except OSError as error:
+            raise MemoryError(error.strerror) from error
+
+
+def oom_kills() -> int:
+    """How many processes the kernel has killed for want of memory. Only Linux says."""
+    try:
+        return sum(map(int, re.findall(rb"(?m)^oom_kill (\d+)", Path("/proc/vmstat").read_bytes())))
+    except OSError:
+        return 0
 
 
 def signal_name(number: int) -> str:

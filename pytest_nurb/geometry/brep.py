@@ -5,6 +5,7 @@ import math
 
 import cadquery as cq
 import numpy as np
+from OCP.Standard import Standard_OutOfMemory
 from OCP.TopAbs import TopAbs_FACE
 from OCP.TopExp import TopExp
 from OCP.TopTools import TopTools_IndexedMapOfShape
@@ -12,6 +13,7 @@ from OCP.TopTools import TopTools_IndexedMapOfShape
 from pytest_nurb.geometry.faceting import closed_surface
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.space import STRAY
+from pytest_nurb.processes import require_memory
 
 MAX_FACES = 5000
 MAX_SIZE = 2000.0
@@ -28,6 +30,7 @@ def read_solid(brep: bytes) -> cq.Shape:
     """The one valid solid in a binary BREP. Bad bytes can crash the kernel: call it in a child."""
     solid = _only_solid(brep)
     if not solid.isValid():
+        require_memory()  # the checker calls a shape invalid if it runs out of memory on it
         raise NotOneSolid(_OPEN)
     if not 0 < solid.Volume() < math.inf:
         raise NotOneSolid("the solid is not valid: it is inside out, or has no volume")
@@ -70,7 +73,10 @@ def sample_brep() -> bytes:
 def _only_solid(brep: bytes) -> cq.Shape:
     try:
         shape = cq.Shape.importBin(io.BytesIO(brep))
+    except (MemoryError, Standard_OutOfMemory, OSError):
+        raise  # the machine's doing, for all that can be told here
     except Exception as error:  # the kernel's exceptions share no narrower base
+        require_memory()  # the reader can hide a failed allocation behind an error of its own
         raise NotOneSolid("the geometry is truncated or is not a BREP") from error
     bodies = _leaves(shape)
     solids = [body for body in bodies if body.ShapeType() == "Solid"]

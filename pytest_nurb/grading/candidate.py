@@ -1,55 +1,60 @@
-"""A project as it stood when grading began. Each build gets its own copy."""
+"""A project that has a part to build. Each build gets its own copy."""
 
 import contextlib
-import itertools
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from pytest_nurb.files import copy_paths, printable, walk
+from pytest_nurb.files import printable
+from pytest_nurb.grading.grade import GateReason
+from pytest_nurb.grading.project import MAX_BYTES as MAX_BYTES
+from pytest_nurb.grading.project import MAX_FILES as MAX_FILES
+from pytest_nurb.grading.project import Project, size_of, text_of
+from pytest_nurb.grading.project import irrelevant as irrelevant
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.measurements import FILENAME
 
-MAX_FILES = 10_000
-MAX_BYTES = 256 * MB
 MAX_TEXT_BYTES = MB
 
 
 class Rejected(Exception):
-    """The part's own fault. The message is the plain reason for its 0."""
+    """The part's own fault. The message says plainly why it scores 0."""
 
-    def __str__(self) -> str:
-        return printable(super().__str__())
+    def __init__(self, reason: GateReason, message: str, measurement: str | None = None) -> None:
+        super().__init__(printable(message))
+        self.reason: GateReason = reason
+        self.measurement = measurement and printable(measurement)
 
 
 class Candidate:
-    def __init__(self, instance: Instance, project: Path) -> None:
-        self.project = project = project.resolve()
-        self.part = instance.part_path
-        if not self._holds(self.part):
-            others = sorted(path.name for path in project.glob("parts/*.py"))[:5]
-            instead = f" (parts/ has {', '.join(others)})" if others else ""
-            raise Rejected(f"no part at {self.part}{instead}")
-        self._paths = self._contents()
-        # nurb looks beside the part first.
-        on_file = [name for name in (f"parts/{FILENAME}", FILENAME) if self._holds(name)]
-        self._measurements_path = on_file[0] if on_file else FILENAME
-        self.measurements = (
-            Measurements(self._read(on_file[0])) if on_file else instance.measurements
+    def __init__(self, instance: Instance, project: Project | Path) -> None:
+        self._project = project = (
+            Project.of_folder(project) if isinstance(project, Path) else project
         )
-        self._missing = {n: text for n, text in instance.given.items() if not self._holds(n)}
+        self.part = instance.part_path
+        if project.file(self.part) is None:
+            names = (
+                re.fullmatch(r"parts/([^/]*\.py)", n) for n in (*project.files, *project.links)
+            )
+            others = sorted(name[1] for name in names if name)[:5]
+            instead = f" (parts/ has {', '.join(others)})" if others else ""
+            raise Rejected("no_part", f"no part at {self.part}{instead}")
+        if excess := project.excess():
+            raise Rejected("project_too_large", f"the project {excess}")
+        self._measurements_path = project.measurements_path
+        own = self._text(self._measurements_path)
+        self.measurements = instance.measurements if own is None else Measurements(own)
+        self._missing = {n: text for n, text in instance.given.items() if project.file(n) is None}
 
     def texts(self, names: Iterable[str]) -> dict[str, str]:
         """Those of these files that the project has, and its measurements if it has any."""
         paths = {name: name for name in names} | {FILENAME: self._measurements_path}
-        return {name: self._read(path) for name, path in paths.items() if self._holds(path)}
+        return {name: text for name, at in paths.items() if (text := self._text(at)) is not None}
 
     def copy(self, folder: Path, measurements: Measurements, files: Mapping[str, str]) -> Path:
         """A throwaway copy, alone in a new folder that its build may write to."""
-        project = folder / "project"
-        copy_paths(self._paths, self.project, project)
-        for link in (path for path in self._paths if path.is_symlink()):
-            self._relink(link, project)
+        self._project.write(project := folder / "project")
         written = {**self._missing, **files, self._measurements_path: measurements.text}
         for name, text in written.items():
             # What the agent put in a file's way stays there, and the part meets that.
@@ -60,31 +65,10 @@ class Candidate:
                     file.write_text(text, encoding="utf-8")
         return project
 
-    def _holds(self, name: str) -> bool:
-        path = self.project / name
-        return path.is_file() and path.resolve().is_relative_to(self.project)
-
-    def _relink(self, link: Path, project: Path) -> None:
-        """A link within the project points into the copy. Any other is dropped."""
-        copy = project / link.relative_to(self.project)
-        copy.unlink()
-        if link.exists() and link.resolve().is_relative_to(self.project):
-            copy.symlink_to(project / link.resolve().relative_to(self.project))
-
-    def _contents(self) -> list[Path]:
-        paths = list(itertools.islice(walk(self.project, irrelevant), MAX_FILES + 1))
-        if len(paths) > MAX_FILES:
-            raise Rejected(f"the project has more than the limit of {MAX_FILES} files")
-        if sum(path.lstat().st_size for path in paths) > MAX_BYTES:
-            raise Rejected(f"the project is larger than the limit of {MAX_BYTES // MB} MB")
-        return paths
-
-    def _read(self, name: str) -> str:
-        path = self.project / name
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise Rejected(f"{name} is larger than the limit of {MAX_TEXT_BYTES // MB} MB")
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-
-
-def irrelevant(path: Path) -> bool:
-    return path.name in (".git", "__pycache__", "node_modules") or (path / "pyvenv.cfg").exists()
+    def _text(self, name: str) -> str | None:
+        if (source := self._project.file(name)) is None:
+            return None
+        if size_of(source) > MAX_TEXT_BYTES:
+            said = f"{name} is larger than the limit of {MAX_TEXT_BYTES // MB} MB"
+            raise Rejected("file_too_large", said)
+        return text_of(source)

@@ -11,6 +11,26 @@ from pytest_nurb.grading.witness import Witness
 PASS_MARK = 0.99
 Stage = Literal["gate", "printability", "dimension", "flex"]
 STAGES: tuple[Stage, ...] = ("gate", "printability", "dimension", "flex")
+BuildError = Literal[
+    "raised", "missing_measurement", "missing_module", "missing_file", "os_error", "out_of_memory"
+]
+"""What a build says that it raised. A part could raise any of these at will, so they are all that
+its own process may report."""
+GateReason = Literal[
+    "no_part",
+    "project_too_large",
+    "file_too_large",
+    BuildError,
+    "crashed",
+    "exited",
+    "timed_out",
+    "memory_limit",
+    "brep_limit",
+    "output_limit",
+    "process_limit",
+    "forged",
+    "not_one_solid",
+]
 PENALTIES = {"fail": 0.5, "warn": 0.25}
 WITNESSES: dict[str, Any] = {"checks": {"__all__": {"witness"}}}
 """What to leave out of a file of many grades, where they would be most of its size."""
@@ -50,7 +70,10 @@ class Grade(Record):
     score: float
     stages: Stages
     error: str | None = None
-    """Why the part did not pass the gate."""
+    """Why the part did not pass the gate, in words for people. Code reads `gate_reason`."""
+    gate_reason: GateReason | None = Field(default=None, exclude_if=lambda reason: reason is None)
+    missing_measurement: str | None = Field(default=None, exclude_if=lambda name: name is None)
+    """The entry that the part asked for, when that is the reason."""
     checks: list[CheckResult]
     volume_ratio: float | None = None
     """Volume over the task's reference volume, where it has one. Not scored."""
@@ -58,10 +81,18 @@ class Grade(Record):
     """What was wrong with a repair task's starting project."""
 
     @classmethod
-    def gated(cls, reason: str) -> "Grade":
-        gate = CheckResult(stage="gate", name="gate", passed=False, message=reason)
+    def gated(
+        cls, error: str, reason: GateReason | None = None, measurement: str | None = None
+    ) -> "Grade":
         return cls(
-            status="fail", built=False, score=0.0, stages=Stages(), error=reason, checks=[gate]
+            status="fail",
+            built=False,
+            score=0.0,
+            stages=Stages(),
+            error=error,
+            gate_reason=reason,
+            missing_measurement=measurement,
+            checks=[CheckResult(stage="gate", name="gate", passed=False, message=error)],
         )
 
     @classmethod

@@ -1,186 +1,175 @@
-"""Grading a project, with two warm servers: nurb's to build, and cadquery's to measure."""
+"""The grading service: warm workers behind a thread pool. docs/batch.md describes its public part.
 
-from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+Threads are enough, because the work is done in the workers' servers.
+"""
+
+import contextlib
+import operator
+import os
+import queue
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
-from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.files import printable
-from pytest_nurb.grading.building import Built, Recipe, build, build_together, nurb_launch
-from pytest_nurb.grading.candidate import Candidate, Rejected
-from pytest_nurb.grading.grade import CheckResult, Grade
-from pytest_nurb.grading.measuring import (
-    Measured,
-    Project,
-    Solid,
-    cadquery_launch,
-    measure,
-    measure_together,
-    printability,
-)
-from pytest_nurb.runtime.protocol import Limits
-from pytest_nurb.runtime.server import Server
-from pytest_nurb.task import Instance, Probe
-from pytest_nurb.task.delivery import Rebuild
+import psutil
+
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.grade import Grade
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.worker import Worker
+from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.task import Instance
+from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.task.measurements import FILENAME
+from pytest_nurb.task.seeds import parse_seed
+
+__all__ = ["BadInput", "Grade", "Grader", "MeasurementFailed"]
+
+T = TypeVar("T")
+
+MAX_WORKERS = 256
+_WORKER_BYTES = 1536 * MB
+
+
+def default_workers() -> int:
+    """One for each core, as far as memory allows. In a container both can be overstated."""
+    return max(1, min(os.cpu_count() or 1, psutil.virtual_memory().available // _WORKER_BYTES, 8))
+
+
+def workers_beside(agents: int, nurb: str | None) -> int:
+    """As many as fit in 4 GB beside a run's agents. With another nurb, each holds three kernels."""
+    return 2 if 2 <= agents <= 8 and (os.cpu_count() or 1) > 1 and not nurb else 1
 
 
 class Grader:
-    def __init__(self, limits: Limits | None = None) -> None:
-        self.limits = limits or Limits()
-        self._nurb = Server("nurb", nurb_launch)
-        self._cadquery = Server("cadquery", cadquery_launch)
+    """Grades parts, up to `workers` at once. Any number of threads may share one.
+
+    A worker loads its kernels when it is first needed, and stays warm until `close()`.
+    """
+
+    def __init__(self, workers: int = 1) -> None:
+        if not isinstance(workers, int) or not 1 <= workers <= MAX_WORKERS:
+            raise BadInput(
+                f"workers must be a whole number from 1 to {MAX_WORKERS}, not {workers!r}"
+            )
+        # Last in, first out, so that another worker warms up only when all the warm ones are busy.
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for _ in range(workers):
+            self._idle.put(Worker())
+        self._threads = ThreadPoolExecutor(workers, thread_name_prefix="nurb-grader")
+        self._pid, self._closed = os.getpid(), False
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._close(cancel=kind is not None)
 
     def close(self) -> None:
-        self._nurb.close()
-        self._cadquery.close()
+        """Finish what was submitted, and end the workers."""
+        self._close(cancel=False)
 
-    def grade(self, instance: Instance, project: Path) -> Grade:
-        """Raises `MeasurementFailed` when the fault is not the part's."""
-        try:
-            grade = self._grade(instance, Candidate(instance, project))
-        except Rejected as reason:
-            grade = Grade.gated(str(reason))
-        except OSError as error:
-            raise MeasurementFailed(f"could not grade {project}: {error}") from error
-        grade.state = instance.state
-        return grade
-
-    def _grade(self, instance: Instance, candidate: Candidate) -> Grade:
-        # Both at once, so that the two kernels load side by side.
-        self._cadquery.start()
-        self._nurb.start()
-        return Grading(self._nurb, self._cadquery, self.limits, instance, candidate).grade()
-
-
-Values = Mapping[str, float]
-
-
-class Grading:
-    """One grade. Its builds, and then its measurements, are first tried together for speed."""
-
-    def __init__(
+    def grade(
         self,
-        nurb: Server,
-        cadquery: Server,
-        limits: Limits,
-        instance: Instance,
-        candidate: Candidate,
-    ) -> None:
-        self.nurb, self.cadquery, self.limits = nurb, cadquery, limits
-        self.instance, self.candidate = instance, candidate
-        self.builds: dict[str, Built | Rejected] = {}
+        task: str | os.PathLike[str] | Instance,
+        project: str | os.PathLike[str] | Project | None = None,
+        *,
+        source: str | None = None,
+        measurements: str | None = None,
+        seed: int = PUBLIC_SEED,
+    ) -> Grade:
+        """Grade a project folder, or else a part's source and, if it has one, its measurements.
 
-    def grade(self) -> Grade:
-        sizes = every_size(self.instance)
-        recipes = [Recipe.at(self.instance, self.candidate, values) for values in sizes]
-        together = build_together(self.nurb, self.limits, self.candidate, recipes)
-        # A later build that fails is made again alone, in case an earlier one was the cause.
-        tried_together = zip(sizes, together, strict=False)
-        self.builds = {repr(v): b for v, b in tried_together if isinstance(b, Built) or not v}
-        nominal = self._build({})
-        if isinstance(nominal, Rejected):
-            raise nominal
-        probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
-        solids = [Solid(nominal.brep, project=self._project(nominal))]
-        solids += [each for each in probes if isinstance(each, Solid)]
-        measured = self._measure(solids)
-        first = next(measured)
-        if first.rejected:
-            raise Rejected(first.rejected)
-        rules_cpu_s = self.instance.task.rules_cpu_s
-        checks = [*printability(self.nurb, nominal.brep, first.whole, rules_cpu_s), *first.checks]
-        for probe, tried in zip(self.instance.probes, probes, strict=True):
-            failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
-            checks.append(
-                CheckResult(
-                    stage="flex",
-                    name=str(probe),
-                    passed=failure is None,
-                    message=str(failure or ""),
-                    at=failure.at if failure else None,
-                    witness=(failure.witness or first.whole) if failure else None,
-                )
-            )
-        return Grade.scored(checks, first.volume_ratio)
+        Whatever is wrong with the part lowers its score. A mistake in the call raises `BadInput`,
+        and a fault in grading raises `MeasurementFailed`.
+        """
+        return self.submit(
+            task, project, source=source, measurements=measurements, seed=seed
+        ).result()
 
-    def _build(self, values: Values) -> Built | Rejected:
-        if repr(values) not in self.builds:
-            self.builds[repr(values)] = self._alone(
-                Recipe.at(self.instance, self.candidate, values)
-            )
-        return self.builds[repr(values)]
+    def submit(
+        self,
+        task: str | os.PathLike[str] | Instance,
+        project: str | os.PathLike[str] | Project | None = None,
+        *,
+        source: str | None = None,
+        measurements: str | None = None,
+        seed: int = PUBLIC_SEED,
+    ) -> Future[Grade]:
+        """`grade`, without waiting. `BadInput` is raised here; the future holds any other error."""
+        instance = task if isinstance(task, Instance) else _instance(task, seed)
+        given: Project | Path
+        if project is not None and source is None and measurements is None:
+            given = project if isinstance(project, Project) else _folder(project)
+        elif project is None and source is not None:
+            given = _written(instance, source, measurements)
+        else:
+            raise BadInput("give either a project folder, or source= and perhaps measurements=")
+        return self.submit_work(lambda worker: worker.grade(instance, given))
 
-    def _alone(self, recipe: Recipe) -> Built | Rejected:
+    def grade_trial(self, instance: Instance, project: Path, nurb: str | None = None) -> Grade:
+        """Grade what an agent left, on the calling thread, and never with a runtime it edited."""
+        with self.borrow() as worker:
+            worker.reload_if_edited(nurb)
+            return worker.grade(instance, project, nurb)
+
+    def submit_work(self, work: Callable[[Worker], T]) -> Future[T]:
+        def run() -> T:
+            with self.borrow() as worker:
+                return work(worker)
+
+        if os.getpid() != self._pid:
+            raise BadInput("a Grader does not survive a fork. Make one in each process")
         try:
-            return build(self.nurb, self.limits, self.candidate, recipe)
-        except Rejected as reason:
-            return reason
+            return self._threads.submit(run)
+        except RuntimeError:
+            if self._closed:
+                raise BadInput("this Grader is closed") from None
+            raise
 
-    def _project(self, nominal: Built) -> Project | None:
-        if not any(check.whole_project for check in self.instance.task.checks):
-            return None
-        texts = self.candidate.texts(self.instance.task.graded_files)
-        wanted = [each for each in self.instance.rebuilds(texts) if each != Rebuild()]
-        recipes = [Recipe.of(self.candidate, each) for each in wanted]
-        together = build_together(self.nurb, self.limits, self.candidate, recipes)
-        builds: dict[Rebuild, Built | str] = {Rebuild(): nominal}
-        for rebuild, recipe, tried in zip_longest(wanted, recipes, together):
-            built = tried if isinstance(tried, Built) else self._alone(recipe)
-            builds[rebuild] = built if isinstance(built, Built) else str(built)
-        return Project(texts, builds)
+    @contextlib.contextmanager
+    def borrow(self) -> Iterator[Worker]:
+        """A worker for the calling thread, as soon as one is idle."""
+        worker = self._idle.get()
+        try:
+            yield worker
+        finally:
+            self._idle.put(worker)
 
-    def _measure(self, solids: list[Solid]) -> Iterator[Measured]:
-        given = self.cadquery, self.limits, self.instance, self.candidate.measurements
-        yield from measure_together(*given, solids) or (measure(*given, each) for each in solids)
-
-    def _at_probe(self, index: int, nominal: Built) -> Solid | CheckResult:
-        """What to measure at a probe, or why there is nothing."""
-        probe = self.instance.probes[index]
-        for name in _without_each(self.instance, probe):
-            wanted = type(getattr(self.instance.size, name)).__name__
-            if (found := nominal.parameters.get(name)) is None or found.kind != wanted:
-                has = f"a default of type {found.kind}" if found else "no such parameter"
-                return _failure(name, f"expected a parameter of type {wanted}, found {has}")
-        rebuilt = self._build(dict(probe.values))
-        if isinstance(rebuilt, Rejected):
-            return _failure("gate", str(rebuilt))
-        return Solid(rebuilt.brep, index, [each.brep for each in self._others(probe).values()])
-
-    def _others(self, probe: Probe) -> dict[str, Built]:
-        """A parameter that makes the difference between building and not needs no comparing."""
-        builds = {n: self._build(v) for n, v in _without_each(self.instance, probe).items()}
-        return {name: built for name, built in builds.items() if isinstance(built, Built)}
-
-    def _fault(self, probe: Probe, measured: Measured) -> CheckResult | None:
-        """The first thing wrong with the part when it is rebuilt at a probe."""
-        if measured.rejected:
-            return _failure("gate", measured.rejected)
-        for name, same in zip(self._others(probe), measured.same_as, strict=True):
-            if same:
-                return _failure(name, "expected it to change the part, found no change")
-        return next((each for each in measured.checks if not each.passed), None)
+    def _close(self, cancel: bool) -> None:
+        """Submitted work that has begun is finished. A borrowed worker ends with this process."""
+        if os.getpid() == self._pid:
+            self._closed = True
+            self._threads.shutdown(cancel_futures=cancel)
+            for worker in list(self._idle.queue):
+                worker.close()
 
 
-def every_size(instance: Instance) -> list[Values]:
-    """The values of each build that a grade needs. The part as it is written comes first."""
-    sizes: list[Values] = [{}]
-    for probe in instance.probes:
-        sizes += [dict(probe.values), *_without_each(instance, probe).values()]
-    return list({repr(values): values for values in sizes}.values())
+def _written(instance: Instance, source: str, measurements: str | None) -> Project:
+    texts = {instance.part_path: source} | (
+        {} if measurements is None else {FILENAME: measurements}
+    )
+    for text in texts.values():
+        if not isinstance(text, str):
+            raise BadInput(f"source= and measurements= take a str, not a {type(text).__name__}")
+    return Project.of_texts(instance, texts)
 
 
-def _without_each(instance: Instance, probe: Probe) -> dict[str, Values]:
-    """For each parameter, the probe's values with that one left at its default."""
-    parameters = [name for name in probe.values if name in instance.task.parameters]
-    return {n: {other: v for other, v in probe.values.items() if other != n} for n in parameters}
+def _instance(task: str | os.PathLike[str], seed: int) -> Instance:
+    try:
+        number = parse_seed(str(operator.index(seed)))
+    except TypeError:
+        raise BadInput(f"the seed must be a whole number, not {seed!r}") from None
+    return find_task(task if isinstance(task, str) else str(Path(task).resolve())).instance(number)
 
 
-def _failure(name: str, message: str) -> CheckResult:
-    return CheckResult(stage="flex", name=name, passed=False, message=printable(message))
+def _folder(project: str | os.PathLike[str]) -> Path:
+    # Unlike Path.is_dir, this takes a source passed by mistake for no folder, however long it is.
+    if not os.path.isdir(project):  # noqa: PTH112
+        raise BadInput(
+            f"{os.fspath(project)[:200]!r} is not a folder. "
+            "Give the one that holds parts/, or a part's text as source="
+        )
+    return Path(project).resolve()

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pkgutil
 import sys
 from functools import cache
 
@@ -16,9 +17,10 @@ from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.building import Built
 from pytest_nurb.grading.grade import CheckResult
-from pytest_nurb.grading.measuring import MANY, Measured, Project, Solid
+from pytest_nurb.grading.measuring import MANY, Measured, Solid, WholeProject
 from pytest_nurb.grading.witness import witness_of
-from pytest_nurb.runtime.forkserver import serve
+from pytest_nurb.processes import require_memory
+from pytest_nurb.runtime.forkserver import Job, serve
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Delivery, NotBuilt, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -44,13 +46,25 @@ def read(brep: bytes) -> bytes:
     return b""
 
 
+def examine(function: str, brep: bytes) -> bytes:
+    job: Job = pkgutil.resolve_name(function)
+    return job(brep)
+
+
+def check_machine(memory: int) -> bytes:
+    require_memory(memory)
+    read_solid(sample_brep())
+    return b""
+
+
 def main() -> None:
     _one_thread()
     for folder in BUILTIN.iterdir():
         with contextlib.suppress(BadInput):
             find_task(folder.name)
     polish_planes()
-    serve({"measure": measure, "read": read}, _warm_up)
+    jobs: list[Job] = [measure, read, examine, check_machine]
+    serve({job.__name__: job for job in jobs}, _warm_up)
 
 
 def _warm_up() -> None:
@@ -69,7 +83,7 @@ def _one_thread() -> None:
 
 
 def _delivery(
-    project: Project, measurements: Measurements, as_written: Part, strays: tuple[float, float]
+    project: WholeProject, measurements: Measurements, as_written: Part, strays: tuple[float, float]
 ) -> Delivery:
     @cache
     def part_at(rebuild: Rebuild) -> Part:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.geometry.space import Point
 from pytest_nurb.geometry.verdict import where
-from pytest_nurb.grading.building import Built, stopped_because
+from pytest_nurb.grading.building import Built, check_machine, stopped_because
 from pytest_nurb.grading.grade import PENALTIES, CheckResult
 from pytest_nurb.grading.witness import Witness, point_witness
 from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request
@@ -20,6 +20,15 @@ from pytest_nurb.task.delivery import Rebuild
 
 # Only a backstop against a hung kernel call.
 _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
+
+
+class Stopped(MeasurementFailed):
+    """A trusted job crashed or passed a limit."""
+
+    def __init__(self, doing: str, how: str, outcome: Outcome) -> None:
+        super().__init__(": ".join(filter(None, [f"{doing} {how}", outcome.last_line])))
+        self.how = how
+        self.add_note(outcome.output)
 
 
 class Measured(BaseModel):
@@ -35,7 +44,7 @@ MANY = TypeAdapter(list[Measured])
 
 
 @dataclass(frozen=True)
-class Project:
+class WholeProject:
     """For checks of the whole project."""
 
     texts: Mapping[str, str]
@@ -48,7 +57,7 @@ class Solid:
     brep: bytes
     probe: int | None = None
     others: Sequence[bytes] = ()
-    project: Project | None = None
+    project: WholeProject | None = None
 
     @property
     def breps(self) -> list[bytes]:
@@ -78,9 +87,11 @@ def measure(
     if stopped_because(outcome, _LIMITS):
         for suspect in solid.breps:
             reading = server.run(Request("read", limits, {"brep": suspect}))
-            if reason := stopped_because(reading, limits):
+            if (reason := stopped_because(reading, limits)) and not reading.killed:
+                # Forged bytes can ask for any amount of memory, and must not escape their 0 by it.
+                check_machine(server, limits)
                 return Measured(rejected=f"the geometry is not a sound BREP: reading it {reason}")
-    return MANY.validate_json(_result(outcome, "measuring the part"))[0]
+    return MANY.validate_json(_result(outcome, _LIMITS, "measuring the part"))[0]
 
 
 def measure_together(
@@ -119,7 +130,7 @@ def printability(
             stage="printability", name="in_time", passed=False, message=said, witness=whole
         )
         return [slow]
-    answer = _result(outcome, "running nurb's printability rules")
+    answer = _result(outcome, limits, "running nurb's printability rules")
     findings = [
         CheckResult(
             stage="printability",
@@ -135,10 +146,12 @@ def printability(
     return findings or [CheckResult(stage="printability", name="no_findings", passed=True)]
 
 
-def _result(outcome: Outcome, doing: str) -> bytes:
-    if reason := stopped_because(outcome, _LIMITS):
-        last = outcome.output.strip().splitlines()[-1:]
-        error = MeasurementFailed(": ".join([f"{doing} {reason}", *last]))
-        error.add_note(outcome.output)
-        raise error
+def examine(server: Server, limits: Limits, function: str, brep: bytes) -> bytes:
+    outcome = server.run(Request("examine", limits, {"function": function, "brep": brep}))
+    return _result(outcome, limits, function)
+
+
+def _result(outcome: Outcome, limits: Limits, doing: str) -> bytes:
+    if how := stopped_because(outcome, limits):
+        raise Stopped(doing, how, outcome)
     return outcome.result

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.workers import Workers
-from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.task import Instance
 
 
@@ -16,17 +14,11 @@ def graders_for(workers: int) -> int:
 
 
 class GraderPool:
-    def __init__(self, size: int) -> None:
-        self._workers = Workers(size)
-        self._runtimes: dict[Grader, Runtime] = {}
+    def __init__(self, size: int, nurb: str | None = None) -> None:
+        self._grader, self._nurb = Grader(size), nurb
 
     def grade(self, instance: Instance, project: Path) -> Grade:
-        with self._workers.borrowed() as grader:
-            # If an agent edited the runtime, a warm server could still import from it.
-            if (runtime := ensure_runtime()) != self._runtimes.get(grader):
-                grader.close()
-                self._runtimes[grader] = runtime
-            return grader.grade(instance, project)
+        return self._grader.grade_trial(instance, project, self._nurb)
 
     def close(self) -> None:
-        self._workers.close()
+        self._grader.close()

@@ -1,14 +1,16 @@
-"""Working through a list on warm graders, in view of the user."""
+"""Progress on stderr: a bar on a terminal, and a line now and then in a log."""
 
+import contextlib
 import signal
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
 from functools import partial
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from pytest_nurb.files import printable
 from pytest_nurb.grading.grader import Grader
@@ -16,6 +18,32 @@ from pytest_nurb.grading.workers import Workers, default_workers
 from pytest_nurb.runtime.environment import ensure_runtime
 
 T = TypeVar("T")
+
+_LINE_EVERY_S = 10
+
+
+@contextlib.contextmanager
+def progress(done: str, total: int, things: str) -> Iterator[Callable[[str], None]]:
+    """Gives the function to call after each thing, with a line to say of it or with none."""
+    console = Console(stderr=True, highlight=False)
+    columns = (done, BarColumn(), MofNCompleteColumn(), things, TimeRemainingColumn())
+    shown = console.is_interactive
+    last_line, count = time.monotonic(), 0
+    with Progress(*columns, console=console, transient=True, disable=not shown) as bar:
+        task = bar.add_task("", total=total)
+
+        def advance(line: str) -> None:
+            nonlocal last_line, count
+            count += 1
+            bar.advance(task)
+            if line:
+                last_line = time.monotonic()
+                console.out(printable(f"[{count}/{total}] {line}"))
+            if not shown and (count == total or time.monotonic() - last_line >= _LINE_EVERY_S):
+                last_line = time.monotonic()
+                console.out(f"{done} {count} of {total} {things}")
+
+        yield advance
 
 
 def work_through(items: Sequence[T], work: Callable[[T, Grader], str], workers: int | None) -> None:

@@ -16,10 +16,20 @@ import nurb.checks
 from build123d import Compound, Shape
 from OCP.BinTools import BinTools, BinTools_FormatVersion
 from OCP.OSD import OSD_ThreadPool
+from OCP.Standard import Standard_OutOfMemory
 from OCP.TopoDS import TopoDS_Shape
 
-from pytest_nurb.runtime.forkserver import serve
+from pytest_nurb.processes import require_memory
+from pytest_nurb.runtime.forkserver import Job, serve
+from pytest_nurb.runtime.protocol import MB
 
+_NO_MEMORY = MemoryError, Standard_OutOfMemory
+# The first that fits an exception is its reason.
+_REASONS = {
+    ModuleNotFoundError: "missing_module",
+    FileNotFoundError: "missing_file",
+    OSError: "os_error",
+}
 _SAMPLE = """
 from nurb import *
 
@@ -63,8 +73,17 @@ def printability(brep: bytes) -> bytes:
     return json.dumps(findings).encode()
 
 
+def check_machine(memory: int) -> bytes:
+    require_memory(memory)
+    with tempfile.TemporaryFile(buffering=0) as file:
+        file.write(bytes(MB))
+        file.write(b"a write that was cut short fails only here")
+    return b""
+
+
 def main() -> None:
-    serve({"build": build, "printability": printability}, _warm_up)
+    jobs: list[Job] = [build, printability, check_machine]
+    serve({job.__name__: job for job in jobs}, _warm_up)
 
 
 def _warm_up() -> None:
@@ -87,7 +106,7 @@ def _build(project: str, part: str, overrides: dict[str, Any]) -> tuple[dict[str
             shape
         )
     except BaseException as error:  # whatever a part raises is its own failure
-        return {"error": _explain(error, project)}, b""
+        return {"error": _explain(error, project), **_reason(error)}, b""
 
 
 def _described(parameter: dict[str, Any]) -> dict[str, Any]:
@@ -111,7 +130,7 @@ def _restore(path: list[str], modules: set[str], environment: dict[str, str]) ->
 def _findings(part: Any, rule: str) -> list[dict[str, Any]]:
     try:
         found = nurb.checks.run(part, nurb.checks.Context(), only=[rule])
-    except (MemoryError, ImportError, OSError):
+    except (*_NO_MEMORY, ImportError, OSError):
         raise  # the machine's doing, not the solid's
     except Exception as error:
         # Some valid solids, such as a cone's tip, trip a rule every time. `nurb check` shows the
@@ -136,6 +155,29 @@ def _to_brep(shape: Any) -> bytes:
     version = BinTools_FormatVersion.BinTools_FormatVersion_VERSION_4
     BinTools.Write_s(shape.wrapped, stream, False, False, version)
     return stream.getvalue()
+
+
+def _reason(error: BaseException) -> dict[str, str]:
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    # nurb has one exception for every fault in its measurements, so look at what it was asked.
+    if (frame.f_globals.get("__name__"), frame.f_code.co_name) == ("nurb.measurements", "measured"):
+        name, entries = frame.f_locals.get("name"), frame.f_locals.get("book")
+        if isinstance(name, str) and isinstance(entries, dict) and name not in entries:
+            name = name[:400].encode(errors="replace").decode()
+            return {"reason": "missing_measurement", "measurement": name}
+    if _short_of_memory(error):
+        return {"reason": "out_of_memory"}
+    fitting = (reason for kind, reason in _REASONS.items() if isinstance(error, kind))
+    return {"reason": next(fitting, "raised")}
+
+
+def _short_of_memory(error: BaseException) -> bool:
+    """The kernel, the loader and threads all have other words for it."""
+    try:
+        require_memory()
+    except MemoryError:
+        return True
+    return isinstance(error, _NO_MEMORY) or isinstance(error.__context__, _NO_MEMORY)
 
 
 def _explain(error: BaseException, project: str) -> str:

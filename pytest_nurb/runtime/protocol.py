@@ -1,6 +1,7 @@
 """What passes between the host and a server. Both environments import this."""
 
 import pickle
+import signal
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import IO, Any
@@ -50,6 +51,15 @@ class Outcome:
     """Whatever the child wrote. It is never unpickled, only parsed."""
     output: str
     """The end of what it printed."""
+
+    @property
+    def killed(self) -> bool:
+        """Whether it ended as a process does when it is ended from outside."""
+        return self.ending is Ending.EXITED and -self.exit_code in (signal.SIGKILL, signal.SIGTERM)
+
+    @property
+    def last_line(self) -> str:
+        return self.output.strip().rpartition("\n")[2]
 
 
 def send(stream: IO[bytes], message: Request | Outcome | None) -> None:

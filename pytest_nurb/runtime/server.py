@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import IO
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.processes import oom_kills
 from pytest_nurb.runtime.environment import library_hint
-from pytest_nurb.runtime.protocol import Ending, Outcome, Request, receive, send
+from pytest_nurb.runtime.protocol import Outcome, Request, receive, send
 
 # Loads this package by its location, so that no other package of the host's comes with it.
 _BOOT = """
@@ -26,7 +27,6 @@ importlib.import_module(sys.argv.pop()).main()
 _FORK_SAFE = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 # A heap of huge pages forks in half the time.
 _QUICK_FORK = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-_FROM_OUTSIDE = (-signal.SIGKILL, -signal.SIGTERM)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Server:
     """Starts when first needed, and again after it dies. It ends when this process does."""
 
     def __init__(self, name: str, launch: Callable[[], Launch]) -> None:
-        self._name, self._launch = name, launch
+        self.name, self._launch = name, launch
         self._running: _Running | None = None
 
     def start(self) -> "_Running":
@@ -53,8 +53,7 @@ class Server:
     def run(self, request: Request) -> Outcome:
         """A kill may be the machine's doing and not the job's, so it gets one more try."""
         with contextlib.suppress(MeasurementFailed):
-            outcome = self._ask(request)
-            if outcome.ending is not Ending.EXITED or outcome.exit_code not in _FROM_OUTSIDE:
+            if not (outcome := self._ask(request)).killed:
                 return outcome
         return self._ask(request)
 
@@ -64,21 +63,23 @@ class Server:
             running.close()
 
     def _ask(self, request: Request) -> Outcome:
-        running = self.start()
+        running, oom_kills_before = self.start(), oom_kills()
         try:
             outcome = running.ask(request)
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             said = running.last_words()
             self.close()
             hint = library_hint(said)
-            raise MeasurementFailed(f"the {self._name} server stopped: {said}{hint}") from error
+            raise MeasurementFailed(f"the {self.name} server stopped: {said}{hint}") from error
         except BaseException:
             self.close()  # its answer would otherwise be taken for the next request's
             raise
         if not outcome.started:
             raise MeasurementFailed(
-                f"the {self._name} server could not start a job: {outcome.output}"
+                f"the {self.name} server could not start a job: {outcome.output}"
             )
+        if outcome.exit_code == -signal.SIGKILL and oom_kills() > oom_kills_before:
+            raise MeasurementFailed("this machine ran out of memory, and its kernel killed the job")
         return outcome
 
 

@@ -17,6 +17,7 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.building import Recipe
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.runtime.protocol import MB, Limits
@@ -141,12 +142,12 @@ def test_a_missing_or_unreadable_part_scores_zero(grade, files, reason):
     ],
 )
 def test_a_part_that_never_ends_scores_zero(grader, grade, monkeypatch, edit, reason):
-    monkeypatch.setattr(grader, "limits", Limits(cpu_s=3, waiting_s=2))
+    monkeypatch.setattr(Worker, "limits", Limits(cpu_s=3, waiting_s=2))
     assert_zero(grade, grade(CLIP, varied(CLIP, edit)), reason)
 
 
 def test_sleeping_spends_no_cpu_time(grader, grade, monkeypatch):
-    monkeypatch.setattr(grader, "limits", Limits(cpu_s=2))
+    monkeypatch.setattr(Worker, "limits", Limits(cpu_s=2))
     edit = "if bundle_diameter == 8: __import__('time').sleep(3)"
     assert grade(CLIP, varied(CLIP, edit)).score == 1.0
 

@@ -7,7 +7,6 @@ import threading
 
 import pytest
 
-from pytest_nurb.grading import workers
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import write_files
 
@@ -18,15 +17,18 @@ BROKEN = "raise ValueError('=SUM(A1), \"quoted\", Ø')\n"
 
 
 class Borrowed:
-    """Stands where a worker would start a grader, and hands its work to the session's real one."""
+    """Stands where a grader would make a worker, and hands its work to the session's real one."""
 
     def __init__(self, grader):
         self.grader, self.lock, self.graded = grader, threading.Lock(), 0
 
-    def grade(self, instance, project):
-        with self.lock:
-            self.graded += 1
-            return self.grader.grade(instance, project)
+    def __getattr__(self, name):
+        def call(*arguments, **options):
+            with self.lock, self.grader.borrow() as worker:
+                self.graded += name == "grade"
+                return getattr(worker, name)(*arguments, **options)
+
+        return call
 
     def close(self):
         pass
@@ -34,9 +36,10 @@ class Borrowed:
 
 @contextlib.contextmanager
 def borrowing(grader):
+    """Every Grader made within uses the session's warm kernels. `.graded` counts their grades."""
     borrowed = Borrowed(grader)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(workers, "Grader", lambda: borrowed)
+        patch.setattr("pytest_nurb.grading.grader.Worker", lambda: borrowed)
         yield borrowed
 
 

@@ -1,0 +1,163 @@
+"""A project's files, wherever they come from: their digest, their texts and a copy of them."""
+
+import hashlib
+import io
+import itertools
+import os
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import digest, walk
+from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.task import Instance
+from pytest_nurb.task.measurements import FILENAME
+
+MAX_FILES = 10_000
+MAX_BYTES = 256 * MB
+
+Source = Path | bytes
+
+
+@dataclass(frozen=True)
+class Project:
+    """It names its files, and reads them only when it is asked to."""
+
+    files: Mapping[str, Source]
+    """By their names in the project."""
+    folders: Sequence[str] = ()
+    links: Mapping[str, str | None] = field(default_factory=dict)
+    """Where each leads, from its own folder. One that leaves the project leads nowhere."""
+    root: Path | None = None
+    """The folder that it was found in, if it was."""
+
+    @classmethod
+    def read(cls, instance: Instance, path: Path, without: Path | None = None) -> "Project":
+        """Of a folder, or of a part's file. Raises `BadInput` past the grader's limits."""
+        project = cls.of_folder(path, without) if path.is_dir() else cls._of_part(instance, path)
+        if excess := project.excess():
+            raise BadInput(f"{path} {excess}")
+        return project
+
+    @classmethod
+    def of_folder(cls, folder: Path, without: Path | None = None) -> "Project":
+        root = folder.resolve()
+        found = (
+            walk(root, lambda path: path == without or irrelevant(path)) if root.is_dir() else ()
+        )
+        files: dict[str, Source] = {}
+        links: dict[str, str | None] = {}
+        folders = []
+        for path in itertools.islice(found, MAX_FILES + 1):
+            name = path.relative_to(root).as_posix()
+            if path.is_symlink():
+                inside = path.exists() and path.resolve().is_relative_to(root)
+                links[name] = os.path.relpath(path.resolve(), path.parent) if inside else None
+            elif path.is_dir():
+                folders.append(name)
+            else:
+                files[name] = path
+        return cls(files, folders, links, root)
+
+    @classmethod
+    def of_names(cls, folder: Path, names: Iterable[str]) -> "Project":
+        """Only these of a folder's files."""
+        return cls({name: folder / name for name in names})
+
+    @classmethod
+    def of_texts(cls, instance: Instance, texts: Mapping[str, str]) -> "Project":
+        """These files, written over the instance's starting project."""
+        texts = {**instance.fixture, **texts}
+        # A lone surrogate is then the part's syntax error, and not ours.
+        return cls({name: text.encode(errors="surrogatepass") for name, text in texts.items()})
+
+    @classmethod
+    def _of_part(cls, instance: Instance, part: Path) -> "Project":
+        # Where nurb would look for this file's measurements.
+        folders = [part.parent, *([part.parent.parent] if part.parent.name == "parts" else [])]
+        on_file = [
+            file
+            for folder in folders
+            if (file := folder / FILENAME).is_file()
+            and file.resolve().is_relative_to(folders[-1].resolve())
+        ]
+        files = {instance.part_path: part} | ({FILENAME: on_file[0]} if on_file else {})
+        # nurb takes the file of the same stem for a part's card.
+        card, beside = instance.part_path.removesuffix(".py") + ".md", part.with_suffix(".md")
+        if card in instance.task.graded_files and beside.is_file() and not beside.is_symlink():
+            files[card] = beside
+        return cls(files)
+
+    def excess(self) -> str | None:
+        """The limit that it passes, if any."""
+        if len(self.files) + len(self.folders) + len(self.links) > MAX_FILES:
+            return f"has more than the limit of {MAX_FILES} files"
+        if sum(map(size_of, self.files.values())) > MAX_BYTES:
+            return f"is larger than the limit of {MAX_BYTES // MB} MB"
+        return None
+
+    def file(self, name: str) -> Source | None:
+        """Links are followed, as long as they end at a file that a copy would hold."""
+        if self.root is None:
+            return self.files.get(name)
+        path = self.root / name
+        if not (path.is_file() and (real := path.resolve()).is_relative_to(self.root)):
+            return None
+        steps = [real, *real.parents][: len(real.relative_to(self.root).parts)]
+        return None if any(map(irrelevant, steps)) else real
+
+    @property
+    def measurements_path(self) -> str:
+        """nurb looks beside the part first."""
+        return FILENAME if self.file(f"parts/{FILENAME}") is None else f"parts/{FILENAME}"
+
+    def own_texts(self, instance: Instance) -> dict[str, str]:
+        """Its part, graded files and measurements, as far as it has them."""
+        paths = {name: name for name in (instance.part_path, *instance.task.graded_files)}
+        paths[FILENAME] = self.measurements_path
+        found = {name: self.file(path) for name, path in paths.items()}
+        return {name: text_of(source) for name, source in found.items() if source is not None}
+
+    def digest(self) -> str:
+        contents = {name: _sha256(source) for name, source in self.files.items()}
+        contents |= {name: target for name, target in self.links.items() if target}
+        return digest(*itertools.chain.from_iterable(sorted(contents.items())))
+
+    def write(self, folder: Path) -> None:
+        """A copy that grades the same."""
+        parents = {name.rpartition("/")[0] for name in self.files}
+        for name in {"", *self.folders, *parents}:
+            (folder / name).mkdir(parents=True, exist_ok=True)
+        for name, source in self.files.items():
+            if isinstance(source, bytes):
+                (folder / name).write_bytes(source)
+            else:
+                shutil.copyfile(source, folder / name)
+        for name, target in self.links.items():
+            if target:
+                (folder / name).symlink_to(target)
+
+
+def irrelevant(path: Path) -> bool:
+    return path.name in (".git", "__pycache__", "node_modules") or (path / "pyvenv.cfg").exists()
+
+
+def size_of(source: Source) -> int:
+    return len(source) if isinstance(source, bytes) else source.stat().st_size
+
+
+def text_of(source: Source) -> str:
+    """Without its BOM, and with plain newlines."""
+    with io.TextIOWrapper(_opened(source), encoding="utf-8-sig", errors="replace") as file:
+        return file.read()
+
+
+def _sha256(source: Source) -> str:
+    with _opened(source) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _opened(source: Source) -> io.BytesIO | io.BufferedReader:
+    return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")

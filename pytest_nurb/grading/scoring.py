@@ -1,0 +1,138 @@
+"""The steps of one grade: build at each size, measure, and apply nurb's rules."""
+
+from collections.abc import Iterator, Mapping
+
+from pytest_nurb.files import printable
+from pytest_nurb.grading.building import Built, Recipe, build_alone, build_each, build_together
+from pytest_nurb.grading.candidate import Candidate, Rejected
+from pytest_nurb.grading.grade import CheckResult, Grade
+from pytest_nurb.grading.measuring import (
+    Measured,
+    Solid,
+    WholeProject,
+    measure,
+    measure_together,
+    printability,
+)
+from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.runtime.server import Server
+from pytest_nurb.task import Instance, Probe
+from pytest_nurb.task.delivery import Rebuild
+
+Values = Mapping[str, float]
+
+
+class Scoring:
+    """One grade. Its builds, and then its measurements, are first tried together for speed."""
+
+    def __init__(
+        self,
+        builder: Server,
+        nurb: Server,
+        cadquery: Server,
+        limits: Limits,
+        instance: Instance,
+        candidate: Candidate,
+    ) -> None:
+        self.builder, self.nurb, self.cadquery, self.limits = builder, nurb, cadquery, limits
+        self.instance, self.candidate = instance, candidate
+        self.builds: dict[str, Built | Rejected] = {}
+
+    def grade(self) -> Grade:
+        sizes = every_size(self.instance)
+        recipes = [Recipe.at(self.instance, self.candidate, values) for values in sizes]
+        together = build_together(self.builder, self.limits, self.candidate, recipes)
+        self.builds = {repr(v): b for v, b in zip(sizes, together, strict=False) if b}
+        nominal = self._build({})
+        if isinstance(nominal, Rejected):
+            raise nominal
+        probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
+        solids = [Solid(nominal.brep, project=self._project(nominal))]
+        solids += [each for each in probes if isinstance(each, Solid)]
+        measured = self._measure(solids)
+        first = next(measured)
+        if first.rejected:
+            raise Rejected("not_one_solid", first.rejected)
+        rules_cpu_s = self.instance.task.rules_cpu_s
+        checks = [*printability(self.nurb, nominal.brep, first.whole, rules_cpu_s), *first.checks]
+        for probe, tried in zip(self.instance.probes, probes, strict=True):
+            failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
+            checks.append(
+                CheckResult(
+                    stage="flex",
+                    name=str(probe),
+                    passed=failure is None,
+                    message=str(failure or ""),
+                    at=failure.at if failure else None,
+                    witness=(failure.witness or first.whole) if failure else None,
+                )
+            )
+        return Grade.scored(checks, first.volume_ratio)
+
+    def _build(self, values: Values) -> Built | Rejected:
+        if repr(values) not in self.builds:
+            recipe = Recipe.at(self.instance, self.candidate, values)
+            built = build_alone(self.builder, self.limits, self.candidate, recipe)
+            self.builds[repr(values)] = built
+        return self.builds[repr(values)]
+
+    def _project(self, nominal: Built) -> WholeProject | None:
+        if not any(check.whole_project for check in self.instance.task.checks):
+            return None
+        texts = self.candidate.texts(self.instance.task.graded_files)
+        wanted = [each for each in self.instance.rebuilds(texts) if each != Rebuild()]
+        recipes = [Recipe.of(self.candidate, each) for each in wanted]
+        rebuilt = build_each(self.builder, self.limits, self.candidate, recipes)
+        builds: dict[Rebuild, Built | str] = {Rebuild(): nominal}
+        for rebuild, built in zip(wanted, rebuilt, strict=True):
+            builds[rebuild] = built if isinstance(built, Built) else str(built)
+        return WholeProject(texts, builds)
+
+    def _measure(self, solids: list[Solid]) -> Iterator[Measured]:
+        given = self.cadquery, self.limits, self.instance, self.candidate.measurements
+        yield from measure_together(*given, solids) or (measure(*given, each) for each in solids)
+
+    def _at_probe(self, index: int, nominal: Built) -> Solid | CheckResult:
+        """What to measure at a probe, or why there is nothing."""
+        probe = self.instance.probes[index]
+        for name in _without_each(self.instance, probe):
+            wanted = type(getattr(self.instance.size, name)).__name__
+            if (found := nominal.parameters.get(name)) is None or found.kind != wanted:
+                has = f"a default of type {found.kind}" if found else "no such parameter"
+                return _failure(name, f"expected a parameter of type {wanted}, found {has}")
+        rebuilt = self._build(dict(probe.values))
+        if isinstance(rebuilt, Rejected):
+            return _failure("gate", str(rebuilt))
+        return Solid(rebuilt.brep, index, [each.brep for each in self._others(probe).values()])
+
+    def _others(self, probe: Probe) -> dict[str, Built]:
+        """A parameter that makes the difference between building and not needs no comparing."""
+        builds = {n: self._build(v) for n, v in _without_each(self.instance, probe).items()}
+        return {name: built for name, built in builds.items() if isinstance(built, Built)}
+
+    def _fault(self, probe: Probe, measured: Measured) -> CheckResult | None:
+        """The first thing wrong with the part when it is rebuilt at a probe."""
+        if measured.rejected:
+            return _failure("gate", measured.rejected)
+        for name, same in zip(self._others(probe), measured.same_as, strict=True):
+            if same:
+                return _failure(name, "expected it to change the part, found no change")
+        return next((each for each in measured.checks if not each.passed), None)
+
+
+def every_size(instance: Instance) -> list[Values]:
+    """The values of each build that a grade needs. The part as it is written comes first."""
+    sizes: list[Values] = [{}]
+    for probe in instance.probes:
+        sizes += [dict(probe.values), *_without_each(instance, probe).values()]
+    return list({repr(values): values for values in sizes}.values())
+
+
+def _without_each(instance: Instance, probe: Probe) -> dict[str, Values]:
+    """For each parameter, the probe's values with that one left at its default."""
+    parameters = [name for name in probe.values if name in instance.task.parameters]
+    return {n: {other: v for other, v in probe.values.items() if other != n} for n in parameters}
+
+
+def _failure(name: str, message: str) -> CheckResult:
+    return CheckResult(stage="flex", name=name, passed=False, message=printable(message))

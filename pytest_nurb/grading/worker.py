@@ -1,0 +1,94 @@
+"""One worker: nurb's warm server to build with, and cadquery's to measure with."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.grading.building import Built, Recipe, build_each, nurb_launch
+from pytest_nurb.grading.candidate import Candidate, Rejected
+from pytest_nurb.grading.grade import Grade
+from pytest_nurb.grading.measuring import cadquery_launch, examine
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.scoring import Scoring
+from pytest_nurb.runtime.environment import Runtime, ensure_runtime
+from pytest_nurb.runtime.other_nurb import OtherNurb
+from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.runtime.server import Server
+from pytest_nurb.task import Instance
+
+
+class Worker:
+    """For one thread at a time. Each server starts when it is first needed.
+
+    `nurb` is the label of another nurb that a part was written for. That one builds it, since it
+    may use a new API. The pinned one judges its printability, so that no rule can move a score.
+    """
+
+    limits = Limits()
+
+    def __init__(self) -> None:
+        self.nurb = Server("nurb", nurb_launch)
+        self.cadquery = Server("cadquery", cadquery_launch)
+        self._other: Server | None = None
+        self._checked: list[Runtime] = []
+
+    def close(self) -> None:
+        for server in filter(None, (self.nurb, self.cadquery, self._other)):
+            server.close()
+
+    def grade(self, instance: Instance, project: Project | Path, nurb: str | None = None) -> Grade:
+        """Raises `MeasurementFailed` when the fault is not the part's."""
+        try:
+            candidate, builder = Candidate(instance, project), self._builder(nurb)
+            # All at once, so that the kernels load side by side.
+            for server in (self.cadquery, builder, self.nurb):
+                server.start()
+            servers = builder, self.nurb, self.cadquery
+            grade = Scoring(*servers, self.limits, instance, candidate).grade()
+        except Rejected as rejected:
+            grade = Grade.gated(str(rejected), rejected.reason, rejected.measurement)
+        except OSError as error:
+            raise MeasurementFailed(f"could not grade the project: {error}") from error
+        grade.state = instance.state
+        return grade
+
+    def build(
+        self,
+        instance: Instance,
+        project: Project | Path,
+        sizes: Sequence[Mapping[str, float]] = ({},),
+        nurb: str | None = None,
+    ) -> list[Built | Rejected]:
+        """The part at each of these values, as a grade builds it. `{}` is as it is written."""
+        try:
+            candidate = Candidate(instance, project)
+        except Rejected as rejected:
+            return [rejected for _ in sizes]
+        self.cadquery.start()  # a BREP is built to be examined
+        recipes = [Recipe.at(instance, candidate, values) for values in sizes]
+        return build_each(self._builder(nurb), self.limits, candidate, recipes)
+
+    def examine(self, function: str, brep: bytes) -> bytes:
+        """What `module:function` gives for a BREP, in a child that has cadquery loaded.
+
+        Raises `Stopped` if it crashes or passes a limit.
+        """
+        return examine(self.cadquery, self.limits, function, brep)
+
+    def reload_if_edited(self, nurb: str | None) -> None:
+        """If an agent edited a runtime, a warm server could still import from it."""
+        runtimes = [ensure_runtime(), *([OtherNurb(nurb).runtime()] if nurb else [])]
+        if runtimes != self._checked:
+            self.close()
+            self._checked = runtimes
+
+    def _builder(self, nurb: str | None) -> Server:
+        if not nurb:
+            return self.nurb
+        # One other nurb at a time, since each has a kernel of its own.
+        if self._other is None or self._other.name != nurb:
+            if self._other:
+                self._other.close()
+            self._other = Server(nurb, partial(nurb_launch, OtherNurb(nurb)))
+        return self._other
