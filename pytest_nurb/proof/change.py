@@ -26,36 +26,32 @@ class Change(BaseModel):
 
     def apply(self, instance: Instance, value: float | None = None) -> dict[str, str]:
         """The reference's files, changed. `value` stands for `V`."""
-
-        def filled(code: str) -> str:
-            if value is None:
-                return code
-            return re.sub(r"\bV\b", f"({value})" if value < 0 else str(value), code)
-
         files = instance.solution()
-        source = Source(files[instance.part_path])
-        for name, amount in self.shift.items():
-            if (old := source.constants.get(name)) is None:
-                raise BadInput(f"reference.py reads no constant `{name} = number` to shift")
-            new = round(old + amount, 6)
-            whole = isinstance(old, int) and new == int(new)
-            source = source.with_constant(name, int(new) if whole else new)
-        for name, expression in self.set.items():
-            source = source.with_constant(name, filled(expression))
-        if self.swap:
-            source = Source(
-                _swapped(source.text, self.swap[0], filled(self.swap[1]), "reference.py")
-            )
-        if self.edit:
-            source = source.finished_with(filled(self.edit))
+        source = self.rewrite(Source(files[instance.part_path]), value)
         files[instance.part_path] = source.with_imports().text
         if self.record:
             on_file = files.get(FILENAME, instance.measurements.text)
-            files[FILENAME] = _swapped(on_file, self.record[0], filled(self.record[1]), FILENAME)
+            files[FILENAME] = _swapped(on_file, self.record, value, FILENAME)
         return files
 
+    def rewrite(self, source: Source, value: float | None = None) -> Source:
+        for name, amount in self.shift.items():
+            source = source.with_shift(name, amount)
+        for name, expression in self.set.items():
+            source = source.with_constant(name, _filled(expression, value))
+        if self.swap:
+            source = Source(_swapped(source.text, self.swap, value, "reference.py"))
+        return source.finished_with(_filled(self.edit, value)) if self.edit else source
 
-def _swapped(text: str, old: str, new: str, file: str) -> str:
+
+def _filled(code: str, value: float | None) -> str:
+    if value is None:
+        return code
+    return re.sub(r"\bV\b", f"({value})" if value < 0 else str(value), code)
+
+
+def _swapped(text: str, swap: tuple[str, str], value: float | None, file: str) -> str:
+    old, new = swap
     if old not in text:
         raise BadInput(f"{file} has no {old!r} to replace")
-    return text.replace(old, new, 1)
+    return text.replace(old, _filled(new, value), 1)

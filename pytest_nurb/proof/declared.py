@@ -62,9 +62,9 @@ class Declared(Change):
                 side,
                 (self.kind or "pinned") if fails else VALID,
                 self.apply(instance, value),
-                must_fail=_labels(instance.task, fails),
+                must_fail=labels(instance.task, fails),
                 # Any change of shape can upset these two, and a pinned one follows no probe.
-                may_fail=("printability", "flex", *_labels(instance.task, self.may_fail)),
+                may_fail=("printability", "flex", *labels(instance.task, self.may_fail)),
                 harmless=not fails,
             )
 
@@ -109,22 +109,22 @@ class CaseFile(BaseModel):
                     raise BadInput(f"{self.path}: [{name}] {error}") from None
 
 
-def _labels(task: Task[Any], names: Iterable[str]) -> tuple[str, ...]:
+def labels(task: Task[Any], names: Iterable[str]) -> tuple[str, ...]:
     """The author's names as labels, and with them every check that needs one of those."""
     checks = [check.name for check in task.checks]
-    labels = []
+    found = []
     for name in names:
         if (check := name.removeprefix("dimension.")) in checks:
-            labels.append(dimension(check))
+            found.append(dimension(check))
         elif name in STAGES or re.fullmatch(r"printability\.\w+", name):
-            labels.append(name)
+            found.append(name)
         else:
             known = ", ".join([*checks, *STAGES, "printability.RULE"])
             raise BadInput(f"names {name!r}, which is no check or stage. Choose from {known}")
     for each in task.checks:
-        if any(dimension(need.name) in labels for need in each.needs):
-            labels.append(dimension(each.name))
-    return tuple(dict.fromkeys(labels))
+        if any(dimension(need.name) in found for need in each.needs):
+            found.append(dimension(each.name))
+    return tuple(dict.fromkeys(found))
 
 
 def _explain(error: Any) -> str:

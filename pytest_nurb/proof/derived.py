@@ -158,11 +158,8 @@ class Reference:
         if not parameters and not on_file:
             return
         name = self._dice.choose("hard-coded", parameters or on_file)
-        value = repr(getattr(self._instance.size, name))
-        if parameters:
-            source = self._with_parameter_fixed(name, value)
-        else:
-            source = Source(re.sub(_reading(name), value, self._source.text))
+        fix = self._source.with_parameter_fixed if parameters else self._source.with_typed_in
+        source = fix(name, getattr(self._instance.size, name))
         # A parameter must change the part. A measurement need not, if one shape fits every value.
         if source != self._source:
             certain = parameters or self._task.kind in ("spec", "judgment")
@@ -171,14 +168,8 @@ class Reference:
 
     def hand_written_grid(self) -> Iterator[Draft]:
         for name in (name for name in self._task.parameters if name in self._probed):
-            count = getattr(self._instance.size, name)
-            loops = [
-                node
-                for node in self._source.in_function()
-                if isinstance(node, ast.Call) and ast.unparse(node) == f"range({name})"
-            ]
-            if loops:
-                source = self._source.replacing((n, str(list(range(count)))) for n in loops)
+            source = self._source.with_range_listed(name, getattr(self._instance.size, name))
+            if source != self._source:
                 must_fail = ["flex"] if wording.is_spec(self._task) else []
                 yield Draft(f"{name}_listed", self._written(source), must_fail, ["flex"])
 
@@ -210,15 +201,6 @@ class Reference:
         barred = bore.through and bore.alone and wording.says(self._task, r"\bthrough\b")
         return Draft(name, self._edited(edit), [_TOO_THIN, *_dimension_if(barred)])
 
-    def _with_parameter_fixed(self, name: str, value: str) -> Source:
-        uses = [n for n in self._source.in_function() if isinstance(n, ast.Name) and n.id == name]
-        if all(isinstance(use.ctx, ast.Load) for use in uses):
-            return self._source.replacing((use, value) for use in uses)
-        first = self._source.function.body[0]
-        statement = ast.get_source_segment(self._source.text, first)
-        fixed = f"{name} = {value}\n{' ' * first.col_offset}{statement}"
-        return self._source.replacing([(first, fixed)])
-
     def _is_solid(self, tool: ast.expr) -> bool:
         """Whether it makes a solid, or is a name that was given one."""
         code = [ast.unparse(tool)]
@@ -236,7 +218,3 @@ class Reference:
 
 def _dimension_if(ruled_out: bool) -> list[str]:
     return ["dimension"] if ruled_out else []
-
-
-def _reading(measurement: str) -> str:
-    return rf"""(\w+\.)?measured\(["']{measurement}["']\)"""

@@ -70,11 +70,40 @@ class Source:
         """Every node of the part function's body, without its signature."""
         return (node for statement in self.function.body for node in ast.walk(statement))
 
+    def uses(self, name: str) -> list[ast.Name]:
+        return [n for n in self.in_function() if isinstance(n, ast.Name) and n.id == name]
+
     def with_constant(self, name: str, expression: object) -> "Source":
         text, count = re.subn(rf"(?m)^{name} = .*", lambda _: f"{name} = {expression}", self.text)
         if count != 1:
             raise BadInput(f"reference.py must have one line `{name} = ...`, and has {count}")
         return Source(text)
+
+    def with_shift(self, name: str, amount: float) -> "Source":
+        if (old := self.constants.get(name)) is None:
+            raise BadInput(f"reference.py reads no constant `{name} = number` to shift")
+        new = round(old + amount, 6)
+        whole = isinstance(old, int) and new == int(new)
+        return self.with_constant(name, int(new) if whole else new)
+
+    def with_parameter_fixed(self, name: str, value: float) -> "Source":
+        if all(isinstance(use.ctx, ast.Load) for use in self.uses(name)):
+            return self.replacing((use, repr(value)) for use in self.uses(name))
+        return self.starting_with(f"{name} = {value!r}")
+
+    def with_typed_in(self, measurement: str, value: float) -> "Source":
+        reading = rf"""(\w+\.)?measured\(["']{measurement}["']\)"""
+        return Source(re.sub(reading, repr(value), self.text))
+
+    def with_range_listed(self, name: str, count: int) -> "Source":
+        calls = (node for node in self.in_function() if isinstance(node, ast.Call))
+        ranges = [call for call in calls if ast.unparse(call) == f"range({name})"]
+        return self.replacing((call, str(list(range(count)))) for call in ranges)
+
+    def starting_with(self, line: str) -> "Source":
+        first = self.function.body[0]
+        statement = ast.get_source_segment(self.text, first)
+        return self.replacing([(first, f"{line}\n{' ' * first.col_offset}{statement}")])
 
     def replacing(self, replacements: Iterable[tuple[ast.expr | ast.stmt, str]]) -> "Source":
         # A node's columns count bytes.

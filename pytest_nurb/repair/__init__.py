@@ -1,4 +1,4 @@
-"""Repair tasks: a core task's part and its card, with faults that the seed injects."""
+"""Repair tasks: a base task's part and its card, with faults that the seed injects."""
 
 from pytest_nurb.repair.definition import repair_task
 from pytest_nurb.repair.design import Design, Knob

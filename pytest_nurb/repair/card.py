@@ -51,7 +51,7 @@ class Card:
     unreadable: Sequence[str] = ()
     """Examples, or settings, that mean nothing, and why."""
 
-    def markdown(self) -> str:
+    def __str__(self) -> str:
         first, *rest = [f"## {heading}\n\n{text}" for heading, text in self.prose.items()] or [""]
         rows = ((f"`{r.name}`", r.kind, str(r.default), r.meaning) for r in self.rows)
         calls = ((f"`{e}`", *(f"{length:.2f}" for length in e.extents)) for e in self.examples)

@@ -1,4 +1,4 @@
-"""What a repair adds to the core task's checks: a true card, and nothing lost."""
+"""What a repair adds to the base task's checks: a true card, and nothing lost."""
 
 import math
 import tomllib
@@ -191,7 +191,7 @@ class _Judge:
             return fault(f"{said} to build", str(why), None)
         if math.isclose(built.volume, part.volume, rel_tol=1e-5):
             return fault(f"{said} to change the part", "no change", None)
-        resized = Instance(self.design.core, 0, self.design.size_at(size, values), ())
+        resized = Instance(self.design.base, 0, self.design.size_at(size, values), ())
         for check, verdict in resized.judge(built, project.measurements, Probe()):
             if not verdict:  # its witness would be drawn on another solid
                 return Verdict(False, f"{check.name} of {said}: {verdict.message}")

@@ -35,16 +35,17 @@ COMPLAINTS = (
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RepairTask(Task[Any]):
+    base: Task[Any]
     design: Design
     turn: int
     """Tasks with different turns are in different states on one seed."""
 
     def instance(self, seed: int) -> "RepairInstance":
-        core, dice = replace(self.design.core, folder=self.folder), Dice(self.name, seed)
-        # Another seed's size, so that the project is no answer to the core task on this one.
-        avoided = core.instance(seed).size
+        base, dice = replace(self.base, folder=self.folder), Dice(self.name, seed)
+        # Another seed's size, so that the project is no answer to the base task on this one.
+        avoided = base.instance(seed).size
         others = (dice.choose(f"size {n}", range(10**6, 10**9)) for n in itertools.count())
-        origin = next(each for each in map(core.instance, others) if each.size != avoided)
+        origin = next(each for each in map(base.instance, others) if each.size != avoided)
         return RepairInstance(self, seed, origin.size, origin.probes, origin)
 
 
@@ -52,11 +53,15 @@ class RepairTask(Task[Any]):
 class RepairInstance(Instance):
     task: RepairTask
     origin: Instance
-    """The core task's instance that has this size."""
+    """The base task's instance that has this size."""
 
     @property
     def design(self) -> Design:
         return self.task.design
+
+    @property
+    def dice(self) -> Dice:
+        return Dice(self.task.name, self.seed)
 
     @property
     def part_path(self) -> str:
@@ -75,28 +80,28 @@ class RepairInstance(Instance):
 
     @property
     def fixture(self) -> dict[str, str]:
-        return {**super().fixture, **self.faults.start()}
+        return {**super().fixture, **self.faults.files(self.faults.script, self.faults.card)}
 
     def solution(self) -> dict[str, str]:
-        return self.faults.sound()
+        return self.faults.files(None, None)
 
     def rebuilds(self, texts: Mapping[str, str]) -> list[Rebuild]:
         return rebuilds(self.design, self.size, texts)
 
-    # These two import the corruptions, which grading neither needs nor, in an export, has.
+    # These two import the faults, which grading neither needs nor, in an export, has.
     @cached_property
     def faults(self) -> "Faults":
         from pytest_nurb.repair.injection.faults import Faults
 
-        return Faults(self.design, self.origin, self.state, Dice(self.task.name, self.seed))
+        return Faults(self.design, self.origin, self.state, self.dice)
 
     def own_cases(self) -> list[Any]:
         from pytest_nurb.repair.injection.cases import repair_cases
 
-        return list(repair_cases(self, self.faults))
+        return list(repair_cases(self))
 
     def _opening(self) -> str:
-        complaint = Dice(self.task.name, self.seed).choose("complaint", COMPLAINTS)
+        complaint = self.dice.choose("complaint", COMPLAINTS)
         return (
             f"{complaint}\n\nThe project holds a part, `{self.part_path}`, and its card, "
             f"`{self.design.card_path}`. Either may be at fault, or both, or neither. Put right "
@@ -107,22 +112,24 @@ class RepairInstance(Instance):
         )
 
 
-def repair_task(design: Design, turn: int) -> RepairTask:
-    core = design.core
+def repair_task(design: Design, turn: int, version: int | None = None) -> RepairTask:
+    base = design.base
     # This part has more parameters than the probes move.
-    probed = " and ".join(f"`{name}`" for name in core.parameters)
+    probed = " and ".join(f"`{name}`" for name in base.parameters)
     return RepairTask(
-        name=f"repair_{core.name}",
+        name=f"repair_{base.name}",
         kind="repair",
         suite="repair",
-        brief=core.brief,
-        size=core.size,
-        checks=[*core.checks, *repair_checks(design)],
-        measured=core.measured,
-        parameters=core.parameters,
-        probes=core.probes,
-        flex=core.flex.replace("each parameter", f"each of {probed}"),
+        brief=base.brief,
+        size=base.size,
+        checks=[*base.checks, *repair_checks(design)],
+        measured=base.measured,
+        parameters=base.parameters,
+        probes=base.probes,
+        flex=base.flex.replace("each parameter", f"each of {probed}"),
         graded_files=[design.card_path],
+        version=version,
+        base=base,
         design=design,
         turn=turn,
     )

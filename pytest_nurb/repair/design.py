@@ -14,7 +14,7 @@ HISTORY = "2026-03-14: First print."
 
 @dataclass(frozen=True)
 class Knob:
-    """A parameter of the part. One that the core task lacks is its reference's constant."""
+    """A parameter of the part. One that the base task lacks is its reference's constant."""
 
     name: str
     meaning: str
@@ -28,20 +28,20 @@ class Knob:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Design:
-    core: Task[Any]
+    base: Task[Any]
     knobs: Sequence[Knob]
-    """The core task's parameters, and then at least two more."""
+    """The base task's parameters, and then at least two more."""
     extents: Callable[[Any], tuple[float, float, float]]
     """The reference's bounding box, from the size with the knobs as further fields."""
     what: str
     notes: str
     dont: str
     recorded: str = ""
-    """Entries of `measurements.toml` besides the core task's."""
+    """Entries of `measurements.toml` besides the base task's."""
 
     @property
     def name(self) -> str:
-        return self.core.name
+        return self.base.name
 
     @property
     def card_path(self) -> str:
@@ -49,7 +49,7 @@ class Design:
 
     @property
     def promoted(self) -> list[Knob]:
-        return [knob for knob in self.knobs if knob.name not in self.core.parameters]
+        return [knob for knob in self.knobs if knob.name not in self.base.parameters]
 
     @property
     def prose(self) -> dict[str, str]:
@@ -65,12 +65,12 @@ class Design:
         return {knob.name: getattr(size, knob.name, knob.default) for knob in self.knobs}
 
     def measurements(self, size: Any) -> Measurements:
-        on_file = self.core.measurements(size)
+        on_file = self.base.measurements(size)
         return Measurements(f"{on_file.text}\n{self.recorded}") if self.recorded else on_file
 
     def remeasuring(self, size: Any) -> Rebuild:
         """New values for the measurements that are defaults."""
-        names = [name for name in self.core.parameters if name in self.core.measured]
+        names = [name for name in self.base.parameters if name in self.base.measured]
         return Rebuild(remeasured=tuple((n, round(getattr(size, n) + 0.27, 6)) for n in names))
 
     def size_at(self, size: Any, values: Mapping[str, Value]) -> Any:
@@ -81,8 +81,8 @@ class Design:
         defaults = self.defaults(size)
         moved = {knob.name: round(defaults[knob.name] + knob.step, 6) for knob in self.knobs}
         *others, last = ({knob.name: moved[knob.name]} for knob in self.promoted)
-        required = [{name: moved[name] for name in self.core.parameters}] * bool(
-            self.core.parameters
+        required = [{name: moved[name] for name in self.base.parameters}] * bool(
+            self.base.parameters
         )
         return Card(
             part=self.name,

@@ -4,7 +4,7 @@ from typing import Any
 
 from pytest_nurb.repair import Design, Knob, repair_task
 
-from .task import task as core
+from .task import task as base
 
 
 def extents(size: Any) -> tuple[float, float, float]:
@@ -13,7 +13,7 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 
 design = Design(
-    core=core,
+    base=base,
     knobs=[
         Knob("shank_diameter", "Across the shank of a bit", 0.5, "bit_diameter"),
         Knob("columns", "Pockets in each row", -1, "count"),
@@ -26,4 +26,4 @@ design = Design(
     "They are cut in one pass, because the kernel refuses them one after another.",
     dont="Do not chamfer the bottom edges. The block rocked on the bench.",
 )
-task = repair_task(design, turn=1)
+task = repair_task(design, turn=1, version=1)

@@ -4,7 +4,7 @@ from typing import Any
 
 from pytest_nurb.repair import Design, Knob, repair_task
 
-from .task import task as core
+from .task import task as base
 
 
 def extents(size: Any) -> tuple[float, float, float]:
@@ -15,7 +15,7 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 
 design = Design(
-    core=core,
+    base=base,
     knobs=[
         Knob("bundle_diameter", "Across the bundle of cables", 1.5, "cable_diameter"),
         Knob("lip", "Thickness of the front lip", 0.4, "lip_thickness", default=1.6),
@@ -26,4 +26,4 @@ design = Design(
     notes="The screw sits above the bundle, so that a driver reaches it with the cables in place.",
     dont="Do not close the top. The plugs are too big to thread through a ring.",
 )
-task = repair_task(design, turn=2)
+task = repair_task(design, turn=2, version=1)

@@ -4,7 +4,7 @@ from typing import Any
 
 from pytest_nurb.repair import Design, Knob, repair_task
 
-from .task import task as core
+from .task import task as base
 
 
 def extents(size: Any) -> tuple[float, float, float]:
@@ -13,7 +13,7 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 
 design = Design(
-    core=core,
+    base=base,
     knobs=[
         Knob("bundle_diameter", "Across the bundle of cables", 1.5, "cable_diameter"),
         Knob("tab_length", "How far the tab reaches", 4.0, "flange_length"),
@@ -25,4 +25,4 @@ design = Design(
     "The tab lies on the bed, which keeps its hole round.",
     dont="Do not add lips over the channel. They snapped off when the bundle was pushed in.",
 )
-task = repair_task(design, turn=0)
+task = repair_task(design, turn=0, version=1)

@@ -7,7 +7,7 @@ from typing import Any
 from pytest_nurb.files import read_text
 from pytest_nurb.repair import Design, Knob, repair_task
 
-from .task import task as core
+from .task import task as base
 
 RECORDED = read_text(Path(__file__).with_name("reference.toml"))
 
@@ -19,7 +19,7 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 
 design = Design(
-    core=core,
+    base=base,
     knobs=[
         Knob("pocket", "How deep the leg sits", 2.0, "pocket_depth"),
         Knob("clearance", "Room for the leg, in all, each way", 0.2, "slack"),
@@ -31,4 +31,4 @@ design = Design(
     dont="Do not hollow the floor. It crept under the weight of the table.",
     recorded=RECORDED,
 )
-task = repair_task(design, turn=2)
+task = repair_task(design, turn=2, version=1)

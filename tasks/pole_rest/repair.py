@@ -4,7 +4,7 @@ from typing import Any
 
 from pytest_nurb.repair import Design, Knob, repair_task
 
-from .task import task as core
+from .task import task as base
 
 
 def extents(size: Any) -> tuple[float, float, float]:
@@ -12,7 +12,7 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 
 design = Design(
-    core=core,
+    base=base,
     knobs=[
         Knob("pole_diameter", "Across the pole", 1.0, "rod_diameter"),
         Knob("length", "How much of the pole it supports", 10.0, "rest_length"),
@@ -23,4 +23,4 @@ design = Design(
     notes="The cradle follows the pole closely, which spreads its weight over the soft finish.",
     dont="Do not use a V-shaped notch. It left two dull lines along the pole.",
 )
-task = repair_task(design, turn=3)
+task = repair_task(design, turn=3, version=1)

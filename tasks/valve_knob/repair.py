@@ -5,7 +5,7 @@ from typing import Any
 
 from pytest_nurb.repair import Design, Knob, repair_task
 
-from .task import task as core
+from .task import task as base
 
 
 def extents(size: Any) -> tuple[float, float, float]:
@@ -13,7 +13,7 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 
 design = Design(
-    core=core,
+    base=base,
     knobs=[
         Knob("shaft_diameter", "Across the round of the stem", 0.6, "stem_diameter"),
         Knob("shaft_across_flat", "From the flat to the far side", 0.5, "stem_across_flat"),
@@ -26,4 +26,4 @@ design = Design(
     "The hexagon gives a wet hand something to hold.",
     dont="Do not add a set screw. It stripped the plastic within a week.",
 )
-task = repair_task(design, turn=0)
+task = repair_task(design, turn=0, version=1)

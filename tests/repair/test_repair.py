@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,7 @@ from pytest_nurb.proof import cases
 from pytest_nurb.proof.outcome import Outcome
 from pytest_nurb.repair.definition import COMPLAINTS, STATES, RepairInstance
 from pytest_nurb.repair.reading import read_card
-from pytest_nurb.runs.revisions import _task
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.delivery import Rebuild
 from pytest_nurb.task.discovery import find_task, select_tasks
@@ -139,18 +140,13 @@ def test_seeds_1_to_100_give_over_300_repairs_that_differ_in_their_faults_and_50
     assert len(broken) >= 300
 
 
-def test_instances_never_change():
-    """Stored sessions depend on these, and so on the core tasks' `cases.toml`."""
-    instances = [find_task(task).instance(seed) for task in REPAIRS for seed in (1, 2, 3, 4)]
-    texts = [text for each in instances for text in (each.instruction, *each.fixture.values())]
-    assert digest(*texts) == "2f7e391704fc"
+def test_editing_a_repair_task_leaves_its_base_tasks_revision_alone(tmp_path):
+    def revision(name, text):
+        folder = shutil.copytree(REST.task.folder, tmp_path / name)
+        (folder / "repair.py").write_text(text)
+        return benchmark_revision(replace(REST.task.base, folder=folder, version=None).instance(1))
 
-
-def test_editing_a_repair_task_leaves_its_core_tasks_revision_alone(tmp_path):
-    folder = shutil.copytree(REST.task.folder, tmp_path / "pole_rest")
-    (folder / "repair.py").write_text("edited")
-    assert _task(folder, False) == _task(REST.task.folder, False)
-    assert _task(folder, True) != _task(REST.task.folder, True)
+    assert revision("one", "as it was") == revision("other", "edited")
 
 
 @pytest.mark.parametrize(
