@@ -1,14 +1,20 @@
 """What every harness is asked, and what it reports."""
 
+import json
+import signal
+import tempfile
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, InitVar, dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text, walk
 from pytest_nurb.harness._account import Account, Remains
+from pytest_nurb.harness._host import HOST, BlankHost, Host
 from pytest_nurb.harness._supervisor import Exit
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness._workplace import Launch, Place, Workplace, skill_files
+from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.task import Instance
 
 DEFAULT = "default"
@@ -29,8 +35,27 @@ class Harness(ABC):
     model: str | None = None
     effort: str | None = None
     command: str | None = None
+    _: KW_ONLY
+    host: Host = field(default=HOST, compare=False, repr=False)
+    checked: InitVar[bool] = True
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, checked: bool) -> None:
+        if checked:
+            self.check_options()
+
+    @classmethod
+    def placeholder(cls, host: Host = HOST) -> Self:
+        """One with no real model, for whatever does not depend on the model."""
+        return cls("<provider>/<model>", "<effort>", "<command>", host=host, checked=False)
+
+    @classmethod
+    def launch_data(cls) -> dict[str, Any]:
+        """How it starts an agent, as JSON data that is the same on every machine."""
+        harness = cls.placeholder(BlankHost())
+        return {"sandboxed": _rehearse(harness, True), "unconfined": _rehearse(harness, False)}
+
+    def check_options(self) -> None:
+        """Raises `BadInput` if it does not take this model, effort or command."""
         if self.command is not None:
             raise BadInput(f"--agent-command is for --harness command, not {self.name}")
 
@@ -47,7 +72,7 @@ class Harness(ABC):
         return "Log in again"
 
     def inputs(self, instance: Instance) -> list[str]:
-        """Whatever else decides what a session does, besides the adapter's own source."""
+        """Whatever else decides what a session does, besides `launch_data`."""
         return []
 
     def logins(self) -> dict[Path, str]:
@@ -62,7 +87,46 @@ class Harness(ABC):
         """Raises `BadInput`, saying how to install it, if the agent is missing."""
 
     @abstractmethod
-    def run(self, instance: Instance, workplace: Workplace) -> Exit: ...
+    def launch(self, workplace: Workplace) -> Launch:
+        """Write the files that the agent needs, and say how to start it. Starts nothing."""
+
+    def run(self, instance: Instance, workplace: Workplace) -> Exit:
+        return workplace.run(self.launch(workplace))
 
     @abstractmethod
     def account(self, remains: Remains) -> Account: ...
+
+
+def _rehearse(harness: Harness, sandboxed: bool) -> dict[str, Any]:
+    """Prepare a session as a real one is prepared, and describe it instead of starting it."""
+    with tempfile.TemporaryDirectory() as folder:
+        place = Place(Path(folder).resolve())
+        place.furnish("<prompt>")
+        place.given_skill.write_text("<skill>")
+        for name, text in skill_files("<skill>").items():
+            (place.project / name).write_text(text)
+        runtime = Runtime(Path("/<runtime>"), place.given_skill)
+        confine = (lambda launch, *_: list(launch.argv)) if sandboxed else None
+        workplace = Workplace(place, place.root / "record", "<session>", runtime, 0, confine)
+        launch = harness.launch(workplace)
+        command = workplace.command(launch, harness.host)
+
+        def plain(text: str) -> str:
+            in_json = json.dumps(str(place.root))[1:-1]
+            return text.replace(in_json, "<trial>").replace(str(place.root), "<trial>")
+
+        files = {
+            str(path): f"-> {path.readlink()}" if path.is_symlink() else read_text(path)
+            for path in walk(place.root)
+            if path.is_symlink() or path.is_file()
+        }
+    return {
+        "argv": [plain(word) for word in command.argv],
+        "cwd": plain(command.cwd),
+        "stdin": plain(command.stdin),
+        "variables": {name: plain(value) for name, value in sorted(command.environment.items())},
+        "inherited": sorted(set(launch.inherited)),
+        "withheld": sorted(set(launch.withheld)),
+        "files": {plain(name): plain(text) for name, text in sorted(files.items())},
+        "stop_signal": signal.Signals(command.stop_signal).name,
+    }

@@ -4,14 +4,12 @@ import bisect
 import copy
 import os
 import re
-import shutil
 import signal
 import subprocess
 import tempfile
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -21,10 +19,9 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, read_text
 from pytest_nurb.harness._account import Account, Event, Remains, events
 from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness._host import HOST, Host, matching
 from pytest_nurb.harness._logins import can_be_renewed
-from pytest_nurb.harness._supervisor import Exit
 from pytest_nurb.harness._workplace import Launch, Workplace
-from pytest_nurb.task import Instance
 
 # The rest of the user's environment could change the row, or put a secret in the transcript.
 _MACHINE = (
@@ -62,8 +59,8 @@ class AgentCli(Harness):
     """What it writes to stderr, and only there, when a request fails."""
     longest_retry_delay_s: ClassVar[float] = 60
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check_options(self) -> None:
+        super().check_options()
         if self.efforts is not None:
             self.require_effort(self.efforts)
 
@@ -94,9 +91,9 @@ class AgentCli(Harness):
         return ()
 
     @classmethod
-    def program(cls) -> Path:
-        if found := shutil.which(cls.program_name):
-            return Path(found).absolute()
+    def program(cls, host: Host = HOST) -> Path:
+        if found := host.which(cls.program_name):
+            return found
         raise BadInput(
             f"{cls.program_name} is not on PATH. Install it with {cls.install_help}, and log in"
         )
@@ -136,8 +133,8 @@ class AgentCli(Harness):
             )
         self.check_setup(workplace)
 
-    def run(self, instance: Instance, workplace: Workplace) -> Exit:
-        return workplace.run(self._launch(workplace, self.arguments(workplace)))
+    def launch(self, workplace: Workplace) -> Launch:
+        return self._launch(workplace, self.arguments(workplace))
 
     def ask(self, workplace: Workplace, *arguments: str) -> Answer:
         """Run another of its commands just as a session would be run."""
@@ -188,27 +185,25 @@ class AgentCli(Harness):
         return BadInput(f"{self.name} is not logged in. {self.login_help}")
 
     def _launch(self, workplace: Workplace, arguments: Sequence[str]) -> Launch:
-        home, patterns = workplace.place.home, (*_MACHINE, *_FILES, *self.inherited())
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if any(fnmatchcase(name, pattern) for pattern in patterns)
-        }
-        files = [name for name in (*_FILES, *_CREDENTIAL_FILES) if environment.get(name)]
-        environment |= {name: str(Path(environment[name]).absolute()) for name in files}
-        borrowed = [name for name in self.borrowed() if (Path.home() / name).exists()]
+        host, home = self.host, workplace.place.home
+        patterns = (*_MACHINE, *_FILES, *self.inherited())
+        named = matching(matching(host.environ, patterns), (*_FILES, *_CREDENTIAL_FILES))
+        files = [name for name, value in named.items() if value]
+        borrowed = [name for name in self.borrowed() if (host.home / name).exists()]
         for name in (name for name in borrowed if not (home / name).is_symlink()):
             (home / name).parent.mkdir(parents=True, exist_ok=True)
-            (home / name).symlink_to(Path.home() / name)
-        path = os.pathsep.join([str(workplace.runtime.bin), os.environ.get("PATH", os.defpath)])
-        environment |= {"PATH": path, "SHELL": shutil.which("bash") or "/bin/sh"}
+            (home / name).symlink_to(host.home / name)
+        environment = {name: str(Path(named[name]).absolute()) for name in files}
+        environment["PATH"] = os.pathsep.join([str(workplace.runtime.bin), host.path])
+        environment["SHELL"] = str(host.which("bash") or "/bin/sh")
         environment |= workplace.place.variables | self.configure(workplace)
-        node = shutil.which("node")
+        program, node = self.program(host), host.which("node")
         return Launch(
-            argv=[str(self.program()), *arguments],
+            argv=[str(program), *arguments],
             environment=environment,
-            programs=[self.program(), *([Path(node).absolute()] if node else [])],
-            readable=[*(Path(environment[n]) for n in files), *(Path.home() / n for n in borrowed)],
+            inherited=patterns,
+            programs=[program, node] if node else [program],
+            readable=[*(Path(environment[n]) for n in files), *(host.home / n for n in borrowed)],
             logins={own: home / name for own, name in self.logins().items()},
             stop_signal=self.stop_signal,
         )
@@ -216,10 +211,6 @@ class AgentCli(Harness):
 
 def option(flag: str, value: str | None) -> list[str]:
     return [flag, value] if value else []
-
-
-def user_folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / default).absolute()
 
 
 def existing(logins: dict[Path, str]) -> dict[Path, str]:

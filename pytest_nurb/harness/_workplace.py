@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pytest_nurb.harness._host import HOST, Host, matching
 from pytest_nurb.harness._supervisor import SESSION_VARIABLE, Command, Exit, supervise
 from pytest_nurb.runtime.environment import Runtime
 
@@ -49,6 +50,10 @@ class Place:
 class Launch:
     argv: Sequence[str]
     environment: Mapping[str, str]
+    inherited: Sequence[str] = ()
+    """Patterns for the user's variables that it gets as well."""
+    withheld: Sequence[str] = ()
+    """Exceptions to those."""
     programs: Sequence[Path] = ()
     """Those whose installations a sandbox must show."""
     readable: Sequence[Path] = ()
@@ -67,13 +72,17 @@ class Workplace:
     """Gives the command line that runs a launch in the sandbox, where there is one."""
 
     def run(self, launch: Launch) -> Exit:
-        """Run a program in the project, with the prompt on stdin."""
+        return supervise(self.command(launch))
+
+    def command(self, launch: Launch, host: Host = HOST) -> Command:
+        """A program runs in the project, with the prompt on stdin."""
+        inherited = matching(host.environ, launch.inherited, launch.withheld)
         argv = self.confine(launch, self.place, self.runtime) if self.confine else launch.argv
         ours = {"PWD": str(self.place.project), SESSION_VARIABLE: self.session_id}
-        command = Command(
+        return Command(
             argv=list(argv),
             arguments=list(launch.argv[1:]),
-            environment={**launch.environment, **ours},
+            environment={**inherited, **launch.environment, **ours},
             cwd=str(self.place.project),
             stdin=str(self.place.prompt),
             record=str(self.record),
@@ -81,4 +90,8 @@ class Workplace:
             stop_signal=launch.stop_signal,
             logins={str(own): str(copy) for own, copy in launch.logins.items()},
         )
-        return supervise(command)
+
+
+def skill_files(skill: str) -> dict[str, str]:
+    """The files of a project in which an agent finds the skill."""
+    return {"AGENTS.md": skill, "CLAUDE.md": "@AGENTS.md\n"}

@@ -2,17 +2,15 @@
 
 import contextlib
 import json
-import os
 import shutil
 import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from pytest_nurb.files import read_text
 from pytest_nurb.harness._account import Account, Event
-from pytest_nurb.harness._cli import AgentCli, existing, option, user_folder
+from pytest_nurb.harness._cli import AgentCli, existing, option
 from pytest_nurb.harness._failures import Cause, Failure, diagnose
 from pytest_nurb.harness._workplace import Workplace
 
@@ -55,28 +53,34 @@ class Claude(AgentCli):
         return "Run `claude auth login`, or set ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN"
 
     def inherited(self) -> Sequence[str]:
-        clouds = [(cloud, *names) for cloud, names in _CLOUDS.items() if os.environ.get(cloud)]
+        clouds = [
+            (cloud, *names) for cloud, names in _CLOUDS.items() if self.host.environ.get(cloud)
+        ]
         return [*_VARIABLES, *(name for names in clouds for name in names)]
 
     def borrowed(self) -> Sequence[str]:
-        return [folder for cloud, folder in _CLOUD_FOLDERS.items() if os.environ.get(cloud)]
+        return [folder for cloud, folder in _CLOUD_FOLDERS.items() if self.host.environ.get(cloud)]
 
     def logins(self) -> dict[Path, str]:
-        own = user_folder("CLAUDE_CONFIG_DIR", ".claude") / ".credentials.json"
-        return {} if sys.platform == "darwin" else existing({own: ".claude/.credentials.json"})
+        own = self.host.folder("CLAUDE_CONFIG_DIR", ".claude") / ".credentials.json"
+        return {} if self.host.is_mac else existing({own: ".claude/.credentials.json"})
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         variables = {"DISABLE_AUTOUPDATER": "1", "CLAUDE_CODE_TMPDIR": str(workplace.place.scratch)}
         # As root, claude skips permissions only when told that it runs in a container.
-        variables |= {"IS_SANDBOX": "1"} if os.geteuid() == 0 else {}
-        if sys.platform == "darwin":
+        variables |= {"IS_SANDBOX": "1"} if self.host.is_root else {}
+        if self.host.is_mac:
             # The login is in the keychain, which is found through the real home.
             variables |= {
-                n: os.environ[n] for n in ("HOME", "CLAUDE_CONFIG_DIR") if n in os.environ
+                n: self.host.environ[n]
+                for n in ("HOME", "CLAUDE_CONFIG_DIR")
+                if n in self.host.environ
             }
             return variables | {"XDG_CONFIG_HOME": str(workplace.place.home / ".config")}
         with contextlib.suppress(OSError, ValueError):
-            state = json.loads(read_text(user_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json"))
+            state = json.loads(
+                read_text(self.host.folder("CLAUDE_CONFIG_DIR", "") / ".claude.json")
+            )
             login = {key: state[key] for key in ("primaryApiKey", "oauthAccount") if key in state}
             (workplace.place.home / ".claude.json").write_text(json.dumps(login))
         return variables

@@ -1,7 +1,6 @@
 """Codex, in its workspace-write sandbox, with a home that holds only the login."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness._account import Account, Event, Remains, events
-from pytest_nurb.harness._cli import AgentCli, existing, option, user_folder
+from pytest_nurb.harness._cli import AgentCli, existing, option
 from pytest_nurb.harness._failures import Failure, diagnose
 from pytest_nurb.harness._workplace import Workplace
 
@@ -44,18 +43,20 @@ class Codex(AgentCli):
         return (*_KEYS, "OPENAI_ORGANIZATION", "OPENAI_PROJECT")
 
     def logins(self) -> dict[Path, str]:
-        return existing({user_folder("CODEX_HOME", ".codex") / "auth.json": ".codex/auth.json"})
+        return existing(
+            {self.host.folder("CODEX_HOME", ".codex") / "auth.json": ".codex/auth.json"}
+        )
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         (home := workplace.place.home / ".codex").mkdir(exist_ok=True)
         # codex ignores OPENAI_API_KEY. It must not displace a subscription, though.
-        key = None if self._has_own_login() else os.environ.get("OPENAI_API_KEY")
+        key = None if self._has_own_login() else self.host.environ.get("OPENAI_API_KEY")
         return {"CODEX_HOME": str(home)} | ({"CODEX_API_KEY": key} if key else {})
 
     def arguments(self, workplace: Workplace) -> list[str]:
         settings = _SETTINGS | {
             "model_reasoning_effort": self.effort,
-            "openai_base_url": os.environ.get("OPENAI_BASE_URL") or None,
+            "openai_base_url": self.host.environ.get("OPENAI_BASE_URL") or None,
             # The host's /tmp holds other trials, and a stopped codex litters it.
             "sandbox_workspace_write.exclude_slash_tmp": not workplace.confine,
         }
@@ -66,11 +67,11 @@ class Codex(AgentCli):
         return ["exec", *_FLAGS, *overrides, *option("--model", self.model), "-"]
 
     def check_setup(self, workplace: Workplace) -> None:
-        keyed = any(os.environ.get(name) for name in _KEYS)
+        keyed = any(self.host.environ.get(name) for name in _KEYS)
         if self.logins() and not keyed:
             if self.ask(workplace, "login", "status").code:
                 raise self.not_logged_in()
-        elif not keyed and not os.environ.get("OPENAI_API_KEY"):
+        elif not keyed and not self.host.environ.get("OPENAI_API_KEY"):
             raise self.not_logged_in()
         if self.effort:
             self.require_effort(self._efforts(workplace))
@@ -124,7 +125,7 @@ class Codex(AgentCli):
             account.ending = Failure("killed", "it was ended in the middle of its turn")
 
     def _has_own_login(self) -> bool:
-        return bool(self.logins()) or any(os.environ.get(name) for name in _KEYS)
+        return bool(self.logins()) or any(self.host.environ.get(name) for name in _KEYS)
 
     def _efforts(self, workplace: Workplace) -> list[str]:
         listed = self.ask(workplace, "debug", "models", "--bundled")

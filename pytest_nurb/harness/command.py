@@ -10,18 +10,17 @@ from pytest_nurb.files import digest
 from pytest_nurb.harness._account import Account, Remains
 from pytest_nurb.harness._base import Harness
 from pytest_nurb.harness._failures import Failure
-from pytest_nurb.harness._supervisor import Exit
 from pytest_nurb.harness._workplace import Launch, Workplace
 from pytest_nurb.task import Instance
 
 # These would point the agent, or the runtime's Python, back at the run that started it.
-_OURS = ("PYTEST_", "PYTHON", "VIRTUAL_ENV", "OLDPWD")
+_OURS = ("PYTEST_*", "PYTHON*", "VIRTUAL_ENV*", "OLDPWD*")
 
 
 class ShellCommand(Harness):
     name = "command"
 
-    def __post_init__(self) -> None:
+    def check_options(self) -> None:
         if not (self.command or "").strip():
             raise BadInput("--harness command needs --agent-command 'CMD'")
 
@@ -36,24 +35,24 @@ class ShellCommand(Harness):
     def version(self) -> str:
         return digest(self.command or "")[:8]
 
-    def run(self, instance: Instance, workplace: Workplace) -> Exit:
+    def launch(self, workplace: Workplace) -> Launch:
         place, runtime = workplace.place, workplace.runtime
         # Only `nurb` goes first: the user's agent needs the user's own `python`.
         (tools := place.scratch / "tools").mkdir()
         (tools / "nurb").symlink_to(runtime.bin / "nurb")
-        path = [str(tools), os.environ.get("PATH", os.defpath), str(runtime.bin)]
-        environment = {name: v for name, v in os.environ.items() if not name.startswith(_OURS)}
-        environment["PATH"] = os.pathsep.join(path)
+        path = [str(tools), self.host.path, str(runtime.bin)]
+        environment = {"PATH": os.pathsep.join(path)}
         environment |= place.variables if workplace.confine else {}
         words = self._words() if workplace.confine else []
         programs = filter(None, map(shutil.which, ["python3", "python", "node", *words]))
-        launch = Launch(
+        return Launch(
             argv=["/bin/sh", "-c", self.command or ""],
             environment=environment,
+            inherited=["*"],
+            withheld=_OURS,
             programs=[Path(each) for each in programs if each.startswith("/")],
             readable=[Path(w) for w in words if w.startswith("/") and os.path.isfile(w)],  # noqa: PTH113 - never raises
         )
-        return workplace.run(launch)
 
     def account(self, remains: Remains) -> Account:
         ended = remains.exit

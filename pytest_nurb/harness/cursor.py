@@ -1,6 +1,5 @@
 """Cursor's CLI. Its flags and events are known from published use: it has never been run here."""
 
-import os
 from collections.abc import Sequence
 
 from pytest_nurb.files import read_text
@@ -32,7 +31,7 @@ class Cursor(AgentCli):
         return [*flags, *option("--model", self.model), "--", read_text(workplace.place.prompt)]
 
     def check_setup(self, workplace: Workplace) -> None:
-        if not os.environ.get("CURSOR_API_KEY"):
+        if not self.host.environ.get("CURSOR_API_KEY"):
             raise self.not_logged_in()
 
     def note(self, event: Event, account: Account) -> None:

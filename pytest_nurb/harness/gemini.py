@@ -1,10 +1,8 @@
 """Gemini CLI, with a home that holds only the login and the settings that a trial needs."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +10,9 @@ from dotenv import dotenv_values
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness._account import Account, Event, Remains, events
-from pytest_nurb.harness._cli import AgentCli, existing, option, read_settings, user_folder
+from pytest_nurb.harness._cli import AgentCli, existing, option, read_settings
 from pytest_nurb.harness._failures import Failure, diagnose
+from pytest_nurb.harness._host import matching
 from pytest_nurb.harness._workplace import Workplace
 
 _FLAGS = ("--output-format", "stream-json", "--approval-mode", "yolo", "--skip-trust")
@@ -27,8 +26,8 @@ class Gemini(AgentCli):
     install_help = "`npm install -g @google/gemini-cli`"
     retry_notice = r"Attempt \d+ failed"
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check_options(self) -> None:
+        super().check_options()
         if self.effort and not re.match(r"gemini-[3-9]", self.model or ""):
             raise BadInput("gemini takes --effort only with a --model from gemini-3 on")
         flash = "flash" in self.model_label
@@ -46,7 +45,7 @@ class Gemini(AgentCli):
 
     def logins(self) -> dict[Path, str]:
         names = (_OAUTH, _STORED_KEY, "google_accounts.json")
-        return existing({_own_folder() / name: f".gemini/{name}" for name in names})
+        return existing({self._own_folder() / name: f".gemini/{name}" for name in names})
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         settings: dict[str, Any] = {
@@ -66,18 +65,18 @@ class Gemini(AgentCli):
         # It takes the nearest such file, which would otherwise be one above the project.
         (workplace.place.root / ".gemini").mkdir(exist_ok=True)
         (workplace.place.root / ".gemini/.env").touch()
-        return _credentials() | {"NO_BROWSER": "true", "GEMINI_FORCE_FILE_STORAGE": "true"}
+        return self._credentials() | {"NO_BROWSER": "true", "GEMINI_FORCE_FILE_STORAGE": "true"}
 
     def arguments(self, workplace: Workplace) -> list[str]:
         return [*_FLAGS, *option("--model", self.model)]
 
     def check_setup(self, workplace: Workplace) -> None:
         """It has no command that says whether it is logged in."""
-        stored = (_own_folder() / _STORED_KEY).is_file()
+        stored = (self._own_folder() / _STORED_KEY).is_file()
         ready = {
             None: False,
-            "oauth-personal": (_own_folder() / _OAUTH).is_file(),
-            "gemini-api-key": "GEMINI_API_KEY" in _credentials() or stored,
+            "oauth-personal": (self._own_folder() / _OAUTH).is_file(),
+            "gemini-api-key": "GEMINI_API_KEY" in self._credentials() or stored,
         }
         if not ready.get(self._login_kind(), True):
             raise self.not_logged_in()
@@ -140,31 +139,28 @@ class Gemini(AgentCli):
             account.fallback_model = model
 
     def _login_kind(self) -> str | None:
-        match read_settings(_own_folder() / "settings.json"):
+        match read_settings(self._own_folder() / "settings.json"):
             case {"security": {"auth": {"selectedType": str(kind)}}}:
                 return kind
-        variables = _credentials()
+        variables = self._credentials()
         signs = {
             "oauth-personal": variables.get("GOOGLE_GENAI_USE_GCA") == "true",
             "vertex-ai": variables.get("GOOGLE_GENAI_USE_VERTEXAI") == "true",
             "gemini-api-key": "GEMINI_API_KEY" in variables,
         }
-        stored = "oauth-personal" if (_own_folder() / _OAUTH).is_file() else None
+        stored = "oauth-personal" if (self._own_folder() / _OAUTH).is_file() else None
         return next((kind for kind, chosen in signs.items() if chosen), stored)
 
+    def _own_folder(self) -> Path:
+        return self.host.folder("GEMINI_CLI_HOME", "") / ".gemini"
 
-def _own_folder() -> Path:
-    return user_folder("GEMINI_CLI_HOME", "") / ".gemini"
-
-
-def _credentials() -> dict[str, str]:
-    file = _own_folder() / ".env"
-    try:
-        variables = {**dotenv_values(file, encoding="utf-8-sig"), **os.environ}
-    except UnicodeDecodeError as error:
-        raise BadInput(f"cannot read {file}: {error}") from error
-    wanted = (name for name in variables if any(fnmatchcase(name, p) for p in _VARIABLES))
-    return {name: value for name in wanted if (value := variables[name])}
+    def _credentials(self) -> dict[str, str]:
+        file = self._own_folder() / ".env"
+        try:
+            variables = {**dotenv_values(file, encoding="utf-8-sig"), **self.host.environ}
+        except UnicodeDecodeError as error:
+            raise BadInput(f"cannot read {file}: {error}") from error
+        return matching({name: value for name, value in variables.items() if value}, _VARIABLES)
 
 
 def _spend(total: object, read: object, cached: object, account: Account) -> None:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness._account import Account, Event
-from pytest_nurb.harness._cli import AgentCli, existing, option, user_folder
+from pytest_nurb.harness._cli import AgentCli, existing, option
 from pytest_nurb.harness._failures import Failure, diagnose
+from pytest_nurb.harness._host import HOST, Host
 from pytest_nurb.harness._workplace import Workplace
 
 _FLAGS = (
@@ -26,9 +27,9 @@ class Grok(AgentCli):
         return "Run `grok login`, or set XAI_API_KEY"
 
     @classmethod
-    def program(cls) -> Path:
+    def program(cls, host: Host = HOST) -> Path:
         # npm's launcher runs this one, and would unpack it anew into every throwaway home.
-        launcher, unpacked = super().program(), user_folder("GROK_HOME", ".grok") / "bin/grok"
+        launcher, unpacked = super().program(host), host.folder("GROK_HOME", ".grok") / "bin/grok"
         scripted = launcher.resolve().match("node_modules/@xai-official/grok/bin/grok")
         return unpacked if scripted and unpacked.exists() else launcher
 
@@ -36,7 +37,7 @@ class Grok(AgentCli):
         return ("XAI_API_KEY", "GROK_*_BASE_URL", "GROK_MAX_RETRIES", "GROK_TELEMETRY_ENABLED")
 
     def logins(self) -> dict[Path, str]:
-        return existing({user_folder("GROK_HOME", ".grok") / "auth.json": ".grok/auth.json"})
+        return existing({self.host.folder("GROK_HOME", ".grok") / "auth.json": ".grok/auth.json"})
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         # It reads AGENTS.md only in a folder that it trusts.

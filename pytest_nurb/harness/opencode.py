@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import re
 import sqlite3
 from collections.abc import Sequence
@@ -18,7 +17,6 @@ from pytest_nurb.harness._cli import (
     option,
     parse_settings,
     read_settings,
-    user_folder,
 )
 from pytest_nurb.harness._failures import Failure, diagnose
 from pytest_nurb.harness._workplace import Workplace
@@ -28,11 +26,11 @@ _FLAGS = ("--format", "json", "--pure", "--auto", "--title", "trial")
 _LOGS = ("--print-logs", "--log-level", "WARN")
 _DISABLED = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "PROJECT_CONFIG")
 _OTHER_VARIABLES = {
-    "amazon-bedrock": "AWS_*",
-    "github-copilot": "GITHUB_TOKEN",
-    "google": "GEMINI_API_KEY",
-    "google-vertex": "GOOGLE_*",
-    "huggingface": "HF_TOKEN",
+    "amazon-bedrock": ["AWS_*"],
+    "github-copilot": ["GITHUB_TOKEN"],
+    "google": ["GEMINI_API_KEY"],
+    "google-vertex": ["GOOGLE_*"],
+    "huggingface": ["HF_TOKEN"],
 }
 _CLOUD_FOLDERS = {"amazon-bedrock": [".aws"], "google-vertex": [".config/gcloud"]}
 _RAN_OUT = ("ContextOverflowError", "MessageOutputLengthError", "ContentFilterError")
@@ -48,8 +46,8 @@ class Opencode(AgentCli):
         1e6  # it waits as long as it is told, and reports an answer's first byte
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check_options(self) -> None:
+        super().check_options()
         if "/" not in (self.model or ""):
             raise BadInput("opencode needs --model PROVIDER/MODEL. `opencode models` lists them")
 
@@ -69,14 +67,14 @@ class Opencode(AgentCli):
         # `togetherai` reads TOGETHER_API_KEY, and `fireworks-ai` FIREWORKS_API_KEY.
         keys = [f"{stem}_*KEY" for stem in (own, own.partition("_")[0].removesuffix("AI"))]
         listed = strings(self._providers().get(self.provider, {}).get("env"))
-        other = _OTHER_VARIABLES.get(self.provider, "")
-        return (*keys, other, *endpoint, *named, *listed, *catalogue)
+        other = _OTHER_VARIABLES.get(self.provider, ())
+        return (*keys, *other, *endpoint, *named, *listed, *catalogue)
 
     def borrowed(self) -> Sequence[str]:
         return _CLOUD_FOLDERS.get(self.provider, ())
 
     def logins(self) -> dict[Path, str]:
-        own = user_folder("XDG_DATA_HOME", ".local/share") / "opencode/auth.json"
+        own = self.host.folder("XDG_DATA_HOME", ".local/share") / "opencode/auth.json"
         return existing({own: f"{_DATA}/auth.json"})
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
@@ -151,12 +149,14 @@ class Opencode(AgentCli):
 
     def _providers(self) -> dict[str, Any]:
         """The user's definition of this model's provider, such as a local server's address."""
-        folder = user_folder("XDG_CONFIG_HOME", ".config") / "opencode"
+        folder = self.host.folder("XDG_CONFIG_HOME", ".config") / "opencode"
         files = [folder / name for name in ("config.json", "opencode.json", "opencode.jsonc")]
-        files += [Path(chosen)] if (chosen := os.environ.get("OPENCODE_CONFIG")) else []
+        files += [Path(chosen)] if (chosen := self.host.environ.get("OPENCODE_CONFIG")) else []
         layers = [_with_files(read_settings(file), file.parent) for file in files]
         inline = "OPENCODE_CONFIG_CONTENT"
-        layers.append(_with_files(parse_settings(os.environ.get(inline, ""), inline), Path.cwd()))
+        layers.append(
+            _with_files(parse_settings(self.host.environ.get(inline, ""), inline), Path.cwd())
+        )
         merged: dict[str, Any] = {}
         for layer in layers:
             match layer:

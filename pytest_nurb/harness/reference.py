@@ -7,7 +7,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness._account import Account, Remains
 from pytest_nurb.harness._base import Harness
 from pytest_nurb.harness._supervisor import TRANSCRIPT, Exit
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness._workplace import Launch, Workplace
 from pytest_nurb.task import Instance
 
 
@@ -22,6 +22,9 @@ class Reference(Harness):
 
     def version(self) -> str:
         return version("pytest-nurb")
+
+    def launch(self, workplace: Workplace) -> Launch:
+        return Launch(argv=[], environment={})  # it runs no program
 
     def run(self, instance: Instance, workplace: Workplace) -> Exit:
         started, files = time.monotonic(), instance.solution()
