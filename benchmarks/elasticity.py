@@ -19,11 +19,11 @@ from benchmarks.hard_parts import builder, stored
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import BACK, FRONT, Axis, Part, Region, Span, X, Y, Z
 from pytest_nurb.geometry.brep import read_solid, to_part
-from pytest_nurb.geometry.grid import planes
 from pytest_nurb.task import Instance, Probe
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice
 from pytest_nurb.task.discovery import find_task
 from tasks.shelf_bracket.elasticity import Patch, compliance
+from tasks.shelf_bracket.grid import planes
 from tasks.shelf_bracket.layout import CELL, POISSON, deflections
 from tasks.shelf_bracket.size import POWERS, Size, adjust
 from tasks.shelf_bracket.task import BUDGET, REACH_RANGE, SPACING_RANGE, STEPS

@@ -19,7 +19,7 @@ from pytest_nurb.task.dice import Dice
 from pytest_nurb.task.discovery import find_task
 from tasks.spur_gear.expected import terms, units
 from tasks.spur_gear.size import Size
-from tasks.spur_gear.task import STEPS, movements_of
+from tasks.spur_gear.task import STEPS, movements_of, solved
 
 TASK = find_task("spur_gear")
 
@@ -88,7 +88,7 @@ def refine(finer: float = 2) -> None:
             part, size = _faceted(built(instance, project, None)), instance.size
             if part.box.z.size <= size.room + PLAY:
                 graded = movements_of(part, size)
-                change = movements_of(part, size, finer) / graded - 1
+                change = solved(part, size, finer) / graded - 1
                 rows.append([name, *graded, *change])
     heads = ["", "give", "tilt", "give, finer", "tilt, finer"]
     print(tabulate(rows, heads, floatfmt=["", ".1f", ".1f", "+.1%", "+.1%"]))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import Axis
-from pytest_nurb.geometry.triangles import normals_of, surface
+from pytest_nurb.geometry.triangles import normals_of, triangles_of
 
 Indices = NDArray[np.intp]
 
@@ -104,11 +104,11 @@ def _split(
 
 def _separate(content: Manifold) -> list[Points]:
     shells = content.decompose()
-    solids = {shell: [surface(shell)] for shell in shells if shell.volume() > _DUST}
+    solids = {shell: [triangles_of(shell)] for shell in shells if shell.volume() > _DUST}
     # A sealed cavity comes as a shell of its own, inside out. So does a film where facets cross.
     for cavity in (shell for shell in shells if solids and shell.volume() < -_DUST):
         hull = cavity.hull()
-        solids[max(solids, key=lambda shell: (shell ^ hull).volume())].append(surface(cavity))
+        solids[max(solids, key=lambda shell: (shell ^ hull).volume())].append(triangles_of(cavity))
     return [np.concatenate(surfaces) for surfaces in solids.values()]
 
 

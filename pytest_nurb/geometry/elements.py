@@ -14,9 +14,29 @@ from scipy.sparse.linalg import splu
 from skfem import ElementHexS2
 from skfem.quadrature import get_quadrature_line, get_quadrature_tri
 
-from pytest_nurb.geometry.cells import Indices, Pieces
+from pytest_nurb.geometry.cells import Indices, Pieces, cut
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import Axis
+
+__all__ = [
+    "DEGREE",
+    "ELEMENT",
+    "NODES",
+    "Indices",
+    "Pieces",
+    "assembled",
+    "batches",
+    "cut",
+    "free_of",
+    "gathered",
+    "joined",
+    "numbered",
+    "points_on",
+    "rule",
+    "side",
+    "solve",
+    "springs",
+]
 
 ELEMENT = ElementHexS2()
 NODES = len(ELEMENT.doflocs)

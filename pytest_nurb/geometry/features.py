@@ -66,3 +66,9 @@ def volume_near(part: Part, volume: float, share: float, polish: float = 0.0) ->
         return HOLDS
     expected = f"{band.low:.0f} to {band.high:.0f} mm³"
     return fault(expected, f"{part.volume:.0f} mm³", part.box.middle)
+
+
+def volume_within(part: Part, limit: float) -> Verdict:
+    if part.volume <= limit + 0.5:
+        return HOLDS
+    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)

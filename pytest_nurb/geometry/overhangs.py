@@ -17,7 +17,7 @@ _ANGLE_TOLERANCE = 1
 _STRAY_AREA = 1
 _MOST_SHOWN = 50
 
-UNSUPPORTED = (
+NO_SUPPORTS = (
     f"It prints without support material. In all, at most {_STRAY_AREA} mm² of its surface "
     f"overhangs by more than {_STEEPEST}° from vertical (within {_ANGLE_TOLERANCE}°), narrow "
     "ledges included."
@@ -26,23 +26,25 @@ UNSUPPORTED = (
 
 
 def too_steep(part: Part) -> Points:
-    """Those of its triangles that are, and are off the bed."""
+    """Its triangles that are off the bed and overhang too far."""
     raised = part.may_overhang[part.may_overhang[:, :, Z].max(axis=1) > part.bed + PLAY]
-    return np.asarray(raised[overhang(raised) - _doubt(raised) > _STEEPEST + _ANGLE_TOLERANCE])
+    least = overhang_angles(raised) - _doubt(raised)
+    return np.asarray(raised[least > _STEEPEST + _ANGLE_TOLERANCE])
 
 
-def none_of(steep: Points) -> Verdict:
+def no_overhang(steep: Points) -> Verdict:
+    """These triangles, which are too steep, have next to no area."""
     areas = np.linalg.norm(normals_of(steep), axis=1) / 2
     if areas.sum() <= _STRAY_AREA:
         return HOLDS
     largest = steep[np.argsort(-areas)]
-    found = f"{overhang(largest[:1])[0]:.1f}° ({areas.sum():.2f} mm² too steep in all)"
+    found = f"{overhang_angles(largest[:1])[0]:.1f}° ({areas.sum():.2f} mm² too steep in all)"
     x, y, z = largest[0].mean(axis=0).tolist()
     verdict = fault(f"an overhang of at most {_STEEPEST}°", found, (x, y, z))
     return replace(verdict, witness=skin(largest))
 
 
-def overhang(triangles: Points) -> Points:
+def overhang_angles(triangles: Points) -> Points:
     """Degrees from vertical: 90 for a flat ceiling, and below 0 for what faces up."""
     x, y, z = normals_of(triangles).T
     return np.asarray(np.degrees(np.arctan2(-z, np.hypot(x, y))))

@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
 from pytest_nurb.geometry.gauges import Gauge, block, prism, union, upright
 from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
-from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Point2, Span
-from pytest_nurb.geometry.triangles import normals_of, surface
+from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Span
+from pytest_nurb.geometry.triangles import normals_of, triangles_of
 from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, equal, fault
 
 # Far below any film a part can hold, and far above the rounding of a boolean.
@@ -25,6 +26,8 @@ class Part:
         self.body, self._without_tops = body, without_tops
         self.box = Box.from_bounds(body.bounding_box())
         self.volume: float = body.volume()
+        self.shared: dict[object, tuple[object, Any]] = {}
+        """What each `@shared` function found out about it, and at which size."""
         self._flats: dict[tuple[Facing, float], Region] = {}
         self._upright = {axis: body.transform(upright(axis)) for axis in Axis}
 
@@ -46,18 +49,6 @@ class Part:
         if within:
             body = body.trim_by_plane((0, 0, 1), within.low).trim_by_plane((0, 0, -1), -within.high)
         return from_contours(body.project())
-
-    def nearest(self, axis: Axis, to: Point2) -> Point2:
-        """The point of the shadow along `axis` that is nearest to a point, without drawing it."""
-        if self.spans(axis, to):
-            return to
-        starts = self.triangles[:, :, list(axis.across)] - to
-        sides = (np.roll(starts, -1, axis=1) - starts).reshape(-1, 2)
-        starts = starts.reshape(-1, 2)
-        shares = -(starts * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-30)
-        feet = starts + shares.clip(0, 1)[:, None] * sides
-        u, v = feet[(feet**2).sum(axis=1).argmin()] + to
-        return float(u), float(v)
 
     def backed(self, region: Region, axis: Axis, within: Span) -> Region:
         """The share of `region` that is material all the way through `within`."""
@@ -167,7 +158,7 @@ class Part:
 
     @cached_property
     def triangles(self) -> Points:
-        return surface(self.body)
+        return triangles_of(self.body)
 
     @property
     def may_overhang(self) -> Points:

@@ -41,12 +41,6 @@ def circle_points(centre: Sequence[float], radius: float, count: int) -> Points:
     return np.asarray(centre + radius * np.c_[np.cos(angles), np.sin(angles)], dtype=float)
 
 
-def share_of_circle(region: Region, centre: Sequence[float], radius: float) -> float:
-    """How much of a circle's circumference lies inside the region."""
-    shapely.prepare(region)
-    return float(np.mean(shapely.contains_xy(region, circle_points(centre, radius, 180))))
-
-
 def pieces(region: Region) -> list[Polygon]:
     """The separate areas of a region, largest first."""
     parts = shapely.get_parts(shapely.get_parts(region))
@@ -65,13 +59,6 @@ def openings(region: Region) -> list[Polygon]:
     return [hole for hole in holes if hole.area > CHORD**2]
 
 
-def surrounding(region: Region, point: Point2) -> Polygon | None:
-    """The outermost outline that goes all the way round a point, filled in."""
-    outlines = (Polygon(piece.exterior) for piece in pieces(region))
-    around = [outline for outline in outlines if outline.contains(shapely.Point(point))]
-    return max(around, key=lambda outline: outline.area, default=None)
-
-
 def middle(region: Region) -> Point2:
     centroid = region.centroid
     return centroid.x, centroid.y
@@ -87,15 +74,11 @@ def edge_points(region: Region, spacing: float) -> Points:
     return np.asarray(shapely.get_coordinates(shapely.segmentize(region, spacing)))
 
 
-def grow(region: Region, by: float) -> Region:
-    """The region grown, or shrunk if `by` is negative.
+def grow(region: Region, *steps: float) -> Region:
+    """The region grown by each step in turn, or shrunk by one that is negative.
 
     shapely's own buffer first simplifies by 1% of the distance, which eats the tolerance.
     """
-    return grow_in_steps(region, [by])
-
-
-def grow_in_steps(region: Region, steps: Sequence[float]) -> Region:
     contours = to_contours(region)
     for by in steps:
         contours = contours.simplify(_IN_LINE).offset(by, quality=sides_for(abs(by)))

@@ -23,6 +23,9 @@ PLAY = TOLERANCE + 2.5 * CHORD
 POLISH = 1.0
 """The chamfer that nurb's doctrine puts on exposed edges."""
 
+ASIDE = 0.00137
+"""How far outside a face to put a plane that follows it: on none that anyone would draw."""
+
 
 class Axis(IntEnum):
     X = 0

@@ -1,8 +1,8 @@
-"""What a task's author uses. docs/writing-a-task.md shows how."""
+"""What a task's author uses. docs/vocabulary.md describes each name."""
 
-from pytest_nurb.task.checks import Check, check, material_steps
+from pytest_nurb.task.checks import Check, check, material_steps, shared
 from pytest_nurb.task.definition import Instance, Probe, Task
-from pytest_nurb.task.dice import Dice, vary
+from pytest_nurb.task.dice import Dice, grid, vary
 from pytest_nurb.task.measurements import Measurements
 
 __all__ = [
@@ -13,6 +13,8 @@ __all__ = [
     "Probe",
     "Task",
     "check",
+    "grid",
     "material_steps",
+    "shared",
     "vary",
 ]

@@ -1,15 +1,19 @@
 """A check: one sentence of the instruction, and the measurement that enforces it."""
 
+import functools
+import inspect
 import string
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
-from pytest_nurb.geometry import HOLDS, Part, Verdict, fault
+from pytest_nurb.geometry import HOLDS, Part, Verdict, volume_within
 from pytest_nurb.task.delivery import Delivery
+from pytest_nurb.task.dice import SizeT
 from pytest_nurb.task.measurements import Measurements
 
 Measure = Callable[..., Verdict | Iterable[Verdict]]
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -58,10 +62,22 @@ def check(
     return declare
 
 
-def volume_within(limit: float, part: Part) -> Verdict:
-    if part.volume <= limit + 0.5:
-        return HOLDS
-    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+def shared(measure: Callable[[Part, SizeT], Found]) -> Callable[[Part, SizeT], Found]:
+    """Run a function `(part, size)` once for all the checks that call it.
+
+    The part itself keeps the result, so the result never outlives it.
+    """
+    if inspect.isgeneratorfunction(measure):
+        raise TypeError(f"{measure.__name__} is shared, so it must return and not yield")
+
+    @functools.wraps(measure)
+    def once(part: Part, size: SizeT) -> Found:
+        if measure not in part.shared or part.shared[measure][0] is not size:
+            part.shared[measure] = size, measure(part, size)
+        found: Found = part.shared[measure][1]
+        return found
+
+    return once
 
 
 def material_steps(multiples: Sequence[float], needs: Sequence[Check]) -> list[Check]:
@@ -69,7 +85,7 @@ def material_steps(multiples: Sequence[float], needs: Sequence[Check]) -> list[C
 
     def step(number: int, multiple: float) -> Check:
         def measure(part: Part, size: Any) -> Verdict:
-            return volume_within(round(multiple * size.reference_volume), part)
+            return volume_within(part, round(multiple * size.reference_volume))
 
         sentence = f"The part's volume is at most {{reference_volume*{multiple}:.0f}} mm³."
         return Check(f"material_{number}", sentence, measure, needs=tuple(needs), probed=False)

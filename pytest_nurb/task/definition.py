@@ -175,8 +175,10 @@ class Instance:
             yield check, verdict
             if not verdict:
                 if probe:
-                    return
+                    break
                 failed.add(check.name)
+        # A result may refer to its part, and then both would wait for the garbage collector.
+        part.shared.clear()
 
     def sentence(self, check: Check) -> str:
         needs = " and ".join(f"`{need.name}`" for need in check.needs)

@@ -6,9 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from pytest_nurb.geometry import Part, Z
-from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD, Point2
+from pytest_nurb.geometry import CHORD, Part, Point2, Points, Z, nearest_points
 
 
 class Ring(NamedTuple):
@@ -38,8 +36,9 @@ def surely(part: Part, rings: Sequence[Ring], solid: bool) -> bool:
 def _apart(triangles: Points, outline: Points) -> bool:
     """Whether each triangle, as radii and heights, lies beyond one side of the outline."""
     corners, heights = triangles[:, :, 0] + 1j * triangles[:, :, 1], triangles[:, :, 2]
+    towards = np.exp(1j * np.angle(nearest_points(triangles[:, :, :2]) @ (1, 1j)))
     # All over a triangle, the radius is between these two, each taken linearly from the corners.
-    most, least = np.abs(corners), (corners * _towards(corners).conj()[:, None]).real
+    most, least = np.abs(corners), (corners * towards.conj()[:, None]).real
     # A faceted ring's sides cut inside its circles.
     sides = ConvexHull([*outline, *(outline - (2 * CHORD, 0))]).equations
     beyond = np.zeros(len(triangles), bool)
@@ -47,12 +46,3 @@ def _apart(triangles: Points, outline: Points) -> bool:
         gaps = outwards * (least if outwards > 0 else most) + up * heights + offset
         beyond |= (gaps > CHORD).all(axis=1)
     return bool(beyond.all())
-
-
-def _towards(corners: np.ndarray) -> np.ndarray:
-    """The direction from the axis to the nearest point on each triangle's edges, in plan."""
-    edges = np.roll(corners, -1, axis=1) - corners
-    shares = -(corners * edges.conj()).real / (np.abs(edges) ** 2).clip(1e-30)
-    feet = corners + shares.clip(0, 1) * edges
-    nearest = feet[np.arange(len(feet)), np.abs(feet).argmin(axis=1)]
-    return np.asarray(np.exp(1j * np.angle(nearest)))

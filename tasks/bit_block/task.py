@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import DOWN, HOLDS, PLAY, UP, Part, Span, Verdict, X, Y, Z
-from pytest_nurb.task import Dice, Probe, Task, check, vary
+from pytest_nurb.task import Dice, Probe, Task, check, shared, vary
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class Size:
         return self.width * self.length * self.height - self.rows * self.columns * pocket - rim
 
 
-@lru_cache(maxsize=1)
+@shared
 def pockets(part: Part, size: Size) -> list[g.Hole]:
     return g.find_holes(part, Z, part.top - 0.47 * size.depth)
 

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from pytest_nurb.geometry import Axis, Box, Facing, Span, X, Y
-from pytest_nurb.geometry.space import Point, Point2
+from pytest_nurb.geometry import Axis, Box, Facing, Point, Point2, Span, X, Y
 
-from .size import Size
+from .dimensions import Dimensions
 
 FAR = 5000.0
 """Further than any part reaches."""
@@ -77,7 +76,7 @@ class Board(NamedTuple):
         heights = Span.around(self.slab.z.high + port.plug_axis, port.plug_height)
         return self.at_port(port, Span(port.overhang, FAR), port.plug_width, heights)
 
-    def window(self, port: Port, size: Size) -> Box:
+    def window(self, port: Port, size: Dimensions) -> Box:
         low, high = self.plug(port).z
         heights = Span(low - size.gap, high + size.headroom)
         return self.at_port(port, Span(0, FAR), port.plug_width + 2 * size.gap, heights)
@@ -92,7 +91,7 @@ class Board(NamedTuple):
         }
 
 
-def legs(box: Box, size: Size) -> dict[str, Box]:
+def legs(box: Box, size: Dimensions) -> dict[str, Box]:
     """What a box sweeps on each leg of its way in."""
     (back, front), (low, high) = box.x, box.z
     lifted = Span(low + size.lift, high + size.lift)

@@ -9,12 +9,11 @@ import numpy as np
 import shapely
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import Box, Gauge, Span, Z
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import Box, Gauge, Points, Span, Z
 
 from .board import BOTTOM, RIGHT, TOP, Board, Port, legs
+from .dimensions import BRIDGE, Dimensions
 from .layout import lay_out
-from .size import BRIDGE, Size
 
 _DOWN = np.array([0, 0, -1])
 _SIDES = np.array([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
@@ -22,7 +21,7 @@ _OVERLAP = 2.0
 
 
 @lru_cache(maxsize=8)
-def lean_volume(size: Size) -> float:
+def lean_volume(size: Dimensions) -> float:
     """A shell drawn tight round the way in. Its sides lean in at 45°, with a blister wherever a
     keep-out would break through."""
     board, supports = lay_out(size)
@@ -37,7 +36,7 @@ def lean_volume(size: Size) -> float:
     return float(round((whole - (hollow - g.union(posts)) - g.union(cuts)).volume(), -1))
 
 
-def _window(board: Board, port: Port, size: Size) -> Gauge:
+def _window(board: Board, port: Port, size: Dimensions) -> Gauge:
     """Its sill is in the upright part of the wall, and haunches shorten a long roof."""
     box = board.window(port, size)
     if port.edge != RIGHT:
@@ -49,7 +48,7 @@ def _window(board: Board, port: Port, size: Size) -> Gauge:
     return opening
 
 
-def _shell(board: Board, size: Size, out: float) -> Gauge:
+def _shell(board: Board, size: Dimensions, out: float) -> Gauge:
     bodies = board.bodies(size.clearance)
     above = _corners(bodies["the board"], size)
     for port in (port for port in board.ports if port.edge != RIGHT):
@@ -80,7 +79,7 @@ def _blister(side: Points, part: Points, held: Points) -> list[Points]:
     return [side + lean * _DOWN, *flanks]
 
 
-def _corners(box: Box, size: Size) -> Points:
+def _corners(box: Box, size: Dimensions) -> Points:
     """The lower corners of all that a box sweeps."""
     swept = legs(box, size).values()
     return np.array([(x, y, leg.z.low) for leg in swept for x in leg.x for y in leg.y])

@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from pytest_nurb.geometry import Box, Facing, Span, X, Y
-from pytest_nurb.geometry.space import Point2
-from pytest_nurb.task import Dice
-from pytest_nurb.task.dice import grid
+from pytest_nurb.geometry import Box, Facing, Point2, Span, X, Y
+from pytest_nurb.task import Dice, grid
 
 from .board import BOTTOM, LEFT, RIGHT, TOP, Board, KeepOut, Port, legs, overlap
-from .size import Size
+from .dimensions import Dimensions
 
 MIL = 0.0254
 SPARE = 0.25
@@ -33,7 +31,7 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def lay_out(size: Size) -> Layout:
+def lay_out(size: Dimensions) -> Layout:
     return _Drawing(size).layout()
 
 
@@ -51,7 +49,7 @@ def _square(centre: Point2, half: float) -> Box:
 
 
 class _Drawing:
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Dimensions) -> None:
         self.size = size
         self.lasting = Dice("board_case/board", size.layout)
         self.dice = Dice(f"board_case/revision {size.revision}", size.layout)

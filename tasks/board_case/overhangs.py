@@ -7,17 +7,28 @@ import numpy as np
 import shapely
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import HOLDS, PLAY, Axis, Part, Span, Verdict, Z
-from pytest_nurb.geometry.overhangs import none_of, skin, too_steep
-from pytest_nurb.geometry.regions import Points, pieces
+from pytest_nurb.geometry import (
+    HOLDS,
+    PLAY,
+    Axis,
+    Part,
+    Points,
+    Span,
+    Verdict,
+    Z,
+    no_overhang,
+    pieces,
+    skin,
+    too_steep,
+)
 
 from .board import FAR, Board, Port
-from .size import BRIDGE, Size
+from .dimensions import BRIDGE, Dimensions
 
 _SPECK = 0.1
 
 
-def printable(part: Part, board: Board, size: Size) -> Iterator[Verdict]:
+def printable(part: Part, board: Board, size: Dimensions) -> Iterator[Verdict]:
     steep = too_steep(part)
     for port in board.ports:
         # A wall may lean in over the board, and take the roof with it.
@@ -28,7 +39,7 @@ def printable(part: Part, board: Board, size: Size) -> Iterator[Verdict]:
         roof = ((low <= middles) & (middles <= high)).all(axis=1)
         yield _bridged(steep[roof], port)
         steep = steep[~roof]
-    yield none_of(steep)
+    yield no_overhang(steep)
 
 
 def _bridged(roof: Points, port: Port) -> Verdict:

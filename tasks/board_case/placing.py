@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from pytest_nurb.geometry import PLAY, Part, Z, find_holes
-from pytest_nurb.geometry.regions import Points, circle_points
+from pytest_nurb.geometry import PLAY, Part, Points, Z, circle_points, find_holes
 
 from .board import Board
-from .size import Size
+from .dimensions import Dimensions
 
 _ASTRAY = 1.0
 """A hole this near to its place still says where the board is meant to be."""
@@ -17,7 +16,7 @@ _TALLEST = 256.0
 _MOST_HOLES = 200
 
 
-def place(part: Part, board: Board, size: Size) -> Board | None:
+def place(part: Part, board: Board, size: Dimensions) -> Board | None:
     """The board in the part's coordinates, if one section shows three of its holes."""
     best: Points = np.empty((0, 4))
     level = 0.0
@@ -35,7 +34,7 @@ def place(part: Part, board: Board, size: Size) -> Board | None:
     return board.moved((x, y, _agreed(tops) - board.underside))
 
 
-def _heights(part: Part, size: Size) -> list[float]:
+def _heights(part: Part, size: Dimensions) -> list[float]:
     """From the top down, so that a hole is met where its screw is, and not where it comes out."""
     start = min(part.top, part.bed + _TALLEST) - 0.37
     heights = np.arange(start, part.bed, -size.screw_depth / 3)
@@ -44,7 +43,7 @@ def _heights(part: Part, size: Size) -> list[float]:
     return [float(height) for height in heights[np.diff(corners_below, prepend=-1) != 0]]
 
 
-def _match(part: Part, board: Board, size: Size, height: float) -> Points:
+def _match(part: Part, board: Board, size: Dimensions, height: float) -> Points:
     """The most holes that one move of the pattern lands on: each one's centre, and its move."""
     found = sorted(find_holes(part, Z, height), key=lambda hole: abs(hole.diameter - size.pilot))
     centres = np.array([hole.centre for hole in found[:_MOST_HOLES] if hole.diameter < board.pad])
@@ -57,7 +56,7 @@ def _match(part: Part, board: Board, size: Size, height: float) -> Points:
     return np.array([[*centres[nearest], *moves[hole, nearest]] for hole, nearest in pairs])
 
 
-def _top(part: Part, centre: Points, size: Size, level: float) -> float:
+def _top(part: Part, centre: Points, size: Dimensions, level: float) -> float:
     """How high the material round a hole rises from this level."""
     radii = (size.core - size.screw_wall / 2, size.core)
     points = (point for radius in radii for point in circle_points(centre.tolist(), radius, 5))

@@ -5,11 +5,24 @@ from dataclasses import replace
 import shapely
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import HOLDS, PLAY, Axis, Box, Facing, Gauge, Part, Span, Verdict, X, Y, Z
-from pytest_nurb.geometry.regions import pieces
+from pytest_nurb.geometry import (
+    HOLDS,
+    PLAY,
+    Axis,
+    Box,
+    Facing,
+    Gauge,
+    Part,
+    Span,
+    Verdict,
+    X,
+    Y,
+    Z,
+    pieces,
+)
 
 from .board import Board
-from .size import Size
+from .dimensions import Dimensions
 
 _WALL_PLAY = 0.005  # both skins are faceted
 _NOTHING = 1e-7
@@ -19,7 +32,7 @@ _WAYS_OUT = [Facing(Z, -1), *(Facing(axis, sign) for axis in (X, Y) for sign in 
 class Shell:
     """The air below the rim, once the windows and the screw holes are stopped up."""
 
-    def __init__(self, part: Part, board: Board, size: Size) -> None:
+    def __init__(self, part: Part, board: Board, size: Dimensions) -> None:
         self._top, self._slab, self._wall = part.top, board.slab, size.wall
         self._rim = board.slab.z.high + size.rim
         x, y, z = (

@@ -2,24 +2,34 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import shapely
 from manifold3d import CrossSection
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import HOLDS, PLAY, Part, Region, Span, Verdict, Z
-from pytest_nurb.geometry.overhangs import UNSUPPORTED, overhang
-from pytest_nurb.geometry.regions import from_contours, grow
-from pytest_nurb.task import Probe, Task, check, material_steps
+from pytest_nurb.geometry import (
+    HOLDS,
+    NO_SUPPORTS,
+    PLAY,
+    Part,
+    Region,
+    Span,
+    Verdict,
+    Z,
+    from_contours,
+    grow,
+    overhang_angles,
+)
+from pytest_nurb.task import Probe, Task, check, material_steps, shared
 
 from .board import Board, legs
 from .datasheet import FILENAME, datasheet
+from .dimensions import BRIDGE
 from .layout import lay_out
 from .overhangs import printable
 from .placing import place
 from .shell import Shell
-from .size import BRIDGE, REVISIONS, Size
+from .size import REVISIONS, Size
 
 LEAD_IN = 0.5
 _AREA_PLAY = 0.1
@@ -27,7 +37,7 @@ _UPRIGHT = 0.01
 """Degrees. Rounding tilts a vertical face by less, and must not make a floor of it."""
 
 
-@lru_cache(maxsize=1)
+@shared
 def found(part: Part, size: Size) -> Board | None:
     return place(part, lay_out(size).board, size)
 
@@ -39,18 +49,20 @@ def seated(part: Part, size: Size) -> Board:
     return board
 
 
-@lru_cache(maxsize=1)
+@shared
 def shell(part: Part, size: Size) -> Shell:
     return Shell(part, seated(part, size), size)
 
 
-@lru_cache(maxsize=1)
+@shared
 def bearing(part: Part, size: Size) -> Region:
     """Where the board rests on material that has no air between it and any material below."""
     slab = seated(part, size).slab
     level = slab.z.low - PLAY
     faces = Part(part.body.trim_by_plane((0, 0, -1), -level)).triangles
-    floors = faces[(overhang(faces) < -_UPRIGHT) & (faces[:, :, Z].min(axis=1) < level - 1e-6)]
+    floors = faces[
+        (overhang_angles(faces) < -_UPRIGHT) & (faces[:, :, Z].min(axis=1) < level - 1e-6)
+    ]
     hollow = from_contours(CrossSection.non_zero(list(floors[:, :, :2].copy())))
     return (part.section(Z, level) & g.rectangle(slab.x, slab.y)) - hollow
 
@@ -203,7 +215,7 @@ def plugs(part: Part, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    f"{UNSUPPORTED} The face on the bed is exempt, and so is the roof of each window, which may "
+    f"{NO_SUPPORTS} The face on the bed is exempt, and so is the roof of each window, which may "
     f"bridge at most {BRIDGE} along the board's edge.",
     weight=2,
     needs=[closed],

@@ -1,12 +1,12 @@
 """A wall-mounted holder for a bundle of cables. Its shape is free; what it does is graded."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from pytest_nurb.geometry import BACK, Part, Verdict, Y
-from pytest_nurb.geometry.retention import LEDGE, Bundle, retains
-from pytest_nurb.geometry.screw import SEAT_RING, Mount, Screw, find_mounts, no_mount
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps, vary
+from pytest_nurb.geometry import BACK, Part, Screw, Verdict, Y
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, shared, vary
+
+from .mounts import SEAT_RING, Mount, find_mounts, no_mount
+from .retention import LEDGE, Bundle, retains
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Size:
         return length * self.seat * strip
 
 
-@lru_cache(maxsize=1)
+@shared
 def mount(part: Part, size: Size) -> Mount | None:
     """The screw, in whichever bore serves best."""
 

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import DOWN, PLAY, POLISH, UP, Box, Part, Span, Verdict, X, Y, Z
-from pytest_nurb.task import Dice, Probe, Task, check, vary
+from pytest_nurb.task import Dice, Probe, Task, check, shared, vary
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Layout:
     tab_core: g.Gauge
 
 
-@lru_cache(maxsize=1)
+@shared
 def layout(part: Part, size: Size) -> Layout:
     box = part.box
     side = 1 if g.middle(part.shadow(Y))[0] <= box.x.middle else -1

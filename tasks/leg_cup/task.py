@@ -3,11 +3,10 @@
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import PLAY, POLISH, UP, Box, Part, Span, Verdict, X, Y, Z
-from pytest_nurb.task import Dice, Measurements, Probe, Task, check, vary
+from pytest_nurb.task import Dice, Measurements, Probe, Task, check, shared, vary
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Layout:
     pocket: Box
 
 
-@lru_cache(maxsize=1)
+@shared
 def layout(part: Part, size: Size) -> Layout:
     heights = Span(part.top - size.pocket + POLISH, part.top - POLISH - PLAY)
     within = part.box.inset(2 * size.wall).but(z=heights)

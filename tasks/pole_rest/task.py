@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 from pytest_nurb.geometry import DOWN, Part, Verdict, Y
-from pytest_nurb.geometry.cradle import Pole
 from pytest_nurb.task import Dice, Probe, Task, check, material_steps, vary
+
+from .cradle import Pole
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ import numpy as np
 import shapely
 from manifold3d import CrossSection
 
-from pytest_nurb.geometry import PLAY, Box, block
-from pytest_nurb.geometry.regions import from_contours
+from pytest_nurb.geometry import PLAY, Box, block, from_contours
 
 from .placing import ARM, Place
 from .remote import Array

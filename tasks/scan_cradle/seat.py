@@ -1,7 +1,6 @@
 """The remote in its place in a cradle, and the verdicts on how it lies there."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -12,6 +11,7 @@ from pytest_nurb.geometry import (
     HOLDS,
     PLAY,
     Part,
+    Point,
     Span,
     Verdict,
     Z,
@@ -20,15 +20,12 @@ from pytest_nurb.geometry import (
     pin,
     union,
 )
-from pytest_nurb.geometry.space import Point
 
 from .placing import Aim, best_fit, eased
 from .play import escape
 from .remote import Array
+from .size import Size
 from .surface import surface_of
-
-if TYPE_CHECKING:
-    from .task import Size
 
 # Points of share, for the scatter of the samples. Only a tenth of them are in the hollows.
 _SCATTER = 0.3
@@ -36,7 +33,7 @@ _HOLLOWS_SCATTER = 1.0
 
 
 class Seat:
-    def __init__(self, part: Part, size: "Size") -> None:
+    def __init__(self, part: Part, size: Size) -> None:
         self.part, self.size = part, size
         self.surface = surface_of(size.scan, size.length)
         self._areas = self.surface.underside[2]

@@ -8,10 +8,8 @@ from manifold3d import Manifold
 from scipy.sparse import csr_array
 from skfem.models.elasticity import lame_parameters
 
-from pytest_nurb.geometry import Axis, Box, Facing, elements
-from pytest_nurb.geometry.cells import Indices, Pieces, cut
-from pytest_nurb.geometry.elements import DEGREE, ELEMENT, NODES
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import Axis, Box, Facing, Points, elements
+from pytest_nurb.geometry.elements import DEGREE, ELEMENT, NODES, Indices, Pieces, cut
 
 
 @dataclass(frozen=True)

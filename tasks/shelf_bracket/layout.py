@@ -5,10 +5,23 @@ from dataclasses import dataclass
 
 import shapely
 
-from pytest_nurb.geometry import BACK, PLAY, Axis, Box, Facing, Part, Region, Span, Y, disc
-from pytest_nurb.geometry.grid import ASIDE, planes
-from pytest_nurb.geometry.space import Point, Point2
+from pytest_nurb.geometry import (
+    ASIDE,
+    BACK,
+    PLAY,
+    Axis,
+    Box,
+    Facing,
+    Part,
+    Point,
+    Point2,
+    Region,
+    Span,
+    Y,
+    disc,
+)
 
+from .grid import planes
 from .size import Size
 
 POISSON = 0.35

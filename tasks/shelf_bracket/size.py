@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from pytest_nurb.geometry.screw import Screw
+from pytest_nurb.geometry import Screw
 from pytest_nurb.task import Dice, vary
 
 # The powers of each size by which the reference's volume, sag and sway grow, so that every seed

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import BACK, HOLDS, PLAY, Part, Span, Verdict, X, Y, Z, fault
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps
-from pytest_nurb.task.checks import volume_within
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, shared
 
 from .layout import POISSON, TOP, Layout, deflections
 from .size import Size, adjust
@@ -98,8 +96,7 @@ def thickness(part: Part, size: Size) -> Verdict:
     return thick_throughout(part, size.thickness, EDGE)
 
 
-# One solution serves both checks.
-movements = lru_cache(maxsize=1)(deflections)
+movements = shared(deflections)
 
 
 def stiff(part: Part, size: Size, found: float, limit: float, way: g.Facing) -> Verdict:
@@ -145,7 +142,7 @@ WORKS = [driver_paths, sag, sway]
     needs=WORKS,
 )
 def budget(part: Part, size: Size) -> Verdict:
-    return volume_within(round(BUDGET * size.reference_volume) * size.stretch, part)
+    return g.volume_within(part, round(BUDGET * size.reference_volume) * size.stretch)
 
 
 def probes(size: Size, dice: Dice) -> list[Probe]:

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from pytest_nurb.geometry import HOLDS, PLAY, Part, Verdict, fault
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import HOLDS, PLAY, Part, Points, Verdict, fault
 
 _FACET = 0.8
 _STARTS_APART = 0.7

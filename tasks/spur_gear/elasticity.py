@@ -14,10 +14,8 @@ from numpy.polynomial import legendre
 from scipy.sparse import csr_array
 from skfem.models.elasticity import lame_parameters
 
-from pytest_nurb.geometry import X, Y, elements
-from pytest_nurb.geometry.cells import Indices, Pieces, cut
-from pytest_nurb.geometry.elements import ELEMENT, NODES
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import Points, X, Y, elements
+from pytest_nurb.geometry.elements import ELEMENT, NODES, Indices, Pieces, cut
 
 from .waves import work
 

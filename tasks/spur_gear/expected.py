@@ -1,14 +1,12 @@
 """What the reference should need at any size. The limits follow, so every seed is as tight."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from .dimensions import Dimensions
 from .ideal import Tooth
-
-if TYPE_CHECKING:
-    from .size import Size
 
 
 class Figures(NamedTuple):
@@ -16,6 +14,10 @@ class Figures(NamedTuple):
     tilt: float
     volume: float
 
+
+# The reference's cone, which only nurb's environment can import: how far above the mate it starts,
+# its slope, and how much of the way from the key to the roots it leaves out. A test ties the two.
+KNEE_HEIGHT, CONE_SLOPE, CONE_MARGINS = 1.38, 0.9, 0.25
 
 # Each term's share in the logarithm of each figure. `python -m benchmarks.gear fit` finds them.
 FACTORS = {
@@ -43,18 +45,18 @@ FACTORS = {
 }
 
 
-def expected(size: "Size", tooth: Tooth) -> Figures:
+def expected(size: Dimensions, tooth: Tooth) -> Figures:
     logs = sum(value * np.array(FACTORS[name]) for name, value in terms(size, tooth).items())
     return Figures(*(np.exp(logs) * units(size)).tolist())
 
 
-def units(size: "Size") -> Figures:
+def units(size: Dimensions) -> Figures:
     """What elasticity alone says of the loads, the material and the scale."""
     per_newton = 1000 / size.modulus / size.module
     return Figures(size.load * per_newton, size.push * per_newton, size.module**3)
 
 
-def terms(size: "Size", tooth: Tooth) -> dict[str, float]:
+def terms(size: Dimensions, tooth: Tooth) -> dict[str, float]:
     """Mostly the logarithms of lengths, in modules."""
     pair, module = tooth.pair, size.module
     root, tip = pair.reach - size.clearance, tooth.tip(size.contact_ratio)
@@ -76,7 +78,8 @@ def terms(size: "Size", tooth: Tooth) -> dict[str, float]:
     }
     logs = {name: math.log(length / module) for name, length in lengths.items()}
     # On a small wheel the key steepens the reference's cone.
-    steeper = max(key + (size.room - size.mate_top - 1.38) / 0.9 + 0.25 - root, 0) / module
+    run = (size.room - size.mate_top - KNEE_HEIGHT) / CONE_SLOPE
+    steeper = max(key + run + CONE_MARGINS - root, 0) / module
     logs |= {"teeth": math.log(pair.teeth), "steeper": steeper}
     pairs = "root steeper", "root wheel", "face wheel", "tooth wheel", "face face"
     products = {pair: math.prod(logs[name] for name in pair.split()) for pair in pairs}

@@ -7,9 +7,26 @@ import numpy as np
 import shapely
 from shapely import affinity
 
-from pytest_nurb.geometry import PLAY, Gauge, Part, Region, Span, Z, block, middle, prism, rectangle
-from pytest_nurb.geometry.regions import Points, circle_points, fit_circle, openings, pieces
-from pytest_nurb.geometry.space import STRAY, Point, Point2
+from pytest_nurb.geometry import (
+    PLAY,
+    STRAY,
+    Gauge,
+    Part,
+    Point,
+    Point2,
+    Points,
+    Region,
+    Span,
+    Z,
+    block,
+    circle_points,
+    fit_circle,
+    middle,
+    openings,
+    pieces,
+    prism,
+    rectangle,
+)
 
 from .ideal import LAND_DEPTH
 from .pair import Pair

@@ -5,10 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pytest_nurb.geometry import PLAY, Gauge, Region, Z, disc, prism
-from pytest_nurb.geometry.grid import ASIDE
-from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.triangles import surface
+from pytest_nurb.geometry import ASIDE, PLAY, Gauge, Points, Region, Z, disc, prism, triangles_of
 
 from .gear import Gear
 from .sectors import repeated
@@ -34,7 +31,7 @@ def movements(gear: Gear, size: Size, hub: Region, finer: float = 1) -> Points:
 
     sector, tip = repeated(gear, size, hub), min(gear.tips)
     rim, near = gear.pair.reach - 0.6 * size.module, tip - LOADED
-    outermost = float(np.hypot(*surface(sector)[..., :2].T).max(initial=tip)) + PLAY
+    outermost = float(np.hypot(*triangles_of(sector)[..., :2].T).max(initial=tip)) + PLAY
     radii = [
         _run(size.hub_radius, rim, _WHEEL * size.module, finer),
         _run(rim, near, _TOOTH * size.module, finer),

@@ -1,15 +1,13 @@
 """Turning the mate past every tooth, and how much play each flank has on the way."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from pytest_nurb.geometry import Region
-from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import Point
+from pytest_nurb.geometry import Point, Points, Region
 
 from .gear import Gear
 from .pair import Pair
@@ -26,28 +24,11 @@ _ENGAGED = 2
 _ALONG_THE_LINE = 0.004
 
 
-def mate_flank(pair: Pair, turn: float) -> np.ndarray:
-    """The mate's tooth that faces a tooth's anticlockwise flank: its land, and then its flank.
-
-    The points are complex, with that tooth along the real axis. The mate lies at the angle `turn`.
-    """
-    turned = np.exp(1j * (turn - pair.pitch / 2) / pair.ratio)
-    return np.asarray((pair.centres - _at_rest(pair) * turned) * np.exp(1j * turn))
-
-
-@lru_cache(maxsize=1)
 def _at_rest(pair: Pair) -> np.ndarray:
     radii = np.linspace(pair.mate_tip, pair.mate_root, 90)
     land = np.linspace(-1, 1, 16, endpoint=False) * pair.mate_half(pair.mate_tip)
     flank = radii * np.exp(1j * pair.mate_half(radii))
     return np.asarray(np.r_[pair.mate_tip * np.exp(1j * land), flank])
-
-
-def mate_tooth(pair: Pair, turn: float) -> np.ndarray:
-    """The whole of that tooth."""
-    flank = mate_flank(pair, turn)
-    other = mate_flank(pair, pair.pitch - turn).conj() * np.exp(1j * pair.pitch)
-    return np.asarray(np.r_[other[:16:-1], flank])
 
 
 class Touch(NamedTuple):
@@ -81,7 +62,7 @@ class Plays:
         """The mate's tooth at that touch, once it has come this much closer."""
         number, row = self._nearest(side, position)
         gear = self._mesh.gear
-        tooth = mate_tooth(gear.pair, self._mesh.turns[row])
+        tooth = self._mesh.mate_tooth(self._mesh.turns[row])
         tooth = tooth * np.exp(-1j * closer / gear.pair.radius)
         tooth = (tooth if SIDES[side] > 0 else tooth.conj()) * np.exp(1j * gear.angles[number])
         return shapely.Polygon(np.c_[tooth.real, tooth.imag])
@@ -102,7 +83,7 @@ class Plays:
 
 class Mesh:
     def __init__(self, gear: Gear) -> None:
-        self.gear = gear
+        self.gear, self._at_rest = gear, _at_rest(gear.pair)
         self.steps = np.arange(-_ENGAGED * POSITIONS, (_ENGAGED + 1) * POSITIONS)
         self.turns = self.steps * gear.pair.pitch / POSITIONS
         self.swept = np.array([self._facing(turn) for turn in self.turns], dtype=np.float32)
@@ -130,8 +111,23 @@ class Mesh:
         longest = (ends - starts).argmax()
         return float(along[starts[longest]]), float(along[ends[longest] - 1])
 
+    def mate_flank(self, turn: float) -> np.ndarray:
+        """The mate's tooth that faces a tooth's anticlockwise flank: its land, and then its flank.
+
+        The points are complex, with that tooth along the real axis and the mate at angle `turn`.
+        """
+        pair = self.gear.pair
+        turned = np.exp(1j * (turn - pair.pitch / 2) / pair.ratio)
+        return np.asarray((pair.centres - self._at_rest * turned) * np.exp(1j * turn))
+
+    def mate_tooth(self, turn: float) -> np.ndarray:
+        """The whole of that tooth."""
+        pitch = self.gear.pair.pitch
+        other = self.mate_flank(pitch - turn).conj() * np.exp(1j * pitch)
+        return np.asarray(np.r_[other[:16:-1], self.mate_flank(turn)])
+
     def _facing(self, turn: float) -> Points:
-        flank = mate_flank(self.gear.pair, turn)
+        flank = self.mate_flank(turn)
         flank = flank[np.abs(flank).argmin() :]
         radii = np.maximum.accumulate(np.abs(flank))
         return np.asarray(np.interp(self.gear.radii, radii, np.angle(flank), np.inf, np.inf))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import Points
 
 DEDENDUM = 1.25
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import Points
 
 
 class Stretches(NamedTuple):

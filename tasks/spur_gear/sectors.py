@@ -5,10 +5,18 @@ import math
 import numpy as np
 import shapely
 
-from pytest_nurb.geometry import Gauge, Region, Span, Z, pin, prism
-from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD
-from pytest_nurb.geometry.triangles import normals_of, surface
+from pytest_nurb.geometry import (
+    CHORD,
+    Gauge,
+    Points,
+    Region,
+    Span,
+    Z,
+    normals_of,
+    pin,
+    prism,
+    triangles_of,
+)
 
 from .gear import Gear
 from .size import Size
@@ -34,7 +42,7 @@ def repeated(gear: Gear, size: Size, hub: Region) -> Gauge:
     def common(solid: Gauge, start: float) -> Gauge:
         sectors = (
             (solid ^ wedge(start, far).rotate((0, 0, angle))).rotate((0, 0, -angle))
-            for angle in np.degrees(_distinct(surface(solid), gear.angles, half, start))
+            for angle in np.degrees(_distinct(triangles_of(solid), gear.angles, half, start))
         )
         found = next(sectors).as_original().simplify(_SAME)
         for sector in sectors:

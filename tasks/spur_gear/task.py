@@ -3,17 +3,27 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import shapely
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import HOLDS, PLAY, Part, Region, Span, Verdict, Z, fault
-from pytest_nurb.geometry.overhangs import UNSUPPORTED, none_of, too_steep
-from pytest_nurb.geometry.regions import Points, grow
-from pytest_nurb.task import Task, check, material_steps
-from pytest_nurb.task.checks import volume_within
+from pytest_nurb.geometry import (
+    HOLDS,
+    NO_SUPPORTS,
+    PLAY,
+    Part,
+    Points,
+    Region,
+    Span,
+    Verdict,
+    Z,
+    fault,
+    grow,
+    no_overhang,
+    too_steep,
+)
+from pytest_nurb.task import Task, check, material_steps, shared
 
 from .gear import Gear
 from .ideal import LAND_DEPTH
@@ -33,18 +43,22 @@ AXIS = (0.0, 0.0)
 _ADRIFT = 1e6
 
 
-@lru_cache(maxsize=1)
+@shared
 def gear_in(part: Part, size: Size) -> Gear:
     return Gear(part, size.pair, size.face, size.mate_top)
 
 
-@lru_cache(maxsize=1)
+@shared
 def mesh_of(part: Part, size: Size) -> Mesh:
     return Mesh(gear_in(part, size))
 
 
-@lru_cache(maxsize=1)
-def movements_of(part: Part, size: Size, finer: float = 1) -> Points:
+@shared
+def movements_of(part: Part, size: Size) -> Points:
+    return solved(part, size, 1)
+
+
+def solved(part: Part, size: Size, finer: float) -> Points:
     return movements(gear_in(part, size), size, shaft(size, size.hub_wall - PLAY), finer)
 
 
@@ -194,10 +208,10 @@ def tip_land(part: Part, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    f"{UNSUPPORTED} Only the face on the bed is exempt: nothing may bridge.", needs=[tooth_count]
+    f"{NO_SUPPORTS} Only the face on the bed is exempt: nothing may bridge.", needs=[tooth_count]
 )
 def overhangs(part: Part, size: Size) -> Verdict:
-    return none_of(too_steep(part))
+    return no_overhang(too_steep(part))
 
 
 @check(
@@ -248,7 +262,7 @@ SOUND = [hub, backlash, contact_ratio, clearance, tip_land, overhangs, give, til
 
 @check("At every size, the volume is at most `budget`.", needs=SOUND)
 def budget(part: Part, size: Size) -> Verdict:
-    return volume_within(size.limits.volume, part)
+    return g.volume_within(part, size.limits.volume)
 
 
 task = Task(

@@ -10,9 +10,8 @@ import math
 import numpy as np
 from scipy.sparse import block_array, csr_array
 
-from pytest_nurb.geometry import elements
-from pytest_nurb.geometry.cells import Indices
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry import Points, elements
+from pytest_nurb.geometry.elements import Indices
 
 # A lattice has more unknowns than this. Dense blocks would be no quicker, and might not fit.
 _MOST_DENSE = 5000

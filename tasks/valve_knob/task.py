@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from pytest_nurb.geometry import DOWN, Part, Verdict, Z, at_least, fault
-from pytest_nurb.geometry.stem import Outline, Socket, Stem, find_sockets, outline_about
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps, vary
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, shared, vary
+
+from .stem import Outline, Socket, Stem, find_sockets, outline_about
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Size:
         return math.pi * (self.across + 4) ** 2 / 4 * (self.height + 2)
 
 
-@lru_cache(maxsize=1)
+@shared
 def socket(part: Part, size: Size) -> Socket:
     """The opening that works as a bore, or else the most central one."""
     found = find_sockets(part, Stem(size.shaft_diameter, size.shaft_across_flat, size.depth))
@@ -44,7 +44,7 @@ def socket(part: Part, size: Size) -> Socket:
     return next(works, found[0])
 
 
-@lru_cache(maxsize=1)
+@shared
 def outline(part: Part, size: Size) -> Outline:
     return outline_about(part, socket(part, size).centreline, part.box.z.middle)
 

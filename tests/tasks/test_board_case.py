@@ -15,8 +15,9 @@ from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Box, Part, Span, X, Y, Z
 from tasks.board_case.board import BOTTOM, RIGHT, TOP, legs, overlap
+from tasks.board_case.dimensions import BRIDGE
 from tasks.board_case.layout import MIL, lay_out
-from tasks.board_case.size import BRIDGE, REVISIONS
+from tasks.board_case.size import REVISIONS
 from tasks.board_case.task import task
 from tests.support.variations import faults, public
 

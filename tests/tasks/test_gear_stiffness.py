@@ -17,7 +17,7 @@ from tasks.spur_gear.elasticity import compliance
 from tasks.spur_gear.loads import POISSON
 from tasks.spur_gear.sectors import repeated
 from tasks.spur_gear.task import gear_in, movements_of, shaft
-from tests.tasks.test_spur_gear import PUBLIC, SIZE, solid, teeth_of
+from tests.support.gears import PUBLIC, SIZE, solid, teeth_of
 
 SHEAR = 1 / (2 * (1 + POISSON))
 

@@ -24,7 +24,7 @@ from tasks.scan_cradle.placing import ARM, Place
 from tasks.scan_cradle.remote import Button, Remote, distances
 from tasks.scan_cradle.seat import Seat
 from tasks.scan_cradle.surface import Surface, surface_of
-from tasks.scan_cradle.task import SCAN, seat, task
+from tasks.scan_cradle.task import SCAN, task
 from tests.support.variations import faults, public, varied
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
@@ -41,7 +41,6 @@ BALL = Remote(20, 20, 20, 0, 0, 2, 0, (-12, 0, 0, 0), (), Button(-8, 0, 2), Butt
 def _forget_gauges():
     """Manifold reports any that outlive the interpreter as leaks."""
     yield
-    seat.cache_clear()
     TRUE.__init__(TRUE.remote)
     surface_of.cache_clear()
 

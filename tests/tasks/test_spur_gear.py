@@ -15,49 +15,20 @@ from shapely import affinity
 from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Part, Span, Z
-from pytest_nurb.geometry.regions import to_contours
+from tasks.spur_gear import expected
 from tasks.spur_gear.ideal import Tooth
 from tasks.spur_gear.meshing import POSITIONS, Mesh
 from tasks.spur_gear.pair import Pair
-from tasks.spur_gear.task import gear_in, shaft, task
+from tasks.spur_gear.task import gear_in, task
+from tests.support.gears import PUBLIC, SIZE, around, solid, teeth_of
 from tests.support.variations import faults, public, varied
 
-PUBLIC = task.instance(13)
-SIZE = PUBLIC.size
 STEPS = {"budget", "material_1", "material_2", "material_3"}
 ASIDE = {"overhangs", "give", "tilt", *STEPS}
 
 
 def inv(angle):
     return np.tan(angle) - angle
-
-
-def polygon(points):
-    return shapely.Polygon(np.c_[points.real, points.imag])
-
-
-def around(radii, halves, count):
-    """The outline of `count` teeth, the first along +X."""
-    flank = radii * np.exp(1j * halves)
-    tip = radii[-1] * np.exp(1j * np.linspace(-1, 1, 9)[1:-1] * halves[-1])
-    tooth = np.r_[flank.conj(), tip, flank[::-1]]
-    return polygon(np.outer(np.exp(1j * math.tau * np.arange(count) / count), tooth).ravel())
-
-
-def teeth_of(size, backlash=0.02, reshape=lambda radii, halves: halves):
-    pair, backlash = size.pair, size.least_backlash + backlash
-    tip = Tooth.of(pair, backlash, size.lag).tip(size.contact_ratio + 0.005)
-    radii = pair.reach + (tip - pair.reach) * np.linspace(0.02, 1, 50) ** 2
-    halves = reshape(radii, pair.fullest(radii) - backlash / 2 / pair.radius)
-    gaps = pair.reach * np.exp(1j * pair.pitch * (np.arange(size.teeth) + 0.5))
-    dips = shapely.buffer(shapely.points(gaps.real, gaps.imag), size.clearance, quad_segs=4)
-    return around(radii, halves, size.teeth) - shapely.union_all(dips)
-
-
-def solid(size, outline, helix=0):
-    """As tall as it may be."""
-    body = to_contours(outline).extrude(size.room, 8 if helix else 0, helix)
-    return body - g.prism(shaft(size, size.slip + 0.05), Z, Span(-1, 99))
 
 
 def failed(body, instance=PUBLIC, probe=None):
@@ -80,6 +51,22 @@ def test_the_tooth_is_as_thick_as_its_profile_shift_says(shift):
     pair = Pair(13, 37, 2.0, angle, 50 * math.cos(angle) / math.cos(working))
     thickness = 2 * pair.radius * pair.involute(pair.radius)
     assert thickness == pytest.approx(2.0 * (math.pi / 2 + 2 * shift * math.tan(angle)))
+
+
+def test_the_limits_assume_the_cone_that_the_reference_has():
+    source = PUBLIC.solution()[PUBLIC.part_path]
+    roof, inside_roots, below_roof, beyond_key, slope = (
+        float(re.search(pattern.replace("#", r"([\d.]+)"), source)[1])
+        for pattern in (
+            "\nROOF = #",
+            "knee = profile.root - #",
+            "MATE_TOP . ROOF - #",
+            r"apex = max.OVER_KEY \+ #",
+            r"ROOM - knee.1.. / #",
+        )
+    )
+    assumed = expected.KNEE_HEIGHT, expected.CONE_SLOPE, expected.CONE_MARGINS
+    assert assumed == pytest.approx((roof - below_roof, slope, inside_roots + beyond_key))
 
 
 def test_a_rack_undercuts_fewer_than_eighteen_teeth():

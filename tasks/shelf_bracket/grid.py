@@ -6,13 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import PLAY, Axis
-from pytest_nurb.geometry.triangles import normals_of
-
-ASIDE = 0.00137
-"""A plane lies this far outside the face that it follows, and so on none that anyone would draw."""
+from pytest_nurb.geometry import ASIDE, PLAY, Axis, Part, Points, normals_of
 
 _FACES = 4
 _LEAST_FACE = 80.0

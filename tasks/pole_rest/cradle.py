@@ -8,12 +8,24 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from pytest_nurb.geometry.gauges import prism
-from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import Region, circle_points, rectangle
-from pytest_nurb.geometry.slices import Slices
-from pytest_nurb.geometry.space import PLAY, TOLERANCE, Point, Point2, Span, Y
-from pytest_nurb.geometry.verdict import Verdict, at_least, fault
+from pytest_nurb.geometry import (
+    PLAY,
+    TOLERANCE,
+    Part,
+    Point,
+    Point2,
+    Region,
+    Slices,
+    Span,
+    Verdict,
+    Y,
+    at_least,
+    circle_points,
+    fault,
+    nearest_points,
+    prism,
+    rectangle,
+)
 
 _STEPS = 1440
 
@@ -25,7 +37,7 @@ class Pole:
     diameter: float
 
     def clears(self, gap: float) -> Verdict:
-        nearest = self.part.nearest(Y, self.centre)
+        nearest = self._nearest()
         found = math.dist(nearest, self.centre) - self.diameter / 2
         return at_least(gap, found, Y.point(self.part.box.y.middle, nearest), "gap round the pole")
 
@@ -63,6 +75,14 @@ class Pole:
         length = slices.length(lambda section: bool(near(section)[chosen].all()), needed)
         at = self._on_surface(self.part.box.y.middle, first + steps // 2)
         return at_least(needed, length, at, f"length with a {arc:g}° arc of support")
+
+    def _nearest(self) -> Point2:
+        """The point of the part's shadow that is nearest to the axis, without drawing it."""
+        if self.part.spans(Y, self.centre):
+            return self.centre
+        feet = nearest_points(self.part.triangles[:, :, list(Y.across)] - self.centre)
+        x, z = feet[(feet**2).sum(axis=1).argmin()] + self.centre
+        return float(x), float(z)
 
     def _on_surface(self, station: float, step: int) -> Point:
         return Y.point(

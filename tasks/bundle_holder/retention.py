@@ -7,27 +7,36 @@ exact set of centres where it fits and is stopped; only that small set is then s
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely.affinity import translate
 
-from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import (
+from pytest_nurb.geometry import (
+    CHORD,
+    HOLDS,
+    PLAY,
+    Part,
+    Point,
+    Point2,
     Points,
     Region,
+    Slices,
+    Span,
+    Verdict,
+    Y,
+    at_least,
+    at_most,
     disc,
     edge_points,
+    fault,
     grow,
     pieces,
     rectangle,
     spot,
 )
-from pytest_nurb.geometry.slices import Slices
-from pytest_nurb.geometry.space import CHORD, PLAY, Point, Point2, Span, Y
-from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, fault
 
 LEDGE = 0.3
 """The least width, in bundle diameters, of a support that lies wholly in front of the bundle."""
@@ -59,6 +68,11 @@ class Bundle:
     @property
     def reach(self) -> float:
         return (self.diameter + PLAY) / 2
+
+    @cached_property
+    def moved_down(self) -> Points:
+        """Its outline after that move, from where its centre was."""
+        return np.asarray(shapely.get_coordinates(disc((0, -self.nudge), 2 * self.reach)))
 
 
 def retains(part: Part, bundle: Bundle, obstacle: Region | None = None) -> Verdict:
@@ -177,7 +191,7 @@ def _lie_on(material: Region, bundle: Bundle, centres: Points) -> NDArray[np.boo
     if len(centres) > _FEW:  # no disc meets more than all of them together do
         swept = shapely.LineString(centres).convex_hull.buffer(bundle.reach + CHORD, quad_segs=64)
         lies = _supported(material & translate(swept, 0, -bundle.nudge), bundle, centres)
-    discs = shapely.polygons(centres[lies, None] + _moved_down(bundle))
+    discs = shapely.polygons(centres[lies, None] + bundle.moved_down)
     lies[lies] = _supported(shapely.intersection(material, discs), bundle, centres[lies])
     return lies
 
@@ -189,11 +203,6 @@ def _supported(
     left, low, right, high = shapely.bounds(supports).T
     wide = np.hypot(right - left, high - low) >= LEDGE * bundle.diameter
     return np.asarray((left <= centres[:, 0]) | wide)
-
-
-@lru_cache(maxsize=16)
-def _moved_down(bundle: Bundle) -> Points:
-    return np.asarray(shapely.get_coordinates(disc((0, -bundle.nudge), 2 * bundle.reach)))
 
 
 def _samples(places: Region) -> Points:

@@ -6,21 +6,29 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import (
+from pytest_nurb.geometry import (
+    CHORD,
+    HOLDS,
+    PLAY,
+    Part,
+    Point,
+    Point2,
     Points,
     Region,
+    Span,
+    Verdict,
+    Z,
+    at_least,
+    at_most,
     disc,
     edge_points,
+    fault,
     fit_circle,
     grow,
     middle,
     openings,
     pieces,
-    surrounding,
 )
-from pytest_nurb.geometry.space import CHORD, PLAY, Point, Point2, Span, Z
-from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, fault
 
 
 @dataclass(frozen=True)
@@ -171,8 +179,15 @@ def _outline(section: Region, centre: Point2, height: float) -> Outline:
     reaches = np.linalg.norm(corners - centre, axis=1)
     furthest = float(reaches.max()), Z.point(height, corners[reaches.argmax()])
     # A slit or a set screw's hole into the bore is no part of the outer outline: bridge it.
-    around = surrounding(section, centre) or surrounding(grow(grow(section, 3), -3), centre)
+    around = _surrounding(section, centre) or _surrounding(grow(grow(section, 3), -3), centre)
     if around is None:
         return Outline(0.0, at_centre, *furthest)
     line = shapely.shortest_line(around.exterior, shapely.Point(centre))
     return Outline(line.length, Z.point(height, line.coords[0]), *furthest)
+
+
+def _surrounding(region: Region, point: Point2) -> shapely.Polygon | None:
+    """The outermost outline that goes all the way round a point, filled in."""
+    outlines = (shapely.Polygon(piece.exterior) for piece in pieces(region))
+    around = [outline for outline in outlines if outline.contains(shapely.Point(point))]
+    return max(around, key=lambda outline: outline.area, default=None)
