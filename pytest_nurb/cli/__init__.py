@@ -8,7 +8,7 @@ from pytest_nurb.cli import export, listing
 
 # Each is the function of that name, in the module of that name.
 _COMMANDS = {
-    "Tasks": ("inspect", "new", "doctor"),
+    "Tasks": ("inspect", "new", "new_task", "doctor"),
     "Grading": ("grade", "batch", "regrade", "selftest"),
     "Results": ("report", "compare", "site", "view", "merge"),
     "The leaderboard": ("contribute", "submit", "validate", "spot_check", "publish"),

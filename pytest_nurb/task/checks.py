@@ -36,9 +36,11 @@ class Check:
         """The first verdict that fails, if any."""
         more = [delivery] if self.whole_project else [measurements] if self.paperwork else []
         result = self.measure(part, size, *more)
-        verdicts = [result] if isinstance(result, Verdict) else result
+        verdicts = result if isinstance(result, Iterable) else [result]
         judged = False
         for verdict in verdicts:
+            if not isinstance(verdict, Verdict):
+                raise TypeError(f"check {self.name} must give a Verdict, and gave {verdict!r}")
             if not verdict.holds:
                 return verdict
             judged = True

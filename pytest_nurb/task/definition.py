@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
@@ -15,7 +15,9 @@ from pytest_nurb.task.checks import Check, fill
 from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
+from pytest_nurb.task.reference import ReferenceSource
 
+NAME = r"[a-z][a-z0-9_]*"
 PRINTER_FILE = "printer.toml"
 PRINTER = 'profile = "bambu_p1s"\n'
 # Two facing surfaces that stray by this much use up most of the tolerance.
@@ -66,6 +68,8 @@ class Task(Generic[SizeT]):
     suite: str = "core"
     version: int | None = None
     """Raise it when a verdict could move. Without one, any edit to the task's code counts."""
+    base: "Task[Any] | None" = None
+    """The task that a repair task is made from."""
     folder: Path = Path()
     """Where `task.py` and `reference.py` are. Set on discovery."""
     locator: str = ""
@@ -73,7 +77,7 @@ class Task(Generic[SizeT]):
 
     def __post_init__(self) -> None:
         for label in (self.name, self.kind, self.suite):
-            if not re.fullmatch(r"[a-z][a-z0-9_]*", label):
+            if not re.fullmatch(NAME, label):
                 raise ValueError(f"{label!r} must be lower-case letters, digits and underscores")
         if self.version is not None and (type(self.version) is not int or self.version < 1):
             raise ValueError(f"version must be a whole number from 1 up, not {self.version!r}")
@@ -84,9 +88,17 @@ class Task(Generic[SizeT]):
         for name, stray in (("stray", self.stray), ("top_stray", self.top_stray)):
             if not STRAY <= stray <= _MOST_STRAY:
                 raise ValueError(f"{name} must be from {STRAY} to {_MOST_STRAY} mm")
+        if isinstance(self.size, type) or not is_dataclass(self.size):
+            raise ValueError("size must be an instance of a dataclass, as in `size=Size()`")
+        for listed in ("measured", "parameters", "in_files"):
+            names = getattr(self, listed)
+            if isinstance(names, str) or not set(names) <= set(dir(self.size)):
+                raise ValueError(f"{listed} must list fields of the size, and is {names!r}")
         if not self.checks:
             raise ValueError("a task needs at least one check")
         for index, each in enumerate(self.checks):
+            if not isinstance(each, Check):
+                raise ValueError(f"{getattr(each, '__name__', each)} needs `@check(sentence)`")
             earlier = self.checks[:index]
             if each.name in [other.name for other in earlier]:
                 raise ValueError(f"two checks are called {each.name}")
@@ -114,6 +126,9 @@ class Task(Generic[SizeT]):
             raise BadInput(f"task {self.name} has no seed {seed}: {said}") from error
         if not probes:
             raise BadInput(f"task {self.name} has no probe on seed {seed}")
+        known = {each.name for each in fields(size)}
+        if unknown := [name for probe in probes for name in probe.values if name not in known]:
+            raise BadInput(f"task {self.name} probes {unknown[0]}, which is no field of its size")
         return Instance(self, seed, size, probes)
 
 
@@ -202,17 +217,21 @@ class Instance:
         return "\n\n".join(paragraphs) + "\n"
 
     def solution(self) -> dict[str, str]:
-        """The reference part's files. Its `NAME = number` lines take this size's `name`."""
-
-        def resized(line: re.Match[str]) -> str:
-            value = getattr(self.size, line[1].lower(), None)
-            return line[0] if value is None else f"{line[1]} = {round(value, 6)!r}"
-
-        source = read_text(self.task.folder / "reference.py")
-        files = {self.part_path: re.sub(r"(?m)^([A-Z][A-Z0-9_]*) = [-\d.]+", resized, source)}
+        """The reference part's files, at this size."""
+        reference = ReferenceSource(self.task.folder / "reference.py", self.task.size)
+        if self.task.version is None:  # its author is still at work on it
+            for name in self._moved():
+                needed = self.task.kind == "spec" or name in self.task.parameters
+                reference.warn_unless_following(name, needed)
+        files = {self.part_path: reference.resized(self.size)}
         if (extra := self.task.folder / "reference.toml").exists():
             files[FILENAME] = f"{self.measurements.text}\n{read_text(extra)}"
         return files
+
+    def _moved(self) -> list[str]:
+        """The fields that differ from seed 13's, but for those that the task's files carry."""
+        names = (each.name for each in fields(self.size) if each.name not in self.task.in_files)
+        return [name for name in names if getattr(self.size, name) != getattr(self.task.size, name)]
 
     def _opening(self) -> str:
         brief = fill(self.task.brief, self.size)

@@ -40,6 +40,8 @@ class Dice:
     seed: int
 
     def choose(self, label: str, options: Sequence[T]) -> T:
+        if not options:
+            raise ValueError(f"the range of {label} has no value to choose")
         roll = hashlib.sha256(f"{self.task}/{self.seed}/{label}".encode()).digest()
         return options[int.from_bytes(roll) % len(options)]
 

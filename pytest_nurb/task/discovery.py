@@ -44,6 +44,10 @@ def builtin_names() -> list[str]:
     return sorted(_builtin_files())
 
 
+def task_names() -> list[str]:
+    return list(_named())
+
+
 def all_tasks() -> list[Task[Any]]:
     return [find_task(name) for name in _named()]
 

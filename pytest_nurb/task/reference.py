@@ -1,0 +1,92 @@
+"""Making a reference part, which is written for seed 13, follow another seed's size."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
+
+_WARNED: dict[Any, Any] = {}
+
+
+class ReferenceSource:
+    def __init__(self, path: Path, public: object) -> None:
+        self._path, self._public, self._text = path, public, read_text(path)
+        try:
+            self._tree = ast.parse(self._text)
+        except SyntaxError as error:
+            raise BadInput(f"{path}, line {error.lineno}: {error.msg}") from None
+        self._numbers = dict(self._named_numbers())
+
+    def resized(self, size: object) -> str:
+        lines = self._text.encode().splitlines(keepends=True)  # a node's columns count bytes
+        for node in sorted(self._numbers, key=lambda node: -node.col_offset):
+            if isinstance(value := getattr(size, self._numbers[node]), int | float):
+                line, number = lines[node.lineno - 1], str(round(value, 6)).encode()
+                start, end = node.col_offset, node.end_col_offset
+                lines[node.lineno - 1] = line[:start] + number + line[end:]
+        return b"".join(lines).decode()
+
+    def warn_unless_following(self, field: str, needed: bool) -> None:
+        """A part may ignore a mere limit, so only a typed-in value gives that kind away."""
+        public = getattr(self._public, field)
+        literals = [
+            node
+            for node in ast.walk(self._tree)
+            if isinstance(node, ast.Constant) and node not in self._numbers
+        ]
+        read_by_name = any(node.value == field for node in literals)
+        typed_in = [node.lineno for node in literals if node.value == public]
+        if field in self._numbers.values() or read_by_name or not (needed or typed_in):
+            return
+        message = (
+            f"other seeds move `{field}`, but this reference does not follow it. If the part "
+            f"depends on it, take it from a keyword default `{field}={public!r}` of the part, or "
+            f"from a top-level `{field.upper()} = {public!r}`. Only numbers can follow a seed"
+        )
+        line = min(typed_in, default=1)
+        warnings.warn_explicit(message, UserWarning, str(self._path), line, registry=_WARNED)
+
+    def _named_numbers(self) -> Iterator[tuple[ast.expr, str]]:
+        for field, value in _bindings(self._tree):
+            if field not in dir(self._public):
+                continue
+            first = value
+            while isinstance(first, ast.BinOp):
+                first = first.left
+            # In `8.0 * MM` the first number is the size. In `2 * 4.0` it is not.
+            if _is_number(first) and (
+                first is value or ast.literal_eval(first) == getattr(self._public, field)
+            ):
+                yield first, field
+
+
+def _bindings(module: ast.Module) -> Iterator[tuple[str, ast.expr]]:
+    """The top-level constants and the part's keyword defaults, by the field that each names."""
+    for node in module.body:
+        match node:
+            case (
+                ast.Assign(targets=[ast.Name(name)], value=value)
+                | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
+            ) if name.isupper():
+                yield name.lower(), value
+            case ast.FunctionDef(args=args) if any(map(_marks_the_part, node.decorator_list)):
+                names = [*args.posonlyargs, *args.args, *args.kwonlyargs]
+                defaults = [*args.defaults, *args.kw_defaults]
+                for name_node, default in zip(names[::-1], defaults[::-1], strict=False):
+                    if default:
+                        yield name_node.arg, default
+
+
+def _marks_the_part(decorator: ast.expr) -> bool:
+    return ast.unparse(decorator).rpartition(".")[2] == "part"
+
+
+def _is_number(node: ast.expr) -> bool:
+    match node:
+        case ast.Constant(value) | ast.UnaryOp(ast.USub() | ast.UAdd(), ast.Constant(value)):
+            return type(value) in (int, float) and node.lineno == node.end_lineno
+    return False
