@@ -4,14 +4,11 @@ Its folder in the cache holds it as a wheel, with the versions of whatever it ne
 Those two files are enough to make the same runtime again, here or on another machine.
 """
 
-import base64
-import csv
 import hashlib
 import os
 import re
 import shutil
 import tempfile
-import zipfile
 from dataclasses import dataclass
 from importlib.metadata import PathDistribution
 from pathlib import Path
@@ -115,6 +112,9 @@ def _requirement(asked: str, here: Path) -> str:
 
 def _write_wheel(info: Path, folder: Path) -> str:
     """Pack what was installed beside `info`. Gives a digest that line endings do not change."""
+    # Here, because Harbor's verifier imports this module and has no need of it.
+    from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
+
     top, installed = info.parent, PathDistribution(info)
     tag = re.findall(r"(?m)^Tag: *(\S+)", installed.read_text("WHEEL") or "")[-1]
     own = [path for pattern in _INSTALLERS_OWN for path in info.glob(pattern)]
@@ -123,17 +123,12 @@ def _write_wheel(info: Path, folder: Path) -> str:
     if not any(name.startswith("nurb/") for name in files):
         raise MeasurementFailed("it holds no package called nurb")
     contents = []
-    with (info / "RECORD").open("w", encoding="utf-8", newline="") as record:
+    with WheelFile(folder / f"{info.stem}-{tag}.whl", "w") as wheel:
         for name, path in sorted(files.items()):
-            data = path.read_bytes()
-            hashed = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
-            csv.writer(record).writerow([name, f"sha256={hashed}", len(data)])
+            wheel.write(str(path), name)
             if path != info / "WHEEL":  # which names the build tool's version
-                contents += [name, hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()]
-        csv.writer(record).writerow([f"{info.name}/RECORD", "", ""])
-    with zipfile.ZipFile(folder / f"{info.stem}-{tag}.whl", "w", strict_timestamps=False) as wheel:
-        for path in (*files.values(), info / "RECORD"):
-            wheel.write(path, path.relative_to(top), zipfile.ZIP_DEFLATED)
+                text = path.read_bytes().replace(b"\r\n", b"\n")
+                contents += [name, hashlib.sha256(text).hexdigest()]
     return digest(*contents)
 
 
