@@ -2,31 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_nurb.grading.grade import PASS_MARK, CheckResult, Grade, Stage
-from pytest_nurb.runs.stored import StoredRow
+from pytest_nurb.grading.grade import CheckResult, Grade, Stage
+from pytest_nurb.runs.rows import Row, Session
 
 _PUBLISHED: dict[Stage, str] = {"printability": "lint", "dimension": "dims", "flex": "flex"}
 # Stored scores are rounded.
 _SAME = 6e-4
 
 
-def changes(was: StoredRow, now: Grade) -> list[str]:
+def changes(was: Session, now: Grade) -> list[str]:
     """Empty if the verdict stands."""
-    if was.score is None:
-        return ["graded for the first time", *(_fails(c) for c in now.checks if not c.passed)]
-    built = was.built if was.built is not None else was.score > 0
-    if built and not now.built:
+    failing = [_fails(check) for check in now.checks if not check.passed]
+    if not isinstance(was, Row):
+        return ["graded for the first time", *failing]
+    if was.built and not now.built:
         return [f"gate now fails: {now.error}"]
-    if now.built and not built:
-        before = (
-            f"gate now passes (it failed with: {was.error})" if was.error else "gate now passes"
-        )
-        return [before, *(_fails(check) for check in now.checks if not check.passed)]
+    if now.built and not was.built:
+        before = f" (it failed with: {was.error})" if was.error else ""
+        return [f"gate now passes{before}", *failing]
     found = list(_by_check(was.checks, now)) if was.checks and now.built else []
     found = found or list(_by_stage(was, now))
-    moved = abs(was.score - now.score) > _SAME or (was.score >= PASS_MARK) != (now.status == "pass")
-    if moved and not found:
-        failing = [_fails(check) for check in now.checks if not check.passed]
+    if not found and (abs(was.score - now.score) > _SAME or was.status != now.status):
         return ["the score moved, though no stored check or stage did", *failing]
     return found
 
@@ -44,11 +40,11 @@ def _by_check(before: Sequence[CheckResult], now: Grade) -> Iterator[str]:
         yield f"{stage}/{name} {'now passes' if checked else 'is no longer checked'}"
 
 
-def _by_stage(was: StoredRow, now: Grade) -> Iterator[str]:
+def _by_stage(was: Row, now: Grade) -> Iterator[str]:
     """A published row has no checks, so name those that fail today in each stage that moved."""
     for stage, key in _PUBLISHED.items():
-        before, after = (was.stages or {}).get(key), now.value(stage)
-        if isinstance(before, int | float) and abs(before - after) > _SAME:
+        before, after = was.value(stage), now.value(stage)
+        if key in was.stages.model_fields_set and abs(before - after) > _SAME:
             failures = now.failures(stage)
             yield f"{stage} {before:.3f} -> {after:.3f}{'' if failures else ': every check passes'}"
             yield from map(_fails, failures)

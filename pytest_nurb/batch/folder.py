@@ -4,26 +4,28 @@ import shutil
 import time
 import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pytest_nurb.batch.manifest import Job
-from pytest_nurb.batch.revision import revision
 from pytest_nurb.batch.scores import Score, Summary, as_csv, summarise
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, write_whole
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.progress import work_through
-from pytest_nurb.grading.snapshot import Snapshot
+from pytest_nurb.grading.loop import work_through
+from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.stages import describe, stage_outcomes
+from pytest_nurb.grading.staleness import Inputs
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.runs.exclusive import exclusive
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.store import load, save
 
 
-@dataclass(frozen=True)
 class BatchFolder:
-    path: Path
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._started: dict[str, float] = {}
 
     def check(self) -> None:
         if self.path.exists() and not self.path.is_dir():
@@ -36,7 +38,7 @@ class BatchFolder:
         """All but those that today's grader has scored, as they are now."""
         return [job for job in jobs if not self._is_done(job)]
 
-    def run(self, jobs: Sequence[Job], workers: int | None) -> tuple[list[Score], Summary]:
+    def run(self, jobs: Sequence[Job], grader: Grader) -> tuple[list[Score], Summary]:
         with exclusive(self.path, "batch"):
             (self.path / "jobs").mkdir(exist_ok=True)
             to_do = self.to_do(jobs)
@@ -46,7 +48,7 @@ class BatchFolder:
             # No outdated table outlives a kill.
             self._tabulate(jobs)
             try:
-                work_through(to_do, self._grade, workers)
+                work_through(grader, to_do, self._grade, self._failed)
             finally:
                 tables = self._tabulate(jobs)
             return tables
@@ -62,39 +64,35 @@ class BatchFolder:
 
     def _is_done(self, job: Job) -> bool:
         score = self._stored(job)
-        return (
-            score is not None
-            and score.status != "error"
-            and (score.candidate_digest, score.benchmark_revision)
-            == (job.digest, revision(job.instance))
-        )
+        today = Inputs(job.digest, benchmark_revision(job.instance))
+        return score is not None and score.status != "error" and score.inputs == today
 
     def _snapshot(self, job: Job) -> None:
         folder = self._folder(job)
         for name in ("SCORE.json", "grade.log"):
             (folder / name).unlink(missing_ok=True)
         shutil.rmtree(folder / "candidate", ignore_errors=True)
-        Snapshot.of(job.instance, job.candidate, self.path.resolve()).write(folder / "candidate")
+        Project.read(job.instance, job.candidate, self.path.resolve()).write(folder / "candidate")
 
-    def _grade(self, job: Job, grader: Grader) -> str:
-        folder, started = self._folder(job), time.monotonic()
-        # The snapshot's own, in case the candidate changed after the manifest was read.
-        graded = Snapshot.of(job.instance, folder / "candidate").digest()
-        outcome: dict[str, Any]
-        try:
-            grade = grader.grade(job.instance, folder / "candidate")
-            outcome, log = grade.model_dump(), describe(stage_outcomes(grade))
-            said = f"{grade.status} {grade.score:.3f}"
-        except Exception as error:  # an error, never a score, and no reason to stop the others
-            outcome = {"status": "error", "error": printable(str(error))}
-            log, said = traceback.format_exc(), "error"
+    def _grade(self, job: Job, worker: Worker) -> str:
+        self._started[str(job)] = time.monotonic()
+        grade = worker.grade(job.instance, self._folder(job) / "candidate")
+        return self._save(job, grade.model_dump(), grade.verdict, describe(stage_outcomes(grade)))
+
+    def _failed(self, job: Job, error: Exception) -> str:
+        outcome = {"status": "error", "error": printable(str(error))}
+        return self._save(job, outcome, "error", "".join(traceback.format_exception(error)))
+
+    def _save(self, job: Job, outcome: dict[str, Any], said: str, log: str) -> str:
+        folder = self._folder(job)
         score = Score(
             job=str(job),
             **job.entry.model_dump(include={"task_id", "seed", "run", "candidate"}),
             extra=job.entry.model_extra or {},
-            candidate_digest=graded,
-            benchmark_revision=revision(job.instance),
-            seconds=round(time.monotonic() - started, 3),
+            # The copy's own, in case the candidate changed after the manifest was read.
+            candidate_digest=Project.of_folder(folder / "candidate").digest(),
+            benchmark_revision=benchmark_revision(job.instance),
+            seconds=round(time.monotonic() - self._started[str(job)], 3),
             **outcome,
         )
         write_whole(folder / "grade.log", printable(f"{job}: {said}\n\n{log}\n"))

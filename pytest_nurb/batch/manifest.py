@@ -14,7 +14,7 @@ from pydantic import Field, ValidationError, field_validator
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, printable
 from pytest_nurb.grading.grade import Record
-from pytest_nurb.grading.snapshot import Snapshot
+from pytest_nurb.grading.project import Project
 from pytest_nurb.inputs import complaints, read_input
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -124,7 +124,7 @@ def _job(fields: object, base: Path, out: Path) -> Job:
         faults = _candidate_faults(candidate, out)
         instance = _task(entry.task_id, base).instance(entry.seed)
         if not faults:
-            return Job(entry, instance, candidate, Snapshot.of(instance, candidate, out).digest())
+            return Job(entry, instance, candidate, Project.read(instance, candidate, out).digest())
     except (BadInput, OSError, ValueError, RuntimeError) as error:
         faults.append(str(error))
     raise BadInput("; ".join(faults))

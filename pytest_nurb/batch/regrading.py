@@ -5,38 +5,36 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache, partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, Literal
 
 from pytest_nurb.batch.changes import changes
 from pytest_nurb.batch.missing_files import check_nothing_lost
-from pytest_nurb.batch.revision import revision
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import WITNESSES, Grade, Record
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.other_builder import OtherBuilderPool
-from pytest_nurb.grading.progress import work_through
-from pytest_nurb.grading.snapshot import Snapshot, own_texts
+from pytest_nurb.grading.loop import work_through
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.staleness import Inputs
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.runs.exclusive import exclusive
-from pytest_nurb.runs.finding import REGRADED
-from pytest_nurb.runs.journal import Journal, Line, write_lines
-from pytest_nurb.runs.stored import NotRegradable, StoredRow, StoredRun, StoredTrial
-from pytest_nurb.runs.variant import varied
+from pytest_nurb.runs.journal import Journal, write_lines
+from pytest_nurb.runs.layout import ERRORS, NOT_REGRADED, REGRADED, Key
+from pytest_nurb.runs.lines import Line, read_lines
+from pytest_nurb.runs.reader import StoredRun
+from pytest_nurb.runs.revisions import benchmark_revision, libraries
+from pytest_nurb.runs.stored_trial import NotRegradable, StoredTrial
 from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.task import Instance, Task
 
 SCHEMA_VERSION = 1
-NOT_REGRADED = "not_regraded.jsonl"
+Status = Literal["not_regradable", "error"]
+_ONLY_IF_GATED = ("gate_reason", "missing_measurement")
 _REPLACED = (
-    "status",
-    "built",
-    "score",
-    "stages",
-    "error",
-    "benchmark_version",
-    "benchmark_revision",
+    *("status", "built", "score", "stages", "error", *_ONLY_IF_GATED),
+    *("benchmark_version", "benchmark_revision"),
 )
 
 
@@ -44,7 +42,7 @@ class Skipped(Record):
     """A line of not_regraded.jsonl. It has no score."""
 
     schema_version: int = SCHEMA_VERSION
-    status: Literal["not_regradable", "error"]
+    status: Status
     task: str | None = None
     seed: int | None = None
     trial: int | None = None
@@ -63,12 +61,25 @@ class _Job:
     owner: "Regrading"
     trial: StoredTrial
     instance: Instance
-    candidate: Path
+    project: Project
+    revision: str
     inputs: str
     """A digest of the row, its files and today's grader."""
 
     def __str__(self) -> str:
         return str(self.trial)
+
+    def grade(self, worker: Worker) -> str:
+        was = self.trial.session
+        grade = worker.grade(self.instance, self.project, was.nurb_requirement)
+        check_nothing_lost(was, grade, self.instance, self.project.own_texts(self.instance))
+        self.owner.journal.add(_regraded(self, grade))
+        return grade.verdict
+
+    def fail(self, error: Exception) -> str:
+        status: Status = "not_regradable" if isinstance(error, NotRegradable) else "error"
+        self.owner.skip(self.trial.session.key, status, str(error))
+        return status.replace("_", " ")
 
 
 class Regrading:
@@ -76,77 +87,64 @@ class Regrading:
 
     def __init__(self, run: StoredRun, tasks: Mapping[str, Task[Any]]) -> None:
         self.run = run
-        self.skipped = [Skipped(status="error", reason=each) for each in run.unreadable]
-        self._journal = Journal(run.path / REGRADED, lambda line: line["regrade"]["inputs"])
+        self.skipped = [
+            Skipped(status="error", reason=each.at(each.file.relative_to(run.path)))
+            for each in run.problems
+        ]
+        lost = {line.record.key for line in run.errors if line.file.name != ERRORS}
+        for key in lost - {trial.session.key for trial in run.trials}:
+            self.skip(key, "not_regradable", "its session ended in an error")
+        earlier = [
+            each.fields for each in read_lines(run.path / REGRADED) if isinstance(each, Line)
+        ]
+        self.journal = Journal(run.path / REGRADED, lambda line: line["regrade"]["inputs"], earlier)
+        self._releases = {str(line.get("benchmark_version")) for line in earlier}
         self._jobs: list[_Job] = []
         for trial in run.trials:
             try:
                 self._jobs.append(self._plan(trial, tasks))
             except (NotRegradable, BadInput, OSError) as reason:
-                self._skip(trial, "not_regradable", reason)
-        self.to_do = [job for job in self._jobs if job.inputs not in self._journal.lines]
+                self.skip(trial.session.key, "not_regradable", str(reason))
+        self.to_do = [job for job in self._jobs if job.inputs not in self.journal.lines]
         self.resumed = len(self._jobs) - len(self.to_do)
 
-    @property
-    def rows(self) -> list[Line]:
-        return list(self._journal.lines.values())
-
     def changed(self) -> list[Change]:
-        done = ((job, self._journal.lines.get(job.inputs)) for job in self._jobs)
+        done = ((job, self.journal.lines.get(job.inputs)) for job in self._jobs)
         return [
-            Change(job.trial, StoredRow.model_validate(line).verdict, line["regrade"]["changes"])
+            Change(job.trial, Grade.model_validate(line).verdict, line["regrade"]["changes"])
             for job, line in done
             if line and line["regrade"]["changes"]
         ]
 
+    def skip(self, key: Key, status: Status, reason: str) -> None:
+        self.skipped.append(Skipped(status=status, **key._asdict(), reason=reason))
+
     def save(self) -> None:
-        self._journal.keep(job.inputs for job in self._jobs)
+        self.journal.keep(job.inputs for job in self._jobs)
         self.skipped.sort(key=lambda each: (each.task or "", each.seed or 0, each.trial or 0))
         if self.skipped:
             write_lines(self.run.path / NOT_REGRADED, (each.model_dump() for each in self.skipped))
         else:
             (self.run.path / NOT_REGRADED).unlink(missing_ok=True)
 
-    def grade(self, job: _Job, grader: Grader | OtherBuilderPool) -> str:
-        try:
-            with Snapshot.of(job.instance, job.candidate).temporary() as project:
-                grade = grader.grade(job.instance, project)
-                texts = own_texts(job.instance, project)
-            check_nothing_lost(job.trial.row, grade, job.instance, texts)
-        except NotRegradable as reason:
-            self._skip(job.trial, "not_regradable", reason)
-            return "not regradable"
-        except Exception as error:  # an error, never a score, and no reason to stop the others
-            self._skip(job.trial, "error", error)
-            return "error"
-        self._journal.add(_regraded(job, grade))
-        return f"{grade.status} {grade.score:.3f}"
-
     def _plan(self, trial: StoredTrial, tasks: Mapping[str, Task[Any]]) -> _Job:
-        instance = trial.instance(tasks)
-        if (label := trial.row.nurb_requirement) and not OtherNurb(label).cached:
+        instance, was = trial.instance(tasks), trial.session
+        if (label := was.nurb_requirement) and not OtherNurb(label).cached:
             raise NotRegradable(
                 f"it was written for {label}, which this machine lacks. To install that, run "
                 "pytest with --harness reference --plan and the run's --nurb"
             )
-        candidate = trial.source(instance)
-        files = Snapshot.of(instance, candidate).digest()
-        today = _revision(instance, trial.row), version("pytest-nurb")
-        return _Job(
-            self, trial, instance, candidate, digest(json.dumps(trial.fields), files, *today)
-        )
-
-    def _skip(
-        self, trial: StoredTrial, status: Literal["not_regradable", "error"], reason: Exception
-    ) -> None:
-        task, seed, number = trial.row.key
-        self.skipped.append(
-            Skipped(status=status, task=task, seed=seed, trial=number, reason=str(reason))
-        )
+        project = Project.read(instance, trial.source(instance))
+        today = Inputs.of(project, benchmark_revision(instance, was.harness, was.skill, label))
+        # The digest names the release that regraded the row, but another release's will do.
+        signed = partial(digest, json.dumps(trial.line.fields), today.files, today.revision)
+        standing = (key for key in map(signed, self._releases) if key in self.journal.lines)
+        inputs = next(standing, signed(_release()))
+        return _Job(self, trial, instance, project, today.revision, inputs)
 
 
 def regrade_runs(
-    runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]], workers: int | None
+    runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]], grader: Grader
 ) -> list[Regrading]:
     with contextlib.ExitStack() as stack:
         for run in runs:
@@ -156,40 +154,33 @@ def regrade_runs(
             each.save()
             stack.callback(each.save)
         jobs = [job for each in regradings for job in each.to_do]
-        # One nurb at a time, since each has kernels of its own.
-        for label in dict.fromkeys(job.trial.row.nurb_requirement for job in jobs):
-            _grade_all([job for job in jobs if job.trial.row.nurb_requirement == label], workers)
+        # A worker keeps one other nurb warm at a time.
+        jobs.sort(key=lambda job: job.trial.session.nurb_requirement or "")
+        work_through(grader, jobs, _Job.grade, _Job.fail)
     return regradings
 
 
-def _grade_all(jobs: Sequence[_Job], workers: int | None) -> None:
-    """They were all written for one nurb."""
-    if label := jobs[0].trial.row.nurb_requirement:
-        with contextlib.closing(OtherBuilderPool(OtherNurb(label))) as other:
-            work_through(jobs, lambda job, _: job.owner.grade(job, other), 1)
-    else:
-        work_through(jobs, lambda job, grader: job.owner.grade(job, grader), workers)
+@cache
+def _release() -> str:
+    return version("pytest-nurb")
 
 
-def _revision(instance: Instance, row: StoredRow) -> str:
-    return varied(revision(instance, row.harness), row.skill, row.nurb_requirement)
-
-
-def _regraded(job: _Job, grade: Grade) -> Line:
-    was, fields = job.trial.row, job.trial.fields
-    row = fields | grade.model_dump(mode="json", exclude=WITNESSES)
-    row["stages"] = (was.stages or {}) | row["stages"]
+def _regraded(job: _Job, grade: Grade) -> dict[str, Any]:
+    fields = job.trial.line.fields
+    kept = {name: value for name, value in fields.items() if name not in _ONLY_IF_GATED}
+    row = kept | grade.model_dump(mode="json", exclude=WITNESSES)
+    row["stages"] = (fields.get("stages") or {}) | row["stages"]
     # A published row's own revision is all that tells which words its agent saw.
     seen = (str(fields.get(name)) for name in ("benchmark_version", "benchmark_revision"))
     row["session_revision"] = fields.get("session_revision") or f"published-{digest(*seen)}"
-    row["benchmark_version"] = version("pytest-nurb")
-    row["benchmark_revision"] = _revision(job.instance, was)
+    row["benchmark_version"], row["benchmark_revision"] = _release(), job.revision
+    row["libraries"] = libraries()
     row["regrade"] = {
         "schema_version": SCHEMA_VERSION,
         "at": datetime.now(UTC).isoformat(timespec="seconds"),
         "inputs": job.inputs,
         "was": {name: fields[name] for name in _REPLACED if name in fields},
-        "changes": changes(was, grade),
+        "changes": changes(job.trial.session, grade),
         "same_words": job.trial.saw(job.instance),
     }
     return row

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from pytest_nurb.files import spreadsheet_text
 from pytest_nurb.grading.grade import CheckResult, Record, Stages
+from pytest_nurb.grading.staleness import Inputs
 
 SCHEMA_VERSION = 1
 _COLUMNS = (
@@ -37,6 +38,10 @@ class Score(Record):
     error: str | None = None
     checks: list[CheckResult] = Field(default_factory=list)
     seconds: float
+
+    @property
+    def inputs(self) -> Inputs:
+        return Inputs(self.candidate_digest, self.benchmark_revision)
 
 
 class Tally(Record):

@@ -26,6 +26,7 @@ def batch(
     from pytest_nurb.batch.manifest import read_manifest
     from pytest_nurb.counts import counted
     from pytest_nurb.files import printable
+    from pytest_nurb.grading.grader import Grader, default_workers
 
     with plain_errors():
         folder = BatchFolder(out)
@@ -38,7 +39,8 @@ def batch(
             for job in to_do:
                 typer.echo(printable(f"  {job}  {job.entry.candidate}"))
             return
-        scores, summary = folder.run(jobs, workers)
+        with Grader(workers or default_workers()) as grader:
+            scores, summary = folder.run(jobs, grader)
     tallies = [*summary.tasks.items(), ("all", summary)]
     lines = [(printable(name), *each.counts.values(), each.mean_score) for name, each in tallies]
     headers = ("task", *summary.counts, "score")

@@ -1,8 +1,6 @@
 """`pytest-nurb doctor`"""
 
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 import typer
 
@@ -37,12 +35,11 @@ def _runtime() -> str:
 def _grader() -> str:
     from pytest_nurb.cli.common import find_instance
     from pytest_nurb.grading.grader import Grader
-    from pytest_nurb.trial.workspace import write_files
+    from pytest_nurb.grading.project import Project
 
     instance = find_instance("cable_clip", "13")
-    with tempfile.TemporaryDirectory() as project, Grader() as grader:
-        write_files(Path(project), instance.solution())
-        grade = grader.grade(instance, Path(project))
+    with Grader() as grader:
+        grade = grader.grade(instance, Project.of_texts(instance, instance.solution()))
     if failed := [check for check in grade.checks if not check.passed]:
         raise MeasurementFailed(f"a correct part scored {grade.score}. {failed[0]}")
     return f"built a reference part with nurb, and cadquery scored it {grade.score}"

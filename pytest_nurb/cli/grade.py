@@ -25,8 +25,9 @@ def grade(
             instance = find_instance(task, seed)
             if not project.is_dir():
                 raise BadInput(f"{project} is not a folder. Give the one that holds parts/")
-            with Grader() as grader:
-                result = grader.grade(instance, project)
+            # On this thread, so that Ctrl-C does not wait for the grade.
+            with Grader() as grader, grader.borrow() as worker:
+                result = worker.grade(instance, project)
         except Exception as error:
             if as_json:
                 unscored = dict.fromkeys(("built", "score", "stages"))

@@ -27,15 +27,17 @@ def regrade(
     """Grade stored runs again, with no agent, into regraded.jsonl beside each results.jsonl."""
     from pytest_nurb.batch.regrading import regrade_runs
     from pytest_nurb.files import printable
-    from pytest_nurb.runs.stored import find_runs, known_tasks
+    from pytest_nurb.grading.grader import Grader, default_workers
+    from pytest_nurb.runs.reader import read_runs
+    from pytest_nurb.runs.stored_trial import known_tasks
 
-    with plain_errors():
-        done = regrade_runs(find_runs(paths), known_tasks(task or []), workers)
+    with plain_errors(), Grader(workers or default_workers()) as grader:
+        done = regrade_runs(read_runs(paths), known_tasks(task or []), grader)
     for each in done:
         typer.echo(printable("\n".join(_report(each))))
     statuses = [skipped.status for each in done for skipped in each.skipped]
     typer.echo(
-        f"{sum(len(each.rows) for each in done)} regraded, "
+        f"{sum(len(each.journal.lines) for each in done)} regraded, "
         f"{sum(len(each.changed()) for each in done)} changed, "
         f"{statuses.count('not_regradable')} not regradable, {statuses.count('error')} in error"
     )
@@ -44,13 +46,14 @@ def regrade(
 
 def _report(done: "Regrading") -> Iterator[str]:
     from pytest_nurb.counts import counted
-    from pytest_nurb.runs.finding import REGRADED
+    from pytest_nurb.runs.layout import REGRADED
 
     earlier = f", {done.resumed} from an earlier regrade" if done.resumed else ""
-    yield f"{done.run.path / REGRADED}: {counted(done.rows, 'row')}{earlier}"
+    yield f"{done.run.path / REGRADED}: {counted(done.journal.lines, 'row')}{earlier}"
     for change in done.changed():
-        row = change.trial.row
-        yield f"  {row.task} seed {row.seed} trial {row.trial}: {row.verdict} -> {change.verdict}"
+        task, seed, number = change.trial.session.key
+        was = change.trial.row.verdict if change.trial.row else "ungraded"
+        yield f"  {task} seed {seed} trial {number}: {was} -> {change.verdict}"
         yield from (f"      {reason}" for reason in change.reasons)
     for each in done.skipped:
         which = f"{each.task} seed {each.seed} trial {each.trial}: " if each.task else ""

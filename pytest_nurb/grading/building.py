@@ -12,6 +12,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.files import has_room
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import BuildError, GateReason
 from pytest_nurb.processes import signal_name
@@ -138,11 +139,13 @@ def build_together(
 
 def check_machine(server: Server, limits: Limits) -> None:
     """Raises `MeasurementFailed` unless a child that runs no part can have what a part may use."""
+    if not has_room(Path(tempfile.gettempdir())):
+        raise MeasurementFailed(f"the disk that holds {tempfile.gettempdir()} is full")
     outcome = server.run(Request("check_machine", limits, {"memory": limits.memory_bytes}))
-    if reason := stopped_because(outcome, limits):
+    if how := stopped_because(outcome, limits):
         raise MeasurementFailed(
-            f"this machine cannot give a part what the limits allow it ({limits.memory_bytes // MB}"
-            f" MB of memory, and room on disk): a test of that {reason}: {outcome.last_line}"
+            f"this machine cannot give a part the {limits.memory_bytes // MB} MB of memory that it "
+            f"may use: a test of that {how}: {outcome.last_line}"
         )
 
 

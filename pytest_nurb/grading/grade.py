@@ -113,6 +113,10 @@ class Grade(Record):
             volume_ratio=volume_ratio,
         )
 
+    @property
+    def verdict(self) -> str:
+        return f"{self.status} {self.score:.3f}"
+
     def value(self, stage: Stage) -> float:
         values = (float(self.built), self.stages.lint, self.stages.dims, self.stages.flex)
         return values[STAGES.index(stage)]

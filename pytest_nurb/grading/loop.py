@@ -4,7 +4,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed, wait
 from functools import partial
 from typing import TypeVar
 
@@ -43,9 +43,11 @@ def work_through(
         except Exception as error:  # an error, never a score, and no reason to stop the others
             return failed(item, error)
 
+    futures: dict[Future[Result], Item] = {}
     try:
         with progress(done, len(items), things) as advance:
-            futures = {grader.submit_work(partial(attempt, item)): item for item in items}
+            for item in items:
+                futures[grader.submit_work(partial(attempt, item))] = item
             for future in as_completed(futures):
                 said = remark(future.result())
                 advance(said and f"{futures[future]}: {said}")
@@ -54,4 +56,7 @@ def work_through(
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, signal.SIG_DFL)
         raise
+    finally:
+        # So that nothing is saved after the caller has moved on.
+        wait([future for future in futures if not future.cancel()])
     return [future.result() for future in futures]

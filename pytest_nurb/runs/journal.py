@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +16,14 @@ Line = dict[str, Any]
 class Journal:
     """The caller holds the folder's lock. Of two lines with one key, the later wins."""
 
-    def __init__(self, path: Path, key: Callable[[Line], str]) -> None:
+    def __init__(
+        self, path: Path, key: Callable[[Line], str], stored: Iterable[Line] | None = None
+    ) -> None:
+        """`stored` is what the file holds, where it has a reader of its own."""
         self._path, self._key, self._lock = path, key, threading.Lock()
         self.lines: dict[str, Line] = {}
-        for text in path.read_bytes().splitlines() if path.is_file() else ():
-            # A torn line costs only its own grade.
-            with contextlib.suppress(ValueError, LookupError, TypeError):
-                line = json.loads(text)
+        for line in _read(path) if stored is None else stored:
+            with contextlib.suppress(LookupError, TypeError):
                 self.lines[key(line)] = line
 
     def keep(self, keys: Iterable[str]) -> None:
@@ -36,6 +37,13 @@ class Journal:
             file.flush()
             os.fsync(file.fileno())
             self.lines[self._key(line)] = line
+
+
+def _read(path: Path) -> Iterator[Line]:
+    for text in path.read_bytes().splitlines() if path.is_file() else ():
+        # A torn line costs only its own grade.
+        with contextlib.suppress(ValueError):
+            yield json.loads(text)
 
 
 def write_lines(path: Path, lines: Iterable[Line]) -> None:

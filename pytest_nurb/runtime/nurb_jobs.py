@@ -21,7 +21,6 @@ from OCP.TopoDS import TopoDS_Shape
 
 from pytest_nurb.processes import require_memory
 from pytest_nurb.runtime.forkserver import Job, serve
-from pytest_nurb.runtime.protocol import MB
 
 _NO_MEMORY = MemoryError, Standard_OutOfMemory
 # The first that fits an exception is its reason.
@@ -75,9 +74,6 @@ def printability(brep: bytes) -> bytes:
 
 def check_machine(memory: int) -> bytes:
     require_memory(memory)
-    with tempfile.TemporaryFile(buffering=0) as file:
-        file.write(bytes(MB))
-        file.write(b"a write that was cut short fails only here")
     return b""
 
 

@@ -13,7 +13,6 @@ from filelock import FileLock
 from pytest_nurb.batch import manifest as manifests
 from pytest_nurb.runs import revisions as identity
 from pytest_nurb.trial.workspace import write_files
-from tests.cli.test_cli import cli
 from tests.support.batches import (
     BRICK,
     BROKEN,
@@ -21,6 +20,7 @@ from tests.support.batches import (
     CUP,
     GOOD_CLIP,
     borrowing,
+    cli,
     contents,
     task_with_a_faulty_check,
 )
@@ -120,7 +120,7 @@ def test_it_resumes_and_grades_only_what_changed(again):
 def test_an_error_is_tried_again_and_a_new_grader_regrades_all(finished, monkeypatch):
     before = contents(finished.folder)
     assert "1 to grade, 3 graded earlier" in batch(finished.folder, "--dry-run").stdout
-    monkeypatch.setattr(identity, "grader_revision", lambda: "corrected")
+    monkeypatch.setattr(identity, "grader_version", lambda: "corrected")
     assert "4 to grade" in batch(finished.folder, "--dry-run").stdout
     assert contents(finished.folder) == before
 

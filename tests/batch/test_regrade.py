@@ -2,15 +2,13 @@
 
 import json
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from pytest_nurb.harness import find_harness
 from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.rows import Row
-from tests.cli.test_cli import cli
-from tests.runs.test_stored_runs import STORED
 from tests.support.batches import (
     BRICK,
     BROKEN,
@@ -18,6 +16,7 @@ from tests.support.batches import (
     CUP,
     GOOD_CLIP,
     borrowing,
+    cli,
     contents,
     lines,
     published_row,
@@ -26,6 +25,7 @@ from tests.support.batches import (
     unbuilt,
 )
 
+STORED = Path(__file__).parents[1] / "stored"
 CUP_ALONE = {CUP.part_path: CUP.solution()[CUP.part_path]}
 CUP_BRICK = "from nurb import *\n\n@part\ndef leg_cup():\n    return Box(20, 20, 10)\n"
 NO_LIFT = "MeasurementError: nothing measured called 'lift' in measurements.toml"
@@ -88,14 +88,14 @@ def test_a_published_row_keeps_its_fields_and_gets_todays_revision(regraded):
         1,
         {"num_turns": 4},
     )
-    assert row["benchmark_revision"] == benchmark_revision(CLIP, find_harness("claude"))
+    assert row["benchmark_revision"] == benchmark_revision(CLIP, "claude")
     assert row["session_revision"].startswith("published-")
 
 
 def test_our_row_stays_a_row_of_the_same_session(regraded):
     rows = by_trial(regraded.ours / "regraded.jsonl")
     assert {Row(**row).session_revision for row in rows.values()} == {OUR_ROW["session_revision"]}
-    today = benchmark_revision(CLIP, find_harness("command"))
+    today = benchmark_revision(CLIP, "command")
     assert rows["cable_clip", 1]["benchmark_revision"] == today
     assert rows["cable_clip", 1]["regrade"]["changes"] == []
 
@@ -165,7 +165,7 @@ def test_rows_are_read_as_people_save_them_and_a_torn_one_is_named(grader, tmp_p
     with borrowing(grader):
         done = cli("regrade", tmp_path)
     assert "gate now fails: ValueError" in done.stdout
-    assert (done.exit_code, "error: results.jsonl, line 4: Invalid JSON" in done.stdout) == (
+    assert (done.exit_code, "error: results.jsonl, line 4: it is torn off" in done.stdout) == (
         2,
         True,
     )

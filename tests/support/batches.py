@@ -6,7 +6,9 @@ import json
 import threading
 
 import pytest
+from typer.testing import CliRunner
 
+from pytest_nurb.cli import app
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import write_files
 
@@ -14,6 +16,10 @@ CLIP, CUP = find_task("cable_clip").instance(13), find_task("leg_cup").instance(
 GOOD_CLIP = CLIP.solution()[CLIP.part_path]
 BRICK = "from nurb import *\n\n@part\ndef cable_clip():\n    return Box(20, 10, 10)\n"
 BROKEN = "raise ValueError('=SUM(A1), \"quoted\", Ø')\n"
+
+
+def cli(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 class Borrowed:
