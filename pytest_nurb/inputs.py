@@ -6,12 +6,11 @@ from pydantic import ValidationError
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
-from pytest_nurb.runtime.protocol import MB
 
 
 def read_input(path: Path, most_mb: int) -> str:
     try:
-        if path.stat().st_size > most_mb * MB:
+        if path.stat().st_size > most_mb * 1024**2:
             raise BadInput(f"{path} is larger than the limit of {most_mb} MB")
         return read_text(path)
     except UnicodeDecodeError:
