@@ -1,5 +1,6 @@
 """The controller's side of running trials: getting ready, and looking after xdist's workers."""
 
+from pytest_nurb.grading.grader import Grader, workers_beside
 import contextlib
 import signal
 import threading
@@ -36,9 +37,8 @@ def new_coordinator(benchmark: Benchmark, notify: Callable[[str], None]) -> Coor
         harness.login_help,
         harness.free,
     )
-    if label := benchmark.setup.variant.nurb_requirement:
-        return Coordinator(policy, OtherBuilderPool(OtherNurb(label)), notify)
-    return Coordinator(policy, GraderPool(graders_for(settings.workers)), notify)
+    nurb = benchmark.setup.variant.nurb_requirement
+    return Coordinator(policy, Grader(workers_beside(settings.workers, nurb)), notify)
 
 
 @contextlib.contextmanager
@@ -135,7 +135,7 @@ class Controller:
                 )
         check_output(setup)
         if paying:
-            check_runtime(setup, runtime, self.coordinator.graders)
+            check_runtime(setup, runtime, self.coordinator.grader)
             if not landlock.version():
                 self.notices.append(
                     "Without Landlock, a part's build can read and write your files."

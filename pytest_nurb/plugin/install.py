@@ -53,7 +53,7 @@ def _install_first(config: pytest.Config) -> None:
 def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
     setup, screen = benchmark.setup, Screen()
     coordinator = new_coordinator(benchmark, screen.say)
-    config.add_cleanup(coordinator.graders.close)
+    config.add_cleanup(coordinator.grader.close)
     config.stash[RUN_TRIAL] = Runner(setup, coordinator).run
     # Sessions are long and uneven, so no worker should hoard them.
     if config.getoption("maxschedchunk", 0) is None:

@@ -10,7 +10,7 @@ import pytest
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
-from pytest_nurb.grading.candidate import irrelevant
+from pytest_nurb.grading.project import irrelevant
 from pytest_nurb.remote.connection import Connection
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.environment import cache_folder

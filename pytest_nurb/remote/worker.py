@@ -89,7 +89,7 @@ class RemoteWorker:
         self.setup.harness.version()
         runtime = self.setup.variant.runtime()
         check_agent(self.setup, runtime)
-        check_runtime(self.setup, runtime, graders=None)
+        check_runtime(self.setup, runtime, grader=None)
         self.connection.send("checked")
 
     def _go(self, begun: Begun) -> None:

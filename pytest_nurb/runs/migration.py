@@ -3,6 +3,8 @@
 Nothing on disk is rewritten. What a record lacks is worked out as it is read.
 """
 
+import re
+from pytest_nurb.grading.grade import GateReason
 from collections.abc import Mapping
 from typing import Any
 
@@ -47,6 +49,27 @@ _FORMAT_1_NAMES = {
     for part in ("1", launch)
 }
 
+# Format 1 gave only a message for a failed gate. This is the one place that reads its wording.
+_ASKED_FOR = re.compile(r"""nothing measured called ['"](.+?)['"]""")
+_GATE_WORDINGS: dict[GateReason, str] = {
+    "no_part": "no part at",
+    "project_too_large": "the project ",
+    "file_too_large": r"\S+ is larger than the limit",
+    "timed_out": "the build timed out",
+    "memory_limit": "the build passed the limit",
+    "brep_limit": "the build returned a BREP over",
+    "output_limit": "the build printed more",
+    "process_limit": "the build started more",
+    "crashed": "the build crashed",
+    "exited": "the build exited",
+    "forged": "the build's output was forged|the geometry was changed",
+    "not_one_solid": "expected one solid|the solid |the geometry is ",
+    "out_of_memory": "the build ran out of memory|Standard_OutOfMemory",
+    "missing_module": "ModuleNotFoundError",
+    "missing_file": "FileNotFoundError",
+    "os_error": "OSError|PermissionError",
+}
+
 _UNSTATED = {
     **dict.fromkeys(("model", "effort"), "default"),
     **dict.fromkeys(("harness_version", "session_id", "started_at"), ""),
@@ -62,6 +85,14 @@ _UNSTATED_IN_ROW: dict[str, Any] = {
 
 def revision_part(declared: str) -> str:
     return _FORMAT_1_NAMES.get(declared, declared)
+
+
+def gate_failure(error: str) -> tuple[GateReason, str | None]:
+    """The reason behind a gate's message, and the measurement that was missing, if one was."""
+    if asked := _ASKED_FOR.search(error):
+        return "missing_measurement", asked[1]
+    known = (reason for reason, wording in _GATE_WORDINGS.items() if re.match(wording, error))
+    return next(known, "raised"), None
 
 
 def grading_cause(error: str) -> str | None:

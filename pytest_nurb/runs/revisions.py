@@ -32,7 +32,7 @@ def benchmark_revision(
     nurb_requirement: str | None = None,
 ) -> str:
     """All that can change a score. With no harness that we know, it is `reference`'s."""
-    parts = _task(instance.task), grader_version(), _adapter(getattr(harness, "name", harness))
+    parts = task_version(instance.task), grader_version(), _adapter(getattr(harness, "name", harness))
     return _varied(digest(*map(revision_part, parts)), skill, nurb_requirement)
 
 
@@ -74,15 +74,15 @@ def source_digest(files: Iterable[Path]) -> str:
 
 
 @cache
-def _task(task: Task[Any]) -> str:
-    if task.name.startswith("repair_"):
-        return f"{task.name} 1 of {task.name[7:]} 1"
-    if task.folder.parent == BUILTIN.resolve():
-        return f"{task.name} 1"
-    if task.version is None:
-        graded_by = (f for f in task.folder.glob("*.py") if f.name not in ("reference.py", REPAIR))
-        return source_digest(graded_by)
-    return f"own {task.name} {task.version}"
+def task_version(task: Task[Any]) -> str:
+    """A repair task's includes that of the task that it is made from."""
+    base = getattr(task, "base", None)
+    if task.version is None or (base and base.version is None):
+        ignored = ("reference.py",) if base else ("reference.py", REPAIR)
+        return source_digest(file for file in task.folder.glob("*.py") if file.name not in ignored)
+    # A user's copy of a built-in task is another task, whatever it calls itself.
+    owner = "" if task.folder.parent == BUILTIN.resolve() else "own "
+    return f"{owner}{task.name} {task.version}" + (f" of {base.name} {base.version}" if base else "")
 
 
 @cache

@@ -116,6 +116,8 @@ class Row(Grade, Session):
     def _checked(self) -> Self:
         if not all(0 <= v <= 1 for v in (self.stages.lint, self.stages.dims, self.stages.flex)):
             raise ValueError("each of its stages must be from 0 to 1")
+        if not self.built and self.gate_reason is None:
+            self.gate_reason, self.missing_measurement = migration.gate_failure(self.error or "")
         return self
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_nurb.grading.grade import Grade
-from pytest_nurb.grading.pool import GraderPool
+from pytest_nurb.grading.grader import Grader
 from pytest_nurb.runs.rows import ErrorRow, Session
 from pytest_nurb.task.discovery import find_task
 
@@ -70,7 +70,7 @@ class Coordinator:
     """Called from one thread for each worker."""
 
     policy: Policy
-    graders: GraderPool
+    grader: Grader
     notify: Callable[[str], None]
     spend: Spend = field(default_factory=Spend)
     halt: str | None = None
@@ -150,8 +150,8 @@ class Coordinator:
             if what:
                 self.activity[trial] = what, time.monotonic()
 
-    def grade(self, task: str, seed: int, project: Path) -> Grade:
-        return self.graders.grade(find_task(task).instance(seed), project)
+    def grade(self, task: str, seed: int, project: Path, nurb: str | None) -> Grade:
+        return self.grader.grade_trial(find_task(task).instance(seed), project, nurb)
 
     def _backoff(self, retry: int) -> float:
         wait = min(self.policy.retry_wait_s * _BACKOFF ** min(retry - 1, 20), _LONGEST_WAIT_S)

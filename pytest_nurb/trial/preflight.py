@@ -14,7 +14,7 @@ from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import digest, has_room, read_text, remove, write_whole
-from pytest_nurb.grading.pool import GraderPool
+from pytest_nurb.grading.grader import Grader
 from pytest_nurb.harness._account import Remains
 from pytest_nurb.harness._workplace import Launch, Workplace
 from pytest_nurb.runs.layout import ATTEMPT
@@ -67,11 +67,11 @@ def check_agent(setup: RunSetup, runtime: Runtime) -> None:
         setup.harness.check(workplace)
 
 
-def check_runtime(setup: RunSetup, runtime: Runtime, graders: GraderPool | None) -> None:
+def check_runtime(setup: RunSetup, runtime: Runtime, grader: Grader | None) -> None:
     """That an agent's nurb can build a part, and that the grader passes it. Once a day will do."""
     libraries = os.environ.get("LD_LIBRARY_PATH", "")
     today = digest(str(runtime.root), grader_version(), libraries, date.today().isoformat())
-    checked = digest(sys.prefix, str(setup.sandbox is None), str(graders is None))
+    checked = digest(sys.prefix, str(setup.sandbox is None), str(grader is None))
     note = runtime.root.parent / f"checked-{checked}"
     if note.exists() and read_text(note) == today:
         return
@@ -85,7 +85,9 @@ def check_runtime(setup: RunSetup, runtime: Runtime, graders: GraderPool | None)
             said = Remains(workplace.record, place.home, ended).describe()
             where = " in the sandbox. Give --expose PATH for what it lacks" * bool(setup.sandbox)
             raise MeasurementFailed(f"`nurb build` {said}\nAn agent could not use nurb{where}")
-        grade = graders and graders.grade(instance, place.project)  # a remote worker has none
+        nurb = setup.variant.nurb_requirement
+        # A remote worker has no grader.
+        grade = grader.grade_trial(instance, place.project, nurb) if grader else None
     if grade and (failed := [check for check in grade.checks if not check.passed]):
         raise MeasurementFailed(
             f"the grader gave a correct part {grade.score}: {failed[0]}\nRun `pytest-nurb doctor`"

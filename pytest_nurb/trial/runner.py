@@ -90,7 +90,8 @@ class Runner:
             bring_home(path)
             if not (path / PROJECT).is_dir():
                 raise ProjectGone("its project is gone. Move its folder away to run it again")
-            grade = self.coordinator.grade(instance.task.locator, instance.seed, path / PROJECT)
+            which, nurb = (instance.task.locator, instance.seed), session.nurb_requirement
+            grade = self.coordinator.grade(*which, path / PROJECT, nurb)
         except (MeasurementFailed, OSError) as error:
             raise self._not_scored(self._grading_failed(session, error, path)) from error
         row = Row(

@@ -1,5 +1,6 @@
 """The `pytest-nurb` command."""
 
+from tests.support.runs import cli
 import json
 
 import pytest
@@ -9,10 +10,6 @@ from pytest_nurb.cli import app
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import prompt, write_files
 from tests.support.variations import EVERY_TASK
-
-
-def cli(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_list_names_every_task():

@@ -17,7 +17,7 @@ from xml.etree import ElementTree as ET
 import pytest
 
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
-from tests.cli.test_cli import cli
+from tests.support.runs import cli
 from tests.support.workflows import BENCHMARK, WORKFLOWS, Actions, evaluate
 
 KEY = "a-dummy-value-that-no-rule-knows"

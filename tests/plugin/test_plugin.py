@@ -1,5 +1,6 @@
 """The plugin, run in an empty folder as a user would run it."""
 
+from tests.support.runs import own_task
 import json
 import os
 import shutil
@@ -261,19 +262,6 @@ def test_no_mess_that_an_agent_leaves_breaks_a_run(tmp_path, mess):
     assert (keep / "file").exists()
     assert all(link.is_symlink() for link in done.trial().glob("project/link"))
     assert not (done.trial() / "project/file").exists()
-
-
-def own_task(folder, verdict, brief="Make a clip."):
-    folder.mkdir(exist_ok=True)
-    (folder / "task.py").write_text(
-        "from dataclasses import replace\n"
-        "from pytest_nurb.geometry import X\n"
-        "from pytest_nurb.task import check\n"
-        "from pytest_nurb.task.discovery import find_task\n"
-        f"wide = check('It is wide.')(lambda part, size: {verdict})\n"
-        f"task = replace(find_task('cable_clip'), checks=[wide], brief={brief!r})\n"
-    )
-    return ["--task", folder, "--trials", "1"]
 
 
 def test_a_fault_in_grading_costs_a_regrade_and_no_session(tmp_path):

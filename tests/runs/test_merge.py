@@ -16,7 +16,7 @@ from pytest_nurb.report.reading import read_results
 from pytest_nurb.runs.shards import Shard, note_shard
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.submissions.submission import submit
-from tests.cli.test_cli import cli
+from tests.support.runs import cli
 from tests.support import TESTS
 from tests.support.batches import CLIP, contents, lines, published_row, store
 from tests.support.runs import agent, run

@@ -63,6 +63,24 @@ def test_a_row_without_the_fields_that_may_be_absent_is_still_ours(earlier):
     assert (line.adapted, line.record.flags, line.record.score) == (False, None, 1)
 
 
+@pytest.mark.parametrize(
+    ("error", "reason", "measurement"),
+    [
+        ("no part at parts/cable_clip.py", "no_part", None),
+        ("the build timed out: it passed the limit of 60 s of CPU time", "timed_out", None),
+        ("the build passed the limit of 2048 MB of memory", "memory_limit", None),
+        ("the project has more than the limit of 10000 files", "project_too_large", None),
+        ("ModuleNotFoundError: No module named 'helper'", "missing_module", None),
+        ("MeasurementError: nothing measured called 'lift' in m", "missing_measurement", "lift"),
+        ("ValueError: the build timed out", "raised", None),
+    ],
+)
+def test_the_reason_of_a_failed_gate_is_read_from_its_wording(earlier, error, reason, measurement):
+    (earlier.folder / "results.jsonl").write_text(json.dumps(earlier.rows[1] | {"error": error}))
+    (row,) = read_run(earlier.folder).rows
+    assert (row.gate_reason, row.missing_measurement) == (reason, measurement)
+
+
 def test_the_cause_of_a_lost_project_is_read_from_its_wording(earlier):
     lost = {"during": "grading", "cause": None, "error": "its project is gone. Move its folder"}
     errors = earlier.errors[0] | lost, earlier.errors[0] | lost | {"error": "a check raised"}

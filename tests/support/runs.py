@@ -1,5 +1,9 @@
 """Running the plugin as a user does, and reading what it stored."""
 
+import psutil
+import signal
+from typer.testing import CliRunner
+from pytest_nurb.cli import app
 import json
 import shlex
 import subprocess
@@ -58,3 +62,35 @@ def agent(command):
 def writes(files):
     """A shell command that writes these files."""
     return " && ".join(f"printf %s {shlex.quote(text)} > {name}" for name, text in files.items())
+
+
+def cli(*arguments):
+    """`pytest-nurb`, in this process."""
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def own_task(folder, verdict, brief="Make a clip."):
+    folder.mkdir(exist_ok=True)
+    (folder / "task.py").write_text(
+        "from dataclasses import replace\n"
+        "from pytest_nurb.geometry import X\n"
+        "from pytest_nurb.task import check\n"
+        "from pytest_nurb.task.discovery import find_task\n"
+        f"wide = check('It is wide.')(lambda part, size: {verdict})\n"
+        f"task = replace(find_task('cable_clip'), checks=[wide], brief={brief!r})\n"
+    )
+    return ["--task", folder, "--trials", "1"]
+
+
+def causes(done):
+    return [error["cause"] for error in done.errors]
+
+
+def start(command, folder, **options):
+    return psutil.Popen(
+        command,
+        cwd=folder,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options,
+    )

@@ -1,5 +1,7 @@
 """What a run does when it is left overnight: retries, kills, crashes, budgets and progress."""
 
+from tests.support.runs import start
+from tests.support.runs import causes
 import errno
 import fcntl
 import os
@@ -22,10 +24,6 @@ from tests.support.processes import running, until
 from tests.support.runs import CLIP, PYTEST, Run, agent, run
 from tests.support.stand_in import ANSWERS, StandIn, fails, finishes, says
 from tests.support.variations import sampled
-
-
-def causes(done):
-    return [error["cause"] for error in done.errors]
 
 
 def test_a_passing_failure_is_retried_after_longer_and_longer_waits(tmp_path):
@@ -133,16 +131,6 @@ def test_each_session_keeps_the_version_that_ran_it(tmp_path):
     assert "claude is now 3.0. Finished sessions keep their own version (1.0, 2.0)" in done.output
     (tmp_path / "bin/claude").write_text("#!/bin/sh\nexit 1\n")
     assert "3 of 3 sessions were finished earlier" in claude.run("--trials", "3").output
-
-
-def start(command, folder, **options):
-    return psutil.Popen(
-        command,
-        cwd=folder,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-        **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options,
-    )
 
 
 @pytest.mark.parametrize(
