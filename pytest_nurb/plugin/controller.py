@@ -1,6 +1,5 @@
 """The controller's side of running trials: getting ready, and looking after xdist's workers."""
 
-from pytest_nurb.grading.grader import Grader, workers_beside
 import contextlib
 import signal
 import threading
@@ -11,14 +10,12 @@ from typing import Any
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.grading.other_builder import OtherBuilderPool
-from pytest_nurb.grading.pool import GraderPool, graders_for
+from pytest_nurb.grading.grader import Grader, workers_beside
 from pytest_nurb.harness._logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.shards import note_shard
 from pytest_nurb.runtime import landlock
-from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.trial.coordinator import Coordinator, Policy
 from pytest_nurb.trial.hub import Hub
 from pytest_nurb.trial.preflight import check_agent, check_output, check_runtime, survey

@@ -4,11 +4,10 @@ Nothing on disk is rewritten. What a record lacks is worked out as it is read.
 """
 
 import re
-from pytest_nurb.grading.grade import GateReason
 from collections.abc import Mapping
 from typing import Any
 
-from pytest_nurb.grading.grade import PASS_MARK
+from pytest_nurb.grading.grade import PASS_MARK, GateReason
 
 PROJECT_GONE = "project_gone"
 """The `cause` of a grading error after a reboot took the project of a finished session."""
@@ -37,14 +36,14 @@ _FORMAT_1_NAMES = {
 } | {
     f"{harness} {part}, {_NURB}": name
     for harness, launch, name in (
-        ("claude", "launch", "b5233e3fe73e"),
-        ("codex", "launch", "a1d6c49e681f"),
-        ("command", "launch", "af9ec77b7cf8"),
-        ("cursor", "launch", "3ccceb0cd507"),
-        ("gemini", "launch", "3282c45a9294"),
-        ("grok", "launch", "5b8f11f76878"),
-        ("opencode", "launch", "cb23b9ba0023"),
-        ("reference", "launch", "b9b29e8cbda7"),
+        ("claude", "18fde26a39f2", "b5233e3fe73e"),
+        ("codex", "0566eeb6aa00", "a1d6c49e681f"),
+        ("command", "ad0ddff4f886", "af9ec77b7cf8"),
+        ("cursor", "a97561c287e1", "3ccceb0cd507"),
+        ("gemini", "6552a02c0b3c", "3282c45a9294"),
+        ("grok", "e80bf38bf13b", "5b8f11f76878"),
+        ("opencode", "bac2bb85da7f", "cb23b9ba0023"),
+        ("reference", "246c50cc791d", "b9b29e8cbda7"),
     )
     for part in ("1", launch)
 }

@@ -3,6 +3,7 @@
 Both revisions come from declared versions and from data, so that editing source moves neither.
 """
 
+import json
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -32,7 +33,11 @@ def benchmark_revision(
     nurb_requirement: str | None = None,
 ) -> str:
     """All that can change a score. With no harness that we know, it is `reference`'s."""
-    parts = task_version(instance.task), grader_version(), _adapter(getattr(harness, "name", harness))
+    parts = (
+        task_version(instance.task),
+        grader_version(),
+        _adapter(getattr(harness, "name", harness)),
+    )
     return _varied(digest(*map(revision_part, parts)), skill, nurb_requirement)
 
 
@@ -51,7 +56,7 @@ def session_revision(
 
 @cache
 def launch_digest(harness: type[Harness]) -> str:
-    return "launch"
+    return digest(json.dumps(harness.launch_data(), sort_keys=True))
 
 
 @cache
@@ -82,7 +87,9 @@ def task_version(task: Task[Any]) -> str:
         return source_digest(file for file in task.folder.glob("*.py") if file.name not in ignored)
     # A user's copy of a built-in task is another task, whatever it calls itself.
     owner = "" if task.folder.parent == BUILTIN.resolve() else "own "
-    return f"{owner}{task.name} {task.version}" + (f" of {base.name} {base.version}" if base else "")
+    return f"{owner}{task.name} {task.version}" + (
+        f" of {base.name} {base.version}" if base else ""
+    )
 
 
 @cache

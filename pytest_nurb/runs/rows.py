@@ -118,6 +118,7 @@ class Row(Grade, Session):
             raise ValueError("each of its stages must be from 0 to 1")
         if not self.built and self.gate_reason is None:
             self.gate_reason, self.missing_measurement = migration.gate_failure(self.error or "")
+            self.model_fields_set.difference_update({"gate_reason", "missing_measurement"})
         return self
 
 

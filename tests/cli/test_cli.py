@@ -1,14 +1,12 @@
 """The `pytest-nurb` command."""
 
-from tests.support.runs import cli
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-from pytest_nurb.cli import app
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import prompt, write_files
+from tests.support.runs import cli
 from tests.support.variations import EVERY_TASK
 
 

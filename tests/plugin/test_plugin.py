@@ -1,6 +1,5 @@
 """The plugin, run in an empty folder as a user would run it."""
 
-from tests.support.runs import own_task
 import json
 import os
 import shutil
@@ -14,7 +13,7 @@ from xml.etree import ElementTree as ET
 import pytest
 
 from tests.support.processes import running, until
-from tests.support.runs import CLIP, PYTEST, Run, agent, run, writes
+from tests.support.runs import CLIP, PYTEST, Run, agent, own_task, run, writes
 from tests.support.variations import EVERY_TASK, TASKS, public, varied
 
 GOOD = writes(public("cable_clip").solution())

@@ -12,13 +12,11 @@ import pytest
 import pytest_nurb
 from pytest_nurb.remote.connection import unpack
 from pytest_nurb.trial.sandbox import why_not_bwrap
-from tests.support.runs import own_task
 from tests.support.machines import AS_32_BIT, Worker
 from tests.support.processes import until
-from tests.support.runs import PYTEST, Run, run, writes
+from tests.support.runs import PYTEST, Run, causes, own_task, run, start, writes
 from tests.support.stand_in import ANSWERS, NOT_SANDBOXED, StandIn, fails, finishes
 from tests.support.variations import public
-from tests.support.runs import causes, start
 
 GOOD = writes(public("cable_clip").solution())
 CLAUDE = [*PYTEST, *NOT_SANDBOXED, "--fail-under", "0"]

@@ -1,6 +1,5 @@
 """`pytest-nurb merge`."""
 
-from tests.support.made_runs import LABEL, TRIALS, Made
 import codecs
 import itertools
 import json
@@ -11,15 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.report.reading import read_results
-from pytest_nurb.runs.shards import Shard, note_shard
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.submissions.submission import submit
-from tests.support.runs import cli
-from tests.support import TESTS
 from tests.support.batches import CLIP, contents, lines, published_row, store
-from tests.support.runs import agent, run
+from tests.support.made_runs import LABEL, TRIALS, Made
+from tests.support.runs import agent, cli, run
+
 
 @pytest.fixture
 def a(tmp_path):

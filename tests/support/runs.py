@@ -1,15 +1,17 @@
 """Running the plugin as a user does, and reading what it stored."""
 
-import psutil
-import signal
-from typer.testing import CliRunner
-from pytest_nurb.cli import app
 import json
 import shlex
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
+from typer.testing import CliRunner
+
+from pytest_nurb.cli import app
 
 PYTEST = [sys.executable, "-m", "pytest"]
 CLIP = ["--task", "cable_clip", "--trials", "1"]

@@ -1,27 +1,23 @@
 """What a run does when it is left overnight: retries, kills, crashes, budgets and progress."""
 
-from tests.support.runs import start
-from tests.support.runs import causes
 import errno
 import fcntl
 import os
 import pty
 import signal
 import struct
-import subprocess
 import sys
 import termios
 import uuid
 from xml.etree import ElementTree as ET
 
-import psutil
 import pytest
 
 from pytest_nurb.harness._failures import disk_is_full
 from pytest_nurb.trial.sandbox import why_not_bwrap
 from tests.support import ROOT
 from tests.support.processes import running, until
-from tests.support.runs import CLIP, PYTEST, Run, agent, run
+from tests.support.runs import CLIP, PYTEST, Run, agent, causes, run, start
 from tests.support.stand_in import ANSWERS, StandIn, fails, finishes, says
 from tests.support.variations import sampled
 
