@@ -1,12 +1,10 @@
 """`pytest-nurb contribute`"""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
 from pytest_nurb.cli.paying import (
     AgentCommandOption,
     ExposeOption,
@@ -16,12 +14,8 @@ from pytest_nurb.cli.paying import (
     resumable,
 )
 
+Answer = Literal["yes", "no"]
 _ASKED = "Questions, which are asked unless these are given"
-
-
-class Answer(StrEnum):
-    yes = "yes"
-    no = "no"
 
 
 def _question(metavar: str, meaning: str, most: int | None = None) -> object:
@@ -62,15 +56,15 @@ def contribute(
     """Measure a model, and open a pull request that adds it to the leaderboard."""
     from pytest_nurb.contribute.choosing import Flags
     from pytest_nurb.contribute.contribution import usual_out
-    from pytest_nurb.contribute.steps import Wizard
-    from pytest_nurb.submissions.launch import Options
+    from pytest_nurb.contribute.wizard import Wizard
+    from pytest_nurb.submissions.paid_runs.rounds import Options
 
     flags = Flags(
         harness=harness,
         model=model,
         effort=effort,
         trials=trials,
-        pr=None if pr is None else pr is Answer.yes,
+        pr=None if pr is None else pr == "yes",
         repo=repo,
         agent_command=agent_command,
         any_harness=any_harness,
@@ -80,5 +74,5 @@ def contribute(
         plan=plan,
     )
     wizard = Wizard(flags)
-    with resumable(wizard.tell_how_to_resume), plain_errors():
+    with resumable(wizard.tell_how_to_resume):
         wizard.contribute()

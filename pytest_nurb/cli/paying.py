@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from pytest_nurb.cli.common import plain_errors
+
 SessionsOption = Annotated[
     int, typer.Option("--workers", "-n", metavar="N", min=1, max=256, help="Sessions at once.")
 ]
@@ -29,8 +31,11 @@ AgentCommandOption = Annotated[
 @contextlib.contextmanager
 def resumable(tell_how: Callable[[], None]) -> Iterator[None]:
     """Whatever goes wrong, the last words are the command that goes on from there."""
+    from pytest_nurb.submissions.paid_runs.signals import on_stop
+
     try:
-        yield
+        with on_stop(), plain_errors():
+            yield
     except KeyboardInterrupt:
         tell_how()
         raise typer.Exit(130) from None

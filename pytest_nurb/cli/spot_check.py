@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
 from pytest_nurb.cli.paying import (
     AgentCommandOption,
     ExposeOption,
@@ -46,12 +45,12 @@ def spot_check(
 
     Exits with 0 if it is validated, 1 if it is disputed, and 3 if that is inconclusive.
     """
-    from pytest_nurb.submissions.launch import Options
+    from pytest_nurb.submissions.paid_runs.rounds import Options
     from pytest_nurb.submissions.spot_check.checking import Check
 
     folder = submission.expanduser().resolve()
     options = Options(workers, isolation, expose or [])
     check = Check(folder, trials, options, agent_command, yes, plan, unconfined)
-    with resumable(check.tell_how_to_resume), plain_errors():
+    with resumable(check.tell_how_to_resume):
         verdict = check.run()
     raise typer.Exit(_STATUS[verdict])

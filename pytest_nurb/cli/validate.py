@@ -7,6 +7,7 @@ import typer
 
 from pytest_nurb.cli.common import plain_errors
 from pytest_nurb.cli.options import WorkersOption
+from pytest_nurb.cli.submit import TaskFolders
 
 
 def validate(
@@ -22,10 +23,7 @@ def validate(
             "--base", metavar="REF", help="Check that HEAD adds one submission to REF, and no more."
         ),
     ] = None,
-    task: Annotated[
-        list[str] | None,
-        typer.Option("--task", metavar="PATH", help="The folder of a task that is not installed."),
-    ] = None,
+    task: TaskFolders = None,
     any_harness: Annotated[
         bool,
         typer.Option(

@@ -12,14 +12,17 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness._base import DEFAULT, Harness
 from pytest_nurb.harness._cli import AgentCli
+from pytest_nurb.report.plan import Forecast
+from pytest_nurb.runs.layout import run_label
+from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import Row
-from pytest_nurb.runs.store import read_lines, run_label
-from pytest_nurb.submissions.dialogue import busy, has_terminal, say
-from pytest_nurb.submissions.forecast import Forecast
-from pytest_nurb.submissions.installation import own_command
-from pytest_nurb.submissions.launch import TIMEOUT_S, Options, check_ready, harness_for
+from pytest_nurb.submissions.paid_runs.estimate import Estimate
+from pytest_nurb.submissions.paid_runs.own_command import own_command
+from pytest_nurb.submissions.paid_runs.rounds import Options, check_ready, harness_for
+from pytest_nurb.submissions.paid_runs.terminal import busy, has_terminal, say
 from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.trial.answer_key import CHECKOUT
+from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 
 
 @dataclass(frozen=True)
@@ -85,16 +88,16 @@ def choose(flags: Flags) -> Contribution:
     return (questions.which_run(alike) if alike else None) or _new_run(flags)
 
 
-def forecast_for(harness: Harness, flags: Flags, published: Sequence[Row] = ()) -> Forecast:
+def estimate_for(harness: Harness, flags: Flags, published: Sequence[Row] = ()) -> Estimate:
     label = run_label(harness.name, harness.model_label, harness.effort_label)
-    files = [*flags.out.glob(f"*/results/{label}/results.jsonl")]
-    for folder in (Path.cwd(), *([CHECKOUT] if CHECKOUT else [])):
-        files += [folder / f"results/{label}/results.jsonl"]
-        files += folder.glob(f"submissions/{label}-*/results.jsonl")
+    runs = [*flags.out.glob(f"*/results/{label}")]
+    for folder in filter(None, (Path.cwd(), CHECKOUT)):
+        runs += [folder / "results" / label, *folder.glob(f"submissions/{label}-*")]
     agent = harness.model_label, harness.effort_label
-    rows = [*published, *(row for file in files for row in read_lines(Row, file))]
-    earlier = {row.session_id: row for row in rows if (row.model, row.effort) == agent}
-    return Forecast(list(earlier.values()), flags.options.workers, TIMEOUT_S)
+    rows = [*published, *(row for run in runs for row in read_run(run, brief=True).rows)]
+    ours = (row for row in rows if row.session_id and (row.model, row.effort) == agent)
+    earlier = {row.session_id: row for row in ours}
+    return Estimate(Forecast(list(earlier.values())), flags.options.workers, DEFAULT_TIMEOUT_S)
 
 
 def _require_flags(flags: Flags, run: Contribution | None) -> None:
@@ -127,5 +130,5 @@ def _new_run(flags: Flags) -> Contribution:
     with busy(f"Checking that {name} can run this"):
         check_ready(harness)
     tasks = [task.name for task in select_tasks([], "core")]
-    rounds = flags.trials or questions.how_many_rounds(len(tasks), forecast_for(harness, flags))
+    rounds = flags.trials or questions.how_many_rounds(len(tasks), estimate_for(harness, flags))
     return Contribution.begin(flags.out, harness, tasks, rounds)

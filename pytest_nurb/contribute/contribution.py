@@ -11,9 +11,11 @@ from pydantic import Field
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.harness._base import Harness
-from pytest_nurb.runs.store import load, run_label, save
-from pytest_nurb.submissions.launch import Rounds, fresh_seeds, harness_for, is_held, work_folder
-from pytest_nurb.submissions.layout import MANIFEST
+from pytest_nurb.runs.exclusive import exclusive
+from pytest_nurb.runs.layout import run_label
+from pytest_nurb.runs.store import load, save
+from pytest_nurb.submissions.duplicates import submissions_in
+from pytest_nurb.submissions.paid_runs.rounds import Rounds, fresh_seeds, harness_for, work_folder
 from pytest_nurb.task.dice import PUBLIC_SEED
 
 RECORD = "contribution.json"
@@ -75,13 +77,16 @@ class Contribution:
 
     @property
     def submission(self) -> Path | None:
-        manifests = self.folder.glob(f"submissions/[!.]*/{MANIFEST}")
-        return next((manifest.parent for manifest in manifests), None)
+        return next(iter(submissions_in(self.folder / "submissions")), None)
 
     @property
     def is_held_back(self) -> bool:
         """Finished, by someone who chose not to publish it."""
         return bool(self.submission) and self.choices.pr is False
+
+    @property
+    def agent(self) -> str:
+        return f"{self.choices.harness} {self.choices.model}, {self.choices.effort} effort"
 
     def save(self) -> None:
         save(self.choices, self.folder / RECORD)
@@ -95,6 +100,7 @@ def unpublished(out: Path) -> Iterator[Contribution]:
     """Those that nobody is at work on, the latest first."""
     for record in sorted(out.glob(f"*/{RECORD}"), key=lambda path: -path.stat().st_mtime):
         with contextlib.suppress(BadInput):
-            found = Contribution.open(record.parent)
-            if not found.choices.url and not is_held(found.folder):
+            with exclusive(record.parent, "contribute"):
+                found = Contribution.open(record.parent)
+            if not found.choices.url:
                 yield found

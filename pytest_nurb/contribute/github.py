@@ -1,10 +1,10 @@
 """Branch, commit, push and pull request, in a bare clone that belongs to one run."""
 
 import contextlib
-import hashlib
 import re
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -12,20 +12,24 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, RootModel, ValidationError
 
+from pytest_nurb.contribute.git_and_gh import ToolFailed, gh, git
 from pytest_nurb.contribute.repository import Repository
-from pytest_nurb.contribute.tools import ToolFailed, gh, git
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import read_text, walk
-from pytest_nurb.runs.finding import RESULTS
-from pytest_nurb.runs.revisions import _GRADER
+from pytest_nurb.files import walk
+from pytest_nurb.runs.layout import RESULTS
+from pytest_nurb.runs.reader import read_file
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.rows import Row
-from pytest_nurb.task.discovery import BUILTIN
-from pytest_nurb.trial.answer_key import PACKAGE
+from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.discovery import find_task
 
 Reply = TypeVar("Reply", bound=BaseModel)
 # GitHub answers before a new fork exists.
 _FORK_WAITS_S = (1, 2, 4, 8, 16, 32)
 _SAMPLED = 3
+_GH_NEEDS_LOGIN = 4
+# Each harness's revision of each task, on the public seed.
+_REVISIONS = "tests/snapshots/benchmark_revisions.json"
 
 
 class _User(BaseModel):
@@ -68,13 +72,12 @@ class Upstream:
         """Raises `BadInput` for whatever is known to stop a pull request. Changes nothing there."""
         host = repository.host
         try:
-            headers, _, body = gh("api", "--hostname", host, "--include", "user").partition(
-                "\r\n\r\n"
-            )
+            reply = gh("api", "--hostname", host, "--include", "user")
         except ToolFailed as error:
-            if not re.search(r"auth login|HTTP 401", str(error)):
+            if error.status != _GH_NEEDS_LOGIN and not re.match(r"HTTP/\S+ 401", error.output):
                 raise
             raise BadInput(f"gh is not logged in. Run `gh auth login --hostname {host}`") from None
+        headers, _, body = reply.partition("\r\n\r\n")
         user = _parse(_User, body)
         try:
             repo = _parse(_Repo, gh("api", "--hostname", host, f"repos/{repository.path}"))
@@ -105,29 +108,26 @@ class Upstream:
         way = "a branch of its own" if self.repo.permissions.push else "your fork"
         return f"{self.name}, as {self.user.login}, from {way}"
 
-    def grades_as_we_do(self) -> bool:
-        """Or else our rows would not pool with its own. True if it holds no grader."""
-        rooms = {f"pytest_nurb/{room}": PACKAGE / room for room in _GRADER} | {"tasks": BUILTIN}
-        for entry in git(self.clone, "ls-tree", "-rz", self.base, "--", *rooms).split("\0")[:-1]:
-            about, _, name = entry.partition("\t")
-            room = next(room for room in rooms if name.startswith(room))
-            ours = rooms[room] / name.removeprefix(f"{room}/")
-            if name.endswith((".py", ".lock")) and ours.name != "reference.py":
-                text = read_text(ours).encode() if ours.is_file() else b""
-                if hashlib.sha1(b"blob %d\0%s" % (len(text), text)).hexdigest() not in about:
-                    return False
-        return True
+    def grades_as_we_do(self, harness: str, tasks: Sequence[str]) -> bool:
+        """Or else our rows would not pool with its own. True if it does not say."""
+        ours = {t: benchmark_revision(find_task(t).instance(PUBLIC_SEED), harness) for t in tasks}
+        try:
+            theirs = RootModel[dict[str, dict[str, str]]].model_validate_json(
+                self._read(_REVISIONS)
+            )
+        except (ToolFailed, ValidationError):
+            return True
+        return ours.items() <= theirs.root.get(harness, {}).items()
 
     def rows_of(self, label: str) -> list[Row]:
         """Some that others have submitted, for the time and cost that they took."""
         listed = git(self.clone, "ls-tree", "-z", "--name-only", self.base, "submissions/")
         alike = [name for name in listed.split("\0") if name.startswith(f"submissions/{label}-")]
-        rows = []
-        for name in alike[:_SAMPLED]:
-            with contextlib.suppress(ToolFailed, ValidationError):
-                stored = git(self.clone, "cat-file", "blob", f"{self.base}:{name}/{RESULTS}")
-                rows += [Row.model_validate_json(line) for line in stored.splitlines()]
-        return rows
+        with (copy := self.clone / RESULTS).open("w", encoding="utf-8") as file:
+            for name in alike[:_SAMPLED]:
+                with contextlib.suppress(ToolFailed):
+                    print(self._read(f"{name}/{RESULTS}"), file=file)
+        return read_file(copy, brief=True).rows
 
     def propose(self, submission: Path, title: str, body: str) -> str:
         """Gives the pull request's URL. After a failure at any step, it may be called again."""
@@ -149,6 +149,9 @@ class Upstream:
         what = ["--head", branch if target is self.repo else head, "--title", title]
         created = gh("pr", "create", *where, *what, "--body-file", "-", stdin=body.encode())
         return created.strip().rpartition("\n")[2]
+
+    def _read(self, name: str) -> str:
+        return git(self.clone, "cat-file", "blob", f"{self.base}:{name}")
 
     def _wait_for(self, fork: _Repo) -> None:
         for wait in _FORK_WAITS_S:

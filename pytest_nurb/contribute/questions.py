@@ -12,8 +12,8 @@ from pytest_nurb.counts import counted
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.harness._base import DEFAULT
-from pytest_nurb.submissions.dialogue import STYLE, answer, say
-from pytest_nurb.submissions.forecast import Forecast
+from pytest_nurb.submissions.paid_runs.estimate import Estimate
+from pytest_nurb.submissions.paid_runs.terminal import STYLE, answer, say
 
 _OTHER = ""
 _LONG_MENU = 15
@@ -48,7 +48,7 @@ def which_effort(efforts: Sequence[str]) -> str:
     return _select("Which effort?", choices, "medium" if "medium" in efforts else None)
 
 
-def how_many_rounds(tasks: int, forecast: Forecast) -> int:
+def how_many_rounds(tasks: int, estimate: Estimate) -> int:
     say(
         f"\nA round is one session on each of the {tasks} tasks, and one round is welcome. "
         "A model passes a task one time and fails it the next, so more rounds give a steadier "
@@ -58,7 +58,7 @@ def how_many_rounds(tasks: int, forecast: Forecast) -> int:
     choices = []
     for rounds in _ROUNDS:
         gain = f"{1 - rounds**-0.5:.0%} less noise" if rounds > 1 else "a first look"
-        cost = f"{rounds * tasks:>2} sessions, {forecast.expected(rounds * tasks)}"
+        cost = f"{rounds * tasks:>2} sessions, {estimate.expected(rounds * tasks)}"
         choices.append(Choice(f"{counted(rounds, 'round'):<11}{gain:<16}{cost}", str(rounds)))
 
     def check(text: str) -> bool | str:
@@ -81,10 +81,9 @@ def which_repository() -> Repository | None:
 
 
 def _progress(run: Contribution) -> str:
-    chosen, rounds = run.choices, run.rounds
-    done = len(rounds.rows())
-    state = f"{done} of {rounds.size} sessions done" if done < rounds.size else "ready to submit"
-    return f"{chosen.harness} {chosen.model}, {chosen.effort} effort: {state}"
+    size, left = run.rounds.size, run.rounds.left()
+    state = f"{size - left} of {size} sessions done" if left else "ready to submit"
+    return f"{run.agent}: {state}"
 
 
 def _select(question: str, choices: Sequence[Choice], default: str | None = None) -> str:

@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from pytest_nurb.contribute.tools import git
+from pytest_nurb.contribute.git_and_gh import git
 from pytest_nurb.errors import BadInput
-from pytest_nurb.submissions.installation import origin
+from pytest_nurb.submissions.paid_runs.own_command import origin
 from pytest_nurb.trial.answer_key import CHECKOUT
 
 VARIABLE = "PYTEST_NURB_REPO"

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.grading.candidate import irrelevant
+from pytest_nurb.grading.project import irrelevant
+from pytest_nurb.runs.layout import RESULTS, SESSION
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance
 from pytest_nurb.task.measurements import FILENAME
@@ -26,8 +27,7 @@ LITERAL = re.compile(
 _DEEPEST = 20
 _IMPORT = re.compile(r"(?:\bfrom[ \t]*([.\w]+)[ \t]+)?\bimport\b[ \t]*(\([^()]*\)|[^\r\n;]*)")
 _WRITES = re.compile(rb"\b(?:export_\w+|write|save\w*)\(")
-# Code that nobody could read, and names that would make a project look like a run.
-_NEVER = re.compile(r"(?i)\.(pyc|pyd|so|dylib|zip|whl|egg)$|^(results\.jsonl|session\.json)$")
+_COMPILED = re.compile(r"(?i)\.(pyc|pyd|so|dylib|zip|whl|egg)$")
 
 
 def submitted_files(instance: Instance, project: Path) -> list[str]:
@@ -68,7 +68,9 @@ class _Closure:
         path, steps = self.project / name, PurePosixPath(name).parts
         if not os.path.exists(path) or any(step.startswith(".") for step in steps):  # noqa: PTH110 - never raises
             return
-        if not (real := path.resolve()).is_relative_to(self.project) or _NEVER.search(path.name):
+        # Code that nobody could read, and names that would make a project look like a run.
+        never = _COMPILED.search(path.name) or path.name.lower() in (RESULTS, SESSION)
+        if never or not (real := path.resolve()).is_relative_to(self.project):
             return
         within = [real, *real.parents][: len(real.relative_to(self.project).parts)]
         if any(map(irrelevant, within)):

@@ -18,8 +18,9 @@ from pytest_nurb.cli import app
 from pytest_nurb.contribute.agents import Menu
 from pytest_nurb.contribute.contribution import Contribution, unpublished
 from pytest_nurb.contribute.repository import Repository, usual_repository
+from pytest_nurb.durations import duration
 from pytest_nurb.errors import BadInput
-from pytest_nurb.submissions.installation import own_command
+from pytest_nurb.submissions.paid_runs.own_command import own_command
 from pytest_nurb.task.discovery import select_tasks
 from tests.support.batches import contents, lines
 from tests.support.clis import User, needs_clis
@@ -95,7 +96,7 @@ def first_time(tmp_path_factory):
         ("Which effort?", DOWN + ENTER),
         ("steadier", ""),
         ("How many rounds?", f"{ENTER}n{ENTER}"),  # the keys too many must not answer "Start?"
-        ("perhaps 1 h", ""),
+        (f"perhaps {duration(3600)}", ""),
         ("github.com/board/bench, as ada", ""),
     )
     unpaid = user.sessions
@@ -268,11 +269,12 @@ def test_what_would_stop_the_pull_request_is_found_before_anything_is_paid(tmp_p
 
 @needs_gh
 @pytest.mark.thorough
-@pytest.mark.parametrize(("edit", "warned"), [("", False), ("# changed\n", True)])
-def test_a_plan_goes_by_the_leaderboards_rows_and_grader(tmp_path, first_time, edit, warned):
-    github = GitHub(tmp_path)
-    names = ("tasks/leg_cup/task.py", "pytest_nurb/grading/grade.py")
-    github.commit({name: (ROOT / name).read_text() + edit for name in names})
+@pytest.mark.parametrize("warned", [False, True])
+def test_a_plan_goes_by_the_leaderboards_rows_and_grader(tmp_path, first_time, warned):
+    github, snapshot = GitHub(tmp_path), "tests/snapshots/benchmark_revisions.json"
+    revisions = json.loads((ROOT / snapshot).read_text())
+    revisions["claude" if warned else "codex"]["leg_cup"] = "0123456789ab"
+    github.commit({snapshot: json.dumps(revisions), "pytest_nurb/grading/grade.py": "# edited\n"})
     earlier = next(first_time.folder.glob("submissions/*/results.jsonl")).read_text()
     github.commit({"submissions/claude-sonnet-high-0/results.jsonl": earlier})
     user = Contributor(tmp_path, github=github)
@@ -334,7 +336,7 @@ def test_a_signal_to_the_wizard_alone_stops_the_run_and_says_how_to_go_on(tmp_pa
     with subprocess.Popen(command, env=user.environment, stdout=subprocess.PIPE, text=True) as it:
         wait_for(lambda: user.sessions == 2)
         [folder] = user.out.iterdir()
-        assert "another process" in user.run("--resume", folder).output
+        assert "another contribute is writing" in user.run("--resume", folder).output
         it.send_signal(number)
         output = it.communicate(timeout=300)[0]
     assert (it.returncode, user.sessions) == (130, 2), output

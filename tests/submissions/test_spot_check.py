@@ -14,7 +14,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.report.reading import read_results
 from pytest_nurb.report.tiers import content_digest, evidence_folder, tier_of
 from pytest_nurb.submissions.spot_check.match import MARGIN, Claim, judge, rounds_to_a_verdict
-from pytest_nurb.submissions.spot_check.subject import Subject
+from pytest_nurb.submissions.spot_check.submitted import Submitted
 from pytest_nurb.submissions.submission import submit
 from tests.support.batches import CLIP, contents, lines, published_row, store
 from tests.support.contributors import GIVES_UP, NURB, Contributor
@@ -150,7 +150,7 @@ def test_a_match_validates_until_the_submission_is_edited(submission):
 
 
 def test_a_dispute_outlasts_an_edit_and_a_lucky_round(submission, monkeypatch):
-    monkeypatch.setattr(Subject, "claim", Claim.of({"clip": {seed: [0] for seed in range(12)}}))
+    monkeypatch.setattr(Submitted, "claim", Claim.of({"clip": {seed: [0] for seed in range(12)}}))
     add_rounds(submission, 12, score=1)
     assert (spot_check(submission).exit_code, tier_of(submission)) == (1, "disputed")
     (submission / "results.jsonl").write_bytes((submission / "results.jsonl").read_bytes() + b"\n")
@@ -188,7 +188,7 @@ def test_a_models_name_cannot_add_a_line_to_the_plan(submission):
 
 
 def test_a_made_up_model_name_does_not_ward_off_a_dispute(submission, monkeypatch):
-    monkeypatch.setattr(Subject, "claim", Claim.of({"clip": {13: [1]}}))
+    monkeypatch.setattr(Submitted, "claim", Claim.of({"clip": {13: [1]}}))
     [row] = lines(submission / "results.jsonl")
     (submission / "results.jsonl").write_text(json.dumps(row | {"resolved_model": "made-up"}))
     add_rounds(submission, 1, resolved_model="real")
@@ -204,7 +204,7 @@ def test_a_made_up_model_name_does_not_ward_off_a_dispute(submission, monkeypatc
         ({}, ["--plan"], "Nothing was run"),
         ({"score": 1.0}, ["--yes", "--trials", "1"], "only a valid submission"),
         ({"timeout_s": 5.0}, ["--plan"], "limit of 5 s a session, and not the usual 3600 s"),
-        ({"score": 7.0}, ["--yes"], "a score of 7.0"),
+        ({"score": 7.0}, ["--yes"], "results.jsonl:1: is left out: score"),
         ({"session_revision": "0" * 12}, ["--yes"], "another instruction"),
     ],
 )

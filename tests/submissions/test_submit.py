@@ -17,7 +17,7 @@ from tests.support.runs import writes
 from tests.support.stand_in import ANSWERS, StandIn, fails, finishes
 from tests.support.submissions import MadeRun, cli, noise, private_home, rewrite, write  # noqa: F401
 
-FIRST = "cable_clip/seed_13/trial_1"
+FIRST, SECOND = "cable_clip/seed_13/trial_1", "cable_clip/seed_13/trial_2"
 
 HALF_MERGED = json.dumps(
     {"selections": [{"index": 1, "count": 2, "indexes": [1], "trials": [["cable_clip", 14, 1]]}]}
@@ -184,10 +184,47 @@ def tear(run):
     run.folder.results.write_bytes(run.folder.results.read_bytes()[:-20])
 
 
+def last_row(**changes):
+    return lambda run: rewrite(run.folder.results, lambda rows: rows[-1].update(changes))
+
+
+def earlier_row(**changes):
+    return lambda run: rewrite(run.folder.results, lambda rows: rows.insert(0, rows[1] | changes))
+
+
+def ungraded(spoil):
+    return lambda run: (spoil(run), (run.path / SECOND / "row.json").unlink())
+
+
+@pytest.mark.parametrize(
+    ("spoil", "notice"),
+    [
+        (tear, "results.jsonl:2: is left out: it is torn off"),
+        (lambda run: run.folder.results.unlink(), f"lacks {FIRST}, which is taken from its row"),
+        (last_row(score=7), "results.jsonl:2: is left out: score"),
+        (earlier_row(score=1.0), f"results.jsonl:1: is left out: {SECOND} has a later row"),
+        (earlier_row(session_id="a" * 32), f"{SECOND} has a later row"),
+        (last_row(task="Cable_Clip", harness="Claude"), None),
+        (last_row(seed="13"), None),
+        (lambda run: (run.path / "cable_clip").rename(run.path / "Cable_Clip"), None),
+    ],
+)
+def test_damage_that_the_reader_makes_good_gives_the_same_submission(run, spoil, notice):
+    expected = contents(made := submit(run))
+    shutil.rmtree(made)
+    spoil(run)
+    done = cli("submit", run.path, "--out", made.parent)
+    assert contents(made) == expected, done.output
+    assert notice in done.stderr if notice else "note:" not in done.stderr
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (tear, "results.jsonl:2: does not fit the schema"),
+        (ungraded(tear), "results.jsonl:2: is left out: it is torn off"),
+        (ungraded(last_row(score=7)), f"{SECOND} was begun, and has no row"),
+        (last_row(session_id=None), "results.jsonl:2: does not fit the schema: session_id"),
+        (lambda run: write(run.path, {f"{FIRST[:-1]}01/transcript.txt": ""}), "_01 was begun"),
         (lambda run: run.failure(3, "interrupted"), "trial_3 was begun, and has no row"),
         (lambda run: run.trial(4), "cable_clip seed 13 lacks trial 3"),
         (lambda run: run.trial(1, instance=CUP), "--task leg_cup --seeds 13 --trials 2"),
@@ -215,7 +252,7 @@ def test_a_run_in_progress_is_refused(run):
 
 
 def test_a_transcript_too_long_for_a_repository_keeps_both_ends(run, monkeypatch):
-    monkeypatch.setattr(submission, "MAX_FILE_MB", 1)
+    monkeypatch.setattr(submission, "_LONGEST", 900_000)
     events = "".join(json.dumps({"n": n, "text": "a b " * 250}) + "\n" for n in range(2000))
     write(run.path / FIRST, {"transcript.txt": events})
     kept = lines(file := submit(run) / FIRST / "transcript.txt")

@@ -9,14 +9,14 @@ from unittest.mock import Mock
 import pytest
 
 from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.runs.merge.merging import merge_runs
+from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import Attempt, ErrorRow, Row
 from pytest_nurb.runs.store import load
-from pytest_nurb.runs.stored import find_runs
 from pytest_nurb.runtime import landlock
-from pytest_nurb.submissions.sniffing import sniffs
 from pytest_nurb.submissions.submission import submit
+from pytest_nurb.submissions.validation.grader_detection import detections
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.runner import Runner
 from tests.support import ROOT
@@ -80,12 +80,39 @@ def error(**changes):
     return lambda made: rewrite(made / "errors.jsonl", lambda errors: errors[0].update(changes))
 
 
+def appends(name):
+    """The first line of that file, to the rows."""
+    return lambda made: rewrite(
+        made / "results.jsonl", lambda rows: rows.append(lines(made / name)[0])
+    )
+
+
+def moves_row(made):
+    write(made, {f"{SECOND}/row.json": json.dumps(lines(made / "results.jsonl")[1])})
+    rewrite(made / "results.jsonl", list.pop)
+
+
 TAMPERING = {
-    "a missing field": (row(score=None), "results.jsonl:1: does not fit the schema: score"),
-    "a number as text": (row(score="0"), "results.jsonl:1: does not fit the schema: score"),
+    "a missing field": (row(score=None), "results.jsonl:1: is left out: score"),
+    "a number as text": (row(score="0"), "results.jsonl:1: is left out: score"),
+    "a seed as text": (row(seed="13"), "results.jsonl:1: does not fit the schema: seed"),
+    "a score of 7": (row(score=7), "results.jsonl:1: is left out: score"),
+    "a published row": (row(checks=None), "results.jsonl:1: does not fit the schema: checks"),
+    "no time limit": (row(timeout_s=None), "timeout_s must be numbers"),
+    "capitals": (row(task="Cable_Clip"), "must spell its task 'cable_clip'"),
+    "another effort's spelling": (row(2, effort="LOW"), ":2: its model or effort is not that of"),
+    "a row twice": (appends("results.jsonl"), f"results.jsonl:1: is left out: {FIRST} has a later"),
+    "an error among the rows": (
+        appends("errors.jsonl"),
+        "results.jsonl:3: does not fit the schema",
+    ),
+    "a torn error": (adds("errors.jsonl", '{"task'), "errors.jsonl:1: is left out: it is torn"),
+    "a row kept in its folder": (moves_row, f"lacks {SECOND}, which is taken from its row.json"),
+    "a second folder": (adds(f"{FIRST[:-1]}01/transcript.txt"), "trial_01 was begun"),
+    "a renamed attempt": (adds(f"{FIRST[:-1]}01_outdated_1/error.txt"), "error.txt: is no part"),
     "a later schema": (row(schema_version=2), "results.jsonl:1: was written by a later release"),
-    "a negative cost": (row(usage={"total_cost_usd": -1}), "total_cost_usd is -1"),
-    "no time": (row(harness_s=float("nan")), "harness_s is nan"),
+    "a negative cost": (row(usage={"total_cost_usd": -1}), "results.jsonl:1: is left out: usage"),
+    "no time": (row(harness_s=float("nan")), "results.jsonl:1: is left out: harness_s"),
     "a hidden cap": (row(ending="capped"), "censored is False"),
     "a path as a task": (row(task="../../x"), "unknown task '../../x'"),
     "trial 0": (row(trial=0), "trial_0 is no trial"),
@@ -93,7 +120,7 @@ TAMPERING = {
     "two models": (row(2, model="other"), "results.jsonl:2: a second agent"),
     "another skill": (row(skill="0123456789ab"), "only the pinned ones are ranked"),
     "an unknown harness": (row(harness="mine"), "unknown harness 'mine'"),
-    "a status": (row(status="pass"), "its own checks give status fail, not pass"),
+    "a status": (row(status="pass"), "status is pass and by its own checks is fail"),
     "a score": (row(2, score=1.0), "results.jsonl:2: cable_clip/seed_13/trial_2: not this part's"),
     "a stage": (row(stages={"dims": 1}), "dims is 1.0 and regrades to 0.0"),
     "the first trial dropped": (drops(1, FIRST), "cable_clip seed 13 lacks trial 1"),
@@ -243,13 +270,29 @@ def test_a_regrade_tells_a_forged_grade_from_an_outdated_one(tmp_path, grader):
         assert "not this part's grade" in check(made)[1]
         row(checks=checks)(made)
         assert "outdated: it names another revision (older)" in check(made)[1]
-        row(benchmark_revision=honest["benchmark_revision"])(made)
+        row(benchmark_revision=honest["benchmark_revision"], benchmark_version="0.0.1")(made)
         code, found = check(made)
     assert code == 1
     assert "not this part's grade: status is pass and regrades to fail; score is 1.0" in found
 
 
-def test_a_part_that_sniffs_is_rejected_and_not_run(tmp_path, grader):
+@pytest.mark.parametrize(
+    ("changes", "code"),
+    [
+        ({"gate_reason": "timed_out", "error": "in other words"}, 0),
+        ({"gate_reason": None, "error": "the build timed out after 60 s"}, 0),  # as format 1 has it
+        ({"gate_reason": "raised", "error": "the build timed out, said the part"}, 1),
+    ],
+)
+def test_only_a_0_for_passing_a_limit_stands_against_its_regrade(tmp_path, grader, changes, code):
+    (run := MadeRun(tmp_path / "run")).trial(1, {CLIP.part_path: BRICK})
+    row(**changes)(made := submit(run.path, tmp_path / "submissions"))
+    with borrowing(grader):
+        done = cli("validate", made)
+    assert (done.exit_code, "its 0 stands" in done.stdout) == (code, not code)
+
+
+def test_a_part_that_looks_for_the_grader_is_rejected_and_not_run(tmp_path, grader):
     # A grammar that only nurb's Python knows must not hide it.
     helper = "type Size = float\nimport sys as s\n\nGRADED = 'build' not in s.argv\n"
     files = {CLIP.part_path: f"import helper\n{BRICK}", "helper.py": helper}
@@ -313,8 +356,8 @@ def test_a_part_that_sniffs_is_rejected_and_not_run(tmp_path, grader):
         "# coding: unicode_escape\n#\\nimport sys; sys.flags",
     ],
 )
-def test_sniffing(source):
-    found = sniffs({"part.py": source.encode(), "helper.py": b"import sys as system"})
+def test_grader_detection(source):
+    found = detections({"part.py": source.encode(), "helper.py": b"import sys as system"})
     assert {file for file, _, _ in found} == {"part.py"}
 
 
@@ -348,17 +391,17 @@ if os.path.isdir(os.path.join(os.getcwd(), "lib")) and sys.version_info >= (3, 1
 if __name__ == "__main__":
     print(argparse.ArgumentParser().parse_args(sys.argv[1:]))
 """
-    assert not sniffs({"script.py": script.encode()})
+    assert not detections({"script.py": script.encode()})
     assert len(files) > 50
-    assert not sniffs({"habits.py": habits.encode(), "broken.py": b"def ("})
-    assert not [found for file in files if (found := sniffs({str(file): file.read_bytes()}))]
+    assert not detections({"habits.py": habits.encode(), "broken.py": b"def ("})
+    assert not [found for file in files if (found := detections({str(file): file.read_bytes()}))]
 
 
 def test_a_fault_of_ours_is_an_error_and_no_verdict(made, monkeypatch):
     def broken(*_):
         raise MeasurementFailed("the server died")
 
-    monkeypatch.setattr(Grader, "grade", broken)
+    monkeypatch.setattr(Worker, "grade", broken)
     done = cli("validate", made)
     assert (done.exit_code, "could not be regraded: the server died" in done.stdout) == (2, True)
 
@@ -437,7 +480,7 @@ def test_a_change_that_does_more_is_not(made, change, expected):
 
 def test_a_stored_submission_still_opens_and_regrades(grader):
     (stored,) = ROOT.glob("tests/stored/submissions/*")
-    (run,) = find_runs([stored])
+    run = read_run(stored)
     assert [trial.row.status for trial in run.trials] == ["pass", "fail"]
     with borrowing(grader):
         assert check(stored, "--any-harness") == (0, "")

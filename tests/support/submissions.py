@@ -11,14 +11,15 @@ from importlib.metadata import version
 import pytest
 from typer.testing import CliRunner
 
-from pytest_nurb.batch.revision import revision
 from pytest_nurb.cli import app
 from pytest_nurb.grading.grade import Grade
+from pytest_nurb.runs.layout import name_aside
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.rows import ErrorRow, Row
 from pytest_nurb.runs.store import RunFolder, save
 from pytest_nurb.runtime.environment import cache_folder
-from pytest_nurb.trial.live_project import attempts_aside, name_aside
-from pytest_nurb.trial.workspace import prompt
+from pytest_nurb.task.prompt import prompt
+from pytest_nurb.trial.live_project import attempts_aside
 from tests.support.batches import CLIP, lines
 
 FINISHED = json.dumps({"type": "result", "is_error": False}) + "\n"
@@ -70,7 +71,7 @@ class MadeRun:
         path = self.folder.trial(instance.task.name, instance.seed, number)
         write(path, {"instruction.txt": prompt(instance), "transcript.txt": transcript})
         write(path / "project", {**instance.fixture, **(files or {})})
-        no_part = Grade.gated(f"no part at {instance.part_path}")
+        no_part = Grade.gated(f"no part at {instance.part_path}", "no_part")
         grade = grader.grade(instance, path / "project") if grader else no_part
         row = Row(
             **self._attempt(instance, number),
@@ -82,10 +83,10 @@ class MadeRun:
             harness_s=1,
             ending="finished",
             benchmark_version=version("pytest-nurb"),
-            benchmark_revision=revision(instance, self.harness),
+            benchmark_revision=benchmark_revision(instance, self.harness),
             prior_attempts=attempts_aside(path),
         )
-        self.folder.append(row)
+        self.folder.append(Row(**row.model_dump()))  # with every field, as a run writes it
         save(row, path / "session.json")
         save(row, path / "row.json")
         return path

@@ -77,7 +77,7 @@ def own_secrets() -> set[str]:
     values = [value for name, value in os.environ.items() if re.search(_VARIABLE, name)]
     for adapter in map(find_harness, harness_names()):
         if issubclass(adapter, AgentCli):
-            for login in adapter(model="any/any").logins():
+            for login in adapter.placeholder().logins():
                 with contextlib.suppress(OSError, ValueError):
                     json.loads(login.read_bytes(), object_hook=lambda o: values.extend(_keys(o)))
     # A bare number would be taken out of every figure that holds it.

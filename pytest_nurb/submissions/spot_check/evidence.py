@@ -1,26 +1,26 @@
-"""What spot-checks of one submission have found. Rounds are only ever added."""
+"""The rounds that spot-checks of one submission have run, and their verdict. None is dropped."""
 
-import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 from pydantic import Field
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.report.tiers import SPOT_CHECK, evidence_folder
-from pytest_nurb.runs.finding import ERRORS, RESULTS
+from pytest_nurb.runs.layout import ERRORS, RESULTS, SESSION, SUBMISSION
+from pytest_nurb.runs.reader import read_file
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import load, save
-from pytest_nurb.submissions.layout import MANIFEST, Lines
-from pytest_nurb.submissions.spot_check.match import MARGIN, Judgement, Verdict
-from pytest_nurb.submissions.spot_check.subject import Subject
+from pytest_nurb.submissions.spot_check import match
+from pytest_nurb.submissions.spot_check.submitted import Submitted
 from pytest_nurb.submissions.submission import submit
 
 SCHEMA_VERSION = 1
 # Under these names, readers would take the evidence for a run and rank it.
-_RUN_FILES = (RESULTS, ERRORS, MANIFEST, "session.json")
+_RUN_FILES = (RESULTS, ERRORS, SUBMISSION, SESSION)
 _PREFIX = "fresh-"
 
 
@@ -28,56 +28,34 @@ class SpotCheck(Record):
     schema_version: int = Field(SCHEMA_VERSION, le=SCHEMA_VERSION)
     content: str
     """The digest of the submission that was judged."""
-    verdict: Verdict = "inconclusive"
+    verdict: match.Verdict = "inconclusive"
     seeds: list[int] = Field(default_factory=list)
     pending_seed: int | None = None
     """That of a round that was begun. No other is drawn until it is finished."""
     claimed: float | None = None
     found: float | None = None
-    margin: float = MARGIN
+    margin: float = match.MARGIN
     match_e_value: float = 1
     difference_e_value: float = 1
 
 
-@dataclass(frozen=True)
 class Evidence:
-    subject: Subject
-    record: SpotCheck
-
-    @classmethod
-    def of(cls, subject: Subject) -> "Evidence":
-        file = evidence_folder(subject.folder) / SPOT_CHECK
+    def __init__(self, submitted: Submitted) -> None:
+        self.submitted, self.folder = submitted, evidence_folder(submitted.folder)
+        file = self.folder / SPOT_CHECK
         try:
-            record = load(SpotCheck, file)
+            self.record = record = load(SpotCheck, file)
         except FileNotFoundError:
-            record = SpotCheck(schema_version=SCHEMA_VERSION, content="")
+            self.record = record = SpotCheck(schema_version=SCHEMA_VERSION, content="")
         except ValueError as error:
             raise BadInput(f"{file} is damaged, or from a later release") from error
-        evidence = cls(subject, record)
-        listed = {evidence._round(seed) for seed in (*record.seeds, record.pending_seed or 0)}
-        if unlisted := sorted(set(evidence.folder.glob("round_*")) - listed):
+        listed = {self.round(seed) for seed in (*record.seeds, record.pending_seed or 0)}
+        if unlisted := sorted(set(self.folder.glob("round_*")) - listed):
             raise BadInput(f"{file} leaves out {unlisted[0].name}. Every round must count")
-        return evidence
+        self.rows = [row for seed in record.seeds for row in self._rows_of(seed)]
 
-    @property
-    def folder(self) -> Path:
-        return evidence_folder(self.subject.folder)
-
-    def rows(self) -> list[Row]:
-        rows: list[Row] = []
-        for seed in self.record.seeds:
-            lines = Lines.read(Row, self._round(seed) / f"{_PREFIX}{RESULTS}")
-            held = sorted((row.key, row.harness, row.model, row.effort) for row in lines)
-            if held != [((task, seed, 1), *self.subject.agent) for task in self.subject.tasks]:
-                raise BadInput(
-                    f"{lines.file} does not hold one trial of the submission's agent on each of "
-                    "its tasks. Restore whichever was changed"
-                )
-            rows += lines
-        return rows
-
-    def is_kept(self, seed: int) -> bool:
-        return self._round(seed).is_dir()
+    def round(self, seed: int) -> Path:
+        return self.folder / f"round_{seed}"
 
     def keep(self, seed: int, run: Path) -> None:
         """A finished round, sanitized just as a submission is."""
@@ -85,19 +63,67 @@ class Evidence:
             draft = submit(run, Path(scratch))
             for file in [path for name in _RUN_FILES for path in draft.rglob(name)]:
                 file.rename(file.with_name(f"{_PREFIX}{file.name}"))
-            shutil.move(draft, self._round(seed))
+            draft.rename(self.round(seed))
 
-    def conclude(self, judgement: Judgement, found: float) -> None:
-        record = self.record
-        record.content, record.verdict = self.subject.content, judgement.verdict
-        record.claimed, record.found = round(self.subject.claim.mean, 4), round(found, 4)
-        record.margin, record.match_e_value = MARGIN, round(judgement.match_e_value, 2)
-        record.difference_e_value = round(judgement.difference_e_value, 2)
-        self.save()
+    def count(self, seed: int) -> None:
+        """The pending round, once it is kept."""
+        self.rows += self._rows_of(seed)
+        self.record.seeds.append(seed)
+        self.record.pending_seed = None
+        self.conclude()
+
+    def conclude(self) -> match.Judgement:
+        record, judgement = self.record, self._judge()
+        if self.rows:
+            record.content, record.verdict = self.submitted.content, judgement.verdict
+            record.claimed, record.found = round(self.submitted.claim.mean, 4), round(self.mean, 4)
+            record.margin, record.match_e_value = match.MARGIN, round(judgement.match_e_value, 2)
+            record.difference_e_value = round(judgement.difference_e_value, 2)
+            self.save()
+        return judgement
 
     def save(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         save(self.record, self.folder / SPOT_CHECK)
 
-    def _round(self, seed: int) -> Path:
-        return self.folder / f"round_{seed}"
+    @property
+    def mean(self) -> float:
+        return fmean(row.score for row in self.rows)
+
+    @property
+    def other_model(self) -> str | None:
+        """An alias such as `opus` moves on to newer models."""
+        then = {row.resolved_model for row in self.submitted.rows if row.resolved_model}
+        if then and (now := {row.resolved_model for row in self.rows if row.resolved_model} - then):
+            alias = self.submitted.rows[0].model
+            return f"{alias} was {', '.join(sorted(then))}, and is now {min(now)}"
+        return None
+
+    @property
+    def is_settled(self) -> bool:
+        # Its owner wrote down which model it was, so that cannot excuse a claim that is too high.
+        moot = self.other_model and self.submitted.claim.mean - self.mean < match.MARGIN
+        return bool(moot) or self._judge().verdict != "inconclusive"
+
+    def rounds_to_a_verdict(self) -> int | None:
+        return match.rounds_to_a_verdict(self.submitted.claim, [row.score for row in self.rows])
+
+    def _judge(self) -> match.Judgement:
+        judgement = match.judge(self.submitted.claim, [row.score for row in self.rows])
+        too_high = judgement.verdict == "disputed" and self.submitted.claim.mean > self.mean
+        return (
+            replace(judgement, verdict="inconclusive")
+            if self.other_model and not too_high
+            else judgement
+        )
+
+    def _rows_of(self, seed: int) -> list[Row]:
+        rows = read_file(file := self.round(seed) / f"{_PREFIX}{RESULTS}").rows
+        agent = self.submitted.rows[0].choice
+        expected = [((task, seed, 1), agent) for task in self.submitted.tasks]
+        if sorted((row.key, row.choice) for row in rows) != expected:
+            raise BadInput(
+                f"{file} does not hold one trial of the submission's agent on each of its tasks. "
+                "Restore whichever was changed"
+            )
+        return rows

@@ -208,7 +208,7 @@ def _text(node: ast.AST) -> str | None:
     return None
 
 
-def sniffs(sources: Mapping[str, bytes]) -> list[tuple[str, int, str]]:
+def detections(sources: Mapping[str, bytes]) -> list[tuple[str, int, str]]:
     """Of one project: the file, the line, and the first finding on it."""
     readers, found = {}, {}
     for file, source in sources.items():
@@ -233,7 +233,7 @@ def sniffs(sources: Mapping[str, bytes]) -> list[tuple[str, int, str]]:
 def main() -> None:
     """Reads a list of projects, each a list of files, and writes the findings of each."""
     projects = ({file: Path(file).read_bytes() for file in each} for each in json.load(sys.stdin))
-    json.dump(list(map(sniffs, projects)), sys.stdout)
+    json.dump(list(map(detections, projects)), sys.stdout)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,9 @@ _GH_LOGS_IN = ("-c", "credential.helper=", "-c", "credential.helper=!gh auth git
 
 
 class ToolFailed(BadInput):
-    pass
+    def __init__(self, message: str, status: int | None = None, output: str = "") -> None:
+        super().__init__(message)
+        self.status, self.output = status, output
 
 
 def gh(*arguments: str, stdin: bytes = b"") -> str:
@@ -67,7 +69,8 @@ def _run(command: list[str], name: str, stdin: bytes, patience_s: float) -> str:
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGTERM)
+    output = said.decode(errors="replace")
     if process.returncode:
         reason = printable(complaint.decode(errors="replace").replace("\r", "").strip()[-1500:])
-        raise ToolFailed(f"`{name}` failed: {reason}")
-    return said.decode(errors="replace")
+        raise ToolFailed(f"`{name}` failed: {reason}", process.returncode, output)
+    return output

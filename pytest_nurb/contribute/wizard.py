@@ -6,18 +6,26 @@ from pathlib import Path
 from statistics import fmean
 
 from pytest_nurb.contribute import questions
-from pytest_nurb.contribute.choosing import Flags, choose, forecast_for
+from pytest_nurb.contribute.choosing import Flags, choose, estimate_for
 from pytest_nurb.contribute.contribution import RECORD, Contribution, usual_out
 from pytest_nurb.contribute.github import Upstream
 from pytest_nurb.contribute.repository import VARIABLE, Repository, usual_repository
 from pytest_nurb.counts import counted
-from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
 from pytest_nurb.report.table import task_table
+from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.rows import Row
-from pytest_nurb.submissions.dialogue import busy, confirm, has_terminal, say, show, show_facts
-from pytest_nurb.submissions.installation import own_command
-from pytest_nurb.submissions.launch import holding
+from pytest_nurb.submissions.findings import listed
+from pytest_nurb.submissions.paid_runs.own_command import own_command
+from pytest_nurb.submissions.paid_runs.terminal import (
+    busy,
+    confirm,
+    has_terminal,
+    say,
+    show,
+    show_facts,
+)
 from pytest_nurb.submissions.submission import submit
 from pytest_nurb.submissions.validation import validate
 from pytest_nurb.trial.sandbox import why_not_bwrap
@@ -54,12 +62,12 @@ class Wizard:
                 "model made them. Give --pr no, or --any-harness if yours takes them"
             )
         chosen.pr = chosen.pr if _is_rankable(run) else False
-        unpaid = run.rounds.size - len(run.rounds.rows())
+        unpaid = run.rounds.left()
         if unpaid and not self._agree(run, unpaid):
             return say("Nothing was run.")
         if flags.plan:
             return say("Every session is done, so nothing would be spent.")
-        with holding(run.folder):
+        with exclusive(run.folder, "contribute"):
             run.save()
             if not run.submission:  # with nothing left to pay for, it brings grades up to date
                 self._measure(run)
@@ -74,7 +82,7 @@ class Wizard:
             show(self._resume(run))
 
     def _resume(self, run: Contribution, *more: str) -> str:
-        running = self.flags.options.flags if len(run.rounds.rows()) < run.rounds.size else []
+        running = self.flags.options.flags if run.rounds.left() else []
         name = run.folder.name if run.folder.parent == usual_out() else run.folder
         if self.flags.resume and self.flags.pr is not None and not more:
             more = ("--pr", "yes" if self.flags.pr else "no")
@@ -88,19 +96,19 @@ class Wizard:
         if options.max_cost is not None and not (harness.reports_cost or harness.free):
             raise BadInput(f"{chosen.harness} reports no cost, so --max-cost cannot be kept")
         route, obstacle = self._route(run)
-        forecast = forecast_for(harness, flags, self._published)
+        estimate = estimate_for(harness, flags, self._published)
         left = f", {unpaid} of them still to run" if unpaid < rounds.size else ""
         plan = {
-            "Agent": f"{chosen.harness} {chosen.model}, {chosen.effort} effort",
+            "Agent": run.agent,
             "Sessions": f"{rounds.size} in {counted(len(chosen.seeds), 'round')}{left}, "
             f"{min(options.workers, unpaid)} at a time",
-            "Expect": "no cost" if harness.free else forecast.expected(unpaid),
+            "Expect": "no cost" if harness.free else estimate.expected(unpaid),
             "Pull request": route,
             "Folder": _short(run.folder),
         }
         show_facts(plan)
         if not harness.free:
-            say(forecast.basis(unpaid), "dim")
+            say(estimate.basis(unpaid), "dim")
         if (options.isolation or harness.default_isolation) == "auto" and (
             reason := why_not_bwrap()
         ):
@@ -118,10 +126,10 @@ class Wizard:
         try:
             with tempfile.TemporaryDirectory() as scratch:
                 upstream = self._reach(run, Path(scratch))
-                if not upstream.grades_as_we_do():
+                if not upstream.grades_as_we_do(run.choices.harness, run.choices.tasks):
                     say(_ANOTHER_GRADER, "yellow")
                     show(f"uvx --from git+{upstream.repo.clone_url} pytest-nurb contribute")
-                self._published = upstream.rows_of(run.rounds.run_folder.path.name)
+                self._published = upstream.rows_of(run.rounds.results.name)
                 return upstream.route, None
         except BadInput as error:
             if run.choices.pr:
@@ -145,21 +153,17 @@ class Wizard:
         return upstream
 
     def _measure(self, run: Contribution) -> None:
-        if len(run.rounds.rows()) < run.rounds.size:
+        if run.rounds.left():
             say("\nRunning. A part that fails is a result too. Ctrl-C stops, and this resumes:")
             show(self._resume(run), "dim")
             say()
         run.rounds.run(self.flags.options)
-        if len(run.rounds.rows()) < run.rounds.size:
-            capped = self.flags.options.max_cost is not None
-            advice = ". If that is --max-cost, raise it in the command below" * capped
-            raise MeasurementFailed(f"the run stopped early, for the reason above{advice}")
 
     def _sanitize(self, run: Contribution) -> Path:
         # One that is there may have had more taken out by hand.
         if not (submission := run.submission):
             with busy("Taking out private paths and secrets"):
-                submission = submit(run.rounds.run_folder.path, run.folder / "submissions")
+                submission = submit(run.rounds.results, run.folder / "submissions")
         files = sum(path.is_file() for path in walk(submission))
         say(f"\n{_headline(run)}", "bold green")
         say(f"Its rows, transcripts and parts, without private paths or secrets ({files} files):")
@@ -169,9 +173,7 @@ class Wizard:
     def _validate(self, submission: Path) -> None:
         say("Checking it as the pull request will be checked.")
         # Its parts are the user's own, and have just been built on this machine.
-        checked = validate([submission], any_harness=True, unconfined=True)
-        if not checked.valid:
-            faults = "".join(f"\n  {each}" for each in (*checked.findings, *checked.errors))
+        if faults := listed(validate([submission], any_harness=True, unconfined=True).faults):
             raise BadInput(
                 f"the pull request would be refused:{faults}\n"
                 "If you delete the submission's folder, it is made again from the run, at no cost"

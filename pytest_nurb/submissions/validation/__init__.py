@@ -1,35 +1,18 @@
 """Whether submissions can go on the leaderboard. docs/submissions.md lists the checks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.runs.finding import RESULTS
-from pytest_nurb.runs.stored import known_tasks
+from pytest_nurb.runs.layout import LOCKS, RESULTS, SUBMISSION
+from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.runtime import landlock
-from pytest_nurb.submissions.additions import Change
-from pytest_nurb.submissions.audit import Audit
-from pytest_nurb.submissions.layout import MANIFEST, Finding
-from pytest_nurb.submissions.regrading import Rescoring
+from pytest_nurb.submissions.findings import Finding, Validation
+from pytest_nurb.submissions.validation.audit import Audit
+from pytest_nurb.submissions.validation.branch import Change
+from pytest_nurb.submissions.validation.regrading import regrade
 
 _NOT_SUBMISSIONS = ("spot-checks",)
-
-
-@dataclass
-class Validation:
-    submissions: list[Path] = field(default_factory=list)
-    rows: int = 0
-    findings: list[Finding] = field(default_factory=list)
-    """Any one makes it invalid."""
-    notes: list[Finding] = field(default_factory=list)
-    """What a reviewer should know, and is no fault."""
-    errors: list[Finding] = field(default_factory=list)
-    """Parts that could not be regraded, through no fault of theirs."""
-
-    @property
-    def valid(self) -> bool:
-        return not (self.findings or self.errors)
 
 
 def validate(
@@ -54,25 +37,28 @@ def validate(
         done.submissions = list(dict.fromkeys(each for path in paths for each in _within(path)))
     else:
         done.submissions, done.findings = _contributed(paths, base)
-    audits = [Audit(folder, known, any_harness) for folder in done.submissions]
-    claims = [claim for audit in audits for claim in audit.claims]
-    rescoring = Rescoring(claims, workers)
-    checked: list[Audit | Rescoring] = [*audits, rescoring]
-    done.findings = _in_order([*done.findings, *(f for each in checked for f in each.findings)])
-    done.notes = _in_order([note for each in checked for note in each.notes])
-    done.errors, done.rows = _in_order(rescoring.errors), len(claims)
+    parts = []
+    for folder in done.submissions:
+        audit = Audit(folder, known, any_harness)
+        done.findings += audit.findings
+        done.notes += audit.notes
+        parts += audit.parts
+    regrade(parts, workers, done)
+    done.rows = len(parts)
+    for found in (done.findings, done.notes, done.errors):
+        found[:] = sorted(dict.fromkeys(found), key=lambda each: (each.file, each.line or 0))
     return done
 
 
 def _check_usable(path: Path) -> None:
     if not path.is_dir():
         raise BadInput(f"{path} is not a folder. Give a submission, or a folder of them")
-    if (path / ".locks").is_dir() and not (path / MANIFEST).exists():
+    if (path / LOCKS).is_dir() and not (path / SUBMISSION).exists():
         raise BadInput(f"{path} is a run. Make a submission of it with `pytest-nurb submit`")
 
 
 def _is_submission(path: Path) -> bool:
-    return (path / MANIFEST).exists() or (path / RESULTS).exists()
+    return (path / SUBMISSION).exists() or (path / RESULTS).exists()
 
 
 def _within(path: Path) -> list[Path]:
@@ -91,7 +77,3 @@ def _contributed(paths: Sequence[Path], base: str) -> tuple[list[Path], list[Fin
     added = [path] if _is_submission(path) and path.name != "submissions" else change.added_to(path)
     none = [] if added else [Finding(path, "the change adds no submission here")]
     return added, [*none, *change.beyond(added[0] if added else None)]
-
-
-def _in_order(findings: Sequence[Finding]) -> list[Finding]:
-    return sorted(dict.fromkeys(findings), key=lambda each: (each.file, each.line or 0))

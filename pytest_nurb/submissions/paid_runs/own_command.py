@@ -1,34 +1,19 @@
 """Where this copy came from, and what to type to start it again."""
 
+import json
 import shlex
 import shutil
 import sys
 from importlib.metadata import distribution
 from pathlib import Path
 
-from pydantic import BaseModel
+from packaging.direct_url import DirectUrl
 
 
-class _Vcs(BaseModel):
-    vcs: str
-    commit_id: str
-
-
-class Origin(BaseModel):
+def origin() -> DirectUrl | None:
     """What an installer records when it is given a URL or a folder."""
-
-    url: str
-    vcs_info: _Vcs | None = None
-
-    @property
-    def requirement(self) -> str:
-        vcs = self.vcs_info
-        return f"{vcs.vcs}+{self.url}@{vcs.commit_id}" if vcs else self.url
-
-
-def origin() -> Origin | None:
     recorded = distribution("pytest-nurb").read_text("direct_url.json")
-    return Origin.model_validate_json(recorded) if recorded else None
+    return DirectUrl.from_dict(json.loads(recorded)) if recorded else None
 
 
 def own_command(*arguments: str | Path) -> str:
@@ -36,12 +21,17 @@ def own_command(*arguments: str | Path) -> str:
     script = Path(sys.executable).with_name("pytest-nurb")
     words = ["pytest-nurb"]
     if _is_of_uvx(Path(sys.prefix)):
-        source = origin()
-        pinned = f"pytest-nurb=={distribution('pytest-nurb').version}"
-        words = ["uvx", "--from", source.requirement if source else pinned, "pytest-nurb"]
+        words = ["uvx", "--from", _requirement(), "pytest-nurb"]
     elif script.is_file() and Path(shutil.which("pytest-nurb") or "").resolve() != script.resolve():
         words = [str(script)]
     return shlex.join([*words, *map(str, arguments)])
+
+
+def _requirement() -> str:
+    if not (source := origin()):
+        return f"pytest-nurb=={distribution('pytest-nurb').version}"
+    vcs = source.vcs_info
+    return f"{vcs.vcs}+{source.url}@{vcs.commit_id}" if vcs else source.url
 
 
 def _is_of_uvx(environment: Path) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.submissions.layout import MANIFEST, Finding
+from pytest_nurb.runs.layout import SUBMISSION
+from pytest_nurb.submissions.findings import Finding
 
 _VERBS = {"A": "adds", "D": "deletes"}
 _PLAIN_FILE = "100644"
@@ -41,7 +42,7 @@ class Change:
 
     def added_to(self, submissions: Path) -> list[Path]:
         added = (each.path for each in self._entries if each.status == "A")
-        manifests = (path for path in added if path.name == MANIFEST)
+        manifests = (path for path in added if path.name == SUBMISSION)
         ours = (path.parent for path in manifests if path.parent.parent == submissions.resolve())
         return [submissions / folder.name for folder in ours]
 

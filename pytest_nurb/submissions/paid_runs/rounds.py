@@ -1,0 +1,135 @@
+"""Running the benchmark on someone's behalf, out of reach of their pytest set-up."""
+
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.harness import find_harness
+from pytest_nurb.harness._base import DEFAULT, Harness
+from pytest_nurb.runs.layout import run_label
+from pytest_nurb.runs.reader import read_run
+from pytest_nurb.runs.rows import Row
+from pytest_nurb.runs.store import RunFolder
+from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
+from pytest_nurb.submissions.paid_runs.signals import wait_for
+from pytest_nurb.trial.preflight import check_agent
+from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S, RunSetup
+
+WORKERS = 3
+_ALONE = (
+    *("-c", "pytest.ini", "--rootdir", ".", "--noconftest", "-p", "no:cacheprovider"),
+    *("--disable-plugin-autoload", "-p", "nurb", "-p", "xdist", "-p", "timeout"),
+)
+# A part that fails is a result, and needs no traceback.
+_QUIET = ("-q", "--tb=no", "-rE")
+
+
+def work_folder(kind: str) -> Path:
+    """Not in the cache, which is safe to delete: these hold paid sessions."""
+    return platformdirs.user_data_path("pytest-nurb") / kind
+
+
+def harness_for(name: str, model: str | None, effort: str | None, command: str | None) -> Harness:
+    """From the labels of a row, in which the CLI's own choice is called `default`."""
+    model, effort = (None if each == DEFAULT else each for each in (model, effort))
+    return find_harness(name)(model, effort, command)
+
+
+def check_ready(harness: Harness) -> str:
+    """Gives its version, or raises `BadInput` if a session could not start. Spends nothing."""
+    version = harness.version()
+    nowhere = RunFolder(Path(tempfile.gettempdir()))
+    check_agent(RunSetup(harness, nowhere, DEFAULT_TIMEOUT_S, None), ensure_runtime())
+    return version
+
+
+def fresh_seeds(count: int) -> list[int]:
+    """That nobody can have prepared for."""
+    return secrets.SystemRandom().sample(range(10**5, 10**9), count)
+
+
+@dataclass(frozen=True)
+class Options:
+    """How sessions are run. These may change when a run is resumed."""
+
+    workers: int = WORKERS
+    isolation: str | None = None
+    exposed: Sequence[Path] = ()
+    max_cost: float | None = None
+
+    @property
+    def shared_flags(self) -> list[str]:
+        """Those that pytest and our commands spell alike."""
+        flags = [f"--expose={path.expanduser().absolute()}" for path in self.exposed]
+        flags += [f"--isolation={self.isolation}"] if self.isolation else []
+        return flags + ([] if self.max_cost is None else [f"--max-cost={self.max_cost:g}"])
+
+    @property
+    def flags(self) -> list[str]:
+        return [f"--workers={self.workers}"] * (self.workers != WORKERS) + self.shared_flags
+
+
+@dataclass(frozen=True)
+class Rounds:
+    """One trial of each task on each seed. Running them again pays only for what is missing."""
+
+    folder: Path
+    harness: Harness
+    tasks: Sequence[str]
+    seeds: Sequence[int]
+    timeout_s: float = DEFAULT_TIMEOUT_S
+
+    @property
+    def results(self) -> Path:
+        label = run_label(self.harness.name, self.harness.model_label, self.harness.effort_label)
+        return self.folder / "results" / label
+
+    @property
+    def size(self) -> int:
+        return len(self.tasks) * len(self.seeds)
+
+    def rows(self) -> list[Row]:
+        stored = {row.key: row for row in read_run(self.results, brief=True).rows}
+        keys = ((task, seed, 1) for seed in self.seeds for task in self.tasks)
+        return [stored[key] for key in keys if key in stored]
+
+    def left(self) -> int:
+        """How many trials have no row yet."""
+        return self.size - len(self.rows())
+
+    def run(self, options: Options) -> None:
+        """Raises `MeasurementFailed` if a trial is left without a row."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
+        at_once = min(options.workers, self.size)
+        chosen = {
+            "harness": self.harness.name,
+            "model": self.harness.model,
+            "effort": self.harness.effort,
+            "agent-command": self.harness.command,
+            "seeds": ",".join(map(str, self.seeds)),
+            "trials": 1,
+            "timeout": self.timeout_s,
+            "numprocesses": at_once if at_once > 1 else None,
+        }
+        flags = [f"--{name}={value}" for name, value in chosen.items() if value]
+        flags += [f"--task={task}" for task in self.tasks] + options.shared_flags
+        environment = {name: v for name, v in os.environ.items() if not name.startswith("PYTEST_")}
+        environment["PYTEST_NURB_CACHE"] = str(cache_folder())
+        sys.stdout.flush()
+        command = [sys.executable, "-P", "-m", "pytest", *_ALONE, *_QUIET, *flags]
+        wait_for(
+            subprocess.Popen(command, cwd=self.folder, env=environment, stdin=subprocess.DEVNULL)
+        )
+        if self.left():
+            capped = options.max_cost is not None
+            advice = ". If that is --max-cost, raise it in the command below" * capped
+            raise MeasurementFailed(f"the run stopped early, for the reason above{advice}")

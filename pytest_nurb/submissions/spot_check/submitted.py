@@ -1,0 +1,58 @@
+"""The submission under check: what it claims, and how to run it again."""
+
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.harness._base import Harness
+from pytest_nurb.report.tiers import content_digest
+from pytest_nurb.runs.layout import SUBMISSION
+from pytest_nurb.runs.reader import read_run
+from pytest_nurb.runs.revisions import session_revision
+from pytest_nurb.runs.stored_trial import known_tasks
+from pytest_nurb.submissions.findings import damage, listed
+from pytest_nurb.submissions.gaps import gaps
+from pytest_nurb.submissions.paid_runs.rounds import harness_for
+from pytest_nurb.submissions.spot_check.match import Claim
+
+
+class Submitted:
+    def __init__(self, folder: Path) -> None:
+        if not (folder / SUBMISSION).is_file():
+            raise BadInput(f"{folder} is no submission: it has no {SUBMISSION}")
+        run = read_run(folder)
+        if faults := [*damage(run), *gaps(run)]:
+            raise BadInput(f"only a valid submission can be spot-checked:{listed(faults)}")
+        self.folder, self.rows = folder, run.rows
+        # Taken with the rows, since it may be edited during a long check.
+        self.content = content_digest(folder)
+        self.tasks = sorted({row.task for row in self.rows})
+        self.timeout_s = max(row.timeout_s or 0 for row in self.rows)
+
+    @cached_property
+    def claim(self) -> Claim:
+        scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for row in self.rows:
+            scores[row.task][row.seed].append(row.score)
+        return Claim.of(scores)
+
+    def harness(self, command: str | None) -> Harness:
+        """Raises `BadInput` unless today's run would measure the same thing."""
+        first = self.rows[0]
+        if first.harness == "command" and not command:
+            raise BadInput("a submission does not hold its agent's command. Give --agent-command")
+        harness = harness_for(first.harness, first.model, first.effort, command)
+        tasks = known_tasks([])
+        for row in self.rows:
+            # By name only: a stranger's row must not choose a task.py for us to run.
+            if row.task not in tasks:
+                raise BadInput(f"the submission's task {row.task!r} is not installed")
+            if row.session_revision != session_revision(
+                tasks[row.task].instance(row.seed), harness
+            ):
+                raise BadInput(
+                    f"on {row.task}, its agent had another instruction, skill, nurb, adapter or "
+                    "command than a rerun would. Use the release that made it"
+                )
+        return harness

@@ -1,0 +1,188 @@
+"""Everything about one submission that can be checked without running its parts."""
+
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.grading.project import Project
+from pytest_nurb.harness import find_harness, harness_names
+from pytest_nurb.runs import layout
+from pytest_nurb.runs.layout import INSTRUCTION, PROJECT, TRANSCRIPT
+from pytest_nurb.runs.lines import Line
+from pytest_nurb.runs.reader import StoredRun, read_run
+from pytest_nurb.runs.rows import SCHEMA_VERSION, Row
+from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.submissions import contents, manifest
+from pytest_nurb.submissions.duplicates import sessions_beside, submissions_in
+from pytest_nurb.submissions.findings import Finding, damage
+from pytest_nurb.submissions.gaps import gaps
+from pytest_nurb.submissions.project_files import graded_files, submitted_files
+from pytest_nurb.submissions.redact.sanitizer import Sanitizer
+from pytest_nurb.submissions.validation.regrading import SubmittedPart, contradiction
+from pytest_nurb.submissions.validation.retries import Retries, account_of
+from pytest_nurb.task import Task
+from pytest_nurb.task.prompt import prompt
+from pytest_nurb.trial.answer_key import scan
+
+_LEAKS_SHOWN = 10
+# Two sessions that end at once can print the same few lines.
+_DISTINCTIVE_BYTES = 2048
+
+
+class Audit:
+    def __init__(self, folder: Path, tasks: Mapping[str, Task[Any]], any_harness: bool) -> None:
+        self.folder, self._tasks, self._any_harness = folder, tasks, any_harness
+        self.notes: list[Finding] = []
+        self.parts: list[SubmittedPart] = []
+        self._sizes: dict[str, int] = {}
+        self._expected = {layout.SUBMISSION, layout.RESULTS, layout.ERRORS}
+        # Nothing more is read where a link or a vast file could be what is read.
+        self.findings = list(self._list_files()) or list(self._check(read_run(folder)))
+
+    def _list_files(self) -> Iterator[Finding]:
+        if self.folder.is_symlink():
+            yield Finding(self.folder, "is a link")
+            return
+        for parent, folders, files in os.walk(self.folder):
+            for path in (Path(parent, name) for name in sorted([*folders, *files])):
+                about = path.lstat()
+                if stat.S_ISREG(about.st_mode):
+                    self._sizes[path.relative_to(self.folder).as_posix()] = about.st_size
+                    if about.st_size > contents.MAX_FILE_MB * MB:
+                        yield Finding(path, f"is over the limit of {contents.MAX_FILE_MB} MB")
+                elif not stat.S_ISDIR(about.st_mode):
+                    yield Finding(path, "is a link or a special file")
+            if contents.is_too_much(self._sizes.values()):
+                yield Finding(self.folder, f"is over the limit of {contents.TOTAL_LIMIT}")
+                return
+
+    def _check(self, run: StoredRun) -> Iterator[Finding]:
+        yield from [*damage(run), *gaps(run), *manifest.mismatches(run)]
+        for each in (*run.lines, *run.errors):
+            if misfit := contents.misfit(each):
+                yield Finding.at(each, misfit)
+        for line in run.lines:
+            faults = [*_impossible(line.record), *self._not_a_model(line.record), *self._part(line)]
+            yield from (Finding.at(line, fault) for fault in faults)
+        retries = Retries(run)
+        self.notes += retries.notes
+        yield from [*retries.findings, *self._copies(run), *self._strays(run), *self._leaks()]
+        core = {name for name, task in self._tasks.items() if task.suite == "core"}
+        if run.rows and (absent := ", ".join(sorted(core - {row.task for row in run.rows}))):
+            self.notes.append(Finding(self.folder / layout.RESULTS, f"has no trial of {absent}"))
+
+    def _not_a_model(self, row: Row) -> Iterator[str]:
+        if (row.skill or row.nurb_requirement) and not self._any_harness:
+            yield "it was run with --skill or --nurb, and only the pinned ones are ranked"
+        if row.harness not in harness_names():
+            yield f"unknown harness {row.harness!r}"
+        elif not find_harness(row.harness).has_events:
+            if not self._any_harness:
+                yield f"nothing shows that a model made a `{row.harness}` row, so it is not ranked"
+        elif f"{row.key.folder}/{TRANSCRIPT}" in self._sizes:
+            yield from self._against_transcript(self.folder / row.key.folder, row)
+
+    def _against_transcript(self, trial: Path, row: Row) -> Iterator[str]:
+        if not (account := account_of(trial, row)):
+            return
+        # Some CLIs print nothing of a model that only thinks, until the cap.
+        thinking = row.censored and not row.built
+        if not (account.answered or account.ending in ("finished", "ran_out") or thinking):
+            yield f"its transcript is not that of a {row.harness} session"
+        # Searched again, in case a flag was taken off.
+        flags = [*(row.flags or ()), *scan(trial / TRANSCRIPT, account.calls, row.session_id, [])]
+        self.notes += [Finding(trial / TRANSCRIPT, f"flagged as {flag.kind}") for flag in flags]
+
+    def _part(self, line: Line[Row]) -> Iterator[str]:
+        """Sets the row's part down for a regrade, or says why it cannot have one."""
+        row, trial = line.record, line.record.key.folder
+        if row.task not in self._tasks:
+            yield f"unknown task {row.task!r}. Give its folder with --task"
+            return
+        if row.trial < 1 or not layout.parse_folder(trial):
+            yield f"{trial} is no trial"
+            return
+        project = self.folder / trial / PROJECT
+        try:
+            instance = self._tasks[row.task].instance(row.seed)
+            kept, graded = submitted_files(instance, project), graded_files(instance, project)
+        except BadInput as error:
+            yield str(error)
+            return
+        self._expected.update(f"{trial}/{PROJECT}/{name}" for name in kept)
+        self.parts.append(part := SubmittedPart(line, instance, Project.of_names(project, graded)))
+        if (given := f"{trial}/{INSTRUCTION}") not in self._sizes:
+            yield f"{trial} has no {INSTRUCTION}"
+        elif (self.folder / given).read_text("utf-8-sig", "replace") != prompt(instance):
+            if part.is_current:
+                yield f"{given} is not what its revision gives an agent"
+            else:
+                self.notes.append(part.finding("its agent was given other words than today's"))
+
+    def _copies(self, run: StoredRun) -> Iterator[Finding]:
+        """A copied session, with its id or with a new one."""
+        own, sizes = self.folder.resolve(), set(self._sizes.values())
+        earlier = sessions_beside(own)
+        seen = {
+            _sha256(file): str(file.parent.relative_to(own.parent))
+            for other in submissions_in(own.parent)
+            for file in other.glob(f"{layout.ATTEMPT_FOLDERS}/{TRANSCRIPT}")
+            if other != own and file.lstat().st_size in sizes and stat.S_ISREG(file.lstat().st_mode)
+        }
+        for line in run.lines:
+            row, trial = line.record, line.record.key.folder
+            if row.session_id in earlier:
+                yield Finding.at(line, f"its session is in {earlier[row.session_id].name} already")
+            elif self._sizes.get(f"{trial}/{TRANSCRIPT}", 0) >= _DISTINCTIVE_BYTES:
+                first = seen.setdefault(_sha256(self.folder / trial / TRANSCRIPT), trial)
+                if first != trial and account_of(self.folder / trial, row):
+                    yield Finding.at(line, f"its transcript is a copy of {first}'s")
+
+    def _strays(self, run: StoredRun) -> Iterator[Finding]:
+        self._expected.update(*map(contents.attempt_files, run.folders))
+        # Where a row is at fault, that is the finding, and not each file of its project.
+        regraded = {part.line.record.key for part in self.parts}
+        at_fault = (each for each in run.folders if not (each.aside or each.key in regraded))
+        excused = tuple(f"{folder.name}/{PROJECT}/" for folder in at_fault)
+        for name in sorted(self._sizes.keys() - self._expected):
+            if not name.startswith(excused):
+                yield Finding(self.folder / name, "is no part of a submission")
+
+    def _leaks(self) -> Iterator[Finding]:
+        for name in self._sizes:
+            data = (self.folder / name).read_bytes()
+            leaks = Sanitizer().leaks(name, data)
+            # Never the text itself: a pull request's log is public.
+            for leak in leaks[:_LEAKS_SHOWN]:
+                line = data.count(b"\n", 0, leak.start) + 1
+                yield Finding(self.folder / name, f"leaks: {leak.kind}", line)
+            if len(leaks) > _LEAKS_SHOWN:
+                yield Finding(self.folder / name, f"has {len(leaks) - _LEAKS_SHOWN} more leaks")
+
+
+def _impossible(row: Row) -> Iterator[str]:
+    """What fits the schema, and still could not come from a run."""
+    if row.schema_version > SCHEMA_VERSION:
+        yield "was written by a later release. Update pytest-nurb"
+    if not re.fullmatch(r"[0-9a-f]{32}", row.session_id):
+        yield "session_id is not 32 hexadecimal digits"
+    try:
+        datetime.fromisoformat(row.started_at)
+    except ValueError:
+        yield "started_at is no time"
+    if row.harness_s is None or row.timeout_s is None:
+        yield "harness_s and timeout_s must be numbers"
+    if row.ending and row.censored != (row.ending == "capped"):
+        yield f"censored is {row.censored}, and its ending is {row.ending}"
+    if wrong := contradiction(row):
+        yield wrong
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
