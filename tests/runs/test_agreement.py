@@ -38,7 +38,7 @@ trials = st.lists(
 def damaged(folder, trials, ending):
     made = Made(folder / "runs")
     for number, (score, _) in enumerate(trials, 1):
-        made.session(number, f"{number:032x}", score=score)
+        made.session(number, f"{number:032x}", score=score, prior_attempts=0)
     results = made.path / "results.jsonl"
     rows = zip(lines(results), trials, strict=True)
     left = [line for row, (_, damage) in rows for line in DAMAGES[damage](row)]

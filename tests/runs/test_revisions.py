@@ -22,7 +22,8 @@ from pytest_nurb.runs.revisions import benchmark_revision, session_revision
 from pytest_nurb.task.discovery import find_task
 for task in ("cable_clip", "repair_cable_clip"):
     instance = find_task(task).instance(3)
-    print(session_revision(instance, find_harness("claude")()), benchmark_revision(instance, "claude"))
+    print(session_revision(instance, find_harness("claude")()))
+    print(benchmark_revision(instance, "claude"))
 """
 
 
@@ -72,7 +73,8 @@ def copy(tmp_path):
 
 
 def edit(file, old, new):
-    assert old in (text := file.read_text())
+    text = file.read_text()
+    assert old in text
     file.write_text(text.replace(old, new, 1))
 
 
