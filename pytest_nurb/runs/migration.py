@@ -49,7 +49,7 @@ _FORMAT_1_NAMES = {
 }
 
 # Format 1 gave only a message for a failed gate. This is the one place that reads its wording.
-_ASKED_FOR = re.compile(r"""nothing measured called ['"](.+?)['"]""")
+_ASKED_FOR = re.compile(r"""nothing measured (?:called|to ask for\. Measure) ['"](.+?)['"]""")
 _GATE_WORDINGS: dict[GateReason, str] = {
     "no_part": "no part at",
     "project_too_large": "the project ",
@@ -71,7 +71,7 @@ _GATE_WORDINGS: dict[GateReason, str] = {
 
 _UNSTATED = {
     **dict.fromkeys(("model", "effort"), "default"),
-    **dict.fromkeys(("harness_version", "session_id", "started_at"), ""),
+    **dict.fromkeys(("harness", "harness_version", "session_id", "started_at"), ""),
 }
 _UNSTATED_IN_ERROR = {"during": "session", "error": "", "folder": ""}
 _UNSTATED_IN_ROW: dict[str, Any] = {

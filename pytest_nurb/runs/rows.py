@@ -12,7 +12,7 @@ SCHEMA_VERSION = 1
 Ending = Literal["finished", "capped", "ran_out", "killed_itself", "output_limit"]
 INTERRUPTED = "the run was interrupted"
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 Amount = Annotated[float, Field(ge=0, le=1e15)]
 Usage = dict[str, Annotated[int | float, Field(ge=0, le=1e15)]]
 
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
 
 class Attempt(Record):
     schema_version: int = SCHEMA_VERSION
-    task: Name
+    task: Name = Field(min_length=1)
     seed: int = Field(ge=0)
     trial: int = Field(ge=0)
     harness: Name
