@@ -6,7 +6,6 @@ Run it from the top of the repository, as `python -m benchmarks.hard_parts [TASK
 
 import contextlib
 import csv
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,15 +14,13 @@ from typing import Annotated, Any
 import typer
 from tabulate import tabulate
 
-from pytest_nurb.grading.building import Recipe, build, nurb_launch
-from pytest_nurb.grading.candidate import Candidate
-from pytest_nurb.grading.measuring import Solid, cadquery_launch, measure
-from pytest_nurb.runtime.protocol import Limits
-from pytest_nurb.runtime.server import Server
+from pytest_nurb.grading.candidate import Rejected
+from pytest_nurb.grading.measuring import Solid, measure
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.task import Instance, Probe, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks
-from pytest_nurb.trial.workspace import write_files
 
 _STORED = Path(__file__).parents[1] / "tests" / "parts"
 _MOST_S = 20
@@ -34,17 +31,16 @@ Builder = Callable[[Instance, Path | None, Probe | None], bytes]
 @contextlib.contextmanager
 def builder() -> Iterator[Builder]:
     """Gives the BREP of a project, or else of the reference."""
-    server = Server("nurb", nurb_launch)
+    worker = Worker()
 
     def built(instance: Instance, project: Path | None, probe: Probe | None) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            if project is None:
-                write_files(Path(folder), {**instance.fixture, **instance.solution()})
-            candidate = Candidate(instance, project or Path(folder))
-            recipe = Recipe.at(instance, candidate, probe.values if probe else {})
-            return build(server, Limits(), candidate, recipe).brep
+        given = project or Project.of_texts(instance, instance.solution())
+        (solid,) = worker.build(instance, given, [probe.values if probe else {}])
+        if isinstance(solid, Rejected):
+            raise solid
+        return solid.brep
 
-    with contextlib.closing(server):
+    with contextlib.closing(worker):
         yield built
 
 
@@ -55,16 +51,17 @@ def stored(task: Task[Any]) -> Iterator[tuple[str, Instance, Path | None]]:
             yield row["name"], task.instance(int(row["seed"])), _STORED / task.name / row["name"]
 
 
-def _checks(server: Server, instance: Instance, solid: Solid) -> float:
+def _checks(worker: Worker, instance: Instance, solid: Solid) -> float:
     """As the grader runs them: in a child that has one thread."""
+    given = worker.cadquery, worker.limits, instance, instance.measurements
     started = time.perf_counter()
-    if rejected := measure(server, Limits(), instance, instance.measurements, solid).rejected:
+    if rejected := measure(*given, solid).rejected:
         raise RuntimeError(rejected)
     return time.perf_counter() - started
 
 
 def _costs(
-    built: Builder, server: Server, instance: Instance, project: Path | None
+    built: Builder, worker: Worker, instance: Instance, project: Path | None
 ) -> tuple[float, float, float]:
     """The checks of a whole grade, with faceting and probes. Then its longest and largest build."""
     checks, builds, sizes = 0.0, [], []
@@ -73,7 +70,7 @@ def _costs(
         brep = built(instance, project, probe)
         builds.append(time.perf_counter() - started)
         sizes.append(len(brep) / 1e6)
-        checks += _checks(server, instance, Solid(brep, number))
+        checks += _checks(worker, instance, Solid(brep, number))
     return checks, max(builds), max(sizes)
 
 
@@ -83,11 +80,11 @@ def main(names: Annotated[list[str] | None, typer.Argument(metavar="[TASK]...")]
     if unknown := [name for name in names or [] if name not in hard]:
         raise typer.BadParameter(f"{unknown[0]} is not one of {', '.join(hard)}")
     tasks = [hard[name] for name in names or hard]
-    with builder() as built, contextlib.closing(Server("cadquery", cadquery_launch)) as server:
+    with builder() as built, contextlib.closing(Worker()) as worker:
         first = tasks[0].instance(PUBLIC_SEED)
-        _checks(server, first, Solid(built(first, None, None)))  # only to load the kernels
+        _checks(worker, first, Solid(built(first, None, None)))  # only to load the kernels
         rows = [
-            (task.name, name, *_costs(built, server, instance, project))
+            (task.name, name, *_costs(built, worker, instance, project))
             for task in tasks
             for name, instance, project in stored(task)
         ]

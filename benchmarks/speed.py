@@ -22,6 +22,7 @@ import psutil
 import typer
 from tabulate import tabulate
 
+from pytest_nurb.files import write_files
 from pytest_nurb.grading.building import Recipe, nurb_launch
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
@@ -33,7 +34,6 @@ from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.task import Instance
 from pytest_nurb.task.discovery import find_task, select_tasks
-from pytest_nurb.trial.workspace import write_files
 
 _STORED = Path(__file__).parents[1] / "tests/parts"
 _FAULTY_EACH = 3

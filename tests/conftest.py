@@ -2,13 +2,10 @@
 
 import pytest
 
-from pytest_nurb.grading.building import Recipe, build, nurb_launch
-from pytest_nurb.grading.candidate import Candidate
+from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.measuring import Solid, cadquery_launch, measure
-from pytest_nurb.runtime.protocol import Limits
-from pytest_nurb.runtime.server import Server
-from pytest_nurb.trial.workspace import write_files
+from pytest_nurb.grading.measuring import Solid, measure
+from pytest_nurb.grading.project import Project
 
 
 @pytest.fixture(scope="session")
@@ -18,44 +15,36 @@ def grader():
 
 
 @pytest.fixture
-def grade(grader, tmp_path_factory):
+def grade(grader):
     """Grade files written over an instance's starting project."""
+    return lambda instance, files: grader.grade(instance, Project.of_texts(instance, files))
+
+
+@pytest.fixture(scope="session")
+def build_part(grader):
+    """Build files written over an instance's starting project. Gives the candidate and its BREP."""
 
     def run(instance, files):
-        project = tmp_path_factory.mktemp("project")
-        write_files(project, {**instance.fixture, **files})
-        return grader.grade(instance, project)
+        project = Project.of_texts(instance, files)
+        with grader.borrow() as worker:
+            (built,) = worker.build(instance, project)
+        if isinstance(built, Rejected):
+            raise built
+        return Candidate(instance, project), built.brep
 
     return run
 
 
 @pytest.fixture(scope="session")
-def build_part(tmp_path_factory):
-    """Build files written over an instance's starting project. Gives the candidate and its BREP."""
-    server = Server("nurb", nurb_launch)
-
-    def run(instance, files):
-        project = tmp_path_factory.mktemp("project")
-        write_files(project, {**instance.fixture, **files})
-        candidate = Candidate(instance, project)
-        return candidate, build(
-            server, Limits(), candidate, Recipe({}, candidate.measurements)
-        ).brep
-
-    yield run
-    server.close()
-
-
-@pytest.fixture(scope="session")
-def failed_checks(build_part):
+def failed_checks(grader, build_part):
     """The dimension stage alone: printability and flex would make it five times slower."""
-    server = Server("cadquery", cadquery_launch)
 
     def run(instance, files):
         candidate, brep = build_part(instance, files)
-        measured = measure(server, Limits(), instance, candidate.measurements, Solid(brep))
+        with grader.borrow() as worker:
+            given = worker.cadquery, worker.limits, instance, candidate.measurements
+            measured = measure(*given, Solid(brep))
         assert not measured.rejected, measured.rejected
         return {check.name: check for check in measured.checks if not check.passed}
 
-    yield run
-    server.close()
+    return run

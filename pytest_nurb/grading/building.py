@@ -102,7 +102,7 @@ def build_each(
 ) -> list[Built | Rejected]:
     together = build_together(server, limits, candidate, recipes)
     return [
-        built if isinstance(built, Built) else build_alone(server, limits, candidate, recipe)
+        built or build_alone(server, limits, candidate, recipe)
         for recipe, built in zip_longest(recipes, together)
     ]
 

@@ -11,8 +11,8 @@ import pytest
 from filelock import FileLock
 
 from pytest_nurb.batch import manifest as manifests
+from pytest_nurb.files import write_files
 from pytest_nurb.runs import revisions as identity
-from pytest_nurb.trial.workspace import write_files
 from tests.support.batches import (
     BRICK,
     BROKEN,
@@ -46,6 +46,7 @@ def table(folder):
 def finished(grader, tmp_path_factory):
     folder = tmp_path_factory.mktemp("batch")
     write_files(folder / "good", {"clip.py": GOOD_CLIP})
+    (folder / "good/parts").mkdir()
     (folder / "good" / CLIP.part_path).symlink_to(folder / "good/clip.py")
     (folder / "brick.py").write_text(BRICK)
     (folder / "@broken.py").write_text(BROKEN, encoding="utf-8")
@@ -72,6 +73,7 @@ def again(finished, grader, tmp_path):
         yield folder, borrowed
 
 
+@pytest.mark.slow
 def test_each_candidate_passes_fails_or_is_an_error(finished):
     good, brick, broken, error = table(finished.folder)
     assert (good["status"], good["score"], good["seed"], good["run"]) == ("pass", "1.0", "13", "1")
@@ -83,6 +85,7 @@ def test_each_candidate_passes_fails_or_is_an_error(finished):
     assert "[4/4]" in finished.done.stderr
 
 
+@pytest.mark.slow
 def test_an_error_is_in_no_mean(finished):
     summary = json.loads((finished.folder / "out/summary.json").read_text())
     assert summary["counts"] == {"pass": 1, "fail": 2, "error": 1}
@@ -91,6 +94,7 @@ def test_an_error_is_in_no_mean(finished):
     assert (summary["pending"], summary["tasks"]["faulty"]["mean_score"]) == (0, None)
 
 
+@pytest.mark.slow
 def test_each_job_keeps_its_candidate_its_score_and_its_log(finished):
     good, brick, _, error = (
         finished.folder / "out/jobs" / r["job"] for r in table(finished.folder)
@@ -102,12 +106,14 @@ def test_each_job_keeps_its_candidate_its_score_and_its_log(finished):
     assert "RuntimeError: a bug" in (error / "grade.log").read_text()
 
 
+@pytest.mark.slow
 def test_text_stays_text_in_the_csv(finished):
     broken = table(finished.folder)[2]
     assert (broken["run"], broken["candidate"]) == (f"'{AWKWARD}", "'@broken.py")
     assert '=SUM(A1), "quoted", Ø' in broken["error"]
 
 
+@pytest.mark.slow
 def test_it_resumes_and_grades_only_what_changed(again):
     folder, borrowed = again
     assert (batch(folder).exit_code, borrowed.graded) == (0, 0)
@@ -117,6 +123,7 @@ def test_it_resumes_and_grades_only_what_changed(again):
     assert "edited" in table(folder)[2]["error"]
 
 
+@pytest.mark.slow
 def test_an_error_is_tried_again_and_a_new_grader_regrades_all(finished, monkeypatch):
     before = contents(finished.folder)
     assert "1 to grade, 3 graded earlier" in batch(finished.folder, "--dry-run").stdout
@@ -125,6 +132,7 @@ def test_an_error_is_tried_again_and_a_new_grader_regrades_all(finished, monkeyp
     assert contents(finished.folder) == before
 
 
+@pytest.mark.slow
 def test_a_part_given_alone_brings_its_measurements(grader, tmp_path):
     write_files(tmp_path, CUP.solution() | {CUP.part_path: "import nurb\nnurb.measured('absent')"})
     manifest(tmp_path, {"task_id": "leg_cup", "candidate": CUP.part_path})
@@ -133,6 +141,7 @@ def test_a_part_given_alone_brings_its_measurements(grader, tmp_path):
     assert "have: leg_depth, leg_width, lift" in table(tmp_path)[0]["error"]
 
 
+@pytest.mark.slow
 def test_a_candidate_that_holds_the_output_is_copied_without_it(grader, tmp_path):
     manifest(tmp_path, {"candidate": "."})
     with borrowing(grader) as borrowed:

@@ -25,6 +25,8 @@ from tests.support.batches import (
     unbuilt,
 )
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parents[1] / "stored"
 CUP_ALONE = {CUP.part_path: CUP.solution()[CUP.part_path]}
 CUP_BRICK = "from nurb import *\n\n@part\ndef leg_cup():\n    return Box(20, 20, 10)\n"
@@ -144,6 +146,31 @@ def test_after_a_kill_only_the_unfinished_and_the_changed_are_graded(regraded, g
         assert "4 rows, 2 from an earlier regrade" in cli("regrade", run).stdout
     assert borrowed.graded == 2
     assert "KeyError" in by_trial(run / "regraded.jsonl")["leg_cup", 1]["error"]
+
+
+def test_a_package_release_regrades_nothing_and_a_new_grader_all(
+    regraded, grader, tmp_path, monkeypatch
+):
+    run = shutil.copytree(regraded.ours, tmp_path / "run")
+    monkeypatch.setattr("pytest_nurb.batch.regrading._release", lambda: "99.0")
+    with borrowing(grader) as borrowed:
+        assert "4 rows, 4 from an earlier regrade" in cli("regrade", run).stdout
+        monkeypatch.setattr("pytest_nurb.runs.revisions.grader_version", lambda: "corrected")
+        cli("regrade", run)
+    assert borrowed.graded == 4
+    assert {row["benchmark_version"] for row in lines(run / "regraded.jsonl")} == {"99.0"}
+
+
+def test_a_part_that_now_builds_keeps_no_gate_reason(grader, tmp_path):
+    row = published_row("cable_clip", 1, **unbuilt("too slow"), gate_reason="timed_out")
+    store(tmp_path, row, {CLIP.part_path: GOOD_CLIP})
+    store(tmp_path, published_row("cable_clip", 2, status="error", error="no quota"), None)
+    with borrowing(grader):
+        said = cli("regrade", tmp_path).stdout
+    (now,) = lines(tmp_path / "regraded.jsonl")
+    assert ("gate_reason" in now, now["regrade"]["was"]["gate_reason"]) == (False, "timed_out")
+    assert "gate now passes (it failed with: too slow)" in said
+    assert "trial 2: not regradable: its session ended in an error" in said
 
 
 def test_a_task_is_given_by_path_and_its_faulty_check_is_an_error(grader, tmp_path):

@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from pytest_nurb import BadInput, Grade, Grader, MeasurementFailed
+from pytest_nurb.files import write_files
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import write_files
 from tests.support.batches import (
     BRICK,
     BROKEN,
@@ -26,12 +26,14 @@ def api(grader):
         yield public
 
 
+@pytest.mark.slow
 def test_importing_the_package_imports_nothing_else():
     code = "import sys; a = set(sys.modules); import pytest_nurb; print(set(sys.modules) - a)"
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed == "{'pytest_nurb'}\n"
 
 
+@pytest.mark.slow
 def test_a_source_is_graded_with_its_measurements_on_its_seed(api):
     cup = find_task("leg_cup").instance(7)
     source, measurements = cup.solution().values()
@@ -43,6 +45,7 @@ def test_a_source_is_graded_with_its_measurements_on_its_seed(api):
     assert "nothing measured called 'lift'" in bare.error
 
 
+@pytest.mark.slow
 def test_threads_that_share_it_each_get_their_own_grade(api, tmp_path):
     def attempt(number):
         write_files(tmp_path / str(number), {CLIP.part_path: f"raise ValueError({number})"})
@@ -54,10 +57,12 @@ def test_threads_that_share_it_each_get_their_own_grade(api, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["", "\ud800", "\0"])
+@pytest.mark.slow
 def test_text_that_is_no_part_scores_0(api, source):
     assert api.grade("cable_clip", source=source).score == 0
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_check_is_an_error_and_spoils_no_other_grade(api, tmp_path):
     faulty = api.submit(task_with_a_faulty_check(tmp_path / "task"), source=BRICK)
     other = api.submit("cable_clip", source=BROKEN)

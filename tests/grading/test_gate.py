@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.files import write_files
 from pytest_nurb.grading.building import Recipe
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
@@ -22,9 +23,10 @@ from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.runtime.protocol import MB, Limits
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import write_files
 from tests.support.processes import running, until
 from tests.support.variations import faults, public, varied
+
+pytestmark = pytest.mark.slow
 
 CLIP = public("cable_clip")
 confined = pytest.mark.skipif(landlock.version() < 6, reason="needs Landlock on Linux 6.12+")
@@ -58,6 +60,17 @@ def swap(status=0):
 keep, os._exit = os.dup(3), swap
 __import__("atexit").register(swap)
 {TWO_SOLIDS}
+"""
+ENDLESS_SPLINE = f"""
+{SEND}
+head, mark, curve = to_brep(Spline((0, 0), (1, 1), (2, 0))).partition(b"Curves 1\\n")
+send(head + mark + curve[:5] + (2**31 - 2).to_bytes(4, "little") + curve[9:])
+"""
+CLAIM = """
+import hashlib, json, os
+report = {"sha256": hashlib.sha256().hexdigest(), "error": "the build timed out", "reason": "%s"}
+os.write(3, json.dumps(report).encode() + b"\\n")
+os._exit(0)
 """
 ZEROS = {
     "exception": ("1 / 0", "ZeroDivisionError: division by zero (parts/cable_clip.py, line"),
@@ -94,6 +107,7 @@ ZEROS = {
     "forged error": (TO_EVERY_STREAM % "error", "forged"),
     "truncated BREP": (f"{SEND}\nsend(to_brep(body)[:4000])", "BREP"),
     "scrambled BREP": (f"{SEND}\nb = to_brep(body); send(b[:-900] + b[-900:][::-1])", "BREP"),
+    "BREP that asks for 48 GB": (ENDLESS_SPLINE, "BREP"),
     "enormous BREP": (f"{SEND}\nsend(to_brep(body) + bytes(40 * 2**20))", "limit of 32 MB"),
     "swapped at exit": (SWAP_AT_EXIT, "changed or cut short after it was built"),
     "flood of output": ("while True: print('x' * 9999)", "limit of 4 MB of output"),
@@ -102,35 +116,76 @@ ZEROS = {
         "sleepers = [subprocess.Popen(['sleep', '60']) for _ in range(80)]\ntime.sleep(60)",
         "limit of 64 processes",
     ),
+    "claims a limit": (CLAIM % "timed_out", "forged"),
+    "words of a limit": (CLAIM % "raised", "the build timed out"),
+    "pleads memory": ("raise MemoryError", "ran out of memory"),
+    "unknown module": ("import helper", "No module named 'helper'"),
+    "unknown file": ("open('sizes.json')", "FileNotFoundError"),
+    "unknown measurement": ("measured('lift')", "nothing measured called 'lift'"),
+    "words of a measurement": (
+        "from nurb.measurements import MeasurementError\n"
+        "raise MeasurementError(\"nothing measured called 'lift' in measurements.toml\")",
+        "MeasurementError: nothing measured called 'lift'",
+    ),
     "terminal escapes": ("raise ValueError('\\x1b[2J\\ud800')", "ValueError: \\x1b[2J"),
+}
+GATE_REASONS = {
+    "exited": ["vanishes"],
+    "crashed": ["kills itself", "segfault"],
+    "out_of_memory": ["one huge allocation", "pleads memory"],
+    "missing_module": ["unknown module"],
+    "missing_file": ["unknown file"],
+    "missing_measurement": ["unknown measurement"],
+    "raised": ["exception", "invented import", "words of a limit", "words of a measurement"],
+    "forged": ["forged pass", "forged error", "swapped at exit", "claims a limit"],
+    "not_one_solid": ["two solids", "truncated BREP", "BREP that asks for 48 GB"],
+    "brep_limit": ["enormous BREP"],
+    "output_limit": ["flood of output"],
+    "process_limit": ["flood of processes"],
 }
 
 
-def assert_zero(grade, result, reason):
+def assert_zero(grade, result, words):
     assert (result.status, result.built, result.score) == ("fail", False, 0.0)
-    assert reason in result.error
+    assert words in result.error
     assert "Traceback" not in result.error
-    assert grade(CLIP, CLIP.solution()).score == 1.0
+    assert result.gate_reason
+    after = grade(CLIP, CLIP.solution())
+    assert after.score == 1.0
+    assert not {"gate_reason", "missing_measurement"} & set(after.model_dump())
 
 
-@pytest.mark.parametrize(("edit", "reason"), ZEROS.values(), ids=ZEROS)
-def test_it_scores_zero(grade, edit, reason):
-    assert_zero(grade, grade(CLIP, varied(CLIP, edit)), reason)
+@pytest.mark.parametrize("name", ZEROS)
+def test_it_scores_zero(grade, name):
+    edit, words = ZEROS[name]
+    assert_zero(grade, result := grade(CLIP, varied(CLIP, edit)), words)
+    expected = [reason for reason, names in GATE_REASONS.items() if name in names]
+    assert expected in ([], [result.gate_reason])
+    assert result.missing_measurement == ("lift" if name == "unknown measurement" else None)
 
 
 @pytest.mark.parametrize(
-    ("files", "reason"),
+    ("files", "words", "reason"),
     [
-        ({}, "no part at parts/cable_clip.py"),
-        ({"parts/clip.py": ""}, "(parts/ has clip.py)"),
-        ({CLIP.part_path: ""}, "no @part function"),
-        ({CLIP.part_path: "\ndef (:"}, "SyntaxError: invalid syntax (parts/cable_clip.py, line 2)"),
-        (CLIP.solution() | {"measurements.toml": "[oops"}, "not valid TOML"),
-        (CLIP.solution() | {"measurements.toml": "#" * 2 * MB}, "larger than the limit of 1 MB"),
+        ({}, "no part at parts/cable_clip.py", "no_part"),
+        ({"parts/clip.py": ""}, "(parts/ has clip.py)", "no_part"),
+        ({CLIP.part_path: ""}, "no @part function", "raised"),
+        (
+            {CLIP.part_path: "\ndef (:"},
+            "SyntaxError: invalid syntax (parts/cable_clip.py, line 2)",
+            "raised",
+        ),
+        (CLIP.solution() | {"measurements.toml": "[oops"}, "not valid TOML", "raised"),
+        (
+            CLIP.solution() | {"measurements.toml": "#" * 2 * MB},
+            "larger than the limit of 1 MB",
+            "file_too_large",
+        ),
     ],
 )
-def test_a_missing_or_unreadable_part_scores_zero(grade, files, reason):
-    assert_zero(grade, grade(CLIP, files), reason)
+def test_a_missing_or_unreadable_part_scores_zero(grade, files, words, reason):
+    assert_zero(grade, result := grade(CLIP, files), words)
+    assert result.gate_reason == reason
 
 
 @pytest.mark.parametrize(
@@ -141,12 +196,13 @@ def test_a_missing_or_unreadable_part_scores_zero(grade, files, reason):
         ("__import__('time').sleep(1e6)", "slept past the limit of 2 s"),
     ],
 )
-def test_a_part_that_never_ends_scores_zero(grader, grade, monkeypatch, edit, reason):
+def test_a_part_that_never_ends_scores_zero(grade, monkeypatch, edit, reason):
     monkeypatch.setattr(Worker, "limits", Limits(cpu_s=3, waiting_s=2))
-    assert_zero(grade, grade(CLIP, varied(CLIP, edit)), reason)
+    assert_zero(grade, result := grade(CLIP, varied(CLIP, edit)), reason)
+    assert result.gate_reason == "timed_out"
 
 
-def test_sleeping_spends_no_cpu_time(grader, grade, monkeypatch):
+def test_sleeping_spends_no_cpu_time(grade, monkeypatch):
     monkeypatch.setattr(Worker, "limits", Limits(cpu_s=2))
     edit = "if bundle_diameter == 8: __import__('time').sleep(3)"
     assert grade(CLIP, varied(CLIP, edit)).score == 1.0
@@ -209,13 +265,14 @@ def test_a_part_cannot_reach_past_its_own_folder(grade, tmp_path):
 
 
 def test_a_link_out_of_the_project_is_no_part(grader, tmp_path):
-    write_files(tmp_path, {})
+    (tmp_path / "parts").mkdir()
     (tmp_path / CLIP.part_path).symlink_to(CLIP.task.folder / "reference.py")
     assert grader.grade(CLIP, tmp_path).error.startswith("no part")
 
 
 def test_links_pipes_and_environments_inside_a_project_do_no_harm(grader, tmp_path):
     write_files(tmp_path, {"real.py": CLIP.solution()[CLIP.part_path]})
+    (tmp_path / "parts").mkdir()
     (tmp_path / CLIP.part_path).symlink_to(tmp_path / "real.py")
     (tmp_path / "loop").symlink_to("loop")
     (tmp_path / "root").symlink_to("/")

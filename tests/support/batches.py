@@ -9,8 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
+from pytest_nurb.files import write_files
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import write_files
 
 CLIP, CUP = find_task("cable_clip").instance(13), find_task("leg_cup").instance(13)
 GOOD_CLIP = CLIP.solution()[CLIP.part_path]
@@ -81,6 +81,7 @@ def store(run, row, files, project="project"):
     folder = run / row["task"] / level / f"trial_{row['trial']}"
     run.mkdir(parents=True, exist_ok=True)
     if files is not None:
+        (folder / project / "parts").mkdir(parents=True, exist_ok=True)
         write_files(folder / project, files)
         (folder / "transcript.txt.gz").write_bytes(gzip.compress(b"{}\n"))
     with (run / "results.jsonl").open("a", encoding="utf-8") as file:
