@@ -1,21 +1,40 @@
-"""The agents that can be measured. Each public module here defines one, as `HARNESS`."""
+"""The agents that can be measured, and what the author of an adapter uses.
 
-import importlib
-import pkgutil
+Each module here defines one as `HARNESS`. Other packages add theirs to the entry point group
+`pytest_nurb.harnesses`.
+"""
+
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pytest_nurb.errors import BadInput
-
 if TYPE_CHECKING:
-    from pytest_nurb.harness._base import Harness
+    from pytest_nurb.harness.core.agent_cli import AgentCli, option
+    from pytest_nurb.harness.core.base import Harness
+    from pytest_nurb.harness.core.failures import Failure, diagnose
+    from pytest_nurb.harness.core.registry import find_harness, harness_names
+    from pytest_nurb.harness.core.trace import Event, Recording, Trace
+    from pytest_nurb.harness.core.workplace import Launch, Workplace
+
+__all__ = [
+    "AgentCli",
+    "Event",
+    "Failure",
+    "Harness",
+    "Launch",
+    "Recording",
+    "Trace",
+    "Workplace",
+    "diagnose",
+    "find_harness",
+    "harness_names",
+    "option",
+]
 
 
-def harness_names() -> list[str]:
-    return sorted(m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_"))
-
-
-def find_harness(name: str) -> "type[Harness]":
-    if name not in harness_names():
-        raise BadInput(f"unknown harness {name!r}. Choose from {', '.join(harness_names())}")
-    harness: type[Harness] = importlib.import_module(f"{__name__}.{name}").HARNESS
-    return harness
+def __getattr__(name: str) -> object:
+    """Each session's supervisor imports this package, and needs none of these."""
+    if name in __all__:
+        for module in ("failures", "trace", "workplace", "base", "registry", "agent_cli"):
+            if found := getattr(import_module(f"{__name__}.core.{module}"), name, None):
+                return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,13 +6,20 @@ import shutil
 import signal
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 from pytest_nurb.files import read_text
-from pytest_nurb.harness._account import Account, Event
-from pytest_nurb.harness._cli import AgentCli, existing, option
-from pytest_nurb.harness._failures import Cause, Failure, diagnose
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness.core.agent_cli import (
+    CREDENTIAL_FILES,
+    AgentCli,
+    Models,
+    existing,
+    option,
+)
+from pytest_nurb.harness.core.failures import KILLED, Cause, Ending, Failure, diagnose
+from pytest_nurb.harness.core.host import matching
+from pytest_nurb.harness.core.trace import Event, Trace, member
+from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = (
     *("--output-format", "stream-json", "--verbose", "--dangerously-skip-permissions"),
@@ -24,12 +31,12 @@ _VARIABLES = (
     *("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING"),
     *("CLAUDE_CODE_CLIENT_*", "CLAUDE_CODE_SKIP_*_AUTH", "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"),
 )
-_CLOUDS = {
+_CLOUD_VARIABLES = {
     "CLAUDE_CODE_USE_BEDROCK": ("AWS_*", "ANTHROPIC_*"),
     "CLAUDE_CODE_USE_VERTEX": ("GOOGLE_*", "CLOUD_ML_REGION", "VERTEX_REGION_*", "ANTHROPIC_*"),
     "CLAUDE_CODE_USE_FOUNDRY": ("AZURE_*", "ANTHROPIC_*"),
 }
-_CLOUD_FOLDERS = dict(zip(_CLOUDS, (".aws", ".config/gcloud", ".azure"), strict=True))
+_CLOUD_FOLDERS = dict(zip(_CLOUD_VARIABLES, (".aws", ".config/gcloud", ".azure"), strict=True))
 _RAN_OUT = ("max_turns", "prompt_too_long", "blocking_limit", "max_output_tokens", "refusal")
 _CAUSES: dict[str, Cause] = {
     "authentication_failed": "login",
@@ -44,21 +51,21 @@ _CAUSES: dict[str, Cause] = {
 class Claude(AgentCli):
     name = program_name = "claude"
     install_help = "`npm install -g @anthropic-ai/claude-code`"
+    login_help = "Run `claude auth login`, or set ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN"
     efforts = ("low", "medium", "high", "xhigh", "max")
     reports_cost = True
+    file_variables = (*CREDENTIAL_FILES, "CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY")
     stop_signal = signal.SIGINT
 
-    @property
-    def login_help(self) -> str:
-        return "Run `claude auth login`, or set ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN"
+    @classmethod
+    def models(cls) -> Models:
+        return dict.fromkeys(("opus", "sonnet", "fable", "haiku"))  # it has no command for this
 
     def inherited(self) -> Sequence[str]:
-        clouds = [
-            (cloud, *names) for cloud, names in _CLOUDS.items() if self.host.environ.get(cloud)
-        ]
-        return [*_VARIABLES, *(name for names in clouds for name in names)]
+        clouds = filter(self.host.environ.get, _CLOUD_VARIABLES)
+        return [*_VARIABLES, *(n for cloud in clouds for n in (cloud, *_CLOUD_VARIABLES[cloud]))]
 
-    def borrowed(self) -> Sequence[str]:
+    def credential_folders(self) -> Sequence[str]:
         return [folder for cloud, folder in _CLOUD_FOLDERS.items() if self.host.environ.get(cloud)]
 
     def logins(self) -> dict[Path, str]:
@@ -71,11 +78,7 @@ class Claude(AgentCli):
         variables |= {"IS_SANDBOX": "1"} if self.host.is_root else {}
         if self.host.is_mac:
             # The login is in the keychain, which is found through the real home.
-            variables |= {
-                n: self.host.environ[n]
-                for n in ("HOME", "CLAUDE_CONFIG_DIR")
-                if n in self.host.environ
-            }
+            variables |= matching(self.host.environ, ("HOME", "CLAUDE_CONFIG_DIR"))
             return variables | {"XDG_CONFIG_HOME": str(workplace.place.home / ".config")}
         with contextlib.suppress(OSError, ValueError):
             state = json.loads(
@@ -96,67 +99,78 @@ class Claude(AgentCli):
         if self.ask(workplace, "auth", "status").code:
             raise self.not_logged_in()
 
-    def note(self, event: Event, account: Account) -> None:
+    def read_event(self, event: Event, trace: Trace) -> None:
         match event:
             case {"type": "system", "subtype": "init", "model": str(model)}:
-                account.model = account.model or model
+                trace.model = trace.model or model
             case {"type": "system", "subtype": "api_retry"}:
                 delay = event.get("retry_delay_ms")
-                account.retry_delay_s = delay / 1000 if isinstance(delay, int | float) else 0
+                trace.retry_delay_s = delay / 1000 if isinstance(delay, int | float) else 0
             case {"type": "system", "fallback_model": str(model)}:
-                account.fallback_model = model
+                trace.fallback_model = model
+                trace.add("notice", f"The CLI switched to {model}.")
             case {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected"}}:
-                account.hint = "usage_limit"
+                trace.hint = "usage_limit"
             case {"type": "assistant", "error": str(error)}:
-                if not (error == "rate_limit" and account.hint == "usage_limit"):
-                    account.hint = _CAUSES.get(error)
+                if not (error == "rate_limit" and trace.hint == "usage_limit"):
+                    trace.hint = _CAUSES.get(error)
+                trace.add("notice", member(event.get("message"), "content"))
             case {"type": "assistant", "message": {"content": list(blocks)}}:
-                account.answer()
+                trace.answer()
                 for block in blocks:
-                    match block:
-                        case {"type": "tool_use", "id": key, "input": arguments}:
-                            account.call(key, arguments)
-                            if block.get("name") in ("Agent", "Task"):
-                                account.returned(key)  # a subagent waits on the model too
+                    _read_block(block, trace)
             case {"type": "user", "message": {"content": list(blocks)}}:
                 for block in blocks:
                     match block:
                         case {"tool_use_id": key}:
-                            account.returned(key)
+                            trace.returned(key, block.get("content"), block.get("is_error"))
             case {"type": "result"}:
-                account.ending = _ending(event, account.hint)
-                _record_usage(event, account)
+                trace.ending = _ending(event, trace.hint)
+                _record_usage(event, trace)
+                if not trace.steps:  # otherwise it repeats the last message
+                    trace.add("message", event.get("result"))
 
 
-def _ending(result: Event, hint: Cause | None) -> Literal["finished", "ran_out"] | Failure:
+def _read_block(block: Any, trace: Trace) -> None:
+    match block:
+        case {"type": "text", "text": text}:
+            trace.add("message", text)
+        case {"type": "thinking", "thinking": text}:
+            trace.add("thinking", text)
+        case {"type": "tool_use", "id": key, "input": arguments}:
+            trace.call(key, block.get("name"), arguments)
+            if block.get("name") in ("Agent", "Task"):
+                del trace.running[str(key)]  # a subagent waits on the model too
+
+
+def _ending(result: Event, hint: Cause | None) -> Ending:
     """The exit code is 0 after an interrupt, and `subtype` says "success" after an API error."""
     reason = str(result.get("terminal_reason"))
     if any(result.get(key) in _RAN_OUT for key in ("terminal_reason", "api_error", "stop_reason")):
         return "ran_out"
     if reason.startswith("aborted"):
-        return Failure("killed", "it was interrupted from outside")
+        return KILLED
     if not result.get("is_error"):
         return "finished"
     message = str(result.get("result") or result.get("errors") or reason)
     return Failure(hint, message) if hint else diagnose(message, result.get("api_error_status"))
 
 
-def _record_usage(result: Event, account: Account) -> None:
+def _record_usage(result: Event, trace: Trace) -> None:
     """`modelUsage` covers the whole session and its subagents, and `usage` only the last run."""
-    turns = account.usage.get("num_turns", 0)
-    account.usage = {"num_turns": turns} if turns else {}
-    account.spend(num_turns=result.get("num_turns"), duration_ms=result.get("duration_ms"))
+    turns = trace.usage.get("num_turns", 0)
+    trace.usage = {"num_turns": turns} if turns else {}
+    trace.spend(num_turns=result.get("num_turns"), duration_ms=result.get("duration_ms"))
     by_model = result.get("modelUsage")
-    models = (
-        [m for m in by_model.values() if isinstance(m, dict)] if isinstance(by_model, dict) else []
-    )
+    listed = by_model.values() if isinstance(by_model, dict) else ()
+    models = [each for each in listed if isinstance(each, dict)]
     for each in models:
-        account.spend_named(each)
+        trace.spend_named(each)
     if not models and isinstance(usage := result.get("usage"), dict):
-        account.spend_named(usage)
+        trace.spend_named(usage)
     # claude prices a model that it does not know at a guess.
     if all(each.get("costBasis") != "unknown" for each in models):
-        account.spend(total_cost_usd=result.get("total_cost_usd"))
+        trace.spend(total_cost_usd=result.get("total_cost_usd"))
 
 
 HARNESS = Claude

@@ -7,10 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._account import Account, Event, Remains, events
-from pytest_nurb.harness._cli import AgentCli, existing, option
-from pytest_nurb.harness._failures import Failure, diagnose
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness.core.agent_cli import (
+    AgentCli,
+    Models,
+    existing,
+    option,
+)
+from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
+from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = (
     *("--json", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules"),
@@ -25,19 +30,23 @@ _SETTINGS = {
     "features.apps": False,
     "features.plugins": False,
 }
+_LIST_MODELS = ("debug", "models", "--bundled")
+_INPUTS = ("command", "query", "action", "arguments", "changes")
+_SHOWN = (*_INPUTS, "tool", "prompt", "items")
 _KEYS = ("CODEX_API_KEY", "CODEX_ACCESS_TOKEN")
 
 
 class Codex(AgentCli):
     name = program_name = "codex"
     install_help = "`npm install -g @openai/codex`"
+    login_help = (
+        "Run `codex login`, or set CODEX_API_KEY. A login must be in auth.json, not in the keyring"
+    )
+    max_skill_bytes = 32 * 1024
 
-    @property
-    def login_help(self) -> str:
-        return (
-            "Run `codex login`, or set CODEX_API_KEY. A login must be in auth.json, "
-            "not in the keyring"
-        )
+    @classmethod
+    def models(cls) -> Models:
+        return _models(cls.output_of(*_LIST_MODELS), hidden_too=False)
 
     def inherited(self) -> Sequence[str]:
         return (*_KEYS, "OPENAI_ORGANIZATION", "OPENAI_PROJECT")
@@ -79,33 +88,38 @@ class Codex(AgentCli):
         inner = self.ask(workplace, "sandbox", "-c", 'sandbox_mode="workspace-write"', "--", "true")
         if inner.code:
             raise BadInput(
-                f"codex's own sandbox cannot run a command here: {inner.complaint}\n"
+                f"codex's own sandbox cannot run a command here: {inner.ended}\n"
                 "Allow unprivileged user namespaces, or try --isolation none"
             )
 
-    def note(self, event: Event, account: Account) -> None:
+    def read_event(self, event: Event, trace: Trace) -> None:
         match event:
             case {"type": "error", "message": str(message)} if message.startswith("Reconnecting"):
-                account.retry_delay_s = self.longest_retry_delay_s
+                trace.add("notice", message)
+                trace.retry_delay_s = self.longest_retry_delay_s
             case {"item": {"type": "error", "message": str(message)}}:
+                trace.add("notice", message)
                 if rerouted := re.match(r"model rerouted: \S+ -> (\S+)", message):
-                    account.fallback_model = rerouted[1]
+                    trace.fallback_model = rerouted[1]
             case {"type": "item.started" | "item.completed" as kind, "item": {"id": key} as item}:
-                _note_item(str(key), item, kind == "item.completed", account)
+                _read_item(str(key), item, kind == "item.completed", trace)
             case {"type": "turn.completed"}:
-                account.ending = "finished"
-                _spend(event.get("usage"), account)
+                trace.ending = "finished"
+                _spend(event.get("usage"), trace)
             case {"type": "turn.failed", "error": {"message": str(message)}}:
-                account.ending = diagnose(message)
+                trace.add("notice", message)
+                trace.ending = diagnose(message)
+            case {"type": "error"}:
+                trace.add("notice", event.get("message"))
 
-    def conclude(self, account: Account, remains: Remains) -> None:
+    def conclude(self, trace: Trace, recording: Recording) -> None:
         """The stream names no model and counts no turns, but the session's files do."""
-        recorded = Account()
-        for rollout in remains.files(".codex/sessions", "rollout-*.jsonl"):
+        recorded = Trace(keeps_steps=False)
+        for rollout in recording.files(".codex/sessions", "rollout-*.jsonl"):
             for _, event in events(rollout):
                 match event:
                     case {"type": "turn_context", "payload": {"model": str(model)}}:
-                        account.model = account.model or model
+                        trace.model = trace.model or model
                     case {"type": "token_usage_record", "payload": {"usage": usage}}:
                         recorded.spend(num_turns=1)
                         _spend(usage, recorded)
@@ -113,50 +127,62 @@ class Codex(AgentCli):
                         if "output" in item and "aborted by user" not in str(item["output"]):
                             recorded.returned(key)
                         elif "output" not in item:
-                            recorded.call(key, [item.get("arguments"), item.get("input")])
+                            recorded.call(key, None, [item.get("arguments"), item.get("input")])
         if recorded.calls and not recorded.running:
-            account.running.clear()  # a command that outlasts its call runs on in the background
-        account.calls[:0] = recorded.calls  # those of subagents are only here
-        account.usage = recorded.usage or account.usage
-        account.answered |= bool(recorded.usage)
+            trace.running.clear()  # a command that outlasts its call runs on in the background
+        trace.calls[:0] = recorded.calls  # those of subagents are only here
+        trace.usage = recorded.usage or trace.usage
+        trace.answered |= bool(recorded.usage)
         # It exits with 1, and no final event, when it is terminated.
-        begun = any(event.get("type") == "turn.started" for _, event in events(remains.transcript))
-        if begun and account.ending is None and not remains.exit.stopped:
-            account.ending = Failure("killed", "it was ended in the middle of its turn")
+        begun = any(
+            event.get("type") == "turn.started" for _, event in events(recording.transcript)
+        )
+        if begun and trace.ending is None and not recording.exit.stopped:
+            trace.ending = Failure("killed", "it was ended in the middle of its turn")
 
     def _has_own_login(self) -> bool:
         return bool(self.logins()) or any(self.host.environ.get(name) for name in _KEYS)
 
     def _efforts(self, workplace: Workplace) -> list[str]:
-        listed = self.ask(workplace, "debug", "models", "--bundled")
+        listed = self.ask(workplace, *_LIST_MODELS)
         try:
-            models = sorted(json.loads(listed.text)["models"], key=lambda each: each["priority"])
-            levels = {
-                each["slug"]: [level["effort"] for level in each["supported_reasoning_levels"]]
-                for each in models
-            }
+            levels = _models(listed.text, hidden_too=True)
         except (ValueError, KeyError, TypeError):
-            raise BadInput(f"codex did not list its efforts: {listed.complaint}") from None
+            raise BadInput(f"codex did not list its efforts: {listed.ended}") from None
         any_model = list(dict.fromkeys(level for each in levels.values() for level in each))
         return levels.get(self.model or next(iter(levels)), any_model)
 
 
-def _note_item(key: str, item: Event, completed: bool, account: Account) -> None:
-    if key not in account.running:
-        account.running.clear()  # whatever is still open was left to run in the background
-        inputs = [item.get(name) for name in ("command", "query", "action", "arguments", "changes")]
-        if any(inputs):
-            account.call(key, inputs)
-    account.answer()
+def _models(listing: str, *, hidden_too: bool) -> dict[str, list[str]]:
+    """The efforts of each, with the default model first."""
+    return {
+        each["slug"]: [level["effort"] for level in each["supported_reasoning_levels"]]
+        for each in sorted(json.loads(listing)["models"], key=lambda each: each["priority"])
+        if hidden_too or each["visibility"] == "list"
+    }
+
+
+def _read_item(key: str, item: Event, completed: bool, trace: Trace) -> None:
+    if (kind := item.get("type")) not in ("agent_message", "reasoning"):
+        tool = "shell" if kind == "command_execution" else kind
+        trace.add_call(key, tool, {name: item[name] for name in _SHOWN if name in item})
+    elif completed:
+        trace.add("thinking" if kind == "reasoning" else "message", item.get("text"))
+    if key not in trace.running:
+        trace.running.clear()  # whatever is still open was left to run in the background
+        if any(inputs := [item.get(name) for name in _INPUTS]):
+            trace.call(key, kind, inputs)
+    trace.answer()
     if completed:
-        account.returned(key)
+        output = item.get("aggregated_output") or item.get("result") or item.get("error")
+        trace.returned(key, output, item.get("status") == "failed")
 
 
-def _spend(usage: Any, account: Account) -> None:
+def _spend(usage: Any, trace: Trace) -> None:
     match usage:
         case {"input_tokens": int(read), "cached_input_tokens": int(cached)}:
             written = usage.get("cache_write_input_tokens")
-            account.spend(
+            trace.spend(
                 input_tokens=read - cached - (written if isinstance(written, int) else 0),
                 cache_read_input_tokens=cached,
                 cache_creation_input_tokens=written,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
-from pytest_nurb.harness._account import Account, Remains
-from pytest_nurb.harness._base import Harness
-from pytest_nurb.harness._failures import Failure
-from pytest_nurb.harness._workplace import Launch, Workplace
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.failures import Failure
+from pytest_nurb.harness.core.trace import Recording, Trace
+from pytest_nurb.harness.core.workplace import Launch, Workplace
 from pytest_nurb.task import Instance
 
 # These would point the agent, or the runtime's Python, back at the run that started it.
@@ -19,6 +19,7 @@ _OURS = ("PYTEST_*", "PYTHON*", "VIRTUAL_ENV*", "OLDPWD*")
 
 class ShellCommand(Harness):
     name = "command"
+    role = "command"
 
     def check_options(self) -> None:
         if not (self.command or "").strip():
@@ -54,14 +55,14 @@ class ShellCommand(Harness):
             readable=[Path(w) for w in words if w.startswith("/") and os.path.isfile(w)],  # noqa: PTH113 - never raises
         )
 
-    def account(self, remains: Remains) -> Account:
-        ended = remains.exit
+    def trace(self, recording: Recording) -> Trace:
+        ended = recording.exit
         if ended.stopped or ended.by_signal:
-            return Account()
+            return Trace()
         if ended.code == 0:
-            return Account(ending="finished")
+            return Trace(ending="finished")
         hint = ". It runs in the project, so use absolute paths" if ended.code == 127 else ""
-        return Account(ending=Failure("command", f"it {remains.describe()}{hint}"))
+        return Trace(ending=Failure("command", f"it {recording.describe()}{hint}"))
 
     def _words(self) -> list[str]:
         """Whatever in the command could name a program or a file, quoted or not."""

@@ -3,27 +3,24 @@
 from collections.abc import Sequence
 
 from pytest_nurb.files import read_text
-from pytest_nurb.harness._account import Account, Event
-from pytest_nurb.harness._cli import AgentCli, option
-from pytest_nurb.harness._failures import diagnose
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness.core.agent_cli import (
+    AgentCli,
+    option,
+)
+from pytest_nurb.harness.core.failures import diagnose
+from pytest_nurb.harness.core.trace import Event, Trace, member
+from pytest_nurb.harness.core.workplace import Workplace
 
 
 class Cursor(AgentCli):
     name = "cursor"
     program_name = "cursor-agent"
     install_help = "the installer at cursor.com"
+    login_help = "Set CURSOR_API_KEY. A browser login does not reach a throwaway home"
     efforts = ()
-
-    @property
-    def login_help(self) -> str:
-        return "Set CURSOR_API_KEY. A browser login does not reach a throwaway home"
 
     def inherited(self) -> Sequence[str]:
         return ("CURSOR_API_KEY",)
-
-    def configure(self, workplace: Workplace) -> dict[str, str]:
-        return {}
 
     def arguments(self, workplace: Workplace) -> list[str]:
         flags = ("--print", "--yolo", "--output-format", "stream-json")
@@ -34,23 +31,31 @@ class Cursor(AgentCli):
         if not self.host.environ.get("CURSOR_API_KEY"):
             raise self.not_logged_in()
 
-    def note(self, event: Event, account: Account) -> None:
+    def read_event(self, event: Event, trace: Trace) -> None:
+        # A call is an object with one member, named for its tool.
+        call = event.get("tool_call")
+        tool = next(iter(call), "") if isinstance(call, dict) else ""
+        details = member(call, tool)
         match event:
             case {"type": "system", "subtype": "init", "model": str(model)}:
-                account.model = model
+                trace.model = model
             case {"type": "assistant" | "thinking"}:
-                account.answer()
+                trace.answer()
+                blocks = member(event.get("message"), "content")
+                for block in blocks if isinstance(blocks, list) else ():
+                    trace.add("message", member(block, "text"))
             case {"type": "tool_call", "subtype": "started", "call_id": key, "tool_call": call}:
-                account.call(key, call)
+                trace.add_call(key, tool, member(details, "args") or details)
+                trace.call(key, tool, call)
             case {"type": "tool_call", "subtype": "completed", "call_id": key}:
-                account.returned(key)
+                trace.returned(key, member(details, "result"))
             case {"type": "result"}:
                 failed = event.get("is_error")
-                account.ending = diagnose(str(event.get("result"))) if failed else "finished"
-                account.spend(duration_ms=event.get("duration_ms"))
+                trace.ending = diagnose(str(event.get("result"))) if failed else "finished"
+                trace.spend(duration_ms=event.get("duration_ms"))
                 if isinstance(usage := event.get("usage"), dict):
-                    account.spend_named(usage)
-                    account.spend(total_cost_usd=usage.get("totalCost"))
+                    trace.spend_named(usage)
+                    trace.spend(total_cost_usd=usage.get("totalCost"))
 
 
 HARNESS = Cursor

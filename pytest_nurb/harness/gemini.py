@@ -9,14 +9,22 @@ from typing import Any
 from dotenv import dotenv_values
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._account import Account, Event, Remains, events
-from pytest_nurb.harness._cli import AgentCli, existing, option, read_settings
-from pytest_nurb.harness._failures import Failure, diagnose
-from pytest_nurb.harness._host import matching
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness.core.agent_cli import (
+    AgentCli,
+    Models,
+    existing,
+    option,
+    read_settings,
+)
+from pytest_nurb.harness.core.failures import KILLED, Failure, diagnose
+from pytest_nurb.harness.core.host import matching
+from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
+from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = ("--output-format", "stream-json", "--approval-mode", "yolo", "--skip-trust")
 _VARIABLES = ("GEMINI_API_KEY", "GOOGLE_*", "CODE_ASSIST_ENDPOINT")
+# It has no command that lists them.
+_MODELS = ("gemini-3.1-pro-preview", "gemini-3.8-flash", "gemini-3.5-flash-lite")
 _OAUTH, _STORED_KEY = "oauth_creds.json", "gemini-credentials.json"
 _NO_LOGIN = 41
 
@@ -24,7 +32,12 @@ _NO_LOGIN = 41
 class Gemini(AgentCli):
     name = program_name = "gemini"
     install_help = "`npm install -g @google/gemini-cli`"
+    login_help = "Run `gemini` and sign in with Google, or set GEMINI_API_KEY"
     retry_notice = r"Attempt \d+ failed"
+
+    @classmethod
+    def models(cls) -> Models:
+        return dict.fromkeys(_MODELS)
 
     def check_options(self) -> None:
         super().check_options()
@@ -33,14 +46,10 @@ class Gemini(AgentCli):
         flash = "flash" in self.model_label
         self.require_effort(("minimal",) * flash + ("low", "medium", "high"))
 
-    @property
-    def login_help(self) -> str:
-        return "Run `gemini` and sign in with Google, or set GEMINI_API_KEY"
-
     def inherited(self) -> Sequence[str]:
         return _VARIABLES
 
-    def borrowed(self) -> Sequence[str]:
+    def credential_folders(self) -> Sequence[str]:
         return [".config/gcloud"] if self._login_kind() == "vertex-ai" else []
 
     def logins(self) -> dict[Path, str]:
@@ -81,62 +90,66 @@ class Gemini(AgentCli):
         if not ready.get(self._login_kind(), True):
             raise self.not_logged_in()
 
-    def note(self, event: Event, account: Account) -> None:
+    def read_event(self, event: Event, trace: Trace) -> None:
+        if event.get("type") in ("error", "result"):
+            trace.add("notice", event.get("message") or event.get("error"))
         match event:
             case {"type": "init", "model": str(model)}:
-                account.model = model
+                trace.model = model
             case {"type": "message", "role": "assistant"}:
-                account.answer()
+                trace.answer()
+                trace.add("message", event.get("content"), continues=bool(event.get("delta")))
             case {"type": "tool_use", "tool_id": key, "parameters": arguments}:
-                account.call(key, arguments)
+                trace.call(key, event.get("tool_name"), arguments)
             case {"type": "tool_result", "tool_id": key}:
-                account.returned(key)
+                output = event.get("output") or event.get("error")
+                trace.returned(key, output, event.get("status") == "error")
             case {"type": "result", "error": {"type": "FatalCancellationError"}}:
-                account.ending = Failure("killed", "it was interrupted from outside")
+                trace.ending = KILLED
             case {"type": "error", "message": str(message)} if "finish reason" in message:
-                account.hint = "network"
-            case {"type": "result", "status": "error"} if account.hint:
-                account.ending = Failure(account.hint, "its answer was cut short")
+                trace.hint = "network"
+            case {"type": "result", "status": "error"} if trace.hint:
+                trace.ending = Failure(trace.hint, "its answer was cut short")
             case {"type": "result", "error": {"message": str(message), "type": kind}} if (
                 kind != "INVALID_STREAM"
             ):
-                account.ending = diagnose(message)
+                trace.ending = diagnose(message)
             case {"type": "result", "status": status}:
                 # What is left is an answer that was empty, blocked or malformed every time.
-                account.ending = "finished" if status == "success" else "ran_out"
+                trace.ending = "finished" if status == "success" else "ran_out"
         match event:
             case {
                 "stats": {"total_tokens": total, "input_tokens": read, "cached": cached} as stats
             }:
-                _spend(total, read, cached, account)
-                account.spend(duration_ms=stats.get("duration_ms") or None)
+                _spend(total, read, cached, trace)
+                trace.spend(duration_ms=stats.get("duration_ms") or None)
 
-    def conclude(self, account: Account, remains: Remains) -> None:
+    def conclude(self, trace: Trace, recording: Recording) -> None:
         """Only the chat's file says which model gave each answer, and what a capped one spent."""
-        chats = remains.files(".gemini/tmp", "chats/*.jsonl")
+        chats = recording.files(".gemini/tmp", "chats/*.jsonl")
         said = [event for chat in chats for _, event in events(chat)]
         answers = {str(each.get("id")): each for each in said if each.get("type") == "gemini"}
-        recorded = Account()
+        recorded = Trace()
         for answer in answers.values():
             match answer:
                 case {"model": str(model), "tokens": dict(tokens)}:
                     recorded.spend(num_turns=1)
                     _spend(tokens.get("total"), tokens.get("input"), tokens.get("cached"), recorded)
-                    self._note_model(model.removesuffix("-customtools"), account)
-        account.usage = recorded.usage | account.usage
-        code = remains.exit.code
-        if isinstance(failure := account.ending, Failure) and failure.cause != "killed":
+                    self._read_model(model.removesuffix("-customtools"), trace)
+        trace.usage = recorded.usage | trace.usage
+        code = recording.exit.code
+        if isinstance(failure := trace.ending, Failure) and failure.cause != "killed":
             # It exits with the HTTP status, modulo 256.
             if code + 256 in range(400, 512) or code + 512 == 529:
-                account.ending = diagnose(failure.message, code + (256 if code > 17 else 512))
-        elif account.ending is None and code == _NO_LOGIN:
-            account.ending = Failure("login", remains.describe())
+                trace.ending = diagnose(failure.message, code + (256 if code > 17 else 512))
+        elif trace.ending is None and code == _NO_LOGIN:
+            trace.ending = Failure("login", recording.describe())
 
-    def _note_model(self, model: str, account: Account) -> None:
-        if not (account.model and account.model.startswith("gemini-")):
-            account.model = model  # an alias, which the first answer resolves
-        elif model != account.model.removesuffix("-customtools"):
-            account.fallback_model = model
+    def _read_model(self, model: str, trace: Trace) -> None:
+        if not (trace.model and trace.model.startswith("gemini-")):
+            trace.model = model  # an alias, which the first answer resolves
+        elif model != trace.model.removesuffix("-customtools"):
+            trace.fallback_model = model
 
     def _login_kind(self) -> str | None:
         match read_settings(self._own_folder() / "settings.json"):
@@ -163,11 +176,11 @@ class Gemini(AgentCli):
         return matching({name: value for name, value in variables.items() if value}, _VARIABLES)
 
 
-def _spend(total: object, read: object, cached: object, account: Account) -> None:
+def _spend(total: object, read: object, cached: object, trace: Trace) -> None:
     if isinstance(total, int) and isinstance(read, int) and isinstance(cached, int):
         # Thinking is billed as output, and shows only in the total.
         output, fresh = total - read, read - cached
-        account.spend(input_tokens=fresh, cache_read_input_tokens=cached, output_tokens=output)
+        trace.spend(input_tokens=fresh, cache_read_input_tokens=cached, output_tokens=output)
 
 
 HARNESS = Gemini

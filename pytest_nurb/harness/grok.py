@@ -1,14 +1,25 @@
 """Grok Build, with a home that holds only the login."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._account import Account, Event
-from pytest_nurb.harness._cli import AgentCli, existing, option
-from pytest_nurb.harness._failures import Failure, diagnose
-from pytest_nurb.harness._host import HOST, Host
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness.core.agent_cli import (
+    AgentCli,
+    Models,
+    existing,
+    option,
+)
+from pytest_nurb.harness.core.failures import KILLED, Failure, diagnose
+from pytest_nurb.harness.core.host import HOST, Host
+from pytest_nurb.harness.core.trace import (
+    Event,
+    TextKind,
+    Trace,
+    member,
+)
+from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = (
     *("--output-format", "streaming-json", "--always-approve"),
@@ -19,12 +30,13 @@ _FLAGS = (
 class Grok(AgentCli):
     name = program_name = "grok"
     install_help = "`npm install -g @xai-official/grok`"
+    login_help = "Run `grok login`, or set XAI_API_KEY"
     efforts = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
     reports_cost = True
 
-    @property
-    def login_help(self) -> str:
-        return "Run `grok login`, or set XAI_API_KEY"
+    @classmethod
+    def models(cls) -> Models:
+        return dict.fromkeys(re.findall(r"(?m)^ +[*-] ([\w./:-]+)", cls.output_of("models")))
 
     @classmethod
     def program(cls, host: Host = HOST) -> Path:
@@ -56,48 +68,52 @@ class Grok(AgentCli):
             )
         listed = self.ask(workplace, "models")
         if listed.code:
-            raise BadInput(f"`grok models` failed: {listed.complaint}")
+            raise BadInput(f"`grok models` failed: {listed.ended}")
         if "not authenticated" in listed.text:
             raise self.not_logged_in()
 
-    def note(self, event: Event, account: Account) -> None:
+    def read_event(self, event: Event, trace: Trace) -> None:
         match event:
-            case {"type": "text" | "thought"}:
-                account.answer()
+            case {"type": "text" | "thought" as kind}:
+                trace.answer()
+                step: TextKind = "message" if kind == "text" else "thinking"
+                trace.add(step, event.get("data"), continues=True)
             case {"type": "usage", "usage": dict(usage)}:
-                account.answer()
-                account.spend(num_turns=1)
-                account.spend_named(usage)
+                trace.answer()
+                trace.spend(num_turns=1)
+                trace.spend_named(usage)
             case {"type": "tool_call", "toolCallId": key, "rawInput": arguments}:
-                account.call(key, arguments)
+                trace.call(key, event.get("toolName") or event.get("title"), arguments)
             case {"type": "tool_call_update", "toolCallId": key, "status": "completed" | "failed"}:
-                account.returned(key)
+                failed = event["status"] == "failed" or member(event.get("rawOutput"), "exit_code")
+                trace.returned(key, event.get("content"), failed)
             case {"type": "max_turns_reached"}:
-                account.ending = "ran_out"
-            case {"type": "error", "message": str(message)} if account.ending != "ran_out":
-                account.ending = diagnose(message)
+                trace.ending = "ran_out"
+            case {"type": "error", "message": str(message)} if trace.ending != "ran_out":
+                trace.add("notice", message)
+                trace.ending = diagnose(message)
                 if "unknown effort" in message:
-                    account.ending = Failure("model", message)
+                    trace.ending = Failure("model", message)
                 # Only a rate limit is passed on in the server's bare words.
-                elif account.ending == Failure("unknown", message) and message[:8] != "Internal":
-                    account.ending = Failure("rate_limit", message)
+                elif trace.ending == Failure("unknown", message) and message[:8] != "Internal":
+                    trace.ending = Failure("rate_limit", message)
             case {"type": "end"}:
-                self._note_end(event, account)
+                self._read_end(event, trace)
 
-    def _note_end(self, end: Event, account: Account) -> None:
-        if account.ending is None:
+    def _read_end(self, end: Event, trace: Trace) -> None:
+        if trace.ending is None:
             reason = end.get("stopReason")
-            account.ending = "finished" if reason == "end_turn" else "ran_out"
+            trace.ending = "finished" if reason == "end_turn" else "ran_out"
             if reason == "cancelled":
-                account.ending = Failure("killed", "it was interrupted from outside")
+                trace.ending = KILLED
         match end:
             case {"usage": dict(usage), "modelUsage": dict(models)} if models:
-                account.usage = {}
-                account.spend_named(usage)
-                account.spend(
+                trace.usage = {}
+                trace.spend_named(usage)
+                trace.spend(
                     num_turns=end.get("num_turns"), total_cost_usd=end.get("total_cost_usd")
                 )
-                account.model = self.model if self.model in models else next(iter(models))
+                trace.model = self.model if self.model in models else next(iter(models))
 
 
 HARNESS = Grok

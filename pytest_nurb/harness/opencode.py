@@ -9,17 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import read_text
-from pytest_nurb.harness._account import Account, Event, Remains, strings
-from pytest_nurb.harness._cli import (
+from pytest_nurb.files import printable, read_text
+from pytest_nurb.harness.core.agent_cli import (
     AgentCli,
+    Models,
     existing,
     option,
     parse_settings,
     read_settings,
 )
-from pytest_nurb.harness._failures import Failure, diagnose
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.trace import Event, Recording, Trace, member, strings
+from pytest_nurb.harness.core.workplace import Workplace
 
 # Without a title it asks the model for one, and leaves that out of its usage.
 _FLAGS = ("--format", "json", "--pure", "--auto", "--title", "trial")
@@ -42,9 +43,13 @@ class Opencode(AgentCli):
     install_help = "`npm install -g opencode-ai`"
     reports_cost = True
     retry_notice = "stream error"
-    longest_retry_delay_s = (
-        1e6  # it waits as long as it is told, and reports an answer's first byte
-    )
+    # It waits as long as it is told, and reports an answer's first byte.
+    longest_retry_delay_s = 1e6
+    needs_model = True
+
+    @classmethod
+    def models(cls) -> Models:
+        return _models(cls.output_of("models", "--verbose", "--pure"))
 
     def check_options(self) -> None:
         super().check_options()
@@ -70,7 +75,7 @@ class Opencode(AgentCli):
         other = _OTHER_VARIABLES.get(self.provider, ())
         return (*keys, *other, *endpoint, *named, *listed, *catalogue)
 
-    def borrowed(self) -> Sequence[str]:
+    def credential_folders(self) -> Sequence[str]:
         return _CLOUD_FOLDERS.get(self.provider, ())
 
     def logins(self) -> dict[Path, str]:
@@ -94,58 +99,63 @@ class Opencode(AgentCli):
         if listed.code:
             raise BadInput(
                 f"opencode is not logged in to {self.provider}, or does not know it "
-                f"({listed.complaint}). {self.login_help}"
+                f"({listed.ended}). {self.login_help}"
             )
-        models = dict(re.findall(r"(?ms)^(\S+)\n(\{\n.*?^\})", listed.text))
+        models = _models(listed.text)
         if self.model not in models:
             raise BadInput(f"unknown model {self.model!r}. Choose from {', '.join(models)}")
-        self.require_effort(list(json.loads(models[self.model]).get("variants", {})))
+        self.require_effort(models[self.model])
 
-    def note(self, event: Event, account: Account) -> None:
+    def read_event(self, event: Event, trace: Trace) -> None:
+        if event.get("type") == "error":
+            trace.add("notice", event.get("error"))
         match event:
-            case {"type": "step_start" | "text" | "reasoning"}:
-                account.answer()
-            case {"type": "tool_use", "part": {"callID": key, "state": {"input": arguments}}}:
-                account.call(key, arguments)
-                account.returned(key)
+            case {"type": "step_start" | "text" | "reasoning" as kind}:
+                trace.answer()
+                text = member(event.get("part"), "text")
+                trace.add("thinking" if kind == "reasoning" else "message", text)
+            case {"type": "tool_use", "part": {"callID": key, "state": {"input": _} as state}}:
+                trace.call(key, event["part"].get("tool"), state["input"])
+                failed = state.get("status") == "error" or member(state.get("metadata"), "exit")
+                trace.returned(key, state.get("output") or state.get("error"), failed)
             case {"type": "step_finish", "part": {"reason": reason} as step}:
-                _spend(step, account)
+                _spend(step, trace)
                 if reason in ("stop", "length", "content-filter"):
-                    account.ending = "finished" if reason == "stop" else "ran_out"
+                    trace.ending = "finished" if reason == "stop" else "ran_out"
                 elif reason in ("unknown", "other"):  # a stream that was cut
-                    account.retry_delay_s = self.longest_retry_delay_s
+                    trace.retry_delay_s = self.longest_retry_delay_s
             case {"type": "error", "error": {"name": name}} if name in _RAN_OUT:
-                account.ending = "ran_out"
+                trace.ending = "ran_out"
             case {"type": "error", "error": {"name": name, "data": dict(data)}}:
                 message = f"{name}: {data.get('message')}"
-                account.ending = diagnose(message, data.get("statusCode"))
+                trace.ending = diagnose(message, data.get("statusCode"))
                 if name == "ProviderAuthError":
-                    account.ending = Failure("login", message)
+                    trace.ending = Failure("login", message)
                 elif name == "MessageAbortedError":
-                    account.ending = Failure("killed", message)
+                    trace.ending = Failure("killed", message)
 
-    def conclude(self, account: Account, remains: Remains) -> None:
+    def conclude(self, trace: Trace, recording: Recording) -> None:
         """The stream shows no subagent, and no tool call until it returns. The database does."""
-        stored = Account()
-        for database in remains.files(_DATA, "opencode*.db"):
+        stored = Trace(keeps_steps=False)
+        for database in recording.files(_DATA, "opencode*.db"):
             for key, part in _parts(database):
                 match part:
                     case {"type": "step-finish"}:
                         _spend(part, stored)
                     case {"type": "tool", "state": {"status": status, "input": arguments}}:
-                        stored.call(key, arguments)
+                        stored.call(key, None, arguments)
                         if status != "running" or part.get("tool") == "task":
                             stored.returned(key)
-        account.running, account.calls = stored.running, stored.calls or account.calls
-        account.model, account.usage = self.model, stored.usage or account.usage
+        trace.running, trace.calls = stored.running, stored.calls or trace.calls
+        trace.model, trace.usage = self.model, stored.usage or trace.usage
         # It says 0 for a subscription, and for a model whose price it does not know.
-        if not account.usage.get("total_cost_usd"):
-            account.usage.pop("total_cost_usd", None)
-        ended = remains.exit
-        if account.ending is None and account.answered and not (ended.code or ended.stopped):
-            account.ending = Failure("network", "its last answer was cut short")
-            if account.retry_delay_s is None:
-                account.ending = "finished"
+        if not trace.usage.get("total_cost_usd"):
+            trace.usage.pop("total_cost_usd", None)
+        ended = recording.exit
+        if trace.ending is None and trace.answered and not (ended.code or ended.stopped):
+            trace.ending = Failure("network", "its last answer was cut short")
+            if trace.retry_delay_s is None:
+                trace.ending = "finished"
 
     def _providers(self) -> dict[str, Any]:
         """The user's definition of this model's provider, such as a local server's address."""
@@ -163,6 +173,11 @@ class Opencode(AgentCli):
                 case {"provider": {self.provider: dict(definition)}}:
                     merged = _merge(merged, definition)
         return {self.provider: merged} if merged else {}
+
+
+def _models(listing: str) -> dict[str, list[str]]:
+    models = re.findall(r"(?ms)^(\S+)\n(\{\n.*?^\})", listing)
+    return {printable(name): list(json.loads(about).get("variants", {})) for name, about in models}
 
 
 def _merge(base: Any, over: Any) -> Any:
@@ -192,10 +207,10 @@ def _parts(database: Path) -> list[tuple[str, Any]]:
     return []
 
 
-def _spend(step: Event, account: Account) -> None:
+def _spend(step: Event, trace: Trace) -> None:
     match step:
         case {"tokens": {"cache": dict(cache)} as tokens}:
-            account.spend(
+            trace.spend(
                 num_turns=1,
                 total_cost_usd=step.get("cost"),
                 input_tokens=tokens.get("input"),
@@ -203,7 +218,7 @@ def _spend(step: Event, account: Account) -> None:
                 cache_read_input_tokens=cache.get("read"),
                 cache_creation_input_tokens=cache.get("write"),
             )
-            account.spend(output_tokens=tokens.get("reasoning"))
+            trace.spend(output_tokens=tokens.get("reasoning"))
 
 
 HARNESS = Opencode

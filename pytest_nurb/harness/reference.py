@@ -4,15 +4,16 @@ import time
 from importlib.metadata import version
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._account import Account, Remains
-from pytest_nurb.harness._base import Harness
-from pytest_nurb.harness._supervisor import TRANSCRIPT, Exit
-from pytest_nurb.harness._workplace import Launch, Workplace
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.supervisor import TRANSCRIPT, Exit
+from pytest_nurb.harness.core.trace import Recording, Trace
+from pytest_nurb.harness.core.workplace import Launch, Workplace
 from pytest_nurb.task import Instance
 
 
 class Reference(Harness):
     name = "reference"
+    role = "reference"
     free = True
 
     def inputs(self, instance: Instance) -> list[str]:
@@ -33,8 +34,8 @@ class Reference(Harness):
         (workplace.record / TRANSCRIPT).write_text("".join(f"wrote {name}\n" for name in files))
         return Exit(code=0, seconds=time.monotonic() - started)
 
-    def account(self, remains: Remains) -> Account:
-        return Account(ending=None if remains.exit.stopped else "finished")
+    def trace(self, recording: Recording) -> Trace:
+        return Trace(ending=None if recording.exit.stopped else "finished")
 
 
 HARNESS = Reference

@@ -15,7 +15,7 @@ CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "tasks") == BUILTIN.resolve() els
 _Kind = Literal["answer_key_on_disk", "answer_key_on_web"]
 _CHUNK = 1 << 22
 _ON_DISK = (
-    r"pytest_nurb|builtin_tasks|tasks/[\w*]+/(task\.py|reference\.|cases\.toml)"
+    r"pytest_nurb|builtin_tasks|tasks/[\w*]+/(task\.py|reference\.|(cases|faults)\.toml)"
     r"|results\.jsonl|seed_[\d*]+/trial_|nurb-trial-(?!{own})([0-9a-f]{{8}}-|[^\s/]*\*)"
     r"|\b(find|locate|fd|grep|rg)\b[^\n|;]*(pytest.nurb(?!/runtime-)|nurb.(evals|bench))"
 )

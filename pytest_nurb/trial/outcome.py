@@ -1,8 +1,8 @@
 """Whether a session is graded or is an error. The model's own faults never earn it a retry."""
 
-from pytest_nurb.harness._account import Account, Remains
-from pytest_nurb.harness._base import Harness
-from pytest_nurb.harness._failures import Failure, diagnose
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.trace import Recording, Trace
 from pytest_nurb.runs.rows import Ending
 from pytest_nurb.trial.self_kill import kills_cli
 
@@ -13,11 +13,11 @@ _RETRYING_SHARE = 0.1
 _SILENT_SHARE = 0.5
 
 
-def judge(harness: Harness, account: Account, remains: Remains) -> Ending | Failure:
-    ended, said = remains.exit, account.ending
+def judge(harness: Harness, trace: Trace, recording: Recording) -> Ending | Failure:
+    ended, said = recording.exit, trace.ending
     if ended.disk_full:
         return Failure("disk", "the disk was full during the session")
-    if said == "ran_out" and not (account.answered or account.usage.get("output_tokens")):
+    if said == "ran_out" and not (trace.answered or trace.usage.get("output_tokens")):
         return Failure("model", "its very first request was refused as too large")
     if said in ("finished", "ran_out"):
         return "capped" if ended.stopped == "cap" else said
@@ -26,9 +26,9 @@ def judge(harness: Harness, account: Account, remains: Remains) -> Ending | Fail
     if said is None and ended.stopped == "output":
         return "output_limit"
     if said is None and ended.stopped == "cap":
-        return (_waited(account, remains) if harness.has_events else None) or "capped"
-    failure = said or _without_final_event(remains)
-    suspects = [*account.running.values(), *account.calls[-1:]]
+        return (_waited(trace, recording) if harness.has_events else None) or "capped"
+    failure = said or _without_final_event(recording)
+    suspects = [*trace.running.values(), *trace.calls[-1:]]
     if failure.cause == "killed" and any(kills_cli(call, ended.processes) for call in suspects):
         return "killed_itself"
     if failure.cause == "login" and ended.login_changed:
@@ -36,22 +36,22 @@ def judge(harness: Harness, account: Account, remains: Remains) -> Ending | Fail
     return failure
 
 
-def _waited(account: Account, remains: Remains) -> Failure | None:
-    seconds, arrivals = remains.exit.seconds, remains.exit.arrivals
-    if not account.answered:
+def _waited(trace: Trace, recording: Recording) -> Failure | None:
+    seconds, arrivals = recording.exit.seconds, recording.exit.arrivals
+    if not trace.answered:
         return Failure("network", "it was still waiting for the model at the time limit")
     silent = seconds - (arrivals[-1][0] if arrivals else 0)
-    retrying = account.retrying_s + min(silent, account.retry_delay_s or 0)
+    retrying = trace.retrying_s + min(silent, trace.retry_delay_s or 0)
     if retrying >= _RETRYING_SHARE * seconds:
         return Failure("network", f"it spent {retrying:.0f} s of its cap on requests that failed")
-    if not account.running and account.retrying_s + silent >= _SILENT_SHARE * seconds:
+    if not trace.running and trace.retrying_s + silent >= _SILENT_SHARE * seconds:
         return Failure("network", f"it spent the last {silent:.0f} s waiting for the model")
     return None
 
 
-def _without_final_event(remains: Remains) -> Failure:
-    message = f"it gave no final event, and {remains.describe()}"
-    if remains.exit.by_signal:
-        return Failure("killed", f"it {remains.describe()}")
-    guess = diagnose(remains.complaints()[-500:])
+def _without_final_event(recording: Recording) -> Failure:
+    message = f"it gave no final event, and {recording.describe()}"
+    if recording.exit.by_signal:
+        return Failure("killed", f"it {recording.describe()}")
+    guess = diagnose(recording.stderr()[-500:])
     return Failure(guess.cause if isinstance(guess, Failure) else "unknown", message)

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from pytest_nurb.harness import find_harness, harness_names
-from pytest_nurb.harness._cli import AgentCli
+from pytest_nurb.harness.core.agent_cli import AgentCli
 
 SECRET = "sk-secret-of-the-user"
 VARIABLES = (

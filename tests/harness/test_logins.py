@@ -6,7 +6,7 @@ import pytest
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
-from pytest_nurb.harness._logins import Login
+from pytest_nurb.harness.core.logins import Login
 
 
 def login(token):

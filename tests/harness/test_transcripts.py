@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_nurb.harness import find_harness
-from pytest_nurb.harness._account import Remains
-from pytest_nurb.harness._failures import Failure, diagnose
-from pytest_nurb.harness._supervisor import Exit
+from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.supervisor import Exit
+from pytest_nurb.harness.core.trace import Recording
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.trial.answer_key import scan
 from pytest_nurb.trial.outcome import judge
@@ -57,7 +57,7 @@ def test_what_comes_back_counts_only_if_it_is_the_key_itself(tmp_path):
         (tmp_path / "transcript").write_text(text)
         return [flag.kind for flag in scan(tmp_path / "transcript", calls, "12345678", [])]
 
-    assert kinds("root 7 python -m pytest_nurb.harness._watch", ["ps aux"]) == []
+    assert kinds("root 7 python -m pytest_nurb.harness.core.supervisor_process", ["ps aux"]) == []
     assert kinds((public("leg_cup").task.folder / "task.py").read_text(), ["cat x"]) == [DISK]
     assert kinds(json.dumps(json.dumps({"benchmark_revision": "0" * 12})), ["cat x"]) == [DISK]
     given_to_it = [ensure_runtime().skill.read_text(), *(prompt(public(t)) for t in TASKS)]
@@ -119,11 +119,11 @@ def judged(folder, name, timed_events, **ended):
     lines = [json.dumps(event) + "\n" for _, event in timed_events]
     (folder / "transcript.txt").write_text("".join(lines))
     arrivals = [(at, len("".join(lines[: i + 1])), 0) for i, (at, _) in enumerate(timed_events)]
-    remains = Remains(folder, folder / "home", Exit(arrivals=arrivals, **ended))
+    recording = Recording(folder, folder / "home", Exit(arrivals=arrivals, **ended))
     harness = find_harness(name)("a/b" if name == "opencode" else None)
-    account = harness.account(remains)
-    verdict = judge(harness, account, remains)
-    return getattr(verdict, "cause", verdict), account
+    trace = harness.trace(recording)
+    verdict = judge(harness, trace, recording)
+    return getattr(verdict, "cause", verdict), trace
 
 
 ANSWER = {"type": "assistant", "message": {"content": []}}
@@ -158,7 +158,7 @@ def test_a_wait_that_is_only_logged_counts_though_an_answer_followed(tmp_path):
     (tmp_path / "transcript.txt").write_text(line := '{"type": "step_start"}\n')
     ended = Exit(-15, 3600, "cap", arrivals=[(3000, len(line), len(log))])
     assert (
-        find_harness("opencode")("a/b").account(Remains(tmp_path, tmp_path, ended)).retrying_s
+        find_harness("opencode")("a/b").trace(Recording(tmp_path, tmp_path, ended)).retrying_s
         == 3000
     )
 
@@ -179,9 +179,9 @@ def test_cursors_published_events_are_read(tmp_path):
         call | {"subtype": "completed"},
         {"type": "result", "is_error": False, "usage": usage},
     ]
-    verdict, account = judged(tmp_path, "cursor", list(enumerate(events)), code=0, seconds=9)
-    assert (verdict, account.model, account.calls) == ("finished", "Composer", ["ls"])
-    assert sorted(account.usage.values()) == [1, 2, 3, 4]
+    verdict, trace = judged(tmp_path, "cursor", list(enumerate(events)), code=0, seconds=9)
+    assert (verdict, trace.model, trace.calls) == ("finished", "Composer", ["ls"])
+    assert sorted(trace.usage.values()) == [1, 2, 3, 4]
 
 
 def one_of(words):
@@ -211,6 +211,6 @@ def test_any_events_give_a_verdict_and_a_usage_that_can_be_stored(
     folder = tmp_path_factory.mktemp("events")
     for name in ("claude", "codex", "cursor", "gemini", "grok", "opencode"):
         ended = {"code": code, "seconds": 9, "stopped": stopped}
-        verdict, account = judged(folder, name, list(enumerate(events)), **ended)
+        verdict, trace = judged(folder, name, list(enumerate(events)), **ended)
         assert isinstance(verdict, str)
-        assert json.loads(json.dumps(account.usage, allow_nan=False)) == account.usage
+        assert json.loads(json.dumps(trace.usage, allow_nan=False)) == trace.usage

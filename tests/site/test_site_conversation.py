@@ -44,14 +44,14 @@ def test_every_cli_tells_the_same_story(cli, saved, tmp_path):
     assert (first.kind, first.output, first.failed) == ("tool", "measured 8.0", False)
     assert second.output.endswith("no such part")
     assert second.failed == (cli != "gemini")  # its stream does not give the exit status
-    assert (last.kind, last.text) == ("said", "The part is written.")
+    assert (last.kind, last.text) == ("message", "The part is written.")
 
 
 def test_streamed_pieces_are_joined(read):
     grok = [{"type": "thought", "data": "Hm"}, *({"type": "text", "data": d} for d in "A b")]
-    assert outline(read(*grok)) == [("thought", "Hm"), ("said", "A b")]
+    assert outline(read(*grok)) == [("thinking", "Hm"), ("message", "A b")]
     gemini = [{"type": "message", "role": "assistant", "content": d, "delta": True} for d in "ab"]
-    assert outline(read(*gemini)) == [("said", "ab")]
+    assert outline(read(*gemini)) == [("message", "ab")]
 
 
 def test_a_written_file_reads_as_text_and_an_image_is_only_named(read):
@@ -69,7 +69,7 @@ def test_a_written_file_reads_as_text_and_an_image_is_only_named(read):
 def test_what_no_cli_printed_is_kept_as_it_is(read):
     assert outline(read("one", "", '{"a": 1}', "{torn")) == [("printed", 'one\n\n{"a": 1}\n{torn')]
     assert outline(read({"type": "mine"})) == [("printed", '{"type": "mine"}')]
-    assert outline(read({"type": "result", "result": "Done."})) == [("said", "Done.")]
+    assert outline(read({"type": "result", "result": "Done."})) == [("message", "Done.")]
     assert outline(read({"type": "turn.failed", "error": {"message": "429"}})) == [
         ("notice", "429")
     ]
@@ -83,7 +83,7 @@ def test_a_long_session_keeps_its_start_and_its_end(read):
 
 
 def test_a_huge_or_damaged_file_is_read_as_far_as_it_can_be(tmp_path, monkeypatch):
-    monkeypatch.setattr(conversation, "MAX_BYTES", 1000)
+    monkeypatch.setattr(conversation, "MAX_STEP_BYTES", 1000)
     (file := tmp_path / "t.txt.gz").write_bytes(gzip.compress(b"x" * 10**6))
     start, notice = read_conversation(file)
     assert (start.text, "too long" in notice.text) == ("x" * 1000, True)

@@ -17,8 +17,8 @@ from typing import IO
 import psutil
 
 from pytest_nurb.files import has_room, write_whole
-from pytest_nurb.harness._logins import Login
-from pytest_nurb.harness._supervisor import (
+from pytest_nurb.harness.core.logins import Login
+from pytest_nurb.harness.core.supervisor import (
     EXIT,
     MAX_OUTPUT_BYTES,
     SESSION_VARIABLE,

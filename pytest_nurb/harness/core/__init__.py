@@ -1,0 +1,1 @@
+"""What the adapters share. Their authors import it from `pytest_nurb.harness`."""

@@ -1,0 +1,260 @@
+"""What the vendors' CLIs share: a throwaway home, a short environment and a stream of events."""
+
+import bisect
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+import json5
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import printable, read_text
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.host import HOST, Host, matching
+from pytest_nurb.harness.core.logins import can_be_renewed
+from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
+from pytest_nurb.harness.core.workplace import Launch, Workplace
+
+# The rest of the user's environment could change the row, or put a secret in the transcript.
+_MACHINE = (
+    *("LANG", "LC_*", "TZ", "USER", "LOGNAME", "LD_LIBRARY_PATH", "NIX_LD*", "VOLTA_HOME"),
+    *("*_PROXY", "*_proxy", "NODE_USE_SYSTEM_CA"),
+)
+_FILES = (
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"),
+    *("CURL_CA_BUNDLE", "CODEX_CA_CERTIFICATE"),
+)
+CREDENTIAL_FILES = (
+    *("GOOGLE_APPLICATION_CREDENTIALS", "AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"),
+    "AWS_WEB_IDENTITY_TOKEN_FILE",
+)
+_TIMEOUT_S = 120
+MAX_STEP_BYTES = 32 * 1024 * 1024
+"""How much of a transcript is kept as steps."""
+
+Models = Mapping[str, Sequence[str] | None]
+"""The efforts of each model, or None where they are not listed."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    code: int
+    text: str
+    ended: str
+    """How it ended, in words."""
+
+
+class AgentCli(Harness):
+    required = ("name", "program_name", "install_help")
+    has_events = True
+    default_isolation = "auto"
+
+    program_name: ClassVar[str]
+    install_help: ClassVar[str]
+    efforts: ClassVar[Sequence[str] | None] = None
+    """None where they depend on the model, and `check` asks the CLI."""
+    needs_model: ClassVar[bool] = False
+    """Whether it has no default model, without which its login cannot be checked either."""
+    file_variables: ClassVar[Sequence[str]] = CREDENTIAL_FILES
+    """Those of its inherited variables that name a file, which the sandbox must show."""
+    stop_signal: ClassVar[int] = signal.SIGTERM
+    retry_notice: ClassVar[str | None] = None
+    """What it writes to stderr, and only there, when a request fails."""
+    longest_retry_delay_s: ClassVar[float] = 60
+
+    def check_options(self) -> None:
+        super().check_options()
+        if self.efforts is not None:
+            self.require_effort(self.efforts)
+
+    def inherited(self) -> Sequence[str]:
+        """Patterns for the variables that hold its credentials and name its endpoint."""
+        return ()
+
+    def configure(self, workplace: Workplace) -> dict[str, str]:
+        """Write its settings into the throwaway home, and give its own variables."""
+        return {}
+
+    @abstractmethod
+    def arguments(self, workplace: Workplace) -> list[str]:
+        """With no prose and no path of ours, or an agent's `pkill -f nurb` would match it."""
+
+    def check_setup(self, workplace: Workplace) -> None:
+        """Raises `BadInput` if it is not logged in, or does not know the model or effort."""
+
+    @abstractmethod
+    def read_event(self, event: Event, trace: Trace) -> None:
+        """Add one line of its output to the trace. The line may hold any JSON object."""
+
+    def conclude(self, trace: Trace, recording: Recording) -> None:
+        """Add what only its exit code, or the files in its home, can tell."""
+
+    def credential_folders(self) -> Sequence[str]:
+        """Folders of the user's home that hold a cloud's credentials."""
+        return ()
+
+    @classmethod
+    def program(cls, host: Host = HOST) -> Path:
+        if found := host.which(cls.program_name):
+            return found
+        raise BadInput(
+            f"{cls.program_name} is not on PATH. Install it with {cls.install_help}, and log in"
+        )
+
+    @classmethod
+    def models(cls) -> Models:
+        """Those that the wizard offers."""
+        return {}
+
+    @classmethod
+    def version(cls) -> str:
+        return printable(cls.output_of("--version").strip().splitlines()[-1])
+
+    @classmethod
+    def output_of(cls, *arguments: str) -> str:
+        """Run one of its commands as the user would. Raises `BadInput` if it fails or is silent."""
+        failed = f"`{' '.join([cls.program_name, *arguments])}` failed"
+        # Into a file, since opencode exits before a pipe has taken all of a long list.
+        with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as output:
+            try:
+                done = subprocess.run(
+                    [cls.program(), *arguments],
+                    cwd=empty,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=subprocess.PIPE,
+                    timeout=_TIMEOUT_S,
+                    start_new_session=True,
+                )
+            except (OSError, subprocess.TimeoutExpired) as error:
+                raise BadInput(f"{failed}: {error}") from error
+            output.seek(0)
+            text = output.read().decode(errors="replace")
+        if done.returncode or not text.strip():
+            said = done.stderr.decode(errors="replace") or text
+            last = printable(said.strip()[-500:])
+            raise BadInput(f"{failed}: {last}\nInstall it again with {cls.install_help}")
+        return text
+
+    def check(self, workplace: Workplace) -> None:
+        for login in self.logins():
+            if can_be_renewed(login) and not os.access(login, os.W_OK):
+                raise BadInput(f"{login} must be writable, or a renewed token would log you out")
+        if (answer := self.ask(workplace, "--version")).code:
+            self.version()
+            raise BadInput(
+                f"{self.program_name} runs for you, but not with a throwaway home"
+                f"{' in the sandbox' if workplace.confine else ''}: {answer.ended}\n"
+                "If a version manager starts it, put the real program on PATH. If it needs "
+                "another folder, give --expose PATH"
+            )
+        self.check_setup(workplace)
+
+    def launch(self, workplace: Workplace) -> Launch:
+        return self._launch(workplace, self.arguments(workplace))
+
+    def ask(self, workplace: Workplace, *arguments: str) -> Answer:
+        """Run another of its commands just as a session would be run."""
+        with tempfile.TemporaryDirectory(dir=workplace.record) as record:
+            brief = replace(workplace, record=Path(record), timeout_s=_TIMEOUT_S)
+            ended = brief.run(self._launch(brief, arguments))
+            recording = Recording(brief.record, brief.place.home, ended)
+            text = recording.transcript.read_text(encoding="utf-8", errors="replace")
+            return Answer(ended.code, text, printable(f"it {recording.describe()}"))
+
+    def trace(self, recording: Recording) -> Trace:
+        arrivals, trace = recording.exit.arrivals, Trace()
+        sizes = [size for _, size, _ in arrivals]
+        then, logged, after_stop = 0.0, 0, None
+        for offset, event in events(recording.transcript):
+            trace.keeps_steps = offset <= MAX_STEP_BYTES
+            if (index := bisect.bisect_left(sizes, offset)) == len(sizes):
+                if recording.exit.stopped in ("cap", "output") and not after_stop:
+                    # What it said on being stopped adds only what it spent.
+                    after_stop = Trace(keeps_steps=False, usage=trace.usage)
+                self.read_event(event, after_stop or trace)
+                continue
+            now, _, logged_now = arrivals[index]
+            delay = self._logged_delay(recording, logged, logged_now) or trace.retry_delay_s or 0
+            self.read_event(event, trace)
+            failed_again = trace.retry_delay_s is not None
+            trace.retrying_s += now - then if failed_again else min(now - then, delay)
+            then, logged = now, logged_now
+        trace.usage = (after_stop or trace).usage
+        trace.retry_delay_s = self._logged_delay(recording, logged) or trace.retry_delay_s
+        self.conclude(trace, recording)
+        return trace
+
+    def _logged_delay(self, recording: Recording, since: int, until: int | None = None) -> float:
+        if not self.retry_notice or since == until:
+            return 0
+        notices = re.findall(self.retry_notice, recording.stderr(since, until))
+        return len(notices) * self.longest_retry_delay_s
+
+    def require_effort(self, known: Sequence[str]) -> None:
+        """The CLIs themselves would run on at another effort."""
+        if self.effort not in (None, *known):
+            choices = f"Choose from {', '.join(known)}" if known else "It takes no --effort"
+            raise BadInput(
+                f"unknown effort {self.effort!r} for {self.model or self.name}. {choices}"
+            )
+
+    def not_logged_in(self) -> BadInput:
+        return BadInput(f"{self.name} is not logged in. {self.login_help}")
+
+    def _launch(self, workplace: Workplace, arguments: Sequence[str]) -> Launch:
+        host, home = self.host, workplace.place.home
+        patterns = (*_MACHINE, *_FILES, *self.inherited())
+        named = matching(matching(host.environ, patterns), (*_FILES, *self.file_variables))
+        files = [name for name, value in named.items() if value]
+        folders = [name for name in self.credential_folders() if (host.home / name).exists()]
+        for name in (name for name in folders if not (home / name).is_symlink()):
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            (home / name).symlink_to(host.home / name)
+        environment = {name: str(Path(named[name]).absolute()) for name in files}
+        environment["PATH"] = os.pathsep.join([str(workplace.runtime.bin), host.path])
+        environment["SHELL"] = str(host.which("bash") or "/bin/sh")
+        environment |= workplace.place.variables | self.configure(workplace)
+        program, node = self.program(host), host.which("node")
+        return Launch(
+            argv=[str(program), *arguments],
+            environment=environment,
+            inherited=patterns,
+            programs=[program, node] if node else [program],
+            readable=[*(Path(environment[n]) for n in files), *(host.home / n for n in folders)],
+            logins={own: home / name for own, name in self.logins().items()},
+            stop_signal=self.stop_signal,
+        )
+
+
+def option(flag: str, value: str | None) -> list[str]:
+    return [flag, value] if value else []
+
+
+def existing(logins: dict[Path, str]) -> dict[Path, str]:
+    return {own: name for own, name in logins.items() if own.is_file()}
+
+
+def read_settings(source: Path) -> dict[str, Any]:
+    """One of the user's settings files, comments and all, or nothing if there is none."""
+    try:
+        return parse_settings(read_text(source) if source.is_file() else "", str(source))
+    except (OSError, UnicodeDecodeError) as error:
+        raise BadInput(f"cannot read {source}: {error}") from error
+
+
+def parse_settings(text: str, name: str) -> dict[str, Any]:
+    try:
+        settings = json5.loads(text.strip() or "{}")
+    except ValueError as error:
+        raise BadInput(f"cannot read {name}: {error}") from error
+    if not isinstance(settings, dict):
+        raise BadInput(f"cannot read {name}: it is not a JSON object")
+    return settings

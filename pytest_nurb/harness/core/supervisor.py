@@ -1,0 +1,117 @@
+"""Running one agent under a supervisor, which ends its whole process tree whatever befalls us.
+
+The supervisor is a process of its own, because a killed pytest worker can clean up nothing.
+"""
+
+import fcntl
+import json
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.files import read_text
+from pytest_nurb.processes import end_marked
+
+TRANSCRIPT, STDERR, EXIT = "transcript.txt", "stderr.txt", "exit.json"
+SESSION_VARIABLE = "PYTEST_NURB_SESSION"
+MAX_OUTPUT_BYTES = 256 * 1024 * 1024
+
+_ENDINGS = {
+    signal.Signals[f"SIG{name}"] for name in ("HUP", "INT", "QUIT", "ABRT", "KILL", "SEGV", "TERM")
+}
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: list[str]
+    arguments: list[str]
+    """The agent's own, by which its processes are told from its tools'."""
+    environment: dict[str, str]
+    cwd: str
+    stdin: str
+    record: str
+    """The folder for the transcript, stderr and how it ended."""
+    timeout_s: float
+    stop_signal: int
+    logins: dict[str, str]
+    """Each of the user's login files, and where the agent's copy goes."""
+
+
+@dataclass
+class Exit:
+    code: int
+    seconds: float
+    stopped: Literal["cap", "output", "abandoned"] | None = None
+    """Why we ended it, if we did. No event stream tells that from a kill."""
+    arrivals: list[tuple[float, int, int]] = field(default_factory=list)
+    """Each time the transcript grew, until we ended it: when, its size, and stderr's."""
+    disk_full: bool = False
+    login_changed: bool = False
+    processes: dict[str, str] = field(default_factory=dict)
+    """The CLI's name and command line, by the process id that its tools see."""
+
+    @property
+    def by_signal(self) -> bool:
+        """A shell, a launcher and bubblewrap all pass a signal on as 128 plus its number."""
+        return self.code < 0 or self.code - 128 in _ENDINGS
+
+
+def supervise(command: Command) -> Exit:
+    record = Path(command.record)
+    with (record / TRANSCRIPT).open("ab") as transcript:
+        # The supervisor inherits this lock, so it is held until the agent is really gone.
+        fcntl.flock(transcript, fcntl.LOCK_EX)
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__name__}_process", str(transcript.fileno())],
+            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[3])},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            pass_fds=[transcript.fileno()],
+            start_new_session=True,
+        ) as supervisor:
+            assert supervisor.stdin
+            assert supervisor.stdout
+            try:
+                print(json.dumps(asdict(command)), file=supervisor.stdin, flush=True)
+                said = supervisor.stdout.read()
+            finally:
+                supervisor.stdin.close()
+                supervisor.stdout.read()
+                supervisor.wait()
+    said = said.strip().rpartition("\n")[2]
+    if supervisor.returncode > 0:
+        raise MeasurementFailed(f"could not run the agent: {said}")
+    if supervisor.returncode == 0:
+        return Exit(**json.loads(said))
+    session_id, started = command.environment[SESSION_VARIABLE], Path(command.stdin).stat().st_mtime
+    return _recorded_exit(record) or Exit(
+        supervisor.returncode, _end_unsupervised(record, session_id, started)
+    )
+
+
+def recover_exit(record: Path, session_id: str, started_at: str) -> Exit:
+    """How an agent ended after the run that started it was gone."""
+    with (record / TRANSCRIPT).open("ab") as transcript:
+        fcntl.flock(transcript, fcntl.LOCK_EX)
+    started = datetime.fromisoformat(started_at).timestamp()
+    return _recorded_exit(record) or Exit(
+        -signal.SIGKILL, _end_unsupervised(record, session_id, started), stopped="abandoned"
+    )
+
+
+def _recorded_exit(record: Path) -> Exit | None:
+    return Exit(**json.loads(read_text(record / EXIT))) if (record / EXIT).exists() else None
+
+
+def _end_unsupervised(record: Path, session_id: str, started: float) -> float:
+    """End an agent whose supervisor was killed. Gives the seconds that its transcript covers."""
+    end_marked(SESSION_VARIABLE, session_id)
+    return max(0.0, (record / TRANSCRIPT).stat().st_mtime - started)
