@@ -3,21 +3,22 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-FAULTS = (
-    "dimension_off",
-    "missing_feature",
-    "blind_hole",
-    "membrane",
-    "hidden_void",
-    "thin_wall",
-    "overhang",
-    "wrong_axis",
-    "two_solids",
-    "hard_coded_parameter",
-    "hand_written_grid",
-    "invented_api",
-    "silent_guess",
-)
+# Each kind of derived corruption, with a heading that keeps a matrix about 100 columns wide.
+FAULTS = {
+    "dimension_off": "size",
+    "missing_feature": "miss",
+    "blind_hole": "blind",
+    "membrane": "film",
+    "hidden_void": "void",
+    "thin_wall": "thin",
+    "overhang": "hang",
+    "wrong_axis": "axis",
+    "two_solids": "two",
+    "hard_coded_parameter": "fixed",
+    "hand_written_grid": "grid",
+    "invented_api": "api",
+    "silent_guess": "guess",
+}
 HARMLESS = ("translation", "mirror", "split_faces", "nurbs", "step_round_trip")
 
 
@@ -34,6 +35,8 @@ class Case:
     may_fail: tuple[str, ...] = ()
     """Side effects that are neither required nor wrong. Everything else must hold."""
     harmless: bool = False
+    pinned: bool = False
+    """Whether its label holds on seed 13 alone."""
 
     @property
     def labelled(self) -> bool:

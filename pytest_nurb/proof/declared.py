@@ -9,8 +9,8 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, model_validator
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import read_text
 from pytest_nurb.grading.grade import STAGES
+from pytest_nurb.inputs import read_input
 from pytest_nurb.proof.case import Case, dimension
 from pytest_nurb.proof.change import Change
 from pytest_nurb.task import Instance, Task
@@ -66,6 +66,7 @@ class Declared(Change):
                 # Any change of shape can upset these two, and a pinned one follows no probe.
                 may_fail=("printability", "flex", *labels(instance.task, self.may_fail)),
                 harmless=not fails,
+                pinned=self.kind is None,
             )
 
 
@@ -83,9 +84,7 @@ class CaseFile(BaseModel):
     def of(cls, task: Task[Any]) -> Self:
         path = task.folder / FILENAME
         try:
-            entries = tomllib.loads(read_text(path)) if path.exists() else {}
-        except UnicodeDecodeError:
-            raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8") from None
+            entries = tomllib.loads(read_input(path, most_mb=16)) if path.exists() else {}
         except tomllib.TOMLDecodeError as error:
             raise BadInput(f"{path} is not valid TOML: {error}") from None
         settings = {key: entries.pop(key) for key in ("mirrors", "skip") if key in entries}
@@ -98,6 +97,11 @@ class CaseFile(BaseModel):
             return cls(path=path, tables=entries, **settings)
         except ValidationError as error:
             raise BadInput(f"{path}: {'; '.join(map(_explain, error.errors()))}") from None
+
+    def skips(self, case: Case) -> bool:
+        """Whatever makes `wall_off` unfit for a task also holds for the change the other way."""
+        either_way = re.sub(r"_(smaller|larger|at_its_other_end)$", "", case.name)
+        return bool({case.name, either_way, case.kind} & {*self.skip})
 
     def cases(self, instance: Instance, pinned: bool = False) -> Iterator[Case]:
         """Those for every seed, or else those that are pinned."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from tabulate import tabulate
 
+from pytest_nurb.counts import counted
 from pytest_nurb.files import printable
 from pytest_nurb.proof.case import FAULTS, covers
 from pytest_nurb.proof.catalogue import HasOwnCases
@@ -15,24 +16,7 @@ from pytest_nurb.proof.declared import FILENAME, CaseFile
 from pytest_nurb.proof.outcome import Outcome, Proof, rows
 from pytest_nurb.task import Task
 
-# Headings that keep a matrix about 100 columns wide.
-_SHORT = {
-    "dimension_off": "size",
-    "missing_feature": "miss",
-    "blind_hole": "blind",
-    "membrane": "film",
-    "hidden_void": "void",
-    "thin_wall": "thin",
-    "overhang": "hang",
-    "wrong_axis": "axis",
-    "two_solids": "two",
-    "hard_coded_parameter": "fixed",
-    "hand_written_grid": "grid",
-    "invented_api": "api",
-    "silent_guess": "guess",
-    "extra_feature": "extra",
-    "wasted_material": "waste",
-}
+_SHORT = FAULTS | {"extra_feature": "extra", "wasted_material": "waste"}
 _KEY = (
     "n: cases that the check caught, as labelled. (n): cases that tripped it as a side effect. "
     "!n: wrong verdicts."
@@ -123,8 +107,7 @@ def _reproduction(outcome: Outcome) -> Iterator[str]:
         command = ["grade", task.locator, str(outcome.project), "--seed", seed]
     else:
         command = ["selftest", "--task", task.locator, "--seeds", seed, "--case", name]
-        table = CaseFile.of(task).tables.get(_table(outcome))
-        command += ["--pinned"] if table and not table.kind else []
+        command += ["--pinned"] if outcome.case.pinned else []
         command += ["--keep", "selftest-cases"]
     yield f"To reproduce: {shlex.join(['pytest-nurb', *command])}"
 
@@ -137,39 +120,33 @@ def _total(proof: Proof) -> str:
     checks = sum(len(rows(task)) for task in proof.tasks)
     tripped = checks - sum(len(proof.untripped(task)) for task in proof.tasks)
     lines = [
-        f"{_count(len(decided), 'labelled case')} over {_count(len(proof.tasks), 'task')} and "
-        f"{_count(seeds, 'seed')}: {len(decided) - harmless.total():,} corrupted, "
-        f"{harmless.total():,} harmless"
+        f"{counted(decided, 'labelled case')} over {counted(proof.tasks, 'task')} and "
+        f"{counted(seeds, 'seed')}: {len(decided) - harmless.total()} corrupted, "
+        f"{harmless.total()} harmless"
     ]
     if harmless:
         lines.append(f"Harmless: {', '.join(f'{n} {kind}' for kind, n in harmless.items())}")
     if proof.partial and tripped < checks:
         lines.append("Cases were left out, so not every check had to be tripped.")
     if not proof.partial and (unused := sum(_pinned_left_out(proof, t) for t in proof.tasks)):
-        lines.append(f"Not run: {_count(unused, 'table')} with no kind in {FILENAME}. See --pinned")
+        tables = counted(unused, "table")
+        lines.append(f"Not run: {tables} with no kind in {FILENAME}. See --pinned")
+    false_passes = sum(bool(each.false_passes) for each in outcomes)
     counts = [
-        _count(sum(bool(each.false_passes) for each in outcomes), "false pass", "false passes"),
-        _count(sum(bool(each.false_fails) for each in outcomes), "false fail"),
+        f"{false_passes} false pass{'es' * (false_passes != 1)}",
+        counted(sum(bool(each.false_fails) for each in outcomes), "false fail"),
         f"{tripped} of {checks} checks tripped",
     ]
     if inconclusive := sum(each.case.labelled for each in outcomes if each.grade) - len(decided):
         counts.append(f"{inconclusive} inconclusive")
     if proof.errors:
-        counts.append(_count(len(proof.errors), "error"))
+        counts.append(counted(proof.errors, "error"))
     verdict = "ERROR" if proof.errors else "PASS" if proof.holds else "FAIL"
     return "\n".join([*lines, f"{verdict}: {', '.join(counts)}"])
 
 
 def _pinned_left_out(proof: Proof, task: Task[Any]) -> int:
     """Said aloud, since an author may only have forgotten the kind."""
-    graded = {_table(each) for each in proof.of(task)}
-    tables = {} if isinstance(proof.of(task)[0].instance, HasOwnCases) else CaseFile.of(task).tables
-    return sum(table.kind is None and name not in graded for name, table in tables.items())
-
-
-def _table(outcome: Outcome) -> str:
-    return outcome.case.name.removesuffix("-inside").removesuffix("-outside")
-
-
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    if any(each.case.pinned or isinstance(each.instance, HasOwnCases) for each in proof.of(task)):
+        return 0
+    return sum(table.kind is None for table in CaseFile.of(task).tables.values())

@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, NoReturn
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.loop import work_through
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.proof.case import Case
 from pytest_nurb.proof.catalogue import every_case
-from pytest_nurb.proof.progress import progress
-from pytest_nurb.proof.survey import Surveyor
+from pytest_nurb.proof.survey import survey
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 
@@ -18,6 +21,9 @@ from pytest_nurb.task.dice import PUBLIC_SEED
 class Job(NamedTuple):
     instance: Instance
     case: Case
+
+    def __str__(self) -> str:
+        return f"{self.instance.task.name}, seed {self.instance.seed}: {self.case.name}"
 
 
 @dataclass(frozen=True)
@@ -29,32 +35,37 @@ class Selection:
     sample: int | None = None
     pinned: bool = False
 
-    def jobs(self) -> tuple[list[Job], list[Job] | None]:
-        """Those to grade, and the unlabelled ones in reserve. A partial run has no reserve."""
-        every = self._every()
-        if self.only:
-            known = {each for _, case in every for each in (case.name, case.kind)}
-            if unknown := [name for name in self.only if name not in known]:
-                choices = ", ".join(sorted(known))
-                raise BadInput(f"no case is called {unknown[0]!r}. Choose from {choices}")
-            chosen = [job for job in every if {job.case.name, job.case.kind} & {*self.only}]
-        else:
-            chosen = [job for job in every if job.case.labelled]
-        if self.sample and self.sample < len(chosen):
-            return _sample(chosen, self.sample), None
-        return chosen, None if self.only else [job for job in every if not job.case.labelled]
+    def jobs(self) -> tuple[list[Job], None]:
+        with Grader() as grader:
+            return self.choose(self.every(grader)), None
 
-    def _every(self) -> list[Job]:
+    def every(self, grader: Grader) -> list[Job]:
+        """Each case of these tasks and seeds, labelled or not."""
         if self.pinned and PUBLIC_SEED not in self.seeds:
             raise BadInput(f"pinned cases hold on seed {PUBLIC_SEED} alone. Add it to --seeds")
         instances = [task.instance(seed) for task in self.tasks for seed in self.seeds]
-        jobs = []
-        with Surveyor() as surveyor, progress("Prepared", len(instances), "instances") as advance:
-            for instance in instances:
-                pinned = self.pinned and instance.seed == PUBLIC_SEED
-                jobs += [Job(instance, case) for case in every_case(instance, surveyor, pinned)]
-                advance("")
-        return jobs
+        prepare = partial(work_through, remark=lambda _: "", done="Prepared", things="instances")
+        listed = prepare(grader, instances, self._list, stop)
+        return [job for jobs in listed for job in jobs]
+
+    def choose(self, every: Sequence[Job]) -> list[Job]:
+        """Those that are named, or else the labelled ones, or a sample of either."""
+        known = {each for job in every for each in (job.case.name, job.case.kind)}
+        if unknown := [name for name in self.only if name not in known]:
+            choices = ", ".join(sorted(known))
+            raise BadInput(f"no case is called {unknown[0]!r}. Choose from {choices}")
+        named = [job for job in every if {job.case.name, job.case.kind} & {*self.only}]
+        chosen = named or [job for job in every if job.case.labelled]
+        return _sample(chosen, self.sample) if self.sample and self.sample < len(chosen) else chosen
+
+    def _list(self, instance: Instance, worker: Worker) -> list[Job]:
+        pinned = self.pinned and instance.seed == PUBLIC_SEED
+        found = every_case(instance, partial(survey, worker), pinned)
+        return [Job(instance, case) for case in found]
+
+
+def stop(item: object, error: Exception) -> NoReturn:
+    raise error
 
 
 def _sample(jobs: Sequence[Job], size: int) -> list[Job]:

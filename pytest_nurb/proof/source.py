@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,6 +37,9 @@ def edges_at(body, **levels):
 """,
 }
 _MODULES = {"math", "pathlib"}
+_NUMBER = r"-?\d+\.?\d*"
+_CLAMPS = r"(\w+\.)?(max|min|round|ceil|floor)"
+_SOLIDS = r"\b(Box|Cylinder|Cone|Sphere|Torus|Wedge|extrude|revolve|loft|sweep|counterbore)\("
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,15 @@ class Source:
                 return node
         raise BadInput("the part has no function marked @part")
 
-    @property
+    @cached_property
     def constants(self) -> dict[str, float]:
-        """Each `NAME = number` that the part reads."""
-        found = re.findall(r"(?m)^([A-Z][A-Z0-9_]*) = (-?\d+\.?\d*) *(?:#.*)?$", self.text)
-        return {name: ast.literal_eval(value) for name, value in found if name in self._read}
+        """Each `NAME = number`, and each keyword default that is a number, that the part reads."""
+        line = rf"(?m)^([A-Z][A-Z0-9_]*)(?:: \w+)? = ({_NUMBER})(?: \* MM)? *(?:#.*)?$"
+        found = dict(re.findall(line, self.text))
+        for name, default in self._defaults.items():
+            if re.fullmatch(_NUMBER, ast.unparse(default)) and name.upper() not in found:
+                found[name] = ast.unparse(default)
+        return {name: ast.literal_eval(text) for name, text in found.items() if name in self._read}
 
     def in_function(self) -> Iterator[ast.AST]:
         """Every node of the part function's body, without its signature."""
@@ -73,8 +80,27 @@ class Source:
     def uses(self, name: str) -> list[ast.Name]:
         return [n for n in self.in_function() if isinstance(n, ast.Name) and n.id == name]
 
+    def may_pad(self, name: str, exact: Collection[str]) -> bool:
+        """Whether any use of a constant could add a margin to it.
+
+        It could if it is clamped, rounded, or in arithmetic with a number that is not `exact`.
+        """
+        names, others = {name, name.lower()}, self.constants.keys() - {name, *exact}
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.Call(call) if re.fullmatch(_CLAMPS, ast.unparse(call)):
+                    if names & {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}:
+                        return True
+                case ast.BinOp() if names & (terms := set(_terms(node))):
+                    if any(term in others or term[0].isdigit() for term in terms):
+                        return True
+        return False
+
     def with_constant(self, name: str, expression: object) -> "Source":
-        text, count = re.subn(rf"(?m)^{name} = .*", lambda _: f"{name} = {expression}", self.text)
+        if name in self._defaults:
+            return self.replacing([(self._defaults[name], str(expression))])
+        line = rf"(?m)^({name}(: \w+)? = ).*"
+        text, count = re.subn(line, lambda found: f"{found[1]}{expression}", self.text)
         if count != 1:
             raise BadInput(f"reference.py must have one line `{name} = ...`, and has {count}")
         return Source(text)
@@ -99,6 +125,18 @@ class Source:
         calls = (node for node in self.in_function() if isinstance(node, ast.Call))
         ranges = [call for call in calls if ast.unparse(call) == f"range({name})"]
         return self.replacing((call, str(list(range(count)))) for call in ranges)
+
+    def without_each_solid(self, operator: type[ast.operator]) -> list["Source"]:
+        """The part, once for each solid that it adds or cuts, with that one left out."""
+        found = []
+        for node in self.in_function():
+            match node:
+                case ast.AugAssign(_, op, tool) if type(op) is operator and self._is_solid(tool):
+                    found.append(self.replacing([(node, "pass")]))
+                case ast.BinOp(left, op, tool) if type(op) is operator and self._is_solid(tool):
+                    found.append(self.replacing([(node, ast.unparse(left))]))
+        # Where other statements share the block, the line goes altogether.
+        return [Source(re.sub(r"(?<!:)\n +pass *(#.*)?(?=\n)", "", each.text)) for each in found]
 
     def starting_with(self, line: str) -> "Source":
         first = self.function.body[0]
@@ -152,6 +190,14 @@ class Source:
         line = f"from nurb import {', '.join(names)}"
         return self.replacing([(of_nurb[0], line)]) if names else self
 
+    def _is_solid(self, tool: ast.expr) -> bool:
+        """Whether it makes a solid, or is a name that was given one."""
+        code = [ast.unparse(tool)]
+        for node in self.in_function():
+            if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == code[0]:
+                code.append(ast.unparse(node.value))
+        return any(re.search(_SOLIDS, each) for each in code)
+
     def _first_statement(self) -> ast.stmt:
         """The first that an import may precede."""
         body = self.tree.body[ast.get_docstring(self.tree) is not None :]
@@ -161,6 +207,13 @@ class Source:
         first = min(node.lineno for node in [before, *getattr(before, "decorator_list", [])])
         lines = self.text.split("\n")
         return Source("\n".join([*lines[: first - 1], code + lines[first - 1], *lines[first:]]))
+
+    @cached_property
+    def _defaults(self) -> dict[str, ast.expr]:
+        args = self.function.args
+        names, values = [*args.args, *args.kwonlyargs], [*args.defaults, *args.kw_defaults]
+        pairs = zip(names[len(names) - len(values) :], values, strict=False)
+        return {name.arg: value for name, value in pairs if value}
 
     @cached_property
     def _read(self) -> set[str]:
@@ -179,6 +232,16 @@ class Source:
                 case ast.FunctionDef() | ast.ClassDef() | ast.ExceptHandler():
                     defined.add(node.name or "")
         return self._read - defined
+
+
+def _terms(node: ast.expr) -> list[str]:
+    """The operands of some arithmetic. A factor of 2 is none: it is a radius, or both sides."""
+    if not isinstance(node, ast.BinOp):
+        return [ast.unparse(node)]
+    terms = [*_terms(node.left), *_terms(node.right)]
+    if isinstance(node.op, ast.Mult | ast.Div) and "2" in map(ast.unparse, (node.left, node.right)):
+        terms.remove("2")
+    return terms
 
 
 def _returns(node: ast.AST) -> Iterator[ast.Return]:

@@ -1,20 +1,16 @@
 """Facts about the reference's built shape. The kernels that find them run in other processes."""
 
-import tempfile
-from dataclasses import replace
-from pathlib import Path
-from typing import Self
-
 from pydantic import BaseModel
 
 from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.grading.building import Recipe, build, nurb_launch, stopped_because
-from pytest_nurb.grading.candidate import Candidate, Rejected
-from pytest_nurb.grading.measuring import cadquery_launch
-from pytest_nurb.runtime.protocol import Limits, Request
-from pytest_nurb.runtime.server import Server
+from pytest_nurb.grading.candidate import Rejected
+from pytest_nurb.grading.measuring import Stopped
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.task import Instance
-from pytest_nurb.trial.workspace import write_files
+
+VERSION = 2
+"""Raise it when a survey of the same part would differ, since the site keeps surveys."""
 
 
 class Bore(BaseModel):
@@ -23,6 +19,8 @@ class Bore(BaseModel):
     axis: int
     start: float
     middle: float
+    end: float | None
+    """None if the part can still be seen through with the openings there closed."""
     through: bool
     """Whether the part can be seen through along the axis, but not with these openings closed."""
     alone: bool
@@ -36,33 +34,31 @@ class Survey(BaseModel):
     bore: Bore | None = None
 
 
+def survey(worker: Worker, instance: Instance) -> Survey:
+    """Empty for a reference that fails the gate, which its own case then reports."""
+    (built,) = worker.build(instance, Project.of_texts(instance, instance.solution()))
+    if isinstance(built, Rejected):
+        return Survey()
+    try:
+        found = worker.examine("pytest_nurb.proof.survey_jobs:survey", built.brep)
+    except Stopped as stopped:
+        said = f"surveying the reference of {instance.task.name} {stopped.how}"
+        raise MeasurementFailed(said) from stopped
+    return Survey.model_validate_json(found)
+
+
 class Surveyor:
-    """Its servers start only when a survey is asked for."""
-
     def __init__(self) -> None:
-        module = "pytest_nurb.proof.survey_jobs"
-        self._nurb = Server("nurb", nurb_launch)
-        self._cadquery = Server("cadquery", lambda: replace(cadquery_launch(), module=module))
+        self._worker = Worker()
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Surveyor":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._nurb.close()
-        self._cadquery.close()
+        self._worker.close()
+
+    def __call__(self, instance: Instance) -> Survey:
+        return self.survey(instance)
 
     def survey(self, instance: Instance) -> Survey:
-        """Empty for a reference that fails the gate, which its own case then reports."""
-        limits = Limits()
-        self._cadquery.start()
-        with tempfile.TemporaryDirectory(prefix="nurb-survey-") as project:
-            write_files(Path(project), {**instance.fixture, **instance.solution()})
-            try:
-                candidate = Candidate(instance, Path(project))
-                built = build(self._nurb, limits, candidate, Recipe({}, candidate.measurements))
-            except Rejected:
-                return Survey()
-        outcome = self._cadquery.run(Request("survey", limits, {"brep": built.brep}))
-        if reason := stopped_because(outcome, limits):
-            raise MeasurementFailed(f"surveying the reference of {instance.task.name} {reason}")
-        return Survey.model_validate_json(outcome.result)
+        return survey(self._worker, instance)

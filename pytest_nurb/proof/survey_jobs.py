@@ -7,7 +7,6 @@ from pytest_nurb.geometry import Axis, Part, Region, X, Y, Z
 from pytest_nurb.geometry.brep import NotOneSolid, read_solid, to_part
 from pytest_nurb.geometry.regions import openings
 from pytest_nurb.proof.survey import Bore, Survey
-from pytest_nurb.runtime.forkserver import serve
 
 _STATIONS = 40
 # nurb calls a film across a much smaller hole a sliver, and does not measure its thickness.
@@ -31,27 +30,24 @@ def survey(brep: bytes) -> bytes:
     return found.model_dump_json().encode()
 
 
-def main() -> None:
-    serve({"survey": survey})
-
-
 def _bore(part: Part, axis: Axis, through: list[Axis]) -> Bore | None:
     span = part.box.along(axis).inset(0.01)
     stations = np.linspace(span.low, span.high, _STATIONS).round(2).tolist()
     holes = {at: found for at in stations if (found := _holes(part.section(axis, at)))}
     if not holes:
         return None
-    start, middle = min(holes), list(holes)[len(holes) // 2]
-    closed = all(
-        shapely.union_all(holes[at]).contains(way.representative_point())
-        for at in (start, middle)
-        for way in _holes(part.shadow(axis))
-    )
+    start, middle, end = min(holes), list(holes)[len(holes) // 2], max(holes)
+    ways = [way.representative_point() for way in _holes(part.shadow(axis))]
+
+    def closes(at: float) -> bool:
+        return all(map(shapely.union_all(holes[at]).contains, ways))
+
     return Bore(
         axis=axis,
         start=start,
         middle=middle,
-        through=closed and axis in through,
+        end=end if closes(end) else None,
+        through=closes(start) and closes(middle) and axis in through,
         alone=through == [axis],
     )
 

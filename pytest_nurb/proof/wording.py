@@ -15,6 +15,13 @@ _LEEWAY = re.compile(
     r"|\b(between|from|to|under|over|above|below|around|near)\s+Ø?[{\d]|[±≤≥<>~]",
     re.IGNORECASE,
 )
+_SMALLER = "less|fewer|smaller|shorter|thinner|narrower|shallower|lower"
+_LARGER = "more|larger|bigger|longer|taller|thicker|wider|deeper|higher"
+# How a bound is said before its number, and after it.
+_LEAST = f"at least|a minimum of|not? ({_SMALLER}) than|≥", f"or ({_LARGER})|at least(?=[,.;:])"
+_MOST = f"at most|a maximum of|not? ({_LARGER}) than|≤", f"or ({_SMALLER})|at most(?=[,.;:])"
+_BEFORE = rf"(?i)({_LEAST[0]}|{_MOST[0]})(?= Ø?[{{`\d])"
+_BOUND = rf"{_BEFORE}|\b({_LEAST[1]}|{_MOST[1]})\b"
 
 
 def is_spec(task: Task[Any]) -> bool:
@@ -27,19 +34,32 @@ def says(task: Task[Any], words: str) -> bool:
     return any(re.search(words, sentence) for _, sentence in _sentences(task))
 
 
-def fixing(task: Task[Any], words: str) -> tuple[str, ...]:
+def fixing(task: Task[Any], words: str, apart_from: str = "") -> tuple[str, ...]:
     """The checks of a spec task that use these words in a sentence with no leeway."""
-    firm = (
-        dimension(check)
-        for check, sentence in _sentences(task)
-        if re.search(words, sentence) and not _LEEWAY.search(sentence)
-    )
+    firm = []
+    for check, sentence in _sentences(task):
+        if found := re.search(words, sentence):
+            # A bound that comes later in the sentence is on another size.
+            rest = sentence[: found.end()] + re.sub(_BEFORE, "", sentence[found.end() :])
+            if not _LEEWAY.search(re.sub(apart_from, "", rest)):
+                firm.append(dimension(check))
     return tuple(dict.fromkeys(firm))
 
 
 def stating(task: Task[Any], field: str) -> tuple[str, ...]:
     """The checks that give a field of the size as an exact length or count."""
-    return fixing(task, rf"\{{{field}(:[^}}%]*)?\}}(?!\s*(°|%|deg|mm[²³]))")
+    return fixing(task, _length(field))
+
+
+def bounding(task: Task[Any], field: str, from_above: bool) -> tuple[str, ...]:
+    """The checks that give a field as the most that a length or count may be, or as the least."""
+    (before, after), length = _MOST if from_above else _LEAST, _length(field)
+    words = rf"(?i)({before}) (`\w+` \+ )?Ø?{length}|{length}( \w+){{0,2}},? ({after})\b"
+    return fixing(task, words, apart_from=_BOUND)
+
+
+def _length(field: str) -> str:
+    return rf"\{{{field}(:[^}}%]*)?\}}(?!\s*(°|%|deg|mm[²³]))"
 
 
 def _sentences(task: Task[Any]) -> Iterator[tuple[str, str]]:

@@ -16,6 +16,7 @@ from pytest_nurb.cli import app
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.proof import Case, cases, wording
 from pytest_nurb.proof.case import FAULTS, HARMLESS, dimension
 from pytest_nurb.proof.outcome import Outcome, Proof
@@ -24,6 +25,7 @@ from pytest_nurb.proof.selection import Selection
 from pytest_nurb.proof.source import Source
 from pytest_nurb.task.discovery import find_task
 from tests.support import ROOT
+from tests.support.batches import borrowing
 from tests.support.variations import TASKS, public
 
 DOCS = ROOT / "docs"
@@ -47,16 +49,16 @@ def only(*kinds, but=()):
 
 @pytest.fixture
 def spacer(tmp_path):
-    """The task in the docs, with a cases.toml and replacements in its task.py."""
+    """The task in the docs, with a cases.toml, replacements in its task.py, or another part."""
 
-    def write(declared=None, *swaps):
+    def write(declared=None, *swaps, part=None):
         (folder := tmp_path / "my spacer").mkdir(exist_ok=True)
         task, reference = blocks("writing-a-task.md", "python")
         for old, new in swaps:
             assert old in task
             task = task.replace(old, new)
         (folder / "task.py").write_text(task, encoding="utf-8")
-        (folder / "reference.py").write_text(reference, encoding="utf-8")
+        (folder / "reference.py").write_text(part or reference, encoding="utf-8")
         if declared is not None:
             data = declared.encode() if isinstance(declared, str) else declared
             (folder / "cases.toml").write_bytes(data)
@@ -66,21 +68,22 @@ def spacer(tmp_path):
 
 
 @pytest.fixture
-def warm(monkeypatch, grader):
-    """One worker, which is the session's grader: loading two more kernels costs many grades."""
+def warm(grader):
+    """One worker, which is the session's: loading two more kernels costs many grades."""
+    with borrowing(grader):
+        yield "--workers=1"
 
-    class Borrowed(Grader):
-        def grade(self, instance, project):
-            return grader.grade(instance, project)
 
-    monkeypatch.setattr("pytest_nurb.grading.workers.Grader", Borrowed)
-    return "--workers=1"
+def jobs(selection):
+    with Grader() as grader:
+        return selection.choose(selection.every(grader))
 
 
 def labels(task, seed=13):
     return {case.name: case.must_fail for case in cases(find_task(task).instance(seed))}
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_core_suite_has_no_wrong_verdict(warm):
     done = selftest("--seeds", "4", "--sample", 6, warm)
     assert done.exit_code == 0, done.output
@@ -104,13 +107,17 @@ def test_the_task_in_the_docs_is_proved(spacer, declared):
     assert done.stdout.endswith("6 of 6 checks tripped\n")
 
 
-def test_a_users_task_gets_labels_only_where_its_words_rule_the_change_out(spacer):
+@pytest.mark.slow
+def test_a_users_task_gets_labels_only_where_its_words_rule_the_change_out(spacer, warm):
     thin = "printability.min_wall"
     assert labels(spacer(), seed=4) == {
         **dict.fromkeys(("reference", *HARMLESS), ()),
-        "height_off": ("dimension.tall",),  # and no wall_off: the wall is "at least" so thick
+        "height_off": ("dimension.tall",),
+        "height_off_larger": ("dimension.tall",),
+        "wall_off": ("dimension.wall",),  # and no larger one: the wall is "at least" so thick
         "cut_1_left_out": ("dimension",),
         "hole_stops_short": (thin, "dimension"),
+        "hole_stops_short_at_its_other_end": (thin, "dimension"),
         "hole_filmed_over": (thin, "dimension"),
         "hollowed": (thin, "dimension"),
         "thin_fin": (thin,),
@@ -129,27 +136,135 @@ def test_no_derived_label_asks_a_function_task_for_one_shape(spacer):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "exact"),
+    ("sentence", "rules_out"),
     [
-        ("It is {height} tall.", True),
-        ("It is at least 3 wide. It is {height:g} tall.", True),
-        ("It is at least {height} tall.", False),
-        ("It is {height} tall, or taller.", False),
-        ("It is no taller than {height}.", False),
-        ("It is between 5 and {height} tall.", False),
-        ("A pin of {height} fits in it.", False),
-        ("It leans {height}°.", False),
+        ("It is {height} tall.", "either"),
+        ("It is at least 3 wide. It is {height:g} tall.", "either"),
+        ("It is {height} tall and at least {wall} thick.", "either"),
+        ("It is at least {wall} thick and {height} tall.", ""),
+        ("It is at least {height} tall.", "smaller"),
+        ("At least `bolt` + {height} stands above the bed.", "smaller"),
+        ("It is {height} tall, or taller.", "smaller"),
+        ("It is no shorter than {height} and at most {wall} thick.", "smaller"),
+        ("It is no taller than {height}.", "larger"),
+        ("It is at most {height} tall.", "larger"),
+        ("It is {height} mm or less.", "larger"),
+        ("It is {height} tall at most.", "larger"),
+        ("It is at least `bolt` - {height} tall.", ""),
+        ("It may have a rim, at least {height} tall.", ""),
+        ("A pin of at least {height} fits in it.", ""),
+        ("It is between 5 and {height} tall.", ""),
+        ("A pin of {height} fits in it.", ""),
+        ("It leans {height}°.", ""),
+        ("It leans at most {height}°.", ""),
     ],
 )
-def test_a_sentence_with_leeway_states_nothing_exactly(sentence, exact):
+def test_a_sentence_rules_out_only_the_ways_that_it_forbids(sentence, rules_out):
     task = public("cable_clip").task
     task = replace(task, checks=[replace(task.checks[0], sentence=sentence)])
-    assert wording.stating(task, "height") == (("dimension.box_x",) if exact else ())
+    found = {
+        "either": wording.stating(task, "height"),
+        "smaller": wording.bounding(task, "height", from_above=False),
+        "larger": wording.bounding(task, "height", from_above=True),
+    }
+    expected = {rules_out: ("dimension.box_x",)} if rules_out else {}
+    assert {way: checks for way, checks in found.items() if checks} == expected
 
 
+def tube(signature, outside, height="HEIGHT", top="HEIGHT = 10.0\nWALL = 3.0"):
+    return (
+        f"from nurb import *\n{top}\n@part\ndef spacer({signature}):\n"
+        f"    radius = bolt / 2 + 0.2\n"
+        f"    return Cylinder({outside}, {height}) - Cylinder(radius, {height})\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        tube("bolt=5.0, height=10.0, *, wall: float = 3.0", "radius + wall", "height", top=""),
+        tube("bolt=5.0", "radius + WALL", top="HEIGHT: float = 10.0\nWALL = 3.0 * MM"),
+        tube("bolt=5.0, wall=WALL", "(2 * radius + 2 * wall) / 2"),
+    ],
+)
+def test_a_size_is_corrupted_however_the_reference_names_it(spacer, part):
+    instance = find_task(spacer(only("dimension_off"), part=part)).instance(13)
+    moved = {
+        case.name: {*Source(case.files[instance.part_path]).constants.values()} - {10.0, 5.0, 3.0}
+        for case in cases(instance)
+    }
+    assert moved == {
+        "reference": set(),
+        "height_off": {9.9},
+        "height_off_larger": {10.1},
+        "wall_off": {2.9},
+    }
+
+
+@pytest.mark.parametrize(
+    "outside",
+    [
+        "radius + WALL + 0.5",
+        "radius + WALL + 2",
+        "radius + 1.2 * wall",
+        "radius + max(WALL, bolt)",
+        "math.ceil(radius + WALL)",
+        "radius + SPARE + WALL",
+    ],
+)
+def test_a_reference_with_room_to_spare_is_not_labelled_past_a_bound(spacer, outside):
+    top = "import math\nHEIGHT = 10.0\nWALL = 3.0\nSPARE = 1.0"
+    found = labels(
+        spacer(only("dimension_off"), part=tube("bolt=5.0, wall=WALL", outside, top=top))
+    )
+    assert [*found] == ["reference", "height_off", "height_off_larger"]
+
+
+def test_skipping_a_case_skips_it_both_ways(spacer):
+    assert [*labels(spacer(only("dimension_off", but=["height_off"])))] == ["reference", "wall_off"]
+
+
+@pytest.mark.slow
+def test_a_grader_that_accepts_too_long_a_lip_is_a_false_pass(spacer, warm):
+    long_enough = "g.at_least(size.height + size.lip - PLAY, part.box.z.size, part.box.middle)"
+    task = spacer(
+        NO_SURVEY,
+        ("    wall: float", "    lip: float = vary(5.0, 4.0, 6.0)\n    wall: float"),
+        ("It is {height} tall.", "A lip is {lip} long."),
+        ("part.measures(Z, size.height)", long_enough),
+        part="from nurb import *\nHEIGHT = 10.0\nWALL = 3.0\nLIP = 5.0\n"
+        "@part\ndef spacer(bolt=5.0):\n"
+        "    radius = bolt / 2 + 0.2\n"
+        "    body = Cylinder(radius + WALL, HEIGHT)\n"
+        "    body += Pos(0, 0, (HEIGHT + LIP) / 2) * Cylinder(radius + WALL, LIP)\n"
+        "    return body - Cylinder(radius, 99)\n",
+    )
+    chosen = ("--case=lip_off", "--case=lip_off_larger", "--case=piece_1_left_out")
+    done = selftest("--task", task, *chosen, warm)
+    assert done.exit_code == 1
+    assert "3 labelled cases" in done.stdout
+    assert re.findall("FALSE .*", done.stdout) == [
+        "FALSE PASS  spacer, seed 13: lip_off_larger (dimension_off)"
+    ]
+    assert "spacer, seed 13: lip_off_larger: wrong verdict" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_grader_that_looks_into_a_hole_from_one_end_is_a_false_pass(spacer, warm):
+    one_end = ("Z, part.box.z.inset(-1))", "Z, g.Span(part.box.z.low - 1, part.box.z.high - 1))")
+    done = selftest("--task", spacer(only("blind_hole"), one_end), "--case=blind_hole", warm)
+    assert "2 labelled cases" in done.stdout
+    assert re.findall("FALSE .*", done.stdout) == [
+        "FALSE PASS  spacer, seed 13: hole_stops_short_at_its_other_end (blind_hole)"
+    ]
+
+
+@pytest.mark.slow
 def test_a_check_that_always_holds_is_a_false_pass_and_never_tripped(spacer, warm):
     never_fails = ("return part.measures(Z, size.height)", "return g.HOLDS")
-    declared = only("dimension_off", but=["shrunk", "enlarged", "wall_tenfold", "height_tenfold"])
+    needless = ["shrunk", "enlarged", "wall_off", "wall_tenfold", "height_tenfold"]
+    needless += [f"bolt_{way}" for way in ("off", "halved", "doubled", "tenfold")]
+    declared = only("dimension_off", but=needless)
     declared += '[no_kind]\nshift = { WALL = -1 }\nfails = ["wall"]\n'
     done = selftest("--task", spacer(declared, never_fails), warm)
     assert done.exit_code == 1
@@ -159,9 +274,10 @@ def test_a_check_that_always_holds_is_a_false_pass_and_never_tripped(spacer, war
     assert "NEVER TRIPPED  spacer: no corruption fails dimension.tall" in done.stdout
     # Only an unlabelled case, the halved wall, trips this one.
     assert re.search(r"(?m)^wall +· +· +\(\d\)$", done.stdout)
-    assert re.search(r"(?m)^tall +!1 ", done.stdout)
+    assert re.search(r"(?m)^tall +!2 ", done.stdout)
 
 
+@pytest.mark.slow
 def test_a_check_that_depends_on_position_is_a_false_fail(spacer, warm, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     by_its_top = ("part.measures(Z, size.height)", "g.equal(size.height / 2, part.top, (0, 0, 0))")
@@ -184,7 +300,7 @@ def test_a_fault_of_the_graders_is_an_error_and_no_verdict(spacer, monkeypatch):
     def broken(*_):
         raise MeasurementFailed("the disk is full")
 
-    monkeypatch.setattr(Grader, "grade", broken)
+    monkeypatch.setattr(Worker, "grade", broken)
     done = selftest("--task", spacer(NO_SURVEY), "--case=reference")
     assert done.exit_code == 2
     assert "ERROR  spacer, seed 13: reference (reference)\n  the disk is full" in done.stdout
@@ -241,6 +357,7 @@ def core():
     return {task: cases(find_task(task).instance(5)) for task in TASKS}
 
 
+@pytest.mark.slow
 def test_the_core_suite_has_every_kind_and_a_label_for_every_check(core):
     assert {*FAULTS, *HARMLESS} <= {case.kind for found in core.values() for case in found}
     for task, found in core.items():
@@ -249,6 +366,7 @@ def test_the_core_suite_has_every_kind_and_a_label_for_every_check(core):
         assert len({str(case.files) for case in found}) == len(found)
 
 
+@pytest.mark.slow
 def test_a_corrupted_source_gives_nothing_away(core):
     def words(case, task):
         source = case.files[f"parts/{task}.py"]
@@ -261,6 +379,7 @@ def test_a_corrupted_source_gives_nothing_away(core):
             assert not re.search(r"void|film|thin|wrong|bad|fault|slab|\bV\b", added), case.name
 
 
+@pytest.mark.slow
 def test_listing_cases_loads_no_kernel():
     code = (
         "import sys; from pytest_nurb.proof import cases\n"
@@ -270,20 +389,22 @@ def test_listing_cases_loads_no_kernel():
     subprocess.run([sys.executable, "-c", code], cwd=DOCS.parent, check=True)
 
 
+@pytest.mark.slow
 def test_a_sample_is_the_same_each_time_and_spread_over_kinds():
     def sample():
-        jobs, _ = Selection([find_task("pole_rest")], [1, 2], sample=20).jobs()
-        return [(instance.seed, case.name, case.kind) for instance, case in jobs]
+        chosen = jobs(Selection([find_task("pole_rest")], [1, 2], sample=20))
+        return [(instance.seed, case.name, case.kind) for instance, case in chosen]
 
     assert (first := sample()) == sample()
     assert len(set(first)) == 20
     assert max(Counter(kind for *_, kind in first).values()) == 2
 
 
+@pytest.mark.slow
 def test_pinned_cases_join_seed_13_when_asked():
     def names(pinned):
-        jobs, _ = Selection([find_task("leg_cup")], [1, 13], pinned=pinned).jobs()
-        return {(instance.seed, case.name) for instance, case in jobs}
+        chosen = jobs(Selection([find_task("leg_cup")], [1, 13], pinned=pinned))
+        return {(instance.seed, case.name) for instance, case in chosen}
 
     added = names(True) - names(False)
     assert {(13, "width-inside"), (13, "width-outside")} <= added

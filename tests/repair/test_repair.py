@@ -35,14 +35,11 @@ from pytest_nurb.task.delivery import Rebuild
 from pytest_nurb.task.discovery import find_task, select_tasks
 from pytest_nurb.trial.workspace import write_files
 from tests.support.made_up import error, rows, run
+from tests.support.repairs import in_state
 from tests.support.variations import TASKS, faults, sampled, sweep
 
 REPAIRS = [f"repair_{task}" for task in TASKS]
 seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
-
-
-def in_state(task, state):
-    return next(i for i in map(find_task(task).instance, range(1, 5)) if i.state == state)
 
 
 REST = in_state("repair_pole_rest", "clean")

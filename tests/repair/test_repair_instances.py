@@ -63,7 +63,7 @@ def test_a_declared_selftest_case_changes_no_instance(copied, edit):
 
 def test_a_derived_selftest_case_changes_no_instance(copied, monkeypatch):
     before = list(texts(copied, range(1, 13)))
-    monkeypatch.setattr(Reference, "dimension_off", Reference.thin_wall)
+    monkeypatch.setattr(Reference, "dimension_off", Reference.hidden_void)
     assert list(texts(copied, range(1, 13))) == before
 
 
