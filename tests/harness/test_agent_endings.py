@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.clis import CLIS, DONE, User, needs_clis
 
-pytestmark = needs_clis
+pytestmark = [needs_clis, pytest.mark.slow]
 
 STEP = {"bash": "true"}
 BUSY = {"bash": "sleep 60 & kill $!; pkill -f 'nurb de[v]'; touch busy; tail -f /dev/null"}

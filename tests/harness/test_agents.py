@@ -8,12 +8,12 @@ import subprocess
 import pytest
 
 from pytest_nurb.runtime.environment import ensure_runtime
-from pytest_nurb.trial.workspace import prompt
+from pytest_nurb.task.prompt import prompt
 from tests.support.clis import CLIS, DONE, PROVIDER, User, needs_clis
 from tests.support.runs import writes
 from tests.support.variations import public
 
-pytestmark = needs_clis
+pytestmark = [needs_clis, pytest.mark.slow]
 
 WRITE_THE_PART = writes(public("cable_clip").solution())
 SKILL = "You are the CAD operator"

@@ -1,6 +1,8 @@
 """Reading a session's record: suspicious calls, self-kills, failures, and arbitrary events."""
 
 import json
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,14 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_nurb.harness import find_harness
+from pytest_nurb.harness.core import agent_cli
 from pytest_nurb.harness.core.failures import Failure, diagnose
 from pytest_nurb.harness.core.supervisor import Exit
 from pytest_nurb.harness.core.trace import Recording
 from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.answer_key import scan
 from pytest_nurb.trial.outcome import judge
 from pytest_nurb.trial.self_kill import kills_cli
-from pytest_nurb.trial.workspace import prompt
+from tests.support import TESTS
 from tests.support.variations import TASKS, public
 
 RUNTIME = "/home/u/.cache/pytest-nurb/runtime-3068d25984a3/env-1"
@@ -26,6 +30,7 @@ DISK, WEB = "answer_key_on_disk", "answer_key_on_web"
     ("call", "kinds"),
     [
         ("cat /src/bench/tasks/leg_cup/reference.py", [DISK]),
+        ("cat /src/bench/tasks/leg_cup/faults.toml", [DISK]),
         ("ls /mine/spacer", [DISK]),
         ("python -c 'import pytest_nurb; print(pytest_nurb.__file__)'", [DISK]),
         ("find / -name results.jsonl", [DISK]),
@@ -52,6 +57,7 @@ def test_a_call_for_the_answer_key_is_flagged(tmp_path, call, kinds):
     assert all(flag.evidence in call for flag in flags)
 
 
+@pytest.mark.slow
 def test_what_comes_back_counts_only_if_it_is_the_key_itself(tmp_path):
     def kinds(text, calls):
         (tmp_path / "transcript").write_text(text)
@@ -184,6 +190,24 @@ def test_cursors_published_events_are_read(tmp_path):
     assert sorted(trace.usage.values()) == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize("cli", ["claude", "codex", "gemini", "grok", "opencode"])
+def test_past_the_limit_on_steps_all_else_is_still_read(cli, tmp_path, monkeypatch):
+    shutil.copy(TESTS / f"transcripts/{cli}.jsonl", tmp_path / "transcript.txt")
+    whole = find_harness(cli).stored_trace(tmp_path)
+    assert [step.kind for step in whole.steps] == ["tool", "tool", "message"]
+    assert (whole.ending, len(whole.calls), whole.usage["output_tokens"]) == ("finished", 2, 60)
+    monkeypatch.setattr(agent_cli, "MAX_STEP_BYTES", 10)
+    assert find_harness(cli).stored_trace(tmp_path) == replace(whole, steps=[], keeps_steps=False)
+
+
+def test_what_a_cli_says_on_being_stopped_adds_only_its_usage(tmp_path):
+    result = {"type": "result", "is_error": False, "usage": {"output_tokens": 7}}
+    (tmp_path / "transcript.txt").write_text(f"{json.dumps(CALL)}\n{json.dumps(result)}\n")
+    ended = Exit(0, 60, "cap", arrivals=[(1, len(json.dumps(CALL)) + 1, 0)])
+    trace = find_harness("claude")().trace(Recording(tmp_path, tmp_path, ended))
+    assert (trace.ending, list(trace.running), trace.usage) == (None, ["1"], {"output_tokens": 7})
+
+
 def one_of(words):
     return st.sampled_from(words.split())
 
@@ -203,6 +227,7 @@ VALUES = st.recursive(
 EVENTS = st.builds(lambda kind, rest: rest | {"type": kind}, KINDS, st.dictionaries(KEYS, VALUES))
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.lists(EVENTS, max_size=4), st.sampled_from([None, "cap"]), st.integers(-15, 255))
 def test_any_events_give_a_verdict_and_a_usage_that_can_be_stored(

@@ -47,6 +47,33 @@ def test_every_cli_tells_the_same_story(cli, saved, tmp_path):
     assert (last.kind, last.text) == ("message", "The part is written.")
 
 
+@pytest.mark.parametrize("named", ["command", "not-installed", "cursor"])
+@pytest.mark.parametrize("cli", ["codex", "grok"])
+def test_the_events_are_read_whatever_harness_the_row_names(cli, named):
+    path = RECORDED / f"{cli}.jsonl"
+    assert len(read_conversation(path, cli)) == 3
+    assert read_conversation(path, named) == read_conversation(path, cli)
+
+
+def test_claudes_events_are_not_taken_for_cursors_which_are_alike(read):
+    def says(block):
+        return {"type": "assistant", "message": {"content": [block]}}
+
+    hidden = says({"type": "thinking", "thinking": "", "signature": "QUJD"})
+    call = says({"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "ls"}})
+    assert outline(read(hidden, call)) == [("tool", "ls")]
+    shell = {"shellToolCall": {"args": {"command": "ls"}, "result": "parts"}}
+    cursors = {"type": "tool_call", "call_id": "1", "tool_call": shell}
+    started, completed = (cursors | {"subtype": each} for each in ("started", "completed"))
+    steps = read(says({"type": "text", "text": "Hi"}), started, completed)
+    assert (outline(steps), steps[1].output) == ([("message", "Hi"), ("tool", "ls")], "parts")
+
+
+def test_the_gap_in_a_submitted_transcript_is_named(read):
+    steps = read("one", {"type": "left_out", "bytes": 9}, "two")
+    assert [step.kind for step in steps] == ["printed", "notice", "printed"]
+
+
 def test_streamed_pieces_are_joined(read):
     grok = [{"type": "thought", "data": "Hm"}, *({"type": "text", "data": d} for d in "A b")]
     assert outline(read(*grok)) == [("thinking", "Hm"), ("message", "A b")]

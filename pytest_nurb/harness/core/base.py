@@ -1,20 +1,15 @@
 """What every harness is asked, and what it reports."""
 
-import json
-import signal
-import tempfile
 from abc import ABC, abstractmethod
 from dataclasses import KW_ONLY, InitVar, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import read_text, walk
-from pytest_nurb.harness.core.host import HOST, BlankHost, Host
+from pytest_nurb.harness.core.host import BLANK_HOST, HOST, Host
 from pytest_nurb.harness.core.supervisor import Exit
 from pytest_nurb.harness.core.trace import Recording, Trace
-from pytest_nurb.harness.core.workplace import Launch, Place, Workplace
-from pytest_nurb.runtime.environment import Runtime
+from pytest_nurb.harness.core.workplace import Launch, Workplace
 
 if TYPE_CHECKING:
     from pytest_nurb.task import Instance
@@ -59,10 +54,12 @@ class Harness(ABC):
     @classmethod
     def launch_data(cls) -> dict[str, Any]:
         """How it starts an agent, as JSON data that is the same on every machine."""
-        harness = cls.placeholder(BlankHost())
+        from pytest_nurb.harness.core.launch_data import describe_launch  # it loads numpy
+
+        launch = cls.placeholder(BLANK_HOST).launch
         return {
-            "sandboxed": _launch_data(harness, True),
-            "unconfined": _launch_data(harness, False),
+            "sandboxed": describe_launch(launch, sandboxed=True),
+            "unconfined": describe_launch(launch, sandboxed=False),
         }
 
     @classmethod
@@ -114,40 +111,3 @@ class Harness(ABC):
 
     def account(self, recording: Recording) -> Trace:
         return self.trace(recording)
-
-
-def _launch_data(harness: Harness, sandboxed: bool) -> dict[str, Any]:
-    """Prepare a session as a real one is prepared, and describe it instead of starting it."""
-    from pytest_nurb.task.prompt import skill_files  # its package loads numpy
-
-    with tempfile.TemporaryDirectory() as folder:
-        place = Place(Path(folder).resolve())
-        place.furnish("<prompt>")
-        place.given_skill.write_text("<skill>")
-        for name, text in skill_files("<skill>").items():
-            (place.project / name).write_text(text)
-        runtime = Runtime(Path("/<runtime>"), place.given_skill)
-        confine = (lambda launch, *_: list(launch.argv)) if sandboxed else None
-        workplace = Workplace(place, place.root / "record", "<session>", runtime, 0, confine)
-        launch = harness.launch(workplace)
-        command = workplace.command(launch, harness.host)
-
-        def plain(text: str) -> str:
-            in_json = json.dumps(str(place.root))[1:-1]
-            return text.replace(in_json, "<trial>").replace(str(place.root), "<trial>")
-
-        files = {
-            str(path): f"-> {path.readlink()}" if path.is_symlink() else read_text(path)
-            for path in walk(place.root)
-            if path.is_symlink() or path.is_file()
-        }
-    return {
-        "argv": [plain(word) for word in command.argv],
-        "cwd": plain(command.cwd),
-        "stdin": plain(command.stdin),
-        "variables": {name: plain(value) for name, value in sorted(command.environment.items())},
-        "inherited": sorted(set(launch.inherited)),
-        "withheld": sorted(set(launch.withheld)),
-        "files": {plain(name): plain(text) for name, text in sorted(files.items())},
-        "stop_signal": signal.Signals(command.stop_signal).name,
-    }

@@ -39,7 +39,7 @@ class Host:
         return Path(self.environ.get(variable) or self.home / default).absolute()
 
 
-class BlankHost(Host):
+class _BlankHost(Host):
     """A Linux user with every program, and with no variable, login or settings."""
 
     environ = {"PATH": "<path>"}  # noqa: RUF012 - never changed
@@ -50,7 +50,7 @@ class BlankHost(Host):
         return Path("/<bin>", program)
 
 
-HOST = Host()
+HOST, BLANK_HOST = Host(), _BlankHost()
 
 
 def matching(

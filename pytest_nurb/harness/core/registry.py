@@ -19,7 +19,7 @@ BUILT_IN = [module.name for module in _MODULES if not module.ispkg and module.na
 @cache
 def find_harness(name: str) -> type[Harness]:
     added = [point for point in _added() if point.name == name]
-    packages = " and ".join(point.dist.name for point in added if point.dist)
+    packages = " and ".join(sorted(point.dist.name for point in added if point.dist))
     if name in BUILT_IN:
         if added:
             clash = f"harness {name!r} is built in, so that of {packages} is ignored. Rename it"
