@@ -13,7 +13,7 @@ Extents = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
-class Row:
+class ParameterRow:
     name: str
     kind: str
     default: float | None
@@ -31,7 +31,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Recorded:
+class AutoLine:
     """A line of the AUTO block, which `nurb card` writes."""
 
     variant: str | None
@@ -44,10 +44,10 @@ class Card:
     part: str = ""
     prose: Mapping[str, str] = field(default_factory=dict)
     """By heading."""
-    rows: Sequence[Row] = ()
+    rows: Sequence[ParameterRow] = ()
     examples: Sequence[Example] = ()
     variants: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
-    recorded: Sequence[Recorded] = ()
+    auto_lines: Sequence[AutoLine] = ()
     unreadable: Sequence[str] = ()
     """Examples, or settings, that mean nothing, and why."""
 

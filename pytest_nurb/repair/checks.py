@@ -9,7 +9,7 @@ from typing import Any
 from pytest_nurb.geometry import HOLDS, PLAY, Axis, Part, Verdict, fault
 from pytest_nurb.repair.card import Card, Extents, call
 from pytest_nurb.repair.design import Design
-from pytest_nurb.repair.reading import MAX_CHARACTERS, read_card, wording
+from pytest_nurb.repair.reading import MAX_CHARACTERS, read_card, words_of
 from pytest_nurb.task import Check, Instance, Probe
 from pytest_nurb.task.delivery import Delivery, NotBuilt, Rebuild, Value
 from pytest_nurb.task.measurements import FILENAME
@@ -38,9 +38,9 @@ _SENTENCES = {
 
 
 def repair_checks(design: Design) -> list[Check]:
-    judge = _Judge(design)
+    checks = _Checks(design)
     return [
-        Check(name, sentence, getattr(judge, name), weight=2, probed=False, whole_project=True)
+        Check(name, sentence, getattr(checks, name), weight=2, probed=False, whole_project=True)
         for name, sentence in _SENTENCES.items()
     ]
 
@@ -56,7 +56,7 @@ def _calls(card: Card) -> list[Mapping[str, Value]]:
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _Checks:
     design: Design
 
     def parameters_kept(self, part: Part, size: Any, project: Delivery) -> Iterator[Verdict]:
@@ -104,9 +104,9 @@ class _Judge:
     def notes_kept(self, part: Part, size: Any, project: Delivery) -> Iterator[Verdict]:
         sections = self._card(project).prose
         for heading, text in self.design.prose.items():
-            has = wording(sections.get(wording(heading), ""))
+            has = words_of(sections.get(words_of(heading), ""))
             # Sentence by sentence, so that one may be added between two.
-            for sentence in (each for each in text.split(". ") if wording(each) not in has):
+            for sentence in (each for each in text.split(". ") if words_of(each) not in has):
                 yield self._card_fault(f"{sentence!r} under {heading!r}", "it gone or reworded")
         yield HOLDS
 
@@ -126,7 +126,7 @@ class _Judge:
                 if not _same(parameter.default, row.default):
                     expected = f"the default of {name} to be {parameter.default}"
                     yield self._card_fault(expected, str(row.default))
-                if not wording(row.meaning):
+                if not words_of(row.meaning):
                     yield self._card_fault(f"a meaning for {name}", "none")
         yield HOLDS
 
@@ -145,7 +145,7 @@ class _Judge:
             yield self._builds(f"the example {example}", example.values, project, example.extents)
         for name, values in card.variants.items():
             yield self._builds(f"the variant {name[:80]}", values, project)
-        for line in card.recorded:
+        for line in card.auto_lines:
             about = f"the AUTO block's line for {(line.variant or 'the part')[:80]}"
             if line.variant and line.variant not in card.variants:
                 yield self._card_fault("no such line, as there is no such variant", about)

@@ -35,24 +35,23 @@ COMPLAINTS = (
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RepairTask(Task[Any]):
-    base: Task[Any]
     design: Design
-    turn: int
-    """Tasks with different turns are in different states on one seed."""
+    state_offset: int
+    """Tasks with different offsets are in different states on one seed."""
 
     def instance(self, seed: int) -> "RepairInstance":
-        base, dice = replace(self.base, folder=self.folder), Dice(self.name, seed)
+        task, dice = replace(self.design.base, folder=self.folder), Dice(self.name, seed)
         # Another seed's size, so that the project is no answer to the base task on this one.
-        avoided = base.instance(seed).size
+        avoided = task.instance(seed).size
         others = (dice.choose(f"size {n}", range(10**6, 10**9)) for n in itertools.count())
-        origin = next(each for each in map(base.instance, others) if each.size != avoided)
-        return RepairInstance(self, seed, origin.size, origin.probes, origin)
+        base = next(each for each in map(task.instance, others) if each.size != avoided)
+        return RepairInstance(self, seed, base.size, base.probes, base)
 
 
 @dataclass(frozen=True, eq=False)
 class RepairInstance(Instance):
     task: RepairTask
-    origin: Instance
+    base: Instance
     """The base task's instance that has this size."""
 
     @property
@@ -65,14 +64,14 @@ class RepairInstance(Instance):
 
     @property
     def part_path(self) -> str:
-        return self.origin.part_path
+        return self.base.part_path
 
     @property
     def state(self) -> str:
         """Seeds 1 to 4, 5 to 8 and so on each give all four."""
         block, place = divmod(self.seed - 1, len(STATES))
         order = Dice("repair", block).choose("states", list(itertools.permutations(STATES)))
-        return order[(place + self.task.turn) % len(STATES)]
+        return order[(place + self.task.state_offset) % len(STATES)]
 
     @property
     def measurements(self) -> Measurements:
@@ -93,7 +92,7 @@ class RepairInstance(Instance):
     def faults(self) -> "Faults":
         from pytest_nurb.repair.injection.faults import Faults
 
-        return Faults(self.design, self.origin, self.state, self.dice)
+        return Faults(self.design, self.base, self.state, self.dice)
 
     def own_cases(self) -> list[Any]:
         from pytest_nurb.repair.injection.cases import repair_cases
@@ -112,7 +111,7 @@ class RepairInstance(Instance):
         )
 
 
-def repair_task(design: Design, turn: int, version: int | None = None) -> RepairTask:
+def repair_task(design: Design, state_offset: int, version: int | None = None) -> RepairTask:
     base = design.base
     # This part has more parameters than the probes move.
     probed = " and ".join(f"`{name}`" for name in base.parameters)
@@ -131,5 +130,5 @@ def repair_task(design: Design, turn: int, version: int | None = None) -> Repair
         version=version,
         base=base,
         design=design,
-        turn=turn,
+        state_offset=state_offset,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from types import SimpleNamespace
 from typing import Any
 
-from pytest_nurb.repair.card import Card, Example, Row
+from pytest_nurb.repair.card import Card, Example, ParameterRow
 from pytest_nurb.task import Measurements, Task
 from pytest_nurb.task.delivery import Rebuild, Value
 
@@ -13,14 +13,14 @@ HISTORY = "2026-03-14: First print."
 
 
 @dataclass(frozen=True)
-class Knob:
+class Parameter:
     """A parameter of the part. One that the base task lacks is its reference's constant."""
 
     name: str
     meaning: str
     step: float
     """What the card's example adds to it."""
-    former: str
+    old_name: str
     """Another name for it, which a stale card may use."""
     default: float | None = None
     """Only where the size has no such field."""
@@ -29,10 +29,10 @@ class Knob:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Design:
     base: Task[Any]
-    knobs: Sequence[Knob]
+    parameters: Sequence[Parameter]
     """The base task's parameters, and then at least two more."""
     extents: Callable[[Any], tuple[float, float, float]]
-    """The reference's bounding box, from the size with the knobs as further fields."""
+    """The reference's bounding box, from the size with the parameters as further fields."""
     what: str
     notes: str
     dont: str
@@ -48,8 +48,9 @@ class Design:
         return f"parts/{self.name}.md"
 
     @property
-    def promoted(self) -> list[Knob]:
-        return [knob for knob in self.knobs if knob.name not in self.base.parameters]
+    def added(self) -> list[Parameter]:
+        """Those that the base task lacks."""
+        return [each for each in self.parameters if each.name not in self.base.parameters]
 
     @property
     def prose(self) -> dict[str, str]:
@@ -62,7 +63,7 @@ class Design:
         }
 
     def defaults(self, size: Any) -> dict[str, Any]:
-        return {knob.name: getattr(size, knob.name, knob.default) for knob in self.knobs}
+        return {each.name: getattr(size, each.name, each.default) for each in self.parameters}
 
     def measurements(self, size: Any) -> Measurements:
         on_file = self.base.measurements(size)
@@ -77,24 +78,20 @@ class Design:
         return replace(size, **{f.name: values[f.name] for f in fields(size) if f.name in values})
 
     def card(self, size: Any) -> Card:
-        """Each further parameter has a call to itself, which shows whether it still works."""
+        """Each added parameter has a call to itself, which shows whether it still works."""
         defaults = self.defaults(size)
-        moved = {knob.name: round(defaults[knob.name] + knob.step, 6) for knob in self.knobs}
-        *others, last = ({knob.name: moved[knob.name]} for knob in self.promoted)
-        required = [{name: moved[name] for name in self.base.parameters}] * bool(
-            self.base.parameters
-        )
+        moved = {each.name: round(defaults[each.name] + each.step, 6) for each in self.parameters}
+        *others, last = ({each.name: moved[each.name]} for each in self.added)
+        required = {name: moved[name] for name in self.base.parameters}
+        calls = [{}, required, *others] if required else [{}, *others]
         return Card(
             part=self.name,
             prose=self.prose,
             rows=[
-                Row(knob.name, type(value).__name__, value, knob.meaning)
-                for knob, value in zip(self.knobs, defaults.values(), strict=True)
+                ParameterRow(each.name, type(value).__name__, value, each.meaning)
+                for each, value in zip(self.parameters, defaults.values(), strict=True)
             ],
-            examples=[
-                Example(self.name, values, self._extents(size, defaults | values))
-                for values in ({}, *required, *others)
-            ],
+            examples=[Example(self.name, c, self._extents(size, defaults | c)) for c in calls],
             variants={f"{self.name}_spare": last},
         )
 

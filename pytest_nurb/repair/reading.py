@@ -14,17 +14,17 @@ from markdown_it.tree import SyntaxTreeNode
 from pytest_nurb.repair.card import (
     EXAMPLE_COLUMNS,
     PARAMETER_COLUMNS,
+    AutoLine,
     Card,
     Example,
-    Recorded,
-    Row,
+    ParameterRow,
 )
 from pytest_nurb.task.delivery import Value
 
 MAX_CHARACTERS = 100_000
 _LONGEST_CALL = 500
 _NUMBER = r"-?(?:\d{1,15}(?:\.\d{0,20})?|\.\d{1,20})"
-_RECORDED = re.compile(
+_AUTO_LINE = re.compile(
     rf"(?m)^(?:Size|Variant (\S+)): ({_NUMBER}) x ({_NUMBER}) x ({_NUMBER}) mm, ({_NUMBER}) mm3"
 )
 
@@ -49,20 +49,20 @@ def read_card(text: str) -> Card:
     return Card(
         prose=_prose(tree),
         rows=[
-            Row(name, kind.lower(), _number(default), meaning)
+            ParameterRow(name, kind.lower(), _number(default), meaning)
             for name, kind, default, meaning in _rows(tree, PARAMETER_COLUMNS)
         ],
         examples=examples,
         variants=variants,
-        recorded=[
-            Recorded(name or None, (float(x), float(y), float(z)), float(volume))
-            for name, x, y, z, volume in _RECORDED.findall(block)
+        auto_lines=[
+            AutoLine(name or None, (float(x), float(y), float(z)), float(volume))
+            for name, x, y, z, volume in _AUTO_LINE.findall(block)
         ],
         unreadable=unreadable,
     )
 
 
-def wording(text: str) -> str:
+def words_of(text: str) -> str:
     """The words alone, so that wrapping, letter case and punctuation do not matter."""
     return " ".join(re.findall(r"\w+", re.sub("['\u2019]", "", text).casefold()))
 
@@ -81,7 +81,7 @@ def _prose(tree: SyntaxTreeNode) -> dict[str, str]:
     current: list[str] = []
     for node in tree.children:
         if node.tag in ("h1", "h2"):
-            current = sections.setdefault(wording(_text(node)), [])
+            current = sections.setdefault(words_of(_text(node)), [])
         else:
             current.append(_text(node))
     return {heading: " ".join(texts) for heading, texts in sections.items()}
@@ -92,7 +92,7 @@ def _rows(tree: SyntaxTreeNode, columns: Sequence[str]) -> Iterator[list[str]]:
     for table in (node for node in tree.walk() if node.type == "table"):
         head, *rows = (list(map(_text, row.children)) for row in table.walk() if row.type == "tr")
         # A heading may gain a unit, as in "X (mm)".
-        names = [wording(heading).partition(" ")[0] for heading in head]
+        names = [words_of(heading).partition(" ")[0] for heading in head]
         if all(column.lower() in names for column in columns):
             yield from ([row[names.index(column.lower())] for column in columns] for row in rows)
 

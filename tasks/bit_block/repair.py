@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pytest_nurb.repair import Design, Knob, repair_task
+from pytest_nurb.repair import Design, Parameter, repair_task
 
 from .task import task as base
 
@@ -14,11 +14,11 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 design = Design(
     base=base,
-    knobs=[
-        Knob("shank_diameter", "Across the shank of a bit", 0.5, "bit_diameter"),
-        Knob("columns", "Pockets in each row", -1, "count"),
-        Knob("depth", "How deep a pocket is", 3.0, "pocket_depth"),
-        Knob("floor", "Material under the pockets", 1.0, "floor_thickness"),
+    parameters=[
+        Parameter("shank_diameter", "Across the shank of a bit", 0.5, "bit_diameter"),
+        Parameter("columns", "Pockets in each row", -1, "count"),
+        Parameter("depth", "How deep a pocket is", 3.0, "pocket_depth"),
+        Parameter("floor", "Material under the pockets", 1.0, "floor_thickness"),
     ],
     extents=extents,
     what="A bench block that holds driver bits upright.",
@@ -26,4 +26,4 @@ design = Design(
     "They are cut in one pass, because the kernel refuses them one after another.",
     dont="Do not chamfer the bottom edges. The block rocked on the bench.",
 )
-task = repair_task(design, turn=1, version=1)
+task = repair_task(design, state_offset=1, version=1)

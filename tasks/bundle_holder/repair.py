@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pytest_nurb.repair import Design, Knob, repair_task
+from pytest_nurb.repair import Design, Parameter, repair_task
 
 from .task import task as base
 
@@ -16,14 +16,14 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 design = Design(
     base=base,
-    knobs=[
-        Knob("bundle_diameter", "Across the bundle of cables", 1.5, "cable_diameter"),
-        Knob("lip", "Thickness of the front lip", 0.4, "lip_thickness", default=1.6),
-        Knob("floor", "Material under the bundle", 0.4, "floor_thickness", default=1.6),
+    parameters=[
+        Parameter("bundle_diameter", "Across the bundle of cables", 1.5, "cable_diameter"),
+        Parameter("lip", "Thickness of the front lip", 0.4, "lip_thickness", default=1.6),
+        Parameter("floor", "Material under the bundle", 0.4, "floor_thickness", default=1.6),
     ],
     extents=extents,
     what="A hook that screws to a wall and carries a bundle of cables.",
     notes="The screw sits above the bundle, so that a driver reaches it with the cables in place.",
     dont="Do not close the top. The plugs are too big to thread through a ring.",
 )
-task = repair_task(design, turn=2, version=1)
+task = repair_task(design, state_offset=2, version=1)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pytest_nurb.repair import Design, Knob, repair_task
+from pytest_nurb.repair import Design, Parameter, repair_task
 
 from .task import task as base
 
@@ -14,10 +14,10 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 design = Design(
     base=base,
-    knobs=[
-        Knob("bundle_diameter", "Across the bundle of cables", 1.5, "cable_diameter"),
-        Knob("tab_length", "How far the tab reaches", 4.0, "flange_length"),
-        Knob("wall", "Thickness of the two walls", 0.6, "wall_thickness"),
+    parameters=[
+        Parameter("bundle_diameter", "Across the bundle of cables", 1.5, "cable_diameter"),
+        Parameter("tab_length", "How far the tab reaches", 4.0, "flange_length"),
+        Parameter("wall", "Thickness of the two walls", 0.6, "wall_thickness"),
     ],
     extents=extents,
     what="A screw-down clip that keeps a bundle of cables on the underside of a shelf.",
@@ -25,4 +25,4 @@ design = Design(
     "The tab lies on the bed, which keeps its hole round.",
     dont="Do not add lips over the channel. They snapped off when the bundle was pushed in.",
 )
-task = repair_task(design, turn=0, version=1)
+task = repair_task(design, state_offset=0, version=1)

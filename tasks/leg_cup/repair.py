@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.files import read_text
-from pytest_nurb.repair import Design, Knob, repair_task
+from pytest_nurb.repair import Design, Parameter, repair_task
 
 from .task import task as base
 
@@ -20,10 +20,10 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 design = Design(
     base=base,
-    knobs=[
-        Knob("pocket", "How deep the leg sits", 2.0, "pocket_depth"),
-        Knob("clearance", "Room for the leg, in all, each way", 0.2, "slack"),
-        Knob("wall", "Thickness of the four walls", 0.4, "wall_thickness"),
+    parameters=[
+        Parameter("pocket", "How deep the leg sits", 2.0, "pocket_depth"),
+        Parameter("clearance", "Room for the leg, in all, each way", 0.2, "slack"),
+        Parameter("wall", "Thickness of the four walls", 0.4, "wall_thickness"),
     ],
     extents=extents,
     what="A cup that goes under the short leg of a table.",
@@ -31,4 +31,4 @@ design = Design(
     dont="Do not hollow the floor. It crept under the weight of the table.",
     recorded=RECORDED,
 )
-task = repair_task(design, turn=2, version=1)
+task = repair_task(design, state_offset=2, version=1)

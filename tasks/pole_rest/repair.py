@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pytest_nurb.repair import Design, Knob, repair_task
+from pytest_nurb.repair import Design, Parameter, repair_task
 
 from .task import task as base
 
@@ -13,14 +13,14 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 design = Design(
     base=base,
-    knobs=[
-        Knob("pole_diameter", "Across the pole", 1.0, "rod_diameter"),
-        Knob("length", "How much of the pole it supports", 10.0, "rest_length"),
-        Knob("wall", "Material on each side of the pole", 0.6, "wall_thickness", default=2.4),
+    parameters=[
+        Parameter("pole_diameter", "Across the pole", 1.0, "rod_diameter"),
+        Parameter("length", "How much of the pole it supports", 10.0, "rest_length"),
+        Parameter("wall", "Material on each side of the pole", 0.6, "wall_thickness", default=2.4),
     ],
     extents=extents,
     what="A rest that cradles a pole on the bench while its finish cures.",
     notes="The cradle follows the pole closely, which spreads its weight over the soft finish.",
     dont="Do not use a V-shaped notch. It left two dull lines along the pole.",
 )
-task = repair_task(design, turn=3, version=1)
+task = repair_task(design, state_offset=3, version=1)

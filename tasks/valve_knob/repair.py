@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from pytest_nurb.repair import Design, Knob, repair_task
+from pytest_nurb.repair import Design, Parameter, repair_task
 
 from .task import task as base
 
@@ -14,11 +14,11 @@ def extents(size: Any) -> tuple[float, float, float]:
 
 design = Design(
     base=base,
-    knobs=[
-        Knob("shaft_diameter", "Across the round of the stem", 0.6, "stem_diameter"),
-        Knob("shaft_across_flat", "From the flat to the far side", 0.5, "stem_across_flat"),
-        Knob("across", "Across the flats of the grip", 4.0, "grip_width"),
-        Knob("floor", "Material under the bore", 1.0, "floor_thickness", default=2.0),
+    parameters=[
+        Parameter("shaft_diameter", "Across the round of the stem", 0.6, "stem_diameter"),
+        Parameter("shaft_across_flat", "From the flat to the far side", 0.5, "stem_across_flat"),
+        Parameter("across", "Across the flats of the grip", 4.0, "grip_width"),
+        Parameter("floor", "Material under the bore", 1.0, "floor_thickness", default=2.0),
     ],
     extents=extents,
     what="A replacement knob for a valve with a D-shaped stem.",
@@ -26,4 +26,4 @@ design = Design(
     "The hexagon gives a wet hand something to hold.",
     dont="Do not add a set screw. It stripped the plastic within a week.",
 )
-task = repair_task(design, turn=0, version=1)
+task = repair_task(design, state_offset=0, version=1)

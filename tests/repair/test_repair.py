@@ -166,7 +166,7 @@ def test_nurbs_own_auto_block_is_true_until_the_part_changes(grader, tmp_path):
     write_files(tmp_path, REST.fixture)
     nurb = ensure_runtime().python.with_name("nurb")
     subprocess.run([nurb, "card"], cwd=tmp_path, check=True, env={**os.environ, "HOME": tmp_path})
-    assert [line.variant for line in read_card((tmp_path / CARD).read_text()).recorded] == [
+    assert [line.variant for line in read_card((tmp_path / CARD).read_text()).auto_lines] == [
         None,
         "pole_rest_spare",
     ]

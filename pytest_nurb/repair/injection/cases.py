@@ -10,10 +10,10 @@ from pytest_nurb.proof.case import Case
 from pytest_nurb.proof.declared import CaseFile, labels
 from pytest_nurb.proof.harmless import harmless
 from pytest_nurb.proof.source import Source
-from pytest_nurb.repair.card import Card, Row
+from pytest_nurb.repair.card import Card, ParameterRow
 from pytest_nurb.repair.definition import RepairInstance
 from pytest_nurb.repair.injection.card_faults import CardFault
-from pytest_nurb.repair.injection.script import ScriptFault, with_knobs
+from pytest_nurb.repair.injection.script import ScriptFault, with_added_parameters
 from pytest_nurb.task.measurements import FILENAME
 
 _CARD = ("calls_kept", "notes_kept", "card_parameters", "card_examples")
@@ -28,9 +28,9 @@ def repair_cases(instance: RepairInstance) -> Iterator[Case]:
     yield from (_left_in(instance, None, card) for card in faults.of_card)
     # The base task's other corruptions are never injected, but an agent can make them.
     injected, sound = {script.name for script in faults.of_script}, instance.solution()
-    for case in file.cases(instance.origin):
+    for case in file.cases(instance.base):
         if case.must_fail and case.name not in injected:
-            source = with_knobs(instance.design, Source(case.files[path]))
+            source = with_added_parameters(instance.design, Source(case.files[path]))
             yield replace(case, files={**sound, **case.files, path: source}, may_fail=STAGES)
     edits = _Edits(instance, sound, instance.design.card(instance.size))
     yield from (*edits.guttings(), *edits.regressions(), *edits.fair_edits())
@@ -77,25 +77,27 @@ class _Edits:
 
     def regressions(self) -> Iterator[Case]:
         """The card follows each change, so only what was lost is wrong."""
-        knob, kind, kept = self.instance.design.promoted[-1], "regression", ["parameters_kept"]
+        design, kind, kept = self.instance.design, "regression", ["parameters_kept"]
+        name, old_name = design.added[-1].name, design.added[-1].old_name
         source, rows = self.sound[self.instance.part_path], self.card.rows
-        default = self.instance.design.defaults(self.instance.size)[knob.name]
-        declared, moved = f"{knob.name}: float = {default!r}", round(default + 0.01, 6)
+        default = design.defaults(self.instance.size)[name]
+        declared, moved = f"{name}: float = {default!r}", round(default + 0.01, 6)
 
         def with_row(**changes: Any) -> Card:
-            changed = [replace(row, **changes) if row.name == knob.name else row for row in rows]
+            changed = [replace(row, **changes) if row.name == name else row for row in rows]
             return replace(self.card, rows=changed)
 
-        variants = {name: {knob.former: v[knob.name]} for name, v in self.card.variants.items()}
-        card = replace(with_row(name=knob.former), variants=variants)
-        part = re.sub(rf"\b{knob.name}\b", knob.former, source)
+        variants = {each: {old_name: values[name]} for each, values in self.card.variants.items()}
+        card = replace(with_row(name=old_name), variants=variants)
+        part = re.sub(rf"\b{name}\b", old_name, source)
         yield self._case("parameter_renamed", kind, [*kept, "calls_kept"], card, part)
-        part = source.replace(declared, f"{knob.name}: float = {moved!r}")
+        part = source.replace(declared, f"{name}: float = {moved!r}")
         yield self._case("default_changed", kind, kept, with_row(default=moved), part)
-        card = replace(self.card, rows=[*rows, Row("spare", "float", 1.0, rows[0].meaning)])
+        spare = ParameterRow("spare", "float", 1.0, rows[0].meaning)
+        card = replace(self.card, rows=[*rows, spare])
         part = source.replace(declared, f"{declared}, spare: float = 1.0")
         yield self._case("parameter_added", kind, kept, card, part)
-        part = Source(source).starting_with(f"{knob.name} = {default!r}").text
+        part = Source(source).starting_with(f"{name} = {default!r}").text
         yield self._case("parameter_ignored", kind, ["calls_kept"], self.card, part)
         on_file = self.instance.measurements.text.replace('how = "', 'how = "a guess, not ', 1)
         rewritten = self._case("measurement_rewritten", kind, ["measurements_kept"], self.card)

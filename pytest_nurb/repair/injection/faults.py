@@ -5,16 +5,16 @@ from operator import attrgetter
 from pytest_nurb.proof.source import Source
 from pytest_nurb.repair.design import Design
 from pytest_nurb.repair.injection.card_faults import CardFault, card_faults
-from pytest_nurb.repair.injection.script import ScriptFault, script_faults, with_knobs
+from pytest_nurb.repair.injection.script import ScriptFault, script_faults, with_added_parameters
 from pytest_nurb.task import Dice, Instance
 
 
 class Faults:
-    def __init__(self, design: Design, origin: Instance, state: str, dice: Dice) -> None:
-        self._design, self._origin, self._dice = design, origin, dice
-        self._true_card = design.card(origin.size)
-        self.of_script = script_faults(origin.task.folder)
-        self.of_card = card_faults(self._true_card, design.knobs, dice)
+    def __init__(self, design: Design, base: Instance, state: str, dice: Dice) -> None:
+        self._design, self._base, self._dice = design, base, dice
+        self._true_card = design.card(base.size)
+        self.of_script = script_faults(base.task.folder)
+        self.of_card = card_faults(self._true_card, design.parameters, dice)
         self.script: ScriptFault | None = None
         self.card: CardFault | None = None
         if state in ("script", "joint"):
@@ -30,10 +30,10 @@ class Faults:
 
     def files(self, script: ScriptFault | None, card: CardFault | None) -> dict[str, str]:
         """The part and its card, with these faults in them."""
-        source = Source(self._origin.solution()[self._origin.part_path])
+        source = Source(self._base.solution()[self._base.part_path])
         if script:
-            source = script.inject(source, self._origin.size, self._dice)
+            source = script.inject(source, self._base.size, self._dice)
         return {
-            self._origin.part_path: with_knobs(self._design, source),
+            self._base.part_path: with_added_parameters(self._design, source),
             self._design.card_path: str(card.card if card else self._true_card),
         }

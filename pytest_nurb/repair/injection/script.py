@@ -1,4 +1,4 @@
-"""The part's source in a repair project: its further parameters, and its declared faults."""
+"""The part's source in a repair project: its added parameters, and its declared faults."""
 
 import ast
 import re
@@ -71,15 +71,15 @@ def script_faults(folder: Path) -> list[ScriptFault]:
         raise BadInput(f"cannot read the faults in {path}: {error}") from None
 
 
-def with_knobs(design: Design, source: Source) -> str:
-    """Each of the design's further parameters takes the place of its constant."""
+def with_added_parameters(design: Design, source: Source) -> str:
+    """Each of the design's added parameters takes the place of its constant."""
     added = []
-    for knob in design.promoted:
-        constant = knob.name.upper()
+    for parameter in design.added:
+        constant = parameter.name.upper()
         line = re.compile(rf"(?m)^{constant} = (.+)\n")
         (default,) = line.findall(source.text)
-        added.append(f"{knob.name}: float = {float(default)!r}")
-        renamed = source.replacing((use, knob.name) for use in source.uses(constant))
+        added.append(f"{parameter.name}: float = {float(default)!r}")
+        renamed = source.replacing((use, parameter.name) for use in source.uses(constant))
         source = Source(line.sub("", renamed.text))
     had = [each for each in ast.unparse(source.function.args).split(", ") if each]
     listed = "".join(f"    {re.sub(' ?= ?', ' = ', each)},\n" for each in (*had, *added))
