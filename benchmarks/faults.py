@@ -22,7 +22,7 @@ import psutil
 import typer
 
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.harness._supervisor import SESSION_VARIABLE
+from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import write_files
 
@@ -49,7 +49,7 @@ _FAULTS = {
 }
 _ROLES = {
     "agent": "agent.sh",
-    "supervisor": "harness._watch",
+    "supervisor": "harness.core.supervisor_process",
     "worker": "exec(eval(sys.stdin",
     "grader": "_jobs",
 }

@@ -11,7 +11,7 @@ import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.grading.grader import Grader, workers_beside
-from pytest_nurb.harness._logins import can_be_renewed
+from pytest_nurb.harness.core.logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.shards import note_shard

@@ -12,7 +12,7 @@ import pytest
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
-from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.shards import Shard
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from humanize import naturalsize
+
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
 from pytest_nurb.plugin.settings import Settings
@@ -9,8 +11,6 @@ from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.other_nurb import find_nurb
 
 _LONGEST_BYTES = 256 * 1024
-# It drops the rest of AGENTS.md without a word.
-_CODEX_BYTES = 32 * 1024
 
 
 def read_variant(settings: Settings, here: Path) -> Variant:
@@ -23,8 +23,11 @@ def read_variant(settings: Settings, here: Path) -> Variant:
         if not (own := nurb.runtime().skill).is_file():
             raise BadInput(f"{nurb.label} ships no nurb/agents.md. Give its skill with --skill")
         given = _read_skill(own)
-    if settings.harness.name == "codex" and (size := len(given.encode())) > _CODEX_BYTES:
-        raise BadInput(f"codex reads only {_CODEX_BYTES} bytes of a skill, and this one has {size}")
+    harness, size = settings.harness, len(given.encode())
+    if (most := harness.max_skill_bytes) and size > most:
+        raise BadInput(
+            f"{harness.name} reads only {most} bytes of a skill, and this one has {size}"
+        )
     return Variant(skill, nurb.label if nurb else None)
 
 
@@ -34,7 +37,9 @@ def _read_skill(path: Path) -> str:
             f"--skill {path}: {'it is not a' if path.exists() else 'there is no such'} file"
         )
     if path.stat().st_size > _LONGEST_BYTES:
-        raise BadInput(f"the skill {path} is over the limit of {_LONGEST_BYTES // 1024} KB")
+        raise BadInput(
+            f"the skill {path} is over the limit of {naturalsize(_LONGEST_BYTES, binary=True, format='%.0f')}"
+        )
     try:
         # An editor's last newline must not cost a run of its own.
         text = read_text(path).strip()

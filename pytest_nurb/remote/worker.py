@@ -13,7 +13,7 @@ from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import remove, walk
-from pytest_nurb.harness._logins import can_be_renewed
+from pytest_nurb.harness.core.logins import can_be_renewed
 from pytest_nurb.remote.connection import CHUNK, Connection, Lost, Message
 from pytest_nurb.runs.layout import STDERR, TRANSCRIPT
 from pytest_nurb.runs.reader import read_errors

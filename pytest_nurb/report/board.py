@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from pytest_nurb.files import digest
+from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.report.pooling import overall_rows, task_rows, usual_group_size
 from pytest_nurb.report.reading import Results
 from pytest_nurb.report.standing import Standing
@@ -80,7 +81,7 @@ def _table(rows: Sequence[Standing]) -> list[Standing]:
 
 
 def _is_ranked(row: Standing) -> bool:
-    return bool(row.trials) and not row.missing_tasks and row.agent.harness != "reference"
+    return bool(row.trials) and not row.missing_tasks and role_of(row.agent.harness) != "reference"
 
 
 def _shown_score(row: Standing) -> float:

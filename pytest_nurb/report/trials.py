@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import PASS_MARK
+from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.report.tiers import Tier
 from pytest_nurb.runs.lines import Line
 from pytest_nurb.runs.rows import Attempt, ErrorRow, Row, Session
@@ -34,7 +35,7 @@ class Agent(NamedTuple):
     @property
     def is_model(self) -> bool:
         """A command's `model` is only a label that its user typed."""
-        return self.harness not in ("reference", "command")
+        return role_of(self.harness) == "model"
 
     @property
     def asked(self) -> tuple[str, ...]:
@@ -43,9 +44,9 @@ class Agent(NamedTuple):
 
     @property
     def name(self) -> str:
-        if self.harness == "reference":
+        if role_of(self.harness) == "reference":
             return "reference solutions"
-        name = f'command "{self.model}"' if self.harness == "command" else self.model
+        name = f'command "{self.model}"' if role_of(self.harness) == "command" else self.model
         return name if self.effort == "default" else f"{name} ({self.effort})"
 
 
@@ -160,7 +161,7 @@ def _agent_of(attempt: Attempt) -> Agent:
     nurb_version, release = (getattr(attempt, n, "") for n in ("nurb_version", "benchmark_version"))
     ours = attempt.session_id or getattr(attempt, "regrade", None)
     # `reference` has no version but the package's.
-    version = "" if harness == "reference" else attempt.harness_version.strip()
+    version = "" if role_of(harness) == "reference" else attempt.harness_version.strip()
     versions = str(nurb_version or "").strip(), "" if ours else str(release or "").strip()
     return _shared_agent(harness, version, model, effort, *versions, skill, nurb)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pytest_nurb.files import digest
-from pytest_nurb.harness._supervisor import STDERR as STDERR
-from pytest_nurb.harness._supervisor import TRANSCRIPT as TRANSCRIPT
+from pytest_nurb.harness.core.supervisor import STDERR as STDERR
+from pytest_nurb.harness.core.supervisor import TRANSCRIPT as TRANSCRIPT
 
 # In a run's folder.
 RESULTS, ERRORS, UNREADABLE = "results.jsonl", "errors.jsonl", "unreadable.txt"

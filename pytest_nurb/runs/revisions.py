@@ -13,8 +13,9 @@ from typing import Any
 
 from pytest_nurb import grading
 from pytest_nurb.files import digest, read_text
-from pytest_nurb.harness import find_harness, harness_names
-from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness import find_harness
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.registry import installed_harness
 from pytest_nurb.runs.migration import revision_part
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Instance, Task
@@ -94,7 +95,7 @@ def task_version(task: Task[Any]) -> str:
 
 @cache
 def _adapter(name: str | None) -> str:
-    harness = find_harness(name if name and name in harness_names() else "reference")
+    harness = installed_harness(name or "") or find_harness("reference")
     return f"{harness.name} {harness.adapter_version}, {_nurb()}"
 
 

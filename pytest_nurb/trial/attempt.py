@@ -13,10 +13,10 @@ from pathlib import Path
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import has_room, printable, write_whole
-from pytest_nurb.harness._account import Account, Remains
-from pytest_nurb.harness._failures import Failure, disk_is_full
-from pytest_nurb.harness._supervisor import EXIT, Exit, recover_exit
-from pytest_nurb.harness._workplace import Workplace
+from pytest_nurb.harness.core.failures import Failure, disk_is_full
+from pytest_nurb.harness.core.supervisor import EXIT, Exit, recover_exit
+from pytest_nurb.harness.core.trace import Recording, Trace
+from pytest_nurb.harness.core.workplace import Workplace
 from pytest_nurb.runs.layout import (
     ATTEMPT,
     AWAY,
@@ -140,8 +140,8 @@ def accept(setup: RunSetup, path: Path, record: Session | ErrorRow) -> Session |
 def _give_up(setup: RunSetup, path: Path, begun: Begun) -> ErrorRow:
     """All that there is to go by is the output that its worker sent before it was lost."""
     away = load(Away, path / AWAY)
-    remains = Remains(path, path / "home", Exit(-signal.SIGKILL, 0, stopped="abandoned"))
-    account = setup.harness.account(remains)
+    remains = Recording(path, path / "home", Exit(-signal.SIGKILL, 0, stopped="abandoned"))
+    account = setup.harness.trace(remains)
     finished = away.finished or not isinstance(judge(setup.harness, account, remains), Failure)
     if finished and not setup.harness.free:
         raise StillAway(
@@ -154,8 +154,8 @@ def _give_up(setup: RunSetup, path: Path, begun: Begun) -> ErrorRow:
 def _settle(setup: RunSetup, trial: Trial, begun: Begun, ended: Exit) -> Session | ErrorRow:
     path = setup.path(trial)
     place = live_place(path)
-    remains = Remains(path, place.home if place else path / "home", ended)
-    account = setup.harness.account(remains)
+    remains = Recording(path, place.home if place else path / "home", ended)
+    account = setup.harness.trace(remains)
     ending = judge(setup.harness, account, remains)
     if isinstance(ending, Failure):
         return _fail(setup, path, begun, ending, account, ended.seconds)
@@ -181,7 +181,7 @@ def _fail(
     path: Path,
     attempt: Attempt,
     failure: Failure,
-    account: Account | None = None,
+    account: Trace | None = None,
     seconds: float | None = None,
 ) -> ErrorRow:
     name = "the agent command" if setup.harness.command else setup.harness.name

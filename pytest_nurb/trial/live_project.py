@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from pytest_nurb.files import read_text, remove, write_whole
-from pytest_nurb.harness._workplace import Place
+from pytest_nurb.harness.core.workplace import Place
 from pytest_nurb.runs.layout import LIVE_PROJECT, PROJECT
 from pytest_nurb.trial.workspace import keep_project
 

@@ -15,8 +15,8 @@ from filelock import Timeout
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import digest, has_room, read_text, remove, write_whole
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.harness._account import Remains
-from pytest_nurb.harness._workplace import Launch, Workplace
+from pytest_nurb.harness.core.trace import Recording
+from pytest_nurb.harness.core.workplace import Launch, Workplace
 from pytest_nurb.runs.layout import ATTEMPT
 from pytest_nurb.runs.revisions import grader_version
 from pytest_nurb.runs.rows import Session
@@ -82,7 +82,7 @@ def check_runtime(setup: RunSetup, runtime: Runtime, grader: Grader | None) -> N
         variables = place.variables | ({"LD_LIBRARY_PATH": libraries} if libraries else {})
         ended = workplace.run(Launch([str(runtime.bin / "nurb"), "build"], variables))
         if ended.code:
-            said = Remains(workplace.record, place.home, ended).describe()
+            said = Recording(workplace.record, place.home, ended).describe()
             where = " in the sandbox. Give --expose PATH for what it lacks" * bool(setup.sandbox)
             raise MeasurementFailed(f"`nurb build` {said}\nAn agent could not use nurb{where}")
         nurb = setup.variant.nurb_requirement

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.layout import SESSION, TRANSCRIPT, Key
 from pytest_nurb.runs.revisions import benchmark_revision, session_revision

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import printable, write_whole
-from pytest_nurb.harness._failures import disk_is_full
+from pytest_nurb.harness.core.failures import disk_is_full
 from pytest_nurb.runs import migration
 from pytest_nurb.runs.layout import ERROR_TEXT, PROJECT, ROW
 from pytest_nurb.runs.revisions import libraries

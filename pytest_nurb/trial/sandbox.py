@@ -16,7 +16,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from pytest_nurb.files import installed_copies
-from pytest_nurb.harness._workplace import Launch, Place
+from pytest_nurb.harness.core.workplace import Launch, Place
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.trial.answer_key import CHECKOUT
 from pytest_nurb.trial.live_project import PREFIX
@@ -28,7 +28,7 @@ _SYSTEM = (
 )
 _NEVER = (
     rf"/({PREFIX}[^/]*|pytest_nurb|trial_\d+\w*|results\.jsonl"
-    r"|tasks/\w+/(task\.py|reference\.\w+|cases\.toml))/"
+    r"|tasks/\w+/(task\.py|reference\.\w+|(cases|faults)\.toml))/"
 )
 _NAMESPACES = ("--unshare-user-try", "--unshare-pid", "--unshare-ipc", "--die-with-parent")
 _SIGNS_OF_A_PREFIX = ("lib", "libexec", "versions", "installs", "tools", "pyvenv.cfg")

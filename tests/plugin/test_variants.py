@@ -132,7 +132,7 @@ def test_a_skill_that_codex_would_cut_short_is_refused(tmp_path):
 def test_codex_does_cut_a_skill_at_that_very_byte(tmp_path):
     (tmp_path / "mine.md").write_text("LAST-WORDS".rjust(32 * 1024, "x") + "-AND-MORE")
     (tmp_path / "conftest.py").write_text(
-        "import pytest_nurb.plugin.variants as variants\nvariants._CODEX_BYTES *= 2\n"
+        "from pytest_nurb.harness.codex import Codex\nCodex.max_skill_bytes *= 2\n"
     )
     user = User("codex", tmp_path)
     done = user.pytest([DONE], "--skill=mine.md")

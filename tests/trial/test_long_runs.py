@@ -13,7 +13,7 @@ from xml.etree import ElementTree as ET
 
 import pytest
 
-from pytest_nurb.harness._failures import disk_is_full
+from pytest_nurb.harness.core.failures import disk_is_full
 from pytest_nurb.trial.sandbox import why_not_bwrap
 from tests.support import ROOT
 from tests.support.processes import running, until
