@@ -12,8 +12,7 @@ def doctor() -> None:
     healthy = _report("runtime", _runtime, "FAIL") and _report("grader", _grader, "FAIL")
     _report("confinement", _confinement, "warn")
     _report("sandbox", _sandbox, "warn")
-    for name, version in _agents().items():
-        _report(name, version, "-")
+    _agents()
     raise typer.Exit(0 if healthy else 1)
 
 
@@ -22,8 +21,12 @@ def _report(name: str, examine: Callable[[], str], otherwise: str) -> bool:
         status, detail = "ok", examine()
     except (BadInput, MeasurementFailed, OSError) as error:
         status, detail = otherwise, str(error)
-    typer.echo(f"{status:<5} {name:<12} {detail}")
+    _say(status, name, detail)
     return status == "ok"
+
+
+def _say(status: str, name: str, detail: str) -> None:
+    typer.echo(f"{status:<5} {name:<12} {detail}")
 
 
 def _runtime() -> str:
@@ -64,9 +67,13 @@ def _sandbox() -> str:
     return "agents are confined by bubblewrap"
 
 
-def _agents() -> dict[str, Callable[[], str]]:
-    from pytest_nurb.harness import find_harness, harness_names
-    from pytest_nurb.harness._cli import AgentCli
+def _agents() -> None:
+    from pytest_nurb.harness import AgentCli, find_harness
+    from pytest_nurb.harness.core.registry import declared_names
 
-    kinds = [kind for name in harness_names() if issubclass(kind := find_harness(name), AgentCli)]
-    return {kind.name: kind.version for kind in kinds}
+    for name in declared_names():
+        try:
+            if issubclass(kind := find_harness(name), AgentCli):
+                _report(name, kind.version, "-")
+        except BadInput as error:  # another package's harness that does not load
+            _say("warn", name, str(error))

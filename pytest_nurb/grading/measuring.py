@@ -25,10 +25,7 @@ _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
 class Stopped(MeasurementFailed):
     """A trusted job crashed or passed a limit."""
 
-    def __init__(self, doing: str, how: str, outcome: Outcome) -> None:
-        super().__init__(": ".join(filter(None, [f"{doing} {how}", outcome.last_line])))
-        self.how = how
-        self.add_note(outcome.output)
+    how = ""
 
 
 class Measured(BaseModel):
@@ -153,5 +150,8 @@ def examine(server: Server, limits: Limits, function: str, brep: bytes) -> bytes
 
 def _result(outcome: Outcome, limits: Limits, doing: str) -> bytes:
     if how := stopped_because(outcome, limits):
-        raise Stopped(doing, how, outcome)
+        error = Stopped(": ".join(filter(None, [f"{doing} {how}", outcome.last_line])))
+        error.how = how
+        error.add_note(outcome.output)
+        raise error
     return outcome.result

@@ -1,5 +1,6 @@
 """`from pytest_nurb import Grader`"""
 
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -67,7 +68,7 @@ def test_a_fault_in_a_check_is_an_error_and_spoils_no_other_grade(api, tmp_path)
     faulty = api.submit(task_with_a_faulty_check(tmp_path / "task"), source=BRICK)
     other = api.submit("cable_clip", source=BROKEN)
     assert isinstance(faulty.exception(), MeasurementFailed)
-    assert "a bug" in str(faulty.exception())
+    assert "a bug" in str(pickle.loads(pickle.dumps(faulty.exception())))
     assert "SUM(A1)" in other.result().error
 
 
