@@ -61,6 +61,7 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("swept", sweep(metafunc.config))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", REPAIRS)
 def test_doing_nothing_passes_a_clean_case_and_no_other_and_a_repair_passes(grade, task, swept):
     instance = find_task(task).instance(swept)
@@ -79,6 +80,7 @@ def test_the_suite_is_one_repair_of_each_core_task():
     assert [task.name for task in select_tasks([], "repair")] == REPAIRS
 
 
+@pytest.mark.slow
 @seeded
 @given(block=st.integers(0, 10**9))
 def test_four_seeds_give_each_task_every_state_and_one_seed_gives_the_suite_every_state(block):
@@ -146,6 +148,13 @@ def test_editing_a_repair_task_leaves_its_base_tasks_revision_alone(tmp_path):
     assert revision("one", "as it was") == revision("other", "edited")
 
 
+def test_a_repair_tasks_revision_follows_its_version_and_its_bases():
+    task = REST.task
+    changed = replace(task, version=2), replace(task, base=replace(task.base, version=2))
+    assert len({benchmark_revision(each.instance(1)) for each in (task, *changed)}) == 3
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case", sampled((pytest.param(case, id=case.name) for case in REST.own_cases()), every=4)
 )
@@ -156,12 +165,14 @@ def test_a_labelled_case_gets_its_verdict(grade, case):
     assert all(check.witness for check in result.failures("dimension"))
 
 
+@pytest.mark.slow
 def test_a_deleted_card_or_measurements_file_is_not_replaced(grader, tmp_path):
     write_files(tmp_path, {REST.part_path: REST.fixture[REST.part_path]})
     lost = ["measurements_kept", "calls_kept", "notes_kept", "card_parameters", "card_examples"]
     assert failed(grader.grade(REST, tmp_path)) == lost
 
 
+@pytest.mark.slow
 def test_nurbs_own_auto_block_is_true_until_the_part_changes(grader, tmp_path):
     write_files(tmp_path, REST.fixture)
     nurb = ensure_runtime().python.with_name("nurb")
@@ -214,6 +225,7 @@ def test_a_card_may_be_restyled():
     assert after.prose.keys() == before.prose.keys()
 
 
+@pytest.mark.slow
 @seeded
 @given(cut=st.integers(0, 900), junk=st.text("|`()=\n -[]#<>!\0\ufeff.1e_x", max_size=12))
 def test_any_damage_to_a_card_can_be_read(cut, junk):
@@ -222,6 +234,7 @@ def test_any_damage_to_a_card_can_be_read(cut, junk):
     assert len(card.examples) <= 3
 
 
+@pytest.mark.slow
 def test_a_card_with_too_many_examples_is_refused_without_building_them_all(grade):
     text = REST.fixture[CARD]
     more = "".join(f"\n| `pole_rest(length={n})` | 1 | 1 | 1 |" for n in range(30, 900))
@@ -234,6 +247,7 @@ def test_an_example_is_built_with_the_types_that_it_gives():
     assert Rebuild.calling({"columns": 4}) != Rebuild.calling({"columns": 4.0})
 
 
+@pytest.mark.slow
 def test_reports_give_rates_by_state_and_keep_clean_apart(tmp_path):
     scores = {"script": [1, 0.9, 0], "doc": [1, 1, 1], "joint": [0.9, 0.9, 0.9], "clean": [1, 1, 0]}
     seed = {state: in_state("repair_pole_rest", state).seed for state in STATES}
