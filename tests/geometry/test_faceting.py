@@ -10,6 +10,8 @@ from pytest_nurb.geometry.space import CHORD, STRAY, Z
 from pytest_nurb.geometry.triangles import normals_of
 from tests.support.variations import TASKS, public
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cq():

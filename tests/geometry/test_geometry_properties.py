@@ -57,6 +57,7 @@ def reference_bodies(build_part):
     return {task: to_part(read_solid(brep)).body for task, brep in breps.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
 @seeded
 @given(part=junk())
@@ -67,6 +68,7 @@ def test_any_solid_gets_a_verdict_from_every_check(task, part):
         assert verdict.at is None or np.isfinite(verdict.at).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
 @seeded
 @given(changes=st.lists(st.tuples(lumps(), st.booleans()), min_size=1, max_size=2))
@@ -120,6 +122,7 @@ def test_a_slice_that_is_not_cut_is_the_one_that_a_cut_would_give(lump, axis):
         assert (section ^ thick(part.section(axis, station), 1.0)).area < 1e-3
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=4 * seeded.max_examples)
 @given(
     lump=lumps(),

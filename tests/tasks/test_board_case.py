@@ -151,6 +151,7 @@ def check_the_promises(seed):
             assert math.dist(at, board.foot(port)) < size.reach - 0.2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [30, pytest.param(1000, marks=pytest.mark.thorough)])
 def test_revisions_keep_the_instructions_promises(count):
     for seed in range(count):
@@ -163,6 +164,7 @@ def test_another_seed_moves_every_size():
         assert {name for name in sizes[0] if sizes[0][name] == sizes[1][name]} == {"revision"}
 
 
+@pytest.mark.slow
 def test_instances_never_change():
     """Stored results depend on these."""
     instances = [task.instance(seed) for seed in (0, 13, 10**12)]
@@ -172,6 +174,7 @@ def test_instances_never_change():
     assert digest(*sheets, str(limits)) == "f8df94c10e54"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [13, 1, 2])
 def test_a_plain_box_is_sound_at_each_revision_and_at_no_other(seed):
     instance, sizes = task.instance(seed), revisions(seed)
@@ -181,6 +184,7 @@ def test_a_plain_box_is_sound_at_each_revision_and_at_no_other(seed):
     assert all(failed(tray(sizes[0]), instance, probe) for probe in instance.probes)
 
 
+@pytest.mark.slow
 def test_a_tray_may_stand_anywhere_but_not_be_mirrored_or_turned():
     assert not failed(TRAY.translate((-713.37, 91.1, -48.25)))
     assert failed(TRAY.mirror((0, 1, 0)))
@@ -232,6 +236,7 @@ def test_a_pinhole_anywhere_in_the_floor_is_found(seed):
     assert found["closed"].at[:2] == pytest.approx((x, y), abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_screw_hole_may_go_right_through_and_have_a_lead_in():
     body = TRAY
     for hole in BOARD.holes:
@@ -300,6 +305,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_geometry_gets_verdicts_that_say_what_and_where(name):
     found = failed(AWKWARD[name])

@@ -48,6 +48,7 @@ def assert_as_labelled(case, failed):
     assert found - optional == required, "\n".join(map(str, failed.values()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("task", "name", "side"), [*names(TASKS), *sampled(names(HARD), 17)])
 def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
     case = labelled(task, name, side)
@@ -63,6 +64,7 @@ def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
             assert check.at or "measurements.toml" in check.message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "name", "side"), [*sampled(names(TASKS), 17), *sampled(names(HARD), 100)]
 )
@@ -83,6 +85,7 @@ def test_a_case_for_every_seed_holds_on_others(failed_checks, task, name, side, 
     assert_as_labelled(case, failed_checks(find_task(task).instance(swept), case.files))
 
 
+@pytest.mark.slow
 def test_a_misread_hole_that_falls_among_keep_outs_still_builds(failed_checks):
     case = labelled("board_case", "inch_taken_as_25", 0, 19)
     assert_as_labelled(case, failed_checks(find_task("board_case").instance(19), case.files))
@@ -94,6 +97,7 @@ def test_every_check_has_a_pair_on_each_side_of_its_tolerance(task):
     assert paired == {check.name for check in public(task).task.checks}
 
 
+@pytest.mark.slow
 def test_a_failure_says_what_was_expected_and_found_and_where(failed_checks):
     clip = public("cable_clip")
     failed = failed_checks(clip, varied(clip, set={"WALL": "1.9"}))

@@ -10,6 +10,8 @@ from tests.support import TESTS
 from tests.support import variations as v
 from tests.support.variations import TASKS, faults, public, sampled, varied
 
+pytestmark = pytest.mark.slow
+
 PARTS = TESTS / "parts"
 PROJECTS = [
     row

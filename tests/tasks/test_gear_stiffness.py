@@ -40,11 +40,13 @@ def disc(outside, height, loaded):
     return compliance(sector, 1, grid, outside - loaded, height, POISSON) / 24
 
 
+@pytest.mark.slow
 def test_a_disc_twists_as_the_textbook_says():
     expected = 17.95**2 / (4 * math.pi * SHEAR * 5) * (6**-2 - 17.95**-2)
     assert disc(18, 5, 0.1)[0] == pytest.approx(expected, rel=0.003)
 
 
+@pytest.mark.slow
 def test_a_thin_disc_dishes_as_plate_theory_says():
     """Kirchhoff's: w = A r² ln r + B r² + C ln r + D, clamped inside and free of moment outside."""
     inside, outside, thickness = 6, 30, 0.6
@@ -62,6 +64,7 @@ def test_a_thin_disc_dishes_as_plate_theory_says():
     assert disc(outside, thickness, 0.04)[1] == pytest.approx(expected, rel=0.02)
 
 
+@pytest.mark.slow
 def test_a_spoke_bends_as_a_cantilever():
     spoke, length = g.prism(shapely.box(9, -1, 40, 1), Z, Span(0, 3)), 29.9
     grid = lines([10, 10.5, 11.5, *np.linspace(13, 39.8, 8), 40.1], 12, 2, [-0.001, 1.5, 3.001])
@@ -69,6 +72,7 @@ def test_a_spoke_bends_as_a_cantilever():
     assert compliance(spoke, 12, grid, 39.8, 3, POISSON) == pytest.approx(expected, rel=0.015)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [11, pytest.param(12, marks=pytest.mark.thorough)])
 def test_the_waves_on_one_sector_add_up_to_the_whole_wheel(count):
     radii, heights, columns = [6, 8, 11, 13, 14], [0, 2, 4], 4
@@ -119,23 +123,27 @@ def spokes(turns):
     return g.union(spoke.rotate((0, 0, 360 * turn)) for turn in turns)
 
 
+@pytest.mark.slow
 def test_only_spokes_that_every_tooth_has_count(plain):
     bare = moved(plain)
     assert (moved(plain + spokes(np.arange(13) / 13)) < (0.99, 0.8) * bare).all()
     assert moved(plain + spokes(np.arange(12) / 13)) == pytest.approx(bare, rel=0.002)
 
 
+@pytest.mark.slow
 def test_a_hairline_crack_in_one_tooth_counts(plain):
     crack = g.prism(shapely.box(14.8, -3, 14.805, 3), Z, Span(3, 20)).rotate((0, 0, 7 * 360 / 13))
     assert (moved(plain - crack) > 1.2 * moved(plain)).all()
 
 
+@pytest.mark.slow
 def test_the_sparse_solver_for_lattices_agrees(plain, monkeypatch):
     dense = moved(plain)
     monkeypatch.setattr("tasks.spur_gear.waves._MOST_DENSE", 0)
     assert moved(plain) == pytest.approx(dense, rel=1e-6)
 
 
+@pytest.mark.slow
 def test_place_and_phase_change_nothing(plain):
     dice = random.Random(1)
     keyway = g.prism(shapely.box(0, -1.75, 5.65, 1.75), Z, Span(-1, 99))
@@ -145,12 +153,14 @@ def test_place_and_phase_change_nothing(plain):
     assert moved(elsewhere) == pytest.approx(moved(plain), rel=0.002)
 
 
+@pytest.mark.slow
 def test_a_keyway_that_reaches_past_the_hubs_radius_counts_as_solid():
     size = dataclasses.replace(SIZE, key_height=2.6)
     deep, usual = (moved(solid(each, teeth_of(each)), each) for each in (size, SIZE))
     assert deep == pytest.approx(usual, rel=0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [4, pytest.param(0, marks=pytest.mark.thorough)])
 def test_a_rim_that_nothing_repeating_holds_fails_both_limits(plain, count):
     gap = g.ring((0, 0), [(9, -1), (11, -1), (11, 20), (9, 20)])
@@ -160,6 +170,7 @@ def test_a_rim_that_nothing_repeating_holds_fails_both_limits(plain, count):
     assert "no repeating material" in verdicts["tilt"].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("radius", [7.0, 8.35, 8.5, 8.65, 11.0])
 def test_a_flaw_in_one_sector_counts_at_any_radius(radius):
     """Sectors are compared in two zones, which meet near 8.5."""
@@ -171,6 +182,7 @@ def test_a_flaw_in_one_sector_counts_at_any_radius(radius):
     assert kept - left == pytest.approx(flaw.volume(), abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_crack_just_between_two_sectors_counts(plain):
     crack = g.prism(shapely.box(12.3, -0.0005, 20, 0.0005), Z, Span(-1, 20))
     cracked = plain - crack.rotate((0, 0, 4.5 * 360 / 13))

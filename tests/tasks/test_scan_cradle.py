@@ -67,6 +67,7 @@ def read(text):
     return points, np.array([row[1:] for row in rows if row[0] == "f"], dtype=int) - 1
 
 
+@pytest.mark.slow
 def test_instances_and_scans_never_change():
     """Stored results depend on these, on every platform."""
     instances = [task.instance(seed) for seed in (13, 10**12)]
@@ -74,6 +75,7 @@ def test_instances_and_scans_never_change():
     assert digest(*texts[0], *texts[1]) == "38e962eacea8"
 
 
+@pytest.mark.slow
 @seeded
 @given(seed=other_seeds)
 def test_another_seed_moves_every_dimension(seed):
@@ -92,6 +94,7 @@ def test_probes_swap_in_a_longer_and_a_shorter_remote_within_the_stated_range(se
     assert size.noise > (size.snug - size.clearance) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [13, *(pytest.param(s, marks=thorough) for s in range(1, 9))])
 def test_a_scan_is_what_the_instruction_says(seed):
     instance = task.instance(seed)
@@ -140,6 +143,7 @@ def test_the_gauge_of_the_remote_is_within_a_fortieth_of_its_surface():
     assert np.abs(TRUE.gaps(middles[middles[:, 2] < -1])[0] - 0.3).max() < 0.025
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("slide", "degrees"), [pytest.param(0.97, 0, marks=thorough), (1.04, 3)])
 def test_a_ball_in_a_square_well_slides_to_the_corners(slide, degrees):
     """Raised by 6, with a gap of 0.75 at each wall: 0.75 √2 is 1.06, less the tolerance."""
@@ -149,6 +153,7 @@ def test_a_ball_in_a_square_well_slides_to_the_corners(slide, degrees):
     assert abs(play.escape(place, 6, slide, 3, 1.5).degrees) == degrees
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [0, *(pytest.param(n, marks=thorough) for n in range(1, 12))])
 def test_the_place_is_found_anywhere_within_the_slack(number):
     dice = np.random.default_rng(number)
@@ -159,6 +164,7 @@ def test_the_place_is_found_anywhere_within_the_slack(number):
     assert found.fits()
 
 
+@pytest.mark.slow
 def test_a_needle_between_the_samples_is_found():
     point, normal = (each[2000] @ SQUARE.T for each in TRUE.underside[:2])
     needle = Manifold.hull_points(
@@ -184,6 +190,7 @@ def test_the_band_is_enforced_on_the_true_surface(gap, fails):
     assert list(failed(mould(gap))) == fails
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=3)
 @given(depth=st.floats(2, 18), gap=st.floats(0.25, 0.6))
 def test_the_supported_share_of_a_ball_is_that_of_archimedes(depth, gap):
@@ -199,6 +206,7 @@ def test_the_supported_share_of_a_ball_is_that_of_archimedes(depth, gap):
     assert not place.backed(0.65, 3.08).any()
 
 
+@pytest.mark.slow
 def test_heights_and_stance_hold_at_their_values_and_no_further():
     found = Seat(g.Part(mould()), SIZE)
     lowest = 42 + TRUE.grown(0).bounding_box()[2]
@@ -255,6 +263,7 @@ def test_a_cradle_on_a_long_rail_is_still_found():
     assert failed(mould() + rail) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sides",
     [

@@ -37,12 +37,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize(("task", "swept"), cases)
 
 
+@pytest.mark.slow
 def test_the_reference_scores_one(grade, task, swept):
     instance = find_task(task).instance(swept)
     result = grade(instance, instance.solution())
     assert result.score == 1.0, faults(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "seed"),
     sampled(
@@ -70,6 +72,7 @@ assert not (scraps := run(body, only=["sliver", "concave_cosmetic"])), scraps
     build_part(instance, varied(instance, edit))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS + HARD)
 def test_seed_13s_part_passes_on_under_two_percent_of_other_seeds(
     failed_checks, task, pytestconfig
@@ -106,6 +109,7 @@ def test_leg_cup_does_not_give_its_answer_away():
     assert "lift" not in public("leg_cup").measurements.entries()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
 @seeded
 @given(seed=other_seeds)
@@ -117,6 +121,7 @@ def test_another_seed_moves_every_dimension(task, seed):
     assert all(instance.sentence(check) in instance.instruction for check in instance.task.checks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
 @seeded
 @given(seed=st.just(13) | other_seeds)
@@ -139,6 +144,7 @@ def test_probes_go_both_ways_at_unround_values_within_the_stated_range(task, see
             assert values["shaft_diameter"] - values["shaft_across_flat"] >= 1 - 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS + HARD)
 def test_a_task_has_over_ten_thousand_instances(task):
     assert len({find_task(task).instance(seed).size for seed in range(11_000)}) > 10_000
@@ -151,6 +157,7 @@ def test_instances_never_change():
     assert digest(*values) == "8a54dcf66da5"
 
 
+@pytest.mark.slow
 def test_writing_instructions_loads_no_cad_kernel():
     script = (
         "import sys; from pytest_nurb.task.discovery import all_tasks;"

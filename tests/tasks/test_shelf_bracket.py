@@ -65,6 +65,7 @@ def held(body, instance=PUBLIC):
     return {check.name for check, verdict in verdicts if verdict}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("beam", beams(), ids=lambda beam: beam.name)
 def test_the_graders_cells_are_within_one_and_a_half_percent_of_beam_theory(beam):
     assert -0.015 < beam.error() < 0
@@ -102,6 +103,7 @@ def test_a_cavity_inside_a_cell_is_not_material():
     assert np.linalg.det(pieces.triangles).sum() / 6 * 27 == pytest.approx(9**3 - 1)
 
 
+@pytest.mark.slow
 def test_halving_the_cells_only_ever_softens_and_converges():
     notched = slab((0, 24), (0, 8), (0, 4)) - g.pin((7, 7), 7, Z, Span(-1, 5))
     sags = [end_compliance(notched, evenly(notched, 3 * n, n, 1), 0.35)[1] for n in (2, 4, 8, 16)]
@@ -110,6 +112,7 @@ def test_halving_the_cells_only_ever_softens_and_converges():
     assert third < 0.002 * sags[-1]
 
 
+@pytest.mark.slow
 def test_place_mirror_and_facets_change_no_deflection():
     body = gusset(1.4, 1.4)
     moved = body.refine(2).mirror((0, 0, 1)).translate((-713.37, 91.1, -48.25))
@@ -117,6 +120,7 @@ def test_place_mirror_and_facets_change_no_deflection():
     assert there == pytest.approx(here, rel=1e-5)
 
 
+@pytest.mark.slow
 def test_a_bracket_that_is_only_a_plate_bends_as_a_cantilever():
     """The arm ends on the upper foot, which clamps it."""
     size = dataclasses.replace(SIZE, width=SIZE.pad)
@@ -134,6 +138,7 @@ def test_finer_cells_stay_within_the_stated_error(plate, web):
     assert (shares > 1 - SOLVER_ERROR / 100).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [13, pytest.param(4, marks=pytest.mark.thorough)])
 @pytest.mark.parametrize(
     "plate", [3.5, *(pytest.param(each, marks=pytest.mark.thorough) for each in (1.6, 2.5, 5))]
@@ -148,6 +153,7 @@ def test_no_plain_gusset_that_is_light_enough_for_a_material_step_is_stiff_enoug
     assert held(body, instance) - {"sway"} == shape
 
 
+@pytest.mark.slow
 def test_a_plain_gusset_that_is_stiff_enough_works_but_misses_the_material_steps():
     assert held(gusset(5, 9)) == {c.name for c in TASK.checks} - {"budget", *MATERIAL}
 
@@ -197,6 +203,7 @@ def test_any_solid_gets_a_verdict_and_no_credit_for_stiffness(make):
         assert verdict or re.match("needs |expected .+, found .+ at ", verdict.message)
 
 
+@pytest.mark.slow
 def test_an_arm_that_hangs_by_a_thread_fails_and_shows_how_far_it_moves():
     body = (
         gusset(1.4, 1.4)
@@ -220,6 +227,7 @@ def test_a_clamped_parameter_loses_flex_and_nothing_else(grade, name):
     )
 
 
+@pytest.mark.slow
 def test_another_seed_moves_every_dimension():
     # These follow from several others, and can meet seed 13's by chance.
     derived = {"sag", "sway", "reference_volume"}

@@ -54,7 +54,7 @@ def test_the_tooth_is_as_thick_as_its_profile_shift_says(shift):
 
 
 def test_the_limits_assume_the_cone_that_the_reference_has():
-    source = PUBLIC.solution()[PUBLIC.part_path]
+    source = public("spur_gear").solution()[PUBLIC.part_path]
     roof, inside_roots, below_roof, beyond_key, slope = (
         float(re.search(pattern.replace("#", r"([\d.]+)"), source)[1])
         for pattern in (
@@ -76,6 +76,7 @@ def test_a_rack_undercuts_fewer_than_eighteen_teeth():
     assert first_contact(17) < 0 < first_contact(18)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_play_is_how_far_the_gear_turns_before_two_polygons_meet(seed):
     dice, instance = random.Random(seed), task.instance(seed)
@@ -111,12 +112,14 @@ def test_an_involute_has_the_backlash_and_contact_ratio_of_the_textbook():
     assert end - start == pytest.approx(path, abs=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("above", "fouls"), [(0.0, set()), (-0.1, {"turns", "clearance"})])
 def test_only_what_is_beside_the_mate_can_foul_it(above, fouls):
     lid = g.pin((0, 0), 50, Z, Span(SIZE.mate_top + above, 12)) - g.pin((0, 0), 20, Z, Span(0, 13))
     assert set(failed(solid(SIZE, teeth_of(SIZE)) + lid)) == fouls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_ideal_teeth_pass_at_a_probe_wherever_they_stand(seed):
     dice, instance = random.Random(seed), task.instance(100 + seed)
@@ -127,6 +130,7 @@ def test_the_ideal_teeth_pass_at_a_probe_wherever_they_stand(seed):
     assert failed(body, instance, probe) == {}
 
 
+@pytest.mark.slow
 def test_the_whole_flex_range_can_be_met():
     for seed in range(20):
         size = task.instance(seed).size
@@ -153,6 +157,7 @@ def test_no_straight_flank_of_any_slope_or_length_keeps_contact(seed):
         assert np.ptp(plays_by_tip[:, in_mesh], axis=0).min() > 1.5 * size.lag
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("proud", "fouls"), [(0.004, False), (0.015, True)])
 def test_facets_that_stand_proud_of_a_gaps_floor_do_not_foul_the_mate(proud, fouls):
     exact, reach = teeth_of(SIZE, 0.002), SIZE.pair.reach
@@ -161,10 +166,12 @@ def test_facets_that_stand_proud_of_a_gaps_floor_do_not_foul_the_mate(proud, fou
     assert ("turns" in failed(solid(SIZE, outline))) == fouls
 
 
+@pytest.mark.slow
 def test_a_helical_twist_fails():
     assert "turns" in failed(solid(SIZE, teeth_of(SIZE), helix=3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "sign", "way"), [(4, 1, "anticlockwise"), (12, -1, "clockwise")]
 )
@@ -178,6 +185,7 @@ def test_one_worn_flank_loses_contact_one_way(number, sign, way):
     assert math.dist(verdict.at[:2], (spot.real, spot.imag)) < 2
 
 
+@pytest.mark.slow
 def test_radial_roots_foul_the_mate_where_it_undercuts():
     size = dataclasses.replace(SIZE, teeth=10, centre_distance=SIZE.standard_centres(10) - 0.2)
     radial = teeth_of(size, 0, lambda radii, _: size.pair.involute(radii) - 0.08 / size.pair.radius)
@@ -186,6 +194,7 @@ def test_radial_roots_foul_the_mate_where_it_undercuts():
     assert verdict.witness.volume() > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("probe", PUBLIC.probes, ids=str)
 def test_a_gear_that_ignores_either_parameter_fails_the_probe(probe):
     teeth = probe.values["teeth"]
@@ -209,6 +218,7 @@ def star(length):
     return shapely.union_all([affinity.rotate(b, 360 * n / 13, (0, 0)) for n, b in enumerate(bars)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make",
     [
