@@ -72,6 +72,9 @@ class Task(Generic[SizeT]):
     """The task that a repair task is made from."""
     folder: Path = Path()
     """Where `task.py` and `reference.py` are. Set on discovery."""
+    file: Path = Path()
+    attribute: str = "task"
+    """The module that defines it, and its name there. Set on discovery."""
     locator: str = ""
     """What finds this task again in another process. Set on discovery."""
 
@@ -106,6 +109,10 @@ class Task(Generic[SizeT]):
                 raise ValueError(f"check {each.name} needs a positive weight")
             if missing := [need.name for need in each.needs if need not in earlier]:
                 raise ValueError(f"check {each.name} needs {missing[0]}, which must come before it")
+
+    @property
+    def has_reference(self) -> bool:
+        return (self.folder / "reference.py").is_file()
 
     def measurements(self, size: SizeT) -> Measurements:
         on_file = Measurements()

@@ -95,17 +95,23 @@ def _load_file(file: Path, locator: str) -> Task[Any]:
 
 
 def _load(module_name: str, locator: str, attribute: str | None) -> Task[Any]:
+    attribute = attribute or "task"
     try:
         module = importlib.import_module(module_name)
-        task = getattr(module, attribute or "task", None)
+        task = getattr(module, attribute, None)
         if not isinstance(task, Task):
             raise TypeError("it must define `task = Task(...)`")
-        folder = Path(module.__file__ or "").resolve().parent
+        file = Path(module.__file__ or "").resolve()
         # Ours are tested, and some take a second to work out the limits that they state.
-        if not (builtin := folder.parent == BUILTIN.resolve()):
+        if not (builtin := file.parent.parent == BUILTIN.resolve()):
             _ = task.instance(PUBLIC_SEED).instruction
     except Exception as error:  # an author's code can raise anything
         raise BadInput(f"cannot load task {locator}: {type(error).__name__}: {error}") from error
     # A task from elsewhere never joins the core suite, whose mean must stay comparable.
     suite = "custom" if task.suite == "core" and not builtin else task.suite
-    return replace(task, folder=folder, locator=locator, suite=suite)
+    # A task made with `replace` from another must not hide its edits behind that one's version.
+    if task.locator and task.version == find_task(task.locator).version:
+        task = replace(task, version=None)
+    return replace(
+        task, folder=file.parent, file=file, attribute=attribute, locator=locator, suite=suite
+    )

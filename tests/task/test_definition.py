@@ -37,6 +37,17 @@ def test_a_built_in_task_declares_its_version(name):
     assert find_task(name).version >= 1
 
 
+@pytest.mark.parametrize(("declared", "version"), [("", None), ("version=7", 7)])
+def test_a_task_made_from_another_does_not_inherit_its_version(tmp_path, declared, version):
+    (file := tmp_path / "task.py").write_text(
+        "from dataclasses import replace\n"
+        "from pytest_nurb.task.discovery import find_task\n"
+        f"task = replace(find_task('cable_clip'), name='mine', {declared})\n"
+    )
+    task = find_task(str(tmp_path))
+    assert (task.version, task.file, task.has_reference) == (version, file.resolve(), False)
+
+
 @pytest.mark.parametrize(
     ("mistake", "said"),
     [

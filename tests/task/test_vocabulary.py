@@ -65,7 +65,8 @@ def test_the_page_has_all_that_a_part_can_do_and_that_an_author_gives_a_task():
     offered = {name for name in dir(part) if not name.startswith("_")}
     assert set(re.findall(r"`Part\.(\w+)", PAGE)) == offered - {"may_overhang", "shared"}
     fields = {field.name for field in dataclasses.fields(task.Task)}
-    assert {name for name in fields if f"`{name}`" not in PAGE} == {"base", "folder", "locator"}
+    internal = {"base", "folder", "file", "attribute", "locator"}
+    assert {name for name in fields if f"`{name}`" not in PAGE} == internal
 
 
 @each_task
