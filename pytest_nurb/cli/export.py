@@ -44,20 +44,22 @@ def dataset(
     """Write records.jsonl, preference_pairs.jsonl and a card, from corruptions and stored runs."""
     from pytest_nurb.export.dataset.writing import CARD, PAIRS, RECORDS, Dataset
     from pytest_nurb.files import printable
-    from pytest_nurb.runs.stored import find_runs, known_tasks
+    from pytest_nurb.grading.grader import Grader, default_workers
+    from pytest_nurb.runs.reader import read_runs
+    from pytest_nurb.runs.stored_trial import known_tasks
     from pytest_nurb.task.discovery import select_tasks
     from pytest_nurb.task.seeds import parse_seeds
 
-    with plain_errors():
+    with plain_errors(), Grader(workers or default_workers()) as grader:
         if not paths and not corruptions:
             raise BadInput("with --no-corruptions, give the path of a stored run")
         chosen, numbers = select_tasks(task or [], suite), parse_seeds(seeds)
-        made = Dataset(out, licence)
+        made = Dataset(out, licence, grader)
         tasks = {each.name: each for each in chosen} if task or suite else known_tasks([])
-        made.add_runs(find_runs(paths or []), tasks)
+        made.add_runs(read_runs(paths or []), tasks)
         if corruptions:
             made.add_corruptions(chosen, numbers)
-        records, pairs = made.write(workers)
+        records, pairs = made.write()
     for omission in made.omissions():
         typer.echo(omission)
     for error in made.errors:

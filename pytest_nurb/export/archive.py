@@ -8,7 +8,8 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
-from pytest_nurb.grading.candidate import irrelevant
+from pytest_nurb.grading.project import irrelevant
+from pytest_nurb.runs.layout import LOCKS, PROJECT
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.submissions.redact.credentials import REDACTED, own_secrets
 from pytest_nurb.submissions.redact.sanitizer import Sanitizer
@@ -29,7 +30,7 @@ def pack(folder: Path, archive: Path) -> Packed:
         raise BadInput(f"{folder} is not a folder")
     if os.path.lexists(archive):
         raise BadInput(f"{archive} exists. Choose another --out")
-    paths = list(walk(folder, lambda path: path.name == ".locks" or _is_unwanted(path)))
+    paths = list(walk(folder, lambda path: path.name == LOCKS or _is_unwanted(path)))
     sanitizer, packed = Sanitizer(secrets=own_secrets(), keeps_paths=True), Packed()
     archive.parent.mkdir(parents=True, exist_ok=True)
     draft = archive.with_name(f".{archive.name}.{os.getpid()}")
@@ -46,7 +47,7 @@ def pack(folder: Path, archive: Path) -> Packed:
 
 def _is_unwanted(path: Path) -> bool:
     # A project stays even if its agent made a venv of it.
-    return not path.is_symlink() and path.name != "project" and irrelevant(path)
+    return not path.is_symlink() and path.name != PROJECT and irrelevant(path)
 
 
 def _add(tar: tarfile.TarFile, path: Path, name: str, sanitizer: Sanitizer, packed: Packed) -> None:

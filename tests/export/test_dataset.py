@@ -8,24 +8,33 @@ from types import SimpleNamespace
 
 import pytest
 
+from pytest_nurb.export.dataset.pairs import make_pairs
 from pytest_nurb.export.dataset.privacy import Privacy
+from pytest_nurb.export.dataset.records import make_record
+from pytest_nurb.export.dataset.samples import Sample
+from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import Grade
-from pytest_nurb.proof import Case
-from pytest_nurb.proof.selection import Selection
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.worker import Worker
+from pytest_nurb.proof import Case, cases
+from pytest_nurb.proof.selection import Job, Selection
+from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import prompt
-from tests.cli.test_cli import cli
+from pytest_nurb.task.prompt import prompt
 from tests.support.batches import (
     BRICK,
     CLIP,
     CUP,
     GOOD_CLIP,
     borrowing,
+    cli,
     lines,
     published_row,
     store,
     unbuilt,
 )
+from tests.support.made_up import error, run
+from tests.support.repairs import in_state
 from tests.support.submissions import private_home  # noqa: F401
 
 KEY = "sk-" + "made-up-" * 4
@@ -44,10 +53,12 @@ def export(out, *arguments):
 @pytest.fixture(scope="module")
 def exported(grader, tmp_path_factory):
     root = tmp_path_factory.mktemp("export")
-    run, failed = root / "run", unbuilt("it failed")
+    folder, failed = root / "run", unbuilt("it failed")
 
     def clip(trial, source, **changes):
-        return store(run, published_row("cable_clip", trial, **changes), {CLIP.part_path: source})
+        return store(
+            folder, published_row("cable_clip", trial, **changes), {CLIP.part_path: source}
+        )
 
     (clip(1, GOOD_CLIP, session_id="a") / "instruction.txt").write_text(prompt(CLIP), "utf-8")
     clip(2, "raise ValueError('see /home/ada/notes')", **failed)
@@ -60,16 +71,15 @@ def exported(grader, tmp_path_factory):
     (root / "private.py").write_text("private")
     (linked := clip(9, "", session_id="b") / "project" / CLIP.part_path).unlink()
     linked.symlink_to(root / "private.py")
-    store(run, published_row("leg_cup", 1), {CUP.part_path: CUP.solution()[CUP.part_path]})
+    store(folder, published_row("leg_cup", 1), {CUP.part_path: CUP.solution()[CUP.part_path]})
 
     # A few real cases stand for them all, with one whose label is wrong.
-    jobs = Selection(
-        [CUP.task], [13], ["reference", "silent_guess", "invented_api", "nurbs"]
-    ).jobs()[0]
-    jobs.append((CLIP, Case("sound", "thin_wall", CLIP.solution(), must_fail=("printability",))))
+    few = Selection([CUP.task], [13], ["reference", "silent_guess", "invented_api", "nurbs"])
+    jobs = few.choose(few.every(grader))
+    jobs.append(Job(CLIP, Case("sound", "thin_wall", CLIP.solution(), must_fail=("printability",))))
     with borrowing(grader), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Selection, "jobs", lambda _: (jobs, None))
-        done = export(root / "out", run, "--seeds", 14, "--license", "CC-BY-4.0")
+        patch.setattr(Selection, "every", lambda *_: jobs)
+        done = export(root / "out", folder, "--seeds", 14, "--license", "CC-BY-4.0")
     assert done.exit_code == 0, done.output
     return SimpleNamespace(
         out=root / "out",
@@ -79,6 +89,7 @@ def exported(grader, tmp_path_factory):
     )
 
 
+@pytest.mark.slow
 def test_only_a_models_part_is_presented_as_one(exported):
     found = [(r["origin"], r["model"], r["fault"], r["license"]) for r in exported.records]
     assert found == [
@@ -93,6 +104,7 @@ def test_only_a_models_part_is_presented_as_one(exported):
     ]
 
 
+@pytest.mark.slow
 def test_a_record_has_todays_verdicts_on_its_own_text(exported):
     good, _, brick, *_ = exported.records
     assert (good["instruction"], good["source"]) == (CLIP.instruction, GOOD_CLIP)
@@ -100,6 +112,7 @@ def test_a_record_has_todays_verdicts_on_its_own_text(exported):
     assert "box_x" in [each["name"] for each in brick["verdicts"] if not each["passed"]]
 
 
+@pytest.mark.slow
 def test_a_pair_prefers_a_pass_by_the_same_author_and_says_why(exported):
     model, _, invented, guess = exported.pairs
     assert (model["chosen"], model["chosen_origin"]) == (GOOD_CLIP, "model")
@@ -110,12 +123,14 @@ def test_a_pair_prefers_a_pass_by_the_same_author_and_says_why(exported):
     assert "provisional" not in guess["rejected"]
 
 
+@pytest.mark.slow
 def test_no_home_or_secret_is_published(exported):
     text = "".join(file.read_text(encoding="utf-8") for file in exported.out.iterdir())
     assert "see ~/notes" in text
     assert not [each for each in ("/home/ada", KEY, str(exported.out.parent)) if each in text]
 
 
+@pytest.mark.slow
 def test_the_card_states_origin_licence_and_what_was_left_out(exported):
     assert "\nlicense: other\n" in exported.card
     assert "no person has checked" in exported.card
@@ -124,6 +139,7 @@ def test_the_card_states_origin_licence_and_what_was_left_out(exported):
     assert [why for why in whys if why not in left_out] == []
 
 
+@pytest.mark.slow
 def test_hugging_face_datasets_loads_both_files(exported, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "HF_HOME": str(tmp_path)}
     command = [sys.executable, "-c", LOAD, exported.out]
@@ -131,7 +147,8 @@ def test_hugging_face_datasets_loads_both_files(exported, tmp_path):
     assert loaded == [exported.records, exported.pairs, exported.records]
 
 
-def test_a_scan_is_given_whole_once_and_is_no_part_of_an_answer(tmp_path):
+@pytest.mark.slow
+def test_a_scan_is_given_whole_once_and_is_no_part_of_an_answer(tmp_path, monkeypatch):
     cradle = find_task("scan_cradle").instance(13)
     [(name, scan)] = cradle.given.items()
     sound = Grade.gated("").model_copy(update={"status": "pass", "score": 1.0, "error": None})
@@ -140,11 +157,11 @@ def test_a_scan_is_given_whole_once_and_is_no_part_of_an_answer(tmp_path):
         row = published_row("scan_cradle", trial, session_id=source)
         store(tmp_path / "run", row, cradle.fixture | {cradle.part_path: source, name: text})
 
-    def grade(_, project):
-        return sound if (project / cradle.part_path).read_text() == "good" else Grade.gated("no")
+    def grade(_worker, _instance, project):
+        return sound if project.files[cradle.part_path] == b"good" else Grade.gated("no")
 
-    with borrowing(SimpleNamespace(grade=grade)):
-        done = export(tmp_path / "out", tmp_path / "run", "--no-corruptions")
+    monkeypatch.setattr(Worker, "grade", grade)
+    done = export(tmp_path / "out", tmp_path / "run", "--no-corruptions")
     assert done.exit_code == 0, done.output
     records = lines(tmp_path / "out/records.jsonl")
     assert [each["given"] == f"{name}:\n{scan.strip()}" for each in records] == [True] * 3
@@ -153,6 +170,46 @@ def test_a_scan_is_given_whole_once_and_is_no_part_of_an_answer(tmp_path):
     assert (pair["chosen"], pair["rejected"]) == ("good", "bad")
     assert f"{name}:\n{scan[:100]}" in pair["prompt"]
     assert len(pair["prompt"]) < len(cradle.instruction) + 1000
+
+
+@pytest.mark.slow
+def test_a_preference_pair_shows_the_starting_project_and_both_cards(grader):
+    instance, records = in_state("repair_pole_rest", "doc"), []
+    for case in (each for each in cases(instance) if each.name in ("reference", "untouched")):
+        grade = grader.grade(instance, Project.of_texts(instance, case.files))
+        records.append(make_record(Sample(instance, case.files, case), grade, "MIT", Privacy()))
+    [pair] = make_pairs(records)
+    assert instance.fixture["parts/pole_rest.md"].strip() in pair.prompt
+    assert instance.fixture[instance.part_path].strip() in pair.prompt
+    assert instance.measurements.text.strip() in pair.prompt
+    assert records[0].state == "doc"
+    assert records[0].source == records[1].source
+    assert pair.chosen != pair.rejected
+
+
+@pytest.mark.slow
+def test_a_stopped_export_of_the_first_release_resumes(grader, tmp_path):
+    for trial, source in enumerate(("kept", "import gone"), 1):
+        row = published_row("cable_clip", trial, harness=None)
+        store(tmp_path / "run", row, {CLIP.part_path: source})
+    # That release's keys for the two parts. Its grades gave no reason for failing the gate.
+    gated = Grade.gated("ModuleNotFoundError: No module named 'gone'").model_dump()
+    passed = gated | {"status": "pass", "built": True, "score": 1.0, "error": None}
+    grades = {"fb9a8708e504": passed, "bbb28b0aeccc": gated}
+    journal = cache_folder() / f"export-{digest(str(tmp_path.resolve() / 'out'))}.jsonl"
+    journal.write_text("\n".join(json.dumps({"inputs": k, "grade": g}) for k, g in grades.items()))
+    with borrowing(grader) as borrowed:
+        done = export(tmp_path / "out", tmp_path / "run", "--no-corruptions")
+    assert (done.exit_code, borrowed.graded, journal.exists()) == (0, 1, False)
+    [record] = lines(tmp_path / "out/records.jsonl")
+    assert (record["source"], record["origin"]) == ("kept", "unknown")
+    assert "trial 2: it needs other files" in done.stdout
+
+
+def test_a_trial_with_only_errors_is_counted_once(tmp_path):
+    folder = run(tmp_path / "run", errors=[error(), error(session_id="again")])
+    said = export(tmp_path / "out", folder, "--no-corruptions").stderr
+    assert "1 left out, such as run/cable_clip-seed13-trial1: its trial ended in an error" in said
 
 
 def test_secrets_are_known_by_their_form_or_from_the_environment(monkeypatch):

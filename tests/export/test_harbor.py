@@ -15,17 +15,19 @@ from pytest_nurb.export.harbor import carried
 from pytest_nurb.export.harbor.contents import HarborTask
 from pytest_nurb.export.harbor.leaks import find_leaks
 from pytest_nurb.export.harbor.verifier import verify
+from pytest_nurb.files import write_files
 from pytest_nurb.runtime.environment import LOCK, cache_folder, ensure_runtime
-from pytest_nurb.task.discovery import find_task
-from tests.cli.test_cli import cli
+from pytest_nurb.task.discovery import all_tasks, find_task
 from tests.support import TESTS
-from tests.support.batches import BROKEN, CLIP, GOOD_CLIP, contents, task_with_a_faulty_check
+from tests.support.batches import BROKEN, CLIP, GOOD_CLIP, cli, contents, task_with_a_faulty_check
+from tests.support.repairs import in_state
 from tests.support.variations import HARD, TASKS
 
 HARBOR = TESTS / "harbor"
 OFFLINE = [shutil.which("unshare"), "--map-root-user", "--net"]
 THIN = GOOD_CLIP.replace("WALL = 2.4", "WALL = 1.9")
 
+pytestmark = pytest.mark.slow
 needs_harbor = pytest.mark.skipif(
     not (HARBOR / ".venv").exists() and not os.environ.get("CI"),
     reason="run tests/harbor/install first",
@@ -122,8 +124,36 @@ def test_the_verifier_imports_only_what_it_carries_or_installs(exported):
         for node in ast.walk(ast.parse(file.read_text())) if file.name != "__init__.py" else ():
             names = [a.name for a in node.names] if isinstance(node, ast.Import) else []
             for name in [node.module] if isinstance(node, ast.ImportFrom) else names:
-                elsewhere = name.startswith(("nurb", "build123d", "_typeshed"))
+                # nurb has an environment of its own, and only packing another nurb takes wheel.
+                elsewhere = name.startswith(("nurb", "build123d", "_typeshed", "wheel"))
                 assert carried._is_available(name) or elsewhere, (file, name)
+
+
+def test_no_verifier_carries_an_answer_key(tmp_path):
+    shared = {name: data.decode() for name, data in carried.grader_files().items()}
+    for task in all_tasks():
+        own = carried.task_files(task)[1]
+        assert {"task/reference.py", "task/cases.toml", "task/faults.toml"}.isdisjoint(own)
+        leaks = find_leaks(task.instance(13), shared, tmp_path)
+        lines = {leak.term.text for leak in leaks if "reference solution" in leak.term.kind}
+        assert lines <= {"Point = tuple[float, float, float]"}, task.name
+    assert not [name for name in shared if {"injection", "proof"} & set(Path(name).parts)]
+    assert [name for name in shared if "tasks/" in name] == [
+        "grader/pytest_nurb/builtin_tasks/README"
+    ]
+
+
+def test_an_exported_verifier_grades_a_repair(grader, tmp_path):
+    instance = in_state("repair_leg_cup", "doc")
+    export(tmp_path, "--task", instance.task.name, "--seed", instance.seed)
+    project = workspace(task := tmp_path / f"repair_leg_cup-seed{instance.seed}", tmp_path / "app")
+    assert verify(task / "tests", project, tmp_path / "untouched", grader) == 0
+    subprocess.run([task / "solution/solve.sh", project], check=True)
+    # With the carried grader, which lacks the faults that make a starting project.
+    lent = {"PYTHON": sys.executable, "PYTEST_NURB_CACHE": cache_folder()}
+    done = offline(project, task / "tests/test.sh", ".", "../solved", **lent)
+    assert done.returncode == 0, done.stderr
+    assert rewards(tmp_path / "untouched")["reward"] < 0.99 < rewards(tmp_path / "solved")["reward"]
 
 
 @pytest.mark.parametrize("solved", [False, pytest.param(True, marks=pytest.mark.thorough)])
@@ -277,10 +307,18 @@ def test_part_of_a_word_or_a_number_is_no_leak(tmp_path):
     assert export(tmp_path / "out", "--task", folder).exit_code == 0
 
 
-@pytest.mark.parametrize("seeds", [8, pytest.param(1000, marks=pytest.mark.thorough)])
-def test_no_core_task_leaks_on_any_seed(seeds):
-    runtime = ensure_runtime()
-    for instance in (find_task(name).instance(seed) for name in TASKS for seed in range(seeds)):
+@pytest.mark.parametrize(
+    ("prefix", "seeds"),
+    [
+        ("", 8),
+        ("repair_", 2),
+        pytest.param("", 1000, marks=pytest.mark.thorough),
+        pytest.param("repair_", 200, marks=pytest.mark.thorough),
+    ],
+)
+def test_no_core_or_repair_task_leaks_on_any_seed(prefix, seeds):
+    runtime, tasks = ensure_runtime(), [find_task(prefix + name) for name in TASKS]
+    for instance in (task.instance(seed) for task in tasks for seed in range(seeds)):
         visible = HarborTask(instance, runtime, False, 1).visible()
         assert find_leaks(instance, visible, runtime.packages / "nurb") == [], instance.seed
 
@@ -296,6 +334,14 @@ def test_only_an_untouched_export_is_replaced(tmp_path):
     done = export(tmp_path, *clip, "--seeds", "13,14")
     assert (done.exit_code, "seed14 was edited" in done.output) == (2, True)
     assert contents(tmp_path) == before
+
+
+def test_an_export_of_the_first_release_is_replaced(tmp_path):
+    stamp = '{"schema_version": 1, "digest": "c9377630e991"}'
+    files = {"task.toml": "old\n", "tests/test.sh": "exit 0\n", "export.json": stamp}
+    write_files(task := tmp_path / "cable_clip-seed13", files)
+    assert export(tmp_path, "--task", "cable_clip").exit_code == 0
+    assert "pytest-nurb/cable_clip-seed13" in (task / "task.toml").read_text()
 
 
 @pytest.mark.parametrize(

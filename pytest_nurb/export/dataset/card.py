@@ -10,7 +10,8 @@ from tabulate import tabulate
 
 from pytest_nurb.export.dataset.records import SCHEMA_VERSION, PartRecord
 from pytest_nurb.export.dataset.samples import Origin
-from pytest_nurb.files import printable, read_text
+from pytest_nurb.files import read_text
+from pytest_nurb.report.markdown import as_text
 from pytest_nurb.runtime.environment import nurb_version
 
 MARK = "\ngenerator: pytest-nurb "
@@ -50,6 +51,5 @@ def card(records: Sequence[PartRecord], pairs: int, left_out: Counter[str]) -> s
 
 
 def _table(rows: Iterable[Sequence[object]], *headers: str) -> str:
-    escapes = str.maketrans({"|": r"\|", "<": "&lt;", "\n": " "})
-    cells = sorted([printable(str(cell)).translate(escapes) for cell in row] for row in rows)
+    cells = sorted([as_text(str(cell)) for cell in row] for row in rows)
     return tabulate(cells, (*headers, "Parts"), tablefmt="github", disable_numparse=True)

@@ -9,13 +9,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from pytest_nurb.batch.revision import revision
 from pytest_nurb.export.dataset.privacy import Privacy
 from pytest_nurb.export.dataset.samples import LeftOut, Origin, Sample, own_files
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import Grade, Stage
 from pytest_nurb.proof import Case
-from pytest_nurb.runs.stored import StoredTrial
+from pytest_nurb.runs.revisions import benchmark_revision
+from pytest_nurb.runs.stored_trial import StoredTrial
 from pytest_nurb.task.definition import PRINTER_FILE, Instance
 from pytest_nurb.task.discovery import BUILTIN
 from pytest_nurb.task.measurements import FILENAME
@@ -64,7 +64,9 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
     sample.confirm(grade)
     instance, source = sample.instance, sample.source
     files = instance.fixture | dict(sample.files)
-    fields = source.fields if isinstance(source, StoredTrial) and sample.origin == "model" else {}
+    fields = (
+        source.line.fields if isinstance(source, StoredTrial) and sample.origin == "model" else {}
+    )
     harness, model, effort = (
         privacy.without_homes(str(fields.get(name) or ""))
         for name in ("harness", "model", "effort")
@@ -105,7 +107,7 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         effort=effort,
         saw_instruction=isinstance(source, StoredTrial) and source.saw(instance),
         license=OWN_LICENSE if ours else licence,
-        benchmark_revision=revision(instance),
+        benchmark_revision=benchmark_revision(instance),
     )
 
 

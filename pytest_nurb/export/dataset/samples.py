@@ -6,24 +6,26 @@ from functools import cached_property
 from typing import Any, Literal
 
 from pytest_nurb.batch.missing_files import check_nothing_lost, lacks_a_file
-from pytest_nurb.batch.revision import revision
 from pytest_nurb.errors import BadInput
 from pytest_nurb.export.dataset.privacy import Privacy
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import Grade
-from pytest_nurb.grading.snapshot import Snapshot, own_texts
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.project import Project
+from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.proof import Case
 from pytest_nurb.proof.outcome import Outcome
 from pytest_nurb.proof.selection import Selection
-from pytest_nurb.runs.stored import NotRegradable, StoredTrial
+from pytest_nurb.runs.revisions import benchmark_revision
+from pytest_nurb.runs.stored_trial import NotRegradable, StoredTrial
 from pytest_nurb.task import Instance, Task
 
 Origin = Literal["model", "command", "unknown", "reference", "variation", "corruption"]
 
 MAX_CHARACTERS = 200_000
+ENDED_IN_ERROR = "its trial ended in an error"
 # These test how a solid is stored, in code that no designer would write.
 _UNLIKE_A_MODEL = ("split_faces", "nurbs", "step_round_trip")
-_NO_MODEL: dict[str, Origin] = {"reference": "reference", "command": "command", "": "unknown"}
 
 
 class LeftOut(Exception):
@@ -47,12 +49,12 @@ class Sample:
         """A digest of all that decides its grade."""
         files = sorted((self.instance.fixture | dict(self.files)).items())
         texts = (text for pair in files for text in pair)
-        return digest(revision(self.instance), str(self.instance.seed), *texts)
+        return digest(benchmark_revision(self.instance), str(self.instance.seed), *texts)
 
     @property
     def origin(self) -> Origin:
         if isinstance(self.source, StoredTrial):
-            return _NO_MODEL.get((self.source.row.harness or "").strip().lower(), "model")
+            return role_of(name) if (name := self.source.session.harness) else "unknown"
         if self.source.kind == "reference":
             return "reference"
         return "variation" if self.source.harmless else "corruption"
@@ -65,10 +67,12 @@ class Sample:
             if outcome.wrong or not outcome.decided or not as_labelled:
                 raise LeftOut("its grade does not bear out its label")
             return
-        if lacks_a_file(grade) and grade.error != self.source.row.error:
+        row = self.source.row
+        assert row
+        if lacks_a_file(grade) and grade.error != row.error:
             raise LeftOut("it needs other files than its source and measurements")
         try:
-            check_nothing_lost(self.source.row, grade, self.instance, self.files)
+            check_nothing_lost(row, grade, self.instance, self.files)
         except NotRegradable:
             raise LeftOut("its measurements were not stored") from None
 
@@ -78,8 +82,11 @@ def own_files(instance: Instance, files: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in files.items() if text != instance.given.get(name)}
 
 
-def from_corruptions(tasks: Sequence[Task[Any]], seeds: Sequence[int]) -> Iterator[Sample]:
-    for instance, case in Selection(tasks, seeds).jobs()[0]:
+def from_corruptions(
+    tasks: Sequence[Task[Any]], seeds: Sequence[int], grader: Grader
+) -> Iterator[Sample]:
+    selection = Selection(tasks, seeds)
+    for instance, case in selection.choose(selection.every(grader)):
         if case.kind not in _UNLIKE_A_MODEL:
             yield Sample(instance, case.files, case)
 
@@ -91,17 +98,16 @@ def reference(instance: Instance) -> Sample:
 
 def from_trial(trial: StoredTrial, tasks: Mapping[str, Task[Any]], privacy: Privacy) -> Sample:
     """Raises `LeftOut`."""
-    if trial.row.flags:
+    if trial.session.flags:
         raise LeftOut("its row is flagged")
     # A session is screened for flags when it is first graded.
-    if trial.row.score is None or trial.row.status == "error":
-        raise LeftOut("its trial ended in an error")
+    if trial.row is None:
+        raise LeftOut(ENDED_IN_ERROR)
     if trial.row.task not in tasks:
         raise LeftOut("its task is unknown, or was not selected with --task")
     try:
         instance = trial.instance(tasks)
-        with Snapshot.of(instance, trial.candidate(instance)).temporary() as project:
-            texts = own_texts(instance, project)
+        texts = Project.read(instance, trial.candidate(instance)).own_texts(instance)
     except (NotRegradable, BadInput):
         raise LeftOut("its project is missing or cannot be graded") from None
     if instance.part_path not in texts:

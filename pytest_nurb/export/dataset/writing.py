@@ -12,6 +12,7 @@ from pytest_nurb.export.dataset.pairs import make_pairs
 from pytest_nurb.export.dataset.privacy import Privacy
 from pytest_nurb.export.dataset.records import PartRecord, make_record
 from pytest_nurb.export.dataset.samples import (
+    ENDED_IN_ERROR,
     LeftOut,
     Sample,
     from_corruptions,
@@ -21,12 +22,14 @@ from pytest_nurb.export.dataset.samples import (
 from pytest_nurb.files import digest, printable, write_whole
 from pytest_nurb.grading.grade import WITNESSES, Grade
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.progress import work_through
-from pytest_nurb.grading.workers import grade_files
+from pytest_nurb.grading.loop import work_through
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.worker import Worker
+from pytest_nurb.output_folder import check_replaceable
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.journal import Journal, write_lines
-from pytest_nurb.runs.stored import StoredRun
-from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
+from pytest_nurb.runs.reader import StoredRun
+from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.task import Task
 
 MAX_INSTANCES = 3000
@@ -34,16 +37,13 @@ RECORDS, PAIRS, CARD = "records.jsonl", "preference_pairs.jsonl", "README.md"
 
 
 class Dataset:
-    def __init__(self, out: Path, licence: str | None) -> None:
+    def __init__(self, out: Path, licence: str | None, grader: Grader) -> None:
         if licence is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9.+-]*", licence):
             raise BadInput(f"--license takes an identifier such as CC-BY-4.0, not {licence!r}")
-        if out.exists() and not out.is_dir():
-            raise BadInput(f"{out} is not a folder. Choose another --out")
-        ours = (out / CARD).is_file() and MARK.encode() in (out / CARD).read_bytes()
-        for name in () if ours else (RECORDS, PAIRS, CARD):
-            if (out / name).exists():
-                raise BadInput(f"{out / name} is not from an earlier export. Choose another --out")
+        marked = (out / CARD).is_file() and MARK.encode() in (out / CARD).read_bytes()
+        check_replaceable(out, (RECORDS, PAIRS, CARD), lambda _: marked, "export")
         self._out, self._licence, self._privacy = out, licence or UNSPECIFIED, Privacy()
+        self._grader = grader
         self._samples: list[Sample] = []
         self.left_out = defaultdict[str, list[str]](list)
         """The parts, by reason."""
@@ -51,7 +51,10 @@ class Dataset:
 
     def add_runs(self, runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]]) -> None:
         for run in runs:
-            self.errors += [f"{run.path}/{each}" for each in run.unreadable]
+            self.errors += [problem.at(problem.file) for problem in run.problems]
+            finished = {trial.session.key for trial in run.trials}
+            for key in sorted({error.record.key for error in run.errors} - finished):
+                self.left_out[ENDED_IN_ERROR].append(f"{run.path.name}/{key}")
             for trial in run.trials:
                 try:
                     self._samples.append(from_trial(trial, tasks, self._privacy))
@@ -62,22 +65,21 @@ class Dataset:
         """And the reference for each instance of the runs, so that every failure has a pair."""
         if len(tasks) * len(seeds) > MAX_INSTANCES:
             raise BadInput(f"tasks times seeds is more than the limit of {MAX_INSTANCES}")
-        ensure_runtime()
         stored = {(s.instance.task, s.instance.seed): s.instance for s in self._samples}
-        self._samples += from_corruptions(tasks, seeds)
+        self._samples += from_corruptions(tasks, seeds, self._grader)
         self._samples += [
             reference(instance)
             for (task, seed), instance in stored.items()
             if not (task in tasks and seed in seeds) and (task.folder / "reference.py").is_file()
         ]
 
-    def write(self, workers: int | None) -> tuple[int, int]:
+    def write(self) -> tuple[int, int]:
         """Gives the numbers of records and of pairs."""
         # Not in the dataset's folder: it is unscreened, and that folder gets uploaded.
         kept = cache_folder() / f"export-{digest(str(self._out.resolve()))}.jsonl"
         with exclusive(self._out, "export"):
             kept.parent.mkdir(parents=True, exist_ok=True)
-            records = self._records(self._grades(kept, workers))
+            records = self._records(self._grades(Journal(kept, lambda line: line["inputs"])))
             pairs = list(make_pairs(records))
             if records:
                 counts = Counter({why: len(parts) for why, parts in self.left_out.items()})
@@ -99,29 +101,28 @@ class Dataset:
             for why, parts in self.left_out.items()
         ]
 
-    def _grades(self, kept: Path, workers: int | None) -> dict[str, Grade]:
-        journal = Journal(kept, lambda line: line["inputs"])
-        distinct = {each.inputs: each for each in self._samples}
-        journal.keep(distinct)
+    def _grades(self, journal: Journal) -> dict[str, Grade]:
+        def grade(sample: Sample, worker: Worker) -> str:
+            result = worker.grade(sample.instance, Project.of_texts(sample.instance, sample.files))
+            fields = result.model_dump(mode="json", exclude=WITNESSES)
+            journal.add({"inputs": sample.inputs, "grade": fields})
+            return result.verdict
 
-        def grade(sample: Sample, grader: Grader) -> str:
-            try:
-                result = grade_files(grader, sample.instance, sample.files)
-            except Exception as error:  # an error, never a score, and no reason to stop the others
-                self.errors.append(f"{sample}: {error}")
-                return "error"
-            journal.add(
-                {
-                    "inputs": sample.inputs,
-                    "grade": result.model_dump(mode="json", exclude=WITNESSES),
-                }
-            )
-            return f"{result.status} {result.score:.3f}"
+        def failed(sample: Sample, error: Exception) -> str:
+            self.errors.append(f"{sample}: {error}")
+            return "error"
 
+        def saved() -> dict[str, Grade]:
+            return {key: Grade.model_validate(line["grade"]) for key, line in journal.lines.items()}
+
+        # Whether a part that failed the gate is left out depends on the reason.
+        usable = {key for key, each in saved().items() if each.built or each.gate_reason}
+        samples = {each.inputs: each for each in self._samples}
+        journal.keep(usable & samples.keys())
         work_through(
-            [s for s in distinct.values() if s.inputs not in journal.lines], grade, workers
+            self._grader, [s for k, s in samples.items() if k not in usable], grade, failed
         )
-        return {key: Grade.model_validate(line["grade"]) for key, line in journal.lines.items()}
+        return saved()
 
     def _records(self, grades: Mapping[str, Grade]) -> list[PartRecord]:
         records: dict[str, PartRecord] = {}

@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import read_text
+from pytest_nurb.files import read_text, write_files
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -74,18 +74,10 @@ def task_files(task: Task[Any]) -> tuple[str, Files]:
     return f"task/{module.name}", files
 
 
-def write_files(files: Files, folder: Path) -> None:
-    for name, data in files.items():
-        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-        if path.suffix == ".sh":
-            path.chmod(0o755)
-
-
 def _check_loads(task: Task[Any], module: str, files: Files) -> None:
     """Now, and not after an agent has been paid."""
     with tempfile.TemporaryDirectory() as scratch:
-        write_files(files, Path(scratch))
+        write_files(Path(scratch), files)
         try:
             said = find_task(f"{scratch}/{module}").instance(PUBLIC_SEED).instruction
             if said != task.instance(PUBLIC_SEED).instruction:

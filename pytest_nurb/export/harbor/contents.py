@@ -1,20 +1,19 @@
 """The files of one Harbor task."""
 
-import tempfile
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 import tomlkit
 
-from pytest_nurb.batch.revision import revision
 from pytest_nurb.errors import BadInput
 from pytest_nurb.export.harbor.carried import Files, grader_files, task_files
 from pytest_nurb.export.harbor.verifier import SETTINGS, Settings
-from pytest_nurb.files import read_text, walk
+from pytest_nurb.files import read_text
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runtime.environment import LOCK, Runtime, nurb_version
 from pytest_nurb.task import Instance
-from pytest_nurb.trial.workspace import create_project, prompt
+from pytest_nurb.task.prompt import prompt, starting_files
 
 _FIXED = Path(__file__).with_name("files")
 # Above what the grader's own limits allow a build, so that those decide and it writes its 0.
@@ -40,14 +39,8 @@ class HarborTask:
 
     def visible(self) -> dict[str, str]:
         """All that goes to the agent or into its image."""
-        with tempfile.TemporaryDirectory() as scratch:
-            create_project(project := Path(scratch, "project"), self.instance, self.runtime.skill)
-            files = {
-                f"environment/{path.relative_to(scratch)}": read_text(path)
-                for path in walk(project)
-                if path.is_file()
-            }
-        return files | {
+        project = starting_files(self.instance, read_text(self.runtime.skill))
+        return {f"environment/project/{name}": text for name, text in project.items()} | {
             "instruction.md": prompt(self.instance),
             "environment/Dockerfile": read_text(_FIXED / "agent.Dockerfile"),
             "environment/requirements.lock": read_text(LOCK),
@@ -60,7 +53,7 @@ class HarborTask:
             task=instance.task.name,
             seed=instance.seed,
             binary=self.binary,
-            benchmark_revision=revision(instance),
+            benchmark_revision=benchmark_revision(instance),
             definition=definition,
         )
         texts = self.visible() | {
@@ -93,7 +86,7 @@ class HarborTask:
                     "seed": self.instance.seed,
                     "reward": "binary" if self.binary else "graded",
                     "nurb_version": nurb_version(),
-                    "benchmark_revision": revision(self.instance),
+                    "benchmark_revision": benchmark_revision(self.instance),
                 },
                 "agent": {"timeout_sec": self.timeout_s, "user": "agent"},
                 "environment": machine | {"memory_mb": 4096},

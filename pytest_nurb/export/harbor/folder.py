@@ -1,16 +1,15 @@
 """Writing Harbor tasks. A folder is replaced only if it is just as an export left it."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from pytest_nurb.errors import BadInput
-from pytest_nurb.export.harbor.carried import Files, write_files
+from pytest_nurb.export.harbor.carried import Files
 from pytest_nurb.export.harbor.contents import HarborTask
-from pytest_nurb.files import digest, walk
+from pytest_nurb.files import digest, walk, write_files
 from pytest_nurb.grading.grade import Record
+from pytest_nurb.output_folder import check_replaceable
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.store import load, save
 
@@ -24,17 +23,12 @@ class Stamp(Record):
 
 def write_tasks(tasks: Sequence[HarborTask], out: Path) -> list[str]:
     """Gives the names of the other Harbor tasks that `out` holds."""
-    for task in tasks:
-        if os.path.lexists(folder := out / task.name) and not _is_untouched(folder):
-            raise BadInput(
-                f"{folder} was edited since it was exported, or is not ours. "
-                "Move it away, or choose another --out"
-            )
+    names = [task.name for task in tasks]
+    check_replaceable(out, names, lambda name: _is_untouched(out / name), "export")
     with exclusive(out, "export"):
         for task in tasks:
             _write(task.files(), out / task.name)
-    there = {file.parent.name for file in out.glob("*/task.toml")}
-    return sorted(there - {task.name for task in tasks})
+    return sorted({file.parent.name for file in out.glob("*/task.toml")} - set(names))
 
 
 def _write(files: Files, folder: Path) -> None:
@@ -42,7 +36,9 @@ def _write(files: Files, folder: Path) -> None:
     drafts = folder.with_name(".exporting")
     shutil.rmtree(drafts, ignore_errors=True)
     (drafts / "new/environment/project/parts").mkdir(parents=True)
-    write_files(files, drafts / "new")
+    write_files(drafts / "new", files)
+    for script in drafts.rglob("*.sh"):
+        script.chmod(0o755)
     save(Stamp(digest=_digest(files)), drafts / "new" / _STAMP)
     if folder.exists():
         folder.rename(drafts / "old")

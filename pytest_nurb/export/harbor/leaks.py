@@ -14,7 +14,8 @@ from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.checks import fill
 
 TERMS = "sensitive.txt"
-_GRADER = ("pytest_nurb", "pytest-nurb", "builtin_tasks", "reference.py", "cases.toml")
+_GRADER = ("pytest_nurb", "pytest-nurb", "builtin_tasks")
+_ANSWER_KEY = ("reference.py", "cases.toml", "faults.toml")
 # A shorter line of a solution, such as `return body`, could be anyone's.
 _DISTINCTIVE = 30
 # The lock's hashes hold every short number.
@@ -40,7 +41,7 @@ class Leak:
 def find_leaks(instance: Instance, visible: Mapping[str, str], nurb: Path) -> list[Leak]:
     """`nurb` is its installed package, which the agent can read too."""
     solution = list(_solution_lines(instance))
-    terms = [*(Term(name, "a name of the grader") for name in _GRADER), *solution]
+    terms = [*(Term(name, "a name of the grader") for name in (*_GRADER, *_ANSWER_KEY)), *solution]
     terms += _own_terms(instance)
     visible = {name: _HASH.sub("", text) for name, text in visible.items()}
     leaks = list(_search(terms, visible))
