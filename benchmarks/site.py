@@ -17,11 +17,12 @@ import typer
 from playwright.sync_api import sync_playwright
 from tabulate import tabulate
 
+from pytest_nurb.files import write_files
 from pytest_nurb.grading.grade import WITNESSES
 from pytest_nurb.grading.grader import Grader
-from pytest_nurb.grading.workers import grade_files
+from pytest_nurb.runs import layout
+from pytest_nurb.runs.reader import read_runs
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import write_files
 
 _TESTS = Path(__file__).parents[1] / "tests"
 _PARTS = ("chamfered", "barred_top", "curved", "sealed_void")
@@ -43,18 +44,18 @@ def _store(folder: Path, trials: int, distinct: int) -> None:
     instance = find_task("cable_clip").instance(13)
     sources = [(_TESTS / "parts/cable_clip" / p / instance.part_path).read_text() for p in _PARTS]
     with Grader() as grader:
-        graded = [(s, grade_files(grader, instance, {instance.part_path: s})) for s in sources]
+        graded = [(source, grader.grade(instance, source=source)) for source in sources]
     parts = [(f"{s}# {uuid.uuid4()}\n", grade) for s, grade in islice(cycle(graded), distinct)]
-    first = json.loads(next(_TESTS.glob("stored/schema_1/*/results.jsonl")).read_text())
+    first = read_runs([_TESTS / "stored/schema_1"])[0].lines[0].fields
     for number, (source, grade) in enumerate(islice(cycle(parts), trials)):
         trial, model = divmod(number, _MODELS)
         row = first | {"model": f"made-up-{model}", "trial": trial + 1, "session_id": str(number)}
         run = folder / f"runs/{model}"
-        stored = run / f"cable_clip/seed_13/trial_{trial + 1}"
-        write_files(stored / "project", {**instance.fixture, instance.part_path: source})
-        (stored / "row.json").write_text(json.dumps(row | grade.model_dump(mode="json")))
-        (stored / "transcript.txt").write_text(_transcript(number, source))
-        with (run / "results.jsonl").open("a") as file:
+        stored = run / layout.Key("cable_clip", 13, trial + 1).folder
+        write_files(stored / layout.PROJECT, {**instance.fixture, instance.part_path: source})
+        (stored / layout.ROW).write_text(json.dumps(row | grade.model_dump(mode="json")))
+        (stored / layout.TRANSCRIPT).write_text(_transcript(number, source))
+        with (run / layout.RESULTS).open("a") as file:
             print(json.dumps(row | grade.model_dump(mode="json", exclude=WITNESSES)), file=file)
 
 

@@ -34,17 +34,18 @@ def publish(
     from pytest_nurb.report.board import Board
     from pytest_nurb.report.markdown import markdown, write_report
     from pytest_nurb.report.suites import suite_tasks
+    from pytest_nurb.site.building import Options, build_site
     from pytest_nurb.site.folder import check_usable
 
     with plain_errors():
         if verdicts is None and (usual := submissions.parent / "verdicts.toml").is_file():
             verdicts = usual
-        plan = site.plan_for(verdicts, geometry, gallery, task, workers)
+        options = Options(verdicts, geometry, gallery, task or (), workers)
         results = _models_results(submissions, regraded)
         board = Board(results, pool_harness_versions, tasks=suite_tasks("core"))
         check_usable(out)
         write_report(markdown(board), report)
-        site.write_site(board, out, replace(plan, featured=suite_tasks("core")))
+        build_site(board, out, options, featured=suite_tasks("core"))
     held = f"{counted(board.overall, 'row')} from {counted(board.results.trials, 'trial')}"
     said = held if board.by_task else "the leaderboard is empty"
     typer.echo(f"Wrote {report} and {out / 'index.html'}: {said}")
@@ -58,7 +59,7 @@ def _models_results(submissions: Path, regraded: bool) -> "Results":
         raise BadInput(f"{submissions} is not a folder")
     if not submissions.exists():
         typer.echo(f"note: {submissions} does not exist", err=True)
-    warn_of(results := read_results(list(runs_in(submissions)), regraded))
+    warn_of(results := read_results(list(runs_in(submissions)), regraded, whole=True))
     trials = [trial for trial in results.trials if trial.agent.is_model]
     errors = [error for error in results.errors if error.agent.is_model]
     if others := len(results.trials) - len(trials):

@@ -11,7 +11,6 @@ from pytest_nurb.errors import BadInput
 
 if TYPE_CHECKING:
     from pytest_nurb.report.board import Board
-    from pytest_nurb.site.building import Plan
 
 GeometryOption = Annotated[
     bool, typer.Option(help="Build the parts, to draw them. Without, no part's code is run.")
@@ -46,9 +45,11 @@ def site(
     workers: WorkersOption = None,
 ) -> None:
     """Build a static site: the leaderboard, each task and trial, and a gallery of faults."""
+    from pytest_nurb.site.building import Options, build_site
+
     with plain_errors():
         board = read_board(paths, pool_harness_versions, regraded)
-        write_site(board, out, plan_for(verdicts, geometry, gallery, task, workers))
+        build_site(board, out, Options(verdicts, geometry, gallery, task or (), workers))
     typer.echo(f"Wrote {out / 'index.html'}")
 
 
@@ -56,31 +57,7 @@ def read_board(paths: list[Path], pool_harness_versions: bool, regraded: bool) -
     from pytest_nurb.report.board import Board
     from pytest_nurb.report.reading import read_results
 
-    warn_of(results := read_results(paths, regraded))
+    warn_of(results := read_results(paths, regraded, whole=True))
     if results.problems and not results.trials and not results.errors:
         raise BadInput("no row could be read")
     return Board(results, pool_harness_versions)
-
-
-def plan_for(
-    verdicts: Path | None,
-    geometry: bool,
-    gallery: bool,
-    tasks: list[str] | None,
-    workers: int | None,
-) -> "Plan":
-    from pytest_nurb.runs.stored import known_tasks
-    from pytest_nurb.site.building import Plan
-    from pytest_nurb.site.verdicts import Verdicts
-    from pytest_nurb.task.discovery import find_task
-
-    known, named = known_tasks(tasks or []), [find_task(each).name for each in tasks or []]
-    return Plan(known, Verdicts.read(verdicts), geometry, gallery, workers, named=named)
-
-
-def write_site(board: "Board", out: Path, plan: "Plan") -> None:
-    from pytest_nurb.files import printable
-    from pytest_nurb.site.building import build_site
-
-    for warning in build_site(board, out, plan):
-        typer.echo(printable(f"warning: {warning}"), err=True)

@@ -33,6 +33,7 @@ def view(
     workers: WorkersOption = None,
 ) -> None:
     """Serve the site of some runs on 127.0.0.1, until Ctrl-C."""
+    from pytest_nurb.site.building import Options, build_site
     from pytest_nurb.site.folder import is_site
     from pytest_nurb.site.serving import HOST, listen
 
@@ -45,8 +46,7 @@ def view(
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             if not built:
                 board = site.read_board(paths, pool_harness_versions, regraded)
-                plan = site.plan_for(verdicts, geometry, gallery, task, workers)
-                site.write_site(board, folder, plan)
+                build_site(board, folder, Options(verdicts, geometry, gallery, task or (), workers))
             address = f"http://{HOST}:{server.server_port}/"
             with contextlib.suppress(KeyboardInterrupt):
                 typer.echo(f"Serving at {address} until Ctrl-C")

@@ -1,181 +1,158 @@
 """From a board to a site: which pages there are, and what each is given."""
 
-import tempfile
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.proof.progress import progress
+from pytest_nurb.files import printable
+from pytest_nurb.grading.grader import Grader, default_workers
+from pytest_nurb.grading.progress import progress
 from pytest_nurb.report.board import Board
-from pytest_nurb.report.standing import Standing
-from pytest_nurb.report.trials import Trial
+from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.site import charts, gallery
-from pytest_nurb.site.cache import Cache
+from pytest_nurb.site.built_parts import BuiltPart, BuiltParts, PartToDraw
 from pytest_nurb.site.conversation import read_conversation
-from pytest_nurb.site.evidence import evidence
+from pytest_nurb.site.drawing import Drawing, ShownCheck, draw
 from pytest_nurb.site.failures import failures
 from pytest_nurb.site.folder import replacing
-from pytest_nurb.site.inspection import Inspections, Subject
-from pytest_nurb.site.pages import Pages, case_page, task_page, trial_page
-from pytest_nurb.site.scene import Finding, Scene, scene
-from pytest_nurb.site.text import Text
-from pytest_nurb.site.trial_page import TrialPage, dossiers
+from pytest_nurb.site.pages import Pages, case_path, task_path, trial_path
+from pytest_nurb.site.public_text import PublicText
+from pytest_nurb.site.trial_page import TrialPage
 from pytest_nurb.site.verdicts import Verdicts, verdict
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.discovery import find_task
 
-_NO_GEOMETRY = "this site was built with --no-geometry"
 
+class Options:
+    """What `site`, `view` and `publish` have in common."""
 
-@dataclass(frozen=True)
-class Plan:
-    tasks: Mapping[str, Task[Any]]
-    """Those whose code we have."""
-    verdicts: Verdicts
-    geometry: bool
-    gallery: bool
-    workers: int | None
-    featured: Sequence[str] = ()
-    """Tasks that get a page and a place in the gallery even with no results."""
-    named: Sequence[str] = ()
+    def __init__(
+        self,
+        verdicts: Path | None,
+        geometry: bool,
+        gallery: bool,
+        tasks: Sequence[str],
+        workers: int | None,
+    ) -> None:
+        self.tasks, self.named = known_tasks(tasks), [find_task(each).name for each in tasks]
+        self.verdicts = Verdicts.read(verdicts)
+        self.geometry, self.gallery, self.workers = geometry, gallery, workers
 
-    def exhibits(self, task: Task[Any]) -> bool:
+    def in_gallery(self, task: Task[Any]) -> bool:
         """The corruptions of these two suites take many minutes to grade, so only on request."""
         return self.gallery and (task.suite not in ("hard", "repair") or task.name in self.named)
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class GalleryEntry:
     corruption: gallery.Corruption
-    page: str
-    scene: Scene
-    fault: Finding | None
+    path: str
+    drawing: Drawing
+    fault: ShownCheck | None
 
 
-def build_site(board: Board, out: Path, plan: Plan) -> list[str]:
-    """Gives warnings."""
-    with replacing(out) as draft, tempfile.TemporaryDirectory(prefix="nurb-gallery-") as scratch:
+def build_site(board: Board, out: Path, options: Options, featured: Sequence[str] = ()) -> None:
+    """A `featured` task gets its pages even with no results."""
+    with replacing(out) as draft:
         runs = {t.run for t in board.results.trials} | {e.run for e in board.results.errors}
-        site = _Site(board, plan, Pages(draft, Text(runs)))
-        site.build(Path(scratch))
-    return site.warnings
+        site = _Site(board, options, Pages(draft, PublicText(runs)), featured)
+        if options.geometry:
+            site.build_parts()
+        site.write_trials()
+        site.write_gallery()
+        site.write_tasks()
+        site.write_leaderboard()
 
 
 class _Site:
-    def __init__(self, board: Board, plan: Plan, pages: Pages) -> None:
-        self.board, self.plan, self.pages, self.cache = board, plan, pages, Cache()
-        self.inspections = Inspections(self.cache, plan.workers)
-        suites = {name: task.suite for name, task in plan.tasks.items()}
-        self.task_names = sorted(
-            {*board.by_task, *plan.featured},
+    def __init__(
+        self, board: Board, options: Options, pages: Pages, featured: Sequence[str]
+    ) -> None:
+        self.board, self.options, self.pages, tasks = board, options, pages, options.tasks
+        suites = {name: task.suite for name, task in tasks.items()}
+        names = sorted(
+            {*board.by_task, *featured},
             key=lambda name: (suites.get(name) != "core", suites.get(name, ""), name),
         )
+        self.instances = {n: tasks[n].instance(PUBLIC_SEED) if n in tasks else None for n in names}
+        self.trials = {trial.id: TrialPage(trial, tasks) for trial in board.results.trials}
+        self.references: dict[str, PartToDraw] = {}
+        self.corruptions: list[gallery.Corruption] = []
+        self.built = BuiltParts()
         self.failed: dict[str, set[str] | None] = {}
-        unused = plan.verdicts.unused(board.overall)
-        self.warnings = [f"the verdict for {name!r} matches no row" for name in unused]
 
-    def build(self, scratch: Path) -> None:
-        stored = list(dossiers(self.board.results.trials, self.plan.tasks))
-        known = [self.plan.tasks[name] for name in self.task_names if name in self.plan.tasks]
-        drawn = [task for task in known if self.plan.geometry and gallery.has_reference(task)]
-        subjects = {d.trial.id: s for d in stored if self.plan.geometry and (s := d.subject())}
-        references = {task.name: gallery.reference(task, scratch) for task in drawn}
-        corruptions = self._corruptions(list(filter(self.plan.exhibits, drawn)), scratch)
-        self.inspections.make(
-            [*subjects.values(), *references.values(), *(each.subject for each in corruptions)]
-        )
-        faults = dict.fromkeys(self.inspections.failures.values())
-        self.warnings += [f"a part is not drawn: {fault}" for fault in faults]
-        self._write_trials(stored, subjects)
-        self._write_gallery(corruptions)
-        self._write_tasks({name: self._scene(each) for name, each in references.items()})
-        self._write_leaderboard()
-
-    def _corruptions(self, tasks: Sequence[Task[Any]], scratch: Path) -> list[gallery.Corruption]:
-        found: list[gallery.Corruption] = []
-        with gallery.CachedSurveyor(self.cache) as surveyor:
-            for task in tasks:
+    def build_parts(self) -> None:
+        solved = [
+            each for each in self.instances.values() if each and gallery.has_reference(each.task)
+        ]
+        self.references = {each.task.name: gallery.reference(each) for each in solved}
+        with Grader(self.options.workers or default_workers()) as grader:
+            for task in (each.task for each in solved if self.options.in_gallery(each.task)):
                 try:
-                    found += gallery.corruptions(task, scratch, surveyor)
+                    with grader.borrow() as worker:
+                        self.corruptions += gallery.corruptions(task, worker)
                 except BadInput as error:
-                    self.warnings.append(f"{task.name} is left out of the gallery: {error}")
-        return found
+                    _warn(f"{task.name} is left out of the gallery: {error}")
+            parts = [page.part for page in self.trials.values() if page.part]
+            parts += [*self.references.values(), *(each.part for each in self.corruptions)]
+            self.built.build(grader, parts)
+        for fault in dict.fromkeys(self.built.errors.values()):
+            _warn(f"a part is not drawn: {fault}")
 
-    def _scene(self, subject: Subject) -> Scene:
-        if (found := self.inspections.of(subject)) is None:
-            return Scene([], None, self.inspections.failures.get(subject.key, ""))
-        checks = found.grade.checks if found.grade else []
-        return scene(subject.instance, checks, found.solids, self.pages.save_mesh)
-
-    def _write_trials(self, stored: Sequence[TrialPage], subjects: Mapping[str, Subject]) -> None:
-        by_id = {dossier.trial.id: dossier for dossier in stored}
-        with progress("Wrote", len(stored), "trial pages") as advance:
+    def write_trials(self) -> None:
+        with progress("Wrote", len(self.trials), "trial pages") as advance:
             for row in (row for rows in self.board.by_task.values() for row in rows):
-                trials = sorted((*row.trials, *row.flagged), key=lambda trial: trial.key)
-                for place, trial in enumerate(trials):
-                    self._write_trial(by_id[trial.id], subjects.get(trial.id), row, trials, place)
+                siblings = sorted((*row.trials, *row.flagged), key=lambda trial: trial.key)
+                for place, trial in enumerate(siblings):
+                    page = self.trials[trial.id]
+                    self._write_trial(page, standing=row, siblings=siblings, place=place)
                     advance("")
 
-    def _write_trial(
-        self,
-        dossier: TrialPage,
-        subject: Subject | None,
-        row: Standing,
-        siblings: Sequence[Trial],
-        place: int,
-    ) -> None:
-        trial, transcript = dossier.trial, dossier.transcript()
-        lacking = self.inspections.failures.get(subject.key, "") if subject else _NO_GEOMETRY
-        known = evidence(dossier, self.inspections.of(subject) if subject else None, lacking)
-        self.failed[trial.id] = known.failed
+    def _write_trial(self, page: TrialPage, **context: object) -> None:
+        if page.part and self.options.geometry:
+            grade = page.grade(self.built.of(page.part))
+        else:
+            why = page.why_not_drawn or "this site was built with --no-geometry"
+            grade = page.grade(BuiltPart(why_not_built=why))
+        self.failed[page.trial.id], transcript = grade.failed, page.transcript()
         self.pages.write(
-            trial_page(trial),
+            trial_path(page.trial),
             "trial.html",
-            trial=trial,
-            dossier=dossier,
-            standing=row,
-            siblings=siblings,
-            place=place,
-            evidence=known,
-            scene=scene(dossier.instance, known.checks or [], known.solids, self.pages.save_mesh),
-            turns=read_conversation(transcript) if transcript else None,
+            page=page,
+            grade=grade,
+            drawing=draw(page.instance, grade.checks, grade.built.solids, self.pages.save_mesh),
+            turns=read_conversation(transcript, page.row.harness) if transcript else None,
+            **context,
         )
 
-    def _write_gallery(self, corruptions: Sequence[gallery.Corruption]) -> None:
-        exhibits = []
-        for each in corruptions:
-            shown, inspection = self._scene(each.subject), self.inspections.of(each.subject)
-            page = case_page(each.subject.instance.task.name, each.case.name)
-            exhibits.append(exhibit := Exhibit(each, page, shown, each.labelled_fault(shown)))
-            grade = inspection.grade if inspection else None
-            self.pages.write(page, "case.html", exhibit=exhibit, grade=grade)
-        self.pages.write("gallery.html", "gallery.html", exhibits=exhibits)
+    def write_gallery(self) -> None:
+        entries = []
+        for each in self.corruptions:
+            built, path = self.built.of(each.part), case_path(each.task, each.case.name)
+            drawing = self._draw(each.part, built)
+            entries.append(entry := GalleryEntry(each, path, drawing, each.labelled_fault(drawing)))
+            self.pages.write(path, "case.html", entry=entry, grade=built.grade)
+        self.pages.write("gallery.html", "gallery.html", entries=entries)
 
-    def _write_tasks(self, references: Mapping[str, Scene]) -> None:
-        instances = {
-            name: self.plan.tasks[name].instance(PUBLIC_SEED) if name in self.plan.tasks else None
-            for name in self.task_names
-        }
-        for name, instance in instances.items():
+    def write_tasks(self) -> None:
+        drawings = {n: self._draw(part, self.built.of(part)) for n, part in self.references.items()}
+        shared = {"board": self.board, "instances": self.instances, "drawings": drawings}
+        for name in self.instances:
             rows = self.board.by_task.get(name, [])
+            table = failures(self.options.tasks.get(name), rows, self.failed)
             self.pages.write(
-                task_page(name),
-                "task.html",
-                board=self.board,
-                name=name,
-                instance=instance,
-                rows=rows,
-                scene=references.get(name),
-                failures=failures(self.plan.tasks.get(name), rows, self.failed),
+                task_path(name), "task.html", name=name, rows=rows, failures=table, **shared
             )
-        self.pages.write(
-            "tasks.html", "tasks.html", board=self.board, instances=instances, scenes=references
-        )
+        self.pages.write("tasks.html", "tasks.html", **shared)
 
-    def _write_leaderboard(self) -> None:
+    def write_leaderboard(self) -> None:
         rows = self.board.overall
+        for name in self.options.verdicts.unused(rows):
+            _warn(f"the verdict for {name!r} matches no row")
         self.pages.write(
             "index.html",
             "leaderboard.html",
@@ -183,7 +160,17 @@ class _Site:
             verdicts={
                 row: verdict(row, table) for table in (rows, self.board.hard) for row in table
             },
-            maintainers=self.plan.verdicts,
+            maintainers=self.options.verdicts,
             time_chart=charts.time_chart(rows),
             cost_chart=charts.cost_chart(rows),
         )
+
+    def _draw(self, part: PartToDraw, built: BuiltPart) -> Drawing:
+        if built.why_not_built:
+            return Drawing([], None, built.why_not_built)
+        checks = built.grade.checks if built.grade else []
+        return draw(part.instance, checks, built.solids, self.pages.save_mesh)
+
+
+def _warn(text: str) -> None:
+    print(printable(f"warning: {text}"), file=sys.stderr)

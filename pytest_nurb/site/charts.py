@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pytest_nurb.durations import duration
 from pytest_nurb.report.standing import Standing
 
 _SECONDS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14400, 36000)
@@ -38,7 +39,7 @@ class Chart:
 
 
 def time_chart(rows: Sequence[Standing]) -> Chart:
-    return _chart(rows, lambda row: row.median_s, _SECONDS, _clock)
+    return _chart(rows, lambda row: row.median_s, _SECONDS, duration)
 
 
 def cost_chart(rows: Sequence[Standing]) -> Chart:
@@ -91,8 +92,3 @@ def _chart(
 
 def _money(dollars: float) -> str:
     return f"${dollars:.2f}" if 0.01 <= dollars < 1 else f"${dollars:g}"
-
-
-def _clock(seconds: float) -> str:
-    size, unit = next(((s, u) for s, u in ((3600, "h"), (60, "m")) if seconds >= s), (1, "s"))
-    return f"{seconds / size:.2g}{unit}"

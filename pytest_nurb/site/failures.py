@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pytest_nurb.grading.grade import STAGES
+from pytest_nurb.grading.grade import STAGES, CheckResult
 from pytest_nurb.report.standing import Standing
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.task import Task
@@ -23,6 +23,11 @@ class Failures:
     tallies: dict[Standing, list[Tally]]
     unknown: dict[Standing, int]
     """The trials whose checks are not known."""
+
+
+def column(check: CheckResult) -> str:
+    """Each seed has other probes, so they share one name."""
+    return check.stage if check.stage in ("gate", "flex") else f"{check.stage}.{check.name}"
 
 
 def failures(

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text, walk, write_whole
+from pytest_nurb.output_folder import check_replaceable
 from pytest_nurb.runs.exclusive import exclusive
 
 MANIFEST = ".pytest-nurb-site.json"
@@ -28,13 +29,12 @@ def is_site(folder: Path) -> bool:
 
 
 def check_usable(out: Path) -> None:
-    if out.exists() and not out.is_dir():
-        raise BadInput(f"{out} is not a folder")
     # A checkout that is ready for a static host holds little more than these.
     others = [p for p in out.glob("*") if not p.name.startswith(".") and p.name != "CNAME"]
     if others and not is_site(out):
         raise BadInput(f"{out} holds other files, such as {others[0].name}. Give an empty folder")
-    _written(out)
+    ours = _written(out)
+    check_replaceable(out, ["index.html"], lambda name: name in ours, "site")
 
 
 @contextlib.contextmanager
@@ -49,11 +49,10 @@ def replacing(out: Path) -> Iterator[Path]:
 
 
 def _move_in(draft: Path, out: Path) -> None:
-    new, there = _files(draft), _files(out)
+    new = _files(draft)
     # The manifest may come from a repository, so it counts only for files that really lie here.
-    old = _written(out) & there
-    for name in sorted((new & there) - old):
-        raise BadInput(f"{out / name} was not written by this command. Move it away")
+    old = _written(out) & _files(out)
+    check_replaceable(out, sorted(new), lambda name: name in old, "site")
     for name in sorted(new):
         if (out / name).resolve() != out.resolve() / name:
             raise BadInput(f"{out / name} leads through a link. Remove the link")

@@ -1,85 +1,71 @@
 """Each task's reference part and its labelled corruptions, on the public seed."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from pytest_nurb import proof
-from pytest_nurb.files import read_text
-from pytest_nurb.grading.snapshot import Snapshot
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.worker import Worker
+from pytest_nurb.proof import survey
 from pytest_nurb.proof.case import Case, covers
 from pytest_nurb.proof.catalogue import every_case
-from pytest_nurb.proof.survey import Survey, Surveyor
-from pytest_nurb.runtime.environment import LOCK
-from pytest_nurb.site.cache import Cache, content_name
-from pytest_nurb.site.change import Change
-from pytest_nurb.site.inspection import Subject
-from pytest_nurb.site.scene import Finding, Scene
+from pytest_nurb.site import cache
+from pytest_nurb.site.built_parts import PartToDraw
+from pytest_nurb.site.drawing import Drawing, ShownCheck
+from pytest_nurb.site.source_files import ChangedFile, SourceFile, changed_files
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
-from pytest_nurb.trial.workspace import write_files
+
+_CLEAREST_FIRST = ("loose", "region", "near", "point", "part", "")
 
 
 @dataclass(frozen=True)
 class Corruption:
     case: Case
-    subject: Subject
+    part: PartToDraw
 
-    def labelled_fault(self, scene: Scene) -> Finding | None:
+    @property
+    def task(self) -> str:
+        return self.part.instance.task.name
+
+    def labelled_fault(self, drawing: Drawing) -> ShownCheck | None:
         """Of the failures that its label calls for, the one that shows most."""
         called_for = [
             each
-            for each in scene.findings
+            for each in drawing.checks
             if not each.check.passed
             and covers(self.case.must_fail, f"{each.check.stage}.{each.check.name}")
         ]
         return min(called_for, key=_vagueness, default=None)
 
-    def changes(self) -> list[Change]:
-        """From the reference."""
-        before = self.subject.instance.fixture | self.subject.instance.solution()
-        every = (Change(name, before.get(name, ""), text) for name, text in self.case.files.items())
-        return [each for each in every if each]
+    def changes(self) -> list[ChangedFile]:
+        reference = self.part.instance.fixture | self.part.instance.solution()
+        return changed_files(reference, [SourceFile(*file) for file in self.case.files.items()])
 
 
 def has_reference(task: Task[Any]) -> bool:
     return (task.folder / "reference.py").is_file()
 
 
-def reference(task: Task[Any], scratch: Path) -> Subject:
-    instance = task.instance(PUBLIC_SEED)
-    return Subject(instance, _project(instance, instance.solution(), scratch), ())
+def reference(instance: Instance) -> PartToDraw:
+    return PartToDraw(instance, Project.of_texts(instance, instance.solution()), probes=())
 
 
-def corruptions(task: Task[Any], scratch: Path, surveyor: Surveyor) -> list[Corruption]:
+def corruptions(task: Task[Any], worker: Worker) -> list[Corruption]:
     instance = task.instance(PUBLIC_SEED)
     return [
-        Corruption(case, Subject(instance, _project(instance, case.files, scratch), None))
-        for case in every_case(instance, surveyor)
+        Corruption(case, PartToDraw(instance, Project.of_texts(instance, case.files), probes=None))
+        for case in every_case(instance, partial(_cached_survey, worker))
         if case.must_fail
     ]
 
 
-class CachedSurveyor(Surveyor):
-    def __init__(self, cache: Cache) -> None:
-        super().__init__()
-        self._cache = cache
-
-    def survey(self, instance: Instance) -> Survey:
-        code = read_text(Path(proof.__file__).with_name("survey_jobs.py")), read_text(LOCK)
-        key = content_name(*code, *(instance.fixture | instance.solution()).values())
-        if (found := self._cache.get(key, Survey)) is None:
-            self._cache.put(key, found := super().survey(instance))
-        return found
+def _cached_survey(worker: Worker, instance: Instance) -> survey.Survey:
+    key = f"survey {survey.VERSION} of {reference(instance).key}"
+    if (found := cache.load(key, survey.Survey)) is None:
+        cache.save(key, found := survey.survey(worker, instance))
+    return found
 
 
-def _project(instance: Instance, files: Mapping[str, str], scratch: Path) -> Snapshot:
-    project = scratch / content_name(instance.task.name, *files, *files.values())
-    write_files(project, {**instance.fixture, **files})
-    return Snapshot.of(instance, project)
-
-
-def _vagueness(finding: Finding) -> int:
-    kind = finding.view.kind if finding.view else ""
-    return ["loose", "region", "near", "point", "part", ""].index(kind)
+def _vagueness(shown: ShownCheck) -> int:
+    return _CLEAREST_FIRST.index(shown.view.kind if shown.view else "")

@@ -7,9 +7,9 @@ import cadquery as cq
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 
 from pytest_nurb.geometry.brep import MAX_FACES
-from pytest_nurb.runtime.forkserver import serve
-from pytest_nurb.site.meshes import MAX_TRIANGLES, Faceted, Mesh
+from pytest_nurb.site.meshes import Mesh, Solid
 
+MAX_TRIANGLES = 200_000
 _CHORD, _ANGLE = 0.02, 0.3
 
 
@@ -17,22 +17,18 @@ def facet(brep: bytes) -> bytes:
     return _faceted(cq.Shape.importBin(io.BytesIO(brep))).model_dump_json().encode()
 
 
-def main() -> None:
-    serve({"facet": facet})
-
-
-def _faceted(shape: cq.Shape) -> Faceted:
+def _faceted(shape: cq.Shape) -> Solid:
     """Whatever has faces is drawn, so that a part that failed the gate can be seen too."""
     if len(shape.Faces()) > MAX_FACES:
-        return Faceted(problem=f"it has more than {MAX_FACES} faces")
+        return Solid(problem=f"it has more than {MAX_FACES} faces")
     BRepMesh_IncrementalMesh(shape.wrapped, _CHORD, False, _ANGLE)
     bodies = sorted(_bodies(shape), key=lambda body: -body.Area())
     whole = _mesh(bodies)
     if not whole.triangles:
-        return Faceted(problem="it has no faces")
+        return Solid(problem="it has no faces")
     if len(whole.triangles) > MAX_TRIANGLES:
-        return Faceted(problem=f"it needs more than {MAX_TRIANGLES} triangles")
-    return Faceted(whole=whole, loose=_mesh(bodies[1:]) if bodies[1:] else None)
+        return Solid(problem=f"it needs more than {MAX_TRIANGLES} triangles")
+    return Solid(whole=whole, loose=_mesh(bodies[1:]) if bodies[1:] else None)
 
 
 def _bodies(shape: cq.Shape) -> Iterator[cq.Shape]:

@@ -1,104 +1,122 @@
-"""What a run stores about one trial. Nothing outside the run's folder is ever read."""
+"""What a trial's page shows. Today's grade is never passed off as the stored one."""
 
 import contextlib
-import itertools
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
+from pytest_nurb.batch.changes import changes
+from pytest_nurb.batch.missing_files import check_nothing_lost
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import walk
-from pytest_nurb.grading.candidate import MAX_FILES, irrelevant
-from pytest_nurb.grading.grade import CheckResult
-from pytest_nurb.grading.snapshot import Snapshot
+from pytest_nurb.grading.grade import CheckResult, Grade
+from pytest_nurb.grading.project import Project
 from pytest_nurb.repair.definition import RepairInstance
 from pytest_nurb.report.trials import Trial
-from pytest_nurb.runs.finding import RESULTS
-from pytest_nurb.runs.stored import NotRegradable, StoredRow, StoredTrial
+from pytest_nurb.runs.layout import INSTRUCTION, PROJECT, TRANSCRIPT
+from pytest_nurb.runs.stored_trial import NotRegradable
 from pytest_nurb.runtime.environment import nurb_version
-from pytest_nurb.runtime.protocol import MB
-from pytest_nurb.site.change import Change
-from pytest_nurb.site.inspection import Subject
+from pytest_nurb.site.built_parts import BuiltPart, PartToDraw
+from pytest_nurb.site.failures import column
+from pytest_nurb.site.source_files import (
+    ChangedFile,
+    SourceFile,
+    changed_files,
+    read_source,
+    read_sources,
+)
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.measurements import FILENAME
 
-MAX_SOURCES = 12
-MAX_SOURCE_BYTES = 100_000
-
 
 @dataclass(frozen=True)
-class SourceFile:
-    name: str
-    text: str
-    whole: bool
+class ShownGrade:
+    checks: list[CheckResult]
+    built: BuiltPart = field(default_factory=BuiltPart)
+    checks_are_todays: bool = False
+    differences: list[str] = field(default_factory=list)
+    """Between the stored grade and today's."""
+
+    @property
+    def failed(self) -> set[str] | None:
+        """What is known to have failed in the stored grade."""
+        if not self.checks or (self.checks_are_todays and self.differences):
+            return None
+        return {column(check) for check in self.checks if not check.passed}
 
 
 class TrialPage:
-    def __init__(self, trial: Trial, stored: StoredTrial, tasks: Mapping[str, Task[Any]]) -> None:
-        self.trial, self.row, self._stored = trial, stored.row, stored
+    def __init__(self, trial: Trial, tasks: Mapping[str, Task[Any]]) -> None:
+        assert trial.stored
+        assert trial.stored.row
+        self.trial, self.row, self._stored = trial, trial.stored.row, trial.stored
         agent = trial.agent
         self._same_nurb = agent.nurb_version == nurb_version() and not agent.nurb_requirement
         self.instance: Instance | None = None
-        self.snapshot: Snapshot | None = None
-        self.lacking = ""
-        """Why its part cannot be built."""
+        self.part: PartToDraw | None = None
+        self.why_not_drawn = ""
         try:
-            self.instance = stored.instance(tasks)
-            snapshot = Snapshot.of(self.instance, stored.candidate(self.instance))
-            snapshot.digest()  # a file that cannot be read costs this trial's drawing, and no more
-            self.snapshot = snapshot
+            self.instance = self._stored.instance(tasks)
+            project = Project.read(self.instance, self._stored.candidate(self.instance))
+            self.part = PartToDraw(self.instance, project, self._failed_probes())
         except (NotRegradable, BadInput, OSError) as reason:
-            self.lacking = str(reason).replace(str(trial.run), trial.run.name)
+            self.why_not_drawn = str(reason).replace(str(trial.run), trial.run.name)
 
     @property
     def repair(self) -> RepairInstance | None:
         return self.instance if isinstance(self.instance, RepairInstance) else None
 
-    def subject(self) -> Subject | None:
-        """It is graded again unless the run says where each check fails with today's nurb."""
-        if not (self.instance and self.snapshot):
-            return None
-        checks = self.checks()
-        failed = [check for check in checks or () if not check.passed and check.stage != "gate"]
-        if checks is None or not self._same_nurb or not all(check.witness for check in failed):
-            return Subject(self.instance, self.snapshot, None)
-        probes = tuple(check.name for check in failed if check.stage == "flex")
-        return Subject(self.instance, self.snapshot, probes)
+    def grade(self, built: BuiltPart) -> ShownGrade:
+        stored = self._checks()
+        if not stored and self.row.error and not self.row.built:
+            stored = Grade.gated(self.row.error).checks
+        if not (self.part and (today := built.grade)):
+            return ShownGrade(stored, built)
+        texts = self.part.project.own_texts(self.part.instance)
+        try:
+            check_nothing_lost(self.row, today, self.part.instance, texts)
+        except NotRegradable as reason:
+            return ShownGrade(stored, BuiltPart(why_not_built=str(reason)))
+        checks = [_with_witness(each, today) for each in stored] or today.checks
+        return ShownGrade(checks, built, not stored, changes(self.row, today))
 
-    def checks(self) -> list[CheckResult] | None:
-        """With row.json's witnesses, if that is this very grade, of a solid that we can rebuild."""
-        if self._same_nurb:
-            with contextlib.suppress(ValidationError):
-                full = StoredRow.model_validate_json(self._text("row.json", 16 * MB) or "")
-                if full.checks and _outline(full) == _outline(self.row):
-                    return full.checks
-        return self.row.checks
-
-    def instruction(self) -> str | None:
-        return self._text("instruction.txt", MAX_SOURCE_BYTES)
+    def instruction(self) -> str:
+        with contextlib.suppress(OSError, NotRegradable):
+            if file := read_source(self._stored.folder(), INSTRUCTION, self.trial.run):
+                return file.text
+        return ""
 
     def transcript(self) -> Path | None:
-        return self._file("transcript.txt") or self._file("transcript.txt.gz")
+        found = map(self._stored.file, (TRANSCRIPT, f"{TRANSCRIPT}.gz"))
+        return next((file for file in found if file and file.is_file()), None)
 
     def sources(self) -> list[SourceFile]:
-        """The part first, then any card, then its modules, then its measurements."""
         with contextlib.suppress(OSError):
-            return self._sources(project) if (project := self._project()) else []
+            if project := self._project():
+                return read_sources(project, self._answer(), self.trial.run)
         return []
 
-    def changes(self) -> list[Change] | None:
+    def changes(self) -> list[ChangedFile] | None:
         """What the agent did to the files that it was to repair, if its project is stored."""
         with contextlib.suppress(OSError):
             if self.repair and (project := self._project()):
-                start, found = self.repair.fixture, []
-                for name in (*self._answer(), FILENAME):
-                    file = self._source(project, project / name) or SourceFile(name, "", True)
-                    found.append(Change(name, start.get(name, ""), file.text, file.whole))
-                return [each for each in found if each]
+                files = [
+                    read_source(project, name, self.trial.run) or SourceFile(name, "")
+                    for name in (*self._answer(), FILENAME)
+                ]
+                return changed_files(self.repair.fixture, files)
+        return None
+
+    def _checks(self) -> list[CheckResult]:
+        """Stored witnesses fit only a solid that the same nurb builds."""
+        return self._stored.witnessed_checks() if self._same_nurb else self.row.checks
+
+    def _failed_probes(self) -> tuple[str, ...] | None:
+        """`None` unless the run says where each check fails with today's nurb."""
+        checks = self._checks()
+        failed = [check for check in checks if not check.passed and check.stage != "gate"]
+        if checks and self._same_nurb and all(check.witness for check in failed):
+            return tuple(check.name for check in failed if check.stage == "flex")
         return None
 
     def _answer(self) -> list[str]:
@@ -108,97 +126,14 @@ class TrialPage:
         written = (name for name in instance.task.graded_files if name.startswith("parts/"))
         return [instance.part_path, *written]
 
-    def _sources(self, project: Path) -> list[SourceFile]:
-        answer = [project / name for name in self._answer()]
-        found = itertools.islice(walk(project, irrelevant), MAX_FILES)
-        others = [path for path in found if path.suffix == ".py" or path.name == FILENAME]
-        others.sort(key=lambda path: (path.stem != self.row.task, path.name == FILENAME, path))
-        files = (self._source(project, path) for path in dict.fromkeys([*answer, *others]))
-        return list(itertools.islice(filter(None, files), MAX_SOURCES))
-
-    def _source(self, project: Path, path: Path) -> SourceFile | None:
-        if not (self._holds(path) and path.is_file()):
-            return None
-        return SourceFile(
-            path.relative_to(project).as_posix(),
-            _start_of(path, MAX_SOURCE_BYTES),
-            path.stat().st_size <= MAX_SOURCE_BYTES,
-        )
-
     def _project(self) -> Path | None:
-        if not (folder := self._folder()):
-            return None
-        project = folder / "project" if (folder / "project").is_dir() else folder
-        return project if self._holds(project) else None
-
-    def _folder(self) -> Path | None:
-        with contextlib.suppress(NotRegradable, OSError):
-            return folder if self._holds(folder := self._stored.folder()) else None
-        return None
-
-    def _file(self, name: str) -> Path | None:
-        folder = self._folder()
-        return file if folder and (file := folder / name).is_file() and self._holds(file) else None
-
-    def _text(self, name: str, most: int) -> str | None:
-        with contextlib.suppress(OSError):
-            return _start_of(file, most) if (file := self._file(name)) else None
-        return None
-
-    def _holds(self, path: Path) -> bool:
-        return path.exists() and path.resolve().is_relative_to(self.trial.run)
+        """A published trial may keep its project's files in its own folder."""
+        folder = self._stored.file(".")
+        return self._stored.file(PROJECT) if folder and (folder / PROJECT).is_dir() else folder
 
 
-def dossiers(trials: Sequence[Trial], tasks: Mapping[str, Task[Any]]) -> Iterator[TrialPage]:
-    by_run = defaultdict(list)
-    for trial in trials:
-        by_run[trial.run].append(trial)
-    for run, members in by_run.items():
-        rows = _rows(run, members)
-        numbers = Counter((task, number) for task, _, number in {each.key for each in members})
-        for trial in members:
-            bare = StoredRow(
-                task=trial.task,
-                seed=trial.seed,
-                trial=trial.number,
-                built=trial.built,
-                score=trial.score,
-            )
-            shares_number = numbers[trial.task, trial.number] > 1
-            stored = StoredTrial(run, {}, rows.get(trial.id, bare), shares_number)
-            yield TrialPage(trial, stored, tasks)
-
-
-def _rows(run: Path, trials: Sequence[Trial]) -> dict[str, StoredRow]:
-    """A report keeps only a row's line number, and the row may be a regraded one."""
-    rows: dict[str, StoredRow] = {}
-    for file in sorted(run.glob("*.jsonl"), key=lambda file: (file.name != RESULTS, file)):
-        wanted = defaultdict(list)
-        for trial in (each for each in trials if each.id not in rows):
-            wanted[trial.line].append(trial)
-        if not wanted or not file.is_file():
-            continue
-        with file.open(encoding="utf-8", errors="replace") as lines:
-            for number, line in enumerate(lines, 1):
-                for trial in wanted.get(number, ()):
-                    with contextlib.suppress(ValidationError):
-                        row = StoredRow.model_validate_json(line.lstrip("\ufeff"))
-                        if _is_row_of(trial, row):
-                            rows[trial.id] = row
-    return rows
-
-
-def _is_row_of(trial: Trial, row: StoredRow) -> bool:
-    revision = getattr(row, "benchmark_revision", None) or ""
-    return (row.key, row.score, revision) == (trial.key, trial.score, trial.revision)
-
-
-def _outline(row: StoredRow) -> object:
-    return row.session_id, [(c.stage, c.name, c.passed, c.message) for c in row.checks or ()]
-
-
-def _start_of(path: Path, most: int) -> str:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        text = file.read(most)
-        # Half a line could end in half a secret, which no rule would know.
-        return text.rpartition("\n")[0] if file.read(1) else text
+def _with_witness(check: CheckResult, today: Grade) -> CheckResult:
+    """Today's witness stands only for a failure of the same check at the same place."""
+    same = (c for c in today.failures(check.stage) if (c.name, c.at) == (check.name, check.at))
+    found = next(same, None)
+    return check.model_copy(update={"witness": found.witness}) if found else check

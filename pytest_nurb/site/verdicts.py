@@ -10,6 +10,7 @@ from pytest_nurb.counts import counted
 from pytest_nurb.durations import duration
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import PASS_MARK
+from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.inputs import read_input
 from pytest_nurb.report import figures
 from pytest_nurb.report.standing import Standing
@@ -52,7 +53,7 @@ def verdict(row: Standing, table: Sequence[Standing]) -> str:
     if not row.trials:
         return "No score yet: every attempt ended in an error or was flagged."
     passes = f"{sum(trial.passed for trial in row.trials)} of {counted(row.trials, 'trial')}"
-    if row.agent.harness == "reference":
+    if role_of(row.agent.harness) == "reference":
         return f"The tasks' own solutions, which test the grader and no model: {passes} passed."
     ranked = [each for each in table if each.rank]
     *first, last = filter(None, (f"passes {passes}", _distinction(row, ranked), _weakness(row)))

@@ -16,14 +16,13 @@ import pytest
 from pytest_nurb.site.charts import frontier
 from pytest_nurb.site.folder import MANIFEST
 from tests.support import TESTS
-from tests.support.batches import GOOD_CLIP, contents, store
+from tests.support.batches import GOOD_CLIP, cli, contents, store
 from tests.support.made_up import error, row, rows, run
 from tests.support.sites import (
     PYTEST_NURB,
     Page,
     become_a_new_user,
     build,
-    command,
     pages,
     trial_page,
 )
@@ -72,7 +71,9 @@ def test_every_link_is_relative_and_leads_to_a_file():
 def test_strangers_text_stays_text():
     checks = [{"stage": "dimension", "name": HOSTILE, "passed": False, "message": HOSTILE}]
     named = dict.fromkeys(("model", "effort", "harness_version", "resolved_model"), HOSTILE)
-    line = row(0.5, checks=checks, flags=[{"evidence": HOSTILE}], **named)
+    line = row(
+        0.5, checks=checks, flags=[{"kind": "answer_key_on_disk", "evidence": HOSTILE}], **named
+    )
     folder = store(Path("runs/a"), line, {PART: f"# {HOSTILE}\n"})
     said = f"{HOSTILE} [a](javascript:alert(3)) ![b](http://example.invalid/b.png)\n```{HOSTILE}"
     events = [
@@ -199,7 +200,7 @@ def test_a_maintainers_sentence_replaces_the_verdict():
 )
 def test_a_bad_verdicts_file_is_named(text, said):
     Path("v.toml").write_text(text)
-    done = command("site", run(Path("a"), [row()]), "--out", OUT, "--verdicts", "v.toml")
+    done = cli("site", run(Path("a"), [row()]), "--out", OUT, "--verdicts", "v.toml")
     assert (done.exit_code, "v.toml" in done.stderr, said in done.stderr) == (2, True, True)
 
 
@@ -279,7 +280,7 @@ def test_a_folder_that_is_not_a_site_is_left_alone():
     OUT.mkdir()
     (OUT / "index.html").write_text("mine")
     for out, said in ((OUT, "holds other files"), (OUT / "index.html", "is not a folder")):
-        done = command("site", "runs", "--out", out)
+        done = cli("site", "runs", "--out", out)
         assert (done.exit_code, said in done.stderr) == (2, True)
     assert contents(OUT) == {OUT / "index.html": b"mine"}
 
@@ -288,7 +289,7 @@ def test_a_folder_that_is_not_a_site_is_left_alone():
 def test_the_leaderboard_starts_empty_and_says_so(exists):
     if exists:
         Path("submissions").mkdir()
-    done = command("publish", "--no-geometry")
+    done = cli("publish", "--no-geometry")
     assert done.exit_code == 0, done.output
     assert "The leaderboard is empty" in Path("REPORT.md").read_text()
     assert "The leaderboard is empty" in Page(Path("site/index.html")).text
@@ -301,7 +302,7 @@ def test_only_models_rows_are_published():
         scripted = {"harness": harness, "model": "scripted"}
         run(Path(f"submissions/{harness}-1"), [row(**scripted)], errors=[error(**scripted)])
     Path("verdicts.toml").write_text('real = "Ours."')
-    done = command("publish", "--no-geometry")
+    done = cli("publish", "--no-geometry")
     assert "1 row from 1 trial" in done.stdout
     assert "Left out: 2" in done.stderr
     report, index = Path("REPORT.md").read_text(), Page(Path("site/index.html")).text
@@ -313,10 +314,11 @@ def test_only_models_rows_are_published():
 
 def test_publish_keeps_a_report_that_someone_wrote():
     Path("REPORT.md").write_text("Mine")
-    assert command("publish", "--no-geometry").exit_code == 2
+    assert cli("publish", "--no-geometry").exit_code == 2
     assert contents(Path()) == {Path("REPORT.md"): b"Mine"}
 
 
+@pytest.mark.slow
 def test_view_serves_on_loopback_alone_and_tidies_up(tmp_path, monkeypatch):
     def get(path, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
@@ -343,5 +345,5 @@ def test_view_serves_on_loopback_alone_and_tidies_up(tmp_path, monkeypatch):
 
 def test_view_names_a_port_that_is_taken():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = command("view", run(Path("a"), [row()]), "--port", taken.getsockname()[1])
+        done = cli("view", run(Path("a"), [row()]), "--port", taken.getsockname()[1])
     assert (done.exit_code, "Choose another with --port" in done.stderr) == (2, True)

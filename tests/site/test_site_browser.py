@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import threading
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -13,12 +14,13 @@ import scipy.ndimage
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grade import WITNESSES
-from pytest_nurb.proof.survey import Survey, Surveyor
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.worker import Worker
 from pytest_nurb.runtime.environment import nurb_version
-from pytest_nurb.site import cache, gallery, inspection
+from pytest_nurb.site import cache, gallery
 from pytest_nurb.site.serving import listen
-from pytest_nurb.trial.workspace import write_files
 from tests.support import TESTS
 from tests.support.batches import BROKEN, CLIP, borrowing, published_row, store, unbuilt
 from tests.support.made_up import row
@@ -30,6 +32,7 @@ BARRED = (TESTS / "parts/cable_clip/barred_top/parts/cable_clip.py").read_text()
 IN_THE_GALLERY = ("hole_off", "in_two")
 PATIENCE_MS = 120_000
 
+pytestmark = pytest.mark.slow
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -37,8 +40,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def home(tmp_path_factory, grader):
     """One barred clip as a run, a submission and a published row; and a part that cannot build."""
     home, files = tmp_path_factory.mktemp("site"), {**CLIP.fixture, CLIP.part_path: BARRED}
-    write_files(home / "barred", files)
-    grade = grader.grade(CLIP, home / "barred")
+    grade = grader.grade(CLIP, Project.of_texts(CLIP, files))
 
     def ours(model, **changes):
         return row(model=model, nurb_version=nurb_version(), **changes)
@@ -64,8 +66,6 @@ def home(tmp_path_factory, grader):
         become_a_new_user(patch, home)
         patch.setattr(cache, "cache_folder", lambda: home / "cache")
         patch.setattr(gallery, "corruptions", a_few)
-        # A survey loads two more kernels. The thorough test makes the real ones.
-        patch.setattr(Surveyor, "survey", lambda *_: Survey(extents=(23.2, 12, 11)))
         build(home / "runs", "--workers", 1, out=home / "www/any/sub path")
         # The run has its witnesses. The submission and the published row share one grade.
         assert borrowed.graded == 1 + len(IN_THE_GALLERY)
@@ -234,10 +234,18 @@ def test_todays_grade_is_never_passed_off_as_the_stored_one(site):
 
 
 def test_a_rebuild_builds_nothing(home, site, monkeypatch):
-    monkeypatch.delattr(inspection, "Workers")
-    monkeypatch.delattr(Surveyor, "survey")
+    monkeypatch.setattr("pytest_nurb.grading.grader.Worker", lambda: Mock(spec=["close"]))
     build(home / "runs", out=home / "again")
     assert [page.text for page in pages(home / "again")] == [page.text for page in pages(site)]
+
+
+def test_a_fault_of_ours_is_a_warning_and_is_not_cached(home, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(Worker, "build", Mock(side_effect=MeasurementFailed("no kernel")))
+    for _ in range(2):
+        done = build(home / "runs/run", "--no-gallery", out=tmp_path / "out")
+        assert done.stderr.count("warning: a part is not drawn: no kernel") == 1
+    assert "The part is not drawn no kernel" in trial_page(tmp_path / "out", "run (low)").text
 
 
 def test_the_leaderboard_sorts_by_keyboard_and_loads_no_geometry(visit):

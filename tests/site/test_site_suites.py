@@ -6,15 +6,17 @@ import pytest
 
 from pytest_nurb.grading.grade import CheckResult
 from pytest_nurb.grading.witness import Witness
-from pytest_nurb.site.meshes import Faceted, Mesh
-from pytest_nurb.site.scene import scene
+from pytest_nurb.site.building import Options
+from pytest_nurb.site.drawing import draw
+from pytest_nurb.site.meshes import Mesh, Solid
 from pytest_nurb.task.discovery import find_task
-from tests.repair.test_repair import CARD, in_state
 from tests.support.batches import store
 from tests.support.made_up import error, row, run
+from tests.support.repairs import in_state
 from tests.support.sites import Page, become_a_new_user, build, trial_page
 
 REPAIR, CRADLE = in_state("repair_pole_rest", "doc"), find_task("scan_cradle").instance(13)
+CARD = "parts/pole_rest.md"
 KEY_BODY = "MadeUp" * 10
 KEY = "\n".join(
     [f"-----BEGIN {(kind := 'PRIVATE KEY')}-----", KEY_BODY, KEY_BODY, f"-----END {kind}-----"]
@@ -94,6 +96,16 @@ def test_a_fault_in_the_card_does_not_colour_the_solid():
         CheckResult(stage="dimension", name=name, passed=False, witness=whole)
         for name in ("card_examples", "material_1")
     ]
-    card, material = scene(REPAIR, checks, {"": Faceted(whole=mesh)}, lambda _: "mesh").findings
+    card, material = draw(REPAIR, checks, {"": Solid(whole=mesh)}, lambda _: "mesh").checks
     assert (card.view.kind, material.view.kind) == ("", "part")
     assert "not on this solid" in card.view.caption
+
+
+@pytest.mark.parametrize(
+    ("named", "shown"),
+    [((), ["pole_rest"]), (["repair_pole_rest"], ["pole_rest", "repair_pole_rest"])],
+)
+def test_the_gallery_takes_a_slow_suites_task_only_by_name(named, shown):
+    options = Options(None, True, True, named, None)
+    tasks = ["pole_rest", "repair_pole_rest", "spur_gear"]
+    assert [name for name in tasks if options.in_gallery(find_task(name))] == shown

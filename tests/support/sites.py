@@ -3,10 +3,8 @@
 import sys
 from html.parser import HTMLParser
 
-from typer.testing import CliRunner
-
-from pytest_nurb.cli import app
 from pytest_nurb.runtime.environment import cache_folder
+from tests.support.batches import cli
 
 PYTEST_NURB = [sys.executable, "-c", "from pytest_nurb.cli import app; app()"]
 
@@ -25,12 +23,8 @@ def become_a_new_user(patch, folder):
     patch.setenv("HOME", str(folder / "home"))
 
 
-def command(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)))
-
-
 def build(*arguments, out):
-    done = command("site", *arguments, "--out", out)
+    done = cli("site", *arguments, "--out", out)
     assert done.exit_code == 0, done.output
     return done
 

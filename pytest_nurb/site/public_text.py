@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, TextLexer, TOMLLexer
 
-from pytest_nurb.site.change import Change
+from pytest_nurb.site.source_files import ChangedFile
 from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 
 MAX_TEXT = 12_000
@@ -28,7 +28,7 @@ class _Cleared(str):
     pass
 
 
-class Text:
+class PublicText:
     def __init__(self, runs: Iterable[Path]) -> None:
         one_in_each_folder = {run.parent: run for run in runs}.values()
         each = [Sanitizer.for_run(run, ()) for run in one_in_each_folder]
@@ -55,11 +55,10 @@ class Text:
         line = str(self.public(text)).strip().partition("\n")[0]
         return _Cleared(line if len(line) <= most else f"{line[: most - 1]}…")
 
-    def diff(self, change: Change) -> list[str]:
+    def diff(self, change: ChangedFile) -> list[str]:
         """Each side is cleared whole, since a secret may span lines."""
-        before, after = (
-            self._clear(text, change.name).splitlines() for text in (change.before, change.after)
-        )
+        sides = change.before, change.after.text
+        before, after = (self._clear(text, change.after.name).splitlines() for text in sides)
         lines = list(difflib.unified_diff(before, after, lineterm=""))[2:]
         return [_Cleared(line) for line in lines]
 

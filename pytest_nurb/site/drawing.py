@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pytest_nurb.grading.grade import CheckResult, Stage
-from pytest_nurb.site.inspection import AS_WRITTEN
-from pytest_nurb.site.meshes import Faceted, Mesh
+from pytest_nurb.site.built_parts import AS_WRITTEN
+from pytest_nurb.site.meshes import Mesh, Solid
 from pytest_nurb.task import Instance
 
 SaveMesh = Callable[[Mesh], str]
@@ -30,34 +30,34 @@ class View:
 
 
 @dataclass(frozen=True)
-class Finding:
+class ShownCheck:
     check: CheckResult
     sentence: str
     view: View | None = None
 
 
 @dataclass(frozen=True)
-class Scene:
-    findings: list[Finding]
+class Drawing:
+    checks: list[ShownCheck]
     view: View | None
     problem: str = ""
     """Why there is no view."""
 
-    def of_stage(self, stage: Stage) -> list[Finding]:
-        return [each for each in self.findings if each.check.stage == stage]
+    def of_stage(self, stage: Stage) -> list[ShownCheck]:
+        return [each for each in self.checks if each.check.stage == stage]
 
 
-def scene(
+def draw(
     instance: Instance | None,
     checks: Sequence[CheckResult],
-    solids: Mapping[str, Faceted],
+    solids: Mapping[str, Solid],
     save: SaveMesh,
-) -> Scene:
+) -> Drawing:
     sentences = {c.name: instance.sentence(c) for c in instance.task.checks} if instance else {}
     of_project = {c.name for c in instance.task.checks if c.whole_project} if instance else set()
     views = {name: _plain(name, each.whole, save) for name, each in solids.items() if each.whole}
-    written = solids.get(AS_WRITTEN, Faceted())
-    findings = []
+    written = solids.get(AS_WRITTEN, Solid())
+    shown = []
     for check in checks:
         view = None
         if not check.passed and AS_WRITTEN in views:
@@ -66,8 +66,8 @@ def scene(
             plain = views[AS_WRITTEN]
             view = replace(plain, caption=f"{plain.caption} {_OFF_THE_SOLID}")
         sentence = sentences.get(check.name, "") if check.stage == "dimension" else ""
-        findings.append(Finding(check, sentence, view))
-    return Scene(findings, views.get(AS_WRITTEN), written.problem)
+        shown.append(ShownCheck(check, sentence, view))
+    return Drawing(shown, views.get(AS_WRITTEN), written.problem)
 
 
 def _plain(name: str, mesh: Mesh, save: SaveMesh) -> View:
