@@ -10,8 +10,8 @@ from pytest_nurb.contribute.contribution import RECORD, Contribution, unpublishe
 from pytest_nurb.contribute.repository import usual_repository
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
-from pytest_nurb.harness._base import DEFAULT, Harness
-from pytest_nurb.harness._cli import AgentCli
+from pytest_nurb.harness.core.agent_cli import AgentCli
+from pytest_nurb.harness.core.base import DEFAULT, Harness
 from pytest_nurb.report.plan import Forecast
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.reader import read_run

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import Record
-from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.store import load, save

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlencode
 
-from pydantic import BaseModel, RootModel, ValidationError
+from pydantic import AliasPath, BaseModel, Field, RootModel, ValidationError
 
 from pytest_nurb.contribute.git_and_gh import ToolFailed, gh, git
 from pytest_nurb.contribute.repository import Repository
@@ -37,23 +37,15 @@ class _User(BaseModel):
     id: int = 0
 
 
-class _Permissions(BaseModel):
-    push: bool = False
-
-
-class _Parent(BaseModel):
-    full_name: str
-
-
 class _Repo(BaseModel):
     full_name: str
     clone_url: str
     default_branch: str
-    permissions: _Permissions = _Permissions()
+    may_push: bool = Field(False, validation_alias=AliasPath("permissions", "push"))
     private: bool = False
     archived: bool = False
     allow_forking: bool = True
-    parent: _Parent | None = None
+    parent: str | None = Field(None, validation_alias=AliasPath("parent", "full_name"))
 
 
 class _Pull(BaseModel):
@@ -84,14 +76,14 @@ class Upstream:
         except ToolFailed as error:
             raise BadInput(f"{user.login} cannot read {repository}: {error}") from None
         if repo.parent and repository.may_be_own_fork:
-            return cls.reach(Repository(host, repo.parent.full_name), scratch)
+            return cls.reach(Repository(host, repo.parent), scratch)
         _check_access(host, repo, headers)
         upstream = cls(host, user, repo, Path(tempfile.mkdtemp(dir=scratch)))
         only_base = ("--bare", "--single-branch", "--no-tags", "--origin", "origin", "--template=")
         git(upstream.clone, "clone", *only_base, "--filter=blob:none", "--", repo.clone_url, ".")
         if not git(upstream.clone, "for-each-ref", upstream.base).strip():
             raise BadInput(f"{repository} has no commit on {repo.default_branch}")
-        if repo.permissions.push:  # the account's rights may be more than its token's
+        if repo.may_push:  # the account's rights may be more than its token's
             upstream._push(repo, f"{upstream.base}:refs/heads/submission/check", "--dry-run")
         return upstream
 
@@ -105,7 +97,7 @@ class Upstream:
 
     @property
     def route(self) -> str:
-        way = "a branch of its own" if self.repo.permissions.push else "your fork"
+        way = "a branch of its own" if self.repo.may_push else "your fork"
         return f"{self.name}, as {self.user.login}, from {way}"
 
     def grades_as_we_do(self, harness: str, tasks: Sequence[str]) -> bool:
@@ -134,7 +126,7 @@ class Upstream:
         branch = f"submission/{re.sub(r'[.]+', '.', submission.name)}"
         ours = f"repos/{self.repo.full_name}"
         target = self.repo
-        if not target.permissions.push:  # an existing fork is given back as it is
+        if not target.may_push:  # an existing fork is given back as it is
             target = self._api(_Repo, f"{ours}/forks", "--method", "POST")
         head = f"{target.full_name.partition('/')[0]}:{branch}"
         query = urlencode({"head": head, "state": "all"})
@@ -182,7 +174,7 @@ class Upstream:
 def _check_access(host: str, repo: _Repo, headers: str) -> None:
     if repo.archived:
         raise BadInput(f"{repo.full_name} is archived, and takes no pull request")
-    if not (repo.permissions.push or repo.allow_forking):
+    if not (repo.may_push or repo.allow_forking):
         raise BadInput(f"you can neither push to {repo.full_name} nor fork it")
     # Only a classic token lists its scopes.
     listed = re.search(r"(?im)^x-oauth-scopes:(.*)$", headers)

@@ -11,7 +11,7 @@ from pytest_nurb.contribute.repository import Repository
 from pytest_nurb.counts import counted
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
-from pytest_nurb.harness._base import DEFAULT
+from pytest_nurb.harness.core.base import DEFAULT
 from pytest_nurb.submissions.paid_runs.estimate import Estimate
 from pytest_nurb.submissions.paid_runs.terminal import STYLE, answer, say
 

@@ -55,7 +55,7 @@ def damage(run: StoredRun) -> Iterator[Finding]:
         yield Finding(run.path / RESULTS, f"lacks {row.key.folder}, which is taken from its {ROW}")
 
 
-def listed(findings: Sequence[Finding]) -> str:
+def listed(things: Sequence[object]) -> str:
     """Each on a line of its own, to follow a colon."""
-    more = [f"and {len(findings) - _SHOWN} more"] if len(findings) > _SHOWN else []
-    return "".join(f"\n  {each}" for each in [*findings[:_SHOWN], *more])
+    more = [f"and {len(things) - _SHOWN} more"] if len(things) > _SHOWN else []
+    return "".join(f"\n  {each}" for each in [*things[:_SHOWN], *more])

@@ -17,9 +17,7 @@ def gaps(run: StoredRun) -> list[Finding]:
 def _of_lines(run: StoredRun) -> Iterator[Finding]:
     agents: set[Choice] = set()
     sessions: set[str] = set()
-    transcripts = {
-        folder.key: folder.path / TRANSCRIPT for folder in run.folders if not folder.aside
-    }
+    transcripts = {each.key: each.path / TRANSCRIPT for each in run.folders if not each.aside}
     for line in run.lines:
         row = line.record
         if row.session_id in sessions:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.grading.project import irrelevant
+from pytest_nurb.grading.project import Project
 from pytest_nurb.runs.layout import RESULTS, SESSION
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance
@@ -27,66 +27,55 @@ LITERAL = re.compile(
 _DEEPEST = 20
 _IMPORT = re.compile(r"(?:\bfrom[ \t]*([.\w]+)[ \t]+)?\bimport\b[ \t]*(\([^()]*\)|[^\r\n;]*)")
 _WRITES = re.compile(rb"\b(?:export_\w+|write|save\w*)\(")
-_COMPILED = re.compile(r"(?i)\.(pyc|pyd|so|dylib|zip|whl|egg)$")
+_COMPILED = (".pyc", ".pyd", ".so", ".dylib", ".zip", ".whl", ".egg")
 
 
 def submitted_files(instance: Instance, project: Path) -> list[str]:
     """Every part, and what those need."""
     parts = sorted(f"parts/{path.name}" for path in project.glob("parts/*.py"))
-    return _Closure(project).of([*_graded(instance), *parts])
+    return _with_needs(project, [*_graded(instance), *parts])
 
 
 def graded_files(instance: Instance, project: Path) -> list[str]:
     """The task's own part, and what that needs."""
-    return _Closure(project).of(_graded(instance))
+    return _with_needs(project, _graded(instance))
 
 
 def _graded(instance: Instance) -> list[str]:
     return [instance.part_path, FILENAME, f"parts/{FILENAME}", *instance.task.graded_files]
 
 
-class _Closure:
-    def __init__(self, project: Path) -> None:
-        self.project = project.resolve()
-        self.files: set[str] = set()
-        self.mentions: set[str] = set()
-        self.folders = {".", "parts"}
-        """Where a name may be looked up. A part can put any folder that it names on its path."""
+def _with_needs(folder: Path, names: list[str]) -> list[str]:
+    project, pending = Project.of_folder(folder), set(names)
+    files: set[str] = set()
+    tried: set[str] = set()
+    mentions: set[str] = set()
+    # Where a name may be looked up. A part can put any folder that it names on its path.
+    folders = {".", "parts"}
+    while pending:
+        tried |= pending
+        for name in filter(_may_be_submitted, pending):
+            if name in project.folders:
+                folders.add(name)
+            elif os.path.exists(path := folder / name) and project.file(name):  # noqa: PTH110 - never raises
+                if path.stat().st_size > MAX_FILE_MB * MB:
+                    raise BadInput(f"{path} is larger than the limit of {MAX_FILE_MB} MB")
+                files.add(name)
+                if len(files) > MAX_FILES:
+                    raise BadInput(f"{folder} needs more than the limit of {MAX_FILES} files")
+                if name.endswith(".py"):
+                    folders.update(map(str, PurePosixPath(name).parents))
+                    mentions.update(_mentions(path.read_bytes()))
+        joined = (f"{each}/{name}" for each in folders for name in mentions)
+        pending = set(map(os.path.normpath, joined)) - tried
+    return sorted(files)
 
-    def of(self, names: list[str]) -> list[str]:
-        tried: set[str] = set()
-        pending = set(names)
-        while pending:
-            tried |= pending
-            for name in pending:
-                self._add(name)
-            joined = (f"{folder}/{name}" for folder in self.folders for name in self.mentions)
-            pending = set(map(os.path.normpath, joined)) - tried
-        return sorted(self.files)
 
-    def _add(self, name: str) -> None:
-        path, steps = self.project / name, PurePosixPath(name).parts
-        if not os.path.exists(path) or any(step.startswith(".") for step in steps):  # noqa: PTH110 - never raises
-            return
-        # Code that nobody could read, and names that would make a project look like a run.
-        never = _COMPILED.search(path.name) or path.name.lower() in (RESULTS, SESSION)
-        if never or not (real := path.resolve()).is_relative_to(self.project):
-            return
-        within = [real, *real.parents][: len(real.relative_to(self.project).parts)]
-        if any(map(irrelevant, within)):
-            return
-        if path.is_dir():
-            if real == path:  # a link to a folder above it would have no end
-                self.folders.add(name)
-        elif path.is_file():
-            if path.stat().st_size > MAX_FILE_MB * MB:
-                raise BadInput(f"{path} is larger than the limit of {MAX_FILE_MB} MB")
-            self.files.add(name)
-            if len(self.files) > MAX_FILES:
-                raise BadInput(f"{self.project} needs more than the limit of {MAX_FILES} files")
-            if name.endswith(".py"):
-                self.folders.update(map(str, PurePosixPath(name).parents))
-                self.mentions.update(_mentions(path.read_bytes()))
+def _may_be_submitted(name: str) -> bool:
+    """Not code that nobody could read, nor a name that would make a project look like a run."""
+    path = PurePosixPath(name.lower())
+    hidden = any(step.startswith(".") for step in path.parts)
+    return not (hidden or path.suffix in _COMPILED or path.name in (RESULTS, SESSION))
 
 
 def _mentions(source: bytes) -> Iterator[str]:

@@ -64,7 +64,7 @@ def submit(
 def _finished_run(path: Path) -> StoredRun:
     folder, *others = found = run_folders([path])
     if others:
-        raise BadInput("\n  ".join([f"{path} holds several runs. Give one:", *map(str, found)]))
+        raise BadInput(f"{path} holds several runs. Give one:{listed(found)}")
     if (folder / SUBMISSION).exists():
         raise BadInput(f"{path} is a submission already. Give the run that it was made from")
     if RunFolder(folder).running():
@@ -136,7 +136,8 @@ def _write(path: Path, data: bytes) -> None:
 def _describe(draft: Path, original: StoredRun) -> Manifest:
     """From the clean rows, because a local model's name can be a path."""
     clean = read_run(draft)
-    if {r.session_id: r.key for r in clean.rows} != {r.session_id: r.key for r in original.rows}:
+    intact = (line.record for line in clean.lines if not line.adapted)
+    if {r.session_id: r.key for r in intact} != {r.session_id: r.key for r in original.rows}:
         raise BadInput(
             "redacting would damage the rows: a KEY, TOKEN, SECRET or PASSWORD variable "
             "holds a word that they use. Unset it, and submit again"

@@ -128,6 +128,7 @@ def copy_run(first_time):
     return copy
 
 
+@pytest.mark.slow
 @needs_gh
 def test_answers_at_a_terminal_end_in_a_pull_request(first_time):
     assert first_time.status == 0, first_time.output
@@ -143,6 +144,7 @@ def test_answers_at_a_terminal_end_in_a_pull_request(first_time):
     assert not any(b"/tmp/nurb-trial" in data for data in contents(submission).values())
 
 
+@pytest.mark.slow
 @needs_gh
 def test_ctrl_c_costs_only_the_session_under_way_and_the_retry_shows(first_time):
     assert (first_time.unpaid, first_time.user.sessions) == (0, 7)
@@ -150,6 +152,7 @@ def test_ctrl_c_costs_only_the_session_under_way_and_the_retry_shows(first_time)
     assert [error["cause"] for error in lines(errors)] == ["interrupted"]
 
 
+@pytest.mark.slow
 @needs_gh
 def test_the_checkout_and_git_config_are_left_alone(first_time):
     user = first_time.user
@@ -157,6 +160,7 @@ def test_the_checkout_and_git_config_are_left_alone(first_time):
     assert "--from git+https://github.com/board/bench " in (user.folder / "bin/asked").read_text()
 
 
+@pytest.mark.slow
 @needs_gh
 def test_without_push_access_it_forks_and_a_failed_gh_loses_nothing(tmp_path, copy_run):
     github = GitHub(tmp_path, push=False, broken=["/graphql"])
@@ -199,6 +203,7 @@ def test_a_failed_push_to_a_stale_fork_is_resumed_and_one_pull_request_is_opened
     assert pull["html_url"] in again.output
 
 
+@pytest.mark.slow
 @needs_gh
 def test_the_same_flags_with_pr_yes_do_not_pay_again_for_a_run_that_was_held_back(
     tmp_path, copy_run
@@ -212,6 +217,7 @@ def test_the_same_flags_with_pr_yes_do_not_pay_again_for_a_run_that_was_held_bac
     assert f"--resume {held_back.folder} " in refused.output
 
 
+@pytest.mark.slow
 @needs_gh
 def test_a_run_that_this_release_cannot_resume_is_named_and_not_offered(tmp_path, copy_run):
     stale = Contribution.open(copy_run(SimpleNamespace(out=tmp_path)))
@@ -243,6 +249,7 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.thorough)
 
 
+@pytest.mark.slow
 @needs_gh
 @pytest.mark.parametrize(
     ("state", "said"),
@@ -366,6 +373,7 @@ def test_with_no_terminal_it_names_what_is_missing(tmp_path, monkeypatch, flags,
     assert said in refused.output
 
 
+@pytest.mark.slow
 @needs_gh
 def test_a_resumed_run_keeps_its_model(first_time, monkeypatch):
     monkeypatch.chdir(first_time.folder)
@@ -452,6 +460,7 @@ def test_the_script_installs_from_the_repository_however_it_is_written(tmp_path,
     assert asked.strip() == source
 
 
+@pytest.mark.slow
 def test_a_download_that_is_cut_short_runs_nothing(tmp_path):
     (tmp_path / "uvx").write_text("#!/bin/sh\necho ran")
     (tmp_path / "uvx").chmod(0o755)

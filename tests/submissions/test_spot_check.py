@@ -34,12 +34,14 @@ def verdicts(shown, true, repeats=40):
     return Counter(check(claim_of(source.scores(rng, 10)), model, rng)[0] for _ in range(repeats))
 
 
+@pytest.mark.slow
 def test_honest_rows_are_validated():
     found = verdicts(0.86, 0.86)
     assert found["validated"] >= 34
     assert found["disputed"] <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("shown", "true"), [(0.95, 0.65), (0.6, 0.9)])
 def test_planted_rows_are_disputed(shown, true):
     found = verdicts(shown, true)
@@ -47,6 +49,7 @@ def test_planted_rows_are_disputed(shown, true):
     assert found["disputed"] >= 36
 
 
+@pytest.mark.slow
 def test_looking_after_every_round_does_not_validate_a_claim_beyond_the_margin():
     rng, model = np.random.default_rng(1), Model.with_mean(1 - MARGIN)
     found = Counter(check(perfect(1), model, rng)[0] for _ in range(60))
@@ -121,6 +124,7 @@ def add_rounds(submission, count, **changes):
     (folder / "spot-check.json").write_text(json.dumps(stored))
 
 
+@pytest.mark.slow
 def test_a_round_that_stops_is_finished_on_the_same_fresh_seed(checked):
     assert checked.stopped.status == 2, checked.stopped.output
     assert "$0.25" in checked.stopped.output.partition("Round 1")[0]
@@ -130,6 +134,7 @@ def test_a_round_that_stops_is_finished_on_the_same_fresh_seed(checked):
     assert tier_of(checked.submission) == "self-reported"
 
 
+@pytest.mark.slow
 def test_the_evidence_is_sanitized_and_is_never_ranked(checked):
     kept = contents(evidence_folder(checked.submission))
     transcripts = [data for path, data in kept.items() if path.name == "transcript.txt"]
@@ -138,6 +143,7 @@ def test_the_evidence_is_sanitized_and_is_never_ranked(checked):
     assert (len(results.trials), results.errors) == (1, [])
 
 
+@pytest.mark.slow
 def test_a_match_validates_until_the_submission_is_edited(submission):
     add_rounds(submission, 30)
     assert spot_check(submission).exit_code == 0
@@ -149,6 +155,7 @@ def test_a_match_validates_until_the_submission_is_edited(submission):
         assert tier_of(submission) == "validated", file
 
 
+@pytest.mark.slow
 def test_a_dispute_outlasts_an_edit_and_a_lucky_round(submission, monkeypatch):
     monkeypatch.setattr(Submitted, "claim", Claim.of({"clip": {seed: [0] for seed in range(12)}}))
     add_rounds(submission, 12, score=1)
@@ -159,6 +166,7 @@ def test_a_dispute_outlasts_an_edit_and_a_lucky_round(submission, monkeypatch):
     assert spot_check(submission).exit_code == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["", "[]", '{"verdict": "Disputed", "content": ""}'])
 def test_a_damaged_record_is_named_and_gives_no_tier(submission, text):
     (evidence_folder(submission) / "spot-check.json").write_text(text)
@@ -166,11 +174,13 @@ def test_a_damaged_record_is_named_and_gives_no_tier(submission, text):
         tier_of(submission)
 
 
+@pytest.mark.slow
 def test_a_round_cannot_be_left_out(submission):
     (evidence_folder(submission) / "spot-check.json").unlink()
     assert "Every round must count" in spot_check(submission, "--yes").output
 
 
+@pytest.mark.slow
 def test_an_alias_that_has_moved_on_proves_nothing(submission):
     [row] = lines(submission / "results.jsonl")
     (submission / "results.jsonl").write_text(json.dumps(row | {"resolved_model": "old"}))
@@ -180,6 +190,7 @@ def test_an_alias_that_has_moved_on_proves_nothing(submission):
     assert "scripted was old, and is now new" in judged.output
 
 
+@pytest.mark.slow
 def test_a_models_name_cannot_add_a_line_to_the_plan(submission):
     shutil.rmtree(evidence_folder(submission))
     [row] = lines(submission / "results.jsonl")
@@ -187,6 +198,7 @@ def test_a_models_name_cannot_add_a_line_to_the_plan(submission):
     assert r"claude a\n  Expect  no cost" in spot_check(submission, "--plan").output
 
 
+@pytest.mark.slow
 def test_a_made_up_model_name_does_not_ward_off_a_dispute(submission, monkeypatch):
     monkeypatch.setattr(Submitted, "claim", Claim.of({"clip": {13: [1]}}))
     [row] = lines(submission / "results.jsonl")
@@ -197,11 +209,13 @@ def test_a_made_up_model_name_does_not_ward_off_a_dispute(submission, monkeypatc
     assert (spot_check(submission).exit_code, tier_of(submission)) == (1, "disputed")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "flags", "said"),
     [
         ({}, [], "Give --yes"),
         ({}, ["--plan"], "Nothing was run"),
+        ({"benchmark_version": "0.0.1"}, ["--plan"], "Nothing was run"),
         ({"score": 1.0}, ["--yes", "--trials", "1"], "only a valid submission"),
         ({"timeout_s": 5.0}, ["--plan"], "limit of 5 s a session, and not the usual 3600 s"),
         ({"score": 7.0}, ["--yes"], "results.jsonl:1: is left out: score"),

@@ -48,6 +48,7 @@ def refusal(run):
     return done.stderr
 
 
+@pytest.mark.slow
 def test_a_submission_holds_what_a_regrade_needs_and_earns_the_same_scores(tmp_path, grader):
     run, secret = MadeRun(tmp_path / "results/run"), f"ghp_{noise(36)}"
     header = "# For alice, in /home/alice/clips\nfrom lib.sizes import alice\nassert alice == 2\n"
@@ -81,6 +82,7 @@ def test_a_submission_holds_what_a_regrade_needs_and_earns_the_same_scores(tmp_p
         assert (validate([made]).findings, borrowed.graded) == ([], 2)
 
 
+@pytest.mark.slow
 def test_a_real_run_with_a_retry_and_no_part_is_valid(tmp_path):
     script = f"pwd; echo $HOME; if [ $n = 1 ]; then {fails(529)}; else {ANSWERS}; {finishes()}; fi"
     done = StandIn(tmp_path, script).run("--retry-wait", "0")

@@ -99,6 +99,7 @@ TAMPERING = {
     "a score of 7": (row(score=7), "results.jsonl:1: is left out: score"),
     "a published row": (row(checks=None), "results.jsonl:1: does not fit the schema: checks"),
     "no time limit": (row(timeout_s=None), "timeout_s must be numbers"),
+    "a bare flag": (row(flags=[{"kind": "answer_key_on_disk"}]), "a flag has no evidence"),
     "capitals": (row(task="Cable_Clip"), "must spell its task 'cable_clip'"),
     "another effort's spelling": (row(2, effort="LOW"), ":2: its model or effort is not that of"),
     "a row twice": (appends("results.jsonl"), f"results.jsonl:1: is left out: {FIRST} has a later"),
@@ -256,6 +257,7 @@ def test_rows_of_no_model_are_not_for_the_leaderboard(tmp_path, harness):
     assert check(made, "--any-harness") == (0, "")
 
 
+@pytest.mark.slow
 def test_a_regrade_tells_a_forged_grade_from_an_outdated_one(tmp_path, grader):
     run = MadeRun(tmp_path / "run")
     run.trial(1, {CLIP.part_path: BRICK}, grader=grader)
@@ -276,6 +278,7 @@ def test_a_regrade_tells_a_forged_grade_from_an_outdated_one(tmp_path, grader):
     assert "not this part's grade: status is pass and regrades to fail; score is 1.0" in found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "code"),
     [
@@ -292,6 +295,7 @@ def test_only_a_0_for_passing_a_limit_stands_against_its_regrade(tmp_path, grade
     assert (done.exit_code, "its 0 stands" in done.stdout) == (code, not code)
 
 
+@pytest.mark.slow
 def test_a_part_that_looks_for_the_grader_is_rejected_and_not_run(tmp_path, grader):
     # A grammar that only nurb's Python knows must not hide it.
     helper = "type Size = float\nimport sys as s\n\nGRADED = 'build' not in s.argv\n"
@@ -361,6 +365,7 @@ def test_grader_detection(source):
     assert {file for file, _, _ in found} == {"part.py"}
 
 
+@pytest.mark.slow
 def test_honest_parts_raise_no_alarm():
     files = [*ROOT.glob("tests/parts/**/*.py"), *ROOT.glob("tasks/*/reference.py")]
     habits = '''
@@ -397,12 +402,14 @@ if __name__ == "__main__":
     assert not [found for file in files if (found := detections({str(file): file.read_bytes()}))]
 
 
-def test_a_fault_of_ours_is_an_error_and_no_verdict(made, monkeypatch):
+@pytest.mark.slow
+def test_a_fault_of_ours_is_an_error_and_no_verdict(tmp_path, monkeypatch):
     def broken(*_):
         raise MeasurementFailed("the server died")
 
     monkeypatch.setattr(Worker, "grade", broken)
-    done = cli("validate", made)
+    (run := MadeRun(tmp_path / "run")).trial(1, {CLIP.part_path: BRICK})
+    done = cli("validate", submit(run.path, tmp_path / "submissions"))
     assert (done.exit_code, "could not be regraded: the server died" in done.stdout) == (2, True)
 
 
@@ -442,6 +449,7 @@ class Repository:
         return check(self.path / "submissions", "--base", base)
 
 
+@pytest.mark.slow
 def test_a_change_that_adds_its_own_folder_is_valid_as_the_base_moves_on(made):
     repository = Repository(made)
     assert "adds no submission" in repository.check()[1]
@@ -478,6 +486,7 @@ def test_a_change_that_does_more_is_not(made, change, expected):
     assert (code, expected in found) == (1, True), found
 
 
+@pytest.mark.slow
 def test_a_stored_submission_still_opens_and_regrades(grader):
     (stored,) = ROOT.glob("tests/stored/submissions/*")
     run = read_run(stored)

@@ -13,7 +13,7 @@ import platformdirs
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.harness import find_harness
-from pytest_nurb.harness._base import DEFAULT, Harness
+from pytest_nurb.harness.core.base import DEFAULT, Harness
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import Row

@@ -12,8 +12,8 @@ from pathlib import Path
 from kingfisher_sdk import Rules, Scanner
 
 from pytest_nurb.harness import find_harness, harness_names
-from pytest_nurb.harness._account import strings
-from pytest_nurb.harness._cli import AgentCli
+from pytest_nurb.harness.core.agent_cli import AgentCli
+from pytest_nurb.harness.core.trace import strings
 from pytest_nurb.runtime.environment import cache_folder
 
 REDACTED = b"<redacted>"

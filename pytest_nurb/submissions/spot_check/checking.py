@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pytest_nurb.counts import counted
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.report.plan import Forecast
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.submissions.findings import listed

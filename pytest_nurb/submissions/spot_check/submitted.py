@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness._base import Harness
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.report.tiers import content_digest
 from pytest_nurb.runs.layout import SUBMISSION
 from pytest_nurb.runs.reader import read_run
@@ -40,7 +41,7 @@ class Submitted:
     def harness(self, command: str | None) -> Harness:
         """Raises `BadInput` unless today's run would measure the same thing."""
         first = self.rows[0]
-        if first.harness == "command" and not command:
+        if role_of(first.harness) == "command" and not command:
             raise BadInput("a submission does not hold its agent's command. Give --agent-command")
         harness = harness_for(first.harness, first.model, first.effort, command)
         tasks = known_tasks([])

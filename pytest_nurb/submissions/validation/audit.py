@@ -1,6 +1,5 @@
 """Everything about one submission that can be checked without running its parts."""
 
-import hashlib
 import os
 import re
 import stat
@@ -11,7 +10,7 @@ from typing import Any
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.project import Project
-from pytest_nurb.harness import find_harness, harness_names
+from pytest_nurb.harness.core.registry import installed_harness
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.layout import INSTRUCTION, PROJECT, TRANSCRIPT
 from pytest_nurb.runs.lines import Line
@@ -19,20 +18,18 @@ from pytest_nurb.runs.reader import StoredRun, read_run
 from pytest_nurb.runs.rows import SCHEMA_VERSION, Row
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.submissions import contents, manifest
-from pytest_nurb.submissions.duplicates import sessions_beside, submissions_in
+from pytest_nurb.submissions.duplicates import copied_sessions
 from pytest_nurb.submissions.findings import Finding, damage
 from pytest_nurb.submissions.gaps import gaps
 from pytest_nurb.submissions.project_files import graded_files, submitted_files
 from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 from pytest_nurb.submissions.validation.regrading import SubmittedPart, contradiction
-from pytest_nurb.submissions.validation.retries import Retries, account_of
+from pytest_nurb.submissions.validation.retries import Retries
 from pytest_nurb.task import Task
 from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.answer_key import scan
 
 _LEAKS_SHOWN = 10
-# Two sessions that end at once can print the same few lines.
-_DISTINCTIVE_BYTES = 2048
 
 
 class Audit:
@@ -72,7 +69,7 @@ class Audit:
             yield from (Finding.at(line, fault) for fault in faults)
         retries = Retries(run)
         self.notes += retries.notes
-        yield from [*retries.findings, *self._copies(run), *self._strays(run), *self._leaks()]
+        yield from [*retries.findings, *copied_sessions(run), *self._strays(run), *self._leaks()]
         core = {name for name, task in self._tasks.items() if task.suite == "core"}
         if run.rows and (absent := ", ".join(sorted(core - {row.task for row in run.rows}))):
             self.notes.append(Finding(self.folder / layout.RESULTS, f"has no trial of {absent}"))
@@ -80,24 +77,21 @@ class Audit:
     def _not_a_model(self, row: Row) -> Iterator[str]:
         if (row.skill or row.nurb_requirement) and not self._any_harness:
             yield "it was run with --skill or --nurb, and only the pinned ones are ranked"
-        if row.harness not in harness_names():
+        if not (kind := installed_harness(row.harness)):
             yield f"unknown harness {row.harness!r}"
-        elif not find_harness(row.harness).has_events:
+        elif not kind.has_events:
             if not self._any_harness:
                 yield f"nothing shows that a model made a `{row.harness}` row, so it is not ranked"
         elif f"{row.key.folder}/{TRANSCRIPT}" in self._sizes:
-            yield from self._against_transcript(self.folder / row.key.folder, row)
-
-    def _against_transcript(self, trial: Path, row: Row) -> Iterator[str]:
-        if not (account := account_of(trial, row)):
-            return
-        # Some CLIs print nothing of a model that only thinks, until the cap.
-        thinking = row.censored and not row.built
-        if not (account.answered or account.ending in ("finished", "ran_out") or thinking):
-            yield f"its transcript is not that of a {row.harness} session"
-        # Searched again, in case a flag was taken off.
-        flags = [*(row.flags or ()), *scan(trial / TRANSCRIPT, account.calls, row.session_id, [])]
-        self.notes += [Finding(trial / TRANSCRIPT, f"flagged as {flag.kind}") for flag in flags]
+            trial = self.folder / row.key.folder
+            trace, file = kind.stored_trace(trial), trial / TRANSCRIPT
+            # Some CLIs print nothing of a model that only thinks, until the cap.
+            thinking = row.censored and not row.built
+            if not (trace.answered or trace.ending in ("finished", "ran_out") or thinking):
+                yield f"its transcript is not that of a {row.harness} session"
+            # Searched again, in case a flag was taken off.
+            flags = [*(row.flags or ()), *scan(file, trace.calls, row.session_id, [])]
+            self.notes += [Finding(file, f"flagged as {flag.kind}") for flag in flags]
 
     def _part(self, line: Line[Row]) -> Iterator[str]:
         """Sets the row's part down for a regrade, or says why it cannot have one."""
@@ -124,25 +118,6 @@ class Audit:
                 yield f"{given} is not what its revision gives an agent"
             else:
                 self.notes.append(part.finding("its agent was given other words than today's"))
-
-    def _copies(self, run: StoredRun) -> Iterator[Finding]:
-        """A copied session, with its id or with a new one."""
-        own, sizes = self.folder.resolve(), set(self._sizes.values())
-        earlier = sessions_beside(own)
-        seen = {
-            _sha256(file): str(file.parent.relative_to(own.parent))
-            for other in submissions_in(own.parent)
-            for file in other.glob(f"{layout.ATTEMPT_FOLDERS}/{TRANSCRIPT}")
-            if other != own and file.lstat().st_size in sizes and stat.S_ISREG(file.lstat().st_mode)
-        }
-        for line in run.lines:
-            row, trial = line.record, line.record.key.folder
-            if row.session_id in earlier:
-                yield Finding.at(line, f"its session is in {earlier[row.session_id].name} already")
-            elif self._sizes.get(f"{trial}/{TRANSCRIPT}", 0) >= _DISTINCTIVE_BYTES:
-                first = seen.setdefault(_sha256(self.folder / trial / TRANSCRIPT), trial)
-                if first != trial and account_of(self.folder / trial, row):
-                    yield Finding.at(line, f"its transcript is a copy of {first}'s")
 
     def _strays(self, run: StoredRun) -> Iterator[Finding]:
         self._expected.update(*map(contents.attempt_files, run.folders))
@@ -178,11 +153,9 @@ def _impossible(row: Row) -> Iterator[str]:
         yield "started_at is no time"
     if row.harness_s is None or row.timeout_s is None:
         yield "harness_s and timeout_s must be numbers"
+    if any("evidence" not in flag.model_fields_set for flag in row.flags or ()):
+        yield "a flag has no evidence"
     if row.ending and row.censored != (row.ending == "capped"):
         yield f"censored is {row.censored}, and its ending is {row.ending}"
     if wrong := contradiction(row):
         yield wrong
-
-
-def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -56,13 +56,17 @@ def regrade(parts: Sequence[SubmittedPart], workers: int | None, result: Validat
         result.errors.append(part.finding(f"could not be regraded: {error}"))
         return "error"
 
-    plain = []
-    for part, found in zip(parts, _detections(parts), strict=True):
-        # A draft that was cut off may hold anything, and a 0 has gained nothing by it.
-        (result.findings if part.line.record.built else result.notes).extend(found)
-        plain += [] if found else [part]
     with Grader(workers or default_workers()) as grader:
-        work_through(grader, plain, work, failed)
+        to_build = []
+        for part, found in zip(parts, _detections(parts), strict=True):
+            if found:
+                # A draft that was cut off may hold anything, and a 0 has gained nothing by it.
+                (result.findings if part.line.record.built else result.notes).extend(found)
+            elif part.instance.part_path in part.project.files:
+                to_build.append(part)
+            else:  # with nothing to build, it needs no runtime
+                _compare(part, grader.grade(part.instance, part.project), result)
+        work_through(grader, to_build, work, failed)
 
 
 def _compare(part: SubmittedPart, grade: Grade, result: Validation) -> None:

@@ -2,12 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import fmean
 
-from pytest_nurb.harness import find_harness, harness_names
-from pytest_nurb.harness._account import Account, Remains
-from pytest_nurb.harness._supervisor import Exit
+from pytest_nurb.harness.core.registry import installed_harness
 from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.layout import ERRORS, ROW, SESSION, TRANSCRIPT
 from pytest_nurb.runs.migration import PROJECT_GONE
@@ -30,7 +27,7 @@ class Retries:
         self.notes: list[Finding] = []
         self.findings = [each for folder in self._aside.values() for each in self._attempt(folder)]
         self.findings += [*self._too_few_attempts(), *self._unmatched_errors()]
-        self.notes += self._losses()
+        self.notes += self._lost_sessions()
 
     def _rival(self, attempt: Attempt) -> Row | None:
         """The row of its trial, if that is another session's."""
@@ -42,18 +39,17 @@ class Retries:
             yield from self._duplicate(folder)
             return
         error, begun = self._causes.get(folder.name), folder.attempt
-        ungraded = (
-            begun.session_id if begun and begun.key == folder.key and not folder.has(ROW) else None
-        )
-        if folder.session and ungraded in self._gone:
+        graded = folder.has(ROW)
+        session_id = begun.session_id if begun and begun.key == folder.key else None
+        if folder.session and session_id in self._gone and not graded:
             return
         if folder.aside != "outdated" and not error:
             yield Finding(folder.path, f"{ERRORS} does not say why this attempt failed")
-        if not (self._scored and _had_finished(folder, self._run.rows[0], error)):
+        if not (self._scored and _had_finished(folder, self._run.rows[0].harness, error)):
             return
-        own_error = error if error and error.session_id == ungraded and self._rival(error) else None
-        if own_error and own_error.cause == folder.aside == "interrupted":
-            self._lost[own_error.session_id] = own_error.key
+        interrupted = error and error.cause == folder.aside == "interrupted" and not graded
+        if error and interrupted and error.session_id == session_id and self._rival(error):
+            self._lost[error.session_id] = error.key
         else:
             yield Finding(folder.path, "a finished session was set aside, and not scored")
 
@@ -63,9 +59,7 @@ class Retries:
         if not (session and session.key == folder.key and (row := self._rival(session))):
             yield Finding(folder.path, f"has no {SESSION} of a second session at this trial")
         elif (session.started_at, session.session_id) < (row.started_at, row.session_id):
-            yield Finding(
-                folder.path, "a finished session was set aside for one that started later"
-            )
+            yield Finding(folder.path, "this session was set aside for one that started later")
         else:
             self._duplicates.add(session.session_id)
             other = f"claims {folder.row.score:.3f}" if folder.row else "has no grade"
@@ -77,22 +71,19 @@ class Retries:
         for line in self._run.lines:
             # A merge can bring more attempts than the row knew of, but never fewer.
             if (prior := line.record.prior_attempts or 0) > (kept := counts[line.record.key]):
-                yield Finding.at(
-                    line, f"prior_attempts is {prior}, but the attempts kept number {kept}"
-                )
+                said = f"prior_attempts is {prior}, but the attempts kept number {kept}"
+                yield Finding.at(line, said)
 
     def _unmatched_errors(self) -> Iterator[Finding]:
         for line in self._run.errors:
             error = line.record
             if error.during == "grading":
                 if self._rival(error) and error.session_id not in {*self._lost, *self._duplicates}:
-                    yield Finding.at(
-                        line, "this session finished, but its trial's row is another's"
-                    )
+                    yield Finding.at(line, "this session finished, but another has its trial's row")
             elif not (folder := self._aside.get(error.folder)) or folder.key != error.key:
                 yield Finding.at(line, f"its attempt is not kept at {error.folder}")
 
-    def _losses(self) -> Iterator[Finding]:
+    def _lost_sessions(self) -> Iterator[Finding]:
         """Nobody can check such a loss, so the reviewer is told the most that it could hide."""
         if not (lost := set(self._lost.values())):
             return
@@ -106,21 +97,15 @@ class Retries:
         )
 
 
-def _had_finished(folder: AttemptFolder, agent: Attempt, error: ErrorRow | None) -> bool:
-    if agent.harness in harness_names() and find_harness(agent.harness).free:
+def _had_finished(folder: AttemptFolder, harness: str, error: ErrorRow | None) -> bool:
+    kind = installed_harness(harness)
+    if kind and kind.free:
         return False
     if folder.has(SESSION) or folder.has(ROW):
         return True
     # A full disk is the one error that overrules an agent's own last word.
-    if (error and error.cause == "disk") or not (account := account_of(folder.path, agent)):
+    overruled = error and error.cause == "disk"
+    if overruled or not (kind and kind.has_events and (folder.path / TRANSCRIPT).is_file()):
         return False
-    return account.ending == "finished" or (account.ending == "ran_out" and account.answered)
-
-
-def account_of(folder: Path, agent: Attempt) -> Account | None:
-    """What the transcript alone says, if it is that of a CLI whose events we know."""
-    if agent.harness not in harness_names() or not (folder / TRANSCRIPT).is_file():
-        return None
-    if not (adapter := find_harness(agent.harness)).has_events:
-        return None
-    return adapter.placeholder().account(Remains(folder, folder / "home", Exit(1, 0)))
+    trace = kind.stored_trace(folder.path)
+    return trace.ending == "finished" or (trace.ending == "ran_out" and trace.answered)
