@@ -91,12 +91,6 @@ def nurb_launch(other: OtherNurb | None = None) -> Launch:
     return Launch([str(python), "-s", "-B"], "pytest_nurb.runtime.nurb_jobs", environment)
 
 
-def build(server: Server, limits: Limits, candidate: Candidate, recipe: Recipe) -> Built:
-    if isinstance(built := build_alone(server, limits, candidate, recipe), Rejected):
-        raise built
-    return built
-
-
 def build_each(
     server: Server, limits: Limits, candidate: Candidate, recipes: Sequence[Recipe]
 ) -> list[Built | Rejected]:
