@@ -17,7 +17,8 @@ def new(
 ) -> None:
     """Create the project that an agent would get, and print its instruction."""
     from pytest_nurb.runtime.environment import ensure_runtime
-    from pytest_nurb.trial.workspace import create_project, prompt
+    from pytest_nurb.task.prompt import prompt
+    from pytest_nurb.trial.workspace import create_project
 
     with plain_errors():
         instance = find_instance(task, seed)

@@ -14,7 +14,7 @@ from manifold3d import Manifold
 from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry.brep import MAX_FACES, MAX_SIZE
-from pytest_nurb.grading.candidate import MAX_BYTES
+from pytest_nurb.grading.project import MAX_BYTES
 from pytest_nurb.runtime.protocol import MB, Limits
 from pytest_nurb.submissions.project_files import submitted_files
 from pytest_nurb.task import Measurements
