@@ -35,10 +35,6 @@ class Selection:
     sample: int | None = None
     pinned: bool = False
 
-    def jobs(self) -> tuple[list[Job], None]:
-        with Grader() as grader:
-            return self.choose(self.every(grader)), None
-
     def every(self, grader: Grader) -> list[Job]:
         """Each case of these tasks and seeds, labelled or not."""
         if self.pinned and PUBLIC_SEED not in self.seeds:

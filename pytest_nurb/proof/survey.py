@@ -45,20 +45,3 @@ def survey(worker: Worker, instance: Instance) -> Survey:
         said = f"surveying the reference of {instance.task.name} {stopped.how}"
         raise MeasurementFailed(said) from stopped
     return Survey.model_validate_json(found)
-
-
-class Surveyor:
-    def __init__(self) -> None:
-        self._worker = Worker()
-
-    def __enter__(self) -> "Surveyor":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._worker.close()
-
-    def __call__(self, instance: Instance) -> Survey:
-        return self.survey(instance)
-
-    def survey(self, instance: Instance) -> Survey:
-        return survey(self._worker, instance)

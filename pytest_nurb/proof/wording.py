@@ -18,10 +18,12 @@ _LEEWAY = re.compile(
 _SMALLER = "less|fewer|smaller|shorter|thinner|narrower|shallower|lower"
 _LARGER = "more|larger|bigger|longer|taller|thicker|wider|deeper|higher"
 # How a bound is said before its number, and after it.
-_LEAST = f"at least|a minimum of|not? ({_SMALLER}) than|≥", f"or ({_LARGER})|at least(?=[,.;:])"
-_MOST = f"at most|a maximum of|not? ({_LARGER}) than|≤", f"or ({_SMALLER})|at most(?=[,.;:])"
-_BEFORE = rf"(?i)({_LEAST[0]}|{_MOST[0]})(?= Ø?[{{`\d])"
-_BOUND = rf"{_BEFORE}|\b({_LEAST[1]}|{_MOST[1]})\b"
+_AT_LEAST = f"at least|a minimum of|not? ({_SMALLER}) than|≥"
+_AT_MOST = f"at most|a maximum of|not? ({_LARGER}) than|≤"
+_OR_MORE = f"or ({_LARGER})|at least(?=[,.;:])"
+_OR_LESS = f"or ({_SMALLER})|at most(?=[,.;:])"
+_BEFORE = rf"(?i)({_AT_LEAST}|{_AT_MOST})(?= Ø?[{{`\d])"
+_BOUND = rf"{_BEFORE}|\b({_OR_MORE}|{_OR_LESS})\b"
 
 
 def is_spec(task: Task[Any]) -> bool:
@@ -53,7 +55,8 @@ def stating(task: Task[Any], field: str) -> tuple[str, ...]:
 
 def bounding(task: Task[Any], field: str, from_above: bool) -> tuple[str, ...]:
     """The checks that give a field as the most that a length or count may be, or as the least."""
-    (before, after), length = _MOST if from_above else _LEAST, _length(field)
+    before, after = (_AT_MOST, _OR_LESS) if from_above else (_AT_LEAST, _OR_MORE)
+    length = _length(field)
     words = rf"(?i)({before}) (`\w+` \+ )?Ø?{length}|{length}( \w+){{0,2}},? ({after})\b"
     return fixing(task, words, apart_from=_BOUND)
 

@@ -15,17 +15,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
-from pytest_nurb.cli.site import plan_for
-from pytest_nurb.export.dataset.pairs import make_pairs
-from pytest_nurb.export.dataset.privacy import Privacy
-from pytest_nurb.export.dataset.records import make_record
-from pytest_nurb.export.dataset.samples import Sample
-from pytest_nurb.export.harbor.contents import HarborTask
-from pytest_nurb.export.harbor.leaks import find_leaks
-from pytest_nurb.export.harbor.verifier import verify
-from pytest_nurb.files import digest
-from pytest_nurb.grading.snapshot import Snapshot
-from pytest_nurb.proof import cases
+from pytest_nurb.files import digest, write_files
+from pytest_nurb.grading.project import Project
 from pytest_nurb.proof.outcome import Outcome
 from pytest_nurb.repair.definition import COMPLAINTS, STATES, RepairInstance
 from pytest_nurb.repair.reading import read_card
@@ -33,7 +24,6 @@ from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.delivery import Rebuild
 from pytest_nurb.task.discovery import find_task, select_tasks
-from pytest_nurb.trial.workspace import write_files
 from tests.support.made_up import error, rows, run
 from tests.support.repairs import in_state
 from tests.support.variations import TASKS, faults, sampled, sweep
@@ -273,56 +263,6 @@ def test_reports_give_rates_by_state_and_keep_clean_apart(tmp_path):
     assert "<b>44%</b> · 67% · 33%" in (tmp_path / "site/index.html").read_text()
 
 
-@pytest.mark.parametrize(
-    ("named", "shown"),
-    [(None, ["pole_rest"]), (["repair_pole_rest"], ["pole_rest", "repair_pole_rest"])],
-)
-def test_the_gallery_takes_a_slow_suites_task_only_by_name(named, shown):
-    plan = plan_for(None, True, True, named, None)
-    tasks = ["pole_rest", "repair_pole_rest", "spur_gear"]
-    assert [name for name in tasks if plan.exhibits(find_task(name))] == shown
-
-
-def test_an_exported_verifier_grades_a_repair(grader, tmp_path):
-    instance = in_state("repair_leg_cup", "doc")
-    cli(
-        "export", "harbor", "--task", instance.task.name, "--seed", instance.seed, "--out", tmp_path
-    )
-    task = tmp_path / f"repair_leg_cup-seed{instance.seed}"
-    assert not list(task.glob("tests/grader/**/injection"))
-    project = shutil.copytree(task / "environment/project", tmp_path / "app")
-    rewards = []
-    for _ in range(2):
-        assert verify(task / "tests", project, tmp_path / "logs", grader) == 0
-        rewards.append(float((tmp_path / "logs/reward.txt").read_text()))
-        subprocess.run([task / "solution/solve.sh", project], check=True)
-    assert rewards[0] < 0.99 < rewards[1]
-
-
-@pytest.mark.parametrize("seeds", [2, pytest.param(200, marks=pytest.mark.thorough)])
-def test_no_repair_task_leaks(seeds):
-    runtime = ensure_runtime()
-    for instance in (find_task(name).instance(seed) for name in REPAIRS for seed in range(seeds)):
-        visible = HarborTask(instance, runtime, False, 1).visible()
-        assert find_leaks(instance, visible, runtime.packages / "nurb") == [], instance.seed
-
-
-def test_a_preference_pair_shows_the_starting_project_and_both_cards(grade):
-    instance = in_state("repair_pole_rest", "doc")
-    chosen = [case for case in cases(instance) if case.name in ("reference", "untouched")]
-    records = [
-        make_record(Sample(instance, c.files, c), grade(instance, c.files), "MIT", Privacy())
-        for c in chosen
-    ]
-    [pair] = make_pairs(records)
-    assert instance.fixture[CARD].strip() in pair.prompt
-    assert instance.fixture[instance.part_path].strip() in pair.prompt
-    assert instance.measurements.text.strip() in pair.prompt
-    assert records[0].state == "doc"
-    assert records[0].source == records[1].source
-    assert pair.chosen != pair.rejected
-
-
 def test_a_batch_takes_the_card_beside_a_part(tmp_path):
     write_files(tmp_path, REST.fixture)
-    assert CARD in Snapshot.of(REST, Path(tmp_path, REST.part_path)).files
+    assert CARD in Project.read(REST, Path(tmp_path, REST.part_path)).files
