@@ -7,10 +7,7 @@ from pathlib import Path
 
 from pytest_nurb.files import printable
 from pytest_nurb.grading.grade import GateReason
-from pytest_nurb.grading.project import MAX_BYTES as MAX_BYTES
-from pytest_nurb.grading.project import MAX_FILES as MAX_FILES
 from pytest_nurb.grading.project import Project, size_of, text_of
-from pytest_nurb.grading.project import irrelevant as irrelevant
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.measurements import FILENAME
