@@ -37,9 +37,8 @@ def _read_skill(path: Path) -> str:
             f"--skill {path}: {'it is not a' if path.exists() else 'there is no such'} file"
         )
     if path.stat().st_size > _LONGEST_BYTES:
-        raise BadInput(
-            f"the skill {path} is over the limit of {naturalsize(_LONGEST_BYTES, binary=True, format='%.0f')}"
-        )
+        limit = naturalsize(_LONGEST_BYTES, binary=True, format="%.0f")
+        raise BadInput(f"the skill {path} is over the limit of {limit}")
     try:
         # An editor's last newline must not cost a run of its own.
         text = read_text(path).strip()

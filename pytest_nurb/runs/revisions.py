@@ -82,7 +82,7 @@ def source_digest(files: Iterable[Path]) -> str:
 @cache
 def task_version(task: Task[Any]) -> str:
     """A repair task's includes that of the task that it is made from."""
-    base = getattr(task, "base", None)
+    base = task.base
     if task.version is None or (base and base.version is None):
         ignored = ("reference.py",) if base else ("reference.py", REPAIR)
         return source_digest(file for file in task.folder.glob("*.py") if file.name not in ignored)

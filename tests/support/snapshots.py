@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 
 from pytest_nurb.files import write_whole
+from pytest_nurb.runs.revisions import benchmark_revision
 from tests.support import TESTS
 
 SNAPSHOTS = TESTS / "snapshots"
@@ -39,3 +40,9 @@ class Snapshots:
             lines = ",\n".join(f"{json.dumps(k)}: {json.dumps(v)}" for k, v in entries)
             file.parent.mkdir(exist_ok=True)
             write_whole(file, f"{{\n{lines}\n}}\n")
+
+    def check_verdict(self, name, instance, project, verdict):
+        """An edit to the part itself counts as a new version too."""
+        __tracebackhide__ = True
+        version = f"revision {benchmark_revision(instance)}, part {project.digest()}"
+        self.check(f"verdicts/{instance.task.name}", name, version, verdict)

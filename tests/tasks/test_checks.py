@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.witness import MAX_TRIANGLES
 from pytest_nurb.proof.case import covers, dimension
 from pytest_nurb.proof.declared import CaseFile
@@ -50,9 +51,14 @@ def assert_as_labelled(case, failed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("task", "name", "side"), [*names(TASKS), *sampled(names(HARD), 17)])
-def test_a_case_fails_just_its_labelled_checks(failed_checks, task, name, side):
+def test_a_case_fails_just_its_labelled_checks(failed_checks, snapshots, task, name, side):
     case = labelled(task, name, side)
     failed = failed_checks(public(task), case.files)
+    # The weights too, since a case has no score of its own here.
+    verdict = [f"{check.name} {check.weight:g}" for check in failed.values()]
+    snapshots.check_verdict(
+        case.name, public(task), Project.of_texts(public(task), case.files), verdict
+    )
     assert_as_labelled(case, failed)
     for check in failed.values():
         assert 4 <= len(check.witness.triangles) <= MAX_TRIANGLES

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from pytest_nurb.grading.project import Project
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.workspace import write_files
 from tests.support import TESTS
@@ -53,9 +54,11 @@ def each_task_with(*changes, every):
 
 
 @pytest.mark.parametrize("row", [stored(row) for row in PROJECTS])
-def test_a_stored_project_gets_its_verdict(grader, row):
+def test_a_stored_project_gets_its_verdict(grader, snapshots, row):
     instance = find_task(row["task"]).instance(int(row["seed"]))
-    grade = grader.grade(instance, PARTS / row["task"] / row["name"])
+    grade = grader.grade(instance, project := Project.of_folder(PARTS / row["task"] / row["name"]))
+    verdict = [grade.score, *(f"{c.stage}.{c.name}" for c in grade.checks if not c.passed)]
+    snapshots.check_verdict(f"parts/{row['name']}", instance, project, verdict)
     assert grade.score == float(row["score"]), faults(grade)
     failed = [c.name for c in grade.failures("dimension") if not c.message.startswith("needs ")]
     assert failed == row["fails"].split()
