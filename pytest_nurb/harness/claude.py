@@ -9,13 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.files import read_text
-from pytest_nurb.harness.core.agent_cli import (
-    CREDENTIAL_FILES,
-    AgentCli,
-    Models,
-    existing,
-    option,
-)
+from pytest_nurb.harness.core.agent_cli import CREDENTIAL_FILES, AgentCli, Models, option
 from pytest_nurb.harness.core.failures import KILLED, Cause, Ending, Failure, diagnose
 from pytest_nurb.harness.core.host import matching
 from pytest_nurb.harness.core.trace import Event, Trace, member
@@ -68,9 +62,9 @@ class Claude(AgentCli):
     def credential_folders(self) -> Sequence[str]:
         return [folder for cloud, folder in _CLOUD_FOLDERS.items() if self.host.environ.get(cloud)]
 
-    def logins(self) -> dict[Path, str]:
+    def login_files(self) -> dict[Path, str]:
         own = self.host.folder("CLAUDE_CONFIG_DIR", ".claude") / ".credentials.json"
-        return {} if self.host.is_mac else existing({own: ".claude/.credentials.json"})
+        return {} if self.host.is_mac else {own: ".claude/.credentials.json"}
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         variables = {"DISABLE_AUTOUPDATER": "1", "CLAUDE_CODE_TMPDIR": str(workplace.place.scratch)}

@@ -7,12 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness.core.agent_cli import (
-    AgentCli,
-    Models,
-    existing,
-    option,
-)
+from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option
 from pytest_nurb.harness.core.failures import Failure, diagnose
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
 from pytest_nurb.harness.core.workplace import Workplace
@@ -51,10 +46,8 @@ class Codex(AgentCli):
     def inherited(self) -> Sequence[str]:
         return (*_KEYS, "OPENAI_ORGANIZATION", "OPENAI_PROJECT")
 
-    def logins(self) -> dict[Path, str]:
-        return existing(
-            {self.host.folder("CODEX_HOME", ".codex") / "auth.json": ".codex/auth.json"}
-        )
+    def login_files(self) -> dict[Path, str]:
+        return {self.host.folder("CODEX_HOME", ".codex") / "auth.json": ".codex/auth.json"}
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         (home := workplace.place.home / ".codex").mkdir(exist_ok=True)

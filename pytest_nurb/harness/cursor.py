@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from pytest_nurb.files import read_text
-from pytest_nurb.harness.core.agent_cli import (
-    AgentCli,
-    option,
-)
+from pytest_nurb.harness.core.agent_cli import AgentCli, option
 from pytest_nurb.harness.core.failures import diagnose
 from pytest_nurb.harness.core.trace import Event, Trace, member
 from pytest_nurb.harness.core.workplace import Workplace

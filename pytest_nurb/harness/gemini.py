@@ -9,13 +9,7 @@ from typing import Any
 from dotenv import dotenv_values
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness.core.agent_cli import (
-    AgentCli,
-    Models,
-    existing,
-    option,
-    read_settings,
-)
+from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option, read_settings
 from pytest_nurb.harness.core.failures import KILLED, Failure, diagnose
 from pytest_nurb.harness.core.host import matching
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
@@ -52,9 +46,9 @@ class Gemini(AgentCli):
     def credential_folders(self) -> Sequence[str]:
         return [".config/gcloud"] if self._login_kind() == "vertex-ai" else []
 
-    def logins(self) -> dict[Path, str]:
+    def login_files(self) -> dict[Path, str]:
         names = (_OAUTH, _STORED_KEY, "google_accounts.json")
-        return existing({self._own_folder() / name: f".gemini/{name}" for name in names})
+        return {self._own_folder() / name: f".gemini/{name}" for name in names}
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         settings: dict[str, Any] = {

@@ -5,20 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness.core.agent_cli import (
-    AgentCli,
-    Models,
-    existing,
-    option,
-)
+from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option
 from pytest_nurb.harness.core.failures import KILLED, Failure, diagnose
 from pytest_nurb.harness.core.host import HOST, Host
-from pytest_nurb.harness.core.trace import (
-    Event,
-    TextKind,
-    Trace,
-    member,
-)
+from pytest_nurb.harness.core.trace import Event, TextKind, Trace, member
 from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = (
@@ -48,8 +38,8 @@ class Grok(AgentCli):
     def inherited(self) -> Sequence[str]:
         return ("XAI_API_KEY", "GROK_*_BASE_URL", "GROK_MAX_RETRIES", "GROK_TELEMETRY_ENABLED")
 
-    def logins(self) -> dict[Path, str]:
-        return existing({self.host.folder("GROK_HOME", ".grok") / "auth.json": ".grok/auth.json"})
+    def login_files(self) -> dict[Path, str]:
+        return {self.host.folder("GROK_HOME", ".grok") / "auth.json": ".grok/auth.json"}
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         # It reads AGENTS.md only in a folder that it trusts.

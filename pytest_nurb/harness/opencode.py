@@ -13,7 +13,6 @@ from pytest_nurb.files import printable, read_text
 from pytest_nurb.harness.core.agent_cli import (
     AgentCli,
     Models,
-    existing,
     option,
     parse_settings,
     read_settings,
@@ -78,9 +77,9 @@ class Opencode(AgentCli):
     def credential_folders(self) -> Sequence[str]:
         return _CLOUD_FOLDERS.get(self.provider, ())
 
-    def logins(self) -> dict[Path, str]:
+    def login_files(self) -> dict[Path, str]:
         own = self.host.folder("XDG_DATA_HOME", ".local/share") / "opencode/auth.json"
-        return existing({own: f"{_DATA}/auth.json"})
+        return {own: f"{_DATA}/auth.json"}
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         # With project files off, none is read from a folder above, and the skill must be named.

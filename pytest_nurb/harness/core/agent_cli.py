@@ -238,10 +238,6 @@ def option(flag: str, value: str | None) -> list[str]:
     return [flag, value] if value else []
 
 
-def existing(logins: dict[Path, str]) -> dict[Path, str]:
-    return {own: name for own, name in logins.items() if own.is_file()}
-
-
 def read_settings(source: Path) -> dict[str, Any]:
     """One of the user's settings files, comments and all, or nothing if there is none."""
     try:

@@ -88,9 +88,12 @@ class Harness(ABC):
         """Whatever else decides what a session does, besides `launch_data`."""
         return []
 
-    def logins(self) -> dict[Path, str]:
-        """The user's login files, and where each belongs in a home."""
+    def login_files(self) -> dict[Path, str]:
+        """Where the user's login may be, and where each file belongs in a throwaway home."""
         return {}
+
+    def logins(self) -> dict[Path, str]:
+        return {own: name for own, name in self.login_files().items() if own.is_file()}
 
     def check(self, workplace: Workplace) -> None:  # noqa: B027 - most have nothing to check
         """Raises `BadInput`, saying how to fix it, if a session could not start. Spends nothing."""
@@ -108,6 +111,3 @@ class Harness(ABC):
 
     @abstractmethod
     def trace(self, recording: Recording) -> Trace: ...
-
-    def account(self, recording: Recording) -> Trace:
-        return self.trace(recording)

@@ -12,8 +12,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness, Role
 
 GROUP = "pytest_nurb.harnesses"
-_MODULES = pkgutil.iter_modules([str(Path(__file__).parents[1])])
-BUILT_IN = [module.name for module in _MODULES if not module.ispkg and module.name[0] != "_"]
+BUILT_IN = sorted(file.stem for file in Path(__file__).parents[1].glob("[a-z]*.py"))
 
 
 @cache

@@ -33,7 +33,7 @@ _POLL_S = 0.05
 _ROUND_S = 0.2
 
 
-class _Watch:
+class _Supervisor:
     def __init__(self, command: Command, transcript: IO[bytes], stderr: IO[bytes]) -> None:
         self.command, self.transcript, self.stderr = command, transcript, stderr
         self.exit = Exit(code=-signal.SIGKILL, seconds=0)
@@ -185,8 +185,8 @@ def _main() -> None:
         # It ends when pytest does. A stray `pkill python` must not cost a session.
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda *_: None)
-        watch = _Watch(command, transcript, stderr)
-        report = json.dumps(asdict(watch.until_done()))
+        supervisor = _Supervisor(command, transcript, stderr)
+        report = json.dumps(asdict(supervisor.until_done()))
         # For the next run, in case nobody is left to read it from the pipe.
         with contextlib.suppress(OSError):
             write_whole(record / EXIT, report)
