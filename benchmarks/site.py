@@ -20,6 +20,7 @@ from tabulate import tabulate
 from pytest_nurb.files import write_files
 from pytest_nurb.grading.grade import WITNESSES
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.project import Project
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.reader import read_runs
 from pytest_nurb.task.discovery import find_task
@@ -42,17 +43,21 @@ def main(trials: int = 2000, distinct: int = 20) -> None:
 
 def _store(folder: Path, trials: int, distinct: int) -> None:
     instance = find_task("cable_clip").instance(13)
-    sources = [(_TESTS / "parts/cable_clip" / p / instance.part_path).read_text() for p in _PARTS]
+    projects = [Project.of_folder(_TESTS / "parts/cable_clip" / name) for name in _PARTS]
     with Grader() as grader:
-        graded = [(source, grader.grade(instance, source=source)) for source in sources]
-    parts = [(f"{s}# {uuid.uuid4()}\n", grade) for s, grade in islice(cycle(graded), distinct)]
+        answers = [instance.fixture | each.own_texts(instance) for each in projects]
+        graded = [(a, grader.grade(instance, Project.of_texts(instance, a))) for a in answers]
+    parts = [
+        (files, f"{files[instance.part_path]}# {uuid.uuid4()}\n", grade)
+        for files, grade in islice(cycle(graded), distinct)
+    ]
     first = read_runs([_TESTS / "stored/schema_1"])[0].lines[0].fields
-    for number, (source, grade) in enumerate(islice(cycle(parts), trials)):
+    for number, (files, source, grade) in enumerate(islice(cycle(parts), trials)):
         trial, model = divmod(number, _MODELS)
         row = first | {"model": f"made-up-{model}", "trial": trial + 1, "session_id": str(number)}
         run = folder / f"runs/{model}"
         stored = run / layout.Key("cable_clip", 13, trial + 1).folder
-        write_files(stored / layout.PROJECT, {**instance.fixture, instance.part_path: source})
+        write_files(stored / layout.PROJECT, {**files, instance.part_path: source})
         (stored / layout.ROW).write_text(json.dumps(row | grade.model_dump(mode="json")))
         (stored / layout.TRANSCRIPT).write_text(_transcript(number, source))
         with (run / layout.RESULTS).open("a") as file:
