@@ -21,7 +21,7 @@ TasksOption = Annotated[
     typer.Option(
         "--task",
         metavar="NAME|PATH",
-        help="The folder of a task that is not installed, or a hard or repair task to exhibit.",
+        help="The folder of a task that is not installed, or a hard or repair one for the gallery.",
     ),
 ]
 VerdictsOption = Annotated[

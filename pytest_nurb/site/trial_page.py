@@ -81,8 +81,8 @@ class TrialPage:
         return ShownGrade(checks, built, not stored, changes(self.row, today))
 
     def instruction(self) -> str:
-        with contextlib.suppress(OSError, NotRegradable):
-            if file := read_source(self._stored.folder(), INSTRUCTION, self.trial.run):
+        with contextlib.suppress(OSError):
+            if file := read_source(INSTRUCTION, self._stored.file(INSTRUCTION)):
                 return file.text
         return ""
 
@@ -93,7 +93,7 @@ class TrialPage:
     def sources(self) -> list[SourceFile]:
         with contextlib.suppress(OSError):
             if project := self._project():
-                return read_sources(project, self._answer(), self.trial.run)
+                return read_sources(project, self._answer())
         return []
 
     def changes(self) -> list[ChangedFile] | None:
@@ -101,7 +101,7 @@ class TrialPage:
         with contextlib.suppress(OSError):
             if self.repair and (project := self._project()):
                 files = [
-                    read_source(project, name, self.trial.run) or SourceFile(name, "")
+                    read_source(name, project.file(name)) or SourceFile(name, "")
                     for name in (*self._answer(), FILENAME)
                 ]
                 return changed_files(self.repair.fixture, files)
@@ -126,10 +126,12 @@ class TrialPage:
         written = (name for name in instance.task.graded_files if name.startswith("parts/"))
         return [instance.part_path, *written]
 
-    def _project(self) -> Path | None:
+    def _project(self) -> Project | None:
         """A published trial may keep its project's files in its own folder."""
         folder = self._stored.file(".")
-        return self._stored.file(PROJECT) if folder and (folder / PROJECT).is_dir() else folder
+        if folder and (folder / PROJECT).is_dir():
+            folder = self._stored.file(PROJECT)
+        return Project.of_folder(folder) if folder else None
 
 
 def _with_witness(check: CheckResult, today: Grade) -> CheckResult:
