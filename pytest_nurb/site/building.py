@@ -86,9 +86,7 @@ class _Site:
         self.failed: dict[str, set[str] | None] = {}
 
     def build_parts(self) -> None:
-        solved = [
-            each for each in self.instances.values() if each and gallery.has_reference(each.task)
-        ]
+        solved = [each for each in self.instances.values() if each and each.task.has_reference]
         self.references = {each.task.name: gallery.reference(each) for each in solved}
         with Grader(self.options.workers or default_workers()) as grader:
             for task in (each.task for each in solved if self.options.in_gallery(each.task)):

@@ -43,10 +43,6 @@ class Corruption:
         return changed_files(reference, [SourceFile(*file) for file in self.case.files.items()])
 
 
-def has_reference(task: Task[Any]) -> bool:
-    return (task.folder / "reference.py").is_file()
-
-
 def reference(instance: Instance) -> PartToDraw:
     return PartToDraw(instance, Project.of_texts(instance, instance.solution()), probes=())
 

@@ -70,7 +70,7 @@ class Dataset:
         self._samples += [
             reference(instance)
             for (task, seed), instance in stored.items()
-            if not (task in tasks and seed in seeds) and (task.folder / "reference.py").is_file()
+            if not (task in tasks and seed in seeds) and task.has_reference
         ]
 
     def write(self) -> tuple[int, int]:

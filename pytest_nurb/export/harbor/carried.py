@@ -6,8 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
-from importlib.metadata import PackageNotFoundError, distribution, entry_points
+from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from pytest_nurb.files import read_text, write_files
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
-from pytest_nurb.task.discovery import BUILTIN, ENTRY_POINT_GROUP, REPAIR, find_task
+from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.answer_key import PACKAGE
 
 Files = dict[str, bytes]
@@ -61,7 +60,7 @@ def _installed_versions() -> Iterator[str]:
 @cache
 def task_files(task: Task[Any]) -> tuple[str, Files]:
     """Its module's name, and that with what it imports or names. Its folder may hold much else."""
-    module, attribute = _definition(task)
+    module, attribute = task.file, task.attribute
     pending, found = [module], dict[Path, bytes]()
     while pending:
         if (path := pending.pop()) not in found:
@@ -87,15 +86,6 @@ def _check_loads(task: Task[Any], module: str, files: Files) -> None:
                 f"{task.name} needs more than a verifier would get, which is "
                 f"{', '.join(sorted(files))}. With those alone, {error}"
             ) from error
-
-
-def _definition(task: Task[Any]) -> tuple[Path, str]:
-    if task.locator.endswith(".py"):
-        return Path(task.locator), "task"
-    if task.folder.parent == BUILTIN.resolve():
-        return task.folder / ("task.py" if task.name == task.folder.name else REPAIR), "task"
-    entry = entry_points(group=ENTRY_POINT_GROUP)[task.locator]
-    return Path(import_module(entry.module).__file__ or "").resolve(), entry.attr or "task"
 
 
 def _needs(source: Path, task: Task[Any]) -> Iterator[Path]:

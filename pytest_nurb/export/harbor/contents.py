@@ -29,7 +29,7 @@ class HarborTask:
 
     def __post_init__(self) -> None:
         task = self.instance.task
-        if not (task.folder / "reference.py").is_file():
+        if not task.has_reference:
             raise BadInput(f"{task.name} has no reference.py in {task.folder}")
         task_files(task)
 
