@@ -1,9 +1,15 @@
-"""A length of time, as people say it."""
+"""A length of time, for people."""
+
+from datetime import timedelta
+
+from humanize import precisedelta
+
+
+def clock(seconds: float) -> str:
+    """For a table's cell."""
+    return str(timedelta(seconds=round(seconds)))
 
 
 def duration(seconds: float) -> str:
-    minutes, whole = divmod(round(seconds), 60)
-    hours, minutes = divmod(minutes, 60)
-    if hours:
-        return f"{hours}h{minutes:02}m"
-    return f"{minutes}m{whole:02}s" if minutes else f"{whole}s"
+    """For a sentence, where seconds are only noise past a few minutes."""
+    return precisedelta(round(seconds) if seconds < 300 else 60 * round(seconds / 60))

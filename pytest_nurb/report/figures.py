@@ -1,6 +1,6 @@
 """A row's figures as people read them. What is unknown is never a number."""
 
-from pytest_nurb.durations import duration
+from pytest_nurb.durations import clock
 from pytest_nurb.report.standing import Standing
 
 UNSET = "-"
@@ -24,7 +24,7 @@ def interval(row: Standing) -> str:
 def median_time(row: Standing) -> str:
     if row.median_s is None:
         return "capped" if row.median_censored else "unknown"
-    return duration(row.median_s) + (f" ({row.censored} capped)" if row.censored else "")
+    return clock(row.median_s) + (f" ({row.censored} capped)" if row.censored else "")
 
 
 def tokens(count: float | None) -> str:

@@ -9,7 +9,7 @@ from typing import Literal
 from tabulate import tabulate
 
 from pytest_nurb.counts import counted
-from pytest_nurb.durations import duration
+from pytest_nurb.durations import clock, duration
 from pytest_nurb.runs.rows import Row
 
 Step = Literal["done", "grade", "run"]
@@ -42,7 +42,7 @@ def describe_plan(
     for task, count in steps.items():
         own = [row for row in earlier if row.task == task]
         forecasts.append(each := Forecast(own or earlier, count["run"]))
-        time = "unknown" if each.seconds is None else duration(each.seconds)
+        time = "unknown" if each.seconds is None else clock(each.seconds)
         cost = "unknown" if each.cost is None else f"${each.cost:.2f}"
         basis = f"{len(each.rows)}{' of other tasks' * bool(earlier and not own)}"
         lines.append([task, count["done"], count["grade"], count["run"], time, cost, basis])

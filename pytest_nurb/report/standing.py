@@ -132,7 +132,7 @@ class Standing:
     @cached_property
     def tier(self) -> Tier:
         sources: Sequence[Trial | Error] = self.trials or self.flagged or self.errors
-        return min({each.tier for each in sources}, key=TIERS.index)
+        return min({each.tier for each in sources}, key=TIERS.index, default="local")
 
     @cached_property
     def marks(self) -> list[Mark]:

@@ -55,7 +55,6 @@ class Trial:
     id: str
     """The session's, or a digest of a published row."""
     run: Path
-    line: int | None
     tier: Tier
     agent: Agent
     task: str
@@ -96,7 +95,6 @@ class Trial:
         return cls(
             id=row.session_id or _content_id(original),
             run=stored.run,
-            line=stored.line.number,
             tier=tier,
             agent=_agent_of(row),
             task=sys.intern(row.task),

@@ -6,32 +6,42 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.runs.layout import ATTEMPT_FOLDERS, SESSION
-from pytest_nurb.runs.layout import ERRORS as ERRORS
-from pytest_nurb.runs.layout import REGRADED as REGRADED
-from pytest_nurb.runs.layout import RESULTS as RESULTS
+from pytest_nurb.runs.attempt_folder import attempt_folders
+from pytest_nurb.runs.layout import (
+    ATTEMPT,
+    ERRORS,
+    MERGED,
+    RESULTS,
+    SESSION,
+    SHARD,
+)
 
-SESSIONS = f"{ATTEMPT_FOLDERS}/{SESSION}"
 
-
-def run_folders(paths: Sequence[Path]) -> list[Path]:
+def run_folders(paths: Sequence[Path], without: Path | None = None) -> list[Path]:
     """Each once. Raises `BadInput`, naming every path that holds no run."""
-    found = {path: list(runs_in(path)) for path in paths}
+    found = {path: list(runs_in(path, without)) for path in paths}
     if bad := [_why_none(path) for path, folders in found.items() if not folders]:
         raise BadInput("\n".join(bad))
-    return list(dict.fromkeys(folder.resolve() for each in found.values() for folder in each))
+    return list(dict.fromkeys(folder for each in found.values() for folder in each))
 
 
-def runs_in(path: Path) -> Iterator[Path]:
+def runs_in(path: Path, without: Path | None = None) -> Iterator[Path]:
     if path.name == RESULTS and path.is_file():
-        yield path.parent
-    for name, subfolders, files in os.walk(path):
-        if RESULTS in files or ERRORS in files or any(Path(name).glob(SESSIONS)):
-            yield Path(name)
+        yield path.parent.resolve()
+    for name, subfolders, _ in os.walk(path.resolve()):
+        if is_run(folder := Path(name)):
+            yield folder
         # Not into trials, where an agent may have left files of any name.
-        subfolders[:] = sorted(
-            each for each in subfolders if not re.match(r"\.|trial_\d|node_modules$", each)
-        )
+        wanted = (each for each in subfolders if not re.match(r"\.|trial_\d|node_modules$", each))
+        subfolders[:] = sorted(each for each in wanted if folder / each != without)
+
+
+def is_run(folder: Path) -> bool:
+    if any(os.path.lexists(folder / name) for name in (RESULTS, ERRORS, SHARD, MERGED)):
+        return True
+    # A crash can come before any of those is written.
+    begun = (each for each in attempt_folders(folder) if not each.aside)
+    return any(each.has(SESSION) or each.has(ATTEMPT) for each in begun)
 
 
 def _why_none(path: Path) -> str:

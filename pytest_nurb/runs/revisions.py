@@ -29,7 +29,7 @@ _BUILDING = ("nurb", "build123d", "cadquery-ocp-novtk")
 
 def benchmark_revision(
     instance: Instance,
-    harness: Any = None,
+    harness: str | None = None,
     skill: str | None = None,
     nurb_requirement: str | None = None,
 ) -> str:
@@ -37,7 +37,7 @@ def benchmark_revision(
     parts = (
         task_version(instance.task),
         grader_version(),
-        _adapter(getattr(harness, "name", harness)),
+        _adapter(harness),
     )
     return _varied(digest(*map(revision_part, parts)), skill, nurb_requirement)
 
@@ -109,14 +109,3 @@ def _varied(revision: str, skill: str | None, nurb_requirement: str | None) -> s
     if not (skill or nurb_requirement):
         return revision
     return digest(revision, skill or "", nurb_requirement or "")
-
-
-_GRADER = ("geometry", "task", "runtime", "grading")
-
-
-def grader_revision() -> str:
-    return grader_version()
-
-
-def session_revisions(instance: Instance, harness: Harness, prompt: str) -> list[str]:
-    return [session_revision(instance, harness)]

@@ -12,8 +12,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.inputs import complaints, read_input
-from pytest_nurb.runs.layout import MERGED, Key
-from pytest_nurb.runs.layout import SHARD as SHARD
+from pytest_nurb.runs.layout import MERGED, SHARD, Key
 from pytest_nurb.runs.store import RunFolder, Stored, load
 
 

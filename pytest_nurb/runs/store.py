@@ -3,19 +3,17 @@
 import contextlib
 import fcntl
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock
-from pydantic import ValidationError
 
 from pytest_nurb.files import read_text, write_whole
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.layout import Key
-from pytest_nurb.runs.layout import run_label as run_label
 from pytest_nurb.runs.lines import as_line, numbered_lines, write_lines
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import ErrorRow, Row
@@ -29,23 +27,6 @@ def load(kind: type[Stored], path: Path) -> Stored:
 
 def save(record: Record, path: Path) -> None:
     write_whole(path, record.model_dump_json(indent=2) + "\n")
-
-
-def read_lines(kind: type[Stored], path: Path) -> Iterator[Stored]:
-    """Those lines of a .jsonl file that are of this kind."""
-    for line in path.read_bytes().splitlines() if path.is_file() else ():
-        with contextlib.suppress(UnicodeDecodeError, ValidationError):
-            yield kind.model_validate_json(line.decode("utf-8-sig"))
-
-
-def is_locked(lock: Path) -> bool:
-    """Opened only to read: taking the lock as a run does would write to its folder."""
-    with contextlib.suppress(FileNotFoundError), lock.open("rb") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-    return False
 
 
 @dataclass(frozen=True)
@@ -74,7 +55,7 @@ class RunFolder:
     def running(self) -> list[str]:
         """The trials that a process is at work on."""
         locks = sorted((self.path / layout.LOCKS).glob("*-trial*"))
-        return [f.name for f in locks if f.is_file() and not f.is_symlink() and is_locked(f)]
+        return [f.name for f in locks if f.is_file() and not f.is_symlink() and _is_locked(f)]
 
     def append(self, row: Row | ErrorRow) -> None:
         path = self.results if isinstance(row, Row) else self.errors
@@ -112,3 +93,13 @@ class RunFolder:
 
 def _grade(row: Row) -> tuple[str, str, float]:
     return row.session_id, row.benchmark_revision, row.score
+
+
+def _is_locked(lock: Path) -> bool:
+    """Opened only to read: taking the lock as a run does would write to its folder."""
+    with contextlib.suppress(FileNotFoundError), lock.open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False

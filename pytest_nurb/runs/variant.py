@@ -28,10 +28,3 @@ class Variant:
         """The agent's."""
         label = self.nurb_requirement
         return OtherNurb(label).runtime() if label else ensure_runtime()
-
-
-def varied(revision: str, skill: str | None, nurb_requirement: str | None) -> str:
-    """A revision, for a row with these two fields."""
-    if not (skill or nurb_requirement):
-        return revision
-    return digest(revision, skill or "", nurb_requirement or "")

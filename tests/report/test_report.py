@@ -268,7 +268,7 @@ def test_a_task_or_a_run_with_only_errors_is_shown():
 @pytest.mark.parametrize(
     ("times", "shown"),
     [
-        ([10, 20, "cap"], "20s (1 capped)"),
+        ([10, 20, "cap"], "0:00:20 (1 capped)"),
         ([10, "cap"], "capped"),
         (["cap"], "capped"),
         ([1000, 2000, 3000, "cap", "cap"], "capped"),
@@ -284,7 +284,7 @@ def test_a_cap_is_never_a_duration_nor_an_unknown_cost_zero(times, shown):
     [found] = cells(report("run").stdout)
     assert (found["Time"], found["Cost"], found["Tokens"]) == (shown, "unknown", "unknown")
     [line, _] = csv.DictReader(io.StringIO(report("run", "--format", "CSV").stdout))
-    assert (line["median_s"], line["cost_usd"]) == ("20.0" * shown.startswith("20"), "")
+    assert (line["median_s"], line["cost_usd"]) == ("20.0" * shown.startswith("0:"), "")
 
 
 def test_names_stay_text():

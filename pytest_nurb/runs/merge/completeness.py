@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_nurb.counts import counted
-from pytest_nurb.runs.layout import MERGED as MERGED
 from pytest_nurb.runs.layout import Key
-from pytest_nurb.runs.shards import MergeNote as MergeNote
 from pytest_nurb.runs.shards import Shard, ShardNote
 
 _SHOWN = 6

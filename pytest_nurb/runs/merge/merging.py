@@ -1,6 +1,5 @@
 """Joining shards into the runs that they would have been without `--shard`."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,12 +7,13 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
-from pytest_nurb.runs.layout import DUPLICATES, LIVE_PROJECT, LOCKS, MERGED, RESULTS
+from pytest_nurb.runs.finding import is_run, run_folders
+from pytest_nurb.runs.layout import DUPLICATES, LIVE_PROJECT, LOCKS, MERGED
 from pytest_nurb.runs.lines import write_lines
 from pytest_nurb.runs.merge.completeness import gaps, had_no_share, joined
 from pytest_nurb.runs.merge.folders import Placed, bring_others, choose, place
 from pytest_nurb.runs.merge.lines import foreign_errors, foreign_rows, joined_errors
-from pytest_nurb.runs.merge.sources import Source, is_run, read_source
+from pytest_nurb.runs.merge.sources import Source, read_source
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.shards import MergeNote
 from pytest_nurb.runs.store import RunFolder
@@ -36,7 +36,9 @@ def merge_runs(paths: Sequence[Path], out: Path) -> list[Merged]:
     out = out.resolve()
     if out.exists() and (not out.is_dir() or is_run(out)):
         raise BadInput(f"--out {out} must be a folder that holds runs, such as results")
-    folders = dict.fromkeys(folder for path in paths for folder in _find_runs(path, out))
+    found = run_folders(paths, without=out)
+    # A run inside another comes along with that one's files.
+    folders = [folder for folder in found if not set(folder.parents) & set(found)]
     sources, shards = list(map(read_source, folders)), defaultdict(list)
     # A shard that got no trial has nothing to say whose it is, and nothing to add.
     busy = [s for s in sources if s.label or s.run.foreign or not had_no_share(s.selections)]
@@ -45,24 +47,6 @@ def merge_runs(paths: Sequence[Path], out: Path) -> list[Merged]:
     for target in shards:
         _check_target(target, folders)
     return [_merge(RunFolder(target), shards[target]) for target in sorted(shards)]
-
-
-def _find_runs(path: Path, out: Path) -> list[Path]:
-    if not path.exists():
-        raise BadInput(f"{path} does not exist")
-    found = []
-    for name, subfolders, _ in os.walk((path.parent if path.name == RESULTS else path).resolve()):
-        if is_run(folder := Path(name)):
-            found.append(folder)
-            subfolders.clear()
-        subfolders[:] = sorted(
-            each
-            for each in subfolders
-            if not each.startswith((".", "trial_", "node_modules")) and folder / each != out
-        )
-    if not found:
-        raise BadInput(f"{path} holds no run. Give a shard's --out folder, unpacked")
-    return found
 
 
 def _check_target(target: Path, sources: Iterable[Path]) -> None:

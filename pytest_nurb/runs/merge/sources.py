@@ -1,7 +1,6 @@
 """What a run has to bring into a merge. It is only read, and no link in it is followed."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -85,12 +84,6 @@ class Source:
             yield f"{self.path} has {len(self.problems) - 10} more lines that are no rows"
         for name in (name for name in _REGRADES if (self.path / name).exists()):
             yield f"{self.path / name} is not joined. Regrade the merged run"
-
-
-def is_run(folder: Path) -> bool:
-    names = (layout.RESULTS, layout.ERRORS, layout.SHARD, layout.MERGED)
-    has_file = any(os.path.lexists(folder / name) for name in names)
-    return has_file or any(folder.glob(layout.ATTEMPT_FOLDERS))
 
 
 def read_source(path: Path) -> Source:
