@@ -1,5 +1,5 @@
 #!/bin/sh
-# Starts the pytest-nurb wizard, with no need to install it. See docs/contributing.md.
+# Starts the pytest-nurb wizard, with no need to install it. See docs/submissions.md.
 #
 #   sh bench.sh [FLAGS]                                        in a clone
 #   curl -fsSL URL_OF_THIS_FILE | sh -s -- --repo OWNER/NAME   from anywhere

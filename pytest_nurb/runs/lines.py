@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -15,12 +15,12 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
 from pytest_nurb.grading.grade import WITNESSES
 from pytest_nurb.inputs import complaints
-from pytest_nurb.runs import migration
 from pytest_nurb.runs.layout import ERRORS
+from pytest_nurb.runs.migration import as_error, as_row
 from pytest_nurb.runs.rows import Attempt, ErrorRow, Row, Session
 
 MAX_GB = 4
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 RecordT = TypeVar("RecordT", bound=Attempt, covariant=True)
 
@@ -86,36 +86,32 @@ def as_line(record: Session | ErrorRow) -> str:
 
 
 def _parse(text: str, file: Path, number: int) -> Line[Row] | Line[ErrorRow] | Problem:
-    if not text.isascii() and _UNDECODED.search(text):
+    if "\0" in text or (not text.isascii() and _UNDECODED.search(text)):
         return Problem(file, number, "it is not UTF-8 text", text)
+    # A failed validation costs more than this search.
+    if '"session_id"' in text:
+        with contextlib.suppress(ValidationError):
+            if file.name == ERRORS:
+                return Line(ErrorRow.model_validate_json(text), text, file, number)
+            return Line(Row.model_validate_json(text), text, file, number)
+    return _adapt(text, file, number)
+
+
+def _adapt(text: str, file: Path, number: int) -> Line[Row] | Line[ErrorRow] | Problem:
     try:
         fields = from_json(text)
     except ValueError:
         torn = text.lstrip().startswith("{") and not text.rstrip().endswith("}")
-        what = "it is torn off" if torn else "it is not JSON"
-        return Problem(file, number, "it is not UTF-8 text" if "\0" in text else what, text)
+        return Problem(file, number, "it is torn off" if torn else "it is not JSON", text)
     if not isinstance(fields, dict):
         return Problem(file, number, "it is no JSON object", text)
     try:
         if file.name == ERRORS or str(fields.get("status")).strip().lower() == "error":
-            error, adapted = _validate(ErrorRow, fields, migration.as_error)
-            return Line(error, text, file, number, adapted)
-        row, adapted = _validate(Row, fields, migration.as_row)
-        return Line(row, text, file, number, adapted)
+            return Line(ErrorRow.model_validate(as_error(fields)), text, file, number, adapted=True)
+        return Line(Row.model_validate(as_row(fields)), text, file, number, adapted=True)
     except ValidationError as error:
         what = "; ".join(complaints(error)[:3])
         return Problem(file, number, what, text, foreign="session_id" not in fields)
-
-
-def _validate(
-    kind: type[RecordT],
-    fields: dict[str, Any],
-    adapt: Callable[[dict[str, Any]], dict[str, Any]],
-) -> tuple[RecordT, bool]:
-    if fields.get("session_id"):
-        with contextlib.suppress(ValidationError):
-            return kind.model_validate(fields), False
-    return kind.model_validate(adapt(fields)), True
 
 
 def write_lines(file: Path, texts: Iterable[str]) -> None:
