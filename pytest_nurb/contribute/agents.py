@@ -23,12 +23,12 @@ class Found:
 class Menu:
     """What a CLI offers. Any other model may be typed, and the run's own checks judge it."""
 
-    def __init__(self, name: str) -> None:
-        self._kind = find_harness(name)
+    def __init__(self, kind: type[AgentCli]) -> None:
+        self._kind = kind
         self._listed: Models = {}
         # Another version of the CLI may list them in another way.
         with contextlib.suppress(BadInput, ValueError, LookupError):
-            self._listed = self._kind.models() if issubclass(self._kind, AgentCli) else {}
+            self._listed = kind.models()
 
     @property
     def models(self) -> list[str]:
@@ -37,8 +37,6 @@ class Menu:
     def efforts(self, model: str) -> list[str]:
         if (listed := self._listed.get(model)) is not None:
             return list(listed)
-        if not issubclass(self._kind, AgentCli):
-            return []
         known = _EFFORTS if self._kind.efforts is None else self._kind.efforts
         return [effort for effort in known if self._takes(model, effort)]
 

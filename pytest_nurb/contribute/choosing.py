@@ -122,7 +122,7 @@ def _new_run(flags: Flags) -> Contribution:
     if issubclass(kind := find_harness(name), AgentCli) and not (model and effort):
         with busy(f"Asking {name} what it offers"):
             kind.program()
-            menu = Menu(name)
+            menu = Menu(kind)
         model = model or questions.which_model(menu.models)
         if not effort and (efforts := menu.efforts(model)):
             effort = questions.which_effort(efforts)

@@ -24,7 +24,7 @@ MOST_ROUNDS = 100
 
 
 class Choices(Record):
-    schema_version: int = Field(SCHEMA_VERSION, le=SCHEMA_VERSION)
+    schema_version: int = Field(default=SCHEMA_VERSION, le=SCHEMA_VERSION)
     harness: str
     model: str
     effort: str
@@ -47,7 +47,6 @@ class Contribution:
     def begin(cls, out: Path, harness: Harness, tasks: list[str], rounds: int) -> "Contribution":
         """Nothing is written until it is saved."""
         choices = Choices(
-            schema_version=SCHEMA_VERSION,
             harness=harness.name,
             model=harness.model_label,
             effort=harness.effort_label,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import walk
+from pytest_nurb.files import walk, write_files
 from pytest_nurb.runs.finding import run_folders
 from pytest_nurb.runs.layout import ATTEMPT, ERRORS, PROJECT, RESULTS, SUBMISSION
 from pytest_nurb.runs.lines import Line, as_line
@@ -53,11 +53,11 @@ def submit(
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=submissions) as scratch:
         draft = Path(scratch, "submission")
         for name, file in files.items():
-            _write(draft / name, sanitizer.clean(name, _read(file)))
+            write_files(draft, {name: sanitizer.clean(name, _read(file))})
         rows = sorted(run.lines, key=lambda line: line.record.key)
         for name, lines in ((RESULTS, rows), (ERRORS, run.errors)):
             if lines:
-                _write(draft / name, sanitizer.clean(name, b"".join(map(_tidied, lines))))
+                write_files(draft, {name: sanitizer.clean(name, b"".join(map(_tidied, lines)))})
         return _place(draft, _describe(draft, run), submissions)
 
 
@@ -126,11 +126,6 @@ def _read(path: Path) -> bytes:
         tail = file.read().partition(b"\n")[2]
     note = json.dumps({"type": "left_out", "bytes": size - len(head) - len(tail)})
     return b"\n".join([head, note.encode(), tail])
-
-
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
 
 
 def _describe(draft: Path, original: StoredRun) -> Manifest:

@@ -20,6 +20,7 @@ from pytest_nurb.contribute.contribution import Contribution, unpublished
 from pytest_nurb.contribute.repository import Repository, usual_repository
 from pytest_nurb.durations import duration
 from pytest_nurb.errors import BadInput
+from pytest_nurb.harness import find_harness
 from pytest_nurb.submissions.paid_runs.own_command import own_command
 from pytest_nurb.task.discovery import select_tasks
 from tests.support.batches import contents, lines
@@ -416,7 +417,7 @@ def test_only_a_checkout_of_this_project_lends_its_remote(tmp_path, monkeypatch)
 
 
 def test_efforts_follow_the_model():
-    menu = Menu("gemini")
+    menu = Menu(find_harness("gemini"))
     assert menu.efforts("gemini-3.8-flash") == ["minimal", "low", "medium", "high"]
     assert menu.efforts("gemini-2.5-pro") == []
 
@@ -428,7 +429,8 @@ def test_a_real_cli_is_found_and_lists_its_models(tmp_path, name):
     user = User(name, tmp_path)
     asks = (
         "import json; from pytest_nurb.contribute.agents import *;"
-        f"menu = Menu({name!r}); ready = [a.name for a in find_agents() if not a.problem];"
+        f"menu = Menu(find_harness({name!r}));"
+        "ready = [a.name for a in find_agents() if not a.problem];"
         f"print(json.dumps([ready, menu.models, menu.efforts({user.cli.model!r})]))"
     )
     user.environment["PYTHONPATH"] = str(ROOT)

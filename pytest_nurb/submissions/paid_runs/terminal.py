@@ -4,11 +4,12 @@ import contextlib
 import os
 import sys
 import termios
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import questionary
 from prompt_toolkit.input.typeahead import clear_typeahead
 from rich.console import Console
+from rich.status import Status
 from rich.text import Text
 
 from pytest_nurb.files import printable
@@ -68,11 +69,6 @@ def answer(question: questionary.Question) -> object:
         raise KeyboardInterrupt from None
 
 
-@contextlib.contextmanager
-def busy(doing: str) -> Iterator[None]:
-    with (
-        Console().status(Text(printable(doing), "dim"))
-        if has_terminal()
-        else contextlib.nullcontext()
-    ):
-        yield
+def busy(doing: str) -> Status:
+    """A spinner, which shows only on a terminal."""
+    return Status(Text(printable(doing), "dim"), console=Console())

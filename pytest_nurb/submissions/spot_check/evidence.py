@@ -25,7 +25,7 @@ _PREFIX = "fresh-"
 
 
 class SpotCheck(Record):
-    schema_version: int = Field(SCHEMA_VERSION, le=SCHEMA_VERSION)
+    schema_version: int = Field(default=SCHEMA_VERSION, le=SCHEMA_VERSION)
     content: str
     """The digest of the submission that was judged."""
     verdict: match.Verdict = "inconclusive"
@@ -46,7 +46,7 @@ class Evidence:
         try:
             self.record = record = load(SpotCheck, file)
         except FileNotFoundError:
-            self.record = record = SpotCheck(schema_version=SCHEMA_VERSION, content="")
+            self.record = record = SpotCheck(content="")
         except ValueError as error:
             raise BadInput(f"{file} is damaged, or from a later release") from error
         listed = {self.round(seed) for seed in (*record.seeds, record.pending_seed or 0)}
