@@ -1,10 +1,10 @@
-"""`pytest-nurb contribute`"""
+"""Measure a model, and open a pull request that adds it to the leaderboard."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
-
+from pytest_nurb.cli.options import flag, option
 from pytest_nurb.cli.paying import (
     AgentCommandOption,
     ExposeOption,
@@ -13,52 +13,43 @@ from pytest_nurb.cli.paying import (
     SessionsOption,
     resumable,
 )
+from pytest_nurb.contribute.choosing import Flags
+from pytest_nurb.contribute.contribution import MOST_ROUNDS, usual_out
+from pytest_nurb.contribute.wizard import Wizard
+from pytest_nurb.submissions.paid_runs.rounds import WORKERS, Options
 
 Answer = Literal["yes", "no"]
-_ASKED = "Questions, which are asked unless these are given"
+_question = partial(option, rich_help_panel="Questions, which are asked unless these are given")
 
 
-def _question(metavar: str, meaning: str, most: int | None = None) -> object:
-    least = 1 if most else None
-    return typer.Option(metavar=metavar, help=meaning, min=least, max=most, rich_help_panel=_ASKED)
-
-
-def contribute(
+def main(
     harness: Annotated[str | None, _question("NAME", "The agent's CLI, such as claude.")] = None,
     model: Annotated[str | None, _question("M", "The model, as that CLI names it.")] = None,
     effort: Annotated[str | None, _question("E", "The reasoning effort, or default.")] = None,
     trials: Annotated[
-        int | None, _question("N", "Rounds, each one session on every task.", most=100)
+        int | None,
+        _question("N", "Rounds, each one session on every task.", min=1, max=MOST_ROUNDS),
     ] = None,
     pr: Annotated[Answer | None, _question("yes|no", "Whether to open the pull request.")] = None,
     repo: Annotated[str | None, _question("OWNER/NAME", "The leaderboard's repository.")] = None,
     resume: Annotated[
-        Path | None, typer.Option(metavar="RUN", help="Go on with this run: its name or folder.")
+        Path | None, option("RUN", "Go on with this run: its name or folder.")
     ] = None,
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where runs are kept. Default: your user data folder."),
+        Path | None, option("DIR", "Where runs are kept. Default: your user data folder.")
     ] = None,
-    workers: SessionsOption = 3,
+    workers: SessionsOption = WORKERS,
     max_cost: Annotated[
-        float | None,
-        typer.Option(metavar="USD", min=0, help="Start no session once this much is spent."),
+        float | None, option("USD", "Start no session once this much is spent.", min=0)
     ] = None,
     plan: PlanOption = False,
     isolation: IsolationOption = None,
     expose: ExposeOption = None,
     agent_command: AgentCommandOption = None,
     any_harness: Annotated[
-        bool,
-        typer.Option("--any-harness", help="The leaderboard takes command and reference rows."),
+        bool, flag("--any-harness", "The leaderboard takes command and reference rows.")
     ] = False,
 ) -> None:
-    """Measure a model, and open a pull request that adds it to the leaderboard."""
-    from pytest_nurb.contribute.choosing import Flags
-    from pytest_nurb.contribute.contribution import usual_out
-    from pytest_nurb.contribute.wizard import Wizard
-    from pytest_nurb.submissions.paid_runs.rounds import Options
-
     flags = Flags(
         harness=harness,
         model=model,

@@ -1,14 +1,21 @@
-"""`pytest-nurb doctor`"""
+"""Check that this machine can build and grade parts. Exits with 1 if it cannot."""
 
 from collections.abc import Callable
 
 import typer
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.project import Project
+from pytest_nurb.harness import AgentCli, find_harness
+from pytest_nurb.harness.core.registry import declared_names
+from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.trial.sandbox import why_not_bwrap
 
 
-def doctor() -> None:
-    """Check that this machine can build and grade parts. Exits with 1 if it cannot."""
+def main() -> None:
     healthy = _report("runtime", _runtime, "FAIL") and _report("grader", _grader, "FAIL")
     _report("confinement", _confinement, "warn")
     _report("sandbox", _sandbox, "warn")
@@ -30,17 +37,11 @@ def _say(status: str, name: str, detail: str) -> None:
 
 
 def _runtime() -> str:
-    from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
-
     return f"nurb {nurb_version()} in {ensure_runtime().root}"
 
 
 def _grader() -> str:
-    from pytest_nurb.cli.common import find_instance
-    from pytest_nurb.grading.grader import Grader
-    from pytest_nurb.grading.project import Project
-
-    instance = find_instance("cable_clip", "13")
+    instance = find_task("cable_clip").instance(13)
     with Grader() as grader:
         grade = grader.grade(instance, Project.of_texts(instance, instance.solution()))
     if failed := [check for check in grade.checks if not check.passed]:
@@ -49,8 +50,6 @@ def _grader() -> str:
 
 
 def _confinement() -> str:
-    from pytest_nurb.runtime import landlock
-
     if (version := landlock.version()) < 6:
         raise MeasurementFailed(
             "builds are not fully confined: that needs Landlock on Linux 6.12 or later. "
@@ -60,17 +59,12 @@ def _confinement() -> str:
 
 
 def _sandbox() -> str:
-    from pytest_nurb.trial.sandbox import why_not_bwrap
-
     if reason := why_not_bwrap():
         raise MeasurementFailed(f"agents would not be sandboxed: {reason}")
     return "agents are confined by bubblewrap"
 
 
 def _agents() -> None:
-    from pytest_nurb.harness import AgentCli, find_harness
-    from pytest_nurb.harness.core.registry import declared_names
-
     for name in declared_names():
         try:
             if issubclass(kind := find_harness(name), AgentCli):

@@ -1,18 +1,16 @@
-"""`pytest-nurb inspect`"""
+"""Show a task's instruction, every check with its weight, and the flex probes."""
 
 import typer
+from tabulate import tabulate
 
-from pytest_nurb.cli.common import SeedOption, TaskArgument, find_instance, plain_errors
+from pytest_nurb.cli.options import SeedOption, TaskArgument
+from pytest_nurb.repair.definition import RepairInstance
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.task.seeds import parse_seed
 
 
-def inspect(task: TaskArgument, seed: SeedOption = "13") -> None:
-    """Show a task's instruction, every check with its weight, and the flex probes."""
-    from tabulate import tabulate
-
-    from pytest_nurb.repair.definition import RepairInstance
-
-    with plain_errors():
-        instance = find_instance(task, seed)
+def main(task: TaskArgument, seed: SeedOption = "13") -> None:
+    instance = find_task(task).instance(parse_seed(seed))
     checks = [
         (
             check.name,

@@ -1,37 +1,30 @@
-"""`pytest-nurb merge`"""
+"""Join shards into whole runs. Exits with 3 if a trial is missing or has no score."""
 
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.cli.options import argument, option
 from pytest_nurb.errors import BadInput
+from pytest_nurb.files import printable
+from pytest_nurb.report.table import task_table
+from pytest_nurb.runs.merge.merging import merge_runs
 
 
-def merge(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Shards' runs, or folders of them.")
-    ],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where the joined runs go, as for pytest.")
-    ] = Path("results"),
+def main(
+    paths: Annotated[list[Path], argument("PATH...", "Shards' runs, or folders of them.")],
+    out: Annotated[Path, option("DIR", "Where the joined runs go, as for pytest.")] = Path(
+        "results"
+    ),
     fail_under: Annotated[
-        float | None,
-        typer.Option(metavar="SCORE", help="Exit with 1 if a whole run's mean is below this."),
+        float | None, option("SCORE", "Exit with 1 if a whole run's mean is below this.")
     ] = None,
 ) -> None:
-    """Join shards into whole runs. Exits with 3 if a trial is missing or has no score."""
-    from statistics import fmean
-
-    from pytest_nurb.files import printable
-    from pytest_nurb.report.table import task_table
-    from pytest_nurb.runs.merge.merging import merge_runs
-
-    with plain_errors():
-        if fail_under is not None and not 0 <= fail_under <= 1:
-            raise BadInput(f"--fail-under must be a score from 0 to 1, not {fail_under:g}")
-        runs = merge_runs(paths, out)
+    if fail_under is not None and not 0 <= fail_under <= 1:
+        raise BadInput(f"--fail-under must be a score from 0 to 1, not {fail_under:g}")
+    runs = merge_runs(paths, out)
     status = 0
     for merged in runs:
         said = [f"Merged into {out / merged.run.path.name}"]

@@ -1,4 +1,4 @@
-"""`pytest-nurb new`"""
+"""Create the project that an agent would get, and print its instruction."""
 
 import shlex
 from pathlib import Path
@@ -6,26 +6,23 @@ from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.common import SeedOption, TaskArgument, find_instance, plain_errors
-from pytest_nurb.errors import BadInput
+from pytest_nurb.cli.options import SeedOption, TaskArgument, argument, require_empty
+from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.task.discovery import find_task
+from pytest_nurb.task.prompt import prompt
+from pytest_nurb.task.seeds import parse_seed
+from pytest_nurb.trial.workspace import create_project
 
 
-def new(
+def main(
     task: TaskArgument,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    folder: Annotated[Path, argument("DIR", "A new or empty folder.")],
     seed: SeedOption = "13",
 ) -> None:
-    """Create the project that an agent would get, and print its instruction."""
-    from pytest_nurb.runtime.environment import ensure_runtime
-    from pytest_nurb.task.prompt import prompt
-    from pytest_nurb.trial.workspace import create_project
-
-    with plain_errors():
-        instance = find_instance(task, seed)
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise BadInput(f"{folder} already exists and is not an empty folder")
-        runtime = ensure_runtime()
-        create_project(folder, instance, runtime.skill)
+    instance = find_task(task).instance(parse_seed(seed))
+    require_empty(folder)
+    runtime = ensure_runtime()
+    create_project(folder, instance, runtime.skill)
     typer.echo(prompt(instance))
     grade = shlex.join(["pytest-nurb", "grade", task, str(folder), "--seed", str(instance.seed)])
     typer.echo(f"Created {folder}. nurb is {runtime.bin / 'nurb'}\nTo grade: {grade}", err=True)

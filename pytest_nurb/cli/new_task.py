@@ -1,4 +1,4 @@
-"""`pytest-nurb new-task`"""
+"""Start a task of your own, from a small one that works."""
 
 import keyword
 import re
@@ -9,39 +9,34 @@ from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.cli.options import argument, require_empty
 from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
+from pytest_nurb.task.definition import NAME
+from pytest_nurb.task.discovery import task_names
 
 _TEMPLATES = Path(__file__).with_name("task_template")
 
 
-def new_task(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as wall_hook.")],
+def main(
+    name: Annotated[str, argument("NAME", "Such as wall_hook.")],
     folder: Annotated[
-        Path | None,
-        typer.Argument(metavar="DIR", help="A new or empty folder. By default, NAME."),
+        Path | None, argument("DIR", "A new or empty folder. By default, NAME.")
     ] = None,
 ) -> None:
-    """Start a task of your own, from a small one that works."""
-    from pytest_nurb.files import read_text
-    from pytest_nurb.task.definition import NAME
-    from pytest_nurb.task.discovery import task_names
-
     folder = folder or Path(name)
-    with plain_errors():
-        if not re.fullmatch(NAME, name) or keyword.iskeyword(name):
-            raise BadInput(
-                f"{name!r} cannot name a task, because it names the part's function too. Use "
-                "lower-case letters, digits and underscores, a letter first, and no Python keyword"
-            )
-        if name in task_names():
-            raise BadInput(f"there is already a task called {name}. Choose another name")
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise BadInput(f"{folder} already exists and is not an empty folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        for template in _TEMPLATES.iterdir():
-            text = Template(read_text(template)).substitute(name=name)
-            (folder / template.stem).write_text(text, encoding="utf-8")
+    if not re.fullmatch(NAME, name) or keyword.iskeyword(name):
+        raise BadInput(
+            f"{name!r} cannot name a task, because it names the part's function too. Use "
+            "lower-case letters, digits and underscores, a letter first, and no Python keyword"
+        )
+    if name in task_names():
+        raise BadInput(f"there is already a task called {name}. Choose another name")
+    require_empty(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    for template in _TEMPLATES.iterdir():
+        text = Template(read_text(template)).substitute(name=name)
+        (folder / template.stem).write_text(text, encoding="utf-8")
     # With `./`, it cannot be taken for an option or for another task's name.
     path = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
     typer.echo(

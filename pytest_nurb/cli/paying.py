@@ -7,32 +7,20 @@ from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
+from pytest_nurb.cli.messages import plain_errors
+from pytest_nurb.cli.options import flag, option
+from pytest_nurb.submissions.paid_runs.signals import on_stop
 
-SessionsOption = Annotated[
-    int, typer.Option("--workers", "-n", metavar="N", min=1, max=256, help="Sessions at once.")
-]
-IsolationOption = Annotated[
-    str | None, typer.Option("--isolation", metavar="auto|bwrap|none", help="The agent's sandbox.")
-]
-ExposeOption = Annotated[
-    list[Path] | None,
-    typer.Option("--expose", metavar="PATH", help="Let a sandboxed agent read this too."),
-]
-PlanOption = Annotated[
-    bool, typer.Option("--plan", help="Show the time and cost to expect, and run nothing.")
-]
-AgentCommandOption = Annotated[
-    str | None,
-    typer.Option("--agent-command", metavar="CMD", help="What the command harness runs."),
-]
+SessionsOption = Annotated[int, option("N", "Sessions at once.", "--workers", "-n", min=1, max=256)]
+IsolationOption = Annotated[str | None, option("auto|bwrap|none", "The agent's sandbox.")]
+ExposeOption = Annotated[list[Path] | None, option("PATH", "Let a sandboxed agent read this too.")]
+PlanOption = Annotated[bool, flag("--plan", "Show the time and cost to expect, and run nothing.")]
+AgentCommandOption = Annotated[str | None, option("CMD", "What the command harness runs.")]
 
 
 @contextlib.contextmanager
 def resumable(tell_how: Callable[[], None]) -> Iterator[None]:
     """Whatever goes wrong, the last words are the command that goes on from there."""
-    from pytest_nurb.submissions.paid_runs.signals import on_stop
-
     try:
         with on_stop(), plain_errors():
             yield

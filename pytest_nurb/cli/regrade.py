@@ -1,37 +1,23 @@
-"""`pytest-nurb regrade`"""
+"""Grade stored runs again, with no agent, into regraded.jsonl beside each results.jsonl."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
-from pytest_nurb.cli.options import WorkersOption
+from pytest_nurb.batch.regrading import Regrading, regrade_runs
+from pytest_nurb.cli.options import RunsArgument, TaskFoldersOption, WorkersOption
+from pytest_nurb.counts import counted
+from pytest_nurb.files import printable
+from pytest_nurb.grading.grader import Grader, default_workers
+from pytest_nurb.runs.layout import REGRADED
+from pytest_nurb.runs.reader import read_runs
+from pytest_nurb.runs.stored_trial import known_tasks
 
-if TYPE_CHECKING:
-    from pytest_nurb.batch.regrading import Regrading
 
-
-def regrade(
-    paths: Annotated[
-        list[Path],
-        typer.Argument(metavar="PATH...", help="Runs, submissions, or folders of them."),
-    ],
-    task: Annotated[
-        list[str] | None,
-        typer.Option("--task", metavar="PATH", help="The folder of a task that is not installed."),
-    ] = None,
-    workers: WorkersOption = None,
+def main(
+    paths: RunsArgument, task: TaskFoldersOption = None, workers: WorkersOption = None
 ) -> None:
-    """Grade stored runs again, with no agent, into regraded.jsonl beside each results.jsonl."""
-    from pytest_nurb.batch.regrading import regrade_runs
-    from pytest_nurb.files import printable
-    from pytest_nurb.grading.grader import Grader, default_workers
-    from pytest_nurb.runs.reader import read_runs
-    from pytest_nurb.runs.stored_trial import known_tasks
-
-    with plain_errors(), Grader(workers or default_workers()) as grader:
+    with Grader(workers or default_workers()) as grader:
         done = regrade_runs(read_runs(paths), known_tasks(task or []), grader)
     for each in done:
         typer.echo(printable("\n".join(_report(each))))
@@ -44,10 +30,7 @@ def regrade(
     raise typer.Exit(2 if "error" in statuses else 0)
 
 
-def _report(done: "Regrading") -> Iterator[str]:
-    from pytest_nurb.counts import counted
-    from pytest_nurb.runs.layout import REGRADED
-
+def _report(done: Regrading) -> Iterator[str]:
     earlier = f", {done.resumed} from an earlier regrade" if done.resumed else ""
     yield f"{done.run.path / REGRADED}: {counted(done.journal.lines, 'row')}{earlier}"
     for change in done.changed():

@@ -1,4 +1,4 @@
-"""`pytest-nurb submit`"""
+"""Copy what a regrade needs from a run, without private paths or secrets."""
 
 import shlex
 from pathlib import Path
@@ -6,28 +6,17 @@ from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
-
-TaskFolders = Annotated[
-    list[str] | None,
-    typer.Option("--task", metavar="PATH", help="The folder of a task that is not installed."),
-]
+from pytest_nurb.cli.messages import tell
+from pytest_nurb.cli.options import TaskFoldersOption, argument, option
+from pytest_nurb.submissions import submission
 
 
-def submit(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="A finished run's folder.")],
-    out: Annotated[
-        Path, typer.Option("--out", metavar="DIR", help="The folder of submissions.")
-    ] = Path("submissions"),
-    task: TaskFolders = None,
+def main(
+    run: Annotated[Path, argument("RUN", "A finished run's folder.")],
+    out: Annotated[Path, option("DIR", "The folder of submissions.")] = Path("submissions"),
+    task: TaskFoldersOption = None,
 ) -> None:
-    """Copy what a regrade needs from a run, without private paths or secrets."""
-    from pytest_nurb.submissions import submission
-
-    with plain_errors():
-        folder = submission.submit(
-            run, out, task or [], lambda each: typer.echo(f"note: {each}", err=True)
-        )
+    folder = submission.submit(run, out, task or [], lambda each: tell("note", each))
     typer.echo(folder)
     tasks = [word for each in task or [] for word in ("--task", each)]
     command = shlex.join(["pytest-nurb", "validate", str(folder), *tasks])

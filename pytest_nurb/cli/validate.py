@@ -1,54 +1,43 @@
-"""`pytest-nurb validate`"""
+"""Check submissions and regrade every part. Exits 0 if valid, 1 if not, and 2 on error."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.common import plain_errors
-from pytest_nurb.cli.options import WorkersOption
-from pytest_nurb.cli.submit import TaskFolders
+from pytest_nurb.cli.options import TaskFoldersOption, WorkersOption, argument, flag, option
+from pytest_nurb.counts import counted
+from pytest_nurb.submissions import validation
 
 
-def validate(
+def main(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...", help="Submissions, or folders of them. Default: submissions."
-        ),
+        argument("[PATH]...", "Submissions, or folders of them. Default: submissions."),
     ] = None,
     base: Annotated[
-        str | None,
-        typer.Option(
-            "--base", metavar="REF", help="Check that HEAD adds one submission to REF, and no more."
-        ),
+        str | None, option("REF", "Check that HEAD adds one submission to REF, and no more.")
     ] = None,
-    task: TaskFolders = None,
+    task: TaskFoldersOption = None,
     any_harness: Annotated[
         bool,
-        typer.Option(
-            "--any-harness",
-            help="Accept rows of scripts, --skill and --nurb, for a board of your own.",
+        flag(
+            "--any-harness", "Accept rows of scripts, --skill and --nurb, for a board of your own."
         ),
     ] = False,
     unconfined: Annotated[
-        bool, typer.Option("--unconfined", help="Run the parts even where there is no Landlock.")
+        bool, flag("--unconfined", "Run the parts even where there is no Landlock.")
     ] = False,
     workers: WorkersOption = None,
 ) -> None:
-    """Check submissions and regrade every part. Exits 0 if valid, 1 if not, and 2 on error."""
-    from pytest_nurb.counts import counted
-    from pytest_nurb.submissions import validation
-
-    with plain_errors():
-        done = validation.validate(
-            paths or [Path("submissions")],
-            base=base,
-            tasks=task or [],
-            any_harness=any_harness,
-            unconfined=unconfined,
-            workers=workers,
-        )
+    done = validation.validate(
+        paths or [Path("submissions")],
+        base=base,
+        tasks=task or [],
+        any_harness=any_harness,
+        unconfined=unconfined,
+        workers=workers,
+    )
     for kind, found in (("note", done.notes), ("error", done.errors), ("invalid", done.findings)):
         for each in found:
             typer.echo(f"{kind}: {each}")

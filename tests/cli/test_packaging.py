@@ -57,6 +57,7 @@ def assert_runs_in_an_empty_folder(tmp_path, program):
     assert done.rows[0]["benchmark_revision"] == here
 
 
+@pytest.mark.slow
 def test_a_wheel_built_from_a_crlf_checkout_runs_with_the_same_revision(tmp_path, source):
     for file in [*source.rglob("*.py"), *source.rglob("*.lock")]:
         file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
@@ -93,6 +94,7 @@ def spacer(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_the_task_in_the_docs_runs_from_its_path(tmp_path, spacer):
     done = run(tmp_path, "--harness", "reference", "--task", "spacer", "--seeds=13,4", "--trials=1")
     assert [(row["task"], row["score"]) for row in done.rows] == [("spacer", 1.0)] * 2, done.output

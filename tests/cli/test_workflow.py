@@ -86,12 +86,14 @@ def test_no_expression_reaches_a_shell_and_two_steps_get_the_key():
 @pytest.mark.parametrize(
     ("name", "value"), [("shards", 0), ("shards", 2.5), ("fail-under", "80"), ("name", "../a")]
 )
+@pytest.mark.slow
 def test_a_bad_input_stops_the_plan(actions, name, value):
     actions.inputs = {name: value}
     plan = actions.run("plan")
     assert (bool(plan.failed), plan.log.startswith(f"::error::{name} must")) == (True, True)
 
 
+@pytest.mark.slow
 def test_a_rerun_on_another_runner_pays_only_for_what_failed_and_no_key_leaves(actions, tmp_path):
     ledger = shlex.quote(str(tmp_path / "ledger"))
     script = (
@@ -163,6 +165,7 @@ def test_every_step_from_a_bare_runner_with_the_reference_agent(actions, tmp_pat
     assert [row["score"] for row in whole_run(actions)] == [1.0] * 6
 
 
+@pytest.mark.slow
 def test_an_archive_holds_no_key_and_follows_no_link(tmp_path, monkeypatch):
     monkeypatch.setenv("API_KEY", KEY)
     (login := tmp_path / "login.json").write_text("private")
