@@ -7,7 +7,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from pytest_nurb.grading.grade import PASS_MARK, GateReason
+from pydantic import TypeAdapter, ValidationError
+
+from pytest_nurb.grading.grade import PASS_MARK, CheckResult, GateReason
 
 PROJECT_GONE = "project_gone"
 """The `cause` of a grading error after a reboot took the project of a finished session."""
@@ -69,6 +71,7 @@ _GATE_WORDINGS: dict[GateReason, str] = {
     "os_error": "OSError|PermissionError",
 }
 
+_CHECKS = TypeAdapter(list[CheckResult])
 _UNSTATED = {
     **dict.fromkeys(("model", "effort"), "default"),
     **dict.fromkeys(("harness", "harness_version", "session_id", "started_at"), ""),
@@ -78,7 +81,6 @@ _UNSTATED_IN_ROW: dict[str, Any] = {
     **dict.fromkeys(("session_revision", "nurb_version", "platform"), ""),
     **dict.fromkeys(("benchmark_version", "benchmark_revision"), ""),
     **dict.fromkeys(("harness_s", "timeout_s")),
-    "checks": [],
 }
 
 
@@ -111,6 +113,7 @@ def as_row(fields: Mapping[str, Any]) -> dict[str, Any]:
     derived = {"built": score > 0, "censored": 0 < cap <= seconds}
     row["status"] = "pass" if score >= PASS_MARK else "fail"
     row["stages"] = _numbers(row.get("stages", {}))
+    row["checks"] = _our_checks(row.get("checks"))
     if isinstance(flags := row.get("flags"), list):
         row["flags"] = [
             f if isinstance(f, dict) and "kind" in f else {"kind": str(f)} for f in flags
@@ -125,6 +128,14 @@ def _stated(fields: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(stated.get(name), int | float):
             stated[name] = str(stated[name])
     return stated | {"usage": _numbers(stated.get("usage", {}))}
+
+
+def _our_checks(checks: object) -> list[CheckResult]:
+    """Another tool's may have another form, which costs the row its checks and not its score."""
+    try:
+        return _CHECKS.validate_python(checks or [])
+    except ValidationError:
+        return []
 
 
 def _number(value: object) -> float:

@@ -109,3 +109,20 @@ def test_it_resumes_with_no_session_repeated_and_pools_with_new_rows(earlier):
     assert done.errors[-1]["folder"].endswith("trial_4_interrupted_1")
     (pooled,) = Board(read_results([earlier.folder])).overall
     assert (len(pooled.trials), pooled.score.mean, len(pooled.errors)) == (4, 0.5, 2)
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        {"checks": {"walls": True}},
+        {"checks": [{"stage": "Dimension"}]},
+        {"flags": ["peeked"], "usage": {"service_tier": "standard", "num_turns": 4}},
+        {"harness_version": 2.1, "model": None, "stages": None, "built": None, "status": "PASS"},
+    ],
+)
+def test_a_published_row_opens_whatever_form_its_other_fields_have(tmp_path, theirs):
+    row = {"task": "cable_clip", "seed": 13, "trial": 1, "score": 1} | theirs
+    (tmp_path / "results.jsonl").write_text(json.dumps(row))
+    (line,) = read_run(tmp_path).lines
+    assert (line.adapted, line.record.score, line.record.built) == (True, 1, True)
+    assert (line.fields, bool(line.record.flags)) == (row, "flags" in theirs)
