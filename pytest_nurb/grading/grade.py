@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pytest_nurb.geometry.space import Point
 from pytest_nurb.grading.witness import Witness
+from pytest_nurb.runtime.protocol import StopReason
 
 PASS_MARK = 0.99
 Stage = Literal["gate", "printability", "dimension", "flex"]
@@ -21,13 +22,7 @@ GateReason = Literal[
     "project_too_large",
     "file_too_large",
     BuildError,
-    "crashed",
-    "exited",
-    "timed_out",
-    "memory_limit",
-    "brep_limit",
-    "output_limit",
-    "process_limit",
+    StopReason,
     "forged",
     "not_one_solid",
 ]

@@ -63,8 +63,7 @@ def main() -> None:
         with contextlib.suppress(BadInput):
             find_task(folder.name)
     polish_planes()
-    jobs: list[Job] = [measure, read, examine, check_machine]
-    serve({job.__name__: job for job in jobs}, _warm_up)
+    serve([measure, read, examine, check_machine], _warm_up)
 
 
 def _warm_up() -> None:

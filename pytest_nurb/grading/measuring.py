@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field, TypeAdapter
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.geometry.space import Point
 from pytest_nurb.geometry.verdict import where
-from pytest_nurb.grading.building import Built, check_machine, stopped_because
+from pytest_nurb.grading.building import Built, check_machine
 from pytest_nurb.grading.grade import PENALTIES, CheckResult
 from pytest_nurb.grading.witness import Witness, point_witness
-from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request
+from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Rebuild
@@ -81,14 +81,14 @@ def measure(
 ) -> Measured:
     """Gate and checks, at the instance's size or a probe's, and which `others` look the same."""
     outcome = _ask(server, _LIMITS, instance, measurements, [solid])
-    if stopped_because(outcome, _LIMITS):
+    if outcome.stop:
         for suspect in solid.breps:
             reading = server.run(Request("read", limits, {"brep": suspect}))
-            if (reason := stopped_because(reading, limits)) and not reading.killed:
+            if (stop := reading.stop) and not reading.killed:
                 # Forged bytes can ask for any amount of memory, and must not escape their 0 by it.
                 check_machine(server, limits)
-                return Measured(rejected=f"the geometry is not a sound BREP: reading it {reason}")
-    return MANY.validate_json(_result(outcome, _LIMITS, "measuring the part"))[0]
+                return Measured(rejected=f"the geometry is not a sound BREP: reading it {stop.how}")
+    return MANY.validate_json(result_of(outcome, "measuring the part"))[0]
 
 
 def measure_together(
@@ -101,7 +101,7 @@ def measure_together(
     """In one child, which stops if the first is rejected. If it fails, nothing is given."""
     brief = replace(_LIMITS, cpu_s=limits.cpu_s)
     outcome = _ask(server, brief, instance, measurements, solids)
-    return [] if stopped_because(outcome, brief) else MANY.validate_json(outcome.result)
+    return [] if outcome.stop else MANY.validate_json(outcome.result)
 
 
 def _ask(
@@ -121,13 +121,13 @@ def printability(
     """`cpu_s` is a limit that the instruction states, so passing it is the part's own fault."""
     limits = replace(_LIMITS, cpu_s=cpu_s or _LIMITS.cpu_s)
     outcome = server.run(Request("printability", limits, {"brep": brep}))
-    if cpu_s and outcome.ending is Ending.CPU:
+    if cpu_s and outcome.out_of_cpu:
         said = f"expected nurb's rules to finish in {cpu_s:g} s of CPU time, found them unfinished"
         slow = CheckResult(
             stage="printability", name="in_time", passed=False, message=said, witness=whole
         )
         return [slow]
-    answer = _result(outcome, limits, "running nurb's printability rules")
+    answer = result_of(outcome, "running nurb's printability rules")
     findings = [
         CheckResult(
             stage="printability",
@@ -143,15 +143,10 @@ def printability(
     return findings or [CheckResult(stage="printability", name="no_findings", passed=True)]
 
 
-def examine(server: Server, limits: Limits, function: str, brep: bytes) -> bytes:
-    outcome = server.run(Request("examine", limits, {"function": function, "brep": brep}))
-    return _result(outcome, limits, function)
-
-
-def _result(outcome: Outcome, limits: Limits, doing: str) -> bytes:
-    if how := stopped_because(outcome, limits):
-        error = Stopped(": ".join(filter(None, [f"{doing} {how}", outcome.last_line])))
-        error.how = how
+def result_of(outcome: Outcome, doing: str) -> bytes:
+    if stop := outcome.stop:
+        error = Stopped(": ".join(filter(None, [f"{doing} {stop.how}", outcome.last_line])))
+        error.how = stop.how
         error.add_note(outcome.output)
         raise error
     return outcome.result

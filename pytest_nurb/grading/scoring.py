@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from pytest_nurb.files import printable
-from pytest_nurb.grading.building import Built, Recipe, build_alone, build_each, build_together
+from pytest_nurb.grading.building import Builds, Built, Recipe
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.grading.measuring import (
@@ -36,13 +36,11 @@ class Scoring:
     ) -> None:
         self.builder, self.nurb, self.cadquery, self.limits = builder, nurb, cadquery, limits
         self.instance, self.candidate = instance, candidate
-        self.builds: dict[str, Built | Rejected] = {}
+        self.sizes = every_size(instance)
+        recipes = [Recipe.at(instance, candidate, values) for values in self.sizes]
+        self.builds = Builds(builder, limits, candidate, recipes)
 
     def grade(self) -> Grade:
-        sizes = every_size(self.instance)
-        recipes = [Recipe.at(self.instance, self.candidate, values) for values in sizes]
-        together = build_together(self.builder, self.limits, self.candidate, recipes)
-        self.builds = {repr(v): b for v, b in zip(sizes, together, strict=False) if b}
         nominal = self._build({})
         if isinstance(nominal, Rejected):
             raise nominal
@@ -70,11 +68,8 @@ class Scoring:
         return Grade.scored(checks, first.volume_ratio)
 
     def _build(self, values: Values) -> Built | Rejected:
-        if repr(values) not in self.builds:
-            recipe = Recipe.at(self.instance, self.candidate, values)
-            built = build_alone(self.builder, self.limits, self.candidate, recipe)
-            self.builds[repr(values)] = built
-        return self.builds[repr(values)]
+        # By their text, because 4.0 equals 4 and a part may take only one of them.
+        return self.builds[list(map(repr, self.sizes)).index(repr(values))]
 
     def _project(self, nominal: Built) -> WholeProject | None:
         if not any(check.whole_project for check in self.instance.task.checks):
@@ -82,7 +77,7 @@ class Scoring:
         texts = self.candidate.texts(self.instance.task.graded_files)
         wanted = [each for each in self.instance.rebuilds(texts) if each != Rebuild()]
         recipes = [Recipe.of(self.candidate, each) for each in wanted]
-        rebuilt = build_each(self.builder, self.limits, self.candidate, recipes)
+        rebuilt = Builds(self.builder, self.limits, self.candidate, recipes).all()
         builds: dict[Rebuild, Built | str] = {Rebuild(): nominal}
         for rebuild, built in zip(wanted, rebuilt, strict=True):
             builds[rebuild] = built if isinstance(built, Built) else str(built)

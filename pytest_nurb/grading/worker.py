@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.grading.building import Built, Recipe, build_each, nurb_launch
+from pytest_nurb.grading.building import Builds, Built, Recipe, nurb_launch
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import Grade
-from pytest_nurb.grading.measuring import cadquery_launch, examine
+from pytest_nurb.grading.measuring import cadquery_launch, result_of
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.scoring import Scoring
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.runtime.other_nurb import OtherNurb
-from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.runtime.protocol import Limits, Request
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.task import Instance
 
@@ -58,7 +58,6 @@ class Worker:
         instance: Instance,
         project: Project | Path,
         sizes: Sequence[Mapping[str, float]] = ({},),
-        nurb: str | None = None,
     ) -> list[Built | Rejected]:
         """The part at each of these values, as a grade builds it. `{}` is as it is written."""
         try:
@@ -67,14 +66,15 @@ class Worker:
             return [rejected for _ in sizes]
         self.cadquery.start()  # a BREP is built to be examined
         recipes = [Recipe.at(instance, candidate, values) for values in sizes]
-        return build_each(self._builder(nurb), self.limits, candidate, recipes)
+        return Builds(self.nurb, self.limits, candidate, recipes).all()
 
     def examine(self, function: str, brep: bytes) -> bytes:
         """What `module:function` gives for a BREP, in a child that has cadquery loaded.
 
         Raises `Stopped` if it crashes or passes a limit.
         """
-        return examine(self.cadquery, self.limits, function, brep)
+        request = Request("examine", self.limits, {"function": function, "brep": brep})
+        return result_of(self.cadquery.run(request), function)
 
     def reload_if_edited(self, nurb: str | None) -> None:
         """If an agent edited a runtime, a warm server could still import from it."""

@@ -7,23 +7,24 @@ import contextlib
 import gc
 import itertools
 import os
+import pickle
 import resource
 import selectors
 import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
 import psutil
 
+from pytest_nurb import processes
 from pytest_nurb.files import installed_copies
-from pytest_nurb.processes import adopt_orphans, descendants, die_with_parent, end_descendants
 from pytest_nurb.runtime import landlock, seccomp
-from pytest_nurb.runtime.protocol import MB, Ending, Limits, Outcome, Request, receive, send
+from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request, Stop, send
 
 Job = Callable[..., bytes]
 
@@ -39,14 +40,14 @@ _SYSTEM = (
 )
 
 
-def serve(jobs: Mapping[str, Job], warm_up: Callable[[], object] | None = None) -> None:
+def serve(jobs: Sequence[Job], warm_up: Callable[[], object]) -> None:
     """Answer requests until the host closes the pipe, or dies.
 
     `warm_up` does here, on shapes of its own, what every child would otherwise do on first use.
     """
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(int(sys.argv[1]), "wb")
     del sys.argv[1:]
-    adopt_orphans()
+    processes.adopt_orphans()
     _readable()
     # Children then never walk the imported objects, which would copy their pages.
     gc.freeze()
@@ -55,9 +56,9 @@ def serve(jobs: Mapping[str, Job], warm_up: Callable[[], object] | None = None) 
         for served in itertools.count(1):
             # Forked while the host is busy with the last answer.
             with contextlib.closing(_Child(jobs)) as child:
-                outcome = child.run(receive(requests))
+                outcome = child.run(pickle.load(requests))
             # Before answering, because a watch takes the next request for the host's end.
-            if warm_up and served == _WARM_UP_AFTER and _leaves_one_thread(warm_up):
+            if served == _WARM_UP_AFTER and _leaves_one_thread(warm_up):
                 warm_up()
                 gc.freeze()
             send(replies, outcome)
@@ -69,14 +70,14 @@ def _leaves_one_thread(work: Callable[[], object]) -> bool:
         work()
         return b"%d" % psutil.Process().num_threads()
 
-    with contextlib.closing(_Child({"rehearse": rehearse})) as child:
+    with contextlib.closing(_Child([rehearse])) as child:
         return child.run(Request("rehearse", Limits(), {})).result == b"1"
 
 
 class _Child:
     """A fresh process, which waits for its one request."""
 
-    def __init__(self, jobs: Mapping[str, Job]) -> None:
+    def __init__(self, jobs: Sequence[Job]) -> None:
         request_in, request_out = os.pipe()
         self.result, result_out = os.pipe()
         self.output, output_out = os.pipe()
@@ -92,27 +93,20 @@ class _Child:
         # One that was killed as it waited has not started, and the host then asks again.
         with contextlib.suppress(BrokenPipeError), self.requests:
             send(self.requests, request)
-        watch = _Watch(self.pid, request.limits, self.baseline.rss, self.result, self.output)
-        ending = watch.until_done()
-        started = watch.result.startswith(_STARTED)
-        result = bytes(watch.result[1:]) if ending is Ending.EXITED else b""
-        printed = watch.output[-4000:].decode(errors="replace")
-        return Outcome(started, ending, watch.exit_code, result, printed)
+        return _Watch(self, request.limits).outcome()
 
     def close(self) -> None:
-        end_descendants(self.pid)
+        processes.end_descendants(self.pid)
         self.requests.close()
         os.close(self.result)
         os.close(self.output)
 
 
-def _be_child(
-    jobs: Mapping[str, Job], requests: int, result: int, output: int, data: int
-) -> NoReturn:
+def _be_child(jobs: Sequence[Job], requests: int, result: int, output: int, data: int) -> NoReturn:
     status = 1
     try:
         os.setsid()
-        die_with_parent()
+        processes.die_with_parent()
         os.dup2(requests, 0)
         os.dup2(output, 1)
         os.dup2(output, 2)
@@ -120,13 +114,14 @@ def _be_child(
         os.closerange(_RESULT_FD + 1, 4096)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with os.fdopen(os.dup(0), "rb") as pipe:
-            request: Request = receive(pipe)
+            request: Request = pickle.load(pipe)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         if request.confine_to:
             _confine(Path(request.confine_to), request.limits, data)
         os.write(_RESULT_FD, _STARTED)
         pid = os.getpid()
-        answer = jobs[request.job](**request.arguments)
+        (job,) = (each for each in jobs if each.__name__ == request.job)
+        answer = job(**request.arguments)
         if os.getpid() == pid:
             with os.fdopen(_RESULT_FD, "wb") as pipe_out:
                 pipe_out.write(answer)
@@ -161,29 +156,34 @@ def _readable() -> list[Path]:
 class _Watch:
     """Collects what a child writes, and says when it has ended or passed a limit."""
 
-    def __init__(self, child: int, limits: Limits, rss: int, result: int, output: int) -> None:
-        self.child, self.limits, self.shared_rss = child, limits, rss
+    def __init__(self, child: _Child, limits: Limits) -> None:
+        self.child, self.limits = child, limits
         self.result, self.output = bytearray(), bytearray()
-        self.exit_code = 0
-        self.waited = 0.0
+        self.waited, self.out_of_cpu = 0.0, False
         self.polled = time.monotonic()
         self.pipes = selectors.PollSelector()
-        self.pipes.register(result, selectors.EVENT_READ, self.result)
-        self.pipes.register(output, selectors.EVENT_READ, self.output)
+        self.pipes.register(child.result, selectors.EVENT_READ, self.result)
+        self.pipes.register(child.output, selectors.EVENT_READ, self.output)
         self.pipes.register(0, selectors.EVENT_READ)
 
-    def until_done(self) -> Ending:
-        exited = False
+    def outcome(self) -> Outcome:
+        exited, code = False, 0
         while True:
             closing = len(self.pipes.get_map()) < 3
             more = self._read(0 if exited else 0.001 if closing else _POLL_S)
-            if ending := self._over_size() or self._over_use():
-                return ending
+            if stop := self._over_size() or self._over_use():
+                return self._ended(stop)
             if exited and not more:
-                return Ending.EXITED
-            if not exited and (reaped := os.waitpid(self.child, os.WNOHANG))[0]:
-                exited, self.exit_code = True, os.waitstatus_to_exitcode(reaped[1])
-                end_descendants(self.child)
+                return self._ended(_bad_exit(code), code)
+            if not exited and (reaped := os.waitpid(self.child.pid, os.WNOHANG))[0]:
+                exited, code = True, os.waitstatus_to_exitcode(reaped[1])
+                processes.end_descendants(self.child.pid)
+
+    def _ended(self, stop: Stop | None, exit_code: int = 0) -> Outcome:
+        started = self.result.startswith(_STARTED)
+        result = b"" if stop else bytes(self.result[1:])
+        printed = self.output[-4000:].decode(errors="replace")
+        return Outcome(started, stop, exit_code, self.out_of_cpu, result, printed)
 
     def _read(self, timeout: float) -> bool:
         ready = self.pipes.select(timeout)
@@ -196,28 +196,39 @@ class _Watch:
                 self.pipes.unregister(key.fd)
         return bool(ready)
 
-    def _over_size(self) -> Ending | None:
-        if len(self.result) > self.limits.result_bytes:
-            return Ending.RESULT
-        return Ending.OUTPUT if len(self.output) > self.limits.output_bytes else None
+    def _over_size(self) -> Stop | None:
+        if len(self.result) > (most := self.limits.result_bytes):
+            return Stop("brep_limit", f"returned a BREP over the limit of {most / MB:g} MB")
+        if len(self.output) > (most := self.limits.output_bytes):
+            return Stop("output_limit", f"printed more than the limit of {most // MB} MB of output")
+        return None
 
-    def _over_use(self) -> Ending | None:
+    def _over_use(self) -> Stop | None:
         if (elapsed := time.monotonic() - self.polled) < _POLL_S:
             return None
         self.polled += elapsed
-        tree = descendants()
+        tree = processes.descendants()
         cpu, memory, awake = 0.0, 0, False
         for process in tree:
             with contextlib.suppress(psutil.Error), process.oneshot():
                 cpu += sum(process.cpu_times()[:4])
-                memory += max(0, process.memory_info().rss - self.shared_rss)
+                memory += max(0, process.memory_info().rss - self.child.baseline.rss)
                 awake |= process.status() == psutil.STATUS_RUNNING
         # A long gap between polls is the machine's doing (a suspend, say), not the job's.
         self.waited += 0 if awake else min(elapsed, 1)
-        passed = {
-            Ending.PROCESSES: len(tree) > self.limits.processes,
-            Ending.MEMORY: memory > self.limits.memory_bytes,
-            Ending.CPU: cpu > self.limits.cpu_s,
-            Ending.WAITING: self.waited > self.limits.waiting_s,
-        }
-        return next((ending for ending, over in passed.items() if over), None)
+        if len(tree) > (most := self.limits.processes):
+            return Stop("process_limit", f"started more than the limit of {most} processes")
+        if memory > (most := self.limits.memory_bytes):
+            return Stop("memory_limit", f"passed the limit of {most // MB} MB of memory")
+        if cpu > (seconds := self.limits.cpu_s):
+            self.out_of_cpu = True
+            return Stop("timed_out", f"timed out: it passed the limit of {seconds:g} s of CPU time")
+        if self.waited > (seconds := self.limits.waiting_s):
+            return Stop("timed_out", f"timed out: it slept past the limit of {seconds:g} s")
+        return None
+
+
+def _bad_exit(code: int) -> Stop | None:
+    if code < 0:
+        return Stop("crashed", f"crashed with {processes.signal_name(-code)}")
+    return Stop("exited", f"exited with status {code}") if code else None

@@ -20,7 +20,7 @@ from OCP.Standard import Standard_OutOfMemory
 from OCP.TopoDS import TopoDS_Shape
 
 from pytest_nurb.processes import require_memory
-from pytest_nurb.runtime.forkserver import Job, serve
+from pytest_nurb.runtime.forkserver import serve
 
 _NO_MEMORY = MemoryError, Standard_OutOfMemory
 # The first that fits an exception is its reason.
@@ -78,8 +78,7 @@ def check_machine(memory: int) -> bytes:
 
 
 def main() -> None:
-    jobs: list[Job] = [build, printability, check_machine]
-    serve({job.__name__: job for job in jobs}, _warm_up)
+    serve([build, printability, check_machine], _warm_up)
 
 
 def _warm_up() -> None:
@@ -98,9 +97,8 @@ def _build(project: str, part: str, overrides: dict[str, Any]) -> tuple[dict[str
         shape, parameters, _ = nurb.builder.build(Path(project, part), overrides=overrides or None)
         if not isinstance(shape, Shape):
             raise TypeError(f"the part returned a {type(shape).__name__}, not one solid")
-        return {"parameters": {each["name"]: _described(each) for each in parameters}}, _to_brep(
-            shape
-        )
+        described = {each["name"]: _described(each) for each in parameters}
+        return {"parameters": described}, _to_brep(shape)
     except BaseException as error:  # whatever a part raises is its own failure
         return {"error": _explain(error, project), **_reason(error)}, b""
 

@@ -2,11 +2,13 @@
 
 import pickle
 import signal
-from dataclasses import dataclass, field
-from enum import Enum
-from typing import IO, Any
+from dataclasses import dataclass
+from typing import IO, Any, Literal
 
 MB = 1024 * 1024
+StopReason = Literal[
+    "crashed", "exited", "timed_out", "memory_limit", "brep_limit", "output_limit", "process_limit"
+]
 
 
 @dataclass(frozen=True)
@@ -22,21 +24,20 @@ class Limits:
     processes: int = 64
 
 
-class Ending(Enum):
-    EXITED = "exited"
-    CPU = "cpu"
-    WAITING = "waiting"
-    MEMORY = "memory"
-    RESULT = "result"
-    OUTPUT = "output"
-    PROCESSES = "processes"
+@dataclass(frozen=True)
+class Stop:
+    """Why a job did not end well."""
+
+    reason: StopReason
+    how: str
+    """In words for people, such as "crashed with SIGSEGV"."""
 
 
 @dataclass(frozen=True)
 class Request:
     job: str
     limits: Limits
-    arguments: dict[str, Any] = field(default_factory=dict)
+    arguments: dict[str, Any]
     confine_to: str | None = None
     """The one folder that an untrusted job may write to."""
 
@@ -45,8 +46,9 @@ class Request:
 class Outcome:
     started: bool
     """Whether the job's own code was reached. If not, whatever went wrong is our fault."""
-    ending: Ending
+    stop: Stop | None
     exit_code: int
+    out_of_cpu: bool
     result: bytes
     """Whatever the child wrote. It is never unpickled, only parsed."""
     output: str
@@ -55,7 +57,7 @@ class Outcome:
     @property
     def killed(self) -> bool:
         """Whether it ended as a process does when it is ended from outside."""
-        return self.ending is Ending.EXITED and -self.exit_code in (signal.SIGKILL, signal.SIGTERM)
+        return -self.exit_code in (signal.SIGKILL, signal.SIGTERM)
 
     @property
     def last_line(self) -> str:
@@ -66,7 +68,3 @@ def send(stream: IO[bytes], message: Request | Outcome | None) -> None:
     # Only the host and the server hold these pipes: a child closes them before it runs a job.
     pickle.dump(message, stream, protocol=5)
     stream.flush()
-
-
-def receive(stream: IO[bytes]) -> Any:
-    return pickle.load(stream)

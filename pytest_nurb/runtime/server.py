@@ -14,7 +14,7 @@ from typing import IO
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.processes import oom_kills
 from pytest_nurb.runtime.environment import library_hint
-from pytest_nurb.runtime.protocol import Outcome, Request, receive, send
+from pytest_nurb.runtime.protocol import Outcome, Request, send
 
 # Loads this package by its location, so that no other package of the host's comes with it.
 _BOOT = """
@@ -106,10 +106,10 @@ class _Running:
     def ask(self, request: Request) -> Outcome:
         assert self.process.stdin
         if not self._ready:
-            receive(self._replies)
+            pickle.load(self._replies)
             self._ready = True
         send(self.process.stdin, request)
-        outcome: Outcome = receive(self._replies)
+        outcome: Outcome = pickle.load(self._replies)
         return outcome
 
     def last_words(self) -> str:
