@@ -5,9 +5,10 @@ import hashlib
 import io
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -21,6 +22,8 @@ from pytest_nurb.runtime.protocol import MB, Limits, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Parameter, Rebuild, Value
+
+Key = TypeVar("Key", bound=Hashable)
 
 _CHANGED = "the geometry was changed or cut short after it was built"
 # A machine that is short of memory, disk or file handles ends a sound build in these ways too.
@@ -82,7 +85,7 @@ def nurb_launch(other: OtherNurb | None = None) -> Launch:
     return Launch([str(python), "-s", "-B"], "pytest_nurb.runtime.nurb_jobs", environment)
 
 
-class Builds:
+class Builds(Generic[Key]):
     """A candidate's build at each of these recipes.
 
     A fork costs as much as a small build, so one child tries them all. Only a build on its own can
@@ -90,25 +93,24 @@ class Builds:
     """
 
     def __init__(
-        self, server: Server, limits: Limits, candidate: Candidate, recipes: Sequence[Recipe]
+        self, server: Server, limits: Limits, candidate: Candidate, recipes: Mapping[Key, Recipe]
     ) -> None:
         self._server, self._limits = server, limits
         self._candidate, self._recipes = candidate, recipes
+        self._known: dict[Key, Built | Rejected] = {}
         brief = replace(limits, cpu_s=limits.cpu_s / 4, waiting_s=limits.waiting_s / 30)
-        self._known: dict[int, Built | Rejected] = {}
         with contextlib.suppress(Rejected):
-            for index, built in enumerate(self._in_one_child(brief, recipes)):
-                # Nothing came before the first, so its failure is its own.
-                if isinstance(built, Built) or not (index or built.reason in _PERHAPS_THE_MACHINE):
-                    self._known[index] = built
+            together = self._in_one_child(brief, list(recipes.values()))
+            for key, built in zip(recipes, together, strict=False):
+                # Nothing came before the first, so only the machine can share the blame for it.
+                first = built is together[0]
+                if isinstance(built, Built) or (first and built.reason not in _PERHAPS_THE_MACHINE):
+                    self._known[key] = built
 
-    def __getitem__(self, index: int) -> Built | Rejected:
-        if index not in self._known:
-            self._known[index] = self._alone(self._recipes[index])
-        return self._known[index]
-
-    def all(self) -> list[Built | Rejected]:
-        return [self[index] for index in range(len(self._recipes))]
+    def __getitem__(self, key: Key) -> Built | Rejected:
+        if key not in self._known:
+            self._known[key] = self._alone(self._recipes[key])
+        return self._known[key]
 
     def _alone(self, recipe: Recipe) -> Built | Rejected:
         try:

@@ -36,12 +36,12 @@ class Scoring:
     ) -> None:
         self.builder, self.nurb, self.cadquery, self.limits = builder, nurb, cadquery, limits
         self.instance, self.candidate = instance, candidate
-        self.sizes = every_size(instance)
-        recipes = [Recipe.at(instance, candidate, values) for values in self.sizes]
+        # By their text, because 4.0 equals 4 and a part may take only one of them.
+        recipes = {repr(v): Recipe.at(instance, candidate, v) for v in every_size(instance)}
         self.builds = Builds(builder, limits, candidate, recipes)
 
     def grade(self) -> Grade:
-        nominal = self._build({})
+        nominal = self.builds[repr({})]
         if isinstance(nominal, Rejected):
             raise nominal
         probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
@@ -67,19 +67,16 @@ class Scoring:
             )
         return Grade.scored(checks, first.volume_ratio)
 
-    def _build(self, values: Values) -> Built | Rejected:
-        # By their text, because 4.0 equals 4 and a part may take only one of them.
-        return self.builds[list(map(repr, self.sizes)).index(repr(values))]
-
     def _project(self, nominal: Built) -> WholeProject | None:
         if not any(check.whole_project for check in self.instance.task.checks):
             return None
         texts = self.candidate.texts(self.instance.task.graded_files)
         wanted = [each for each in self.instance.rebuilds(texts) if each != Rebuild()]
-        recipes = [Recipe.of(self.candidate, each) for each in wanted]
-        rebuilt = Builds(self.builder, self.limits, self.candidate, recipes).all()
+        recipes = {each: Recipe.of(self.candidate, each) for each in wanted}
+        rebuilt = Builds(self.builder, self.limits, self.candidate, recipes)
         builds: dict[Rebuild, Built | str] = {Rebuild(): nominal}
-        for rebuild, built in zip(wanted, rebuilt, strict=True):
+        for rebuild in wanted:
+            built = rebuilt[rebuild]
             builds[rebuild] = built if isinstance(built, Built) else str(built)
         return WholeProject(texts, builds)
 
@@ -95,14 +92,14 @@ class Scoring:
             if (found := nominal.parameters.get(name)) is None or found.kind != wanted:
                 has = f"a default of type {found.kind}" if found else "no such parameter"
                 return _failure(name, f"expected a parameter of type {wanted}, found {has}")
-        rebuilt = self._build(dict(probe.values))
+        rebuilt = self.builds[repr(probe.values)]
         if isinstance(rebuilt, Rejected):
             return _failure("gate", str(rebuilt))
         return Solid(rebuilt.brep, index, [each.brep for each in self._others(probe).values()])
 
     def _others(self, probe: Probe) -> dict[str, Built]:
         """A parameter that makes the difference between building and not needs no comparing."""
-        builds = {n: self._build(v) for n, v in _without_each(self.instance, probe).items()}
+        builds = {n: self.builds[repr(v)] for n, v in _without_each(self.instance, probe).items()}
         return {name: built for name, built in builds.items() if isinstance(built, Built)}
 
     def _fault(self, probe: Probe, measured: Measured) -> CheckResult | None:

@@ -65,8 +65,9 @@ class Worker:
         except Rejected as rejected:
             return [rejected for _ in sizes]
         self.cadquery.start()  # a BREP is built to be examined
-        recipes = [Recipe.at(instance, candidate, values) for values in sizes]
-        return Builds(self.nurb, self.limits, candidate, recipes).all()
+        recipes = {repr(values): Recipe.at(instance, candidate, values) for values in sizes}
+        builds = Builds(self.nurb, self.limits, candidate, recipes)
+        return [builds[repr(values)] for values in sizes]
 
     def examine(self, function: str, brep: bytes) -> bytes:
         """What `module:function` gives for a BREP, in a child that has cadquery loaded.
