@@ -1,138 +1,67 @@
 """The measuring vocabulary that checks are written in. Importing it loads no CAD kernel."""
 
-from pytest_nurb.geometry.features import (
-    Hole,
-    Walls,
-    find_holes,
-    find_walls,
-    volume_near,
-    volume_within,
-)
-from pytest_nurb.geometry.gauges import (
-    Gauge,
-    bevel,
-    block,
-    pin,
-    polished,
-    prism,
-    ring,
-    taper,
-    union,
-)
-from pytest_nurb.geometry.overhangs import (
-    NO_SUPPORTS,
-    no_overhang,
-    overhang_angles,
-    skin,
-    too_steep,
-)
-from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import (
-    Points,
-    Region,
-    alike,
-    circle_points,
-    disc,
-    edge_points,
-    fit_circle,
-    from_contours,
-    grow,
-    middle,
-    openings,
-    pieces,
-    rectangle,
-    spot,
-)
-from pytest_nurb.geometry.screw import Screw
-from pytest_nurb.geometry.slices import Slices
-from pytest_nurb.geometry.space import (
-    ASIDE,
-    BACK,
-    CHORD,
-    DOWN,
-    FRONT,
-    PLAY,
-    POLISH,
-    STRAY,
-    TOLERANCE,
-    UP,
-    Axis,
-    Box,
-    Facing,
-    Point,
-    Point2,
-    Span,
-    X,
-    Y,
-    Z,
-)
-from pytest_nurb.geometry.triangles import nearest_points, normals_of, triangles_of
-from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, equal, fault
-
-__all__ = [
-    "ASIDE",
-    "BACK",
-    "CHORD",
-    "DOWN",
-    "FRONT",
-    "HOLDS",
-    "NO_SUPPORTS",
-    "PLAY",
-    "POLISH",
-    "STRAY",
-    "TOLERANCE",
-    "UP",
-    "Axis",
-    "Box",
-    "Facing",
-    "Gauge",
-    "Hole",
-    "Part",
-    "Point",
-    "Point2",
-    "Points",
-    "Region",
-    "Screw",
-    "Slices",
-    "Span",
-    "Verdict",
-    "Walls",
-    "X",
-    "Y",
-    "Z",
-    "alike",
-    "at_least",
-    "at_most",
-    "bevel",
-    "block",
-    "circle_points",
-    "disc",
-    "edge_points",
-    "equal",
-    "fault",
-    "find_holes",
-    "find_walls",
-    "fit_circle",
-    "from_contours",
-    "grow",
-    "middle",
-    "nearest_points",
-    "no_overhang",
-    "normals_of",
-    "openings",
-    "overhang_angles",
-    "pieces",
-    "pin",
-    "polished",
-    "prism",
-    "rectangle",
-    "ring",
-    "skin",
-    "spot",
-    "taper",
-    "too_steep",
-    "triangles_of",
-    "union",
-    "volume_near",
-    "volume_within",
-]
+from pytest_nurb.geometry.features import Hole as Hole
+from pytest_nurb.geometry.features import Walls as Walls
+from pytest_nurb.geometry.features import find_holes as find_holes
+from pytest_nurb.geometry.features import find_walls as find_walls
+from pytest_nurb.geometry.features import volume_near as volume_near
+from pytest_nurb.geometry.features import volume_within as volume_within
+from pytest_nurb.geometry.gauges import Gauge as Gauge
+from pytest_nurb.geometry.gauges import bevel as bevel
+from pytest_nurb.geometry.gauges import block as block
+from pytest_nurb.geometry.gauges import pin as pin
+from pytest_nurb.geometry.gauges import polished as polished
+from pytest_nurb.geometry.gauges import prism as prism
+from pytest_nurb.geometry.gauges import ring as ring
+from pytest_nurb.geometry.gauges import taper as taper
+from pytest_nurb.geometry.gauges import union as union
+from pytest_nurb.geometry.overhangs import NO_SUPPORTS as NO_SUPPORTS
+from pytest_nurb.geometry.overhangs import no_overhang as no_overhang
+from pytest_nurb.geometry.overhangs import overhang_angles as overhang_angles
+from pytest_nurb.geometry.overhangs import skin as skin
+from pytest_nurb.geometry.overhangs import too_steep as too_steep
+from pytest_nurb.geometry.part import Part as Part
+from pytest_nurb.geometry.regions import Points as Points
+from pytest_nurb.geometry.regions import Region as Region
+from pytest_nurb.geometry.regions import alike as alike
+from pytest_nurb.geometry.regions import circle_points as circle_points
+from pytest_nurb.geometry.regions import disc as disc
+from pytest_nurb.geometry.regions import edge_points as edge_points
+from pytest_nurb.geometry.regions import fit_circle as fit_circle
+from pytest_nurb.geometry.regions import from_contours as from_contours
+from pytest_nurb.geometry.regions import grow as grow
+from pytest_nurb.geometry.regions import middle as middle
+from pytest_nurb.geometry.regions import openings as openings
+from pytest_nurb.geometry.regions import pieces as pieces
+from pytest_nurb.geometry.regions import rectangle as rectangle
+from pytest_nurb.geometry.regions import spot as spot
+from pytest_nurb.geometry.screw import Screw as Screw
+from pytest_nurb.geometry.slices import Slices as Slices
+from pytest_nurb.geometry.space import ASIDE as ASIDE
+from pytest_nurb.geometry.space import BACK as BACK
+from pytest_nurb.geometry.space import CHORD as CHORD
+from pytest_nurb.geometry.space import DOWN as DOWN
+from pytest_nurb.geometry.space import FRONT as FRONT
+from pytest_nurb.geometry.space import PLAY as PLAY
+from pytest_nurb.geometry.space import POLISH as POLISH
+from pytest_nurb.geometry.space import STRAY as STRAY
+from pytest_nurb.geometry.space import TOLERANCE as TOLERANCE
+from pytest_nurb.geometry.space import UP as UP
+from pytest_nurb.geometry.space import Axis as Axis
+from pytest_nurb.geometry.space import Box as Box
+from pytest_nurb.geometry.space import Facing as Facing
+from pytest_nurb.geometry.space import Point as Point
+from pytest_nurb.geometry.space import Point2 as Point2
+from pytest_nurb.geometry.space import Span as Span
+from pytest_nurb.geometry.space import X as X
+from pytest_nurb.geometry.space import Y as Y
+from pytest_nurb.geometry.space import Z as Z
+from pytest_nurb.geometry.triangles import nearest_points as nearest_points
+from pytest_nurb.geometry.triangles import normals_of as normals_of
+from pytest_nurb.geometry.triangles import triangles_of as triangles_of
+from pytest_nurb.geometry.verdict import HOLDS as HOLDS
+from pytest_nurb.geometry.verdict import Verdict as Verdict
+from pytest_nurb.geometry.verdict import at_least as at_least
+from pytest_nurb.geometry.verdict import at_most as at_most
+from pytest_nurb.geometry.verdict import equal as equal
+from pytest_nurb.geometry.verdict import fault as fault

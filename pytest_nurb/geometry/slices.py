@@ -10,6 +10,7 @@ import shapely
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import Region, alike, thick
 from pytest_nurb.geometry.space import PLAY, Axis, Facing, Span
+from pytest_nurb.geometry.triangles import normals_of
 
 _EVEN_CELLS = 20
 _PRECISION = 0.005
@@ -27,8 +28,7 @@ class Slices:
         self._by_outline: list[tuple[Region, Region]] = []
         corners = part.triangles
         self._starts, self._ends = corners[:, :, axis].min(axis=1), corners[:, :, axis].max(axis=1)
-        sides = corners[:, 1:] - corners[:, :1]
-        self._shadows = np.abs(np.cross(sides[:, 0], sides[:, 1])[:, axis]) / 2
+        self._shadows = np.abs(normals_of(corners)[:, axis]) / 2
         self._extent = extent = part.box.along(axis)
         # Every flat step bounds a cell, so no rib or slot can hide between two stations.
         steps = [at for sign in (1, -1) for at in part.levels(Facing(axis, sign))]

@@ -14,6 +14,10 @@ from pytest_nurb.geometry import elements
 from tests.support import ROOT
 
 PUBLIC = {module.__name__: module for module in (task, geometry, elements)}
+NAMES = {module.__name__: module.__all__ for module in (task, elements)}
+NAMES[geometry.__name__] = [
+    name for name, value in vars(geometry).items() if name[0] != "_" and not inspect.ismodule(value)
+]
 PAGE = (ROOT / "docs/vocabulary.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"(?ms)^## `([\w.]+)`$(.*?)(?=^## |\Z)", PAGE))
 FOLDERS = sorted(file.parent for file in ROOT.glob("tasks/*/task.py"))
@@ -46,7 +50,7 @@ def sources(folder):
 
 @each_module
 def test_every_public_name_is_on_the_page_and_every_function_has_its_signature(module):
-    for name in PUBLIC[module].__all__:
+    for name in NAMES[module]:
         end = r"\(" if inspect.isfunction(getattr(PUBLIC[module], name)) else r"[`(]"
         assert re.search(f"`{name}{end}", SECTIONS[module]), name
 
@@ -56,7 +60,7 @@ def test_every_signature_on_the_page_is_true(module):
     stated = re.findall(r"`([\w.]+)(\([^`]*\))`", SECTIONS[module])
     assert stated
     for name, parameters in stated:
-        assert name.partition(".")[0] in PUBLIC[module].__all__
+        assert name.partition(".")[0] in NAMES[module]
         assert signature(reduce(getattr, name.split("."), PUBLIC[module])) == parameters, name
 
 
@@ -85,7 +89,7 @@ def test_a_task_uses_only_public_names(folder):
         for node in nodes:
             if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in modules:
                 used.append(f"{modules[node.value.id]}.{node.attr}")
-        allowed = {f"{name}.{each}" for name, module in PUBLIC.items() for each in module.__all__}
+        allowed = {f"{name}.{each}" for name, names in NAMES.items() for each in names}
         assert {name for name in used if re.match("pytest_nurb|tasks", name)} <= allowed, file
 
 
