@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pytest_nurb.errors import BadInput
+from pytest_nurb.task.reference import is_part, keyword_defaults, replaced
 
 # Shorthand for the author of a case. Each is written into the part only if it is used.
 _SHORTHAND = {
@@ -57,9 +58,7 @@ class Source:
     @property
     def function(self) -> ast.FunctionDef:
         for node in self.tree.body:
-            if isinstance(node, ast.FunctionDef) and any(
-                re.match(r"(\w+\.)?part\b", ast.unparse(each)) for each in node.decorator_list
-            ):
+            if isinstance(node, ast.FunctionDef) and is_part(node):
                 return node
         raise BadInput("the part has no function marked @part")
 
@@ -68,7 +67,7 @@ class Source:
         """Each `NAME = number`, and each keyword default that is a number, that the part reads."""
         line = rf"(?m)^([A-Z][A-Z0-9_]*)(?:: \w+)? = ({_NUMBER})(?: \* MM)? *(?:#.*)?$"
         found = dict(re.findall(line, self.text))
-        for name, default in self._defaults.items():
+        for name, default in keyword_defaults(self.function).items():
             if re.fullmatch(_NUMBER, ast.unparse(default)) and name.upper() not in found:
                 found[name] = ast.unparse(default)
         return {name: ast.literal_eval(text) for name, text in found.items() if name in self._read}
@@ -97,8 +96,8 @@ class Source:
         return False
 
     def with_constant(self, name: str, expression: object) -> "Source":
-        if name in self._defaults:
-            return self.replacing([(self._defaults[name], str(expression))])
+        if default := keyword_defaults(self.function).get(name):
+            return self.replacing([(default, str(expression))])
         line = rf"(?m)^({name}(: \w+)? = ).*"
         text, count = re.subn(line, lambda found: f"{found[1]}{expression}", self.text)
         if count != 1:
@@ -144,16 +143,7 @@ class Source:
         return self.replacing([(first, f"{line}\n{' ' * first.col_offset}{statement}")])
 
     def replacing(self, replacements: Iterable[tuple[ast.expr | ast.stmt, str]]) -> "Source":
-        # A node's columns count bytes.
-        data = self.text.encode()
-        lines = data.splitlines(keepends=True)
-        for node, new in sorted(replacements, key=lambda r: (-r[0].lineno, -r[0].col_offset)):
-            assert node.end_lineno
-            assert node.end_col_offset is not None
-            start = sum(map(len, lines[: node.lineno - 1])) + node.col_offset
-            end = sum(map(len, lines[: node.end_lineno - 1])) + node.end_col_offset
-            data = data[:start] + new.encode() + data[end:]
-        return Source(data.decode())
+        return Source(replaced(self.text, replacements))
 
     def finished_with(self, code: str) -> "Source":
         """Run `code` on the finished solid, called `body`, wherever the part returns it."""
@@ -207,13 +197,6 @@ class Source:
         first = min(node.lineno for node in [before, *getattr(before, "decorator_list", [])])
         lines = self.text.split("\n")
         return Source("\n".join([*lines[: first - 1], code + lines[first - 1], *lines[first:]]))
-
-    @cached_property
-    def _defaults(self) -> dict[str, ast.expr]:
-        args = self.function.args
-        names, values = [*args.args, *args.kwonlyargs], [*args.defaults, *args.kw_defaults]
-        pairs = zip(names[len(names) - len(values) :], values, strict=False)
-        return {name.arg: value for name, value in pairs if value}
 
     @cached_property
     def _read(self) -> set[str]:

@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +22,9 @@ class ReferenceSource:
         self._numbers = dict(self._named_numbers())
 
     def resized(self, size: object) -> str:
-        lines = self._text.encode().splitlines(keepends=True)  # a node's columns count bytes
-        for node in sorted(self._numbers, key=lambda node: -node.col_offset):
-            if isinstance(value := getattr(size, self._numbers[node]), int | float):
-                line, number = lines[node.lineno - 1], str(round(value, 6)).encode()
-                start, end = node.col_offset, node.end_col_offset
-                lines[node.lineno - 1] = line[:start] + number + line[end:]
-        return b"".join(lines).decode()
+        values = {node: getattr(size, field) for node, field in self._numbers.items()}
+        numbers = {node: v for node, v in values.items() if isinstance(v, int | float)}
+        return replaced(self._text, ((node, str(round(v, 6))) for node, v in numbers.items()))
 
     def warn_unless_following(self, field: str, needed: bool) -> None:
         """A part may ignore a mere limit, so only a typed-in value gives that kind away."""
@@ -73,16 +69,32 @@ def _bindings(module: ast.Module) -> Iterator[tuple[str, ast.expr]]:
                 | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
             ) if name.isupper():
                 yield name.lower(), value
-            case ast.FunctionDef(args=args) if any(map(_marks_the_part, node.decorator_list)):
-                names = [*args.posonlyargs, *args.args, *args.kwonlyargs]
-                defaults = [*args.defaults, *args.kw_defaults]
-                for name_node, default in zip(names[::-1], defaults[::-1], strict=False):
-                    if default:
-                        yield name_node.arg, default
+            case ast.FunctionDef() if is_part(node):
+                yield from keyword_defaults(node).items()
 
 
-def _marks_the_part(decorator: ast.expr) -> bool:
-    return ast.unparse(decorator).rpartition(".")[2] == "part"
+def is_part(function: ast.FunctionDef) -> bool:
+    return any(ast.unparse(each).rpartition(".")[2] == "part" for each in function.decorator_list)
+
+
+def keyword_defaults(function: ast.FunctionDef) -> dict[str, ast.expr]:
+    args = function.args
+    names = [*args.posonlyargs, *args.args, *args.kwonlyargs]
+    values = [*args.defaults, *args.kw_defaults]
+    pairs = zip(names[len(names) - len(values) :], values, strict=True)
+    return {name.arg: value for name, value in pairs if value}
+
+
+def replaced(text: str, replacements: Iterable[tuple[ast.expr | ast.stmt, str]]) -> str:
+    data = text.encode()  # a node's columns count bytes
+    lines = data.splitlines(keepends=True)
+    for node, new in sorted(replacements, key=lambda r: (-r[0].lineno, -r[0].col_offset)):
+        assert node.end_lineno
+        assert node.end_col_offset is not None
+        start = sum(map(len, lines[: node.lineno - 1])) + node.col_offset
+        end = sum(map(len, lines[: node.end_lineno - 1])) + node.end_col_offset
+        data = data[:start] + new.encode() + data[end:]
+    return data.decode()
 
 
 def _is_number(node: ast.expr) -> bool:
