@@ -21,7 +21,7 @@ def work_through(
     grader: Grader,
     items: Sequence[Item],
     work: Callable[[Item, Worker], Result],
-    failed: Callable[[Item, Exception], Result],
+    failed: Callable[[Item, Exception], Result] | None = None,
     *,
     remark: Callable[[Result], str] = str,
     done: str = "Graded",
@@ -29,8 +29,9 @@ def work_through(
 ) -> list[Result]:
     """Gives each item's result, in order. If its `work` raises, that is what `failed` gives.
 
-    Both run on a worker's thread and save what they find there, so that a kill loses nothing.
-    An item gets a line on stderr if there is a `remark` on its result.
+    With no `failed`, the first exception ends the loop. Both run on a worker's thread and save
+    what they find there, so that a kill loses nothing. An item gets a line on stderr if there is a
+    `remark` on its result.
     """
     if not items:
         return []
@@ -41,6 +42,8 @@ def work_through(
         try:
             return work(item, worker)
         except Exception as error:  # an error, never a score, and no reason to stop the others
+            if failed is None:
+                raise
             return failed(item, error)
 
     futures: dict[Future[Result], Item] = {}

@@ -35,7 +35,7 @@ def every_case(
     if isinstance(instance, HasOwnCases):
         return instance.own_cases()
     file, path = CaseFile.of(instance.task), instance.task.folder / "reference.py"
-    if not path.is_file():
+    if not instance.task.has_reference:
         raise BadInput(f"{path} is missing, and every case is a change to that part")
     dice = Dice(f"{instance.task.name}/selftest", instance.seed)
     reference = Reference(instance, dice, survey)

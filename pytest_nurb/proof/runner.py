@@ -10,7 +10,7 @@ from pytest_nurb.grading.loop import work_through
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
 from pytest_nurb.proof.outcome import Outcome, Proof
-from pytest_nurb.proof.selection import Job, Selection, stop
+from pytest_nurb.proof.selection import Job, Selection
 
 
 def prove(selection: Selection, workers: int | None = None, keep: Path | None = None) -> Proof:
@@ -21,7 +21,7 @@ def prove(selection: Selection, workers: int | None = None, keep: Path | None = 
 
         def graded(jobs: Sequence[Job], things: str) -> list[Outcome]:
             work = partial(_grade, keep)
-            return work_through(grader, jobs, work, stop, remark=_remark, things=things)
+            return work_through(grader, jobs, work, remark=_remark, things=things)
 
         every = selection.every(grader)
         outcomes = graded(selection.choose(every), "cases")

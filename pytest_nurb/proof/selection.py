@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
@@ -41,7 +41,7 @@ class Selection:
             raise BadInput(f"pinned cases hold on seed {PUBLIC_SEED} alone. Add it to --seeds")
         instances = [task.instance(seed) for task in self.tasks for seed in self.seeds]
         prepare = partial(work_through, remark=lambda _: "", done="Prepared", things="instances")
-        listed = prepare(grader, instances, self._list, stop)
+        listed = prepare(grader, instances, self._list)
         return [job for jobs in listed for job in jobs]
 
     def choose(self, every: Sequence[Job]) -> list[Job]:
@@ -58,10 +58,6 @@ class Selection:
         pinned = self.pinned and instance.seed == PUBLIC_SEED
         found = every_case(instance, partial(survey, worker), pinned)
         return [Job(instance, case) for case in found]
-
-
-def stop(item: object, error: Exception) -> NoReturn:
-    raise error
 
 
 def _sample(jobs: Sequence[Job], size: int) -> list[Job]:
