@@ -9,7 +9,6 @@ from typing import Any
 
 from pytest_nurb.batch.manifest import Job
 from pytest_nurb.batch.scores import Score, Summary, as_csv, summarise
-from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, write_whole
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.loop import work_through
@@ -17,9 +16,12 @@ from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.stages import describe, stage_outcomes
 from pytest_nurb.grading.staleness import Inputs
 from pytest_nurb.grading.worker import Worker
+from pytest_nurb.output_folder import check_replaceable
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.store import load, save
+
+_SCORE, _LOG, _SCORES, _SUMMARY = "SCORE.json", "grade.log", "scores.csv", "summary.json"
 
 
 class BatchFolder:
@@ -28,11 +30,8 @@ class BatchFolder:
         self._started: dict[str, float] = {}
 
     def check(self) -> None:
-        if self.path.exists() and not self.path.is_dir():
-            raise BadInput(f"{self.path} is not a folder. Choose another --out")
-        for name in ("scores.csv", "summary.json"):
-            if (self.path / name).exists() and not (self.path / "jobs").is_dir():
-                raise BadInput(f"{self.path / name} is not a batch's. Choose another --out")
+        ours = (self.path / "jobs").is_dir()
+        check_replaceable(self.path, (_SCORES, _SUMMARY), lambda _: ours, "batch")
 
     def to_do(self, jobs: Sequence[Job]) -> list[Job]:
         """All but those that today's grader has scored, as they are now."""
@@ -58,7 +57,7 @@ class BatchFolder:
 
     def _stored(self, job: Job) -> Score | None:
         try:
-            return load(Score, self._folder(job) / "SCORE.json")
+            return load(Score, self._folder(job) / _SCORE)
         except (OSError, ValueError):
             return None
 
@@ -69,7 +68,7 @@ class BatchFolder:
 
     def _snapshot(self, job: Job) -> None:
         folder = self._folder(job)
-        for name in ("SCORE.json", "grade.log"):
+        for name in (_SCORE, _LOG):
             (folder / name).unlink(missing_ok=True)
         shutil.rmtree(folder / "candidate", ignore_errors=True)
         Project.read(job.instance, job.candidate, self.path.resolve()).write(folder / "candidate")
@@ -95,13 +94,13 @@ class BatchFolder:
             seconds=round(time.monotonic() - self._started[str(job)], 3),
             **outcome,
         )
-        write_whole(folder / "grade.log", printable(f"{job}: {said}\n\n{log}\n"))
-        save(score, folder / "SCORE.json")
+        write_whole(folder / _LOG, printable(f"{job}: {said}\n\n{log}\n"))
+        save(score, folder / _SCORE)
         return said
 
     def _tabulate(self, jobs: Sequence[Job]) -> tuple[list[Score], Summary]:
         scores = [score for job in jobs if (score := self._stored(job))]
         summary = summarise(scores, pending=len(jobs) - len(scores))
-        write_whole(self.path / "scores.csv", as_csv(scores))
-        save(summary, self.path / "summary.json")
+        write_whole(self.path / _SCORES, as_csv(scores))
+        save(summary, self.path / _SUMMARY)
         return scores, summary

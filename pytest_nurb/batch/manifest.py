@@ -18,7 +18,7 @@ from pytest_nurb.grading.project import Project
 from pytest_nurb.inputs import complaints, read_input
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
-from pytest_nurb.task.discovery import all_tasks, find_task
+from pytest_nurb.task.discovery import find_task, task_names
 from pytest_nurb.task.seeds import parse_seed
 
 MAX_ENTRIES = 100_000
@@ -152,11 +152,9 @@ def _candidate_faults(candidate: Path, out: Path) -> list[str]:
 
 
 def _task(task_id: str, base: Path) -> Task[Any]:
-    named = {task.name: task for task in all_tasks()}
-    if task_id in named:
-        return named[task_id]
+    if task_id in task_names():
+        return find_task(task_id)
     if not (path := base / Path(task_id).expanduser()).exists():
-        raise BadInput(
-            f"unknown task {task_id!r}. Choose from {', '.join(named)}, or give a task's path"
-        )
+        known = ", ".join(task_names())
+        raise BadInput(f"unknown task {task_id!r}. Choose from {known}, or give a task's path")
     return find_task(str(path))

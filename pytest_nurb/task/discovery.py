@@ -27,11 +27,9 @@ BUILTIN = next(p for p in (_PACKAGE / "builtin_tasks", _PACKAGE.parent / "tasks"
 @cache
 def _named() -> dict[str, Callable[[], Task[Any]]]:
     """A loader for each name, so that one broken task cannot hide the others."""
-    loaders: dict[str, Callable[[], Task[Any]]] = {}
-    for entry in entry_points(group=ENTRY_POINT_GROUP):
-        loaders[entry.name] = lambda entry=entry: _load(entry.module, entry.name, entry.attr)  # type: ignore[misc]
-    for name, file in _builtin_files().items():
-        loaders[name] = partial(_load_file, file, name)
+    entries = entry_points(group=ENTRY_POINT_GROUP)
+    loaders = {each.name: partial(_load, each.module, each.name, each.attr) for each in entries}
+    loaders |= {name: partial(_load_file, file, name) for name, file in _builtin_files().items()}
     return dict(sorted(loaders.items()))
 
 

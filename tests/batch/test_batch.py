@@ -13,6 +13,7 @@ from filelock import FileLock
 from pytest_nurb.batch import manifest as manifests
 from pytest_nurb.files import write_files
 from pytest_nurb.runs import revisions as identity
+from pytest_nurb.task import discovery
 from tests.support.batches import (
     BRICK,
     BROKEN,
@@ -201,12 +202,21 @@ def test_a_manifest_from_windows_is_read(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_task_that_does_not_load_stops_no_batch_of_another(tmp_path, monkeypatch):
+    loaders = discovery._named() | {"broken": lambda: discovery._load("absent", "broken", None)}
+    monkeypatch.setattr(discovery, "_named", lambda: loaders)
+    manifest(tmp_path, {"candidate": "."})
+    assert batch(tmp_path, "--dry-run").exit_code == 0
+    manifest(tmp_path, {"candidate": ".", "task_id": "broken"})
+    assert "cannot load task broken" in batch(tmp_path, "--dry-run").stderr
+
+
 def test_it_writes_over_no_other_table_and_beside_no_other_batch(tmp_path):
     manifest(tmp_path, {"candidate": "."})
     with FileLock(tmp_path / "out/.batch.lock"):
         assert "another batch" in batch(tmp_path).stderr
     (tmp_path / "out/scores.csv").write_text("mine")
-    assert "is not a batch's" in batch(tmp_path).stderr
+    assert "is not from an earlier batch" in batch(tmp_path).stderr
     assert (tmp_path / "out/scores.csv").read_text() == "mine"
 
 
