@@ -43,6 +43,7 @@ scores = st.dictionaries(
 )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(scores, scores)
 def test_an_interval_holds_its_mean_and_is_never_a_point(a, b):
@@ -54,6 +55,7 @@ def test_an_interval_holds_its_mean_and_is_never_a_point(a, b):
     assert Difference.of(a | b, a).estimate == pytest.approx((-mean, -high, -low), abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", [coverage.of_score, coverage.of_difference])
 def test_intervals_cover_at_their_rate_and_not_by_being_wide(measure):
     agents = ("tasks and instances differ", "1 instance in 10 always scores 0")

@@ -287,6 +287,7 @@ def test_a_cap_is_never_a_duration_nor_an_unknown_cost_zero(times, shown):
     assert (line["median_s"], line["cost_usd"]) == ("20.0" * shown.startswith("0:"), "")
 
 
+@pytest.mark.slow
 def test_names_stay_text():
     pieces = [*"|`*_[]()<>&\\#!~$ab1 ", "<script>", "&amp;", "www.", "http://", "@x", "![a](b)"]
     chance = random.Random(0)
