@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,12 +35,18 @@ def _entries() -> Iterator[diskcache.Cache]:
     try:
         with _open(folder) as entries:
             yield entries
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, OSError) as error:
         raise BadInput(f"cannot use the cache in {folder}: {error}. It is safe to delete") from None
 
 
 @functools.cache
 def _open(folder: Path) -> diskcache.Cache:
+    # An entry can name any file, for diskcache to read or delete, so only its user may write one.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    status = folder.stat()
+    if folder.is_symlink() or status.st_uid != os.geteuid() or status.st_mode & 0o022:
+        raise PermissionError("it is a link, or another user can write to it")
+    folder.chmod(0o700)
     # Nothing is evicted, since a build reads each part back long after it has saved it.
     return diskcache.Cache(folder, disk=_NoPickles, eviction_policy="none")
 

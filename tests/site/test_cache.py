@@ -1,6 +1,7 @@
 """The site's cache of built parts, and its keys."""
 
 import multiprocessing
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,10 +42,32 @@ def test_a_pickle_or_a_damaged_entry_counts_as_absent(folder, tmp_path):
 
 
 def test_a_damaged_database_is_named(folder):
-    folder.mkdir(parents=True)
+    folder.mkdir(0o700, parents=True)
     (folder / diskcache.core.DBNAME).write_text("no database" * 100)
     with pytest.raises(BadInput, match=r"cache/site: .* safe to delete"):
         cache.load("any", BuiltPart)
+
+
+def test_it_is_private_whatever_the_umask(folder):
+    umask = os.umask(0)
+    try:
+        cache.save("any", BuiltPart())
+    finally:
+        os.umask(umask)
+    assert folder.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("whose", ["the group's", "everyone's", "another user's", "a link"])
+def test_a_folder_that_others_could_write_to_is_never_opened(whose, folder, monkeypatch):
+    folder.mkdir(parents=True)
+    folder.chmod({"the group's": 0o770, "everyone's": 0o707}.get(whose, 0o700))
+    if whose == "another user's":
+        monkeypatch.setattr(os, "geteuid", lambda: folder.stat().st_uid + 1)
+    if whose == "a link":
+        folder.symlink_to(folder.rename(folder.with_name("elsewhere")))
+    with pytest.raises(BadInput, match="another user can write to it"):
+        cache.load("any", BuiltPart)
+    assert not list(folder.iterdir())
 
 
 def rewrite(letter):
@@ -64,7 +87,8 @@ def test_several_processes_share_it():
 
 def test_a_site_with_no_geometry_needs_no_cache(folder, tmp_path):
     build(run(tmp_path / "runs/a", [row()]), "--no-geometry", out=tmp_path / "out")
-    assert not folder.parent.exists()
+    # The sanitizer's rules are compiled once a process, so an earlier test may have done it.
+    assert {path.name for path in folder.parent.glob("*")} <= {"secret-rules"}
 
 
 def test_a_key_follows_data_and_declared_versions(monkeypatch):
