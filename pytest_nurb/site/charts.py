@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pytest_nurb.durations import duration
+from pytest_nurb.durations import clock
 from pytest_nurb.report.standing import Standing
 
 _SECONDS = (1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 14400, 36000)
@@ -39,7 +39,7 @@ class Chart:
 
 
 def time_chart(rows: Sequence[Standing]) -> Chart:
-    return _chart(rows, lambda row: row.median_s, _SECONDS, duration)
+    return _chart(rows, lambda row: row.median_s, _SECONDS, clock)
 
 
 def cost_chart(rows: Sequence[Standing]) -> Chart:

@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from pytest_nurb.counts import counted
-from pytest_nurb.durations import duration
+from pytest_nurb.durations import clock
 from pytest_nurb.files import write_files
 from pytest_nurb.grading.grade import STAGES
 from pytest_nurb.report import figures
@@ -46,7 +46,7 @@ class Pages:
             "prose": text.prose,
             "spaced": _spaced,
             "counted": counted,
-            "duration": duration,
+            "clock": clock,
             "column": column,
             "trial_path": trial_path,
             "task_path": task_path,

@@ -135,7 +135,7 @@ def test_a_capped_time_is_no_duration_and_an_unknown_cost_is_not_0():
     assert "Not plotted: slow (low), capped." in index.text
     assert "Not plotted: slow (low), unknown." in index.text
     assert "Time capped Tokens unknown Cost unknown" in trial_page(OUT, "slow (low)").text
-    assert not [page for page in pages(OUT) if re.search(r"12m34s|\$0\.00", page.text)]
+    assert not [page for page in pages(OUT) if re.search(r"12:34|12 minutes|13 minutes|\$0\.00", page.text)]
 
 
 def test_every_mark_of_the_report_is_shown():
@@ -157,7 +157,15 @@ def test_the_frontier_holds_what_nothing_beats_on_both():
     lines = [*priced("best", 1, 600, 2), *priced("quick", 0.6, 60, 3), *priced("no", 0.5, 99, 0.1)]
     text = leaderboard(*lines, *rows([1], harness="reference", harness_s=1)).text
     marked = re.findall(r"(\w+) \(low\) · claude 2.1: [\d.]+, (\S+), on the frontier", text)
-    assert marked == [("quick", "1m00s"), ("best", "10m00s"), ("no", "$0.10"), ("best", "$2.00")]
+    assert marked[:2] == [("quick", "0:01:00"), ("best", "0:10:00")]
+    assert marked[2:] == [("no", "$0.10"), ("best", "$2.00")]
+
+
+def test_ticks_and_a_trials_time_read_as_the_tables_cells_do():
+    index = leaderboard(*priced("quick", 1, 60, 1), *priced("slow", 1, 312, 1))
+    ticks = re.findall(r'text-anchor="middle">(\d+:[^<]*)', index.path.read_text("utf-8"))
+    assert ticks == ["0:01:00", "0:02:00", "0:05:00"]
+    assert "Time 0:05:12" in trial_page(OUT, "slow (low)").text
 
 
 def test_the_frontier_rises_and_covers_every_other_point():
@@ -177,7 +185,7 @@ def test_a_verdict_claims_no_more_than_the_intervals_show():
     assert "Leads clearly: it passes 12 of 12 trials and is the fastest." in many
     assert "Clearly behind the leader: it passes 0 of 12 trials and is the cheapest." in many
     weak = leaderboard(*rows([1]), *rows([0.4], "leg_cup")).text
-    assert "it passes 1 of 2 trials, typically takes 1m00s and is weakest on leg_cup." in weak
+    assert "it passes 1 of 2 trials, typically takes 1 minute and is weakest on leg_cup." in weak
 
 
 def test_a_maintainers_sentence_replaces_the_verdict():
