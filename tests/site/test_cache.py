@@ -85,6 +85,7 @@ def test_several_processes_share_it():
     assert shared in (a * 100_000, b * 100_000)
 
 
+@pytest.mark.slow
 def test_a_site_with_no_geometry_needs_no_cache(folder, tmp_path):
     build(run(tmp_path / "runs/a", [row()]), "--no-geometry", out=tmp_path / "out")
     # The sanitizer's rules are compiled once a process, so an earlier test may have done it.
