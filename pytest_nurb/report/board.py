@@ -30,13 +30,12 @@ class Board:
     ) -> None:
         self.results, self.pool_harness_versions = results, pool_harness_versions
         self.k = k or usual_group_size(results)
-        rows = task_rows(results, self.k, pool_harness_versions)
+        self._rows = task_rows(results, self.k, pool_harness_versions)
         by_task = defaultdict(list)
-        for row in rows:
+        for row in self._rows:
             [task] = row.revisions
             by_task[task].append(row)
         self.by_task = {task: _table(by_task[task]) for task in sorted(by_task)}
-        self._rows = rows
         ran = {suite: sorted(by_task.keys() & suite_tasks(suite)) for suite in _SUITES}
         self.repair_tasks = ran["repair"]
         self.tasks = sorted({*(tasks or ())} or ran["core"] or by_task.keys() - self.repair_tasks)

@@ -34,7 +34,7 @@ class Difference:
 
     @classmethod
     def of(cls, a: Scores, b: Scores) -> "Difference":
-        design = Design.of(dict.fromkeys(cell for cell in a if cell in b))
+        design = Design.of([cell for cell in a if cell in b])
         means_a, means_b = ({cell: fmean(side[cell]) for cell in design.weights} for side in (a, b))
         gaps = {cell: means_b[cell] - means_a[cell] for cell in design.weights}
         mean, spread = design.mean(gaps), design.spread(gaps)

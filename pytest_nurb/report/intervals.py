@@ -1,7 +1,7 @@
 """Means of scores, and 95% intervals that hold for few, skewed or equal ones."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import fsum, sqrt
 from typing import NamedTuple
@@ -35,11 +35,9 @@ class Design:
     """How many each task has."""
 
     @classmethod
-    def of(cls, cells: Mapping[Cell, object]) -> "Design":
-        seeds: dict[str, int] = defaultdict(int)
-        for task, _ in cells:
-            seeds[task] += 1
-        return cls({cell: 1 / (len(seeds) * seeds[cell[0]]) for cell in cells}, dict(seeds))
+    def of(cls, cells: Collection[Cell]) -> "Design":
+        seeds = Counter(task for task, _ in cells)
+        return cls({cell: 1 / (len(seeds) * seeds[cell[0]]) for cell in cells}, seeds)
 
     @property
     def size(self) -> float:

@@ -1,22 +1,22 @@
 """Which trials and errors belong in one row."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from pytest_nurb.files import digest
 from pytest_nurb.report.reading import Results
-from pytest_nurb.report.standing import Standing, joined
+from pytest_nurb.report.standing import Standing
 from pytest_nurb.report.trials import ANY_VERSION, Agent, Error, Trial
 
 
 def task_rows(results: Results, k: int, pool_harness_versions: bool) -> list[Standing]:
     """A row for each identity. Of one agent's rows for a task, the latest comes first."""
     groups: dict[tuple[Agent, str, str, str], list[Trial]] = defaultdict(list)
+    pooled = cache(lambda agent: _any_version(agent) if pool_harness_versions else agent)
     for trial in results.trials:
-        agent = _any_version(trial.agent) if pool_harness_versions else trial.agent
-        groups[agent, trial.task, trial.revision, trial.wording].append(trial)
+        groups[pooled(trial.agent), trial.task, trial.revision, trial.wording].append(trial)
     rows = []
     for (agent, task, revision, wording), trials in groups.items():
         for words, alike in _by_words(trials).items():
@@ -27,44 +27,44 @@ def task_rows(results: Results, k: int, pool_harness_versions: bool) -> list[Sta
     rows.sort(key=_recency, reverse=True)
     owners = _Owners(rows, k)
     for error in results.errors:
-        agent = _any_version(error.agent) if pool_harness_versions else error.agent
-        owners.of(error, agent).errors.append(error)
+        owners.of(error, pooled(error.agent)).errors.append(error)
     return rows
 
 
 def overall_rows(rows: Sequence[Standing], k: int) -> list[Standing]:
     """An agent's latest row of each task, then its next latest, and so on."""
-    tasks_of = _tasks_by_revision(rows)
+    shared = _shared_revisions(rows)
     seen: Counter[tuple[Agent, str, str]] = Counter()
-    layers = defaultdict(list)
+    layers: dict[tuple[Agent, str, int], Standing] = {}
     for row in rows:
         [(task, revision)] = row.revisions.items()
         # Where one revision covers every task, it is part of the identity here too.
-        edition = revision if len(tasks_of[revision]) > 1 else ""
+        edition = revision if revision in shared else ""
         seen[row.agent, edition, task] += 1
-        layers[row.agent, edition, seen[row.agent, edition, task]].append(row)
-    return [joined(agent, k, parts) for (agent, _, _), parts in layers.items()]
+        layer = row.agent, edition, seen[row.agent, edition, task]
+        whole = layers.setdefault(layer, Standing(row.agent, k))
+        whole.revisions |= row.revisions
+        whole.trials += row.trials
+        whole.flagged += row.flagged
+        whole.errors += row.errors
+    return list(layers.values())
 
 
 def usual_group_size(results: Results) -> int:
     """The `--trials` of most runs."""
     highest: dict[Path, int] = defaultdict(lambda: 1)
-    attempts: Iterable[Trial | Error] = (*results.trials, *results.errors)
-    for each in attempts:
+    for each in (*results.trials, *results.errors):
         highest[each.run] = max(highest[each.run], each.number)
     counts = Counter(highest.values())
     return max(counts, key=lambda size: (counts[size], size), default=3)
 
 
-def _tasks_by_revision(rows: Sequence[Standing]) -> dict[str, set[str]]:
-    tasks_of = defaultdict(set)
-    for row in rows:
-        for task, revision in row.revisions.items():
-            tasks_of[revision].add(task)
-    return tasks_of
+def _shared_revisions(rows: Sequence[Standing]) -> set[str]:
+    """Those that cover several tasks."""
+    pairs = {pair for row in rows for pair in row.revisions.items()}
+    return {revision for revision, tasks in Counter(r for _, r in pairs).items() if tasks > 1}
 
 
-@cache
 def _any_version(agent: Agent) -> Agent:
     # A command's version is a digest of the command: another one is another agent.
     return agent._replace(harness_version=ANY_VERSION) if agent.is_model else agent
@@ -73,7 +73,7 @@ def _any_version(agent: Agent) -> Agent:
 def _by_words(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
     """`session_revision` differs by seed, so each seed's latest pool, then its next latest."""
     ages: dict[int, dict[str, int]] = defaultdict(dict)
-    for trial in sorted(trials, key=_started, reverse=True):
+    for trial in sorted(trials, key=lambda t: (t.started_at, t.session_revision), reverse=True):
         ages[trial.seed].setdefault(trial.session_revision, len(ages[trial.seed]))
     groups = defaultdict(list)
     for trial in trials:
@@ -86,10 +86,6 @@ def _words_of(trials: Sequence[Trial]) -> str:
     return seen[0][1] if len(seen) == 1 else digest(*(revision for _, revision in seen))
 
 
-def _started(trial: Trial) -> tuple[str, str]:
-    return trial.started_at, trial.session_revision
-
-
 def _recency(row: Standing) -> tuple[str, int, list[str]]:
     started = max(trial.started_at for trial in (*row.trials, *row.flagged))
     return started, len(row.trials), list(row.revisions.values())
@@ -99,7 +95,7 @@ class _Owners:
     """An error states less of its identity than a row does. Its run's rows tell the rest."""
 
     def __init__(self, rows: list[Standing], k: int) -> None:
-        self._rows, self._k, self._tasks_of = rows, k, _tasks_by_revision(rows)
+        self._rows, self._k, self._shared = rows, k, _shared_revisions(rows)
         self._like: dict[tuple[object, ...], Standing] = {}
         self._by_task: dict[tuple[Agent, str, Path | None], Standing] = {}
         for row in rows:
@@ -113,14 +109,11 @@ class _Owners:
             if row := self._by_task.get((agent, error.task, run)):
                 return row
         # It takes the revision that the agent's other tasks share, if they do.
-        row = Standing(agent, self._k, {error.task: self._shared(like) if like else ""})
+        shared = self._shared.intersection(like.revisions.values() if like else ())
+        row = Standing(agent, self._k, {error.task: min(shared, default="")})
         self._rows.append(row)
         self._index(row, {error.run})
         return row
-
-    def _shared(self, like: Standing) -> str:
-        [revision] = like.revisions.values()
-        return revision if len(self._tasks_of.get(revision, ())) > 1 else ""
 
     def _index(self, row: Standing, runs: set[Path]) -> None:
         [task] = row.revisions

@@ -77,14 +77,10 @@ def _tell_timeouts_apart(trials: Sequence[Trial]) -> None:
 
 def _each_session_once(trials: Iterable[Trial]) -> list[Trial]:
     """A regraded copy wins, then a submission's, then the one given later."""
-
-    def claim(trial: Trial) -> tuple[bool, tuple[bool, int]]:
-        return trial.regraded, _trust(trial.tier)
-
     kept: dict[str, Trial] = {}
     for trial in trials:
         other = kept.setdefault(trial.id, trial)
-        if other is not trial and claim(trial) >= claim(other):
+        if (trial.regraded, _trust(trial.tier)) >= (other.regraded, _trust(other.tier)):
             kept[trial.id] = trial
     return list(kept.values())
 

@@ -1,7 +1,7 @@
 """One row of a report: the figures of the trials that pool."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb, inf
@@ -10,7 +10,7 @@ from typing import Literal
 
 from pytest_nurb.report.intervals import Cell, Design, Estimate, score_interval
 from pytest_nurb.report.tiers import TIERS, Tier
-from pytest_nurb.report.trials import Agent, Error, Trial
+from pytest_nurb.report.trials import Agent, Attempt, Error, Trial
 from pytest_nurb.task.dice import PUBLIC_SEED
 
 Mark = Literal[
@@ -74,9 +74,9 @@ class Standing:
         return score_interval(self._means(lambda trial: trial.score)) if self.trials else None
 
     @cached_property
-    def stages(self) -> tuple[float | None, float | None, float | None]:
+    def stages(self) -> list[float | None]:
         """Printability, dimensions and flex."""
-        return self._stage(0), self._stage(1), self._stage(2)
+        return [self._stage(index) for index in range(3)]
 
     @cached_property
     def avg(self) -> float | None:
@@ -131,7 +131,7 @@ class Standing:
 
     @cached_property
     def tier(self) -> Tier:
-        sources: Sequence[Trial | Error] = self.trials or self.flagged or self.errors
+        sources: Sequence[Attempt] = self.trials or self.flagged or self.errors
         return min({each.tier for each in sources}, key=TIERS.index, default="local")
 
     @cached_property
@@ -188,14 +188,3 @@ class Standing:
             return None, None
         least = [trial.seconds or 0 for trial in timed]
         return median(least), median(inf if t.censored else t.seconds or 0 for t in timed)
-
-
-def joined(agent: Agent, k: int, parts: Iterable[Standing]) -> Standing:
-    """Rows of different tasks, as one."""
-    whole = Standing(agent, k)
-    for part in parts:
-        whole.revisions |= part.revisions
-        whole.trials += part.trials
-        whole.flagged += part.flagged
-        whole.errors += part.errors
-    return whole

@@ -6,10 +6,10 @@ from functools import cache
 from typing import TypeVar
 
 from pytest_nurb.report.standing import Standing
-from pytest_nurb.report.trials import Error, Trial
+from pytest_nurb.report.trials import Attempt
 from pytest_nurb.task.discovery import builtin_names, find_task
 
-Attempt = TypeVar("Attempt", Trial, Error)
+AttemptT = TypeVar("AttemptT", bound=Attempt)
 
 # Doing nothing passes every clean case, so those join no other figure.
 STATE_GROUPS = {
@@ -33,7 +33,7 @@ def suite_tasks(suite: str) -> list[str]:
 def by_state(row: Standing) -> dict[str, Standing]:
     """The groups of states in which it has an attempt."""
 
-    def among(attempts: Sequence[Attempt], states: Sequence[str]) -> list[Attempt]:
+    def among(attempts: Sequence[AttemptT], states: Sequence[str]) -> list[AttemptT]:
         return [each for each in attempts if _state(each.task, each.seed) in states]
 
     parts = {

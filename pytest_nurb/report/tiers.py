@@ -21,10 +21,7 @@ _BY_VERDICT: dict[str, Tier] = {
     "inconclusive": "self-reported",
 }
 # What looking at a submission, or regrading it, leaves in its folder.
-_LITTER = (
-    *(".DS_Store", "__pycache__", LOCKS),
-    *(".regrade.lock", REGRADED, NOT_REGRADED),
-)
+_IGNORED = (".DS_Store", "__pycache__", LOCKS, ".regrade.lock", REGRADED, NOT_REGRADED)
 
 
 def tier_of(run: Path) -> Tier:
@@ -49,8 +46,8 @@ def content_digest(submission: Path) -> str:
     """Of every file's name and bytes. It is the same in a checkout with CRLF."""
     whole = hashlib.sha256()
     for parent, folders, files in os.walk(submission):
-        folders[:] = sorted(name for name in folders if name not in _LITTER)
-        for path in (Path(parent, name) for name in sorted(files) if name not in _LITTER):
+        folders[:] = sorted(name for name in folders if name not in _IGNORED)
+        for path in (Path(parent, name) for name in sorted(files) if name not in _IGNORED):
             data = path.read_bytes() if path.is_file() else b""
             data = data.replace(b"\r\n", b"\n") if b"\r" in data else data  # the test is quicker
             whole.update(b"%s\0%d\0" % (bytes(path.relative_to(submission)), len(data)))

@@ -10,8 +10,8 @@ from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import PASS_MARK
 from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.report.tiers import Tier
+from pytest_nurb.runs import rows
 from pytest_nurb.runs.lines import Line
-from pytest_nurb.runs.rows import Attempt, ErrorRow, Row, Session
 from pytest_nurb.runs.stored_trial import StoredTrial
 
 ANY_VERSION = "(versions pooled)"
@@ -51,7 +51,7 @@ class Agent(NamedTuple):
 
 
 @dataclass(slots=True)
-class Trial:
+class Attempt:
     id: str
     """The session's, or a digest of a published row."""
     run: Path
@@ -60,6 +60,14 @@ class Trial:
     task: str
     seed: int
     number: int
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        return self.task, self.seed, self.number
+
+
+@dataclass(slots=True)
+class Trial(Attempt):
     revision: str
     wording: str
     """Empty, unless its agent may have seen other words than others of this revision."""
@@ -72,7 +80,7 @@ class Trial:
     passed: bool
     built: bool
     score: float
-    stages: tuple[float | None, float | None, float | None]
+    stages: tuple[float | None, ...]
     """Printability, dimensions and flex."""
     seconds: float | None
     """For a censored trial this is the cap, and no duration."""
@@ -87,11 +95,7 @@ class Trial:
     def of(cls, stored: StoredTrial, tier: Tier, whole: bool) -> Self:
         row, original = stored.row, (stored.line.replaces or stored.line).record
         assert row
-        stages = (
-            getattr(row.stages, name) if name in row.stages.model_fields_set else None
-            for name in ("lint", "dims", "flex")
-        )
-        lint, dims, flex = stages if row.score else (0, 0, 0)
+        stated = row.stages.model_dump(exclude_unset=True)
         return cls(
             id=row.session_id or _content_id(original),
             run=stored.run,
@@ -111,7 +115,7 @@ class Trial:
             passed=row.score >= PASS_MARK,
             built=row.built,
             score=row.score,
-            stages=(lint, dims, flex),
+            stages=tuple(map(stated.get, ("lint", "dims", "flex"))) if row.score else (0, 0, 0),
             seconds=row.harness_s,
             censored=row.censored,
             tokens=_tokens(row),
@@ -121,40 +125,25 @@ class Trial:
             stored=stored if whole else None,
         )
 
-    @property
-    def key(self) -> tuple[str, int, int]:
-        return self.task, self.seed, self.number
-
 
 @dataclass(slots=True)
-class Error:
+class Error(Attempt):
     """An attempt that gave no score."""
 
-    id: str
-    run: Path
-    tier: Tier
-    agent: Agent
-    task: str
-    seed: int
-    number: int
     resolved: bool
     """Whether a later attempt scored its trial."""
 
     @classmethod
-    def of(cls, line: Line[ErrorRow], tier: Tier, resolved: bool) -> Self:
+    def of(cls, line: Line[rows.ErrorRow], tier: Tier, resolved: bool) -> Self:
         error = line.record
         known_by = error.session_id or digest(line.text.strip())
         return cls(known_by, line.file.parent, tier, _agent_of(error), *error.key, resolved)
-
-    @property
-    def key(self) -> tuple[str, int, int]:
-        return self.task, self.seed, self.number
 
 
 _shared_agent = cache(Agent)
 
 
-def _agent_of(attempt: Attempt) -> Agent:
+def _agent_of(attempt: rows.Attempt) -> Agent:
     harness, model, effort, skill, nurb = attempt.choice
     nurb_version, release = (getattr(attempt, n, "") for n in ("nurb_version", "benchmark_version"))
     ours = attempt.session_id or getattr(attempt, "regrade", None)
@@ -164,20 +153,20 @@ def _agent_of(attempt: Attempt) -> Agent:
     return _shared_agent(harness, version, model, effort, *versions, skill, nurb)
 
 
-def _content_id(row: Session) -> str:
+def _content_id(row: rows.Session) -> str:
     """Without its error's text, whose paths are replaced when it is published."""
     figures = row.model_dump(include={"score", "benchmark_revision", "harness_s", "timeout_s"})
     usage = sorted((name, float(value)) for name, value in row.usage.items())
     return BY_CONTENT + digest(repr((_agent_of(row), row.key, row.started_at, figures, usage)))
 
 
-def _wording(row: Row) -> str:
+def _wording(row: rows.Row) -> str:
     if row.regrade is None or row.regrade.same_words:
         return ""
     return row.regrade.was.benchmark_revision or row.session_revision or "unknown"
 
 
-def _tokens(row: Row) -> float | None:
+def _tokens(row: rows.Row) -> float | None:
     if not {"input_tokens", "output_tokens"} <= row.usage.keys():
         return None
     kinds = ("input", "output", "cache_creation_input", "cache_read_input")
