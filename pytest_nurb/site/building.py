@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +14,13 @@ from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.site import charts, gallery
 from pytest_nurb.site.built_parts import BuiltPart, BuiltParts, PartToDraw
 from pytest_nurb.site.conversation import read_conversation
-from pytest_nurb.site.drawing import Drawing, ShownCheck, draw
+from pytest_nurb.site.drawing import Drawing, draw
 from pytest_nurb.site.failures import failures
 from pytest_nurb.site.folder import replacing
 from pytest_nurb.site.pages import Pages, case_path, task_path, trial_path
 from pytest_nurb.site.public_text import PublicText
 from pytest_nurb.site.trial_page import TrialPage
-from pytest_nurb.site.verdicts import Verdicts, verdict
+from pytest_nurb.site.verdicts import maintainers_verdict, read_verdicts, row_names, verdict
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
@@ -39,20 +38,12 @@ class Options:
         workers: int | None,
     ) -> None:
         self.tasks, self.named = known_tasks(tasks), [find_task(each).name for each in tasks]
-        self.verdicts = Verdicts.read(verdicts)
+        self.verdicts = read_verdicts(verdicts) if verdicts else {}
         self.geometry, self.gallery, self.workers = geometry, gallery, workers
 
     def in_gallery(self, task: Task[Any]) -> bool:
         """The corruptions of these two suites take many minutes to grade, so only on request."""
         return self.gallery and (task.suite not in ("hard", "repair") or task.name in self.named)
-
-
-@dataclass(frozen=True)
-class GalleryEntry:
-    corruption: gallery.Corruption
-    path: str
-    drawing: Drawing
-    fault: ShownCheck | None
 
 
 def build_site(board: Board, out: Path, options: Options, featured: Sequence[str] = ()) -> None:
@@ -128,13 +119,11 @@ class _Site:
         )
 
     def write_gallery(self) -> None:
-        entries = []
         for each in self.corruptions:
-            built, path = self.built.of(each.part), case_path(each.task, each.case.name)
-            drawing = self._draw(each.part, built)
-            entries.append(entry := GalleryEntry(each, path, drawing, each.labelled_fault(drawing)))
-            self.pages.write(path, "case.html", entry=entry, grade=built.grade)
-        self.pages.write("gallery.html", "gallery.html", entries=entries)
+            built = self.built.of(each.part)
+            each.drawing = self._draw(each.part, built)
+            self.pages.write(case_path(each), "case.html", entry=each, grade=built.grade)
+        self.pages.write("gallery.html", "gallery.html", entries=self.corruptions)
 
     def write_tasks(self) -> None:
         drawings = {n: self._draw(part, self.built.of(part)) for n, part in self.references.items()}
@@ -148,8 +137,8 @@ class _Site:
         self.pages.write("tasks.html", "tasks.html", **shared)
 
     def write_leaderboard(self) -> None:
-        rows = self.board.overall
-        for name in self.options.verdicts.unused(rows):
+        rows, sentences = self.board.overall, self.options.verdicts
+        for name in sorted(sentences.keys() - {name for row in rows for name in row_names(row)}):
             _warn(f"the verdict for {name!r} matches no row")
         self.pages.write(
             "index.html",
@@ -158,7 +147,7 @@ class _Site:
             verdicts={
                 row: verdict(row, table) for table in (rows, self.board.hard) for row in table
             },
-            maintainers=self.options.verdicts,
+            maintainers={row: maintainers_verdict(row, sentences) for row in rows},
             time_chart=charts.time_chart(rows),
             cost_chart=charts.cost_chart(rows),
         )

@@ -1,6 +1,6 @@
 """Each task's reference part and its labelled corruptions, on the public seed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -12,33 +12,36 @@ from pytest_nurb.proof.catalogue import every_case
 from pytest_nurb.site import cache
 from pytest_nurb.site.built_parts import PartToDraw
 from pytest_nurb.site.drawing import Drawing, ShownCheck
-from pytest_nurb.site.source_files import ChangedFile, SourceFile, changed_files
+from pytest_nurb.site.source_files import SourceFile, changed_files
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 
 _CLEAREST_FIRST = ("loose", "region", "near", "point", "part", "")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Corruption:
     case: Case
     part: PartToDraw
+    drawing: Drawing = field(init=False)
+    """Once its part is built."""
 
     @property
     def task(self) -> str:
         return self.part.instance.task.name
 
-    def labelled_fault(self, drawing: Drawing) -> ShownCheck | None:
+    @property
+    def fault(self) -> ShownCheck | None:
         """Of the failures that its label calls for, the one that shows most."""
         called_for = [
             each
-            for each in drawing.checks
+            for each in self.drawing.checks
             if not each.check.passed
             and covers(self.case.must_fail, f"{each.check.stage}.{each.check.name}")
         ]
         return min(called_for, key=_vagueness, default=None)
 
-    def changes(self) -> list[ChangedFile]:
+    def changes(self) -> list[SourceFile]:
         reference = self.part.instance.fixture | self.part.instance.solution()
         return changed_files(reference, [SourceFile(*file) for file in self.case.files.items()])
 

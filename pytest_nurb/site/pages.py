@@ -16,6 +16,7 @@ from pytest_nurb.report.standing import MARKS
 from pytest_nurb.report.suites import STATE_GROUPS, STATE_MEANINGS
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.site.failures import column
+from pytest_nurb.site.gallery import Corruption
 from pytest_nurb.site.meshes import Mesh
 from pytest_nurb.site.public_text import PublicText
 
@@ -50,6 +51,7 @@ class Pages:
             "column": column,
             "trial_path": trial_path,
             "task_path": task_path,
+            "case_path": case_path,
         }
         assets = (path for path in (_HERE / "assets").rglob("*") if path.is_file())
         write_files(folder, {str(path.relative_to(_HERE)): path.read_bytes() for path in assets})
@@ -73,8 +75,8 @@ def task_path(task: str) -> str:
     return f"tasks/{_file_name(task)}.html"
 
 
-def case_path(task: str, case: str) -> str:
-    return f"gallery/{_file_name(task)}-{_file_name(case)}.html"
+def case_path(entry: Corruption) -> str:
+    return f"gallery/{_file_name(entry.task)}-{_file_name(entry.case.name)}.html"
 
 
 def _spaced(name: str) -> str:

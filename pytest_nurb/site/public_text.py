@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, TextLexer, TOMLLexer
 
-from pytest_nurb.site.source_files import ChangedFile
+from pytest_nurb.site.source_files import SourceFile
 from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 
 MAX_TEXT = 12_000
@@ -55,10 +55,9 @@ class PublicText:
         line = str(self.public(text)).strip().partition("\n")[0]
         return _Cleared(line if len(line) <= most else f"{line[: most - 1]}…")
 
-    def diff(self, change: ChangedFile) -> list[str]:
+    def diff(self, file: SourceFile) -> list[str]:
         """Each side is cleared whole, since a secret may span lines."""
-        sides = change.before, change.after.text
-        before, after = (self._clear(text, change.after.name).splitlines() for text in sides)
+        before, after = (self._clear(t, file.name).splitlines() for t in (file.before, file.text))
         lines = list(difflib.unified_diff(before, after, lineterm=""))[2:]
         return [_Cleared(line) for line in lines]
 

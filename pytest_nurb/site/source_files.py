@@ -1,8 +1,8 @@
 """The files of a project that a page shows, whole or as a diff."""
 
 import itertools
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pytest_nurb.grading.project import Project, Source
@@ -18,17 +18,13 @@ class SourceFile:
     text: str
     whole: bool = True
     """False if only its start was read."""
+    before: str = ""
+    """What a diff sets it against."""
 
 
-@dataclass(frozen=True)
-class ChangedFile:
-    before: str
-    after: SourceFile
-
-
-def changed_files(before: Mapping[str, str], files: Sequence[SourceFile]) -> list[ChangedFile]:
-    every = (ChangedFile(before.get(file.name, ""), file) for file in files)
-    return [each for each in every if each.before.splitlines() != each.after.text.splitlines()]
+def changed_files(before: Mapping[str, str], files: Iterable[SourceFile]) -> list[SourceFile]:
+    every = (replace(file, before=before.get(file.name, "")) for file in files)
+    return [file for file in every if file.before.splitlines() != file.text.splitlines()]
 
 
 def read_sources(project: Project, answer: Sequence[str]) -> list[SourceFile]:

@@ -18,13 +18,7 @@ from pytest_nurb.runs.stored_trial import NotRegradable
 from pytest_nurb.runtime.environment import nurb_version
 from pytest_nurb.site.built_parts import BuiltPart, PartToDraw
 from pytest_nurb.site.failures import column
-from pytest_nurb.site.source_files import (
-    ChangedFile,
-    SourceFile,
-    changed_files,
-    read_source,
-    read_sources,
-)
+from pytest_nurb.site.source_files import SourceFile, changed_files, read_source, read_sources
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.measurements import FILENAME
 
@@ -96,7 +90,7 @@ class TrialPage:
                 return read_sources(project, self._answer())
         return []
 
-    def changes(self) -> list[ChangedFile] | None:
+    def changes(self) -> list[SourceFile] | None:
         """What the agent did to the files that it was to repair, if its project is stored."""
         with contextlib.suppress(OSError):
             if self.repair and (project := self._project()):

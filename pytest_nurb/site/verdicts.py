@@ -16,37 +16,27 @@ from pytest_nurb.report import figures
 from pytest_nurb.report.standing import Standing
 
 
-class Verdicts:
-    """A maintainer's sentences, by a row's label, its model and effort, or its model."""
+def read_verdicts(path: Path) -> dict[str, str]:
+    """A maintainer's sentences, by one of a row's names."""
+    try:
+        table = tomllib.loads(read_input(path, 1))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path} is not TOML: {error}") from None
+    if table.pop("schema_version", 1) != 1:
+        raise BadInput(f"{path} has a schema_version other than 1")
+    sentences: dict[str, str] = {}
+    for name, sentence in table.items():
+        if not isinstance(sentence, str) or not sentence.strip():
+            example = '"gpt-6.1 (high)" = "A sentence."'
+            raise BadInput(f"{path}: {name} needs a sentence. Quote each name, as in {example}")
+        if _plain(name) in sentences:
+            raise BadInput(f"{path} has two sentences for {name}")
+        sentences[_plain(name)] = sentence.strip()
+    return sentences
 
-    def __init__(self, sentences: Mapping[str, str]) -> None:
-        self._sentences = sentences
 
-    @classmethod
-    def read(cls, path: Path | None) -> "Verdicts":
-        if path is None:
-            return cls({})
-        try:
-            table = tomllib.loads(read_input(path, 1))
-        except tomllib.TOMLDecodeError as error:
-            raise BadInput(f"{path} is not TOML: {error}") from None
-        if table.pop("schema_version", 1) != 1:
-            raise BadInput(f"{path} has a schema_version other than 1")
-        sentences: dict[str, str] = {}
-        for name, sentence in table.items():
-            if not isinstance(sentence, str) or not sentence.strip():
-                example = '"gpt-6.1 (high)" = "A sentence."'
-                raise BadInput(f"{path}: {name} needs a sentence. Quote each name, as in {example}")
-            if _plain(name) in sentences:
-                raise BadInput(f"{path} has two sentences for {name}")
-            sentences[_plain(name)] = sentence.strip()
-        return cls(sentences)
-
-    def of(self, row: Standing) -> str | None:
-        return next((self._sentences[n] for n in _names(row) if n in self._sentences), None)
-
-    def unused(self, rows: Sequence[Standing]) -> list[str]:
-        return sorted(self._sentences.keys() - {name for row in rows for name in _names(row)})
+def maintainers_verdict(row: Standing, sentences: Mapping[str, str]) -> str | None:
+    return next((sentences[name] for name in row_names(row) if name in sentences), None)
 
 
 def verdict(row: Standing, table: Sequence[Standing]) -> str:
@@ -99,7 +89,7 @@ def _weakness(row: Standing) -> str:
     return f"is weakest on {means[0][1]}" if alone_at_the_bottom else ""
 
 
-def _names(row: Standing) -> list[str]:
+def row_names(row: Standing) -> list[str]:
     """A sentence about a model is never put on a command that only bears its name."""
     model = [row.agent.model] if row.agent.is_model else []
     return [_plain(name) for name in (row.label, row.agent.name, *model)]
