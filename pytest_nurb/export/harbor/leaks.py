@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, read_text
 from pytest_nurb.inputs import read_input
-from pytest_nurb.task import Instance, Task
+from pytest_nurb.task import Instance
 from pytest_nurb.task.checks import fill
 
 TERMS = "sensitive.txt"
@@ -74,21 +73,16 @@ def _probe_values(instance: Instance) -> Iterator[Term]:
 
 
 def _own_terms(instance: Instance) -> Iterator[Term]:
-    for number, line in _term_lines(instance.task):
-        try:
-            yield Term(fill(line, instance.size), f"a term of {TERMS}")
-        except (AttributeError, IndexError, TypeError, ValueError) as error:
-            raise BadInput(
-                f"{instance.task.folder / TERMS}, line {number}: {error}. "
-                "{name} stands for a field of the size; write a plain brace twice"
-            ) from None
-
-
-@cache
-def _term_lines(task: Task[Any]) -> list[tuple[int, str]]:
-    files = [path for path in task.folder.iterdir() if path.name.lower() == TERMS]
-    lines = [each for file in files for each in enumerate(read_input(file, 1).splitlines(), 1)]
-    return [(n, line.strip()) for n, line in lines if line.strip() and line.strip()[0] != "#"]
+    for file in (path for path in instance.task.folder.iterdir() if path.name.lower() == TERMS):
+        for number, line in enumerate(map(str.strip, read_input(file, 1).splitlines()), 1):
+            try:
+                if line and not line.startswith("#"):
+                    yield Term(fill(line, instance.size), f"a term of {TERMS}")
+            except (AttributeError, IndexError, TypeError, ValueError) as error:
+                raise BadInput(
+                    f"{file}, line {number}: {error}. "
+                    "{name} stands for a field of the size; write a plain brace twice"
+                ) from None
 
 
 def _search(terms: Iterable[Term], texts: Mapping[str, str]) -> Iterator[Leak]:

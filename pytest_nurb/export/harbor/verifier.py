@@ -8,14 +8,14 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import read_text, write_whole
-from pytest_nurb.grading.grade import Grade, Record
+from pytest_nurb.grading.grade import Record
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import Runtime, cache_folder
 from pytest_nurb.task.discovery import find_task
 
 SETTINGS = "verifier.json"
-_REPORT, _REWARDS = "final_report.json", ("reward.txt", "reward.json")
+_REPORT, _REWARD_TEXT, _REWARD_JSON = "final_report.json", "reward.txt", "reward.json"
 
 
 class Settings(Record):
@@ -48,22 +48,19 @@ def verify(tests: Path, workspace: Path, logs: Path, grader: Grader) -> int:
             traceback.print_exc()
         print(f"error: {error}", file=sys.stderr)
         return 2
-    _reward(logs, report, grade, int(grade.status == "pass") if settings.binary else grade.score)
-    return 0
-
-
-def _reward(logs: Path, report: dict[str, object], grade: Grade, reward: float) -> None:
+    reward = int(grade.status == "pass") if settings.binary else grade.score
     _save(logs / _REPORT, report | {"reward": reward} | grade.model_dump(mode="json"))
-    write_whole(logs / "reward.txt", f"{reward}\n")
+    write_whole(logs / _REWARD_TEXT, f"{reward}\n")
     # One key: with more, Harbor gives no pass@k.
-    _save(logs / "reward.json", {"reward": reward})
+    _save(logs / _REWARD_JSON, {"reward": reward})
     for check in (check for check in grade.checks if not check.passed):
         print(f"{check.stage}: {check}")
     print(f"{grade.status.upper()}: score {grade.score:.3f}, reward {reward}")
+    return 0
 
 
 def _remove_rewards(logs: Path) -> None:
-    for name in (*_REWARDS, _REPORT):
+    for name in (_REWARD_TEXT, _REWARD_JSON, _REPORT):
         (logs / name).unlink(missing_ok=True)
 
 
