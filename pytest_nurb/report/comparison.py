@@ -14,7 +14,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.report import figures
 from pytest_nurb.report.board import Board
-from pytest_nurb.report.difference import Difference, Verdict
+from pytest_nurb.report.difference import Difference, Scores, Verdict
 from pytest_nurb.report.intervals import Cell
 from pytest_nurb.report.reading import Results
 from pytest_nurb.report.standing import Standing
@@ -121,8 +121,7 @@ class Comparison:
         return printable("\n".join([*lines, *(f"Note: {note}" for note in self._notes())]))
 
     def _on(self, cells: Sequence[Cell]) -> Difference:
-        a, b = ({c: [t.score for t in row.cells[c]] for c in cells} for row in (self.a, self.b))
-        return Difference.of(a, b)
+        return Difference.of(_scores(self.a, cells), _scores(self.b, cells))
 
     def _trials_in(self, seeds: int) -> int:
         return seeds * self.whole.tasks * self.whole.trials_per_instance
@@ -177,6 +176,10 @@ class Comparison:
         )
         comparable = a == b or self.a.release != self.b.release
         return comparable and any(self.a.revisions[t] != self.b.revisions[t] for t in self.by_task)
+
+
+def _scores(row: Standing, cells: Sequence[Cell]) -> Scores:
+    return {cell: [trial.score for trial in row.cells[cell]] for cell in cells}
 
 
 def _cost(row: Standing, cells: Sequence[Cell]) -> float | None:
