@@ -21,10 +21,10 @@ from typing import Annotated, Any
 import psutil
 import typer
 
+from pytest_nurb.files import write_files
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import write_files
 
 # Until its last step its part is broken, so a session that is scored too early shows.
 _AGENT = """

@@ -9,9 +9,9 @@ from pathlib import Path
 import psutil
 import typer
 
+from pytest_nurb.files import write_files
 from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
 from pytest_nurb.task.discovery import select_tasks
-from pytest_nurb.trial.workspace import write_files
 
 _LIMIT_GB = 4
 

@@ -52,7 +52,7 @@ class Codex(AgentCli):
     def configure(self, workplace: Workplace) -> dict[str, str]:
         (home := workplace.place.home / ".codex").mkdir(exist_ok=True)
         # codex ignores OPENAI_API_KEY. It must not displace a subscription, though.
-        key = None if self._has_own_login() else self.host.environ.get("OPENAI_API_KEY")
+        key = None if self.logins() or self._has_key() else self.host.environ.get("OPENAI_API_KEY")
         return {"CODEX_HOME": str(home)} | ({"CODEX_API_KEY": key} if key else {})
 
     def arguments(self, workplace: Workplace) -> list[str]:
@@ -69,11 +69,7 @@ class Codex(AgentCli):
         return ["exec", *_FLAGS, *overrides, *option("--model", self.model), "-"]
 
     def check_setup(self, workplace: Workplace) -> None:
-        keyed = any(self.host.environ.get(name) for name in _KEYS)
-        if self.logins() and not keyed:
-            if self.ask(workplace, "login", "status").code:
-                raise self.not_logged_in()
-        elif not keyed and not self.host.environ.get("OPENAI_API_KEY"):
+        if not (self._has_key() or self._is_logged_in(workplace)):
             raise self.not_logged_in()
         if self.effort:
             self.require_effort(self._efforts(workplace))
@@ -133,8 +129,13 @@ class Codex(AgentCli):
         if begun and trace.ending is None and not recording.exit.stopped:
             trace.ending = Failure("killed", "it was ended in the middle of its turn")
 
-    def _has_own_login(self) -> bool:
-        return bool(self.logins()) or any(self.host.environ.get(name) for name in _KEYS)
+    def _has_key(self) -> bool:
+        return any(map(self.host.environ.get, _KEYS))
+
+    def _is_logged_in(self, workplace: Workplace) -> bool:
+        if self.logins():
+            return self.ask(workplace, "login", "status").code == 0
+        return bool(self.host.environ.get("OPENAI_API_KEY"))
 
     def _efforts(self, workplace: Workplace) -> list[str]:
         listed = self.ask(workplace, *_LIST_MODELS)

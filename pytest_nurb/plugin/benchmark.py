@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from pydantic import BaseModel
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import STAGES, Stage
+from pytest_nurb.grading.stages import StageOutcome, stage_outcomes
 from pytest_nurb.plugin.selection import chosen_stages
-from pytest_nurb.plugin.settings import MODULE_ID, Settings
-from pytest_nurb.plugin.summary import TrialReport
+from pytest_nurb.plugin.settings import MODULE_ID, Settings, as_usage_error
+from pytest_nurb.runs.rows import Row
 from pytest_nurb.task import Task
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.runner import Result
@@ -29,6 +31,26 @@ _BACKSTOP_S = 600
 
 def asserted_stages(item: pytest.Item) -> list[Stage]:
     return [stage for stage in STAGES if item.get_closest_marker(stage)]
+
+
+class TrialReport(BaseModel):
+    """What a trial tells the controller. xdist carries it on the report, as a string."""
+
+    row: Row
+    reused: bool
+    asserted: list[Stage]
+
+    @property
+    def outcomes(self) -> list[StageOutcome]:
+        return stage_outcomes(self.row, self.asserted)
+
+    def attach(self, report: pytest.TestReport) -> None:
+        vars(report)["nurb_trial"] = self.model_dump_json()
+
+    @classmethod
+    def of(cls, report: pytest.TestReport) -> "TrialReport | None":
+        text = vars(report).get("nurb_trial")
+        return cls.model_validate_json(text) if text else None
 
 
 class Benchmark:
@@ -74,10 +96,8 @@ class Benchmark:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
-        try:
+        with as_usage_error():
             _ = self.trials
-        except BadInput as error:
-            raise pytest.UsageError(str(error)) from None
 
     def pytest_report_header(self) -> list[str]:
         harness, isolation = self.settings.harness, "bwrap" if self.setup.sandbox else "none"

@@ -1,49 +1,26 @@
 """The controller's side of running trials: getting ready, and looking after xdist's workers."""
 
-import contextlib
 import signal
 import threading
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import pytest
 
-from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.grading.grader import Grader, workers_beside
 from pytest_nurb.harness.core.logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
+from pytest_nurb.plugin.settings import as_usage_error
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.shards import note_shard
 from pytest_nurb.runtime import landlock
-from pytest_nurb.trial.coordinator import Coordinator, Policy
-from pytest_nurb.trial.hub import Hub
-from pytest_nurb.trial.preflight import check_agent, check_output, check_runtime, survey
+from pytest_nurb.trial.coordinator import Coordinator
+from pytest_nurb.trial.coordinator_socket import CoordinatorServer
+from pytest_nurb.trial.preflight import check_agent, check_output, check_runtime, finished_sessions
 from pytest_nurb.trial.run_setup import Trial
 
-HUB = "nurb_hub"
+COORDINATOR = "nurb_coordinator"
 _CRASHES = 2
-
-
-def new_coordinator(benchmark: Benchmark, notify: Callable[[str], None]) -> Coordinator:
-    settings, harness = benchmark.settings, benchmark.settings.harness
-    policy = Policy(
-        settings.retries,
-        settings.retry_wait_s,
-        settings.max_cost,
-        harness.login_help,
-        harness.free,
-    )
-    nurb = benchmark.setup.variant.nurb_requirement
-    return Coordinator(policy, Grader(workers_beside(settings.workers, nurb)), notify)
-
-
-@contextlib.contextmanager
-def _as_usage_error() -> Iterator[None]:
-    try:
-        yield
-    except (BadInput, MeasurementFailed, OSError) as error:
-        raise pytest.UsageError(str(error)) from None
 
 
 class Controller:
@@ -52,15 +29,16 @@ class Controller:
         self.notices = benchmark.notices
         self.prepares_late = bool(benchmark.settings.shard) or benchmark.settings.any_remote
         self.failures = 0
-        self.hub: Hub | None = None
+        self.server: CoordinatorServer | None = None
         self.crashes: Counter[str] = Counter()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         if threading.current_thread() is threading.main_thread():
-            self._end_on_sigterm()
+            self._end_on(signal.SIGTERM)
+            self._end_on(signal.SIGHUP)
         if not self.prepares_late:
-            with _as_usage_error():
+            with as_usage_error():
                 self._prepare(self.benchmark.trials)
 
     @pytest.hookimpl(wrapper=True)
@@ -72,9 +50,9 @@ class Controller:
         collected = yield
         benchmark = self.benchmark
         if self.prepares_late:
-            if self.hub:  # xdist leaves collecting to its workers
+            if self.server:  # xdist leaves collecting to its workers
                 session.perform_collect()
-            with _as_usage_error():
+            with as_usage_error():
                 self._prepare(benchmark.share)
                 if shard := benchmark.settings.shard:
                     note_shard(benchmark.setup.folder, shard, (t.key for t in benchmark.selection))
@@ -82,8 +60,8 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        self.hub = self.hub or Hub(self.coordinator)
-        node.workerinput[HUB] = self.hub.address
+        self.server = self.server or CoordinatorServer(self.coordinator)
+        node.workerinput[COORDINATOR] = self.server.address
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_handlecrashitem(self, crashitem: str, report: Any, sched: Any) -> None:
@@ -97,7 +75,7 @@ class Controller:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """Under -x, xdist would still let each worker start the trial that it holds."""
         self.failures += report.failed
-        if self.hub and 0 < (self.benchmark.config.getoption("maxfail") or 0) <= self.failures:
+        if self.server and 0 < (self.benchmark.config.getoption("maxfail") or 0) <= self.failures:
             self.coordinator.stop("--maxfail was reached")
 
     def pytest_report_teststatus(self, report: Any) -> tuple[str, str, str] | None:
@@ -111,13 +89,13 @@ class Controller:
             self.pytest_unconfigure()
 
     def pytest_unconfigure(self) -> None:
-        if self.hub:
-            self.hub.close()
+        if self.server:
+            self.server.close()
 
     def _prepare(self, trials: Sequence[Trial]) -> None:
         setup, harness = self.benchmark.setup, self.benchmark.setup.harness
-        found = survey(setup, trials)
-        paying = bool(found.unfinished) and not harness.free
+        sessions = finished_sessions(setup, trials)
+        paying = len(sessions) < len(trials) and not harness.free
         if paying_here := paying and not self.benchmark.settings.all_remote:
             now = harness.version()  # a missing CLI is reported before the runtime is installed
         runtime = setup.variant.runtime()
@@ -125,7 +103,7 @@ class Controller:
             check_agent(setup, runtime)
             if any(map(can_be_renewed, harness.logins())):
                 self.coordinator.space_starts()
-            if others := sorted({each.harness_version for each in found.sessions} - {now}):
+            if others := sorted({each.harness_version for each in sessions} - {now}):
                 self.notices.append(
                     f"{harness.name} is now {now}. Finished sessions keep their own version "
                     f"({', '.join(others)}), and rows of different versions do not pool."
@@ -138,20 +116,18 @@ class Controller:
                     "Without Landlock, a part's build can read and write your files."
                 )
         keys = {trial.key for trial in trials}
-        for session in found.sessions:
+        for session in sessions:
             self.coordinator.record(session)
         for error in read_errors(setup.folder.path):
             if error.during == "session" and error.key in keys:
                 self.coordinator.record(error)
 
-    def _end_on_sigterm(self) -> None:
+    def _end_on(self, number: int) -> None:
         """Just as on Ctrl-C, so that what was running is kept and the table is printed."""
-        endings = (signal.SIGTERM, signal.SIGHUP)
-        unhandled = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
 
-        def handle(handler: Any) -> None:
-            for number in unhandled:
-                signal.signal(number, handler)
+        def restore() -> None:
+            signal.signal(number, signal.SIG_DFL)
 
-        handle(signal.default_int_handler)
-        self.benchmark.config.add_cleanup(lambda: handle(signal.SIG_DFL))
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+            self.benchmark.config.add_cleanup(restore)

@@ -1,17 +1,17 @@
 """Putting a run together, in the controller or in one of xdist's workers."""
 
 import contextlib
-from dataclasses import replace
 from typing import Any
 
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.grading.grader import Grader, workers_beside
 from pytest_nurb.plugin.benchmark import BENCHMARK, RUN_TRIAL, VARIANT, Benchmark
-from pytest_nurb.plugin.controller import HUB, Controller, new_coordinator
+from pytest_nurb.plugin.controller import COORDINATOR, Controller
 from pytest_nurb.plugin.plan import Plan
 from pytest_nurb.plugin.progress import Progress, Screen
-from pytest_nurb.plugin.settings import Settings, read_settings
+from pytest_nurb.plugin.settings import Settings, as_usage_error
 from pytest_nurb.plugin.summary import Summary
 from pytest_nurb.plugin.variants import read_variant
 from pytest_nurb.remote import CONNECTION
@@ -19,31 +19,30 @@ from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.trial.answer_key import key_folders
-from pytest_nurb.trial.hub import Link
+from pytest_nurb.trial.coordinator import Coordinator
+from pytest_nurb.trial.coordinator_socket import CoordinatorClient
 from pytest_nurb.trial.run_setup import RunSetup
 from pytest_nurb.trial.runner import Runner
 from pytest_nurb.trial.sandbox import Sandbox, why_not_bwrap
 
 
+@as_usage_error()
 def install(config: pytest.Config) -> None:
     given = getattr(config, "workerinput", None)
-    try:
-        if given is None:
-            _install_first(config)
-        elif CONNECTION in given:
-            _install_remote_worker(config, Variant(**given[VARIANT]), given[CONNECTION])
-        else:
-            _install_worker(config, Variant(**given[VARIANT]), given[HUB])
-    except (BadInput, MeasurementFailed) as error:
-        raise pytest.UsageError(str(error)) from None
+    if given is None:
+        _install_first(config)
+    elif CONNECTION in given:
+        _install_remote_worker(config, Variant(**given[VARIANT]), given[CONNECTION])
+    else:
+        setup = _benchmark(config, Settings(config), Variant(**given[VARIANT])).setup
+        config.stash[RUN_TRIAL] = Runner(setup, CoordinatorClient(given[COORDINATOR])).run
 
 
 def _install_first(config: pytest.Config) -> None:
     """In the process that the user started."""
-    settings = read_settings(config)
-    variant = read_variant(settings, config.invocation_params.dir)
-    benchmark = _benchmark(config, settings, variant, _run_folder(settings, variant))
-    if settings.plan:
+    settings = Settings(config)
+    benchmark = _benchmark(config, settings, read_variant(config, settings.harness))
+    if config.option.nurb_plan:
         config.option.dist, config.option.tx = "no", []
         config.pluginmanager.register(Plan(config, benchmark.setup, settings), "nurb-plan")
     elif not config.getoption("collectonly"):
@@ -51,32 +50,26 @@ def _install_first(config: pytest.Config) -> None:
 
 
 def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
-    setup, screen = benchmark.setup, Screen()
-    coordinator = new_coordinator(benchmark, screen.say)
-    config.add_cleanup(coordinator.grader.close)
+    setup, settings, screen = benchmark.setup, benchmark.settings, Screen()
+    grader = Grader(workers_beside(settings.workers, setup.variant.nurb_requirement))
+    limits = settings.retries, settings.retry_wait_s, settings.max_cost
+    coordinator = Coordinator(setup.harness, grader, screen.say, *limits)
+    config.add_cleanup(grader.close)
     config.stash[RUN_TRIAL] = Runner(setup, coordinator).run
     # Sessions are long and uneven, so no worker should hoard them.
     if config.getoption("maxschedchunk", 0) is None:
         config.option.maxschedchunk = 1
-    summary = Summary(
-        config, setup.folder, benchmark.settings.fail_under, coordinator, benchmark.notices
-    )
+    summary = Summary(benchmark, coordinator)
     config.pluginmanager.register(summary, "nurb-summary")
     config.pluginmanager.register(Controller(benchmark, coordinator), "nurb-controller")
     config.pluginmanager.register(Progress(screen, coordinator, summary), "nurb-progress")
-    if benchmark.settings.distributed and config.getoption("dist") == "no":
+    if settings.distributed and config.getoption("dist") == "no":
         config.option.dist = "load"  # or xdist would ignore --tx
-    if benchmark.settings.any_remote:
+    if settings.any_remote:
         from pytest_nurb.remote.nodes import RemoteNodes
 
-        nodes = RemoteNodes(config, setup, benchmark.settings.tasks, coordinator, benchmark.notices)
+        nodes = RemoteNodes(config, setup, settings.tasks, coordinator, benchmark.notices)
         config.pluginmanager.register(nodes, "nurb-remote-nodes")
-
-
-def _install_worker(config: pytest.Config, variant: Variant, hub: str) -> None:
-    settings = read_settings(config)
-    benchmark = _benchmark(config, settings, variant, _run_folder(settings, variant))
-    config.stash[RUN_TRIAL] = Runner(benchmark.setup, Link(hub)).run
 
 
 def _install_remote_worker(config: pytest.Config, variant: Variant, channel: Any) -> None:
@@ -86,10 +79,10 @@ def _install_remote_worker(config: pytest.Config, variant: Variant, channel: Any
 
     connection = Connection(channel)
     try:
-        settings = read_settings(config)
-        tasks, node_ids = take_orders(connection, config, variant)
+        settings = Settings(config)
+        settings.tasks, settings.node_ids = take_orders(connection, config, variant)
         # The ids are a shard's already. A --shard in this PYTEST_ADDOPTS would divide them again.
-        settings = replace(settings, tasks=tasks, node_ids=node_ids, shard=None)
+        settings.shard = None
         benchmark = _benchmark(config, settings, variant, outbox())
         worker = RemoteWorker(connection, benchmark.setup, benchmark.trials)
         worker.report(benchmark.notices)
@@ -102,18 +95,16 @@ def _install_remote_worker(config: pytest.Config, variant: Variant, channel: Any
     config.stash[RUN_TRIAL] = worker.run
 
 
-def _run_folder(settings: Settings, variant: Variant) -> RunFolder:
+def _benchmark(
+    config: pytest.Config, settings: Settings, variant: Variant, folder: RunFolder | None = None
+) -> Benchmark:
     harness = settings.harness
     agent = harness.name, harness.model_label, harness.effort_label
-    return RunFolder(settings.out / run_label(*agent, variant.skill, variant.nurb_requirement))
-
-
-def _benchmark(
-    config: pytest.Config, settings: Settings, variant: Variant, folder: RunFolder
-) -> Benchmark:
+    label = run_label(*agent, variant.skill, variant.nurb_requirement)
+    folder = folder or RunFolder(settings.out / label)
     notices: list[str] = []
     sandbox = _sandbox(settings, folder, notices)
-    setup = RunSetup(settings.harness, folder, settings.timeout_s, sandbox, variant)
+    setup = RunSetup(harness, folder, settings.timeout_s, sandbox, variant)
     config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, setup, notices)
     config.pluginmanager.register(benchmark, "nurb-benchmark")
     config.args = []

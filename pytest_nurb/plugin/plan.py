@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any, cast
 
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.plugin.settings import Settings
+from pytest_nurb.plugin.settings import Settings, as_usage_error
 from pytest_nurb.report.plan import Step, describe_plan
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.trial.preflight import check_agent
@@ -20,12 +21,9 @@ class Plan:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        items = [item for item in session.items if isinstance(item, pytest.Function)]
-        trials = [item.callspec.params["trial"] for item in items]
-        try:
-            self.lines = self._describe([trial for trial in trials if isinstance(trial, Trial)])
-        except BadInput as error:
-            raise pytest.UsageError(str(error)) from None
+        trials = [cast(Any, item).callspec.params["trial"] for item in session.items]
+        with as_usage_error():
+            self.lines = self._describe(trials)
         return True
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
@@ -42,8 +40,7 @@ class Plan:
         earlier = read_run(setup.folder.path).rows
         verbose = self.config.get_verbosity() > 0
         lines = [f"{step:<6}{trial}" for trial, step in chosen.items() if verbose]
-        workers = self.settings.workers
-        lines.append(describe_plan(steps, earlier, workers, setup.timeout_s))
+        lines.append(describe_plan(steps, earlier, self.settings.workers, setup.timeout_s))
         if self.settings.all_remote:
             lines.append("The workers were not asked. Each is checked when the run starts.")
         elif "run" in chosen.values() and not setup.harness.free:

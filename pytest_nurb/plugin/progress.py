@@ -10,7 +10,7 @@ from statistics import fmean
 
 import pytest
 
-from pytest_nurb.durations import duration
+from pytest_nurb.durations import clock
 from pytest_nurb.plugin.summary import Summary
 from pytest_nurb.trial.coordinator import Coordinator
 
@@ -74,18 +74,11 @@ class Progress:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_logreport(self) -> Generator[None]:
+        """pytest prints in each of these hooks."""
         with self.screen.cleared():
             return (yield)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_logstart(self) -> Generator[None]:
-        with self.screen.cleared():
-            return (yield)
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_logfinish(self) -> Generator[None]:
-        with self.screen.cleared():
-            return (yield)
+    pytest_runtest_logstart = pytest_runtest_logfinish = pytest_runtest_logreport
 
     def _tick(self, session: pytest.Session) -> None:
         wait: float = 1 if self.screen.live else _FIRST_LINE_S
@@ -103,12 +96,12 @@ class Progress:
         rows, errors = self.summary.rows, len(self.summary.errors)
         scores = f", mean {fmean(row.score for row in rows):.3f}" if rows else ""
         return (
-            f"{duration(time.monotonic() - self.started)} | {len(rows)} of {total} scored{scores}"
+            f"{clock(time.monotonic() - self.started)} | {len(rows)} of {total} scored{scores}"
             f"{f' | {errors} in error' * bool(errors)} | {self.coordinator.spend}"
         )
 
     def _trials(self) -> list[str]:
         now, active = time.monotonic(), list(self.coordinator.activity.copy().items())
-        lines = [f"{trial} {what} {duration(now - since)}" for trial, (what, since) in active]
+        lines = [f"{trial} {what} {clock(now - since)}" for trial, (what, since) in active]
         more = len(lines) - _PANEL_TRIALS
         return lines[:_PANEL_TRIALS] + [f"and {more} more"] * (more > 0)

@@ -1,20 +1,16 @@
 """The command line, checked before any work starts."""
 
 import contextlib
-import math
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pytest
 
-from pytest_nurb.errors import BadInput
+from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.harness import find_harness
-from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.shards import Shard
-from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.task.seeds import parse_seeds
@@ -22,99 +18,59 @@ from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 
 MODULE_ID = "nurb"
 MAX_TRIALS = 1_000_000
+_MOST = 1e9
 
 
-@dataclass(frozen=True)
 class Settings:
-    harness: Harness
-    tasks: list[Task[Any]]
-    seeds: list[int]
-    trials: int
-    node_ids: list[str]
-    shard: Shard | None
-    skill: str | None
-    nurb: str | None
-    out: Path
-    timeout_s: float
-    fail_under: float | None
-    isolation: str
-    exposed: list[Path]
-    max_cost: float | None
-    retries: int
-    retry_wait_s: float
-    plan: bool
-    remote: list[bool]
-    """For each of xdist's workers, whether it is on another machine. Only the controller knows."""
+    def __init__(self, config: pytest.Config) -> None:
+        option, here = config.option, config.invocation_params.dir
+        kind = find_harness(option.nurb_harness)
+        self.harness = kind(option.nurb_model, option.nurb_effort, option.nurb_agent_command)
 
-    @property
-    def distributed(self) -> bool:
-        return bool(self.remote)
+        arguments: list[str] = config.getoption("file_or_dir") or []
+        self.node_ids = [each for each in arguments if each.startswith(f"{MODULE_ID}::")]
+        named = [each for each in arguments if _names_a_task(each, self.node_ids, here)]
+        self.tasks = select_tasks([*(option.nurb_task or []), *named], option.nurb_suite)
+        self.seeds = parse_seeds(",".join(option.nurb_seeds or [str(PUBLIC_SEED)]))
+        self.trials = _count(option.nurb_trials, "--trials", default=3, least=1)
+        if len(self.tasks) * len(self.seeds) * self.trials > MAX_TRIALS:
+            raise BadInput(f"that is more than the limit of {MAX_TRIALS} trials")
+        self.shard = _shard(option.nurb_shard)
+        self.out = (here / Path(option.nurb_out or "results").expanduser()).resolve()
+        self.fail_under = _number(option.nurb_fail_under, "--fail-under", "a score from 0 to 1", 1)
 
-    @property
-    def workers(self) -> int:
-        return len(self.remote) or 1
+        self.timeout_s = _timeout(config.getoption("timeout", None))
+        self.retries = _count(option.nurb_retries, "--retries", default=3, least=0)
+        wait = _number(option.nurb_retry_wait, "--retry-wait", "seconds, from 0 up")
+        self.retry_wait_s = 10.0 if wait is None else wait
+        self.max_cost = _number(option.nurb_max_cost, "--max-cost", "dollars, from 0 up")
+        if self.max_cost is not None and not (kind.reports_cost or kind.free):
+            raise BadInput(
+                f"{kind.name} reports no cost, so --max-cost cannot be kept. Use --trials"
+            )
 
-    @property
-    def any_remote(self) -> bool:
-        return any(self.remote)
+        remote = _workers(config)
+        self.distributed, self.workers = bool(remote), len(remote) or 1
+        self.any_remote, self.all_remote = any(remote), self.distributed and all(remote)
+        self.isolation = option.nurb_isolation or kind.default_isolation
+        if self.isolation not in ("auto", "bwrap", "none"):
+            raise BadInput(f"unknown isolation {self.isolation!r}. Choose from auto, bwrap, none")
+        exposed = [] if self.all_remote else option.nurb_expose or []
+        self.exposed = [_exposed(here, name) for name in exposed]
 
-    @property
-    def all_remote(self) -> bool:
-        return self.distributed and all(self.remote)
 
-
-def read_settings(config: pytest.Config) -> Settings:
-    option, here = config.option, config.invocation_params.dir
-    harness = find_harness(option.nurb_harness)(
-        option.nurb_model, option.nurb_effort, option.nurb_agent_command
-    )
-    arguments: list[str] = config.getoption("file_or_dir") or []
-    node_ids = [each for each in arguments if each.startswith(f"{MODULE_ID}::")]
-    named = [*(option.nurb_task or []), *(e for e in arguments if _names_a_task(e, node_ids, here))]
-    tasks = select_tasks(named, option.nurb_suite)
-    seeds = parse_seeds(",".join(option.nurb_seeds or [str(PUBLIC_SEED)]))
-    trials = _count(option.nurb_trials, "--trials", default=3, least=1)
-    if len(tasks) * len(seeds) * trials > MAX_TRIALS:
-        raise BadInput(f"that is more than the limit of {MAX_TRIALS} trials")
-    timeout = config.getoption("timeout", None)
-    if timeout is not None and not 0 < timeout < math.inf:
-        raise BadInput(f"--timeout caps each session, and must be above 0 seconds, not {timeout:g}")
-    if config.getoption("dist", "no") == "each":
-        raise BadInput("--dist each would run every trial on every worker. Use -n alone")
-    isolation = option.nurb_isolation or harness.default_isolation
-    if isolation not in ("auto", "bwrap", "none"):
-        raise BadInput(f"unknown isolation {isolation!r}. Choose from auto, bwrap, none")
-    max_cost = _number(option.nurb_max_cost, "--max-cost", "dollars, from 0 up")
-    if max_cost is not None and not (harness.reports_cost or harness.free):
-        raise BadInput(
-            f"{harness.name} reports no cost, so --max-cost cannot be kept. Use --trials"
-        )
-    wait = _number(option.nurb_retry_wait, "--retry-wait", "seconds, from 0 up")
-    remote = _workers(config)
-    exposed = [] if remote and all(remote) else option.nurb_expose or []
-    return Settings(
-        harness=harness,
-        tasks=tasks,
-        seeds=seeds,
-        trials=trials,
-        node_ids=node_ids,
-        shard=_shard(option.nurb_shard),
-        skill=option.nurb_skill,
-        nurb=option.nurb_nurb,
-        out=(here / Path(option.nurb_out or "results").expanduser()).resolve(),
-        timeout_s=timeout or DEFAULT_TIMEOUT_S,
-        fail_under=_number(option.nurb_fail_under, "--fail-under", "a score from 0 to 1", most=1),
-        isolation=isolation,
-        exposed=[_exposed(here, name) for name in exposed],
-        max_cost=max_cost,
-        retries=_count(option.nurb_retries, "--retries", default=3, least=0),
-        retry_wait_s=10.0 if wait is None else wait,
-        plan=option.nurb_plan,
-        remote=remote,
-    )
+@contextlib.contextmanager
+def as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, MeasurementFailed, OSError) as error:
+        raise pytest.UsageError(str(error)) from None
 
 
 def _workers(config: pytest.Config) -> list[bool]:
+    """For each of xdist's workers, whether it is on another machine. Only the controller knows."""
+    if config.getoption("dist", "no") == "each":
+        raise BadInput("--dist each would run every trial on every worker. Use -n alone")
     if hasattr(config, "workerinput") or not (workers := config.getoption("tx", None)):
         return []
     if not config.getoption("numprocesses"):
@@ -134,6 +90,12 @@ def _names_a_task(argument: str, node_ids: list[str], here: Path) -> bool:
     return argument not in node_ids and (here / argument).resolve() not in (here, here / "tasks")
 
 
+def _timeout(seconds: float | None) -> float:
+    if seconds is None or 0 < seconds <= _MOST:
+        return seconds or DEFAULT_TIMEOUT_S
+    raise BadInput(f"--timeout must be above 0 seconds, and at most {_MOST:g}, not {seconds:g}")
+
+
 def _count(text: str | None, flag: str, default: int, least: int) -> int:
     if text is None:
         return default
@@ -151,7 +113,7 @@ def _shard(text: str | None) -> Shard | None:
     return Shard(int(found[1]), int(found[2]))
 
 
-def _number(text: str | None, flag: str, meaning: str, most: float = 1e9) -> float | None:
+def _number(text: str | None, flag: str, meaning: str, most: float = _MOST) -> float | None:
     if text is None:
         return None
     with contextlib.suppress(ValueError):

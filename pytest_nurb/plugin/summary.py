@@ -7,50 +7,21 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from pydantic import BaseModel
 
-from pytest_nurb.grading.grade import Stage
-from pytest_nurb.grading.stages import StageOutcome, stage_outcomes
+from pytest_nurb.plugin.benchmark import Benchmark, TrialReport
 from pytest_nurb.plugin.junit import split_into_stages
 from pytest_nurb.report.table import task_table
 from pytest_nurb.runs.rows import Row
-from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.trial.coordinator import Coordinator
 
 _COLOURS = {"passed": "green", "failed": "red", "skipped": "yellow"}
 
 
-class TrialReport(BaseModel):
-    """What a trial tells the controller. xdist carries it on the report, as a string."""
-
-    row: Row
-    reused: bool
-    asserted: list[Stage]
-
-    @property
-    def outcomes(self) -> list[StageOutcome]:
-        return stage_outcomes(self.row, self.asserted)
-
-    def attach(self, report: pytest.TestReport) -> None:
-        vars(report)["nurb_trial"] = self.model_dump_json()
-
-    @classmethod
-    def of(cls, report: pytest.TestReport) -> "TrialReport | None":
-        text = vars(report).get("nurb_trial")
-        return cls.model_validate_json(text) if text else None
-
-
 class Summary:
-    def __init__(
-        self,
-        config: pytest.Config,
-        folder: RunFolder,
-        fail_under: float | None,
-        coordinator: Coordinator,
-        notices: list[str],
-    ) -> None:
-        self.config, self.folder, self.fail_under = config, folder, fail_under
-        self.coordinator, self.notices = coordinator, notices
+    def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
+        self.config, self.folder = benchmark.config, benchmark.setup.folder
+        self.fail_under, self.notices = benchmark.settings.fail_under, benchmark.notices
+        self.coordinator = coordinator
         self.not_started = 0
         self.scored: dict[str, TrialReport] = {}
         self.errors: set[str] = set()
@@ -107,40 +78,35 @@ class Summary:
     def _mean(self) -> float:
         return round(fmean(row.score for row in self.rows), 6)
 
-    def _notes(self, unreadable: list[int]) -> list[str]:
-        notes = [f"Rows: {_short(self.folder.results)}"] if self.scored else []
+    def _notes(self, unreadable: list[int]) -> Iterator[str]:
+        if self.scored:
+            yield f"Rows: {_short(self.folder.results)}"
         if self.errors and self.folder.errors.exists():
-            notes.append(f"Errors, which are in no mean: {_short(self.folder.errors)}")
+            yield f"Errors, which are in no mean: {_short(self.folder.errors)}"
         if self.coordinator.spend.dearest is not None:
-            notes.append(
-                f"Spent on these trials, failed attempts included: {self.coordinator.spend}"
-            )
+            yield f"Spent on these trials, failed attempts included: {self.coordinator.spend}"
         if retried := sum(bool(row.prior_attempts) for row in self.rows):
-            notes.append(f"{retried} of {len(self.scored)} rows came after attempts that failed.")
+            yield f"{retried} of {len(self.scored)} rows came after attempts that failed."
         if reused := sum(reported.reused for reported in self.scored.values()):
-            notes.append(
+            yield (
                 f"{reused} of {len(self.scored)} sessions were finished earlier and did not run "
                 "again. Raise --trials for more, or choose another --out to start afresh."
             )
         if unreadable:
-            notes.append(
+            yield (
                 f"Moved what is not a row (line {', '.join(map(str, unreadable[:10]))} of "
                 f"results.jsonl) to {_short(self.folder.unreadable)}"
             )
         if self.fail_under is not None and self.scored:
             reached = "reaches" if self._mean() >= self.fail_under else "is below"
-            notes.append(
-                f"The mean, {self._mean():.4f}, {reached} --fail-under {self.fail_under:g}"
-            )
-        return notes
+            yield f"The mean, {self._mean():.4f}, {reached} --fail-under {self.fail_under:g}"
 
     def _warnings(self) -> Iterator[str]:
-        for name, reported in self.scored.items():
-            row, trial = reported.row, name.partition("[")[2].removesuffix("]")
+        for row in self.rows:
             if row.fallback_model:
-                yield f"{trial}: {row.harness} fell back to {row.fallback_model}"
+                yield f"{row.key}: {row.harness} fell back to {row.fallback_model}"
             for flag in row.flags or ():
-                yield f"{trial} is flagged {flag.kind}: {flag.evidence}"
+                yield f"{row.key} is flagged {flag.kind}: {flag.evidence}"
         if halt := self.coordinator.halt:
             left = f", with {self.not_started} not started" if self.not_started else ""
             yield f"Stopped early{left}: {halt}"

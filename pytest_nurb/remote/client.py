@@ -7,7 +7,7 @@ session itself happens there.
 import contextlib
 import re
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,7 +87,7 @@ class WorkerClient:
 
     def _attempt(self, setup: RunSetup, trial: Trial) -> Session | ErrorRow:
         path = setup.path(trial)
-        with self._named():
+        try:
             begun = Begun.model_validate_json(self.connection.ask("begin", tuple(trial.key))[1])
             asked = trial.key, setup.session_revision(trial.instance)
             if (begun.key, begun.session_revision) != asked or not _is_id(begun.session_id):
@@ -98,6 +98,8 @@ class WorkerClient:
                 _mirror(path, *answer[1:])
                 answer = self.connection.receive()
             record = self._accept(path, begun, answer)
+        except MeasurementFailed as error:
+            raise MeasurementFailed(f"worker {self.name}: {error}") from error
         if isinstance(record, ErrorRow):  # a login or a disk is mended on one machine
             self.coordinator.notify(f"{trial} failed on worker {self.name}")
         return record
@@ -117,9 +119,7 @@ class WorkerClient:
         with contextlib.suppress(Timeout), lock.acquire(blocking=False):
             if (path / AWAY).exists() and (path / ATTEMPT).exists():
                 begun = load(Begun, path / ATTEMPT)
-                if (answer := self.connection.ask("fetch", begun.session_id, tuple(trial.key)))[
-                    0
-                ] != "nothing":
+                if answer := self._fetch(begun):
                     self.coordinator.record(self._accept(path, begun, answer))
 
     def _complete(self, error: ErrorRow) -> None:
@@ -128,15 +128,17 @@ class WorkerClient:
         if not (kept / AWAY).exists():
             return
         with self.setup.folder.lock("returns"):
-            if (answer := self.connection.ask("fetch", error.session_id, tuple(error.key)))[
-                0
-            ] == "nothing":
+            if not (answer := self._fetch(error)):
                 return
             if isinstance(record := self._receive(kept, error, answer), Session):
                 save(record, kept / SESSION)
                 self.coordinator.notify(f"a session that was given up had finished. See {kept}")
             (kept / AWAY).unlink(missing_ok=True)
             self.connection.send("forget", error.session_id)
+
+    def _fetch(self, attempt: Attempt) -> Message | None:
+        answer = self.connection.ask("fetch", attempt.session_id, tuple(attempt.key))
+        return None if answer[0] == "nothing" else answer
 
     def _accept(self, path: Path, begun: Begun, answer: Message) -> Session | ErrorRow:
         record = accept(self.setup, path, self._receive(path, begun, answer))
@@ -155,9 +157,7 @@ class WorkerClient:
         try:
             self.connection.receive_folder(draft)
             if (record.key, record.session_id) != (attempt.key, attempt.session_id):
-                raise MeasurementFailed(
-                    "it sent another attempt than the one that it was asked for"
-                )
+                raise MeasurementFailed("it sent another attempt than was asked for")
             remove(path / PROJECT)
             for name in _TAKEN:
                 if (draft / name).exists() and not (draft / name).is_symlink():
@@ -165,13 +165,6 @@ class WorkerClient:
         finally:
             remove(draft)
         return record
-
-    @contextlib.contextmanager
-    def _named(self) -> Iterator[None]:
-        try:
-            yield
-        except MeasurementFailed as error:
-            raise MeasurementFailed(f"worker {self.name}: {error}") from error
 
 
 def _is_id(session_id: str) -> bool:

@@ -1,6 +1,5 @@
 """What a remote worker is told. The user's own command line names files that it does not have."""
 
-import shutil
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import pytest
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import walk
+from pytest_nurb.files import remove, walk
 from pytest_nurb.grading.project import irrelevant
 from pytest_nurb.remote.connection import Connection
 from pytest_nurb.runs.variant import Variant
@@ -55,7 +54,7 @@ def take_orders(
     """The tasks, and the ids of the trials."""
     _, tasks, node_ids = connection.receive()
     here = cache_folder() / f"orders-{uuid.uuid4().hex}"
-    config.add_cleanup(lambda: shutil.rmtree(here, ignore_errors=True))
+    config.add_cleanup(lambda: remove(here))
     locators = []
     for name, file in tasks:
         if file:

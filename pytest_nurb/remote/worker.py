@@ -21,7 +21,7 @@ from pytest_nurb.runs.rows import Begun, ErrorRow, Row, Session
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.trial.attempt import begin, carry_out, settle_leftover
-from pytest_nurb.trial.hub import accept_interrupts, interrupt
+from pytest_nurb.trial.coordinator_socket import accept_interrupts, interrupt
 from pytest_nurb.trial.live_project import bring_home
 from pytest_nurb.trial.preflight import check_agent, check_runtime
 from pytest_nurb.trial.run_setup import RunSetup, Trial
@@ -70,11 +70,10 @@ class RemoteWorker:
                 case ("check",):
                     self._check()
                 case ("begin", key):
-                    self.connection.send(
-                        "begun", begin(self.setup, self.trials[key]).model_dump_json()
-                    )
-                case ("go", begun):
-                    self._go(Begun.model_validate_json(begun))
+                    begun = begin(self.setup, self.trials[key])
+                    self.connection.send("begun", begun.model_dump_json())
+                case ("go", text):
+                    self._go(Begun.model_validate_json(text))
                 case ("fetch", session_id, key):
                     self._deliver(session_id, self.trials[key])
                 case ("forget", session_id):

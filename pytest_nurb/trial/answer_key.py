@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from pytest_nurb.files import printable
+from pytest_nurb.runs.layout import LOCKS
 from pytest_nurb.runs.rows import Flag
 from pytest_nurb.task.discovery import BUILTIN
 
@@ -31,7 +32,7 @@ _CONTENT = r"from pytest_nurb\.\w+|benchmark_revision\W{1,8}[0-9a-f]{12}"
 
 def key_folders(task_folders: Iterable[Path], run: Path) -> list[Path]:
     """The grader, the tasks and every run beside this one."""
-    runs = [run, *(locks.parent for locks in run.parent.glob("*/.locks"))]
+    runs = [run, *(locks.parent for locks in run.parent.glob(f"*/{LOCKS}"))]
     solved = [CHECKOUT / name for name in ("tests/parts", "submissions", ".git") if CHECKOUT]
     return sorted({path.resolve() for path in (PACKAGE, BUILTIN, *task_folders, *runs, *solved)})
 

@@ -17,26 +17,12 @@ from pytest_nurb.harness.core.failures import Failure, disk_is_full
 from pytest_nurb.harness.core.supervisor import EXIT, Exit, recover_exit
 from pytest_nurb.harness.core.trace import Recording, Trace
 from pytest_nurb.harness.core.workplace import Workplace
-from pytest_nurb.runs.layout import (
-    ATTEMPT,
-    AWAY,
-    ERROR,
-    ERROR_TEXT,
-    INSTRUCTION,
-    PROJECT,
-    SESSION,
-    name_aside,
-)
+from pytest_nurb.runs import layout
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Attempt, Away, Begun, ErrorRow, Session
 from pytest_nurb.runs.store import load, save
 from pytest_nurb.task.prompt import prompt
-from pytest_nurb.trial.live_project import (
-    bring_home,
-    live_place,
-    place_project,
-    set_aside,
-)
+from pytest_nurb.trial.live_project import bring_home, live_place, new_place, set_aside
 from pytest_nurb.trial.outcome import INTERRUPTED, judge
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.workspace import create_project
@@ -76,24 +62,25 @@ def begin(setup: RunSetup, trial: Trial) -> Begun:
 def claim(path: Path, begun: Begun, away: Away | None = None) -> None:
     """Make the trial's folder this attempt's."""
     if path.exists() and any(not file.name.startswith(".") for file in path.iterdir()):
-        set_aside(path, name_aside(path, "outdated"))
+        set_aside(path, layout.name_aside(path, "outdated"))
     path.mkdir(parents=True, exist_ok=True)
-    save(begun, path / ATTEMPT)
+    save(begun, path / layout.ATTEMPT)
     if away:
-        save(away, path / AWAY)
+        save(away, path / layout.AWAY)
 
 
 def carry_out(setup: RunSetup, trial: Trial, begun: Begun) -> Session | ErrorRow:
     path, harness, runtime = setup.path(trial), setup.harness, setup.variant.runtime()
     claim(path, begun)
     try:
-        place = place_project(path, begun.session_id)
+        place = new_place(begun.session_id)
+        write_whole(path / layout.LIVE_PROJECT, str(place.project))
         place.furnish(prompt(trial.instance))
         if (skill := setup.variant.skill_text) is not None:
             runtime = replace(runtime, given_skill=place.given_skill)
             place.given_skill.write_text(skill, encoding="utf-8")
         create_project(place.project, trial.instance, runtime.skill)
-        write_whole(path / INSTRUCTION, prompt(trial.instance))
+        write_whole(path / layout.INSTRUCTION, prompt(trial.instance))
         confine = setup.sandbox.confine if setup.sandbox else None
         workplace = Workplace(place, path, begun.session_id, runtime, setup.timeout_s, confine)
         ended = harness.run(trial.instance, workplace)
@@ -110,15 +97,15 @@ def carry_out(setup: RunSetup, trial: Trial, begun: Begun) -> Session | ErrorRow
 def settle_leftover(setup: RunSetup, trial: Trial) -> Session | ErrorRow | None:
     """Deal with an attempt that a run left unfinished. If its agent had finished, it counts."""
     path = setup.path(trial)
-    if not (path / ATTEMPT).exists():
+    if not (path / layout.ATTEMPT).exists():
         return None
-    if (path / SESSION).exists():
+    if (path / layout.SESSION).exists():
         _clear(path)
         return None
-    if (path / ERROR).exists():
-        return _file_away(setup, path, load(ErrorRow, path / ERROR))
-    begun = load(Begun, path / ATTEMPT)
-    if (path / AWAY).exists():
+    if (path / layout.ERROR).exists():
+        return _file_away(setup, path, load(ErrorRow, path / layout.ERROR))
+    begun = load(Begun, path / layout.ATTEMPT)
+    if (path / layout.AWAY).exists():
         return _give_up(setup, path, begun)
     ended = recover_exit(path, begun.session_id, begun.started_at)
     if not ((place := live_place(path)) and place.project.exists()):  # a reboot emptied /tmp
@@ -129,49 +116,49 @@ def settle_leftover(setup: RunSetup, trial: Trial) -> Session | ErrorRow | None:
 def accept(setup: RunSetup, path: Path, record: Session | ErrorRow) -> Session | ErrorRow:
     """Settle an attempt as a remote worker did, now that its files are here."""
     if isinstance(record, Session):
-        save(record, path / SESSION)
+        save(record, path / layout.SESSION)
         _clear(path)
         return record
     _note_error(setup, path, record)
-    (path / AWAY).unlink()
+    (path / layout.AWAY).unlink()
     return _file_away(setup, path, record)
 
 
 def _give_up(setup: RunSetup, path: Path, begun: Begun) -> ErrorRow:
     """All that there is to go by is the output that its worker sent before it was lost."""
-    away = load(Away, path / AWAY)
-    remains = Recording(path, path / "home", Exit(-signal.SIGKILL, 0, stopped="abandoned"))
-    account = setup.harness.trace(remains)
-    finished = away.finished or not isinstance(judge(setup.harness, account, remains), Failure)
+    away = load(Away, path / layout.AWAY)
+    recording = Recording(path, path / "home", Exit(-signal.SIGKILL, 0, stopped="abandoned"))
+    trace = setup.harness.trace(recording)
+    finished = away.finished or not isinstance(judge(setup.harness, trace, recording), Failure)
     if finished and not setup.harness.free:
         raise StillAway(
             f"its session finished on worker {away.worker}, which still has the project. Run again "
             f"with that worker to fetch it, or move {path} away to pay for another"
         )
-    return _fail(setup, path, begun, Failure("interrupted", "its worker was lost"), account)
+    return _fail(setup, path, begun, Failure("interrupted", "its worker was lost"), trace)
 
 
 def _settle(setup: RunSetup, trial: Trial, begun: Begun, ended: Exit) -> Session | ErrorRow:
     path = setup.path(trial)
     place = live_place(path)
-    remains = Recording(path, place.home if place else path / "home", ended)
-    account = setup.harness.trace(remains)
-    ending = judge(setup.harness, account, remains)
+    recording = Recording(path, place.home if place else path / "home", ended)
+    trace = setup.harness.trace(recording)
+    ending = judge(setup.harness, trace, recording)
     if isinstance(ending, Failure):
-        return _fail(setup, path, begun, ending, account, ended.seconds)
+        return _fail(setup, path, begun, ending, trace, ended.seconds)
     session = Session(
         **begun.model_dump(),
-        resolved_model=account.model and printable(account.model),
-        fallback_model=account.fallback_model and printable(account.fallback_model),
+        resolved_model=trace.model and printable(trace.model),
+        fallback_model=trace.fallback_model and printable(trace.fallback_model),
         harness_s=round(ended.seconds, 3),
         censored=ending == "capped",
         ending=ending,
-        usage=account.usage,
-        flags=setup.flags(trial, begun.session_id, account.calls),
+        usage=trace.usage,
+        flags=setup.flags(trial, begun.session_id, trace.calls),
     )
     if not place:
-        (path / PROJECT).mkdir(exist_ok=True)
-    save(session, path / SESSION)
+        (path / layout.PROJECT).mkdir(exist_ok=True)
+    save(session, path / layout.SESSION)
     _clear(path)
     return session
 
@@ -181,14 +168,14 @@ def _fail(
     path: Path,
     attempt: Attempt,
     failure: Failure,
-    account: Trace | None = None,
+    trace: Trace | None = None,
     seconds: float | None = None,
 ) -> ErrorRow:
     name = "the agent command" if setup.harness.command else setup.harness.name
     if failure.cause == "command" and setup.sandbox:
         hint = "If it needs a file that the sandbox hides, give --expose PATH"
         failure = Failure(failure.cause, f"{failure.message}. {hint}")
-    plain = failure.cause in ("interrupted", "disk") or account is None
+    plain = failure.cause in ("interrupted", "disk") or trace is None
     error = ErrorRow.of(
         attempt,
         during="session",
@@ -196,7 +183,7 @@ def _fail(
         error=printable(failure.message if plain else f"{name} failed: {failure.message}")[:2000],
         folder="",
         harness_s=seconds and round(seconds, 3),
-        usage=account.usage if account else {},
+        usage=trace.usage if trace else {},
     )
     if not has_room(path):
         bring_home(path)
@@ -206,19 +193,19 @@ def _fail(
 
 def _note_error(setup: RunSetup, path: Path, error: ErrorRow) -> None:
     """With where the attempt will be kept, so that a crash from here on changes nothing."""
-    error.folder = name_aside(path, error.aside).relative_to(setup.folder.path).as_posix()
-    save(error, path / ERROR)
+    error.folder = layout.name_aside(path, error.aside).relative_to(setup.folder.path).as_posix()
+    save(error, path / layout.ERROR)
 
 
 def _file_away(setup: RunSetup, path: Path, error: ErrorRow) -> ErrorRow:
     if all(filed.session_id != error.session_id for filed in read_errors(setup.folder.path)):
         setup.folder.append(error)
-    write_whole(path / ERROR_TEXT, f"{error.error}\n")
+    write_whole(path / layout.ERROR_TEXT, f"{error.error}\n")
     (path / EXIT).unlink(missing_ok=True)
     set_aside(path, setup.folder.path / error.folder)
     return error
 
 
 def _clear(path: Path) -> None:
-    for name in (EXIT, AWAY, ATTEMPT):
+    for name in (EXIT, layout.AWAY, layout.ATTEMPT):
         (path / name).unlink(missing_ok=True)

@@ -5,11 +5,12 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.rows import ErrorRow, Session
 from pytest_nurb.task.discovery import find_task
 
@@ -31,15 +32,6 @@ _ADVICE = {
     "Otherwise look for a watchdog or a stray pkill",
     "unknown": "See stderr.txt in the attempts that were kept, and mend the cause",
 }
-
-
-@dataclass(frozen=True)
-class Policy:
-    retries: int
-    retry_wait_s: float
-    max_cost: float | None
-    login_help: str
-    free: bool = False
 
 
 @dataclass
@@ -65,25 +57,31 @@ class Spend:
         return f"${self.known:.2f}" + (f" + {self.unknown} of unknown cost" if self.unknown else "")
 
 
-@dataclass
 class Coordinator:
     """Called from one thread for each worker."""
 
-    policy: Policy
-    grader: Grader
-    notify: Callable[[str], None]
-    spend: Spend = field(default_factory=Spend)
-    halt: str | None = None
-    """Why no more sessions start."""
-    activity: dict[str, tuple[str, float]] = field(default_factory=dict)
-    _in_a_row: Counter[str] = field(default_factory=Counter)
-    _retries: Counter[str] = field(default_factory=Counter)
-    _recorded: set[str] = field(default_factory=set)
-    _unpriced: bool = False
-    _spacing_s: float = 0.0
-    _next_start: float = 0.0
-    _lock: threading.RLock = field(default_factory=threading.RLock)
-    _halted: threading.Event = field(default_factory=threading.Event)
+    def __init__(
+        self,
+        harness: Harness,
+        grader: Grader,
+        notify: Callable[[str], None],
+        retries: int,
+        retry_wait_s: float,
+        max_cost: float | None,
+    ) -> None:
+        self.harness, self.grader, self.notify = harness, grader, notify
+        self.retries, self.retry_wait_s, self.max_cost = retries, retry_wait_s, max_cost
+        self.spend = Spend()
+        self.halt: str | None = None
+        """Why no more sessions start."""
+        self.activity: dict[str, tuple[str, float]] = {}
+        self._in_a_row: Counter[str] = Counter()
+        self._retried: Counter[str] = Counter()
+        self._kills: Counter[str] = Counter()
+        self._recorded: set[str] = set()
+        self._unpriced = False
+        self._spacing_s = self._next_start = 0.0
+        self._lock, self._halted = threading.RLock(), threading.Event()
 
     def admit(self, trial: str) -> str | None:
         """Let a session start, or give the reason that it may not."""
@@ -109,27 +107,27 @@ class Coordinator:
             self.spend.add(attempt)
             if isinstance(attempt, Session):
                 self._in_a_row.clear()
-                self._unpriced |= "total_cost_usd" not in attempt.usage and not self.policy.free
+                self._unpriced |= "total_cost_usd" not in attempt.usage and not self.harness.free
 
     def should_retry(self, trial: str, error: ErrorRow) -> bool:
         """Waits first, if the failure may pass. If it will not, it stops the run."""
         cause = error.cause or "unknown"
         with self._lock:
             self._in_a_row[cause] += 1
-            self._retries[trial] += cause in _TRANSIENT
-            used = self._retries[trial]
+            self._retried[trial] += cause in _TRANSIENT
+            used = self._retried[trial]
             if cause in ("killed", "unknown") and self._in_a_row[cause] >= _IN_A_ROW:
                 how = "were killed from outside" if cause == "killed" else "failed"
                 self.stop(f"{_IN_A_ROW} sessions in a row {how}. {error.error}", cause)
-            elif cause in _TRANSIENT and used > self.policy.retries:
+            elif cause in _TRANSIENT and used > self.retries:
                 self.stop(f"{error.error} (attempt {used}, and no retries are left)", cause)
             elif cause in ("login", "model", "usage_limit", "disk"):
                 self.stop(error.error, cause)
             self._keep_to_budget()
             if self.halt or cause not in (*_TRANSIENT, "killed"):
                 return False
-            self._retries[f"{trial} killed"] += cause == "killed"
-            if self._retries[f"{trial} killed"] >= 2 * _IN_A_ROW:
+            self._kills[trial] += cause == "killed"
+            if self._kills[trial] >= 2 * _IN_A_ROW:
                 return False  # other sessions finish, so this one would go round for ever
         wait = 0.0 if cause == "killed" else self._backoff(used)
         self.notify(f"{trial}: {error.error[:200]}. Trying again{f' in {wait:.0f} s' * bool(wait)}")
@@ -137,7 +135,7 @@ class Coordinator:
         return not self._halted.wait(wait)
 
     def stop(self, reason: str, cause: str | None = None) -> None:
-        advice = self.policy.login_help if cause == "login" else _ADVICE.get(cause or "")
+        advice = self.harness.login_help if cause == "login" else _ADVICE.get(cause or "")
         with self._lock:
             if not self.halt:
                 self.halt = f"{reason}\n{advice}, {_AGAIN}." if advice else reason
@@ -154,12 +152,12 @@ class Coordinator:
         return self.grader.grade_trial(find_task(task).instance(seed), project, nurb)
 
     def _backoff(self, retry: int) -> float:
-        wait = min(self.policy.retry_wait_s * _BACKOFF ** min(retry - 1, 20), _LONGEST_WAIT_S)
+        wait = min(self.retry_wait_s * _BACKOFF ** min(retry - 1, 20), _LONGEST_WAIT_S)
         # Spread out, or workers that failed together would come back together.
         return float(wait * random.uniform(1, 1.25))
 
     def _keep_to_budget(self) -> None:
-        if (most := self.policy.max_cost) is None:
+        if (most := self.max_cost) is None:
             return
         if self.spend.at_worst >= most:
             self.stop(

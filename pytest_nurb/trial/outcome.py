@@ -3,17 +3,17 @@
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.failures import Failure, diagnose
 from pytest_nurb.harness.core.trace import Recording, Trace
-from pytest_nurb.runs.rows import Ending
+from pytest_nurb.runs import rows
 from pytest_nurb.trial.self_kill import kills_cli
 
-INTERRUPTED = Failure("interrupted", "the run was interrupted")
+INTERRUPTED = Failure("interrupted", rows.INTERRUPTED)
 
 # Shares of the cap. Silence may be the model thinking, so it takes more than failed requests do.
 _RETRYING_SHARE = 0.1
 _SILENT_SHARE = 0.5
 
 
-def judge(harness: Harness, trace: Trace, recording: Recording) -> Ending | Failure:
+def judge(harness: Harness, trace: Trace, recording: Recording) -> rows.Ending | Failure:
     ended, said = recording.exit, trace.ending
     if ended.disk_full:
         return Failure("disk", "the disk was full during the session")

@@ -6,14 +6,13 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.files import digest, has_room, read_text, remove, write_whole
+from pytest_nurb.files import digest, has_room, read_text, remove, write_files, write_whole
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.harness.core.trace import Recording
 from pytest_nurb.harness.core.workplace import Launch, Workplace
@@ -27,18 +26,11 @@ from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.attempt import StillAway, settle_leftover
 from pytest_nurb.trial.live_project import new_place
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-from pytest_nurb.trial.workspace import write_files
 
 _ROOM_MB = 50
 
 
-@dataclass(frozen=True)
-class Survey:
-    sessions: list[Session]
-    unfinished: int
-
-
-def survey(setup: RunSetup, trials: Sequence[Trial]) -> Survey:
+def finished_sessions(setup: RunSetup, trials: Sequence[Trial]) -> list[Session]:
     """Settle what an earlier run left, and refuse a folder that holds another run's sessions."""
     for trial in (trial for trial in trials if (setup.path(trial) / ATTEMPT).exists()):
         lock = setup.folder.lock(str(trial))
@@ -46,8 +38,7 @@ def survey(setup: RunSetup, trials: Sequence[Trial]) -> Survey:
             settle_leftover(setup, trial)
     for trial in trials:
         setup.harness.inputs(trial.instance)
-    sessions = [session for trial in trials if (session := setup.stored_session(trial))]
-    return Survey(sessions, len(trials) - len(sessions))
+    return [session for trial in trials if (session := setup.stored_session(trial))]
 
 
 def check_output(setup: RunSetup) -> None:

@@ -10,19 +10,16 @@ from pathlib import Path
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import printable, write_whole
 from pytest_nurb.harness.core.failures import disk_is_full
-from pytest_nurb.runs import migration
 from pytest_nurb.runs.layout import ERROR_TEXT, PROJECT, ROW
+from pytest_nurb.runs.migration import PROJECT_GONE
 from pytest_nurb.runs.revisions import libraries
 from pytest_nurb.runs.rows import ErrorRow, Row, Session
 from pytest_nurb.runs.store import save
 from pytest_nurb.trial.attempt import make_attempt, settle_leftover
 from pytest_nurb.trial.coordinator import Coordinator
-from pytest_nurb.trial.hub import Link
+from pytest_nurb.trial.coordinator_socket import CoordinatorClient
 from pytest_nurb.trial.live_project import attempts_aside, bring_home
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-
-PROJECT_GONE = "its project is gone"
-"""After a reboot between a session's end and its grading. Stored errors are known by this."""
 
 
 class NotStarted(Exception):
@@ -45,7 +42,7 @@ class Result:
 @dataclass(frozen=True)
 class Runner:
     setup: RunSetup
-    coordinator: Coordinator | Link
+    coordinator: Coordinator | CoordinatorClient
     attempt: Callable[[RunSetup, Trial], Session | ErrorRow] = make_attempt
 
     def run(self, trial: Trial) -> Result:
@@ -111,7 +108,7 @@ class Runner:
         row = ErrorRow.of(
             session,
             during="grading",
-            cause=migration.PROJECT_GONE if isinstance(error, ProjectGone) else None,
+            cause=PROJECT_GONE if isinstance(error, ProjectGone) else None,
             error=printable(str(error)),
             folder=path.relative_to(self.setup.folder.path).as_posix(),
         )

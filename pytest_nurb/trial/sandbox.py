@@ -17,6 +17,7 @@ from pathlib import Path
 
 from pytest_nurb.files import installed_copies
 from pytest_nurb.harness.core.workplace import Launch, Place
+from pytest_nurb.runs.layout import RESULTS
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.trial.answer_key import CHECKOUT
 from pytest_nurb.trial.live_project import PREFIX
@@ -27,7 +28,7 @@ _SYSTEM = (
     *("/var/cache/fontconfig", "/var/lib/ca-certificates"),
 )
 _NEVER = (
-    rf"/({PREFIX}[^/]*|pytest_nurb|trial_\d+\w*|results\.jsonl"
+    rf"/({PREFIX}[^/]*|pytest_nurb|trial_\d+\w*|{re.escape(RESULTS)}"
     r"|tasks/\w+/(task\.py|reference\.\w+|(cases|faults)\.toml))/"
 )
 _NAMESPACES = ("--unshare-user-try", "--unshare-pid", "--unshare-ipc", "--die-with-parent")
@@ -67,7 +68,7 @@ class Sandbox:
         return (
             any(real.is_relative_to(folder) for folder in self.key)
             or bool(re.search(_NEVER, f"{real}/"))
-            or os.path.lexists(real / "results.jsonl")
+            or os.path.lexists(real / RESULTS)
         )
 
     def _hidden(self, shown: Path) -> list[Path]:

@@ -9,14 +9,13 @@ import pytest
 
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.prompt import prompt
-from tests.support.clis import CLIS, DONE, PROVIDER, User, needs_clis
+from tests.support.clis import CLIS, DONE, PROVIDER, SKILL, User, model_requests, needs_clis
 from tests.support.runs import writes
 from tests.support.variations import public
 
 pytestmark = [needs_clis, pytest.mark.slow]
 
 WRITE_THE_PART = writes(public("cable_clip").solution())
-SKILL = "You are the CAD operator"
 MARK = "THE-USERS-OWN"
 EFFORT_SENT = {
     "claude": '"effort": "high"',
@@ -25,12 +24,6 @@ EFFORT_SENT = {
     "grok": '"reasoning_effort": "high"',
     "opencode": '"reasoning_effort": "high"',
 }
-
-
-def model_requests(user):
-    """Those that carry tools. grok also asks for a title."""
-    bodies = [json.dumps(each["body"]) for each in user.requests if isinstance(each["body"], dict)]
-    return [body for body in bodies if len(body) > 10_000]
 
 
 def personalise(user):

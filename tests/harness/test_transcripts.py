@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core import agent_cli
 from pytest_nurb.harness.core.failures import Failure, diagnose
 from pytest_nurb.harness.core.supervisor import Exit
-from pytest_nurb.harness.core.trace import Recording
+from pytest_nurb.harness.core.trace import Recording, Trace
+from pytest_nurb.runs.rows import Usage
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.answer_key import scan
@@ -239,3 +241,10 @@ def test_any_events_give_a_verdict_and_a_usage_that_can_be_stored(
         verdict, trace = judged(folder, name, list(enumerate(events)), **ended)
         assert isinstance(verdict, str)
         assert json.loads(json.dumps(trace.usage, allow_nan=False)) == trace.usage
+
+
+def test_usage_never_adds_up_to_more_than_a_row_can_hold():
+    trace = Trace()
+    for tokens in (9e14, 9e14, float("nan"), -1, 5):
+        trace.spend(output_tokens=tokens)
+    assert TypeAdapter(Usage).validate_python(trace.usage) == {"output_tokens": 9e14 + 5}

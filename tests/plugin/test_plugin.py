@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -12,9 +13,13 @@ from xml.etree import ElementTree as ET
 
 import pytest
 
+from pytest_nurb.harness.core.registry import BUILT_IN
+from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 from tests.support.processes import running, until
 from tests.support.runs import CLIP, PYTEST, Run, agent, own_task, run, writes
 from tests.support.variations import EVERY_TASK, TASKS, public, varied
+
+pytestmark = pytest.mark.slow
 
 GOOD = writes(public("cable_clip").solution())
 THIN = writes(varied(public("cable_clip"), set={"WALL": "1.9"}))
@@ -307,6 +312,7 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
         ("--harness reference --shard 0/2", "with I from 1 to N"),
         ("--harness reference --fail-under 80", "from 0 to 1"),
         ("--harness reference --timeout 0", "above 0"),
+        ("--harness reference --timeout 1e16", "at most 1e+09"),
         ("--harness reference --agent-command true", "is for --harness command"),
         ("--harness reference --out /dev/null/x", "cannot write results"),
         ("--harness reference nurb::test_trial[x]", "no trial"),
@@ -342,6 +348,8 @@ def test_without_a_harness_the_plugin_is_inert(tmp_path):
     shown = run(tmp_path, "--help")
     assert shown.status == 0
     assert "--agent-command" in shown.output
+    # The entry point can import neither, so its help spells them out.
+    assert {*BUILT_IN, f"{DEFAULT_TIMEOUT_S:g}"} <= set(re.findall(r"\w+", shown.output))
 
 
 def test_collecting_loads_no_cad_kernel(tmp_path):

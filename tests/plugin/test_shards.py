@@ -44,6 +44,7 @@ def test_a_bad_shard_is_refused(text):
         _shard(text)
 
 
+@pytest.mark.slow
 def test_shards_divide_what_k_selects_and_each_has_its_own_budget(tmp_path):
     claude = StandIn(tmp_path, finishes(1))
     options = ["--task", "leg_cup", "--trials", "3", "-k", "leg_cup", "--fail-under", "0"]
@@ -60,6 +61,7 @@ def test_shards_divide_what_k_selects_and_each_has_its_own_budget(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_an_empty_shard_succeeds_and_leaves_its_note(tmp_path):
     done = run(tmp_path, "--harness", "reference", "--shard", "19/20", "--fail-under", "1")
     assert (done.status, done.rows) == (0, [])

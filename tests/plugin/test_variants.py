@@ -11,14 +11,13 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.plugin.variants import _read_skill
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.other_nurb import OtherNurb, find_nurb
-from tests.grading.test_gate import SLIVER
-from tests.harness.test_agents import SKILL, model_requests
 from tests.support import TESTS
-from tests.support.clis import CLIS, DONE, User, needs_clis
+from tests.support.clis import CLIS, DONE, SKILL, User, model_requests, needs_clis
 from tests.support.runs import CLIP, agent, run, writes
 from tests.support.stand_in import StandIn, finishes
 from tests.support.variations import public, varied
 
+SLIVER = "body -= slab(22.7, 24, 11.5, 13, 2.5, 4)"
 REVISIONS = ("session_revision", "benchmark_revision")
 
 
@@ -27,6 +26,7 @@ def regrade(folder):
     return done.lines("regraded.jsonl"), done.output
 
 
+@pytest.mark.slow
 def test_a_skill_is_given_as_it_was_when_the_run_began_and_is_a_row_of_its_own(tmp_path):
     (skill := tmp_path / "mine.md").write_bytes("\ufeffMeasure twice: Ø.\r\n".encode())
     claude = StandIn(tmp_path, f"cat ../skill.md > told; echo edited > {skill}; {finishes()}")
@@ -48,6 +48,7 @@ def test_a_skill_is_given_as_it_was_when_the_run_began_and_is_a_row_of_its_own(t
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flag",
     [
@@ -95,6 +96,7 @@ def test_what_names_no_nurb_is_refused_and_never_looked_up(tmp_path, asked):
         find_nurb(asked, tmp_path)
 
 
+@pytest.mark.slow
 def test_a_row_of_a_nurb_that_is_not_here_is_not_judged_by_the_pinned_one(tmp_path):
     shutil.copytree(TESTS / "stored" / "schema_1", tmp_path / "results")
     for file in (*tmp_path.rglob("results.jsonl"), *tmp_path.rglob("row.json")):
@@ -105,6 +107,7 @@ def test_a_row_of_a_nurb_that_is_not_here_is_not_judged_by_the_pinned_one(tmp_pa
     assert "written for nurb-9.0-000000000000, which this machine lacks" in output
 
 
+@pytest.mark.slow
 @needs_clis
 @pytest.mark.parametrize(
     "name", [n if n == "claude" else pytest.param(n, marks=pytest.mark.thorough) for n in CLIS]

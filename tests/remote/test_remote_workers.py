@@ -12,8 +12,8 @@ import pytest
 import pytest_nurb
 from pytest_nurb.remote.connection import unpack
 from pytest_nurb.trial.sandbox import why_not_bwrap
-from tests.support.machines import AS_32_BIT, Worker
 from tests.support.processes import until
+from tests.support.remote_workers import AS_32_BIT, Worker
 from tests.support.runs import PYTEST, Run, causes, own_task, run, start, writes
 from tests.support.stand_in import ANSWERS, NOT_SANDBOXED, StandIn, fails, finishes
 from tests.support.variations import public
@@ -55,6 +55,7 @@ def finish(process, home):
     return Run(home, process.returncode, output)
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_midway_and_the_other_finishes_the_run(home, worker):
     look = f"ls {home} > seen; cat ../skill.md > told; ln -s /etc/passwd link"
     a = worker(
@@ -146,6 +147,7 @@ def test_local_and_remote_workers_share_a_shard(home, worker):
     assert run(home, *options, "--shard", "9/9", a.tx).status == 0
 
 
+@pytest.mark.slow
 def test_a_worker_of_another_revision_is_refused(home, worker):
     a = worker("a", finishes())
     a.kill()
@@ -200,6 +202,7 @@ def test_a_worker_runs_what_it_is_told_whatever_its_own_settings(home, worker):
     assert (done.status, len(done.rows)) == (0, 2), done.output
 
 
+@pytest.mark.slow
 def test_an_xdist_that_has_changed_is_refused_before_any_worker_starts(home):
     (home / "conftest.py").write_text(
         "import xdist.dsession\ndel xdist.dsession.DSession._clone_node\n"

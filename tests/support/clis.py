@@ -14,6 +14,7 @@ from tests.support import TESTS
 from tests.support.runs import CLIP, PYTEST, run
 
 AGENTS = TESTS / "agents/node_modules/.bin"
+SKILL = "You are the CAD operator"
 SERVER = "http://127.0.0.1:8400"
 
 needs_clis = pytest.mark.skipif(
@@ -150,3 +151,9 @@ class User:
         ]
         program = ["unshare", "--map-root-user", "--net", *server]
         return run(self.folder, *command, program=program, env=self.environment)
+
+
+def model_requests(user):
+    """Those that carry tools. grok also asks for a title."""
+    bodies = [json.dumps(each["body"]) for each in user.requests if isinstance(each["body"], dict)]
+    return [body for body in bodies if len(body) > 10_000]

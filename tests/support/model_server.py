@@ -16,7 +16,7 @@ from pathlib import Path
 
 import zstandard
 from mock_proxy import AUTHORITY, Proxy, serve
-from wires import WIRES, calls_so_far
+from vendor_apis import ENCODERS, calls_so_far
 
 
 def main(script_path, requests_path, *command):
@@ -43,12 +43,12 @@ def main(script_path, requests_path, *command):
             body = self.rfile.read(int(self.headers["content-length"] or 0))
             if self.headers["content-encoding"] == "zstd":
                 body = zstandard.ZstdDecompressor().decompressobj().decompress(body)
-            wire = next((wire for end, wire in WIRES.items() if path.endswith(end)), None)
-            request = json.loads(body) if wire else body.decode(errors="replace")
+            encode = next((each for end, each in ENCODERS.items() if path.endswith(end)), None)
+            request = json.loads(body) if encode else body.decode(errors="replace")
             headers = {name.lower(): value for name, value in self.headers.items()}
             with logging, Path(requests_path).open("a") as log:
                 log.write(json.dumps({"path": path, "headers": headers, "body": request}) + "\n")
-            if not wire:
+            if not encode:
                 return self.answer_path(path)
             reply = choose(path, request)
             if reply.get("silent"):
@@ -58,7 +58,7 @@ def main(script_path, requests_path, *command):
                 body = {"type": "error", "error": error | reply.get("body", {})}
                 return self.answer(status, json.dumps(body), reply.get("headers"))
             stream = {"content-type": "text/event-stream", **reply.get("headers", {})}
-            return self.answer(200, wire(request, reply, next(numbers)), stream)
+            return self.answer(200, encode(request, reply, next(numbers)), stream)
 
         def answer_path(self, path):
             found = script.get("paths", {}).get(path)

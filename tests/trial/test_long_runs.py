@@ -22,6 +22,7 @@ from tests.support.stand_in import ANSWERS, StandIn, fails, finishes, says
 from tests.support.variations import sampled
 
 
+@pytest.mark.slow
 def test_a_passing_failure_is_retried_after_longer_and_longer_waits(tmp_path):
     claude = StandIn(tmp_path, f"if [ $n -lt 3 ]; then {fails(429, 0.5)}; else {finishes(1)}; fi")
     done = claude.run("--retry-wait", "0.3")
@@ -32,6 +33,7 @@ def test_a_passing_failure_is_retried_after_longer_and_longer_waits(tmp_path):
     assert "failed attempts included: $2.00" in done.output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "sessions", "advice"),
     [
@@ -49,6 +51,7 @@ def test_a_lasting_failure_stops_the_run_whatever_the_exit_code(tmp_path, status
     assert "run the same command again" in done.output
 
 
+@pytest.mark.slow
 def test_a_killed_session_is_kept_and_its_trial_reruns_fresh(tmp_path):
     killed = agent(f"ls; mkdir {tmp_path}/once || exit 0; touch left; kill -9 $$")
     done = run(tmp_path, *killed, *CLIP)
@@ -57,6 +60,7 @@ def test_a_killed_session_is_kept_and_its_trial_reruns_fresh(tmp_path):
     assert "left" not in (done.trial() / "transcript.txt").read_text()
 
 
+@pytest.mark.slow
 def test_three_kills_in_a_row_stop_every_worker(tmp_path):
     done = run(tmp_path, *agent("kill -TERM $$"), *CLIP, "--trials", "9", "-n", "2")
     assert (done.status, done.rows) == (1, [])
@@ -65,11 +69,13 @@ def test_three_kills_in_a_row_stop_every_worker(tmp_path):
     assert "lower -n" in done.output
 
 
+@pytest.mark.slow
 def test_kills_with_finished_sessions_between_them_stop_nothing(tmp_path):
     claude = StandIn(tmp_path, f"[ $((n % 3)) = 0 ] || kill -9 $$; {finishes()}")
     assert [row["prior_attempts"] for row in claude.run("--trials", "2").rows] == [2, 2]
 
 
+@pytest.mark.slow
 def test_max_cost_stops_new_trials_and_counts_earlier_ones(tmp_path):
     claude = StandIn(tmp_path, finishes(2))
     done = claude.run("--trials", "5", "--max-cost", "3", "--fail-under", "0")
@@ -79,6 +85,7 @@ def test_max_cost_stops_new_trials_and_counts_earlier_ones(tmp_path):
     assert len(claude.run("--trials", "5", "--max-cost", "5").rows) == len(claude.starts) == 3
 
 
+@pytest.mark.slow
 def test_two_runs_into_one_folder_share_one_budget(tmp_path):
     claude = StandIn(tmp_path, f"sleep 0.5; {finishes(1)}")
     command = [*claude.command, "--trials", "6", "--max-cost", "3"]
@@ -87,6 +94,7 @@ def test_two_runs_into_one_folder_share_one_budget(tmp_path):
     assert len(claude.starts) == 3
 
 
+@pytest.mark.slow
 def test_exitfirst_starts_no_session_on_another_worker(tmp_path):
     wait = f"until [ -e {tmp_path}/results/*/errors.jsonl ]; do sleep 0.1; done; sleep 2"
     claude = StandIn(tmp_path, f"if [ $n = 1 ]; then {fails(400)}; else {wait}; {finishes()}; fi")
@@ -94,6 +102,7 @@ def test_exitfirst_starts_no_session_on_another_worker(tmp_path):
     assert len(claude.starts) <= 2
 
 
+@pytest.mark.slow
 def test_max_cost_never_takes_an_unknown_cost_for_nothing(tmp_path):
     claude = StandIn(tmp_path, finishes())
     done = claude.run("--trials", "3", "--max-cost", "100")
@@ -101,6 +110,7 @@ def test_max_cost_never_takes_an_unknown_cost_for_nothing(tmp_path):
     assert "cost is unknown" in done.output
 
 
+@pytest.mark.slow
 def test_the_plan_says_what_is_left_and_runs_nothing(tmp_path):
     claude = StandIn(tmp_path, finishes(1.5))
     fresh = claude.run("--plan", "--trials", "2")
@@ -119,6 +129,7 @@ def test_the_plan_says_what_is_left_and_runs_nothing(tmp_path):
     assert len(claude.starts) == 2
 
 
+@pytest.mark.slow
 def test_each_session_keeps_the_version_that_ran_it(tmp_path):
     claude = StandIn(tmp_path, f"echo $((n + 1)).0 > {tmp_path}/version; {finishes()}")
     claude.run("--trials", "2")
@@ -129,6 +140,7 @@ def test_each_session_keeps_the_version_that_ran_it(tmp_path):
     assert "3 of 3 sessions were finished earlier" in claude.run("--trials", "3").output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "ending", sampled(map(pytest.param, ["SIGKILL", "Ctrl-C", "SIGTERM"]), every=3)
 )
@@ -150,6 +162,7 @@ def test_no_agent_outlives_the_controller_of_several_workers(tmp_path, ending):
     assert (len(done.rows), causes(done)) == (4, ["interrupted"] * 2)
 
 
+@pytest.mark.slow
 def test_a_dead_workers_trial_goes_to_another(tmp_path):
     kill_worker = "kill -9 $(ps -o ppid= -p $PPID); sleep 300"
     claude = StandIn(tmp_path, f"[ $n = 1 ] && {{ {kill_worker}; }}; {finishes()}")
@@ -159,6 +172,7 @@ def test_a_dead_workers_trial_goes_to_another(tmp_path):
     assert len(ET.parse(tmp_path / "j.xml").findall("testsuite/testcase")) == 3 * 4
 
 
+@pytest.mark.slow
 def test_a_session_that_had_finished_when_pytest_died_is_only_graded(tmp_path):
     linger = "sleep 0.3; kill -9 $(ps -o ppid= -p $PPID); sleep 300"
     claude = StandIn(tmp_path, f"touch made; {ANSWERS}; {finishes(1)}; {linger}")
@@ -169,6 +183,7 @@ def test_a_session_that_had_finished_when_pytest_died_is_only_graded(tmp_path):
     assert len(claude.starts) == 1
 
 
+@pytest.mark.slow
 def test_no_bytes_that_an_agent_prints_break_a_run(tmp_path):
     noise = [
         "head -c 300000 /dev/urandom; head -c 999 /dev/urandom >&2; echo",
@@ -194,6 +209,7 @@ def test_an_agent_that_never_stops_printing_is_ended_and_graded(tmp_path):
     assert (done.trial() / "transcript.txt").stat().st_size < 260 * 2**20
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(bool(why_not_bwrap()), reason="needs user namespaces")
 @pytest.mark.parametrize("small", ["tmp", "out"])
 def test_a_full_disk_is_an_error_and_never_a_zero(tmp_path, small):
@@ -217,6 +233,7 @@ def test_a_full_disk_is_known_however_the_system_words_it():
     assert not disk_is_full(OSError(errno.EACCES, "Permission denied"))
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_what_is_running_under_xdist(tmp_path):
     wait = f"until [ -e {tmp_path}/seen ]; do sleep 0.1; done"
     claude = StandIn(tmp_path, f"[ $n = 1 ] || {wait}; {finishes(0.25)}")

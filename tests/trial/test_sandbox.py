@@ -34,6 +34,7 @@ def succeeded(done, trial="trial_1"):
     return set((done.trial(trial) / "transcript.txt").read_text().split())
 
 
+@pytest.mark.slow
 @needs_bwrap
 @pytest.mark.parametrize("exposed", [[], [ROOT.parent, "."]], ids=["plain", "with wide --expose"])
 def test_an_agent_reaches_its_own_folders_and_not_the_answer_key(tmp_path, exposed):
@@ -72,6 +73,7 @@ def test_an_agent_reaches_its_own_folders_and_not_the_answer_key(tmp_path, expos
     assert not outside.exists()
 
 
+@pytest.mark.slow
 @needs_bwrap
 def test_live_trials_cannot_see_each_other(tmp_path):
     look = "sleep 2; ls -d ../../nurb-trial-* /tmp/nurb-trial-* | grep -o 'trial-.\\{8\\}'"
@@ -81,6 +83,7 @@ def test_live_trials_cannot_see_each_other(tmp_path):
     assert len(done.rows) == 2
 
 
+@pytest.mark.slow
 @needs_bwrap
 def test_a_command_can_use_the_files_that_it_names_and_those_exposed(tmp_path):
     (tmp_path / "my agent.py").write_text(f"print(open('{tmp_path}/data/word').read())")
@@ -93,6 +96,7 @@ def test_a_command_can_use_the_files_that_it_names_and_those_exposed(tmp_path):
     assert "would show the agent the answer key" in refused.output
 
 
+@pytest.mark.slow
 @needs_bwrap
 def test_a_program_in_a_linked_home_runs_and_shows_no_more_of_it(tmp_path):
     local = tmp_path / "real/.local"
@@ -108,6 +112,7 @@ def test_a_program_in_a_linked_home_runs_and_shows_no_more_of_it(tmp_path):
     assert succeeded(run(tmp_path, *agent(look), *SANDBOXED, env=environment)) == {"plain", "run"}
 
 
+@pytest.mark.slow
 @needs_bwrap
 def test_the_cap_ends_everything_in_the_sandbox_and_never_eats_the_grade(tmp_path):
     marker = uuid.uuid4().hex
@@ -118,6 +123,7 @@ def test_the_cap_ends_everything_in_the_sandbox_and_never_eats_the_grade(tmp_pat
     assert not running(marker)
 
 
+@pytest.mark.slow
 def test_nurb_dev_does_not_serve(tmp_path):
     python = ensure_runtime().python
     direct = f"env -i {python} -I -c 'from nurb.cli import main; main([\"dev\"])'"
@@ -126,6 +132,7 @@ def test_nurb_dev_does_not_serve(tmp_path):
     assert not done.rows[0]["censored"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bwrap", [None, "echo 'bwrap: No permissions' >&2; exit 1"])
 def test_without_a_working_bwrap_auto_warns_and_bwrap_refuses(tmp_path, bwrap):
     if bwrap:
@@ -142,6 +149,7 @@ def test_without_a_working_bwrap_auto_warns_and_bwrap_refuses(tmp_path, bwrap):
     assert reason in refused.output
 
 
+@pytest.mark.slow
 def test_a_session_that_read_the_answer_key_is_flagged(tmp_path):
     done = run(tmp_path, *agent(f"cat {REFERENCE.with_name('task.py')}"), *CLIP)
     assert [flag["kind"] for flag in done.rows[0]["flags"]] == ["answer_key_on_disk"]

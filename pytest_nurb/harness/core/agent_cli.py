@@ -23,11 +23,11 @@ from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
 from pytest_nurb.harness.core.workplace import Launch, Workplace
 
 # The rest of the user's environment could change the row, or put a secret in the transcript.
-_MACHINE = (
+_SYSTEM_VARIABLES = (
     *("LANG", "LC_*", "TZ", "USER", "LOGNAME", "LD_LIBRARY_PATH", "NIX_LD*", "VOLTA_HOME"),
     *("*_PROXY", "*_proxy", "NODE_USE_SYSTEM_CA"),
 )
-_FILES = (
+_CERTIFICATES = (
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE"),
     *("CURL_CA_BUNDLE", "CODEX_CA_CERTIFICATE"),
 )
@@ -211,8 +211,8 @@ class AgentCli(Harness):
 
     def _launch(self, workplace: Workplace, arguments: Sequence[str]) -> Launch:
         host, home = self.host, workplace.place.home
-        patterns = (*_MACHINE, *_FILES, *self.inherited())
-        named = matching(matching(host.environ, patterns), (*_FILES, *self.file_variables))
+        patterns = (*_SYSTEM_VARIABLES, *_CERTIFICATES, *self.inherited())
+        named = matching(matching(host.environ, patterns), (*_CERTIFICATES, *self.file_variables))
         files = [name for name, value in named.items() if value]
         folders = [name for name in self.credential_folders() if (host.home / name).exists()]
         for name in (name for name in folders if not (home / name).is_symlink()):

@@ -15,6 +15,7 @@ Event = dict[str, Any]
 TextKind = Literal["message", "thinking", "notice", "printed"]
 
 _LONGEST_EVENT = 32 * 1024 * 1024
+_MOST_SPENT = 1e15  # a row holds no more
 _HEADLINES = ("command", "cmd", "file_path", "filePath", "path", "pattern", "query", "url")
 _TOKEN_NAMES = {
     "input_tokens": ("inputTokens",),
@@ -114,8 +115,9 @@ class Trace:
     def spend(self, **figures: object) -> None:
         """Add to the usage. What is not a number stays unknown."""
         for name, value in figures.items():
-            if isinstance(value, int | float) and 0 <= value < 1e15:
-                self.usage[name] = round(self.usage.get(name, 0) + value, 10)
+            spent = self.usage.get(name, 0)
+            if isinstance(value, int | float) and 0 <= value < _MOST_SPENT - spent:
+                self.usage[name] = round(spent + value, 10)
 
     def spend_named(self, usage: Mapping[str, object]) -> None:
         """Add tokens that are counted as a row counts them, under any of their usual names."""

@@ -10,35 +10,19 @@ from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE, Command, Exit,
 from pytest_nurb.runtime.environment import Runtime
 
 
-@dataclass(frozen=True)
 class Place:
-    root: Path
+    """The folders and files of one session, all within `root`."""
 
-    @property
-    def project(self) -> Path:
-        return self.root / "project"
-
-    @property
-    def home(self) -> Path:
-        return self.root / "home"
-
-    @property
-    def scratch(self) -> Path:
-        return self.root / "tmp"
-
-    @property
-    def prompt(self) -> Path:
-        return self.root / "prompt.txt"
-
-    @property
-    def given_skill(self) -> Path:
-        return self.root / "given-skill.md"
-
-    @property
-    def variables(self) -> dict[str, str]:
-        # codex lets its tools write to TMPDIR but not to HOME, and nurb caches its fonts.
-        cache = self.scratch / "cache"
-        return {"HOME": str(self.home), "TMPDIR": str(self.scratch), "XDG_CACHE_HOME": str(cache)}
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.project, self.home, self.scratch = root / "project", root / "home", root / "tmp"
+        self.prompt, self.given_skill = root / "prompt.txt", root / "given-skill.md"
+        self.variables = {
+            "HOME": str(self.home),
+            "TMPDIR": str(self.scratch),
+            # codex lets its tools write to TMPDIR but not to HOME, and nurb caches its fonts.
+            "XDG_CACHE_HOME": str(self.scratch / "cache"),
+        }
 
     def furnish(self, prompt: str) -> None:
         for folder in (self.project, self.home, self.scratch):

@@ -1,4 +1,4 @@
-"""Lending the controller's coordinator to xdist's workers, over a private socket."""
+"""Letting xdist's workers call the controller's coordinator, over a private socket."""
 
 import contextlib
 import os
@@ -18,10 +18,10 @@ _UNWINDING_S = 8
 _INTERRUPTED = 2
 
 
-class Hub:
+class CoordinatorServer:
     def __init__(self, coordinator: Coordinator) -> None:
         # Not in TMPDIR, which can be too long for a socket's name.
-        self._folder = tempfile.mkdtemp(prefix="nurb-hub-", dir="/tmp")
+        self._folder = tempfile.mkdtemp(prefix="nurb-coordinator-", dir="/tmp")
         self.address = f"{self._folder}/socket"
         self._coordinator = coordinator
         self._listener = Listener(self.address, "AF_UNIX", backlog=256)
@@ -57,17 +57,16 @@ class Hub:
                 connection.send(answer)
 
 
-class Link:
+class CoordinatorClient:
     """A worker's stand-in for the coordinator."""
 
     def __init__(self, address: str) -> None:
         self._calls = Client(address, "AF_UNIX")
-        lifeline = Client(address, "AF_UNIX")
-
+        idle = Client(address, "AF_UNIX")
         accept_interrupts()
 
         def watch() -> None:
-            lifeline.poll(None)
+            idle.poll(None)  # nothing is ever sent on it, so this waits until it closes
             # xdist would let it run on, and start another session, after the controller is gone.
             interrupt()
             time.sleep(_UNWINDING_S)

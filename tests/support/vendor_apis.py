@@ -96,7 +96,7 @@ def gemini(request, reply, number):
     return f"data: {json.dumps({'candidates': [candidate], 'usageMetadata': usage})}\n\n"
 
 
-WIRES = {
+ENCODERS = {
     "/messages": anthropic,
     "/responses": responses,
     "/chat/completions": chat,
