@@ -115,7 +115,7 @@ def test_the_plan_says_what_is_left_and_runs_nothing(tmp_path):
     claude = StandIn(tmp_path, finishes(1.5))
     fresh = claude.run("--plan", "--trials", "2")
     assert (fresh.status, claude.starts) == (0, [])
-    assert "the cost is unknown, and the time at most 2h00m" in fresh.output
+    assert "the cost is unknown, and the time at most 2 hours" in fresh.output
     assert not (tmp_path / "results").exists()
     claude.run("--trials", "2")
     next(tmp_path.glob("results/*/*/*/trial_2/row.json")).unlink()
