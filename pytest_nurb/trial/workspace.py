@@ -4,7 +4,6 @@ from pathlib import Path
 
 from pytest_nurb.files import read_text, write_files
 from pytest_nurb.task import Instance
-from pytest_nurb.task.prompt import prompt as prompt
 from pytest_nurb.task.prompt import starting_files
 
 
