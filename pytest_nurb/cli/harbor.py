@@ -9,7 +9,7 @@ import typer
 
 from pytest_nurb.cli.messages import tell
 from pytest_nurb.cli.options import OnlyTasksOption, SuiteOption, flag, option
-from pytest_nurb.counts import counted
+from pytest_nurb.counts import counted, first_few
 from pytest_nurb.errors import BadInput
 from pytest_nurb.export.harbor.contents import HarborTask
 from pytest_nurb.export.harbor.folder import write_tasks
@@ -49,7 +49,7 @@ def main(
         for each in tasks
         for leak in find_leaks(each.instance, each.visible(), runtime.packages / "nurb")
     ]
-    for line in [*leaks[:20], *([f"and {len(leaks) - 20} more"] if leaks[20:] else [])]:
+    for line in first_few(leaks, 20):
         tell("warning" if allow_leakage else "leak", line)
     if leaks and not allow_leakage:
         raise BadInput(

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shlex
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -80,7 +80,7 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
 def pytest_configure(config: pytest.Config) -> None:
     for name, meaning in _MARKERS.items():
         config.addinivalue_line("markers", f"{name}: nurb stage: {meaning}")
-    if config.getoption("nurb_harness") is not None:
+    if config.getoption("nurb_harness") is not None and not config.getoption("help"):
         from pytest_nurb.plugin.install import install
 
         install(config)
@@ -111,13 +111,19 @@ def _joined(words: Iterable[str]) -> tuple[list[str], list[str]]:
     """The words with each option joined to its value, and those values."""
     joined: list[str] = []
     values = []
-    for word in words:
+    for word in _expanded(words):
         if joined and joined[-1] in _VALUED and not word.startswith("-"):
             joined[-1] += f"={word}"
             values.append(word)
         else:
             joined.append(word)
     return joined, values
+
+
+def _expanded(words: Iterable[str]) -> Iterator[str]:
+    """With the lines of each `@FILE` in its place, as pytest reads them."""
+    for word in words:
+        yield from _expanded(Path(word[1:]).read_text().splitlines()) if word[:1] == "@" else [word]
 
 
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:

@@ -10,6 +10,7 @@ from statistics import fmean
 
 import pytest
 
+from pytest_nurb.counts import first_few
 from pytest_nurb.durations import clock
 from pytest_nurb.plugin.summary import Summary
 from pytest_nurb.trial.coordinator import Coordinator
@@ -103,5 +104,4 @@ class Progress:
     def _trials(self) -> list[str]:
         now, active = time.monotonic(), list(self.coordinator.activity.copy().items())
         lines = [f"{trial} {what} {clock(now - since)}" for trial, (what, since) in active]
-        more = len(lines) - _PANEL_TRIALS
-        return lines[:_PANEL_TRIALS] + [f"and {more} more"] * (more > 0)
+        return first_few(lines, _PANEL_TRIALS)

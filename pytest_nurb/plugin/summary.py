@@ -62,15 +62,15 @@ class Summary:
         if not (self.scored or self.errors or self.not_started):
             return
         try:
-            unreadable = self.folder.tidy(self.rows)
+            moved = self.folder.tidy(self.rows)
         except OSError as error:
-            unreadable = []
+            moved = []
             self.notices.append(f"Could not sort results.jsonl, which is as it was: {error}")
         errors = Counter(name.partition("[")[2].partition("-")[0] for name in self.errors)
         terminalreporter.section(f"nurb: {self.folder.path.name}")
         if self.scored or self.errors:
             terminalreporter.line(f"{task_table(self.rows, errors)}\n")
-        for note in self._notes(unreadable):
+        for note in (*self._notes(), *moved):
             terminalreporter.line(note)
         for warning in (*self.notices, *self._warnings()):
             terminalreporter.line(warning, yellow=True)
@@ -78,7 +78,7 @@ class Summary:
     def _mean(self) -> float:
         return round(fmean(row.score for row in self.rows), 6)
 
-    def _notes(self, unreadable: list[int]) -> Iterator[str]:
+    def _notes(self) -> Iterator[str]:
         if self.scored:
             yield f"Rows: {_short(self.folder.results)}"
         if self.errors and self.folder.errors.exists():
@@ -91,11 +91,6 @@ class Summary:
             yield (
                 f"{reused} of {len(self.scored)} sessions were finished earlier and did not run "
                 "again. Raise --trials for more, or choose another --out to start afresh."
-            )
-        if unreadable:
-            yield (
-                f"Moved what is not a row (line {', '.join(map(str, unreadable[:10]))} of "
-                f"results.jsonl) to {_short(self.folder.unreadable)}"
             )
         if self.fail_under is not None and self.scored:
             reached = "reaches" if self._mean() >= self.fail_under else "is below"

@@ -106,7 +106,9 @@ class Source:
 
     def with_shift(self, name: str, amount: float) -> "Source":
         if (old := self.constants.get(name)) is None:
-            raise BadInput(f"reference.py reads no constant `{name} = number` to shift")
+            raise BadInput(
+                f"reference.py reads no constant `{name} = number` to shift. Mend cases.toml"
+            )
         new = round(old + amount, 6)
         whole = isinstance(old, int) and new == int(new)
         return self.with_constant(name, int(new) if whole else new)

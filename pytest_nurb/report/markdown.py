@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from pytest_nurb.counts import first_few
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, write_whole
 from pytest_nurb.report import figures
@@ -69,8 +70,7 @@ def _blocks(board: Board) -> Iterator[str]:
         yield "The leaderboard is empty: there are no results yet."
     if problems := board.results.problems:
         yield "## Lines left out"
-        more = [f"- and {len(problems) - _PROBLEMS_SHOWN} more"] * (len(problems) > _PROBLEMS_SHOWN)
-        yield "\n".join([*(f"- {as_text(str(p))}" for p in problems[:_PROBLEMS_SHOWN]), *more])
+        yield "\n".join(f"- {as_text(line)}" for line in first_few(problems, _PROBLEMS_SHOWN))
 
 
 def _over_tasks(

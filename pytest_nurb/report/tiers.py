@@ -8,6 +8,7 @@ from typing import Literal
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
+from pytest_nurb.runs.exclusive import lock_name
 from pytest_nurb.runs.layout import LOCKS, NOT_REGRADED, REGRADED, SUBMISSION
 
 Tier = Literal["disputed", "local", "self-reported", "validated"]
@@ -21,7 +22,7 @@ _BY_VERDICT: dict[str, Tier] = {
     "inconclusive": "self-reported",
 }
 # What looking at a submission, or regrading it, leaves in its folder.
-_IGNORED = (".DS_Store", "__pycache__", LOCKS, ".regrade.lock", REGRADED, NOT_REGRADED)
+_IGNORED = (".DS_Store", "__pycache__", LOCKS, lock_name("regrade"), REGRADED, NOT_REGRADED)
 
 
 def tier_of(run: Path) -> Tier:

@@ -1,5 +1,6 @@
 """The folder of one attempt at a trial, read without following a link."""
 
+import contextlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,7 @@ _MAX_BYTES = 16 * 1024**2
 
 @dataclass(frozen=True)
 class AttemptFolder:
-    """A record that is missing or damaged is `None`."""
+    """A record that is missing, damaged or another trial's is `None`."""
 
     path: Path
     key: Key
@@ -33,13 +34,20 @@ class AttemptFolder:
 
     @cached_property
     def session(self) -> Session | None:
-        return self._record(Session, layout.SESSION)
+        """A row holds all of its session too."""
+        if self._saved_session or not self.row:
+            return self._saved_session
+        return Session(**self.row.model_dump(include=set(Session.model_fields)))
 
     @cached_property
     def row(self) -> Row | None:
         """With its witnesses, if it is this session's."""
         row = self._record(Row, layout.ROW)
-        return row if row and row.session_id == (self.session or row).session_id else None
+        return row if row and row.session_id == (self._saved_session or row).session_id else None
+
+    @cached_property
+    def _saved_session(self) -> Session | None:
+        return self._record(Session, layout.SESSION)
 
     @cached_property
     def error(self) -> ErrorRow | None:
@@ -48,14 +56,15 @@ class AttemptFolder:
     @cached_property
     def attempt(self) -> Attempt | None:
         """Whose it is, by whichever record it has."""
-        return self.session or self.row or self._record(Attempt, layout.ATTEMPT) or self.error
+        return self.session or self._record(Attempt, layout.ATTEMPT) or self.error
 
     def _record(self, kind: type[RecordT], name: str) -> RecordT | None:
-        try:
-            fits = self.has(name) and (file := self.path / name).stat().st_size <= _MAX_BYTES
-            return kind.model_validate_json(read_text(file)) if fits and file.is_file() else None
-        except (OSError, ValueError):
-            return None
+        file = self.path / name
+        with contextlib.suppress(OSError, ValueError):
+            if self.has(name) and file.is_file() and file.stat().st_size <= _MAX_BYTES:
+                record = kind.model_validate_json(read_text(file))
+                return record if record.key == self.key else None
+        return None
 
 
 def attempt_folders(run: Path) -> list[AttemptFolder]:

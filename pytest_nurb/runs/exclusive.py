@@ -9,11 +9,15 @@ from filelock import FileLock, Timeout
 from pytest_nurb.errors import BadInput
 
 
+def lock_name(command: str) -> str:
+    return f".{command}.lock"
+
+
 @contextlib.contextmanager
 def exclusive(folder: Path, command: str) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        held = FileLock(folder / f".{command}.lock").acquire(blocking=False)
+        held = FileLock(folder / lock_name(command)).acquire(blocking=False)
     except Timeout:
         raise BadInput(f"another {command} is writing to {folder}. Wait for it to end") from None
     except OSError as error:

@@ -1,7 +1,8 @@
 """The one reader of a run. It decides what counts, so that every command sees the same trials.
 
-- Of two lines for one trial, the later counts.
-- A session whose line is missing or damaged is taken from its folder.
+- A trial's own folder says which session is the trial's. If its line is missing or damaged, it is
+  taken from that folder.
+- Otherwise, of two lines for one trial, the later counts.
 - A line that is no row counts for nothing, and is named as a problem.
 """
 
@@ -25,7 +26,7 @@ class StoredRun:
     trials: list[StoredTrial] = field(default_factory=list)
     """One for each trial that has a finished session, graded or not."""
     superseded: list[Line[Row]] = field(default_factory=list)
-    """Lines that gave way to a later grade or session of their trial."""
+    """Lines that gave way to another grade or session of their trial."""
     errors: list[Line[ErrorRow]] = field(default_factory=list)
     folders: list[AttemptFolder] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -116,16 +117,20 @@ def _supersede(run: StoredRun, counted: dict[Hashable, Line[Session]], line: Lin
 def _restore(
     run: StoredRun, counted: dict[Hashable, Line[Session]], own: dict[layout.Key, AttemptFolder]
 ) -> None:
-    lines = [*counted.values(), *run.superseded]
-    listed = {(line.record.key, line.record.session_id) for line in lines}
-    keys = {key for key, _ in listed}
+    lines = [*run.superseded, *counted.values()]
+    latest = {(line.record.key, line.record.session_id): line for line in lines}
+    keys = {key for key, _ in latest}
     for key, folder in own.items():
-        if not (session := folder.session or folder.row):
+        if not (session := folder.session):
             if key not in keys and folder.has(layout.SESSION):
-                run.problems.append(Problem(folder.path / layout.SESSION, None, "it is damaged"))
-        elif session.key == key and listed.isdisjoint([(key, session.session_id), (key, "")]):
+                what = "it is damaged, or is another trial's"
+                run.problems.append(Problem(folder.path / layout.SESSION, None, what))
+        elif not (line := latest.get((key, session.session_id))):
             record, name = (folder.row, layout.ROW) if folder.row else (session, layout.SESSION)
             _supersede(run, counted, Line(record, as_line(record), folder.path / name, None))
+        elif counted[_trial(line)] is not line:
+            run.superseded = [each for each in run.superseded if each is not line]
+            _supersede(run, counted, line)
 
 
 def _is_regrade_of(row: Row, was: Session) -> bool:

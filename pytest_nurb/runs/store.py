@@ -3,7 +3,7 @@
 import contextlib
 import fcntl
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -14,7 +14,7 @@ from pytest_nurb.files import read_text, write_whole
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.layout import Key
-from pytest_nurb.runs.lines import as_line, numbered_lines, write_lines
+from pytest_nurb.runs.lines import Line, as_line, numbered_lines, write_lines
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import ErrorRow, Row
 
@@ -46,6 +46,9 @@ class RunFolder:
         return self.path / layout.UNREADABLE
 
     def trial(self, task: str, seed: int, number: int) -> Path:
+        if not (self.path / task).exists():
+            # Its sessions must not be paid for again because a folder's name changed case.
+            task = next((p.name for p in self.path.glob("*") if p.name.lower() == task), task)
         return self.path / Key(task, seed, number).folder
 
     def lock(self, name: str) -> FileLock:
@@ -67,28 +70,49 @@ class RunFolder:
             file.flush()
             os.fsync(file.fileno())
 
-    def tidy(self, reported: Iterable[Row]) -> list[int]:
+    def tidy(self, reported: Iterable[Row]) -> list[str]:
         """Rewrite results.jsonl in order, with one row for each trial, `reported` included.
 
-        Another tool's lines stay as they are. Damaged ones move to unreadable.txt, and their
-        numbers are returned.
+        Another tool's lines stay as they are. Gives a note for each kind of line that it moved.
         """
         with self.lock("rows"):
             run = read_run(self.path)
-            ours = [line for line in run.lines if not line.adapted]
-            stored = {(line.record.key, line.record.choice): line.record for line in ours}
-            texts = {(line.record.key, line.record.choice): line.text for line in ours}
+            ours = [line for line in (*run.superseded, *run.lines) if not line.adapted]
+            kept = {(e.record.key, e.record.choice): e for e in ours}
             for row in reported:
-                was = stored.get((row.key, row.choice))
+                was = (line := kept.get((row.key, row.choice))) and line.record
                 if not was or (was.started_at <= row.started_at and _grade(was) != _grade(row)):
-                    texts[row.key, row.choice] = as_line(row)
+                    kept[row.key, row.choice] = Line(row, as_line(row), self.results, None)
+            on_record = [
+                *(e.record for e in kept.values()),
+                *(f.row for f in run.folders if f.aside),
+            ]
+            grades = {row.session_id: row for row in on_record if row}
+            displaced = [
+                e for e in ours if not _is_covered(e.record, grades.get(e.record.session_id))
+            ]
             damaged = [p for p in run.problems if p.file == self.results and not p.foreign]
-            if damaged:
-                earlier = [text for _, text in numbered_lines(self.unreadable)]
-                write_lines(self.unreadable, [*earlier, *(each.text for each in damaged)])
+            notes = [
+                *self._move([(e.number, e.text) for e in displaced], layout.DUPLICATES),
+                *self._move([(p.line, p.text) for p in damaged], layout.UNREADABLE),
+            ]
             foreign = [text for _, text in run.foreign]
-            write_lines(self.results, [*foreign, *(texts[key] for key in sorted(texts))])
-        return [each.line for each in damaged if each.line]
+            write_lines(self.results, [*foreign, *(kept[key].text for key in sorted(kept))])
+        return notes
+
+    def _move(self, lines: Sequence[tuple[int | None, str]], name: str) -> Iterator[str]:
+        if lines:
+            earlier = [text for _, text in numbered_lines(self.path / name)]
+            write_lines(self.path / name, [*earlier, *(text for _, text in lines)])
+            numbers = ", ".join(str(number) for number, _ in lines[:10])
+            yield f"Moved what does not count (line {numbers} of {layout.RESULTS}) to {name}"
+
+
+def _is_covered(row: Row, kept: Row | None) -> bool:
+    """Whether the run keeps this grade, or another grader's of the same session."""
+    if not kept:
+        return False
+    return kept.benchmark_revision != row.benchmark_revision or kept.score == row.score
 
 
 def _grade(row: Row) -> tuple[str, str, float]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text, walk, write_whole
 from pytest_nurb.output_folder import check_replaceable
-from pytest_nurb.runs.exclusive import exclusive
+from pytest_nurb.runs.exclusive import exclusive, lock_name
 
 MANIFEST = ".pytest-nurb-site.json"
 _LOCK = "site"
@@ -45,7 +45,7 @@ def replacing(out: Path) -> Iterator[Path]:
         yield Path(draft)
         with exclusive(out, _LOCK):
             _move_in(Path(draft), out)
-            (out / f".{_LOCK}.lock").unlink(missing_ok=True)
+            (out / lock_name(_LOCK)).unlink(missing_ok=True)
 
 
 def _move_in(draft: Path, out: Path) -> None:

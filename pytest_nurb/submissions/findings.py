@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from pytest_nurb.counts import first_few
 from pytest_nurb.files import printable
 from pytest_nurb.runs.layout import RESULTS, ROW
 from pytest_nurb.runs.lines import Line
@@ -57,5 +58,4 @@ def damage(run: StoredRun) -> Iterator[Finding]:
 
 def listed(things: Sequence[object]) -> str:
     """Each on a line of its own, to follow a colon."""
-    more = [f"and {len(things) - _SHOWN} more"] if len(things) > _SHOWN else []
-    return "".join(f"\n  {each}" for each in [*things[:_SHOWN], *more])
+    return "".join(f"\n  {each}" for each in first_few(things, _SHOWN))

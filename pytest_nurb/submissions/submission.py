@@ -29,7 +29,7 @@ from pytest_nurb.task import Task
 
 # Short of the limit, since redacting can lengthen a file.
 _LONGEST = contents.MAX_FILE_MB * MB * 9 // 10
-_RESUME = "Run pytest again, into the same --out, to finish it. No finished session is paid twice"
+_RESUME = "Run pytest again, into the same --out, to finish it. No session in it is paid twice"
 
 
 def submit(

@@ -64,13 +64,13 @@ class RunSetup:
 
     def stored_session(self, trial: Trial) -> Session | None:
         """Raises `BadInput` if there is one that this run can neither use nor replace."""
-        if not (folder := self.stored(trial)).has(SESSION):
+        if not (session := (folder := self.stored(trial)).session):
+            if folder.has(SESSION):
+                raise BadInput(
+                    f"{folder.path / SESSION} is damaged, or is another trial's. "
+                    "Restore it, or move its folder away to run the trial again"
+                )
             return None
-        if not (session := folder.session):
-            raise BadInput(
-                f"{folder.path / SESSION} is damaged. "
-                "Restore it, or move its folder away to run the trial again"
-            )
         harness = self.harness
         asked = self.session_revision(trial.instance), harness.model_label, harness.effort_label
         if (session.session_revision, session.model, session.effort) != asked:

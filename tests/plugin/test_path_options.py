@@ -81,6 +81,19 @@ def test_out_in_the_environment(mine, spell, out):
 
 
 @slow
+def test_out_in_a_file_of_arguments(mine, spell):
+    (mine / "arguments").write_text("\n".join(spell("--out", "../other")))
+    done = run(mine, "--harness", "reference", "--task", "cable_clip", "@arguments", "--plan")
+    assert "2 sessions would run" in done.output
+
+
+@slow
+def test_help_is_shown_beside_a_harness(mine):
+    done = run(mine, "--harness", "reference", "--out", "../other", "--help")
+    assert (done.status, "--agent-command" in done.output) == (0, True)
+
+
+@slow
 def test_skill_and_expose_and_junitxml(mine, spell):
     paths = {"--skill": "../other/skill.md", "--expose": "../other", "--junitxml": "new/j.xml"}
     _, done = claude_under_n(mine, *(word for pair in paths.items() for word in spell(*pair)))

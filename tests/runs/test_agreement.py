@@ -1,6 +1,8 @@
 """Whatever has happened to a run's files, every command counts the same trials."""
 
 import json
+import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -10,9 +12,11 @@ from hypothesis import strategies as st
 
 from pytest_nurb.report.reading import read_results
 from pytest_nurb.runs.store import RunFolder
+from tests.support import TESTS
 from tests.support.batches import lines
-from tests.support.made_runs import LABEL, Made
+from tests.support.made_runs import LABEL, TRIALS, Made
 from tests.support.runs import cli
+from tests.support.stand_in import StandIn, finishes
 
 SCORES = (0.0, 0.25, 0.5, 1.0)
 # What each leaves of a trial's line. The trial's folder stays whole.
@@ -20,6 +24,7 @@ DAMAGES = {
     "none": lambda row: [row],
     "after an earlier grade": lambda row: [row | {"score": 0.75}, row],
     "after an earlier session": lambda row: [row | {"score": 0.75, "session_id": "0" * 32}, row],
+    "before another's session": lambda row: [row, row | {"score": 0.75, "session_id": "f" * 32}],
     "torn": lambda row: [json.dumps(row)[:-40]],
     "deleted": lambda row: [],
     "impossible score": lambda row: [row | {"score": 7}],
@@ -59,7 +64,15 @@ def reported(run):
 @pytest.mark.slow
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)
 @given(trials, st.sampled_from(["\n", "\r\n", "\n\n", "\n\ufeff"]))
-@example([(0.0, "after an earlier session"), (1.0, "torn"), (0.5, "impossible score")], "\n")
+@example(
+    [
+        (0.0, "after an earlier session"),
+        (1.0, "torn"),
+        (0.5, "impossible score"),
+        (1.0, "before another's session"),
+    ],
+    "\n",
+)
 @example([(1.0, "letter case"), (0.0, "deleted"), (0.25, "case, after an earlier grade")], "\r\n")
 def test_every_command_counts_the_same_trials(trials, ending):
     expected = [("cable_clip", number, score) for number, (score, _) in enumerate(trials, 1)]
@@ -85,9 +98,13 @@ def test_every_command_counts_the_same_trials(trials, ending):
         replaced = written(run / "regraded.jsonl", lambda row: row["regrade"]["was"]["score"])
         assert sorted(replaced) == expected
 
-        RunFolder(run).tidy([])  # as pytest does when it ends
-        assert written(run / "results.jsonl") == expected
+        sessions = set(re.findall(r"[0f]{32}", (run / "results.jsonl").read_text()))
+        for _ in range(2):
+            RunFolder(run).tidy([])  # as pytest does when it ends
+            assert written(run / "results.jsonl") == reported(run) == expected
         assert read_results([run]).problems == []
+        if sessions:
+            assert sessions <= {row["session_id"] for row in lines(run / "duplicates.jsonl")}
 
 
 @pytest.mark.slow
@@ -118,3 +135,42 @@ def test_a_session_without_a_grade_is_in_no_report_and_is_named_by_merge(tmp_pat
     done = cli("merge", run, "--out", tmp_path / "merged")
     assert (done.exit_code, "with no grade: cable_clip-seed13-trial2" in done.output) == (3, True)
     assert cli("submit", run, "--out", tmp_path / "submissions").exit_code == 2
+
+
+def resumed(tmp_path, change):
+    """A stored run of three trials, changed, and then run again. Any session would be paid for."""
+    label = "claude-scripted-default"
+    change(run := shutil.copytree(TESTS / "stored/format_1" / label, tmp_path / "results" / label))
+    claude = StandIn(tmp_path, finishes())
+    return run, claude.run("--trials", "3"), len(claude.starts)
+
+
+@pytest.mark.slow
+def test_a_resumed_run_pays_for_no_session_that_the_reader_counts(tmp_path):
+    def change(run):
+        (run / TRIALS / "trial_1/session.json").unlink()
+        (run / TRIALS / "trial_2/session.json").write_text('{"a')
+        (run / "cable_clip").rename(run / "Cable_Clip")
+
+    run, done, paid = resumed(tmp_path, change)
+    assert (paid, [row["score"] for row in done.rows]) == (0, [1, 0, 1]), done.output
+    assert reported(run) == written(run / "results.jsonl")
+
+
+@pytest.mark.slow
+def test_the_row_of_a_trial_that_is_run_again_is_kept(tmp_path):
+    run, done, paid = resumed(tmp_path, lambda run: shutil.rmtree(run / TRIALS / "trial_3"))
+    assert (paid, written(run / "duplicates.jsonl")) == (1, [("cable_clip", 3, 1)])
+    assert "(line 3 of results.jsonl) to duplicates.jsonl" in done.output
+
+
+@pytest.mark.slow
+def test_a_renumbered_folder_is_not_taken_for_that_trial(tmp_path):
+    def change(run):
+        shutil.rmtree(run / TRIALS / "trial_3")
+        (run / TRIALS / "trial_1").rename(run / TRIALS / "trial_3")
+
+    run, done, paid = resumed(tmp_path, change)
+    assert (paid, done.status, "is another trial's" in done.output) == (0, 4, True)
+    cli("merge", run, "--out", tmp_path / "merged")
+    assert written(tmp_path / "merged" / run.name / "results.jsonl") == reported(run)

@@ -135,9 +135,7 @@ def test_a_capped_time_is_no_duration_and_an_unknown_cost_is_not_0():
     assert "Not plotted: slow (low), capped." in index.text
     assert "Not plotted: slow (low), unknown." in index.text
     assert "Time capped Tokens unknown Cost unknown" in trial_page(OUT, "slow (low)").text
-    assert not [
-        page for page in pages(OUT) if re.search(r"12:34|13 minutes|\$0\.00", page.text)
-    ]
+    assert not [page for page in pages(OUT) if re.search(r"12:34|13 minutes|\$0\.00", page.text)]
 
 
 def test_every_mark_of_the_report_is_shown():

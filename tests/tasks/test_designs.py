@@ -4,9 +4,9 @@ import csv
 
 import pytest
 
+from pytest_nurb.files import write_files
 from pytest_nurb.grading.project import Project
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.workspace import write_files
 from tests.support import TESTS
 from tests.support import variations as v
 from tests.support.variations import TASKS, faults, public, sampled, varied

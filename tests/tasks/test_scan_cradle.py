@@ -12,13 +12,12 @@ from hypothesis import strategies as st
 from manifold3d import Manifold
 
 from pytest_nurb import geometry as g
-from pytest_nurb.files import digest
+from pytest_nurb.files import digest, write_files
 from pytest_nurb.geometry.brep import MAX_FACES, MAX_SIZE
 from pytest_nurb.grading.project import MAX_BYTES
 from pytest_nurb.runtime.protocol import MB, Limits
 from pytest_nurb.submissions.project_files import submitted_files
 from pytest_nurb.task import Measurements
-from pytest_nurb.trial.workspace import write_files
 from tasks.scan_cradle import play, scanner
 from tasks.scan_cradle.placing import ARM, Place
 from tasks.scan_cradle.remote import Button, Remote, distances

@@ -23,7 +23,6 @@ from pytest_nurb.task import Instance, Task
 Origin = Literal["model", "command", "unknown", "reference", "variation", "corruption"]
 
 MAX_CHARACTERS = 200_000
-ENDED_IN_ERROR = "its trial ended in an error"
 # These test how a solid is stored, in code that no designer would write.
 _UNLIKE_A_MODEL = ("split_faces", "nurbs", "step_round_trip")
 
@@ -102,7 +101,7 @@ def from_trial(trial: StoredTrial, tasks: Mapping[str, Task[Any]], privacy: Priv
         raise LeftOut("its row is flagged")
     # A session is screened for flags when it is first graded.
     if trial.row is None:
-        raise LeftOut(ENDED_IN_ERROR)
+        raise LeftOut("its session has no grade yet")
     if trial.row.task not in tasks:
         raise LeftOut("its task is unknown, or was not selected with --task")
     try:

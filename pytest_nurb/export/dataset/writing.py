@@ -12,7 +12,6 @@ from pytest_nurb.export.dataset.pairs import make_pairs
 from pytest_nurb.export.dataset.privacy import Privacy
 from pytest_nurb.export.dataset.records import PartRecord, make_record
 from pytest_nurb.export.dataset.samples import (
-    ENDED_IN_ERROR,
     LeftOut,
     Sample,
     from_corruptions,
@@ -54,7 +53,7 @@ class Dataset:
             self.errors += [problem.at(problem.file) for problem in run.problems]
             finished = {trial.session.key for trial in run.trials}
             for key in sorted({error.record.key for error in run.errors} - finished):
-                self.left_out[ENDED_IN_ERROR].append(f"{run.path.name}/{key}")
+                self.left_out["its trial ended in an error"].append(f"{run.path.name}/{key}")
             for trial in run.trials:
                 try:
                     self._samples.append(from_trial(trial, tasks, self._privacy))

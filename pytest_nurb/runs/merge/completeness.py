@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pytest_nurb.counts import counted
+from pytest_nurb.counts import counted, first_few
 from pytest_nurb.runs.layout import Key
 from pytest_nurb.runs.shards import Shard, ShardNote
 
@@ -46,5 +46,4 @@ def gaps(missing: set[Key], ungraded: set[Key], notes: Sequence[ShardNote]) -> I
 
 
 def _names(keys: set[Key]) -> str:
-    more = f" and {len(keys) - _SHOWN} more" if len(keys) > _SHOWN else ""
-    return ", ".join(map(str, sorted(keys)[:_SHOWN])) + more
+    return ", ".join(first_few(sorted(keys), _SHOWN))
