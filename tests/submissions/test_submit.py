@@ -194,6 +194,13 @@ def earlier_row(**changes):
     return lambda run: rewrite(run.folder.results, lambda rows: rows.insert(0, rows[1] | changes))
 
 
+def anonymous(run):
+    """With either record left in its folder, the session would be taken from there."""
+    last_row(session_id=None)(run)
+    for record in ("session.json", "row.json"):
+        (run.path / SECOND / record).unlink()
+
+
 def ungraded(spoil):
     return lambda run: (spoil(run), (run.path / SECOND / "row.json").unlink())
 
@@ -225,7 +232,7 @@ def test_damage_that_the_reader_makes_good_gives_the_same_submission(run, spoil,
     [
         (ungraded(tear), "results.jsonl:2: is left out: it is torn off"),
         (ungraded(last_row(score=7)), f"{SECOND} was begun, and has no row"),
-        (last_row(session_id=None), "results.jsonl:2: does not fit the schema: session_id"),
+        (anonymous, "results.jsonl:2: does not fit the schema: session_id"),
         (lambda run: write(run.path, {f"{FIRST[:-1]}01/transcript.txt": ""}), "_01 was begun"),
         (lambda run: run.failure(3, "interrupted"), "trial_3 was begun, and has no row"),
         (lambda run: run.trial(4), "cable_clip seed 13 lacks trial 3"),

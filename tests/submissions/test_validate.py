@@ -198,7 +198,8 @@ def test_a_trial_that_ran_twice_is_valid_only_if_the_first_to_start_counts(tmp_p
     assert "the first session to start counts, with 0.000, and this one claims 0.000" in notes(made)
     row(started_at="2026-01-02T00:00:00.000+00:00")(made)
     assert "set aside for one that started later" in check(made)[1]
-    removes(f"{FIRST}_duplicate_1/session.json")(made)
+    for record in ("session.json", "row.json"):
+        removes(f"{FIRST}_duplicate_1/{record}")(made)
     assert "has no session.json of a second session" in check(made)[1]
 
 

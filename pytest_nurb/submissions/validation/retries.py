@@ -56,7 +56,7 @@ class Retries:
     def _duplicate(self, folder: AttemptFolder) -> Iterator[Finding]:
         """A merge keeps the first session to start, whatever the scores."""
         session = folder.session
-        if not (session and session.key == folder.key and (row := self._rival(session))):
+        if not (session and (row := self._rival(session))):
             yield Finding(folder.path, f"has no {SESSION} of a second session at this trial")
         elif (session.started_at, session.session_id) < (row.started_at, row.session_id):
             yield Finding(folder.path, "this session was set aside for one that started later")
