@@ -122,8 +122,9 @@ def test_the_agent_gets_what_it_gets_in_our_runs_and_no_more(exported, tmp_path)
 def test_the_verifier_imports_only_what_it_carries_or_installs(exported):
     for file in (exported / "leg_cup-seed13/tests/grader").rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_text())) if file.name != "__init__.py" else ():
-            names = [a.name for a in node.names] if isinstance(node, ast.Import) else []
-            for name in [node.module] if isinstance(node, ast.ImportFrom) else names:
+            names = node.names if isinstance(node, ast.Import | ast.ImportFrom) else []
+            within = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for name in (within + alias.name for alias in names):
                 # nurb has an environment of its own, and only packing another nurb takes wheel.
                 elsewhere = name.startswith(("nurb", "build123d", "_typeshed", "wheel"))
                 assert carried._is_available(name) or elsewhere, (file, name)
