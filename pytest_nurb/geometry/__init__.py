@@ -60,7 +60,9 @@ from pytest_nurb.geometry.triangles import nearest_points as nearest_points
 from pytest_nurb.geometry.triangles import normals_of as normals_of
 from pytest_nurb.geometry.triangles import triangles_of as triangles_of
 from pytest_nurb.geometry.verdict import HOLDS as HOLDS
+from pytest_nurb.geometry.verdict import NARROW as NARROW
 from pytest_nurb.geometry.verdict import Verdict as Verdict
+from pytest_nurb.geometry.verdict import all_of as all_of
 from pytest_nurb.geometry.verdict import at_least as at_least
 from pytest_nurb.geometry.verdict import at_most as at_most
 from pytest_nurb.geometry.verdict import equal as equal

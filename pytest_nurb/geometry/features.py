@@ -65,10 +65,12 @@ def volume_near(part: Part, volume: float, share: float, polish: float = 0.0) ->
     if band.low <= part.volume <= band.high:
         return HOLDS
     expected = f"{band.low:.0f} to {band.high:.0f} mm³"
-    return fault(expected, f"{part.volume:.0f} mm³", part.box.middle)
+    miss = max(band.low - part.volume, part.volume - band.high)
+    return fault(expected, f"{part.volume:.0f} mm³", part.box.middle).missed_by(miss, 0.15 * volume)
 
 
 def volume_within(part: Part, limit: float) -> Verdict:
     if part.volume <= limit + 0.5:
         return HOLDS
-    return fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+    verdict = fault(f"at most {limit:.0f} mm³", f"{part.volume:.0f} mm³", part.box.middle)
+    return verdict.missed_by(part.volume - limit - 0.5, 0.15 * limit)

@@ -20,8 +20,9 @@ STRAY = 2 * CHORD
 PLAY = TOLERANCE + 2.5 * CHORD
 """The tolerance as applied: faceting on both sides of a hole must never cost a part its pass."""
 
-POLISH = 1.0
-"""The chamfer that nurb's doctrine puts on exposed edges."""
+POLISH = 1.2
+"""The largest polish allowed. nurb's doctrine says 1.0, but three of those at a corner leave a
+face small enough for its `sliver` rule."""
 
 ASIDE = 0.00137
 """How far outside a face to put a plane that follows it: on none that anyone would draw."""

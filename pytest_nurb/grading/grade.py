@@ -6,8 +6,10 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pytest_nurb.geometry.space import Point
+from pytest_nurb.grading.reward import reward_short_of_a_pass
 from pytest_nurb.grading.witness import Witness
 from pytest_nurb.runtime.protocol import StopReason
+from pytest_nurb.task.checks import Role
 
 PASS_MARK = 0.99
 Stage = Literal["gate", "printability", "dimension", "flex"]
@@ -43,6 +45,9 @@ class CheckResult(Record):
     passed: bool
     weight: float = 1
     """Its share of the stage. For a printability finding, what it takes off."""
+    margin: float | None = Field(default=None, exclude_if=lambda margin: margin is None)
+    """How near it came, from 0 to 1."""
+    role: Role | None = Field(default=None, exclude_if=lambda role: role is None)
     message: str = ""
     at: Point | None = None
     witness: Witness | None = Field(default=None, exclude_if=lambda witness: witness is None)
@@ -63,6 +68,8 @@ class Grade(Record):
     status: Literal["pass", "fail"]
     built: bool
     score: float
+    reward: float | None = Field(default=None, exclude_if=lambda reward: reward is None)
+    """How near the part is to a pass, from 0 to 1. Format 1 and published rows have none."""
     stages: Stages
     error: str | None = None
     """Why the part did not pass the gate, in words for people. Code reads `gate_reason`."""
@@ -83,11 +90,12 @@ class Grade(Record):
             status="fail",
             built=False,
             score=0.0,
+            reward=0.0,
             stages=Stages(),
             error=error,
             gate_reason=reason,
             missing_measurement=measurement,
-            checks=[CheckResult(stage="gate", name="gate", passed=False, message=error)],
+            checks=[CheckResult(stage="gate", name="gate", passed=False, margin=0, message=error)],
         )
 
     @classmethod
@@ -103,8 +111,9 @@ class Grade(Record):
             status="pass" if score >= PASS_MARK else "fail",
             built=True,
             score=score,
+            reward=1.0 if score >= PASS_MARK else round(reward_short_of_a_pass(checks), 6),
             stages=Stages(lint=round(lint, 4), dims=round(dims, 4), flex=round(flex, 4)),
-            checks=[CheckResult(stage="gate", name="gate", passed=True), *checks],
+            checks=[CheckResult(stage="gate", name="gate", passed=True, margin=1), *checks],
             volume_ratio=volume_ratio,
         )
 

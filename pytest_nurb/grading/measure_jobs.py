@@ -113,6 +113,8 @@ def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Me
             name=check.name,
             passed=verdict.holds,
             weight=check.weight,
+            margin=round(verdict.margin, 6),
+            role=check.role,
             message=printable(verdict.message),
             at=verdict.at,
             witness=None

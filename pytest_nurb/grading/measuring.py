@@ -124,7 +124,13 @@ def printability(
     if cpu_s and outcome.out_of_cpu:
         said = f"expected nurb's rules to finish in {cpu_s:g} s of CPU time, found them unfinished"
         slow = CheckResult(
-            stage="printability", name="in_time", passed=False, message=said, witness=whole
+            stage="printability",
+            name="in_time",
+            passed=False,
+            margin=0,
+            role="soundness",
+            message=said,
+            witness=whole,
         )
         return [slow]
     answer = result_of(outcome, "running nurb's printability rules")
@@ -134,13 +140,17 @@ def printability(
             name=finding.rule,
             passed=False,
             weight=PENALTIES[finding.severity],
+            margin=0,
+            role="soundness" if finding.severity == "fail" else "preference",
             message=f"{finding.severity}: {finding.message}{where(finding.at)}",
             at=finding.at,
             witness=point_witness(finding.at) if finding.at else whole,
         )
         for finding in TypeAdapter(list[_Finding]).validate_json(answer)
     ]
-    return findings or [CheckResult(stage="printability", name="no_findings", passed=True)]
+    return findings or [
+        CheckResult(stage="printability", name="no_findings", passed=True, margin=1)
+    ]
 
 
 def result_of(outcome: Outcome, doing: str) -> bytes:

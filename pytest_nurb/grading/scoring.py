@@ -60,6 +60,7 @@ class Scoring:
                     stage="flex",
                     name=str(probe),
                     passed=failure is None,
+                    margin=failure.margin if failure else 1,
                     message=str(failure or ""),
                     at=failure.at if failure else None,
                     witness=(failure.witness or first.whole) if failure else None,
@@ -109,7 +110,9 @@ class Scoring:
         for name, same in zip(self._others(probe), measured.same_as, strict=True):
             if same:
                 return _failure(name, "expected it to change the part, found no change")
-        return next((each for each in measured.checks if not each.passed), None)
+        failed = [each for each in measured.checks if not each.passed]
+        least = min((each.margin or 0 for each in failed), default=1)
+        return failed[0].model_copy(update={"margin": least}) if failed else None
 
 
 def every_size(instance: Instance) -> list[Values]:
@@ -127,4 +130,4 @@ def _without_each(instance: Instance, probe: Probe) -> dict[str, Values]:
 
 
 def _failure(name: str, message: str) -> CheckResult:
-    return CheckResult(stage="flex", name=name, passed=False, message=printable(message))
+    return CheckResult(stage="flex", name=name, passed=False, margin=0, message=printable(message))

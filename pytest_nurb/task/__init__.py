@@ -4,6 +4,7 @@ from pytest_nurb.task.checks import Check, check, material_steps, shared
 from pytest_nurb.task.definition import Instance, Probe, Task
 from pytest_nurb.task.dice import Dice, grid, vary
 from pytest_nurb.task.measurements import Measurements
+from pytest_nurb.task.printing import prints
 
 __all__ = [
     "Check",
@@ -15,6 +16,7 @@ __all__ = [
     "check",
     "grid",
     "material_steps",
+    "prints",
     "shared",
     "vary",
 ]

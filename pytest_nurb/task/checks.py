@@ -3,17 +3,22 @@
 import functools
 import inspect
 import string
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
-from pytest_nurb.geometry import HOLDS, Part, Verdict, volume_within
+from pytest_nurb.geometry import Part, Verdict, all_of, volume_within
 from pytest_nurb.task.delivery import Delivery
 from pytest_nurb.task.dice import SizeT
 from pytest_nurb.task.measurements import Measurements
 
 Measure = Callable[..., Verdict | Iterable[Verdict]]
 Found = TypeVar("Found")
+Role = Literal["function", "soundness", "preference"]
+
+UNMEASURABLE = ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError
+"""Measuring goes on past a failure, for the margin alone. Code that relies on what failed raises
+one of these, and the margin is then 0."""
 
 
 @dataclass(frozen=True)
@@ -29,28 +34,41 @@ class Check:
     """Whether `measure` takes the project's measurements as a third argument."""
     whole_project: bool = False
     """Whether it takes a `Delivery` there instead."""
+    role: Role = "function"
+    """For the reward. A `function` is what the part is for, so a brick comes nowhere near it. A
+    part is useless without `soundness` too, but a brick has it. It works without a `preference`."""
 
     def judge(
         self, part: Part, size: object, measurements: Measurements, delivery: Delivery | None = None
     ) -> Verdict:
-        """The first verdict that fails, if any."""
+        """The first verdict that fails, if any, with the least margin of all."""
         more = [delivery] if self.whole_project else [measurements] if self.paperwork else []
         result = self.measure(part, size, *more)
-        verdicts = result if isinstance(result, Iterable) else [result]
-        judged = False
-        for verdict in verdicts:
-            if not isinstance(verdict, Verdict):
-                raise TypeError(f"check {self.name} must give a Verdict, and gave {verdict!r}")
-            if not verdict.holds:
-                return verdict
-            judged = True
-        if not judged:
+        return all_of(self._vetted(result if isinstance(result, Iterable) else [result]))
+
+    def _vetted(self, verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
+        held: list[bool] = []
+        try:
+            for verdict in verdicts:
+                if not isinstance(verdict, Verdict):
+                    raise TypeError(f"check {self.name} must give a Verdict, and gave {verdict!r}")
+                held.append(verdict.holds)
+                yield verdict
+        except UNMEASURABLE:
+            if all(held):
+                raise
+            yield Verdict(False)
+        if not held:
             raise ValueError(f"check {self.name} gave no verdict")
-        return HOLDS
 
 
 def check(
-    sentence: str, *, weight: float = 1, needs: Sequence[Check] = (), paperwork: bool = False
+    sentence: str,
+    *,
+    weight: float = 1,
+    needs: Sequence[Check] = (),
+    paperwork: bool = False,
+    role: Role = "function",
 ) -> Callable[[Measure], Check]:
     """Make a check of a function `(part, size)` that returns a verdict, or yields several.
 
@@ -58,8 +76,8 @@ def check(
     """
 
     def declare(measure: Measure) -> Check:
-        name = measure.__name__
-        return Check(name, sentence, measure, weight, tuple(needs), not paperwork, paperwork)
+        name, probed = measure.__name__, not paperwork
+        return Check(name, sentence, measure, weight, tuple(needs), probed, paperwork, role=role)
 
     return declare
 
@@ -90,7 +108,8 @@ def material_steps(multiples: Sequence[float], needs: Sequence[Check]) -> list[C
             return volume_within(part, round(multiple * size.reference_volume))
 
         sentence = f"The part's volume is at most {{reference_volume*{multiple}:.0f}} mm³."
-        return Check(f"material_{number}", sentence, measure, needs=tuple(needs), probed=False)
+        name = f"material_{number}"
+        return Check(name, sentence, measure, needs=tuple(needs), probed=False, role="preference")
 
     return [step(number, multiple) for number, multiple in enumerate(multiples, 1)]
 

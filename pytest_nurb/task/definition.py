@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, get_args
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
-from pytest_nurb.geometry import Part, Verdict
+from pytest_nurb.geometry import NARROW, Part, Verdict
 from pytest_nurb.geometry.space import STRAY, TOLERANCE
-from pytest_nurb.task.checks import Check, fill
+from pytest_nurb.task.checks import UNMEASURABLE, Check, Role, fill
 from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
@@ -107,6 +107,8 @@ class Task(Generic[SizeT]):
                 raise ValueError(f"two checks are called {each.name}")
             if each.weight <= 0:
                 raise ValueError(f"check {each.name} needs a positive weight")
+            if each.role not in get_args(Role):
+                raise ValueError(f"check {each.name} needs a role of {', '.join(get_args(Role))}")
             if missing := [need.name for need in each.needs if need not in earlier]:
                 raise ValueError(f"check {each.name} needs {missing[0]}, which must come before it")
 
@@ -186,19 +188,23 @@ class Instance:
         probe: Probe | None = None,
         delivery: Delivery | None = None,
     ) -> Iterator[tuple[Check, Verdict]]:
-        """Each check's verdict. At a probe, one failure decides, so it stops there."""
+        """Each check's verdict. At a probe, a margin of 0 decides all, so it stops there."""
         size = replace(self.size, **probe.values) if probe else self.size
-        failed: set[str] = set()
+        failed: dict[str, float] = {}
         for check in (each for each in self.task.checks if each.probed or not probe):
+            judge = partial(check.judge, part, size, measurements, delivery)
             if unmet := [need.name for need in check.needs if need.name in failed]:
-                verdict = Verdict(False, f"needs {' and '.join(unmet)}, which failed")
+                margin = _margin_past(min(failed[name] for name in unmet), judge)
+                verdict = Verdict(
+                    False, f"needs {' and '.join(unmet)}, which failed", margin=margin
+                )
             else:
-                verdict = check.judge(part, size, measurements, delivery)
+                verdict = judge()
             yield check, verdict
             if not verdict:
-                if probe:
+                if probe and verdict.margin == 0:
                     break
-                failed.add(check.name)
+                failed[check.name] = verdict.margin
         # A result may refer to its part, and then both would wait for the garbage collector.
         part.shared.clear()
 
@@ -217,9 +223,10 @@ class Instance:
             f"Requirements:\n\n{checks}",
             f"{fill(self.task.flex, self.size)} Each rebuilt part must meet every requirement on "
             f"its shape{self._unprobed()}.",
-            "`nurb check` must report no failure and no warning about the solid. It is judged with "
-            "nurb's default settings: accepting a finding in the part's card, or changing the "
-            f"printer's settings, does not count.{self._rules_limit()}",
+            "`nurb check` must report no true failure or warning about the solid, at the stated "
+            "size only. A finding is true if the shape really breaks the rule. nurb's default "
+            "settings apply, whatever the part's card accepts or the printer's settings say."
+            f"{self._rules_limit()}",
         ]
         return "\n\n".join(paragraphs) + "\n"
 
@@ -263,3 +270,13 @@ class Instance:
         on_shape = (c for c in self.task.checks if not (c.paperwork or c.whole_project))
         skipped = [f"`{c.name}`" for c in on_shape if not c.probed]
         return f", except {', '.join(skipped)}" if skipped else ""
+
+
+def _margin_past(need: float, judge: Callable[[], Verdict]) -> float:
+    """A check whose need failed narrowly is still measured, to learn whether the part works."""
+    if need < NARROW:
+        return 0.0
+    try:
+        return min(need, judge().margin)
+    except UNMEASURABLE:
+        return 0.0

@@ -26,4 +26,4 @@ design = Design(
     "They are cut in one pass, because the kernel refuses them one after another.",
     dont="Do not chamfer the bottom edges. The block rocked on the bench.",
 )
-task = repair_task(design, state_offset=1, version=1)
+task = repair_task(design, state_offset=1, version=2)

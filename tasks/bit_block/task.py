@@ -213,7 +213,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task = Task(
     name="bit_block",
-    version=1,
+    version=2,
     kind="spec",
     brief="Design a bench block that holds driver bits upright by their round shanks, "
     "{shank_diameter} across. It is a plain rectangular block with pockets in its top. The two "

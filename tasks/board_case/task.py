@@ -234,7 +234,7 @@ def allowance(part: Part, size: Size) -> Verdict:
 
 task = Task(
     name="board_case",
-    version=1,
+    version=2,
     kind="function",
     suite="hard",
     brief=f"Design an open tray for a circuit board. Its datasheet is `{FILENAME}`, at the top of "

@@ -26,4 +26,4 @@ design = Design(
     notes="The screw sits above the bundle, so that a driver reaches it with the cables in place.",
     dont="Do not close the top. The plugs are too big to thread through a ring.",
 )
-task = repair_task(design, state_offset=2, version=1)
+task = repair_task(design, state_offset=2, version=2)

@@ -123,7 +123,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task = Task(
     name="bundle_holder",
-    version=1,
+    version=2,
     kind="function",
     brief="Design a holder for a bundle of cables, {bundle_diameter} across, that runs level along "
     "a wall. It is fixed with one M{shank:g} pan-head screw. The wall is at the part's minimum X, "

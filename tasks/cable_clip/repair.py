@@ -25,4 +25,4 @@ design = Design(
     "The tab lies on the bed, which keeps its hole round.",
     dont="Do not add lips over the channel. They snapped off when the bundle was pushed in.",
 )
-task = repair_task(design, state_offset=0, version=1)
+task = repair_task(design, state_offset=0, version=2)

@@ -185,7 +185,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task = Task(
     name="cable_clip",
-    version=1,
+    version=2,
     kind="spec",
     brief="Design a screw-down clip for a bundle of cables, {bundle_diameter} across: a U-shaped "
     "channel with a mounting tab beside it, and nothing else. You may polish the outer edges, the "

@@ -31,4 +31,4 @@ design = Design(
     dont="Do not hollow the floor. It crept under the weight of the table.",
     recorded=RECORDED,
 )
-task = repair_task(design, state_offset=2, version=1)
+task = repair_task(design, state_offset=2, version=2)

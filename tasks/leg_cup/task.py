@@ -170,7 +170,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task = Task(
     name="leg_cup",
-    version=1,
+    version=2,
     kind="judgment",
     brief="A table rocks because one leg is short. Design a cup that the foot of that leg stands "
     "in, to raise it. The leg is rectangular, and its `leg_width` ({leg_width}, along X) and "

@@ -23,4 +23,4 @@ design = Design(
     notes="The cradle follows the pole closely, which spreads its weight over the soft finish.",
     dont="Do not use a V-shaped notch. It left two dull lines along the pole.",
 )
-task = repair_task(design, state_offset=3, version=1)
+task = repair_task(design, state_offset=3, version=2)

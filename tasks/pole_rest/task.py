@@ -71,7 +71,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task = Task(
     name="pole_rest",
-    version=1,
+    version=2,
     kind="function",
     brief="Design a bench rest that cradles a pole, {pole_diameter} across, while its finish "
     "cures. The pole's axis runs along Y, {axis_height} above the bed, and is centred in X on the "

@@ -114,7 +114,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task: Task[Any] = Task(
     name="scan_cradle",
-    version=1,
+    version=2,
     kind="function",
     suite="hard",
     brief="Design a desk cradle for a hand-held remote control. Nobody has measured it: you have "

@@ -157,7 +157,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task = Task(
     name="shelf_bracket",
-    version=1,
+    version=2,
     kind="function",
     suite="hard",
     brief="Design a bracket for a shelf just above a cabinet. It is fixed to the wall with two "

@@ -267,7 +267,7 @@ def budget(part: Part, size: Size) -> Verdict:
 
 task = Task(
     name="spur_gear",
-    version=1,
+    version=2,
     kind="function",
     suite="hard",
     brief="Design a replacement for a broken spur gear. Its mate survives: a standard full-depth "

@@ -26,4 +26,4 @@ design = Design(
     "The hexagon gives a wet hand something to hold.",
     dont="Do not add a set screw. It stripped the plastic within a week.",
 )
-task = repair_task(design, state_offset=0, version=1)
+task = repair_task(design, state_offset=0, version=2)

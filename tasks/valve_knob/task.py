@@ -133,7 +133,7 @@ def probes(size: Size, dice: Dice) -> list[Probe]:
 
 task = Task(
     name="valve_knob",
-    version=1,
+    version=2,
     kind="function",
     brief="Design a replacement knob for a valve. Its stem is D-shaped, {shaft_diameter} in "
     "diameter and {shaft_across_flat} from the flat to the opposite side, and stands {height} "
