@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+# ISO 273's coarse series: by how much the hole is wider than each thread.
+_COARSE_CLEARANCE = {2.0: 0.6, 3.0: 0.6, 3.5: 0.7, 4.0: 0.8, 5.0: 0.8, 6.0: 1.0, 8.0: 2.0}
+
 
 @dataclass(frozen=True)
 class Screw:
@@ -12,6 +17,12 @@ class Screw:
     @property
     def bore(self) -> float:
         return self.shank + 0.4
+
+    @property
+    def coarse(self) -> float:
+        """The widest standard clearance hole: ISO 273's coarse fit, or between two of its sizes."""
+        threads, clearances = zip(*_COARSE_CLEARANCE.items(), strict=True)
+        return round(self.shank + float(np.interp(self.shank, threads, clearances)), 2)
 
     @property
     def head(self) -> float:
