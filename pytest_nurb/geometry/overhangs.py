@@ -1,7 +1,5 @@
 """Surfaces that a printer cannot lay down unaided."""
 
-from dataclasses import replace
-
 import numpy as np
 from manifold3d import Manifold
 
@@ -16,6 +14,8 @@ _STEEPEST = 45
 _ANGLE_TOLERANCE = 1
 _STRAY_AREA = 1
 _MOST_SHOWN = 50
+# In mm², each weighted by the sine of its excess angle: a ceiling of 14 mm², or 115 mm² at 50°.
+_NARROW_AREA = 10
 
 NO_SUPPORTS = (
     f"It prints without support material. In all, at most {_STRAY_AREA} mm² of its surface "
@@ -32,7 +32,7 @@ def too_steep(part: Part) -> Points:
     return np.asarray(raised[least > _STEEPEST + _ANGLE_TOLERANCE])
 
 
-def no_overhang(steep: Points) -> Verdict:
+def no_overhang(steep: Points, narrow: float = _NARROW_AREA) -> Verdict:
     """These triangles, which are too steep, have next to no area."""
     areas = np.linalg.norm(normals_of(steep), axis=1) / 2
     if areas.sum() <= _STRAY_AREA:
@@ -41,7 +41,9 @@ def no_overhang(steep: Points) -> Verdict:
     found = f"{overhang_angles(largest[:1])[0]:.1f}° ({areas.sum():.2f} mm² too steep in all)"
     x, y, z = largest[0].mean(axis=0).tolist()
     verdict = fault(f"an overhang of at most {_STEEPEST}°", found, (x, y, z))
-    return replace(verdict, witness=skin(largest))
+    excess = areas @ np.sin(np.radians(overhang_angles(steep) - _STEEPEST))
+    miss = excess * (1 - _STRAY_AREA / areas.sum())
+    return verdict.missed_by(miss, narrow).showing(skin(largest))
 
 
 def overhang_angles(triangles: Points) -> Points:

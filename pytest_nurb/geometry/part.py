@@ -1,7 +1,7 @@
 """A built part, and the questions that a check can ask of it."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from manifold3d import CrossSection, Manifold
 
 from pytest_nurb.geometry.gauges import Gauge, block, prism, union, upright
+from pytest_nurb.geometry.reach import reach_into
 from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
 from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Span
 from pytest_nurb.geometry.triangles import normals_of, triangles_of
@@ -17,6 +18,7 @@ from pytest_nurb.geometry.verdict import HOLDS, Verdict, at_least, at_most, equa
 # Far below any film a part can hold, and far above the rounding of a boolean.
 _NOTHING = 1e-8
 _FLAT = np.cos(np.radians(0.5))
+_NARROW_REACH = 0.35
 
 
 class Part:
@@ -89,62 +91,105 @@ class Part:
         """The sealed cavities in a box. Add them to a gauge that leaves room for polish."""
         return self._voids ^ block(within)
 
-    def measures(self, axis: Axis, expected: float) -> Verdict:
+    def measures(self, axis: Axis, expected: float, narrow: float | None = None) -> Verdict:
         """The bounding box has this size."""
-        verdict = equal(expected, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
-        return verdict or replace(verdict, witness=self._end_off_by(axis, expected))
+        size, about = self.box.along(axis).size, f"along {axis.name}"
+        verdict = equal(expected, size, self.box.middle, about, narrow)
+        return verdict or verdict.showing(self._end_off_by(axis, expected))
 
-    def reaches(self, axis: Axis, least: float) -> Verdict:
+    def reaches(self, axis: Axis, least: float, narrow: float | None = None) -> Verdict:
         """The bounding box has at least this size."""
-        verdict = at_least(least, self.box.along(axis).size, self.box.middle, f"along {axis.name}")
-        return verdict or replace(verdict, witness=self._end_off_by(axis, least))
+        size, about = self.box.along(axis).size, f"along {axis.name}"
+        verdict = at_least(least, size, self.box.middle, about, narrow=narrow)
+        return verdict or verdict.showing(self._end_off_by(axis, least))
 
-    def stops_within(self, axis: Axis, most: float) -> Verdict:
+    def stops_within(self, axis: Axis, most: float, narrow: float | None = None) -> Verdict:
         """The bounding box has at most this size. The witness is the material beyond it."""
         extent = self.box.along(axis)
         end = axis.point(extent.high, [self.box.along(each).middle for each in axis.across])
-        verdict = at_most(most, extent.size, end, f"along {axis.name}")
-        return verdict or replace(verdict, witness=self._end_off_by(axis, most) ^ self.body)
+        verdict = at_most(most, extent.size, end, f"along {axis.name}", narrow=narrow)
+        return verdict or verdict.showing(self._end_off_by(axis, most) ^ self.body)
 
-    def rests_on(self, facing: Facing, area: float) -> Verdict:
+    def rests_on(self, facing: Facing, area: float, narrow: float | None = None) -> Verdict:
         """The outermost side in this direction has at least this much flat area."""
         level = self.box.along(facing.axis).end(facing.sign)
         at = facing.axis.point(level, [self.box.along(a).middle for a in facing.axis.across])
+        flat = self.flat(facing, level)
         # Faceting shortens a round outline's area by about this share.
-        return at_least(area, self.flat(facing, level).area, at, "mm² flat", play=area * 1e-3)
+        verdict = at_least(area, flat.area, at, "mm² flat", area * 1e-3, narrow)
+        return verdict or verdict.showing(prism(flat, facing.axis, Span.around(level, 0.1)))
 
-    def flat_over(self, region: Region, facing: Facing, height: float, about: str) -> Verdict:
-        """The whole region is flat surface, this far above the part's low side."""
+    def flat_over(
+        self,
+        region: Region,
+        facing: Facing,
+        height: float,
+        about: str,
+        narrow: float = _NARROW_REACH,
+    ) -> Verdict:
+        """The whole region is flat surface, this far above the part's low side.
+
+        It misses by how far the surface is off that height, or by the width of what is missing.
+        """
         datum = self.box.along(facing.axis).low
-        missing = region.difference(self.flat(facing, datum + height))
+        wanted = datum + height
+        missing = region.difference(self.flat(facing, wanted))
         if region.is_empty:
             return fault("a flat surface", "no room for one", self.box.middle, about)
         if missing.area < 1e-6:
             return HOLDS
+        left = 1 - missing.area / region.area
+        width = missing.area / region.length / left if left > 1e-6 else math.inf
+        miss = min(width, self._departure(missing, facing, wanted) - PLAY)
         if missing.area > region.area / 2:
-            level = self.main_level(facing, region, datum + height)
+            level = self.main_level(facing, region, wanted)
             at = facing.axis.point(level, middle(region))
             if not (placed := equal(height, level - datum, at, f"height of {about}")):
-                return placed
-        at = facing.axis.point(datum + height, spot(pieces(missing)[0]))
+                between = prism(missing, facing.axis, Span.between(level, wanted))
+                return placed.missed_by(miss, narrow).showing(between)
+        at = facing.axis.point(wanted, spot(pieces(missing)[0]))
         verdict = fault("a flat surface", f"{missing.area:.3g} mm² of it missing", at, about)
-        return replace(
-            verdict, witness=prism(missing, facing.axis, Span.around(datum + height, 0.1))
-        )
+        patch = prism(missing, facing.axis, Span.around(wanted, 0.1))
+        return verdict.missed_by(max(miss, PLAY / 10), narrow).showing(patch)
 
-    def clear_of(self, gauge: Gauge, about: str) -> Verdict:
-        """The gauge is wholly empty."""
-        return _nothing_left(gauge ^ self.body, "open space", "material", about)
+    def clear_of(self, gauge: Gauge, about: str, narrow: float = _NARROW_REACH) -> Verdict:
+        """The gauge is wholly empty. It misses by how far material reaches into the gauge."""
+        material = gauge ^ self.body
+        if material.volume() <= _NOTHING:
+            return HOLDS
+        miss = reach_into(gauge, material, gauge - self.body)
+        return _left_over(material, "open space", "material", about).missed_by(miss, narrow)
 
-    def fills(self, gauge: Gauge, about: str, apart_from: Iterable[Gauge] = ()) -> Verdict:
-        """The gauge is wholly solid, apart from what lies in those others."""
+    def fills(
+        self,
+        gauge: Gauge,
+        about: str,
+        apart_from: Iterable[Gauge] = (),
+        narrow: float = _NARROW_REACH,
+    ) -> Verdict:
+        """The gauge is wholly solid, apart from what lies in those others.
+
+        It misses by how far a gap reaches into the gauge.
+        """
         if gauge.is_empty():
             return fault("solid material", "no room for any", self.box.middle, about)
-        gaps = gauge - self.body
+        gaps, spared = gauge - self.body, list(apart_from)
         # Taken from the gaps, which is far quicker than from the gauge: little is left to cut.
-        for allowed in apart_from:
+        for allowed in spared:
             gaps = gaps if gaps.is_empty() else gaps - allowed
-        return _nothing_left(gaps, "solid material", "a gap", about)
+        if gaps.volume() <= _NOTHING:
+            return HOLDS
+        miss = reach_into(gauge - union(spared), gaps, gauge ^ self.body)
+        return _left_over(gaps, "solid material", "a gap", about).missed_by(miss, narrow)
+
+    def _departure(self, region: Region, facing: Facing, level: float) -> float:
+        """How far the surface over a region stands above this level, or sinks below it."""
+        axis, far = facing.axis, facing.sign * max(self.box.along(each).size for each in Axis)
+        proud = prism(region, axis, Span.between(level, level + far)) ^ self.body
+        sunk = prism(region, axis, Span.between(level, level - far)) - self.body
+        lumps = (piece for piece in proud.decompose() + sunk.decompose() if piece.volume() > 1e-6)
+        extents = (Box.from_bounds(piece.bounding_box()).along(axis) for piece in lumps)
+        return max((s.size for s in extents if s.low - PLAY <= level <= s.high + PLAY), default=0)
 
     def _end_off_by(self, axis: Axis, expected: float) -> Gauge:
         """The slab between the far end of the bounding box and where it should be."""
@@ -174,14 +219,11 @@ class Part:
         return np.asarray(self.triangles[self._normals[:, facing.axis] * facing.sign > _FLAT])
 
 
-def _nothing_left(remainder: Gauge, expected: str, found: str, about: str) -> Verdict:
-    if remainder.volume() <= _NOTHING:
-        return HOLDS
+def _left_over(remainder: Gauge, expected: str, found: str, about: str) -> Verdict:
     worst = max(remainder.decompose(), key=lambda piece: piece.volume())
     box = Box.from_bounds(worst.bounding_box())
     size = " × ".join(f"{box.along(axis).size:.2f}" for axis in Axis)
-    verdict = fault(expected, f"{found} ({size})", _inside(worst, box), about)
-    return replace(verdict, witness=remainder)
+    return fault(expected, f"{found} ({size})", _inside(worst, box), about).showing(remainder)
 
 
 def _inside(piece: Gauge, box: Box) -> Point:

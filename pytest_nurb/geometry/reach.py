@@ -1,0 +1,71 @@
+"""How far a fault reaches into a gauge, which is what a margin is made of."""
+
+import itertools
+import math
+
+import numpy as np
+from manifold3d import Manifold
+
+from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry.triangles import normals_of, triangles_of
+
+# Points times triangles in the first look, which bounds its time.
+_PAIRS = 300_000
+_FEWEST_TRIANGLES = 12
+_ZOOMS = 4
+_CORNERS_AND_MIDDLES = np.array(
+    [np.divide(each, sum(each)) for each in itertools.product((0, 1), repeat=3) if any(each)]
+)
+
+
+def reach_into(gauge: Manifold, wrong: Manifold, right: Manifold) -> float:
+    """How far the wrong share of a gauge lies from the gauge's surface, or from its right share.
+
+    A skin along one side is near both. A film across the gauge is far from its surface, and a hole
+    through a thin gauge is far from what is right.
+    """
+    if right.is_empty():
+        return math.inf
+    triangles = triangles_of(wrong)
+    return max(_farthest(triangles, _Surface(each)) for each in (gauge, right))
+
+
+class _Surface:
+    def __init__(self, solid: Manifold) -> None:
+        corners = triangles_of(solid)
+        normals = normals_of(corners)
+        sizes = np.linalg.norm(normals, axis=1, keepdims=True)
+        proper = sizes[:, 0] > 1e-12
+        corners, normals = corners[proper], normals[proper] / sizes[proper]
+        edges = np.roll(corners, -1, axis=1) - corners
+        lengths = np.linalg.norm(edges, axis=2, keepdims=True)
+        along = edges / lengths
+        # For each triangle: along its three edges, outward from them, and its normal.
+        axes = np.concatenate([along, np.cross(along, normals[:, None]), normals[:, None]], axis=1)
+        starts = np.concatenate([corners, corners, corners[:, :1]], axis=1)
+        self.count = len(corners)
+        self._axes = axes.transpose(1, 2, 0).copy()
+        self._offsets = (axes * starts).sum(axis=2).T[:, None]
+        self._lengths = lengths.transpose(1, 2, 0)
+
+    def distances(self, points: Points) -> Points:
+        local = points @ self._axes - self._offsets
+        along, outward, height = local[:3], local[3:6], local[6]
+        to_edge = ((along - along.clip(0, self._lengths)) ** 2 + outward**2).min(axis=0)
+        squares = height**2 + to_edge * (outward.max(axis=0) > 0)
+        return np.asarray(np.sqrt(squares.min(axis=1, initial=math.inf)))
+
+
+def _farthest(triangles: Points, surface: _Surface) -> float:
+    """The greatest distance from these triangles to the surface, sought on a choice of them."""
+    half = max(_FEWEST_TRIANGLES, _PAIRS // (2 * len(_CORNERS_AND_MIDDLES) * (surface.count + 1)))
+    ordered = triangles[np.argsort(-np.linalg.norm(normals_of(triangles), axis=1), kind="stable")]
+    chosen = np.concatenate([ordered[:half], ordered[half :: len(ordered) // half + 1]])
+    farthest = 0.0
+    for _ in range(_ZOOMS):
+        points = _CORNERS_AND_MIDDLES @ chosen
+        distances = surface.distances(points.reshape(-1, 3)).reshape(len(chosen), -1)
+        best, point = np.unravel_index(distances.argmax(), distances.shape)
+        farthest = max(farthest, float(distances[best, point]))
+        chosen = (chosen[best : best + 1] + points[best, point]) / 2
+    return farthest
