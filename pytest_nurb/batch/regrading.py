@@ -33,7 +33,7 @@ SCHEMA_VERSION = 1
 Status = Literal["not_regradable", "error"]
 _ONLY_IF_GATED = ("gate_reason", "missing_measurement")
 _REPLACED = (
-    *("status", "built", "score", "stages", "error", *_ONLY_IF_GATED),
+    *("status", "built", "score", "reward", "stages", "error", *_ONLY_IF_GATED),
     *("benchmark_version", "benchmark_revision"),
 )
 

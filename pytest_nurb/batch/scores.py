@@ -15,12 +15,12 @@ from pytest_nurb.grading.staleness import Inputs
 SCHEMA_VERSION = 1
 _COLUMNS = (
     *("job", "task_id", "seed", "run", "candidate", "status", "score", "built"),
-    *("lint", "dims", "flex", "failed_checks", "error", "schema_version"),
+    *("lint", "dims", "flex", "failed_checks", "error", "schema_version", "reward"),
 )
 
 
 class Score(Record):
-    """SCORE.json. An error has no `built`, `score` or `stages`."""
+    """SCORE.json. An error has no `built`, `score`, `reward` or `stages`."""
 
     schema_version: int = SCHEMA_VERSION
     job: str
@@ -34,6 +34,7 @@ class Score(Record):
     status: Literal["pass", "fail", "error"]
     built: bool | None = None
     score: float | None = None
+    reward: float | None = None
     stages: Stages | None = None
     error: str | None = None
     checks: list[CheckResult] = Field(default_factory=list)
@@ -48,6 +49,7 @@ class Tally(Record):
     total: int
     counts: dict[str, int]
     mean_score: float | None
+    mean_reward: float | None = None
     pass_rate: float | None
 
     @classmethod
@@ -55,10 +57,12 @@ class Tally(Record):
         """Errors are counted, and are in neither the mean nor the rate."""
         counts = {s: sum(each.status == s for each in scores) for s in ("pass", "fail", "error")}
         values = [each.score for each in scores if each.score is not None]
+        rewards = [each.reward for each in scores if each.reward is not None]
         return cls(
             total=len(scores),
             counts=counts,
             mean_score=round(fmean(values), 4) if values else None,
+            mean_reward=round(fmean(rewards), 4) if rewards else None,
             pass_rate=round(counts["pass"] / len(values), 4) if values else None,
         )
 

@@ -38,8 +38,11 @@ def main(
     with Grader(workers or default_workers()) as grader:
         scores, summary = folder.run(jobs, grader)
     tallies = [*summary.tasks.items(), ("all", summary)]
-    lines = [(printable(name), *each.counts.values(), each.mean_score) for name, each in tallies]
-    headers = ("task", *summary.counts, "score")
+    lines = [
+        (printable(name), *each.counts.values(), each.mean_score, each.mean_reward)
+        for name, each in tallies
+    ]
+    headers = ("task", *summary.counts, "score", "reward")
     typer.echo(tabulate(lines, headers, floatfmt=".3f", missingval="-"))
     for score in scores:
         if score.status == "error":

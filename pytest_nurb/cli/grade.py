@@ -29,7 +29,7 @@ def main(
             result = worker.grade(instance, project)
     except Exception as error:
         if as_json:
-            unscored = dict.fromkeys(("built", "score", "stages"))
+            unscored = dict.fromkeys(("built", "score", "reward", "stages"))
             typer.echo(
                 json.dumps({"status": "error", **unscored, "checks": [], "error": str(error)})
             )
@@ -39,5 +39,7 @@ def main(
         typer.echo(json.dumps(graded | result.model_dump(mode="json")))
     else:
         typer.echo(describe(stage_outcomes(result)))
-        typer.echo(f"\n{result.status.upper()}: score {result.score:.3f}")
+        typer.echo(
+            f"\n{result.status.upper()}: score {result.score:.3f}, reward {result.reward:.3f}"
+        )
     raise typer.Exit(0 if result.status == "pass" else 1)

@@ -31,6 +31,9 @@ def main(
     binary: Annotated[
         bool, flag("--binary", "Reward 1 for a pass and otherwise 0, not the score.")
     ] = False,
+    shaped: Annotated[
+        bool, flag("--shaped", "Reward how near the part came to a pass, not the score.")
+    ] = False,
     timeout: Annotated[float, option("S", "The cap on an agent.")] = 3600,
     allow_leakage: Annotated[
         bool, flag("--allow-leakage", "Only warn if an agent could see an answer.")
@@ -41,9 +44,11 @@ def main(
         raise BadInput(f"that is more than the limit of {_MAX_HARBOR_TASKS} Harbor tasks")
     if not 0 < timeout < math.inf:
         raise BadInput(f"--timeout must be above 0 seconds, not {timeout:g}")
+    if binary and shaped:
+        raise BadInput("give --binary or --shaped, not both")
     runtime = ensure_runtime()
     instances = [each.instance(seed) for each in chosen for seed in numbers]
-    tasks = [HarborTask(instance, runtime, binary, timeout) for instance in instances]
+    tasks = [HarborTask(instance, runtime, binary, timeout, shaped) for instance in instances]
     leaks = [
         f"{each.name}: {leak}"
         for each in tasks

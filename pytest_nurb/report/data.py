@@ -89,6 +89,7 @@ def _row(task: str | None, row: Standing, state: str | None = None) -> dict[str,
         "marks": list(row.marks),
         "missing_tasks": row.missing_tasks,
         "state": state,
+        "reward": _rounded(row.reward),
     }
 
 

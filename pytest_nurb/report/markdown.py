@@ -23,6 +23,7 @@ _LEGEND = """\
 - **Score**: the mean, in which each task counts the same, and each seed of a task. Its interval \
 is for seeds not yet tried, so only more seeds narrow it much. **Print**, **Dims** and **Flex** \
 are its stages.
+- **Reward**: the mean of how near each part came to a pass. Unset if a trial has none.
 - **Avg**: the pass rate. **P@{k}**: any of {k} trials of one task and seed passes. **Hit^{k}**: \
 all do. Both are unset while a task and seed has fewer.
 - **Time** is the median, and **Tokens** and **Cost** the mean, for one trial.
@@ -122,8 +123,8 @@ def _table(cells: Sequence[dict[str, str]]) -> str:
 def _state_cells(state: str, row: Standing, k: int) -> dict[str, str]:
     every = _cells(row, k) | {"State": state, "Cases": str(len(row.cells))}
     rates = ("Avg", f"P@{k}", f"Hit^{k}")
-    shown = ("Model", "CLI", "State", "Cases", "n", *rates, "Time", "Cost", "Errors", "Flagged")
-    return {heading: every[heading] for heading in (*shown, "Tier", "Notes")}
+    shown = ("Model", "CLI", "State", "Cases", "n", *rates, "Reward", "Time", "Cost", "Errors")
+    return {heading: every[heading] for heading in (*shown, "Flagged", "Tier", "Notes")}
 
 
 def _cells(row: Standing, k: int) -> dict[str, str]:
@@ -139,6 +140,7 @@ def _cells(row: Standing, k: int) -> dict[str, str]:
         "Print": lint,
         "Dims": dims,
         "Flex": flex,
+        "Reward": figures.share(row.reward, 2),
         "Avg": figures.percent(row.avg),
         f"P@{k}": figures.percent(row.p_at_k),
         f"Hit^{k}": figures.percent(row.hit_k),

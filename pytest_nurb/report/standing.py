@@ -74,6 +74,10 @@ class Standing:
         return score_interval(self._means(lambda trial: trial.score)) if self.trials else None
 
     @cached_property
+    def reward(self) -> float | None:
+        return self._mean_of_all(lambda trial: trial.reward)
+
+    @cached_property
     def stages(self) -> list[float | None]:
         """Printability, dimensions and flex."""
         return [self._stage(index) for index in range(3)]
@@ -158,9 +162,12 @@ class Standing:
         return self._design.mean(self._means(value)) if self.trials else None
 
     def _stage(self, index: int) -> float | None:
-        if any(trial.stages[index] is None for trial in self.trials):
+        return self._mean_of_all(lambda trial: trial.stages[index])
+
+    def _mean_of_all(self, value: Callable[[Trial], float | None]) -> float | None:
+        if any(value(trial) is None for trial in self.trials):
             return None
-        return self._mean(lambda trial: trial.stages[index] or 0)
+        return self._mean(lambda trial: value(trial) or 0)
 
     def _mean_of_known(self, value: Callable[[Trial], float | None]) -> float | None:
         """For one trial, with each task counting the same."""

@@ -10,7 +10,7 @@ from pytest_nurb.grading.grade import PASS_MARK, STAGES
 from pytest_nurb.report.suites import STATE_GROUPS
 from pytest_nurb.runs.rows import Row
 
-_HEADERS = ("task", "passed", "score", *STAGES, "capped", "errors")
+_HEADERS = ("task", "passed", "score", *STAGES, "reward", "capped", "errors")
 
 
 def task_table(rows: Sequence[Row], errors: Counter[str]) -> str:
@@ -28,6 +28,8 @@ def task_table(rows: Sequence[Row], errors: Counter[str]) -> str:
 
 def _line(name: str, rows: Sequence[Row], errors: int) -> list[str]:
     columns = [[row.score for row in rows], *([row.value(s) for row in rows] for s in STAGES)]
+    rewards = [row.reward for row in rows if row.reward is not None]
+    columns.append(rewards if len(rewards) == len(rows) else [])
     means = [f"{fmean(column):.3f}" if column else "-" for column in columns]
     passed, capped = sum(row.score >= PASS_MARK for row in rows), sum(row.censored for row in rows)
     return [name, f"{passed}/{len(rows)}", *means, str(capped), str(errors)]

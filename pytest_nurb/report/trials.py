@@ -80,6 +80,7 @@ class Trial(Attempt):
     passed: bool
     built: bool
     score: float
+    reward: float | None
     stages: tuple[float | None, ...]
     """Printability, dimensions and flex."""
     seconds: float | None
@@ -115,6 +116,7 @@ class Trial(Attempt):
             passed=row.score >= PASS_MARK,
             built=row.built,
             score=row.score,
+            reward=row.reward,
             stages=tuple(map(stated.get, ("lint", "dims", "flex"))) if row.score else (0, 0, 0),
             seconds=row.harness_s,
             censored=row.censored,

@@ -14,42 +14,6 @@ from pytest_nurb.grading.grade import PASS_MARK, CheckResult, GateReason
 PROJECT_GONE = "project_gone"
 """The `cause` of a grading error after a reboot took the project of a finished session."""
 
-# Format 1 named each part of a revision by a digest of its source. A part that has not changed
-# since keeps that name, so stored sessions resume and their rows pool with new ones.
-_NURB = "nurb 0.26.0, build123d 0.14.0, cadquery-ocp-novtk 8.0.1.1.0"
-_FORMAT_1_NAMES = {
-    "grader 1, occt 7.9, cadquery 2.8, manifold 4.0": "c0abce9da070",
-    "bit_block 1": "fe5b8b95f92e",
-    "board_case 1": "b048758c65ca",
-    "bundle_holder 1": "9f481a7ed949",
-    "cable_clip 1": "e6e4e1550ca5",
-    "leg_cup 1": "c5981b0ff98c",
-    "pole_rest 1": "95ed514ef22d",
-    "scan_cradle 1": "5bb021d7d731",
-    "shelf_bracket 1": "cfc804f4a603",
-    "spur_gear 1": "d72cd4676cc7",
-    "valve_knob 1": "83e4976c822b",
-    "repair_bit_block 1 of bit_block 1": "0e04e20b7c2d",
-    "repair_bundle_holder 1 of bundle_holder 1": "62f5e811f084",
-    "repair_cable_clip 1 of cable_clip 1": "c97dd524878d",
-    "repair_leg_cup 1 of leg_cup 1": "6678f4562c30",
-    "repair_pole_rest 1 of pole_rest 1": "fec1831a3ec8",
-    "repair_valve_knob 1 of valve_knob 1": "f083d09479c2",
-} | {
-    f"{harness} {part}, {_NURB}": name
-    for harness, launch, name in (
-        ("claude", "18fde26a39f2", "b5233e3fe73e"),
-        ("codex", "0566eeb6aa00", "a1d6c49e681f"),
-        ("command", "ad0ddff4f886", "af9ec77b7cf8"),
-        ("cursor", "a97561c287e1", "3ccceb0cd507"),
-        ("gemini", "6552a02c0b3c", "3282c45a9294"),
-        ("grok", "e80bf38bf13b", "5b8f11f76878"),
-        ("opencode", "bac2bb85da7f", "cb23b9ba0023"),
-        ("reference", "246c50cc791d", "b9b29e8cbda7"),
-    )
-    for part in ("1", launch)
-}
-
 # Format 1 gave only a message for a failed gate. This is the one place that reads its wording.
 _ASKED_FOR = re.compile(r"""nothing measured (?:called|to ask for\. Measure) ['"](.+?)['"]""")
 _GATE_WORDINGS: dict[GateReason, str] = {
@@ -84,10 +48,6 @@ _UNSTATED_IN_ROW: dict[str, Any] = {
 }
 
 
-def revision_part(declared: str) -> str:
-    return _FORMAT_1_NAMES.get(declared, declared)
-
-
 def gate_failure(error: str) -> tuple[GateReason, str | None]:
     """The reason behind a gate's message, and the measurement that was missing, if one was."""
     if asked := _ASKED_FOR.search(error):
@@ -113,6 +73,8 @@ def as_row(fields: Mapping[str, Any]) -> dict[str, Any]:
     derived = {"built": score > 0, "censored": 0 < cap <= seconds}
     row["status"] = "pass" if score >= PASS_MARK else "fail"
     row["stages"] = _numbers(row.get("stages", {}))
+    # Another tool's reward would be on a scale of its own.
+    row["reward"] = row.get("reward") if "regrade" in row or row["session_id"] else None
     row["checks"] = _our_checks(row.get("checks"))
     if isinstance(flags := row.get("flags"), list):
         row["flags"] = [

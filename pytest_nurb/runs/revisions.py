@@ -16,7 +16,6 @@ from pytest_nurb.files import digest, read_text
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.registry import installed_harness
-from pytest_nurb.runs.migration import revision_part
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.discovery import BUILTIN, REPAIR
@@ -39,7 +38,7 @@ def benchmark_revision(
         grader_version(),
         _adapter(harness),
     )
-    return _varied(digest(*map(revision_part, parts)), skill, nurb_requirement)
+    return _varied(digest(*parts), skill, nurb_requirement)
 
 
 def session_revision(
@@ -50,7 +49,7 @@ def session_revision(
 ) -> str:
     """All that the agent sees. Correcting a check therefore costs a regrade, and no session."""
     files = [text for file in instance.fixture.items() for text in file]
-    launch = revision_part(f"{harness.name} {launch_digest(type(harness))}, {_nurb()}")
+    launch = f"{harness.name} {launch_digest(type(harness))}, {_nurb()}"
     seen = digest(prompt(instance), *files, launch, *harness.inputs(instance))
     return _varied(seen, skill, nurb_requirement)
 

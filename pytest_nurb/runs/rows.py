@@ -106,6 +106,7 @@ class Regrade(Record):
 
 class Row(Grade, Session):
     score: float = Field(ge=0, le=1, strict=True)
+    reward: Annotated[float, Field(ge=0, le=1, strict=True)] | None = _optional()
     benchmark_version: str
     benchmark_revision: str
     libraries: dict[str, str] | None = _optional()

@@ -83,7 +83,7 @@ class RunSetup:
             return None
         raise BadInput(
             f"{folder.path} holds a session that {differs}. "
-            "Choose another --out, or move that folder away"
+            "Choose another --out, or move that folder away. `pytest-nurb regrade` can grade it"
         )
 
     def stored_row(self, trial: Trial) -> Row | None:

@@ -194,9 +194,18 @@ def test_the_reward_is_the_grade(exported, grader, tmp_path, part, built):
     project = workspace(task := exported / "cable_clip-seed13", tmp_path / "app", part)
     assert verify(task / "tests", project, tmp_path / "logs", grader) == 0
     report, grade = rewards(tmp_path / "logs"), grader.grade(CLIP, project).model_dump(mode="json")
-    assert {name: report[name] for name in grade} == grade
+    assert {name: report[name] for name in grade} == grade | {"reward": grade["score"]}
     assert (report["built"], report["reward"]) == (built, grade["score"])
     assert 0 < report["reward"] < 0.99 if built else report["reward"] == 0
+
+
+def test_a_shaped_reward_is_the_grades_own(grader, tmp_path):
+    assert export(tmp_path, "--shaped", "--binary").exit_code == 2
+    export(tmp_path, "--task", "cable_clip", "--shaped")
+    project = workspace(task := tmp_path / "cable_clip-seed13", tmp_path / "app", THIN)
+    verify(task / "tests", project, tmp_path / "logs", grader)
+    report = rewards(tmp_path / "logs")
+    assert report["score"] != report["reward"] == grader.grade(CLIP, project).reward
 
 
 @pytest.mark.parametrize(("part", "reward"), [(None, 1), (THIN, 0)], ids=["solution", "thin"])

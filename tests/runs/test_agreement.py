@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from pytest_nurb.report.reading import read_results
 from pytest_nurb.runs.store import RunFolder
-from tests.support import TESTS
 from tests.support.batches import lines
 from tests.support.made_runs import LABEL, TRIALS, Made
 from tests.support.runs import cli
 from tests.support.stand_in import StandIn, finishes
+from tests.support.stored import copy_of_format_1, given_todays_words
 
 SCORES = (0.0, 0.25, 0.5, 1.0)
 # What each leaves of a trial's line. The trial's folder stays whole.
@@ -139,8 +139,7 @@ def test_a_session_without_a_grade_is_in_no_report_and_is_named_by_merge(tmp_pat
 
 def resumed(tmp_path, change):
     """A stored run of three trials, changed, and then run again. Any session would be paid for."""
-    label = "claude-scripted-default"
-    change(run := shutil.copytree(TESTS / "stored/format_1" / label, tmp_path / "results" / label))
+    change(run := given_todays_words(copy_of_format_1(tmp_path)))
     claude = StandIn(tmp_path, finishes())
     return run, claude.run("--trials", "3"), len(claude.starts)
 

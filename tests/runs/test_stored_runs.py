@@ -1,45 +1,24 @@
-"""What format 1 stored opens whole, resumes with no session repeated, and pools with new rows."""
+"""What format 1 stored opens whole, and no session of it is lost or paid for twice."""
 
-import csv
 import json
-import shutil
 
 import pytest
 
-from pytest_nurb.harness import find_harness
 from pytest_nurb.report.board import Board
 from pytest_nurb.report.reading import read_results
 from pytest_nurb.runs.reader import read_run
-from pytest_nurb.runs.revisions import benchmark_revision, session_revision
-from pytest_nurb.task.discovery import find_task
 from tests.support import TESTS
 from tests.support.runs import Run
 from tests.support.stand_in import StandIn, finishes
+from tests.support.stored import LABEL, copy_of_format_1, given_todays_words
 
 STORED = TESTS / "stored"
-LABEL = "claude-scripted-default"
-with (STORED / "format_1/revisions.tsv").open(encoding="utf-8") as table:
-    REVISIONS = list(csv.DictReader(table, delimiter="\t"))
 
 
 @pytest.fixture
 def earlier(tmp_path):
-    """Three trials of cable_clip, which scored 1, 0 and 1. The first came after an outage."""
-    shutil.copytree(STORED / "format_1" / LABEL, tmp_path / "results" / LABEL)
+    copy_of_format_1(tmp_path)
     return Run(tmp_path, 0, "")
-
-
-def costly(case):
-    marks = [pytest.mark.slow] * (find_task(case["task"]).suite != "core")
-    return pytest.param(case, id="-".join(filter(None, list(case.values())[:4])), marks=marks)
-
-
-@pytest.mark.parametrize("case", list(map(costly, REVISIONS)))
-def test_what_has_not_changed_has_the_revisions_that_it_had(case):
-    instance, name = find_task(case["task"]).instance(int(case["seed"])), case["harness"]
-    harness = find_harness(name)("a/b", None, "true" if name == "command" else None)
-    assert session_revision(instance, harness, case["skill"]) == case["session_revision"]
-    assert benchmark_revision(instance, name, case["skill"]) == case["benchmark_revision"]
 
 
 @pytest.mark.parametrize("folder", sorted(STORED.glob("*/*/")), ids=lambda path: path.parent.name)
@@ -88,8 +67,22 @@ def test_the_cause_of_a_lost_project_is_read_from_its_wording(earlier):
     assert [line.record.cause for line in read_run(earlier.folder).errors] == ["project_gone", None]
 
 
+def test_it_has_no_reward_rather_than_a_made_up_one(earlier):
+    (row,) = Board(read_results([earlier.folder])).overall
+    assert (row.score.mean, row.reward) == (pytest.approx(2 / 3), None)
+
+
+@pytest.mark.slow
+def test_a_session_that_saw_other_words_is_neither_reused_nor_replaced(earlier):
+    rows, claude = earlier.rows, StandIn(earlier.folder, finishes())
+    done = claude.run("--trials", "3")
+    assert (done.status, claude.starts, done.rows) == (4, [], rows)
+    assert "was given another instruction" in done.output
+
+
 @pytest.mark.slow
 def test_it_resumes_with_no_session_repeated_and_pools_with_new_rows(earlier):
+    given_todays_words(earlier.folder / "results" / LABEL)
     rows, errors = earlier.rows, earlier.errors
     (earlier.trial("trial_3") / "row.json").unlink()
     results = earlier.folder / "results" / LABEL / "results.jsonl"
@@ -101,9 +94,10 @@ def test_it_resumes_with_no_session_repeated_and_pools_with_new_rows(earlier):
     claude = StandIn(earlier.folder, finishes(0.5))
     done = claude.run("--trials", "4")
     assert len(claude.starts) == 1, done.output
-    assert done.rows[:2] == rows[:2]
-    regraded, new = done.rows[2:]
-    assert {name: regraded[name] for name in rows[2]} == rows[2]
+    *regraded, new = done.rows
+    for name in ("session_id", "usage", "harness_s", "score"):
+        assert [row[name] for row in regraded] == [row[name] for row in rows]
+    assert [row["reward"] for row in regraded] == [1, 0, 1]
     assert (new["prior_attempts"], list(new["libraries"])) == (1, ["occt", "cadquery", "manifold"])
     assert done.errors[:-1] == errors
     assert done.errors[-1]["folder"].endswith("trial_4_interrupted_1")
@@ -116,6 +110,7 @@ def test_it_resumes_with_no_session_repeated_and_pools_with_new_rows(earlier):
     [
         {"checks": {"walls": True}},
         {"checks": [{"stage": "Dimension"}]},
+        {"reward": -40},
         {"flags": ["peeked"], "usage": {"service_tier": "standard", "num_turns": 4}},
         {"harness_version": 2.1, "model": None, "stages": None, "built": None, "status": "PASS"},
     ],

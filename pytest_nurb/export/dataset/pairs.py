@@ -26,6 +26,7 @@ class Pair(BaseModel):
     rejected_origin: Origin
     chosen_score: float
     rejected_score: float
+    rejected_reward: float
 
 
 def make_pairs(records: Sequence[PartRecord]) -> Iterator[Pair]:
@@ -64,6 +65,7 @@ def _pair(chosen: PartRecord, rejected: PartRecord) -> Pair:
         rejected_origin=rejected.origin,
         chosen_score=chosen.score,
         rejected_score=rejected.score,
+        rejected_reward=rejected.reward,
     )
 
 

@@ -29,6 +29,7 @@ class Verdict(BaseModel):
     stage: Stage
     name: str
     passed: bool
+    margin: float
     message: str
 
 
@@ -48,6 +49,7 @@ class PartRecord(BaseModel):
     measurements_changed: bool
     status: Literal["pass", "fail"]
     score: float
+    reward: float
     verdicts: list[Verdict]
     fault: str
     origin: Origin
@@ -73,7 +75,11 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
     )
     verdicts = [
         Verdict(
-            stage=c.stage, name=c.name, passed=c.passed, message=privacy.without_homes(c.message)
+            stage=c.stage,
+            name=c.name,
+            passed=c.passed,
+            margin=c.margin or 0,
+            message=privacy.without_homes(c.message),
         )
         for c in grade.checks
     ]
@@ -99,6 +105,7 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         measurements_changed=files[FILENAME].strip() != instance.measurements.text.strip(),
         status=grade.status,
         score=grade.score,
+        reward=grade.reward or 0,
         verdicts=verdicts,
         fault="none" if grade.status == "pass" else label,
         origin=sample.origin,

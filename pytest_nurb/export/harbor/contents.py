@@ -26,6 +26,7 @@ class HarborTask:
     runtime: Runtime
     binary: bool
     timeout_s: float
+    shaped: bool = False
 
     def __post_init__(self) -> None:
         task = self.instance.task
@@ -53,6 +54,7 @@ class HarborTask:
             task=instance.task.name,
             seed=instance.seed,
             binary=self.binary,
+            shaped=self.shaped,
             benchmark_revision=benchmark_revision(instance),
             definition=definition,
         )
@@ -84,7 +86,7 @@ class HarborTask:
                 "metadata": {
                     "task": task.name,
                     "seed": self.instance.seed,
-                    "reward": "binary" if self.binary else "graded",
+                    "reward": "binary" if self.binary else "shaped" if self.shaped else "graded",
                     "nurb_version": nurb_version(),
                     "benchmark_revision": benchmark_revision(self.instance),
                 },

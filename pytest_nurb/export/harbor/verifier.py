@@ -23,6 +23,7 @@ class Settings(Record):
     task: str
     seed: int
     binary: bool
+    shaped: bool
     benchmark_revision: str
     definition: str
     """The task's module, from the verifier's folder."""
@@ -48,8 +49,9 @@ def verify(tests: Path, workspace: Path, logs: Path, grader: Grader) -> int:
             traceback.print_exc()
         print(f"error: {error}", file=sys.stderr)
         return 2
-    reward = int(grade.status == "pass") if settings.binary else grade.score
-    _save(logs / _REPORT, report | {"reward": reward} | grade.model_dump(mode="json"))
+    graded = grade.reward if settings.shaped else grade.score
+    reward = int(grade.status == "pass") if settings.binary else graded
+    _save(logs / _REPORT, report | grade.model_dump(mode="json") | {"reward": reward})
     write_whole(logs / _REWARD_TEXT, f"{reward}\n")
     # One key: with more, Harbor gives no pass@k.
     _save(logs / _REWARD_JSON, {"reward": reward})

@@ -21,6 +21,8 @@ from pytest_nurb.submissions.validation import grader_detection
 from pytest_nurb.task import Instance
 
 _PATIENCE_S = 300
+# Margins are measured, and their last digits may differ between machines.
+_SAME_REWARD = 0.01
 # Whether a build passes one of these depends on the machine, or on files that are not submitted.
 _LIMITS: tuple[GateReason, ...] = ("timed_out", "memory_limit", "project_too_large")
 
@@ -81,8 +83,8 @@ def _compare(part: SubmittedPart, grade: Grade, result: Validation) -> None:
     else:
         outdated = (
             f"outdated: it names another revision ({row.benchmark_revision}), and {differences}. "
-            "Update pytest-nurb, repeat the run's pytest command, which regrades at no cost, "
-            "and submit again"
+            "Update pytest-nurb, repeat the run's pytest command, and submit again. That regrades "
+            "at no cost. If the instruction has changed since, it says so, and a new run is needed"
         )
         result.findings.append(part.finding(outdated))
 
@@ -99,7 +101,10 @@ def contradiction(row: Row) -> str | None:
 
 def _differences(row: Row, grade: Grade, how: str) -> str:
     claimed, found = _figures(row), _figures(grade)
-    wrong = (name for name in claimed if claimed[name] != found[name])
+    wrong = [name for name in claimed if claimed[name] != found[name]]
+    if row.reward is not None and abs(row.reward - (grade.reward or 0)) > _SAME_REWARD:
+        claimed["reward"], found["reward"] = row.reward, grade.reward
+        wrong.append("reward")
     return "; ".join(f"{name} is {claimed[name]} and {how} {found[name]}" for name in wrong)
 
 
