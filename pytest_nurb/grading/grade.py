@@ -55,6 +55,11 @@ class CheckResult(Record):
     def __str__(self) -> str:
         return f"{self.name}: {self.message}"
 
+    @property
+    def label(self) -> str:
+        """As a selftest case names it: a stage (`flex`) or one check of it (`dimension.walls`)."""
+        return self.stage if self.stage in ("gate", "flex") else f"{self.stage}.{self.name}"
+
 
 class Stages(Record):
     """Under the names that published nurb results use."""
@@ -81,6 +86,8 @@ class Grade(Record):
     """Volume over the task's reference volume, where it has one. Not scored."""
     state: str | None = Field(default=None, exclude_if=lambda state: state is None)
     """What was wrong with a repair task's starting project."""
+    mended: int | None = Field(default=None, exclude_if=lambda count: count is None)
+    """How many of that project's faults are gone, if it had any."""
 
     @classmethod
     def gated(
@@ -99,7 +106,9 @@ class Grade(Record):
         )
 
     @classmethod
-    def scored(cls, checks: Sequence[CheckResult], volume_ratio: float | None) -> "Grade":
+    def scored(
+        cls, checks: Sequence[CheckResult], volume_ratio: float | None, mended: int | None = None
+    ) -> "Grade":
         def share(stage: Stage) -> float:
             among = [each for each in checks if each.stage == stage]
             return sum(each.weight for each in among if each.passed) / sum(c.weight for c in among)
@@ -111,10 +120,11 @@ class Grade(Record):
             status="pass" if score >= PASS_MARK else "fail",
             built=True,
             score=score,
-            reward=1.0 if score >= PASS_MARK else round(reward_short_of_a_pass(checks), 6),
+            reward=1.0 if score >= PASS_MARK else round(reward_short_of_a_pass(checks, mended), 6),
             stages=Stages(lint=round(lint, 4), dims=round(dims, 4), flex=round(flex, 4)),
             checks=[CheckResult(stage="gate", name="gate", passed=True, margin=1), *checks],
             volume_ratio=volume_ratio,
+            mended=mended,
         )
 
     @property

@@ -13,11 +13,17 @@ WORKING = 0.5
 """A part that works earns more than this, and any other earns less."""
 
 _BEST_FAILURE = 0.95
+_UNMENDED = 0.1
 # Earned for anything at all, so that even a brick has a slope to climb.
 _ANY_MERIT = 0.05
 
 
-def reward_short_of_a_pass(checks: Sequence["CheckResult"]) -> float:
+def reward_short_of_a_pass(checks: Sequence["CheckResult"], mended: int | None = None) -> float:
+    """A repair that has `mended` none of its faults earns a small share of what its part would."""
+    return _on_its_merits(checks) * (_UNMENDED if mended == 0 else 1)
+
+
+def _on_its_merits(checks: Sequence["CheckResult"]) -> float:
     dimensions = [each for each in checks if each.stage == "dimension"]
     findings = [each for each in checks if each.stage == "printability" and not each.passed]
     lint = 1 / (1 + sum(each.weight * (2 - (each.margin or 0)) for each in findings))

@@ -66,7 +66,9 @@ class Scoring:
                     witness=(failure.witness or first.whole) if failure else None,
                 )
             )
-        return Grade.scored(checks, first.volume_ratio)
+        failed = {each.label for each in checks if not each.passed}
+        texts = solids[0].project.texts if solids[0].project else {}
+        return Grade.scored(checks, first.volume_ratio, self.instance.mended(failed, texts))
 
     def _project(self, nominal: Built) -> WholeProject | None:
         if not any(check.whole_project for check in self.instance.task.checks):

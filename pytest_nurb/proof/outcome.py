@@ -25,7 +25,7 @@ class Outcome:
     def failures(self) -> dict[str, CheckResult]:
         """The first failure under each label."""
         failed = [each for each in self.grade.checks if not each.passed] if self.grade else []
-        return {_label(each): each for each in reversed(failed)}
+        return {each.label: each for each in reversed(failed)}
 
     @property
     def stopped_at_gate(self) -> bool:
@@ -99,7 +99,3 @@ class Proof:
 def rows(task: Task[Any]) -> list[str]:
     """What must be tripped. nurb's rules, and the probes, count as one each."""
     return ["gate", "printability", *(dimension(check.name) for check in task.checks), "flex"]
-
-
-def _label(check: CheckResult) -> str:
-    return check.stage if check.stage in ("gate", "flex") else f"{check.stage}.{check.name}"

@@ -1,7 +1,7 @@
 """A task, and the instance of it that one seed gives."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -180,6 +180,18 @@ class Instance:
     def rebuilds(self, texts: Mapping[str, str]) -> list[Rebuild]:
         """The builds that checks of the whole project need, given its graded files."""
         return []
+
+    def mended(self, failed: Collection[str], texts: Mapping[str, str]) -> int | None:
+        """How many of the starting project's faults are gone, if it had any.
+
+        `failed` has labels such as `dimension.walls` and `flex`, and `texts` the graded files.
+        """
+        return None
+
+    @property
+    def for_verifier(self) -> dict[str, str]:
+        """Files that an exported verifier needs in the task's folder, for this seed alone."""
+        return {}
 
     def judge(
         self,

@@ -66,6 +66,7 @@ class HarborTask:
             f"tests/{SETTINGS}": settings.model_dump_json(indent=2) + "\n",
         }
         texts |= {f"solution/files/{name}": text for name, text in instance.solution().items()}
+        texts |= {f"tests/task/{name}": text for name, text in instance.for_verifier.items()}
         carried = {f"tests/{name}": data for name, data in (grader_files() | own).items()}
         return carried | {name: text.encode() for name, text in texts.items()}
 

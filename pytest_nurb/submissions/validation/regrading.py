@@ -93,7 +93,7 @@ def contradiction(row: Row) -> str | None:
     """No release's grader writes a row whose figures do not follow from its own checks."""
     checks = [check for check in row.checks if check.stage != "gate"]
     try:
-        implied = Grade.scored(checks, None) if row.built else Grade.gated("")
+        implied = Grade.scored(checks, None, row.mended) if row.built else Grade.gated("")
     except ZeroDivisionError:
         return "it is built, and has no dimension or flex checks"
     return _differences(row, implied, "by its own checks is")
