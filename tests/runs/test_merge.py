@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_nurb.harness import find_harness
 from pytest_nurb.report.reading import read_results
 from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.store import RunFolder
@@ -17,6 +18,7 @@ from pytest_nurb.submissions.submission import submit
 from tests.support.batches import CLIP, contents, lines, published_row, store
 from tests.support.made_runs import LABEL, TRIALS, Made
 from tests.support.runs import agent, cli, run
+from tests.support.stored import given_todays_words
 
 
 @pytest.fixture
@@ -355,8 +357,11 @@ def test_a_merged_run_resumes_reports_and_submits(a, b, merge, merged, tmp_path)
     a.session(2, "first", graded=False)
     b.session(2, "second", minute=1)
     b.cut_short(3, "cut")
+    command = 'test -z "$FAIL" && echo "no part today"'
+    for each in (a, b):
+        given_todays_words(each.path, find_harness("command")("scripted", None, command))
     assert merge(a, b).exit_code == 3
-    same = [*agent('test -z "$FAIL" && echo "no part today"'), "--model", "scripted"]
+    same = [*agent(command), "--model", "scripted"]
     done = run(tmp_path, *same, "--task", "cable_clip")
     assert "2 of 3 sessions were finished earlier" in done.output
     assert [row["session_id"] for row in done.rows][:2] == ["graded", "first"]

@@ -269,7 +269,9 @@ def test_a_regrade_tells_a_forged_grade_from_an_outdated_one(tmp_path, grader):
     with borrowing(grader):
         row(benchmark_revision="older")(made)
         assert check(made) == (0, "")
-        row(score=1.0, status="pass", stages=stages)(made)
+        row(reward=0.9)(made)
+        assert f"reward is 0.9 and regrades to {honest['reward']}" in check(made)[1]
+        row(score=1.0, reward=1.0, status="pass", stages=stages)(made)
         assert "not this part's grade" in check(made)[1]
         row(checks=checks)(made)
         assert "outdated: it names another revision (older)" in check(made)[1]
@@ -493,4 +495,6 @@ def test_a_stored_submission_still_opens_and_regrades(grader):
     run = read_run(stored)
     assert [trial.row.status for trial in run.trials] == ["pass", "fail"]
     with borrowing(grader):
-        assert check(stored, "--any-harness") == (0, "")
+        code, found = check(stored, "--any-harness")
+    # Its failing part earns another score under today's checks. Nothing else is wrong with it.
+    assert (code, found.count("\n") <= 1, "outdated: it names another" in found) == (1, True, True)

@@ -16,11 +16,11 @@ def copy_of_format_1(folder):
     return shutil.copytree(TESTS / "stored/format_1" / LABEL, folder / "results" / LABEL)
 
 
-def given_todays_words(run):
+def given_todays_words(run, harness=None):
     """The run, as if its instruction had not changed since, so that it can be resumed."""
     was = read_run(run).rows[0].session_revision
-    claude = find_harness("claude")("scripted", None, None)
-    now = session_revision(find_task("cable_clip").instance(13), claude)
+    harness = harness or find_harness("claude")("scripted")
+    now = session_revision(find_task("cable_clip").instance(13), harness)
     for file in run.rglob("*.json*"):
         file.write_text(file.read_text().replace(was, now))
     return run
