@@ -1,16 +1,116 @@
 """The requirement that a part prints, which any task can list among its checks."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pytest_nurb.geometry import HOLDS, Part, Verdict
-from pytest_nurb.task.checks import Check
+from pytest_nurb.geometry import (
+    HOLDS,
+    NARROW,
+    Box,
+    Gauge,
+    Part,
+    Verdict,
+    Z,
+    fault,
+    from_contours,
+    spot,
+)
+from pytest_nurb.geometry.dropped import FEATHER, what_is_left
+from pytest_nurb.geometry.layers import LAYER, LINE, Layers, joined
+from pytest_nurb.geometry.support import BRIDGE, LEDGE, unsupported
+from pytest_nurb.geometry.thickness import thinnest
+from pytest_nurb.task.checks import UNMEASURABLE, Check
+from pytest_nurb.task.measurements import Measurements
+
+_SENTENCE = (
+    f"Built up in {LAYER} layers of {LINE} lines, which drop whatever is thinner than {LINE}, it "
+    f"is one piece that still does its job. It needs no support: only bridges up to {BRIDGE:g} "
+    f"and lone ledges up to {LEDGE:.1f} overhang past 45°."
+)
+# In mm². Less than this is a blemish.
+_STRAY_AREA = 0.25
+_LONG_BRIDGES = [BRIDGE + more for more in (1, 2, 4, 6)]
 
 
 def prints(job: Sequence[Check]) -> Check:
-    """A check that the part prints as one piece, and that the piece still meets `job`."""
+    """A check that the part prints as one supported piece, and that the piece still meets `job`."""
+    for each in job:
+        if not isinstance(each, Check) or each.paperwork or each.whole_project:
+            raise ValueError("the job of `prints` must list checks of the part's shape")
 
-    def measure(part: Part, size: Any) -> Verdict:
+    def measure(part: Part, size: Any) -> Iterator[Verdict]:
+        layers = Layers(part)
+        yield (whole := _one_piece(layers))
+        if whole:
+            yield _does_its_job(layers, job, size)
+        yield _supported(layers)
+
+    return Check("prints", _SENTENCE, measure, weight=2, probed=False, role="soundness")
+
+
+def _one_piece(layers: Layers) -> Verdict:
+    count = layers.piece_count
+    if count == 1:
         return HOLDS
+    part = layers.part
+    if count == 0:
+        return _too_thin("one printed piece", "nothing to lay down", part, part.body)
+    return _too_thin("one printed piece", f"{count} pieces", part, layers.piece(1) ^ part.body)
 
-    return Check("prints", "It prints.", measure, weight=2, probed=False, role="soundness")
+
+def _does_its_job(layers: Layers, job: Sequence[Check], size: Any) -> Verdict:
+    part = layers.part
+    if not job or (left := what_is_left(layers)) is part:
+        return HOLDS
+    try:
+        for each in job:
+            # What the whole part already lacks is that check's to report.
+            printed = _margin(each, left, size)
+            if printed < 1 and _is_worse(printed, _margin(each, part, size)):
+                expected, found = f"a print that meets `{each.name}`", "one that does not"
+                return _too_thin(expected, found, part, part.body - left.body)
+    finally:
+        left.shared.clear()
+    return HOLDS
+
+
+def _margin(check: Check, part: Part, size: Any) -> float:
+    try:
+        return check.judge(part, size, Measurements()).margin
+    except UNMEASURABLE:  # it relies on a check that it `needs`, and that one fails
+        return 0.0
+
+
+def _is_worse(printed: float, modelled: float) -> bool:
+    return modelled == 1 or printed < NARROW <= modelled
+
+
+def _too_thin(expected: str, found: str, part: Part, lost: Gauge) -> Verdict:
+    box = Box.from_bounds(lost.bounding_box())
+    neck = thinnest(part.body, box.inset(-FEATHER), 2 * LINE)
+    thickness, at = neck or (LINE, box.middle)
+    material = f"material {thickness:.2f} thick" if neck else "some material"
+    verdict = fault(expected, f"{found}, since {material} is too thin to print", at)
+    return verdict.missed_by(2 * LINE - thickness, LINE).fatal().showing(lost)
+
+
+def _supported(layers: Layers) -> Verdict:
+    hanging = unsupported(layers)
+    area = joined(hanging).area()
+    if area <= _STRAY_AREA:
+        return HOLDS
+    worst = max(range(len(hanging)), key=lambda index: round(hanging[index].area(), 2))
+    at = Z.point(layers.heights[worst], spot(from_contours(hanging[worst])))
+    witness = layers.solid(hanging, high=3 * LAYER / 2) ^ layers.part.body
+
+    def holds_with(bridge: float) -> bool:
+        return joined(unsupported(layers, bridge)).area() <= _STRAY_AREA
+
+    if holds_with(_LONG_BRIDGES[-1]):
+        span = next(span for span in _LONG_BRIDGES if holds_with(span))
+        verdict = fault(f"a bridge of at most {BRIDGE:g}", f"one of up to {span:g}", at)
+        return verdict.missed_by(span - BRIDGE, _LONG_BRIDGES[-1] - BRIDGE).showing(witness)
+    expected = f"a slope of 45°, a bridge of at most {BRIDGE:g} or a lone ledge under each layer"
+    verdict = fault(expected, f"{area:.1f} mm² laid on air", at)
+    return verdict.missed_by(math.sqrt(area), 5).fatal().showing(witness)

@@ -1,0 +1,89 @@
+"""What is left of a part once the material that is too thin to print is gone."""
+
+import numpy as np
+from manifold3d import CrossSection
+
+from pytest_nurb.geometry.layers import (
+    LAYER,
+    LINE,
+    NOTHING,
+    ROUGH,
+    Layers,
+    Stack,
+    above,
+    below,
+    each,
+    joined,
+    widened,
+    without,
+)
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.space import Z
+from pytest_nurb.geometry.triangles import normals_of
+
+FEATHER = 2 * LINE
+"""Every sharp edge thins to nothing. Thin material stays for this far from where it joins thick."""
+
+_FEATHER_LAYERS = round(FEATHER / LAYER) - 1
+_TOUCH = 5 * ROUGH
+_DOWNWARD = 0.1
+
+
+def what_is_left(layers: Layers) -> Part:
+    """With its true surfaces, and not the layers' steps. The part itself, if it loses nothing."""
+    part, laid = layers.part, layers.laid
+    near = below(laid), laid, above(laid)
+    roots = each(_roots, layers.thin, *near)
+    shifts = range(1, _FEATHER_LAYERS + 1)
+    around = [roots, *(shift(roots, by) for by in shifts for shift in (below, above))]
+    lost = each(_beyond, layers.thin, *around)
+    lost = each(lambda *regions: joined(regions), lost, _foils_between_planes(layers))
+    if all(region.is_empty() for region in lost):
+        return part
+    cutter = layers.solid(each(_cutter, lost, *near), -LAYER, LAYER)
+    bodies = (part.body - cutter).decompose()
+    return Part(max(bodies, key=lambda body: body.volume()), part.may_overhang)
+
+
+def _roots(thin: CrossSection, *laid: CrossSection) -> CrossSection:
+    """Where thin material joins what is laid. To be near it across a gap is not enough."""
+    if thin.is_empty():
+        return NOTHING
+    return (thin ^ widened(joined(laid), _TOUCH)).simplify(ROUGH / 100)
+
+
+def _beyond(thin: CrossSection, *roots: CrossSection) -> CrossSection:
+    for root in roots:
+        if not (thin.is_empty() or root.is_empty()):
+            thin = without(thin, root.offset(FEATHER, quality=12))
+    return thin
+
+
+def _cutter(lost: CrossSection, *laid: CrossSection) -> CrossSection:
+    """Wider than what is lost, since that may lean between one slicing plane and the next."""
+    if lost.is_empty():
+        return NOTHING
+    return without(widened(lost, LAYER + _TOUCH).simplify(ROUGH), widened(joined(laid), _TOUCH))
+
+
+def _foils_between_planes(layers: Layers) -> Stack:
+    """No section shows these. Each has an underside with nothing laid near it."""
+    laid, triangles = layers.laid, layers.part.triangles
+    normals = normals_of(triangles)
+    undersides = triangles[-normals[:, Z] > _DOWNWARD * np.linalg.norm(normals, axis=1)]
+    middles = undersides.mean(axis=1, keepdims=True)
+    points = np.concatenate([middles, 0.9 * undersides + 0.1 * middles], axis=1).reshape(-1, 3)
+    levels = np.searchsorted(layers.heights, points[:, Z]).clip(max=len(laid) - 1)
+    order = np.argsort(levels, kind="stable")
+    found, firsts = np.unique(levels[order], return_index=True)
+    foils = [NOTHING] * len(laid)
+    for level, loose in zip(found.tolist(), np.split(order, firsts[1:]), strict=False):
+        loose = loose[np.equal(layers.sections[level].winding_number(points[loose, :2]), 0)]
+        for region in laid[max(level - 1, 0) : level + 2][::-1]:
+            if len(loose):
+                near = widened(region, FEATHER)
+                loose = loose[np.equal(near.winding_number(points[loose, :2]), 0)]
+        if len(loose):
+            shadows = np.ascontiguousarray(undersides[np.unique(loose // 4), ::-1, :2])
+            foils[level] = CrossSection.non_zero(list(shadows))
+    return foils

@@ -1,0 +1,122 @@
+"""Which of a part's layers would be laid on air.
+
+Firm material spreads upwards from the bed at 45°, and across bridges. A ledge may stand out beyond
+it, and is firm only once that slope has caught up with it, so ledges cannot add up.
+"""
+
+import math
+
+from manifold3d import CrossSection
+
+from pytest_nurb.geometry.bridges import bridged
+from pytest_nurb.geometry.layers import (
+    LAYER,
+    NOTHING,
+    ROUGH,
+    Layers,
+    Stack,
+    joined,
+    overlap,
+    widened,
+    without,
+)
+
+BRIDGE = 30.0
+LEDGE = 1.42 * 1.15
+"""The longest bridge and the widest ledge that nurb's `overhang` rule allows. Its doctrine says
+1.0 for a ledge, but the rule lets through the band of a polish chamfer as well."""
+
+_TOUCH = 3 * ROUGH
+# An outline can be out by `ROUGH` on each of two layers.
+_STEP = LAYER + 2 * ROUGH
+# Where two 45° faces meet at a corner as sharp as 40°, their edge still keeps up with them.
+_MITER = 3
+_DUST = 0.01
+# So much is in the air by then that more would tell nothing.
+_MOST_FAULTY_LAYERS = 40
+
+
+def unsupported(layers: Layers, bridge: float = BRIDGE, ledge: float = LEDGE) -> Stack:
+    """What is in the air on each layer. Material straight above that is not listed again."""
+    laid = layers.laid
+    found = [NOTHING] * len(laid)
+    firm, known, faulty = laid[0], NOTHING, 0
+    arch, crown = NOTHING, 0
+    for index, layer in enumerate(laid[1:], 1):
+        if firm is layer or (firm.is_empty() and layer is laid[index - 1]):
+            continue
+        spread = widened(firm, _STEP, _MITER)
+        if without(layer, spread).area() < _DUST:
+            firm = layer
+            continue
+        firm = (layer ^ spread).simplify(ROUGH / 10)
+        hanging = _past_ledges(without(layer, known), layer, firm, ledge)
+        if not hanging.is_empty():
+            if index > crown:
+                arch, crown = _arch(laid, index, bridge)
+            firm, hanging = _bridge(hanging, layer, joined([layer, arch]), firm, bridge, ledge)
+        if not hanging.is_empty():
+            found[index], known = hanging, joined([known, widened(hanging, _TOUCH)])
+            if (faulty := faulty + 1) == _MOST_FAULTY_LAYERS:
+                break
+    return found
+
+
+def _past_ledges(
+    region: CrossSection, layer: CrossSection, firm: CrossSection, ledge: float
+) -> CrossSection:
+    """A ledge is measured from where it joins firm material, and never across a gap."""
+    beyond = []
+    for overhang in without(layer, firm).decompose():
+        if overhang.area() > _DUST:
+            root = overhang ^ widened(firm, _TOUCH)
+            beyond.append(without(overhang, widened(root, ledge - LAYER)))
+    hanging = joined(beyond) ^ region
+    return joined(piece for piece in hanging.decompose() if piece.area() > _DUST)
+
+
+def _arch(laid: Stack, index: int, bridge: float) -> tuple[CrossSection, int]:
+    """The underside that runs on steeply from a layer's, as a round hole's does, and its last layer.
+
+    nurb takes such a ceiling for a bridge, if it closes.
+    """
+    steps = [without(laid[index], laid[index - 1])]
+    for crown in range(index + 1, min(len(laid), index + math.ceil(bridge / LAYER))):
+        front, sloped = widened(steps[-1], _TOUCH), widened(laid[crown - 1], _STEP, _MITER)
+        step = joined(
+            piece
+            for piece in without(laid[crown], laid[crown - 1]).decompose()
+            if overlap(piece, front) and without(piece, sloped).area() > _DUST
+        )
+        if step.is_empty():
+            break
+        steps.append(step)
+    return widened(joined(steps[1:]), ROUGH), index + len(steps) - 1
+
+
+def _bridge(
+    hanging: CrossSection,
+    layer: CrossSection,
+    roof: CrossSection,
+    firm: CrossSection,
+    bridge: float,
+    ledge: float,
+) -> tuple[CrossSection, CrossSection]:
+    """What is firm, and what still hangs, once every bridge is laid."""
+    for beside_openings in (False, True):
+        anchors = firm
+        for gap in without(roof, anchors).decompose():
+            if not overlap(gap, hanging):
+                continue
+            # The side of a window in a roof spans from one bridge to the next.
+            if beside_openings and without(widened(gap, _TOUCH), roof).is_empty():
+                continue
+            for spanned in bridged(gap, anchors, bridge):
+                firm = joined([firm, spanned ^ widened(gap, _TOUCH) ^ layer]).simplify(ROUGH / 10)
+                if overlap(widened(spanned, ledge), hanging):
+                    hanging = _past_ledges(hanging, layer, firm, ledge)
+                if not overlap(gap, hanging):
+                    break
+        if anchors is firm or hanging.is_empty():
+            break
+    return firm, hanging
