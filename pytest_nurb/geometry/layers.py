@@ -46,13 +46,8 @@ class Layers:
         exact = self._sections()
         self.sections = each(lambda section: section.simplify(ROUGH), exact)
         self._cores = _pieces(each(_core, self.sections, above(self.sections)))
-        cores = [NOTHING] * count
-        for piece in self._cores:
-            cores = each(_sum, cores, piece)
-        thick = each(_regrown, cores)
-        self.thin = each(
-            lambda section, *thick: without(section, *thick), exact, thick, below(thick)
-        )
+        thick = each(lambda *cores: _regrown(joined(cores)), [NOTHING] * count, *self._cores)
+        self.thin = each(without, exact, thick, below(thick))
         """What the sections hold that is not laid."""
         self.laid = each(_laid, self.sections, self.thin, thick, below(thick))
 
@@ -75,7 +70,7 @@ class Layers:
         return union(prisms)
 
     def _sections(self) -> Stack:
-        """A layer is cut afresh only if a facet that is not upright lies between it and the last."""
+        """A layer is cut afresh only if a leaning facet lies between it and the last."""
         normals = normals_of(self.part.triangles)
         leaning = np.abs(normals[:, Z]) > _UPRIGHT * np.linalg.norm(normals, axis=1)
         heights = self.part.triangles[leaning, :, Z]
@@ -128,10 +123,6 @@ def without(region: CrossSection, *others: CrossSection) -> CrossSection:
 
 def overlap(one: CrossSection, other: CrossSection) -> bool:
     return not (one ^ other).is_empty()
-
-
-def _sum(*regions: CrossSection) -> CrossSection:
-    return joined(regions)
 
 
 def _core(lower: CrossSection, upper: CrossSection) -> CrossSection:

@@ -32,6 +32,8 @@ _STEP = LAYER + 2 * ROUGH
 # Where two 45° faces meet at a corner as sharp as 40°, their edge still keeps up with them.
 _MITER = 3
 _DUST = 0.01
+# A keel or a rib may start this many layers under the bridge that carries it.
+_RELIEF = 3
 # So much is in the air by then that more would tell nothing.
 _MOST_FAULTY_LAYERS = 40
 
@@ -54,7 +56,9 @@ def unsupported(layers: Layers, bridge: float = BRIDGE, ledge: float = LEDGE) ->
         if not hanging.is_empty():
             if index > crown:
                 arch, crown = _arch(laid, index, bridge)
-            firm, hanging = _bridge(hanging, layer, joined([layer, arch]), firm, bridge, ledge)
+            for roof in ([layer], [*laid[index : index + 1 + _RELIEF], arch]):
+                if not hanging.is_empty():
+                    firm, hanging = _bridge(hanging, layer, joined(roof), firm, bridge, ledge)
         if not hanging.is_empty():
             found[index], known = hanging, joined([known, widened(hanging, _TOUCH)])
             if (faulty := faulty + 1) == _MOST_FAULTY_LAYERS:
@@ -76,7 +80,7 @@ def _past_ledges(
 
 
 def _arch(laid: Stack, index: int, bridge: float) -> tuple[CrossSection, int]:
-    """The underside that runs on steeply from a layer's, as a round hole's does, and its last layer.
+    """The underside that runs on steeply from a layer's, as a round hole's does, and its top.
 
     nurb takes such a ceiling for a bridge, if it closes.
     """

@@ -105,7 +105,7 @@ def _supported(layers: Layers) -> Verdict:
     witness = layers.solid(hanging, high=3 * LAYER / 2) ^ layers.part.body
 
     def holds_with(bridge: float) -> bool:
-        return joined(unsupported(layers, bridge)).area() <= _STRAY_AREA
+        return bool(joined(unsupported(layers, bridge)).area() <= _STRAY_AREA)
 
     if holds_with(_LONG_BRIDGES[-1]):
         span = next(span for span in _LONG_BRIDGES if holds_with(span))
