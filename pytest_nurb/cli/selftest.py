@@ -1,6 +1,7 @@
 """Prove a task's grader on corrupted and harmlessly changed reference parts.
 
-Exits with 1 on a false pass, a false fail or a check that nothing trips, and 2 on an error.
+Exits with 1 on a false pass, a false fail, a misplaced witness or a check that nothing trips, and
+2 on an error.
 """
 
 from pathlib import Path

@@ -92,23 +92,22 @@ class Part:
         return self._voids ^ block(within)
 
     def measures(self, axis: Axis, expected: float, narrow: float | None = None) -> Verdict:
-        """The bounding box has this size."""
+        """The bounding box has this size. A miss may lie anywhere along it, so it has no place."""
         size, about = self.box.along(axis).size, f"along {axis.name}"
-        verdict = equal(expected, size, self.box.middle, about, narrow)
-        return verdict or verdict.showing(self._end_off_by(axis, expected))
+        return equal(expected, size, self.box.middle, about, narrow)
 
     def reaches(self, axis: Axis, least: float, narrow: float | None = None) -> Verdict:
         """The bounding box has at least this size."""
         size, about = self.box.along(axis).size, f"along {axis.name}"
-        verdict = at_least(least, size, self.box.middle, about, narrow=narrow)
-        return verdict or verdict.showing(self._end_off_by(axis, least))
+        return at_least(least, size, self.box.middle, about, narrow=narrow)
 
     def stops_within(self, axis: Axis, most: float, narrow: float | None = None) -> Verdict:
         """The bounding box has at most this size. The witness is the material beyond it."""
         extent = self.box.along(axis)
         end = axis.point(extent.high, [self.box.along(each).middle for each in axis.across])
         verdict = at_most(most, extent.size, end, f"along {axis.name}", narrow=narrow)
-        return verdict or verdict.showing(self._end_off_by(axis, most) ^ self.body)
+        beyond = self.box.but(**{axis.name.lower(): Span(extent.low + most, extent.high)})
+        return verdict or verdict.showing(block(beyond) ^ self.body)
 
     def rests_on(self, facing: Facing, area: float, narrow: float | None = None) -> Verdict:
         """The outermost side in this direction has at least this much flat area."""
@@ -190,11 +189,6 @@ class Part:
         lumps = (piece for piece in proud.decompose() + sunk.decompose() if piece.volume() > 1e-6)
         extents = (Box.from_bounds(piece.bounding_box()).along(axis) for piece in lumps)
         return max((s.size for s in extents if s.low - PLAY <= level <= s.high + PLAY), default=0)
-
-    def _end_off_by(self, axis: Axis, expected: float) -> Gauge:
-        """The slab between the far end of the bounding box and where it should be."""
-        low, high = self.box.along(axis)
-        return block(self.box.but(**{axis.name.lower(): Span.between(high, low + expected)}))
 
     @cached_property
     def _voids(self) -> Gauge:

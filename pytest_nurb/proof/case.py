@@ -37,6 +37,8 @@ class Case:
     harmless: bool = False
     pinned: bool = False
     """Whether its label holds on seed 13 alone."""
+    shows_elsewhere: tuple[str, ...] = ()
+    """Checks whose witness is an effect of the change, and rightly lies away from it."""
 
     @property
     def labelled(self) -> bool:

@@ -25,6 +25,7 @@ class Declared(Change):
     """Naming the fault says that the case holds on every seed. Without it, it is pinned to 13."""
     fails: list[str] = Field(default_factory=list)
     may_fail: list[str] = Field(default_factory=list)
+    shows_elsewhere: list[str] = Field(default_factory=list)
     inside: FiniteFloat | None = None
     outside: FiniteFloat | None = None
     inside_fails: list[str] = Field(default_factory=list)
@@ -67,6 +68,7 @@ class Declared(Change):
                 may_fail=("printability", "flex", *labels(instance.task, self.may_fail)),
                 harmless=not fails,
                 pinned=self.kind is None,
+                shows_elsewhere=labels(instance.task, self.shows_elsewhere),
             )
 
 

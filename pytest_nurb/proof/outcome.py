@@ -1,13 +1,15 @@
 """Holding a grade against a case's label, and what many such outcomes prove."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pytest_nurb.grading.grade import CheckResult, Grade
+from pytest_nurb.grading.witness import Witness
 from pytest_nurb.proof.case import Case, covers, dimension
+from pytest_nurb.proof.difference import REACH
 from pytest_nurb.task import Instance, Task
 
 
@@ -20,6 +22,8 @@ class Outcome:
     """Why there is no grade."""
     project: Path | None = None
     """Where the case's project was kept."""
+    distances: Mapping[str, float] = field(default_factory=dict)
+    """From the corruption to each witness in `placed`."""
 
     @cached_property
     def failures(self) -> dict[str, CheckResult]:
@@ -46,6 +50,26 @@ class Outcome:
     def false_fails(self) -> list[str]:
         allowed = [*self.case.must_fail, *self.case.may_fail]
         return [failure for failure in reversed(self.failures) if not covers(allowed, failure)]
+
+    @property
+    def placed(self) -> dict[str, Witness]:
+        """The witnesses that stand for the corruption, but for those of the whole part."""
+        checks = (c for c in self.instance.task.checks if not (c.paperwork or c.whole_project))
+        return {
+            label: witness
+            for label in (dimension(check.name) for check in checks)
+            if label in self.tripped and covers(self.case.must_fail, label)
+            if not covers(self.case.shows_elsewhere, label)
+            if (witness := self.failures[label].witness) and witness.kind != "part"
+        }
+
+    @property
+    def misplaced(self) -> list[str]:
+        """Where the label names only the stage, one witness at the corruption is enough."""
+        away = [label for label, distance in self.distances.items() if distance > REACH]
+        if len(away) == len(self.distances):
+            return away
+        return [label for label in away if label in self.case.must_fail]
 
     @property
     def wrong(self) -> bool:
@@ -84,7 +108,7 @@ class Proof:
 
     @property
     def holds(self) -> bool:
-        wrong = any(each.wrong for each in self.outcomes)
+        wrong = any(each.wrong or each.misplaced for each in self.outcomes)
         untripped = not self.partial and any(map(self.untripped, self.tasks))
         return not (self.errors or wrong or untripped)
 

@@ -19,7 +19,7 @@ from pytest_nurb.task import Task
 _SHORT = FAULTS | {"extra_feature": "extra", "wasted_material": "waste"}
 _KEY = (
     "n: cases that the check caught, as labelled. (n): cases that tripped it as a side effect. "
-    "!n: wrong verdicts."
+    "!n: wrong verdicts or witnesses."
 )
 
 
@@ -72,7 +72,8 @@ def _cell(row: str, outcomes: Sequence[Outcome]) -> str:
     wrong = caught = besides = 0
     for each in outcomes:
         here = [failure for failure in each.tripped if covers([row], failure)]
-        wrong += any(covers([row], label) for label in each.false_passes + each.false_fails)
+        faults = each.false_passes + each.false_fails + each.misplaced
+        wrong += any(covers([row], label) for label in faults)
         caught += any(covers(each.case.must_fail, failure) for failure in here)
         besides += bool(here)
     return f"!{wrong}" if wrong else str(caught) if caught else f"({besides})" if besides else "·"
@@ -84,6 +85,8 @@ def _finding(outcome: Outcome) -> str | None:
     elif outcome.wrong:
         heading = "FALSE PASS" if outcome.false_passes else "FALSE FAIL"
         lines = list(_disagreements(outcome))
+    elif outcome.misplaced:
+        heading, lines = "MISPLACED WITNESS", list(_disagreements(outcome))
     elif outcome.case.labelled and outcome.stopped_at_gate:
         heading = "INCONCLUSIVE"
         lines = [f"the change broke the part: {outcome.failures['gate'].message}"]
@@ -99,6 +102,9 @@ def _disagreements(outcome: Outcome) -> Iterator[str]:
         yield f"{label} must fail, and held"
     for label in outcome.false_fails:
         yield f"{label} must hold, and failed: {outcome.failures[label].message}"
+    for label in outcome.misplaced:
+        away = f"{outcome.distances[label]:.1f} mm from the corruption"
+        yield f"{label} shows a place {away}: {outcome.failures[label].message}"
 
 
 def _reproduction(outcome: Outcome) -> Iterator[str]:
@@ -126,6 +132,9 @@ def _total(proof: Proof) -> str:
     ]
     if harmless:
         lines.append(f"Harmless: {', '.join(f'{n} {kind}' for kind, n in harmless.items())}")
+    misplaced = sum(len(each.misplaced) for each in outcomes)
+    if located := sum(len(each.distances) for each in outcomes):
+        lines.append(f"Witnesses: {located} held against their corruption")
     if proof.partial and tripped < checks:
         lines.append("Cases were left out, so not every check had to be tripped.")
     if not proof.partial and (unused := sum(_pinned_left_out(proof, t) for t in proof.tasks)):
@@ -137,6 +146,8 @@ def _total(proof: Proof) -> str:
         counted(sum(bool(each.false_fails) for each in outcomes), "false fail"),
         f"{tripped} of {checks} checks tripped",
     ]
+    if misplaced:
+        counts.append(f"{misplaced} misplaced witness{'es' * (misplaced != 1)}")
     if inconclusive := sum(each.case.labelled for each in outcomes if each.grade) - len(decided):
         counts.append(f"{inconclusive} inconclusive")
     if proof.errors:

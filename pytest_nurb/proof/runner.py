@@ -1,6 +1,7 @@
 """Putting cases through the whole grader."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,16 +12,18 @@ from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
 from pytest_nurb.proof.outcome import Outcome, Proof
 from pytest_nurb.proof.selection import Job, Selection
+from pytest_nurb.proof.witnesses import Witnesses
 
 
 def prove(selection: Selection, workers: int | None = None, keep: Path | None = None) -> Proof:
     """Grade the selection. With `keep`, each case's project is left in that folder."""
     if keep and keep.exists() and not keep.is_dir():
         raise BadInput(f"{keep} is not a folder")
+    witnesses = Witnesses()
     with Grader(workers or default_workers()) as grader:
 
         def graded(jobs: Sequence[Job], things: str) -> list[Outcome]:
-            work = partial(_grade, keep)
+            work = partial(_grade, keep, witnesses)
             return work_through(grader, jobs, work, remark=_remark, things=things)
 
         every = selection.every(grader)
@@ -35,17 +38,18 @@ def prove(selection: Selection, workers: int | None = None, keep: Path | None = 
     return Proof(outcomes)
 
 
-def _grade(keep: Path | None, job: Job, worker: Worker) -> Outcome:
+def _grade(keep: Path | None, witnesses: Witnesses, job: Job, worker: Worker) -> Outcome:
     instance, case = job.instance, job.case
     project = Project.of_texts(instance, case.files)
     kept = keep / instance.task.name / f"seed_{instance.seed}" / case.name if keep else None
     if kept:
         project.write(kept)
     try:
-        return Outcome(instance, case, worker.grade(instance, project), project=kept)
+        outcome = Outcome(instance, case, worker.grade(instance, project), project=kept)
+        return replace(outcome, distances=witnesses.distances(outcome, worker))
     except MeasurementFailed as error:
         return Outcome(instance, case, None, str(error), kept)
 
 
 def _remark(outcome: Outcome) -> str:
-    return "wrong verdict" if outcome.wrong else ""
+    return "wrong verdict" if outcome.wrong else "misplaced witness" if outcome.misplaced else ""

@@ -1,4 +1,6 @@
-"""The job that surveys a BREP. It runs in a child of a server that has loaded cadquery."""
+"""The jobs that survey a BREP. They run in a child of a server that has loaded cadquery."""
+
+import io
 
 import numpy as np
 import shapely
@@ -13,6 +15,8 @@ _STATIONS = 40
 _LEAST_AREA = 2.0
 # The mean gap, in mm, between two meshes of one surface is far below this.
 _SAME = 0.002
+# Coarse facets on a spline face are quick, and show well enough where it has changed.
+_STRAY = 0.02
 
 
 def survey(brep: bytes) -> bytes:
@@ -28,6 +32,17 @@ def survey(brep: bytes) -> bytes:
         bore=next(filter(None, bores), None),
     )
     return found.model_dump_json().encode()
+
+
+def facets(brep: bytes) -> bytes:
+    """Its `vertices` and `triangles` as numpy saves them, or nothing if it is not one solid."""
+    try:
+        mesh = to_part(read_solid(brep), _STRAY, _STRAY).body.to_mesh64()
+    except NotOneSolid:
+        return b""
+    saved = io.BytesIO()
+    np.savez(saved, vertices=mesh.vert_properties[:, :3], triangles=mesh.tri_verts)
+    return saved.getvalue()
 
 
 def _bore(part: Part, axis: Axis, through: list[Axis]) -> Bore | None:

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
 from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.grading.grade import CheckResult, Grade
+from pytest_nurb.grading.grade import STAGES, CheckResult, Grade
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.worker import Worker
 from pytest_nurb.proof import Case, cases, wording
@@ -294,6 +294,31 @@ def test_a_check_that_depends_on_position_is_a_false_fail(spacer, warm, tmp_path
     verb, _, project, *_ = reproduction(again)
     assert verb == "grade"
     assert "body = Pos(" in Path(project, "parts/spacer.py").read_text()
+
+
+@pytest.mark.slow
+def test_a_witness_away_from_its_corruption_is_reported(spacer, warm):
+    wall = 'part.fills(outer - g.pin(centre, bore + PLAY, Z, heights), "the wall")'
+    across = wall, f"{wall}.showing(g.pin((-5, 0), 1, Z, heights))"
+    declared = only() + CASE + 'edit = "body -= Pos(4, 0, 0) * Box(1, 1, 1)"\nfails = ["wall"]\n'
+    done = selftest("--task", spacer(declared, across), "--case=a", warm)
+    assert done.exit_code == 1
+    assert "MISPLACED WITNESS  spacer, seed 13: a (thin_wall)" in done.stdout
+    assert "dimension.wall shows a place 8.0 mm from the corruption" in done.stdout
+    assert done.stdout.endswith("1 misplaced witness\n")
+    excused = declared + 'shows_elsewhere = ["wall"]\n'
+    assert selftest("--task", spacer(excused, across), "--case=a", warm).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("must_fail", "tab", "misplaced"),
+    [("dimension", 0, ""), ("dimension", 2, "tab hole"), ("dimension.hole", 0, "hole")],
+)
+def test_a_label_of_the_whole_stage_needs_one_witness_at_the_corruption(must_fail, tab, misplaced):
+    judged = outcome("dimension.tab dimension.hole", must_fail=(must_fail,), may_fail=STAGES)
+    judged = replace(judged, distances={"dimension.tab": tab, "dimension.hole": 5})
+    assert judged.misplaced == [dimension(name) for name in misplaced.split()]
+    assert Proof([judged], partial=True).holds == (not misplaced)
 
 
 def test_a_fault_of_the_graders_is_an_error_and_no_verdict(spacer, monkeypatch):
