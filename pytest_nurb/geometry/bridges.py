@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from manifold3d import CrossSection
 
-from pytest_nurb.geometry.layers import LINE, ROUGH
+from pytest_nurb.geometry.layers import LINE, ROUGH, sides_of
 from pytest_nurb.geometry.regions import Points
 
 _PITCH = LINE / 2
@@ -17,7 +17,7 @@ _ONTO_ANCHOR = 5 * ROUGH
 
 def bridged(gap: CrossSection, anchors: CrossSection, longest: float) -> Iterator[CrossSection]:
     """What bridges can cover of a gap, in one direction after another."""
-    starts, ends = _sides(gap)
+    starts, ends = sides_of(gap)
     for turn in _turns(ends - starts):
         local = starts @ turn, ends @ turn
         lows, highs, across, pitch = _chords(*local)
@@ -31,13 +31,8 @@ def bridged(gap: CrossSection, anchors: CrossSection, longest: float) -> Iterato
             yield CrossSection.non_zero(list(strips @ turn.T)).simplify(_PITCH / 4)
 
 
-def _sides(region: CrossSection) -> tuple[Points, Points]:
-    rings = region.to_polygons()
-    return np.concatenate(rings), np.concatenate([np.roll(ring, -1, axis=0) for ring in rings])
-
-
 def _turns(sides: Points) -> Iterator[Points]:
-    """Rotations that lay a direction along X: along and across the longest sides, then all round."""
+    """Rotations that lay a direction along X: across and along the longest sides, then others."""
     longest = sides[np.argsort(-np.hypot(*sides.T).round(6), kind="stable")[:_SIDES_FOLLOWED]]
     along = np.degrees(np.arctan2(longest[:, 1], longest[:, 0])).round(1)
     angles = np.r_[np.c_[along + 90, along].ravel(), _EVEN_DIRECTIONS] % 180

@@ -1,8 +1,11 @@
 """What is left of a part once the material that is too thin to print is gone."""
 
+from typing import NamedTuple
+
 import numpy as np
 from manifold3d import CrossSection
 
+from pytest_nurb.geometry.gauges import Gauge, union
 from pytest_nurb.geometry.layers import (
     LAYER,
     LINE,
@@ -29,8 +32,14 @@ _TOUCH = 5 * ROUGH
 _DOWNWARD = 0.1
 
 
-def what_is_left(layers: Layers) -> Part:
-    """With its true surfaces, and not the layers' steps. The part itself, if it loses nothing."""
+class Dropped(NamedTuple):
+    left: Part
+    """With its true surfaces, and not the layers' steps."""
+    lost: Gauge
+
+
+def drop_thin(layers: Layers) -> Dropped | None:
+    """None if the part loses nothing but the tips of its edges."""
     part, laid = layers.part, layers.laid
     near = below(laid), laid, above(laid)
     roots = each(_roots, layers.thin, *near)
@@ -39,17 +48,22 @@ def what_is_left(layers: Layers) -> Part:
     lost = each(_beyond, layers.thin, *around)
     lost = each(lambda *regions: joined(regions), lost, _foils_between_planes(layers))
     if all(region.is_empty() for region in lost):
-        return part
-    cutter = layers.solid(each(_cutter, lost, *near), -LAYER, LAYER)
-    bodies = (part.body - cutter).decompose()
-    return Part(max(bodies, key=lambda body: body.volume()), part.may_overhang)
+        return None
+    cut, rest = part.body.split(layers.solid(each(_cutter, lost, *near), -LAYER, LAYER))
+    if cut.is_empty():
+        return None
+    # A sealed cavity comes apart as a body too, with a negative volume.
+    bodies = sorted(rest.decompose(), key=lambda body: -body.volume())
+    crumbs = union(body for body in bodies[1:] if body.volume() > 0)
+    return Dropped(Part(rest - crumbs, part.may_overhang), cut)
 
 
 def _roots(thin: CrossSection, *laid: CrossSection) -> CrossSection:
     """Where thin material joins what is laid. To be near it across a gap is not enough."""
     if thin.is_empty():
         return NOTHING
-    return (thin ^ widened(joined(laid), _TOUCH)).simplify(ROUGH / 100)
+    around = widened(thin, _TOUCH).simplify(ROUGH)
+    return joined(around ^ region for region in laid).simplify(ROUGH / 10)
 
 
 def _beyond(thin: CrossSection, *roots: CrossSection) -> CrossSection:

@@ -11,6 +11,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from pytest_nurb.geometry.gauges import Gauge, union
 from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import ASIDE, PLAY, Z
 from pytest_nurb.geometry.triangles import normals_of
 
@@ -47,9 +48,9 @@ class Layers:
         self.sections = each(lambda section: section.simplify(ROUGH), exact)
         self._cores = _pieces(each(_core, self.sections, above(self.sections)))
         thick = each(lambda *cores: _regrown(joined(cores)), [NOTHING] * count, *self._cores)
-        self.thin = each(without, exact, thick, below(thick))
+        self.thin = each(_thin, exact, self.sections, thick, below(thick))
         """What the sections hold that is not laid."""
-        self.laid = each(_laid, self.sections, self.thin, thick, below(thick))
+        self.laid = each(_laid, self.sections, self.thin)
 
     @property
     def piece_count(self) -> int:
@@ -121,6 +122,13 @@ def without(region: CrossSection, *others: CrossSection) -> CrossSection:
     return NOTHING if region.is_empty() else region
 
 
+def sides_of(region: CrossSection) -> tuple[Points, Points]:
+    """Where each side of its outlines starts, and where it ends."""
+    rings = region.to_polygons() or [np.empty((0, 2))]
+    ends = [stretch for ring in rings for stretch in (ring[1:], ring[:1])]
+    return np.concatenate(rings), np.concatenate(ends)
+
+
 def overlap(one: CrossSection, other: CrossSection) -> bool:
     return not (one ^ other).is_empty()
 
@@ -135,8 +143,19 @@ def _regrown(core: CrossSection) -> CrossSection:
     return widened(core, _HALF_LINE + 3 * ROUGH)
 
 
-def _laid(section: CrossSection, thin: CrossSection, *thick: CrossSection) -> CrossSection:
-    return section if thin.is_empty() else (section ^ joined(thick)).simplify(ROUGH / 10)
+def _thin(exact: CrossSection, rough: CrossSection, *thick: CrossSection) -> CrossSection:
+    # The rough outline is quicker to cut, but a foil can vanish from it.
+    vanished = _perimeter(exact) - _perimeter(rough) > 2 * LINE
+    return without(exact if vanished else rough, *thick)
+
+
+def _perimeter(region: CrossSection) -> float:
+    starts, ends = sides_of(region)
+    return float(np.hypot(*(ends - starts).T).sum())
+
+
+def _laid(section: CrossSection, thin: CrossSection) -> CrossSection:
+    return section if thin.is_empty() else without(section, widened(thin, 2 * ROUGH))
 
 
 def _pieces(cores: Stack) -> list[Stack]:
@@ -169,6 +188,8 @@ def _pieces(cores: Stack) -> list[Stack]:
 
 def _bonded(lower: CrossSection, upper: CrossSection) -> bool:
     """Cores on either side of the finest slit are a line apart, so none that are nearer can be."""
-    if any(upper.winding_number(lower.to_polygons()[0][:8])):
-        return True
+    for one, other in ((lower, upper), (upper, lower)):
+        corners = one.to_polygons()[0]
+        if any(other.winding_number(corners[:: 1 + len(corners) // 8])):
+            return True
     return overlap(lower, upper) or overlap(lower.offset(LAYER + ROUGH, quality=12), upper)

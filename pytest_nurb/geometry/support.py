@@ -6,6 +6,7 @@ it, and is firm only once that slope has caught up with it, so ledges cannot add
 
 import math
 
+import numpy as np
 from manifold3d import CrossSection
 
 from pytest_nurb.geometry.bridges import bridged
@@ -20,6 +21,8 @@ from pytest_nurb.geometry.layers import (
     widened,
     without,
 )
+from pytest_nurb.geometry.space import Z
+from pytest_nurb.geometry.triangles import normals_of
 
 BRIDGE = 30.0
 LEDGE = 1.42 * 1.15
@@ -31,6 +34,7 @@ _TOUCH = 3 * ROUGH
 _STEP = LAYER + 2 * ROUGH
 # Where two 45° faces meet at a corner as sharp as 40°, their edge still keeps up with them.
 _MITER = 3
+_LEVEL = math.cos(math.radians(1))
 _DUST = 0.01
 # A keel or a rib may start this many layers under the bridge that carries it.
 _RELIEF = 3
@@ -53,14 +57,17 @@ def unsupported(layers: Layers, bridge: float = BRIDGE, ledge: float = LEDGE) ->
             continue
         firm = (layer ^ spread).simplify(ROUGH / 10)
         hanging = _past_ledges(without(layer, known), layer, firm, ledge)
-        if not hanging.is_empty():
-            if index > crown:
-                arch, crown = _arch(laid, index, bridge)
-            for roof in ([layer], [*laid[index : index + 1 + _RELIEF], arch]):
-                if not hanging.is_empty():
-                    firm, hanging = _bridge(hanging, layer, joined(roof), firm, bridge, ledge)
-        if not hanging.is_empty():
-            found[index], known = hanging, joined([known, widened(hanging, _TOUCH)])
+        if hanging.is_empty():
+            continue
+        spanned, rest = _bridge(hanging, layer, layer, firm, bridge, ledge)
+        if not rest.is_empty():
+            if index >= crown:
+                arch, crown = _arch(layers, index, firm, bridge)
+            roof = joined([arch, *laid[index : index + 1 + _RELIEF]])
+            spanned, rest = _bridge(hanging, layer, roof, firm, bridge, ledge)
+        firm = spanned
+        if not rest.is_empty():
+            found[index], known = rest, joined([known, widened(rest, _TOUCH)])
             if (faulty := faulty + 1) == _MOST_FAULTY_LAYERS:
                 break
     return found
@@ -79,23 +86,37 @@ def _past_ledges(
     return joined(piece for piece in hanging.decompose() if piece.area() > _DUST)
 
 
-def _arch(laid: Stack, index: int, bridge: float) -> tuple[CrossSection, int]:
+def _arch(
+    layers: Layers, index: int, firm: CrossSection, bridge: float
+) -> tuple[CrossSection, int]:
     """The underside that runs on steeply from a layer's, as a round hole's does, and its top.
 
-    nurb takes such a ceiling for a bridge, if it closes.
+    nurb takes such a ceiling for a bridge, if it closes. Level steps are no arch, and nor is a
+    belly that starts in the air.
     """
-    steps = [without(laid[index], laid[index - 1])]
-    for crown in range(index + 1, min(len(laid), index + math.ceil(bridge / LAYER))):
-        front, sloped = widened(steps[-1], _TOUCH), widened(laid[crown - 1], _STEP, _MITER)
+    laid, triangles = layers.laid, layers.part.triangles
+    normals = normals_of(triangles)
+    treads = triangles[-normals[:, Z] > _LEVEL * np.linalg.norm(normals, axis=1)]
+    levels = np.searchsorted(layers.heights, treads[:, :, Z].mean(axis=1))
+    steps: Stack = []
+    front = joined(island for island in laid[index].decompose() if overlap(island, firm))
+    for level in range(index, min(len(laid), index + math.ceil(bridge / LAYER))):
+        flat = CrossSection.non_zero(list(np.ascontiguousarray(treads[levels == level, ::-1, :2])))
+        not_steep = widened(laid[level - 1], _STEP, _MITER), widened(flat, _TOUCH)
         step = joined(
             piece
-            for piece in without(laid[crown], laid[crown - 1]).decompose()
-            if overlap(piece, front) and without(piece, sloped).area() > _DUST
+            for piece in without(laid[level], laid[level - 1]).decompose()
+            if overlap(piece, front) and without(piece, *not_steep).area() > _DUST
         )
         if step.is_empty():
             break
         steps.append(step)
-    return widened(joined(steps[1:]), ROUGH), index + len(steps) - 1
+        front = widened(step, _TOUCH)
+    top = index + len(steps)
+    if steps and top < len(laid):
+        # A rounded corner runs into a flat ceiling.
+        steps.append(without(laid[top], laid[top - 1]))
+    return widened(joined(steps), ROUGH), top
 
 
 def _bridge(

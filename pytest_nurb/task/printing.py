@@ -16,7 +16,7 @@ from pytest_nurb.geometry import (
     from_contours,
     spot,
 )
-from pytest_nurb.geometry.dropped import FEATHER, what_is_left
+from pytest_nurb.geometry.dropped import FEATHER, drop_thin
 from pytest_nurb.geometry.layers import LAYER, LINE, Layers, joined
 from pytest_nurb.geometry.support import BRIDGE, LEDGE, unsupported
 from pytest_nurb.geometry.thickness import thinnest
@@ -61,15 +61,16 @@ def _one_piece(layers: Layers) -> Verdict:
 
 def _does_its_job(layers: Layers, job: Sequence[Check], size: Any) -> Verdict:
     part = layers.part
-    if not job or (left := what_is_left(layers)) is part:
+    if not job or not (dropped := drop_thin(layers)):
         return HOLDS
+    left, lost = dropped
     try:
         for each in job:
             # What the whole part already lacks is that check's to report.
             printed = _margin(each, left, size)
             if printed < 1 and _is_worse(printed, _margin(each, part, size)):
                 expected, found = f"a print that meets `{each.name}`", "one that does not"
-                return _too_thin(expected, found, part, part.body - left.body)
+                return _too_thin(expected, found, part, lost)
     finally:
         left.shared.clear()
     return HOLDS
@@ -92,7 +93,7 @@ def _too_thin(expected: str, found: str, part: Part, lost: Gauge) -> Verdict:
     thickness, at = neck or (LINE, box.middle)
     material = f"material {thickness:.2f} thick" if neck else "some material"
     verdict = fault(expected, f"{found}, since {material} is too thin to print", at)
-    return verdict.missed_by(2 * LINE - thickness, LINE).fatal().showing(lost)
+    return verdict.missed_by(LINE + LAYER - thickness, LAYER).fatal().showing(lost)
 
 
 def _supported(layers: Layers) -> Verdict:
