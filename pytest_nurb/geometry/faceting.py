@@ -5,6 +5,7 @@ import io
 import math
 import struct
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import cadquery as cq
 import numpy as np
@@ -39,13 +40,23 @@ from pytest_nurb.geometry.space import CHORD, STRAY, Point
 _FACETINGS = ((CHORD, 0.5), (CHORD * 0.7, 0.3), (CHORD * 0.45, 0.2))
 _MESH_HEADER = struct.Struct("<ii??d")
 _PLAIN = "PLANE", "CYLINDER", "CONE"
-_WELDS = (1e-7, 1e-5, 5e-4)
+WELDS = (1e-7, 1e-5, 5e-4)
 # A top leans back from vertical by this much.
 _LEAN = math.radians(10)
 # Even steps could meet every tooth of a gear at the same spot. These never repeat.
 _SAMPLES = np.outer(range(256), (2**0.5, 3**0.5)) % 1
 
 _Facets = tuple[Points, np.ndarray]
+
+
+@dataclass(frozen=True)
+class FaceMesh:
+    nodes: Points
+    uvs: Points
+    corners: np.ndarray
+    flipped: bool
+    """Whether its triangles, and its surface's own normal, look into the material."""
+    deflection: float
 
 
 def closed_surface(
@@ -61,7 +72,7 @@ def closed_surface(
     for _ in _meshings(solid, faces, stray, tops, top_stray):
         fine = _facets(rest, stray)
         if pieces := [*fine, *_facets(tops, top_stray)]:
-            for distance in _WELDS:
+            for distance in WELDS:
                 with contextlib.suppress(ManifoldError):
                     body = Manifold(_welded(*_joined(pieces), distance))
                     return body, np.concatenate([at[each] for at, each in fine]) if tops else None
@@ -141,23 +152,31 @@ def _mesh(
     BRepMesh_IncrementalMesh(shape.wrapped, settings)
 
 
+def mesh_on(face: cq.Face) -> FaceMesh | None:
+    """The mesh that the kernel left on it. An internal face bounds no material, and has none."""
+    orientation = face.wrapped.Orientation()
+    location = TopLoc_Location()
+    mesh = BRep_Tool.Triangulation_s(face.wrapped, location)
+    if mesh is None or orientation not in (TopAbs_FORWARD, TopAbs_REVERSED):
+        return None
+    placement = location.Transformation()
+    matrix = np.array([[placement.Value(i, j) for j in (1, 2, 3, 4)] for i in (1, 2, 3)])
+    nodes, uvs, corners = _arrays(mesh)
+    flipped = (orientation == TopAbs_REVERSED) != (placement.VectorialPart().Determinant() < 0)
+    nodes = nodes @ matrix[:, :3].T + matrix[:, 3]
+    return FaceMesh(nodes, uvs, corners, flipped, mesh.Deflection())
+
+
 def _facets(faces: list[cq.Face], stray: float) -> list[_Facets]:
     found = []
     for face in faces:
-        orientation = face.wrapped.Orientation()
-        location = TopLoc_Location()
-        mesh = BRep_Tool.Triangulation_s(face.wrapped, location)
-        # An internal face bounds no material, and a face left unmeshed shows up as a crack.
-        if mesh is None or orientation not in (TopAbs_FORWARD, TopAbs_REVERSED):
+        # A face left unmeshed shows up as a crack.
+        if (mesh := mesh_on(face)) is None:
             continue
-        placement = location.Transformation()
-        matrix = np.array([[placement.Value(i, j) for j in (1, 2, 3, 4)] for i in (1, 2, 3)])
-        nodes, uvs, corners = _arrays(mesh)
-        nodes = nodes @ matrix[:, :3].T + matrix[:, 3]
-        if mesh.Deflection() > 3 * CHORD and mesh.HasUVNodes():
-            nodes, corners = refine(nodes, uvs, corners, _surface(face), stray)
-        flipped = (orientation == TopAbs_REVERSED) != (placement.VectorialPart().Determinant() < 0)
-        found.append((nodes, corners[:, ::-1] if flipped else corners))
+        nodes, corners = mesh.nodes, mesh.corners
+        if mesh.deflection > 3 * CHORD and len(mesh.uvs):
+            nodes, corners = refine(nodes, mesh.uvs, corners, _surface(face), stray)
+        found.append((nodes, corners[:, ::-1] if mesh.flipped else corners))
     return found
 
 

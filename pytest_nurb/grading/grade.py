@@ -51,6 +51,8 @@ class CheckResult(Record):
     message: str = ""
     at: Point | None = None
     witness: Witness | None = Field(default=None, exclude_if=lambda witness: witness is None)
+    dismissed: str | None = Field(default=None, exclude_if=lambda reason: reason is None)
+    """Why a finding of nurb's is not true of the shape. It has then passed, and costs nothing."""
 
     def __str__(self) -> str:
         return f"{self.name}: {self.message}"

@@ -16,6 +16,7 @@ from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, sampl
 from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.building import Built
+from pytest_nurb.grading.findings.confirm import confirm
 from pytest_nurb.grading.grade import CheckResult
 from pytest_nurb.grading.measuring import MANY, Measured, Solid, WholeProject
 from pytest_nurb.grading.witness import witness_of
@@ -40,9 +41,11 @@ def measure(task: str, seed: int, measurements: str, solids: list[Solid]) -> byt
 
 
 def read(brep: bytes) -> bytes:
-    """Only read it, to tell bytes that crash the kernel from a fault in a check."""
-    with contextlib.suppress(NotOneSolid):
+    """Why it is not one solid, if so. It tells bytes that crash the kernel from a faulty check."""
+    try:
         read_solid(brep)
+    except NotOneSolid as reason:
+        return str(reason).encode()
     return b""
 
 
@@ -124,6 +127,7 @@ def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Me
     reference = getattr(instance.size, "reference_volume", None)
     return Measured(
         checks=list(checks.values()),
+        printability=[] if given.findings is None else confirm(given.findings, solid, part),
         volume_ratio=round(part.volume / reference, 4) if reference else None,
         whole=witness_of(Verdict(False), part),
         same_as=[same_shape(solid, other) for other in given.others],

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, Field, TypeAdapter
 
 from pytest_nurb.errors import MeasurementFailed
-from pytest_nurb.geometry.space import Point
-from pytest_nurb.geometry.verdict import where
 from pytest_nurb.grading.building import Built, check_machine
-from pytest_nurb.grading.grade import PENALTIES, CheckResult
-from pytest_nurb.grading.witness import Witness, point_witness
+from pytest_nurb.grading.candidate import Rejected
+from pytest_nurb.grading.findings.finding import Finding
+from pytest_nurb.grading.grade import CheckResult
+from pytest_nurb.grading.witness import Witness
 from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
@@ -20,6 +20,8 @@ from pytest_nurb.task.delivery import Rebuild
 
 # Only a backstop against a hung kernel call.
 _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
+# On a BREP of this size, about a hundred faces, nurb's rules need a tenth of this time.
+_SMALL_BREP, _BRIEF_CPU_S = 200_000, 30
 
 
 class Stopped(MeasurementFailed):
@@ -31,6 +33,7 @@ class Stopped(MeasurementFailed):
 class Measured(BaseModel):
     rejected: str | None = None
     checks: list[CheckResult] = Field(default_factory=list)
+    printability: list[CheckResult] = Field(default_factory=list)
     volume_ratio: float | None = None
     whole: Witness | None = None
     """For a failure that has no place of its own."""
@@ -38,6 +41,7 @@ class Measured(BaseModel):
 
 
 MANY = TypeAdapter(list[Measured])
+_FINDINGS = TypeAdapter(list[Finding])
 
 
 @dataclass(frozen=True)
@@ -55,18 +59,13 @@ class Solid:
     probe: int | None = None
     others: Sequence[bytes] = ()
     project: WholeProject | None = None
+    findings: Sequence[Finding] | None = None
+    """nurb's, to confirm. With None there is no printability stage."""
 
     @property
     def breps(self) -> list[bytes]:
         builds = self.project.builds.values() if self.project else ()
         return [self.brep, *self.others, *(b.brep for b in builds if isinstance(b, Built))]
-
-
-class _Finding(BaseModel):
-    rule: str
-    severity: str
-    message: str
-    at: Point | None
 
 
 def cadquery_launch() -> Launch:
@@ -84,10 +83,8 @@ def measure(
     if outcome.stop:
         for suspect in solid.breps:
             reading = server.run(Request("read", limits, {"brep": suspect}))
-            if (stop := reading.stop) and not reading.killed:
-                # Forged bytes can ask for any amount of memory, and must not escape their 0 by it.
-                check_machine(server, limits)
-                return Measured(rejected=f"the geometry is not a sound BREP: reading it {stop.how}")
+            if reason := _unreadable(server, limits, reading):
+                return Measured(rejected=reason)
     return MANY.validate_json(result_of(outcome, "measuring the part"))[0]
 
 
@@ -115,42 +112,54 @@ def _ask(
     return server.run(Request("measure", limits, arguments | {"measurements": measurements.text}))
 
 
-def printability(
-    server: Server, brep: bytes, whole: Witness | None, cpu_s: float | None = None
-) -> list[CheckResult]:
-    """`cpu_s` is a limit that the instruction states, so passing it is the part's own fault."""
-    limits = replace(_LIMITS, cpu_s=cpu_s or _LIMITS.cpu_s)
-    outcome = server.run(Request("printability", limits, {"brep": brep}))
+def findings_of(
+    nurb: Server, cadquery: Server, limits: Limits, brep: bytes, cpu_s: float | None
+) -> list[Finding] | None:
+    """What nurb's rules say, or None if they pass `cpu_s`, a limit that the instruction states.
+
+    They run before the part is measured, so that it is faceted once. Raises `Rejected` if it
+    turns out not to be one solid, so that such a part never waits long for them.
+    """
+
+    def run(seconds: float) -> Outcome:
+        return nurb.run(Request("printability", replace(_LIMITS, cpu_s=seconds), {"brep": brep}))
+
+    most = cpu_s or _LIMITS.cpu_s
+    outcome = run(min(most, _BRIEF_CPU_S)) if len(brep) <= _SMALL_BREP else None
+    if outcome is None or outcome.stop:
+        if reason := _refusal(cadquery, limits, brep):
+            raise Rejected("not_one_solid", reason)
+        outcome = run(most)
     if cpu_s and outcome.out_of_cpu:
-        said = f"expected nurb's rules to finish in {cpu_s:g} s of CPU time, found them unfinished"
-        slow = CheckResult(
-            stage="printability",
-            name="in_time",
-            passed=False,
-            margin=0,
-            role="soundness",
-            message=said,
-            witness=whole,
-        )
-        return [slow]
-    answer = result_of(outcome, "running nurb's printability rules")
-    findings = [
-        CheckResult(
-            stage="printability",
-            name=finding.rule,
-            passed=False,
-            weight=PENALTIES[finding.severity],
-            margin=0,
-            role="soundness" if finding.severity == "fail" else "preference",
-            message=f"{finding.severity}: {finding.message}{where(finding.at)}",
-            at=finding.at,
-            witness=point_witness(finding.at) if finding.at else whole,
-        )
-        for finding in TypeAdapter(list[_Finding]).validate_json(answer)
-    ]
-    return findings or [
-        CheckResult(stage="printability", name="no_findings", passed=True, margin=1)
-    ]
+        return None
+    return _FINDINGS.validate_json(result_of(outcome, "running nurb's printability rules"))
+
+
+def out_of_time(cpu_s: float | None, whole: Witness | None) -> CheckResult:
+    said = f"expected nurb's rules to finish in {cpu_s:g} s of CPU time, found them unfinished"
+    return CheckResult(
+        stage="printability",
+        name="in_time",
+        passed=False,
+        margin=0,
+        role="soundness",
+        message=said,
+        witness=whole,
+    )
+
+
+def _refusal(server: Server, limits: Limits, brep: bytes) -> str:
+    """Why these bytes are not one solid, if reading them shows it."""
+    reading = server.run(Request("read", limits, {"brep": brep}))
+    return _unreadable(server, limits, reading) or ("" if reading.stop else reading.result.decode())
+
+
+def _unreadable(server: Server, limits: Limits, reading: Outcome) -> str:
+    if reading.stop is None or reading.killed:
+        return ""
+    # Forged bytes can ask for any amount of memory, and must not escape their 0 by it.
+    check_machine(server, limits)
+    return f"the geometry is not a sound BREP: reading it {reading.stop.how}"
 
 
 def result_of(outcome: Outcome, doing: str) -> bytes:

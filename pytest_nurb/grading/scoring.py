@@ -1,4 +1,4 @@
-"""The steps of one grade: build at each size, measure, and apply nurb's rules."""
+"""The steps of one grade: build at each size, apply nurb's rules, and measure."""
 
 from collections.abc import Iterator, Mapping
 
@@ -10,9 +10,10 @@ from pytest_nurb.grading.measuring import (
     Measured,
     Solid,
     WholeProject,
+    findings_of,
     measure,
     measure_together,
-    printability,
+    out_of_time,
 )
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
@@ -45,14 +46,16 @@ class Scoring:
         if isinstance(nominal, Rejected):
             raise nominal
         probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
-        solids = [Solid(nominal.brep, project=self._project(nominal))]
+        cpu_s = self.instance.task.rules_cpu_s
+        findings = findings_of(self.nurb, self.cadquery, self.limits, nominal.brep, cpu_s)
+        solids = [Solid(nominal.brep, project=self._project(nominal), findings=findings)]
         solids += [each for each in probes if isinstance(each, Solid)]
         measured = self._measure(solids)
         first = next(measured)
         if first.rejected:
             raise Rejected("not_one_solid", first.rejected)
-        rules_cpu_s = self.instance.task.rules_cpu_s
-        checks = [*printability(self.nurb, nominal.brep, first.whole, rules_cpu_s), *first.checks]
+        printability = [out_of_time(cpu_s, first.whole)] if findings is None else first.printability
+        checks = [*printability, *first.checks]
         for probe, tried in zip(self.instance.probes, probes, strict=True):
             failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
             checks.append(

@@ -31,6 +31,4 @@ def harmless(instance: Instance, dice: Dice, mirrors: Sequence[str]) -> Iterator
         edits["mirror"] = f"body = mirror(body, Plane.{dice.choose('mirror', mirrors)})"
     edits |= {"split_faces": SPLIT_FACES, "nurbs": AS_NURBS, "step_round_trip": THROUGH_STEP}
     for kind, edit in edits.items():
-        # nurb's rules sample faces, so their findings can depend on how a solid is stored.
-        files = Change(edit=edit).apply(instance)
-        yield Case(kind, kind, files, may_fail=("printability",), harmless=True)
+        yield Case(kind, kind, Change(edit=edit).apply(instance), harmless=True)

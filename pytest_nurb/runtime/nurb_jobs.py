@@ -67,7 +67,12 @@ def printability(brep: bytes) -> bytes:
     _one_thread()
     shape = TopoDS_Shape()
     BinTools.Read_s(shape, io.BytesIO(brep))
-    part = Compound.cast(shape)
+    solids = Compound.cast(shape).solids()
+    if len(solids) != 1:
+        return b"[]"  # the gate refuses it
+    # Always wrapped alike. To a bare solid every point inside is at no distance, which blinds the
+    # sphere that `min_wall` measures with.
+    part = Compound(solids)
     findings = [finding for rule in nurb.checks.RULES for finding in _findings(part, rule)]
     return json.dumps(findings).encode()
 
@@ -127,8 +132,8 @@ def _findings(part: Any, rule: str) -> list[dict[str, Any]]:
     except (*_NO_MEMORY, ImportError, OSError):
         raise  # the machine's doing, not the solid's
     except Exception as error:
-        # Some valid solids, such as a cone's tip, trip a rule every time. `nurb check` shows the
-        # agent that as a failure, and an error here could never be graded again.
+        # Some valid solids, such as a cone's tip, trip a rule every time, and an error here could
+        # never be graded again. A finding with no place is looked for all over the part.
         message = f"nurb's rule cannot judge this solid: {type(error).__name__}"
         return [{"rule": rule, "severity": "fail", "message": message, "at": None}]
     return [

@@ -78,9 +78,9 @@ def test_the_reference_scores_one_however_it_is_placed_or_wrapped(grade, task, e
 
 
 @pytest.mark.parametrize(("task", "edit"), each_task_with("AS_NURBS", "SPLIT_FACES", every=8))
-def test_faces_of_another_kind_cost_no_dimension_and_no_flex(grade, task, edit):
+def test_faces_of_another_kind_cost_nothing(grade, task, edit):
     result = grade(public(task), varied(public(task), getattr(v, edit)))
-    assert (result.stages.dims, result.stages.flex) == (1.0, 1.0), faults(result)
+    assert result.score == 1.0, faults(result)
 
 
 @pytest.mark.parametrize(
@@ -209,10 +209,13 @@ def test_findings_cost_half_for_a_failure_and_a_quarter_for_a_warning(grade):
     assert (failed.stages.lint, failed.score) == (0.0, 0.7)
 
 
-def test_a_solid_that_trips_one_of_nurbs_rules_fails_that_rule(grade):
+def test_a_dismissed_finding_stays_in_the_grade_and_costs_nothing(grade):
     clip = public("cable_clip")
-    result = grade(clip, varied(clip, "body += Pos(1.2, 6, 12) * Cone(1, 0, 4)"))
-    assert "printability min_wall: fail: nurb's rule cannot judge" in "".join(faults(result))
+    result = grade(clip, varied(clip, v.SPLIT_FACES))
+    (kept,) = [check for check in result.checks if check.dismissed]
+    assert (kept.stage, kept.name, kept.passed) == ("printability", "sliver", True)
+    assert (result.score, result.reward) == (1.0, 1.0)
+    assert result.model_dump_json().count('"dismissed"') == 1
 
 
 @pytest.mark.parametrize(
