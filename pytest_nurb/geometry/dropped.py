@@ -17,6 +17,7 @@ from pytest_nurb.geometry.layers import (
     below,
     each,
     joined,
+    overlap,
     widened,
     without,
 )
@@ -49,7 +50,9 @@ def drop_thin(layers: Layers) -> Dropped | None:
     lost = each(lambda *regions: joined(regions), lost, _foils_between_planes(layers))
     if all(region.is_empty() for region in lost):
         return None
-    cut, rest = part.body.split(layers.solid(each(_cutter, lost, *near), -LAYER, LAYER))
+    spared = each(lambda lost, *near: NOTHING if lost.is_empty() else joined(near), lost, *near)
+    cutters = _banded(each(_cutter, lost, spared), spared)
+    cut, rest = part.body.split(layers.solid(cutters, -LAYER, LAYER))
     if cut.is_empty():
         return None
     # A sealed cavity comes apart as a body too, with a negative volume.
@@ -73,11 +76,24 @@ def _beyond(thin: CrossSection, *roots: CrossSection) -> CrossSection:
     return thin
 
 
-def _cutter(lost: CrossSection, *laid: CrossSection) -> CrossSection:
+def _cutter(lost: CrossSection, spared: CrossSection) -> CrossSection:
     """Wider than what is lost, since that may lean between one slicing plane and the next."""
-    if lost.is_empty():
-        return NOTHING
-    return without(widened(lost, LAYER + _TOUCH).simplify(ROUGH), widened(joined(laid), _TOUCH))
+    return without(widened(lost, LAYER + _TOUCH).simplify(ROUGH), widened(spared, _TOUCH))
+
+
+def _banded(cutters: Stack, spared: Stack) -> Stack:
+    """Layers share one cutter while it misses all that they spare. Many prisms are slow to join."""
+    banded: Stack = []
+    band, clear = NOTHING, NOTHING
+    for index, (cutter, keep) in enumerate(zip(cutters, spared, strict=True)):
+        if index and cutter is cutters[index - 1]:
+            continue
+        if cutter.is_empty() or band.is_empty() or overlap(cutter, clear) or overlap(band, keep):
+            banded += [band] * (index - len(banded))
+            band, clear = cutter, keep
+        else:
+            band, clear = (band + cutter).simplify(ROUGH), (clear + keep).simplify(ROUGH)
+    return banded + [band] * (len(cutters) - len(banded))
 
 
 def _foils_between_planes(layers: Layers) -> Stack:

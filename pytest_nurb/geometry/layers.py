@@ -25,6 +25,7 @@ NOTHING = CrossSection()
 
 _HALF_LINE = (LINE - PLAY) / 2
 _UPRIGHT = 1e-5
+_BANDS = 20
 # Where a feather edge is barely a line thick, it breaks up into specks of up to this size.
 _SPECK = 1.0
 
@@ -58,7 +59,13 @@ class Layers:
 
     def piece(self, index: int) -> Gauge:
         """One of the separate pieces that are laid. The largest is the first."""
-        return self.solid(each(_regrown, self._cores[index]), -LAYER / 2, 3 * LAYER / 2)
+        cores = self._cores[index]
+        # In a few bands, since a prism for each layer of a tall part takes long to join.
+        band = math.ceil(sum(not core.is_empty() for core in cores) / _BANDS)
+        stack: Stack = []
+        for first in range(0, len(cores), band):
+            stack += [_regrown(joined(cores[first : first + band]).simplify(ROUGH))] * band
+        return self.solid(stack[: len(cores)], -LAYER, 2 * LAYER) ^ self.part.body
 
     def solid(self, stack: Stack, low: float = -LAYER / 2, high: float = LAYER / 2) -> Gauge:
         """Each region, drawn out between these heights about its slicing plane."""

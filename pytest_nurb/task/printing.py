@@ -56,7 +56,7 @@ def _one_piece(layers: Layers) -> Verdict:
     part = layers.part
     if count == 0:
         return _too_thin("one printed piece", "nothing to lay down", part, part.body)
-    return _too_thin("one printed piece", f"{count} pieces", part, layers.piece(1) ^ part.body)
+    return _too_thin("one printed piece", f"{count} pieces", part, layers.piece(1))
 
 
 def _does_its_job(layers: Layers, job: Sequence[Check], size: Any) -> Verdict:

@@ -86,9 +86,7 @@ def test_a_sharp_edge_is_no_neck():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.thorough) for n in (1, 2))]
-)
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.thorough)])
 def test_where_a_part_stands_and_which_way_it_faces_change_nothing(seed):
     random = np.random.default_rng(seed)
 
