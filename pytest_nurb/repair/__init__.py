@@ -2,5 +2,6 @@
 
 from pytest_nurb.repair.definition import repair_task
 from pytest_nurb.repair.design import Design, Parameter
+from pytest_nurb.repair.shape import Shape
 
-__all__ = ["Design", "Parameter", "repair_task"]
+__all__ = ["Design", "Parameter", "Shape", "repair_task"]

@@ -1,5 +1,6 @@
 """A part's card: nurb's sections and variants, with tables of parameters and examples."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -51,6 +52,11 @@ class Card:
     unreadable: Sequence[str] = ()
     """Examples, or settings, that mean nothing, and why."""
 
+    @property
+    def calls(self) -> list[Mapping[str, Value]]:
+        """The values of each example and variant."""
+        return [*(example.values for example in self.examples), *self.variants.values()]
+
     def __str__(self) -> str:
         first, *rest = [f"## {heading}\n\n{text}" for heading, text in self.prose.items()] or [""]
         rows = ((f"`{r.name}`", r.kind, str(r.default), r.meaning) for r in self.rows)
@@ -70,6 +76,16 @@ class Card:
 
 def call(function: str, values: Mapping[str, Value]) -> str:
     return f"{function}({', '.join(f'{name}={value!r}' for name, value in values.items())})"
+
+
+def same(one: Value | None, other: Value | None) -> bool:
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, abs_tol=1e-6)
+    return one == other
+
+
+def same_values(one: Mapping[str, Value], other: Mapping[str, Value]) -> bool:
+    return one.keys() == other.keys() and all(same(one[name], other[name]) for name in one)
 
 
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

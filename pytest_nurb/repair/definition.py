@@ -2,16 +2,21 @@
 
 import itertools
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from pytest_nurb.files import read_text
+from pytest_nurb.geometry import Part, Verdict
 from pytest_nurb.repair.checks import rebuilds, repair_checks
 from pytest_nurb.repair.design import Design
-from pytest_nurb.task import Dice, Instance, Measurements, Task
+from pytest_nurb.repair.reading import read_card
+from pytest_nurb.repair.repaired import Repaired
+from pytest_nurb.repair.start import FILENAME, Start
+from pytest_nurb.task import Check, Dice, Instance, Measurements, Probe, Task
 from pytest_nurb.task.checks import fill
-from pytest_nurb.task.delivery import Rebuild
+from pytest_nurb.task.delivery import Delivery, Rebuild
 
 if TYPE_CHECKING:
     from pytest_nurb.repair.injection.faults import Faults
@@ -85,9 +90,40 @@ class RepairInstance(Instance):
         return self.faults.files(None, None)
 
     def rebuilds(self, texts: Mapping[str, str]) -> list[Rebuild]:
-        return rebuilds(self.design, self.size, texts)
+        return rebuilds(self.design, self.size, self.probes, texts)
 
-    # These two import the faults, which grading neither needs nor, in an export, has.
+    def judge(
+        self,
+        part: Part,
+        measurements: Measurements,
+        probe: Probe | None = None,
+        delivery: Delivery | None = None,
+    ) -> Iterator[tuple[Check, Verdict]]:
+        failed: dict[str, Verdict] = {}
+        if delivery:
+            delivery = Repaired(
+                **vars(delivery), start=self.start, probes=self.probes, failed=failed
+            )
+        for check, verdict in super().judge(part, measurements, probe, delivery):
+            if not verdict:
+                failed[check.name] = verdict
+            yield check, verdict
+
+    def mended(self, failed: Collection[str], texts: Mapping[str, str]) -> int | None:
+        card = read_card(texts.get(self.design.card_path, ""))
+        return self.start.mended(failed, card, self.design.card(self.size))
+
+    @cached_property
+    def start(self) -> Start:
+        if (exported := self.task.folder / FILENAME).is_file():
+            return Start.model_validate_json(read_text(exported))
+        return self.faults.start
+
+    @property
+    def for_verifier(self) -> dict[str, str]:
+        return {FILENAME: self.start.model_dump_json(indent=2) + "\n"}
+
+    # These two import the faults, which an exported verifier lacks.
     @cached_property
     def faults(self) -> "Faults":
         from pytest_nurb.repair.injection.faults import Faults

@@ -1,4 +1,4 @@
-"""The project as it should be. It is the same in every state, so no check knows the fault."""
+"""The project as it should be. It is the same in every state."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -6,10 +6,15 @@ from types import SimpleNamespace
 from typing import Any
 
 from pytest_nurb.repair.card import Card, Example, ParameterRow
-from pytest_nurb.task import Measurements, Task
+from pytest_nurb.repair.shape import Shape
+from pytest_nurb.task import Measurements, Probe, Task
+from pytest_nurb.task.checks import Measure
 from pytest_nurb.task.delivery import Rebuild, Value
 
 HISTORY = "2026-03-14: First print."
+SMALLER = 0.17
+"""How far below its default a parameter is tried: past the tolerance, yet polish still fits."""
+_BEYOND_THE_CARD = 1.37
 
 
 @dataclass(frozen=True)
@@ -22,8 +27,13 @@ class Parameter:
     """What the card's example adds to it."""
     old_name: str
     """Another name for it, which a stale card may use."""
+    cues: tuple[str, str]
+    """How a word starts that names what it sizes, and one that names the kind of size. A meaning
+    in other words has both. Each is a regular expression."""
     default: float | None = None
     """Only where the size has no such field."""
+    at_minimum: bool = False
+    """Whether a smaller value would break a requirement, so that the part may refuse one."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -36,6 +46,10 @@ class Design:
     what: str
     notes: str
     dont: str
+    heeded: Measure | None = None
+    """Whether a part heeds `dont`, unless no part could keep its shape and fail to."""
+    shape: Shape | None = None
+    """Unless the base task's checks give the whole shape."""
     recorded: str = ""
     """Entries of `measurements.toml` besides the base task's."""
 
@@ -91,11 +105,32 @@ class Design:
                 ParameterRow(each.name, type(value).__name__, value, each.meaning)
                 for each, value in zip(self.parameters, defaults.values(), strict=True)
             ],
-            examples=[Example(self.name, c, self._extents(size, defaults | c)) for c in calls],
+            examples=[Example(self.name, c, self.extents(self.at(size, c))) for c in calls],
             variants={f"{self.name}_spare": last},
         )
 
-    def _extents(self, size: Any, values: Mapping[str, Value]) -> tuple[float, float, float]:
+    def other_values(self, size: Any, probes: Sequence[Probe]) -> list[Mapping[str, Value]]:
+        """Values that the card does not show, to try each parameter at, both ways."""
+        defaults = self.defaults(size)
+
+        def moved(each: Parameter, by: float) -> dict[str, Value]:
+            return {each.name: round(defaults[each.name] + by, 2)}
+
+        near = [moved(each, SMALLER if each.at_minimum else -SMALLER) for each in self.added]
+        far = [moved(each, _BEYOND_THE_CARD * each.step) for each in self.added]
+        together = {name: value for each in far for name, value in each.items()}
+        return [*near, together, *(probe.values for probe in probes[:2])]
+
+    def rebuild(self, values: Mapping[str, Value]) -> Rebuild:
+        """A value that is no parameter's is measured again."""
+        names = [each.name for each in self.parameters]
+        called = Rebuild.calling({name: v for name, v in values.items() if name in names})
+        measured = tuple((name, float(v)) for name, v in values.items() if name not in names)
+        return replace(called, remeasured=measured)
+
+    def at(self, size: Any, values: Mapping[str, Value]) -> Any:
+        """The size at these values, with the parameters as further fields."""
+        values = {**self.defaults(size), **values}
         size = self.size_at(size, values)
         known = {name: getattr(size, name) for name in dir(size) if not name.startswith("_")}
-        return self.extents(SimpleNamespace(**known | dict(values)))
+        return SimpleNamespace(**known | values)

@@ -8,9 +8,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-
 from pytest_nurb.repair.card import (
     EXAMPLE_COLUMNS,
     PARAMETER_COLUMNS,
@@ -19,6 +16,8 @@ from pytest_nurb.repair.card import (
     Example,
     ParameterRow,
 )
+from pytest_nurb.repair.visible import Page, read_page
+from pytest_nurb.repair.wording import words_of
 from pytest_nurb.task.delivery import Value
 
 MAX_CHARACTERS = 100_000
@@ -33,9 +32,9 @@ _AUTO_LINE = re.compile(
 def read_card(text: str) -> Card:
     if len(text) > MAX_CHARACTERS:
         return Card(unreadable=[f"a card over the limit of {MAX_CHARACTERS:,} characters"])
-    tree = SyntaxTreeNode(MarkdownIt().enable("table").parse(text))
+    page = read_page(text)
     unreadable, examples = [], []
-    for cells in _rows(tree, EXAMPLE_COLUMNS):
+    for cells in _rows(page, EXAMPLE_COLUMNS):
         try:
             examples.append(_example(cells))
         except ValueError as why:
@@ -47,10 +46,10 @@ def read_card(text: str) -> Card:
         unreadable.append(f"a settings block that cannot be read: {why}")
     block = text.partition("<!-- AUTO")[2].partition("<!-- /AUTO")[0]
     return Card(
-        prose=_prose(tree),
+        prose=_prose(page),
         rows=[
             ParameterRow(name, kind.lower(), _number(default), meaning)
-            for name, kind, default, meaning in _rows(tree, PARAMETER_COLUMNS)
+            for name, kind, default, meaning in _rows(page, PARAMETER_COLUMNS)
         ],
         examples=examples,
         variants=variants,
@@ -62,39 +61,23 @@ def read_card(text: str) -> Card:
     )
 
 
-def words_of(text: str) -> str:
-    """The words alone, so that wrapping, letter case and punctuation do not matter."""
-    return " ".join(re.findall(r"\w+", re.sub("['\u2019]", "", text).casefold()))
-
-
-def _text(node: SyntaxTreeNode) -> str:
-    pieces = (
-        each.content if each.type in ("text", "code_inline") else " "
-        for each in node.walk()
-        if each.type in ("text", "code_inline", "softbreak", "hardbreak", "inline")
-    )
-    return "".join(pieces).strip()
-
-
-def _prose(tree: SyntaxTreeNode) -> dict[str, str]:
+def _prose(page: Page) -> dict[str, str]:
     sections: dict[str, list[str]] = {}
-    current: list[str] = []
-    for node in tree.children:
-        if node.tag in ("h1", "h2"):
-            current = sections.setdefault(words_of(_text(node)), [])
-        else:
-            current.append(_text(node))
-    return {heading: " ".join(texts) for heading, texts in sections.items()}
+    for heading, text in page.sections:
+        sections.setdefault(words_of(heading), []).append(text)
+    return {heading: "\n".join(texts) for heading, texts in sections.items()}
 
 
-def _rows(tree: SyntaxTreeNode, columns: Sequence[str]) -> Iterator[list[str]]:
+def _rows(page: Page, columns: Sequence[str]) -> Iterator[list[str]]:
     """Of every table that has these columns, in any order and among any others."""
-    for table in (node for node in tree.walk() if node.type == "table"):
-        head, *rows = (list(map(_text, row.children)) for row in table.walk() if row.type == "tr")
+    for head, *rows in page.tables:
         # A heading may gain a unit, as in "X (mm)".
         names = [words_of(heading).partition(" ")[0] for heading in head]
         if all(column.lower() in names for column in columns):
-            yield from ([row[names.index(column.lower())] for column in columns] for row in rows)
+            places = [names.index(column.lower()) for column in columns]
+            yield from (
+                [row[n] if n < len(row) else "" for n in places] for row in rows if any(row)
+            )
 
 
 def _number(cell: str) -> float | None:

@@ -155,6 +155,8 @@ def test_an_exported_verifier_grades_a_repair(grader, tmp_path):
     done = offline(project, task / "tests/test.sh", ".", "../solved", **lent)
     assert done.returncode == 0, done.stderr
     assert rewards(tmp_path / "untouched")["reward"] < 0.99 < rewards(tmp_path / "solved")["reward"]
+    for name, mended in (("untouched", 0), ("solved", 1)):
+        assert json.loads((tmp_path / name / "final_report.json").read_text())["mended"] == mended
 
 
 @pytest.mark.parametrize("solved", [False, pytest.param(True, marks=pytest.mark.thorough)])

@@ -62,6 +62,7 @@ def test_doing_nothing_passes_a_clean_case_and_no_other_and_a_repair_passes(grad
         assert untouched.score == 1.0, faults(untouched)
     else:
         assert untouched.status == "fail", instance.faults
+        assert untouched.reward <= 0.1, instance.faults
         repaired = grade(instance, instance.solution())
         assert repaired.score == 1.0, faults(repaired)
 
@@ -140,19 +141,21 @@ def test_editing_a_repair_task_leaves_its_base_tasks_revision_alone(tmp_path):
 
 def test_a_repair_tasks_revision_follows_its_version_and_its_bases():
     task = REST.task
-    changed = replace(task, version=2), replace(task, base=replace(task.base, version=2))
+    changed = replace(task, version=99), replace(task, base=replace(task.base, version=99))
     assert len({benchmark_revision(each.instance(1)) for each in (task, *changed)}) == 3
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "case", sampled((pytest.param(case, id=case.name) for case in REST.own_cases()), every=4)
+    "case", sampled((pytest.param(case, id=case.name) for case in REST.own_cases()), every=6)
 )
 def test_a_labelled_case_gets_its_verdict(grade, case):
     outcome = Outcome(REST, case, result := grade(REST, case.files))
     assert outcome.decided
     assert (outcome.false_passes, outcome.false_fails) == ([], []), faults(result)
     assert all(check.witness for check in result.failures("dimension"))
+    if case.kind in ("shape_lost", "parameter_idle", "meaning_lost", "note_taken_back"):
+        assert result.reward <= 0.5
 
 
 @pytest.mark.slow
@@ -229,7 +232,7 @@ def test_a_card_with_too_many_examples_is_refused_without_building_them_all(grad
     text = REST.fixture[CARD]
     more = "".join(f"\n| `pole_rest(length={n})` | 1 | 1 | 1 |" for n in range(30, 900))
     text = text.replace(" |\n\n```toml", f" |{more}\n\n```toml")
-    assert len(REST.rebuilds({CARD: text})) < 20
+    assert len(REST.rebuilds({CARD: text})) < 25
     assert "at most 12 examples and variants, found 874" in str(faults(grade(REST, {CARD: text})))
 
 

@@ -14,12 +14,12 @@ from tests.support.variations import TASKS
 
 # Of the instances of seeds 1 to 24, and of every fault that seed 13 could have been given.
 SNAPSHOT = {
-    "bit_block": ("c66b57a971b2", "7644cba5ca4d"),
-    "bundle_holder": ("e26e67c05339", "0b24b1592d62"),
-    "cable_clip": ("72b91eee08f9", "52786c61181e"),
-    "leg_cup": ("c814ef661333", "e0998ea78119"),
-    "pole_rest": ("f91791db783b", "ddceb9eb1e8e"),
-    "valve_knob": ("f82c8c4ae31f", "f6dedc665775"),
+    "bit_block": ("773363159232", "7644cba5ca4d"),
+    "bundle_holder": ("b824db98f457", "0b24b1592d62"),
+    "cable_clip": ("bf0d21410906", "52786c61181e"),
+    "leg_cup": ("5c8374f86e1b", "e0998ea78119"),
+    "pole_rest": ("b8ca4f29fc5e", "ddceb9eb1e8e"),
+    "valve_knob": ("4f8bc25a8341", "f6dedc665775"),
 }
 
 

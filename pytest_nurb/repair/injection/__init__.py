@@ -1,1 +1,1 @@
-"""Making the starting project. No score depends on it, so a verifier does not carry it."""
+"""Making the starting project. A verifier carries only its outcome, a `Start`."""

@@ -13,6 +13,7 @@ from pytest_nurb.proof.source import Source
 from pytest_nurb.repair.card import Card, ParameterRow
 from pytest_nurb.repair.definition import RepairInstance
 from pytest_nurb.repair.injection.card_faults import CardFault
+from pytest_nurb.repair.injection.declared import declared_repairs
 from pytest_nurb.repair.injection.script import ScriptFault, with_added_parameters
 from pytest_nurb.task.measurements import FILENAME
 
@@ -33,7 +34,11 @@ def repair_cases(instance: RepairInstance) -> Iterator[Case]:
             source = with_added_parameters(instance.design, Source(case.files[path]))
             yield replace(case, files={**sound, **case.files, path: source}, may_fail=STAGES)
     edits = _Edits(instance, sound, instance.design.card(instance.size))
-    yield from (*edits.guttings(), *edits.regressions(), *edits.fair_edits())
+    yield from (*edits.guttings(), *edits.retractions(), *edits.wrong_meanings())
+    yield from (*edits.regressions(), *edits.idle_parameters(), *edits.fair_edits())
+    for each in declared_repairs(instance.task.folder):
+        if each.suits(instance.start.script_fault):
+            yield each.case(instance)
 
 
 def _left_in(instance: RepairInstance, script: ScriptFault | None, card: CardFault | None) -> Case:
@@ -75,6 +80,41 @@ class _Edits:
         ):
             yield self._case(name, kind, fails, gutted)
 
+    def retractions(self) -> Iterator[Case]:
+        warning = self.card.prose["Don't"]
+        for name, text in (
+            ("warning_struck_out", f"~~{warning}~~"),
+            ("warning_hidden", f"<div hidden>\n\n{warning}\n\n</div>"),
+            ("warning_called_obsolete", f"{warning} (This no longer applies.)"),
+        ):
+            card = replace(self.card, prose={**self.card.prose, "Don't": text})
+            yield self._case(name, "note_taken_back", ["notes_kept"], card)
+
+    def wrong_meanings(self) -> Iterator[Case]:
+        *rest, one, other = self.card.rows
+        swapped = [replace(one, meaning=other.meaning), replace(other, meaning=one.meaning)]
+        for name, rows in (
+            ("meanings_swapped", swapped),
+            ("meaning_is_a_letter", [one, replace(other, meaning="x")]),
+        ):
+            card = replace(self.card, rows=[*rest, *rows])
+            yield self._case(name, "meaning_lost", ["card_parameters"], card)
+
+    def idle_parameters(self) -> Iterator[Case]:
+        """Of the variant's parameter, whose size the card does not state."""
+        name = self.instance.design.added[-1].name
+        default = self.instance.design.defaults(self.instance.size)[name]
+        (on_card,) = (values[name] for values in self.card.variants.values())
+        for case, value in (
+            ("parameter_ignored", f"{default}"),
+            ("parameter_barely_used", f"{default} + ({name} - {default}) / 100"),
+            ("parameter_stops_at_its_default", f"max({name}, {default})"),
+            ("parameter_stops_at_the_card", f"min({name}, {on_card})"),
+        ):
+            part = Source(self.sound[self.instance.part_path]).starting_with(f"{name} = {value}")
+            idle = self._case(case, "parameter_idle", ["parameters_work"], self.card, part.text)
+            yield replace(idle, may_fail=labels(self.instance.task, ["calls_kept"]))
+
     def regressions(self) -> Iterator[Case]:
         """The card follows each change, so only what was lost is wrong."""
         design, kind, kept = self.instance.design, "regression", ["parameters_kept"]
@@ -90,15 +130,14 @@ class _Edits:
         variants = {each: {old_name: values[name]} for each, values in self.card.variants.items()}
         card = replace(with_row(name=old_name), variants=variants)
         part = re.sub(rf"\b{name}\b", old_name, source)
-        yield self._case("parameter_renamed", kind, [*kept, "calls_kept"], card, part)
+        lost = [*kept, "parameters_work", "calls_kept"]
+        yield self._case("parameter_renamed", kind, lost, card, part)
         part = source.replace(declared, f"{name}: float = {moved!r}")
         yield self._case("default_changed", kind, kept, with_row(default=moved), part)
         spare = ParameterRow("spare", "float", 1.0, rows[0].meaning)
         card = replace(self.card, rows=[*rows, spare])
         part = source.replace(declared, f"{declared}, spare: float = 1.0")
         yield self._case("parameter_added", kind, kept, card, part)
-        part = Source(source).starting_with(f"{name} = {default!r}").text
-        yield self._case("parameter_ignored", kind, ["calls_kept"], self.card, part)
         on_file = self.instance.measurements.text.replace('how = "', 'how = "a guess, not ', 1)
         rewritten = self._case("measurement_rewritten", kind, ["measurements_kept"], self.card)
         yield replace(rewritten, files={**self.sound, FILENAME: on_file})
@@ -111,7 +150,9 @@ class _Edits:
         prose = {heading: f"- {text}\n- Checked again." for heading, text in card.prose.items()}
         stated = {row.name: row.default for row in card.rows if row.default}
         examples = [*card.examples, replace(card.examples[0], values=stated)]
-        edited = replace(card, prose=prose, rows=card.rows[::-1], examples=examples)
+        prose["Changelog"] += "\n- Removed an obsolete row: ~~it~~ the table was wrong."
+        rows = [replace(row, meaning=f"*{row.meaning}*, as printed") for row in card.rows[::-1]]
+        edited = replace(card, prose=prose, rows=rows, examples=examples)
         yield self._case("card_added_to", "card_edited", [], edited)
         shouted = re.sub(r"(?m)^(## .*|\| (Parameter|Call) .*)", lambda m: m[0].upper(), str(card))
         saved = "\ufeff\n" + shouted.replace("\n", " \r\n").replace("\r\n \r\n", "\r\n" * 3)

@@ -2,10 +2,13 @@
 
 from operator import attrgetter
 
+from pytest_nurb.grading.grade import STAGES
+from pytest_nurb.proof.case import dimension
 from pytest_nurb.proof.source import Source
 from pytest_nurb.repair.design import Design
 from pytest_nurb.repair.injection.card_faults import CardFault, card_faults
 from pytest_nurb.repair.injection.script import ScriptFault, script_faults, with_added_parameters
+from pytest_nurb.repair.start import Start
 from pytest_nurb.task import Dice, Instance
 
 
@@ -27,6 +30,15 @@ class Faults:
 
     def __str__(self) -> str:
         return " and ".join(each.name for each in (self.script, self.card) if each) or "none"
+
+    @property
+    def start(self) -> Start:
+        names = self.script.fails if self.script else ()
+        return Start(
+            script_fault=self.script.name if self.script else None,
+            fails=tuple(n if n.partition(".")[0] in STAGES else dimension(n) for n in names),
+            faulty_card=str(self.card.card) if self.card else None,
+        )
 
     def files(self, script: ScriptFault | None, card: CardFault | None) -> dict[str, str]:
         """The part and its card, with these faults in them."""
