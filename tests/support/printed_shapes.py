@@ -31,11 +31,11 @@ def two_blocks(gap):
     return slab(-5, 0, 0, 6, 0, 5) + slab(gap, gap + 4, 0, 6, 0, 5)
 
 
-def web(thickness):
+def web(thickness: float) -> Manifold:
     return two_blocks(4) + slab(-1, 5, 3, 3 + thickness, 0, 5)
 
 
-def strap(thickness, z=2.0, gap=4):
+def strap(thickness: float, z: float = 2.0, gap: float = 4) -> Manifold:
     return two_blocks(gap) + slab(-1, gap + 1, 0, 6, z, z + thickness)
 
 
@@ -44,7 +44,7 @@ def notch(thickness):
     return slab(-5, 4, 0, 6, 0, 3) - profile([(0, thickness), (0.3, 4), (0, 4)], 7)
 
 
-def stalk(thickness):
+def stalk(thickness: float) -> Manifold:
     """One block stands on another, by a short upright web."""
     link = slab(1, 1 + thickness, 0, 6, 1, 4)
     return slab(0, 2, 0, 6, 0, 2) + link + slab(0, 2, 0, 6, 2.4, 4)
@@ -58,7 +58,7 @@ def shelf(thickness, z=0.0):
     return slab(-4, 0, 0, 6, 0, 5) + slab(-1, 6, 0, 6, z, z + thickness)
 
 
-def tube(wall):
+def tube(wall: float) -> Manifold:
     return slab(-6, 6, -6, 6, 0, 1) + (post(8 + 2 * wall, 0, 6) - post(8, 1, 7))
 
 
@@ -99,7 +99,7 @@ def counterbore(hole, head):
     return post(head + 4, 0, 6) - post(head, -1, 2) - first - second - post(hole, -1, 7)
 
 
-def random_walls(seed):
+def random_walls(seed: int) -> Manifold:
     """Posts and walls on a plate. Some walls are foil, and the rest two lines thick or more."""
     random = np.random.default_rng(seed)
     shapes = [slab(-8, 8, -8, 8, 0, 1)]

@@ -5,10 +5,12 @@ import shutil
 import subprocess
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import pytest
 import shapely
+from manifold3d import Manifold
 from scipy.cluster.hierarchy import DisjointSet
 
 from pytest_nurb.geometry import Part, from_contours, pieces, triangles_of, union
@@ -59,7 +61,7 @@ class Toolpaths:
         beads = shapely.buffer(lines, strokes[:, 4] / 2 + 0.01, quad_segs=2)
         return shapely.union_all(beads)
 
-    def piece_count(self):
+    def piece_count(self) -> int:
         """Beads hold together where they overlap on two layers running."""
         levels = [pieces(self.covered(layer)) for layer in range(max(self.strokes, default=-1) + 1)]
         links = DisjointSet((z, n) for z, level in enumerate(levels) for n in range(len(level)))
@@ -70,12 +72,13 @@ class Toolpaths:
         return links.n_subsets
 
 
-def sliced(bodies, folder, **settings):
+def sliced(bodies: list[Manifold], folder: Path, **settings: object) -> list[Toolpaths]:
     """The toolpaths of each body, from one run of the slicer."""
     shifts = [_shift(index, body) for index, body in enumerate(bodies)]
     plate = triangles_of(union(body.translate(by) for body, by in zip(bodies, shifts, strict=True)))
     facets = np.zeros(len(plate), _FACET)
-    facets["corners"] = plate
+    # A face exactly on a slicing plane is a tie, which the model settles downwards.
+    facets["corners"] = plate * (1, 1, 1 - 1e-4)
     (folder / "plate.stl").write_bytes(
         bytes(80) + np.uint32(len(plate)).tobytes() + facets.tobytes()
     )

@@ -5,7 +5,9 @@ import itertools
 import pytest
 
 from pytest_nurb.geometry import NARROW, Box, Part, X, Y, at_least, equal
+from pytest_nurb.geometry.brep import read_solid, to_part
 from pytest_nurb.task import Measurements, check, prints
+from pytest_nurb.task.discovery import find_task
 from tests.support import printed_shapes as s
 from tests.support.printed_shapes import slab
 
@@ -110,6 +112,25 @@ def test_the_margin_rises_as_a_fault_shrinks(name):
     assert all(a < b for a, b in itertools.pairwise(margins)), margins
     assert margins[-1] == 1
     assert 0 < margins[0] < margins[1] < NARROW
+
+
+DOCTRINE = {
+    "counterbore": "Pos(0, 0, 5) * Box(20, 20, 10) - counterbore(5.5, 12, 4, 12)",
+    "countersink on its side": "Box(4, 20, 20) - Rot(0, 90, 0) * Cone(2, 7, 4.2)",
+    "raised lettering": "Box(30, 20, 2) + extrude(Text('nurb', 9), 1.6)",
+    "stood on a corner, with fins": "stand(Box(20, 8, 70))",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", DOCTRINE)
+def test_what_nurb_recommends_prints(name, build_part):
+    instance = find_task("cable_clip").instance(13)
+    head = "from nurb import *\n\n@part\ndef cable_clip(bundle_diameter=8.0):\n"
+    source = f"{head}    return {DOCTRINE[name]}\n"
+    _, brep = build_part(instance, {instance.part_path: source})
+    verdict = judged(to_part(read_solid(brep)).body)
+    assert verdict, verdict.message
 
 
 def test_the_job_is_about_the_shape():
