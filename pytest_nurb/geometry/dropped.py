@@ -23,7 +23,6 @@ from pytest_nurb.geometry.layers import (
 )
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.space import Z
-from pytest_nurb.geometry.triangles import normals_of
 
 FEATHER = 2 * LINE
 """Every sharp edge thins to nothing. Thin material stays for this far from where it joins thick."""
@@ -98,9 +97,7 @@ def _banded(cutters: Stack, spared: Stack) -> Stack:
 
 def _foils_between_planes(layers: Layers) -> Stack:
     """No section shows these. Each has an underside with nothing laid near it."""
-    laid, triangles = layers.laid, layers.part.triangles
-    normals = normals_of(triangles)
-    undersides = triangles[-normals[:, Z] > _DOWNWARD * np.linalg.norm(normals, axis=1)]
+    laid, undersides = layers.laid, layers.part.triangles[layers.facing_up < -_DOWNWARD]
     middles = undersides.mean(axis=1, keepdims=True)
     points = np.concatenate([middles, 0.9 * undersides + 0.1 * middles], axis=1).reshape(-1, 3)
     levels = np.searchsorted(layers.heights, points[:, Z]).clip(max=len(laid) - 1)

@@ -25,6 +25,9 @@ NOTHING = CrossSection()
 
 _HALF_LINE = (LINE - PLAY) / 2
 _UPRIGHT = 1e-5
+_SHALLOW = math.sin(math.radians(50))
+_JUST = 1e-4
+_MOST_WAISTS = 3
 _BANDS = 20
 # Where a feather edge is barely a line thick, it breaks up into specks of up to this size.
 _SPECK = 1.0
@@ -38,16 +41,20 @@ class Layers:
     """Each layer is the section at half its height, as in a slicer.
 
     Material is laid where a line fits in it on two layers running. So a foil is dropped even if
-    it lies on a slicing plane, and the least thickness is about `LINE` in every direction.
+    it lies on a slicing plane, a notch counts even if it lies between two, and the least thickness
+    is about `LINE` in every direction.
     """
 
     def __init__(self, part: Part) -> None:
         self.part = part
         count = math.ceil(part.box.z.size / LAYER)
         self.heights: list[float] = (part.bed + ASIDE + LAYER * (np.arange(count) + 0.5)).tolist()
+        normals = normals_of(part.triangles)
+        self.facing_up = normals[:, Z] / np.linalg.norm(normals, axis=1).clip(1e-30)
+        """For each of the part's triangles: 1 for a floor, 0 for a wall and -1 for a ceiling."""
         exact = self._sections()
         self.sections = each(lambda section: section.simplify(ROUGH), exact)
-        self._cores = _pieces(each(_core, self.sections, above(self.sections)))
+        self._cores = _pieces(each(_core, self._waists(), above(self.sections)))
         thick = each(lambda *cores: _regrown(joined(cores)), [NOTHING] * count, *self._cores)
         self.thin = each(_thin, exact, self.sections, thick, below(thick))
         """What the sections hold that is not laid."""
@@ -79,9 +86,7 @@ class Layers:
 
     def _sections(self) -> Stack:
         """A layer is cut afresh only if a leaning facet lies between it and the last."""
-        normals = normals_of(self.part.triangles)
-        leaning = np.abs(normals[:, Z]) > _UPRIGHT * np.linalg.norm(normals, axis=1)
-        heights = self.part.triangles[leaning, :, Z]
+        heights = self.part.triangles[np.abs(self.facing_up) > _UPRIGHT, :, Z]
         starts, ends = np.sort(heights.min(axis=1)), np.sort(heights.max(axis=1))
         planes = np.array(self.heights)
         changes = np.searchsorted(starts, planes[1:], "right") > np.searchsorted(ends, planes[:-1])
@@ -89,6 +94,24 @@ class Layers:
         for height, changed in zip(self.heights, [True, *changes], strict=True):
             sections.append(self.part.body.slice(height) if changed else sections[-1])
         return sections
+
+    def _waists(self) -> Stack:
+        """Each section, less any slit or notch that lies between its plane and the next.
+
+        There a floor ends, and a ceiling starts at or just over it.
+        """
+        heights = self.part.triangles[:, :, Z]
+        floors = np.sort(heights[self.facing_up > _SHALLOW].max(axis=1))
+        ceilings = np.unique(heights[self.facing_up < -_SHALLOW].min(axis=1).round(6))
+        ceilings = ceilings[ceilings > self.heights[0]]
+        levels = np.searchsorted(self.heights, ceilings) - 1
+        passed = np.searchsorted(floors, [np.take(self.heights, levels), ceilings + _JUST])
+        waists = list(self.sections)
+        for level in np.unique(levels[passed[1] > passed[0]]):
+            for height in ceilings[(passed[1] > passed[0]) & (levels == level)][:_MOST_WAISTS]:
+                waist = self.part.body.slice(height - _JUST).simplify(ROUGH)
+                waists[level] = waists[level] ^ waist
+        return waists
 
 
 def each(measure: Callable[..., Found], *stacks: Sequence[CrossSection]) -> list[Found]:

@@ -22,7 +22,6 @@ from pytest_nurb.geometry.layers import (
     without,
 )
 from pytest_nurb.geometry.space import Z
-from pytest_nurb.geometry.triangles import normals_of
 
 BRIDGE = 30.0
 LEDGE = 1.42 * 1.15
@@ -94,9 +93,7 @@ def _arch(
     nurb takes such a ceiling for a bridge, if it closes. Level steps are no arch, and nor is a
     belly that starts in the air.
     """
-    laid, triangles = layers.laid, layers.part.triangles
-    normals = normals_of(triangles)
-    treads = triangles[-normals[:, Z] > _LEVEL * np.linalg.norm(normals, axis=1)]
+    laid, treads = layers.laid, layers.part.triangles[layers.facing_up < -_LEVEL]
     levels = np.searchsorted(layers.heights, treads[:, :, Z].mean(axis=1))
     steps: Stack = []
     front = joined(island for island in laid[index].decompose() if overlap(island, firm))

@@ -49,6 +49,14 @@ def test_no_slicing_plane_saves_a_foil_or_costs_a_sheet(z):
     assert lost_volume(s.shelf(0.41, z)) == 0
 
 
+@pytest.mark.parametrize("z", PHASES)
+@pytest.mark.parametrize(("neck", "count"), [(0.02, 2), (0.6, 1)])
+def test_a_notch_or_a_slit_counts_between_two_planes_too(z, neck, count):
+    notch = s.profile([(neck, z), (3, z - 0.3), (3, z + 0.3)])
+    for cut in (notch, slab(neck, 3, 0, 6, z, z + 0.03)):
+        assert Layers(Part(slab(0, 2.4, 1, 5, 0, 4) - cut)).piece_count == count
+
+
 @pytest.mark.parametrize("thickness", [0.001, 0.0095, 0.05, 0.3])
 def test_an_upright_foil_is_dropped(thickness):
     assert lost_volume(s.fin(thickness)) > thickness * 5 * (5.5 - FEATHER)
