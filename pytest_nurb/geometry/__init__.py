@@ -15,6 +15,10 @@ from pytest_nurb.geometry.gauges import prism as prism
 from pytest_nurb.geometry.gauges import ring as ring
 from pytest_nurb.geometry.gauges import taper as taper
 from pytest_nurb.geometry.gauges import union as union
+from pytest_nurb.geometry.limits import Limit as Limit
+from pytest_nurb.geometry.limits import Nearest as Nearest
+from pytest_nurb.geometry.limits import last_true as last_true
+from pytest_nurb.geometry.limits import nearest_to as nearest_to
 from pytest_nurb.geometry.overhangs import NO_SUPPORTS as NO_SUPPORTS
 from pytest_nurb.geometry.overhangs import no_overhang as no_overhang
 from pytest_nurb.geometry.overhangs import overhang_angles as overhang_angles
@@ -37,6 +41,7 @@ from pytest_nurb.geometry.regions import rectangle as rectangle
 from pytest_nurb.geometry.regions import spot as spot
 from pytest_nurb.geometry.screw import Screw as Screw
 from pytest_nurb.geometry.slices import Slices as Slices
+from pytest_nurb.geometry.slices import joined as joined
 from pytest_nurb.geometry.space import ASIDE as ASIDE
 from pytest_nurb.geometry.space import BACK as BACK
 from pytest_nurb.geometry.space import CHORD as CHORD

@@ -1,20 +1,31 @@
 """How much of a part's length does something: retains a bundle, or supports a pole."""
 
+import copy
 import itertools
 from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
 import shapely
+from manifold3d import CrossSection, JoinType
 
 from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import Region, alike, thick
-from pytest_nurb.geometry.space import PLAY, Axis, Facing, Span
+from pytest_nurb.geometry.regions import (
+    Region,
+    alike,
+    from_contours,
+    pieces,
+    sides_for,
+    thick,
+    to_contours,
+)
+from pytest_nurb.geometry.space import CHORD, PLAY, Axis, Facing, Span
 from pytest_nurb.geometry.triangles import normals_of
 
 _EVEN_CELLS = 20
 _PRECISION = 0.005
 _STRAIGHT = 1e-7
+_SLIVER = 1e-3
 
 Found = TypeVar("Found")
 
@@ -25,7 +36,9 @@ class Slices:
     def __init__(self, part: Part, axis: Axis, thickness: float) -> None:
         self._part, self._axis, self._thickness = part, axis, thickness
         self._cut: dict[float, Region] = {}
-        self._by_outline: list[tuple[Region, Region]] = []
+        self._outlines: list[Region] = []
+        self._thickened: dict[int, Region] = {}
+        self._within: Region | None = None
         corners = part.triangles
         self._starts, self._ends = corners[:, :, axis].min(axis=1), corners[:, :, axis].max(axis=1)
         self._shadows = np.abs(normals_of(corners)[:, axis]) / 2
@@ -35,29 +48,44 @@ class Slices:
         bounds = np.unique(np.r_[np.linspace(*extent, _EVEN_CELLS + 1), steps].round(3))
         self.widths = np.diff(bounds)
         self.stations: list[float] = (bounds[:-1] + 0.49 * self.widths).tolist()
-        self.sections = [self.at(station) for station in self.stations]
+
+    def only(self, thickness: float, within: Region | None = None) -> "Slices":
+        """The same cuts, holding material of another thickness, and none outside `within`."""
+        other = copy.copy(self)
+        other._thickness, other._within, other._thickened = thickness, within, {}
+        return other
+
+    @property
+    def sections(self) -> list[Region]:
+        return [self.at(station) for station in self.stations]
 
     def at(self, station: float) -> Region:
+        outline = self._outline_at(station)
+        if id(outline) not in self._thickened:
+            section = thick(shapely.simplify(outline, CHORD / 4), self._thickness)
+            if self._within is not None:
+                section = from_contours(to_contours(section) ^ to_contours(self._within))
+            shapely.prepare(section)
+            self._thickened[id(outline)] = section
+        return self._thickened[id(outline)]
+
+    def _outline_at(self, station: float) -> Region:
         if station not in self._cut:
             nearest = min(self._cut, key=lambda cut: abs(cut - station), default=None)
             if nearest is not None and self._is_straight(Span.between(nearest, station)):
-                return self._cut[nearest]
-            self._cut[station] = self._thickened(self._part.section(self._axis, station))
+                self._cut[station] = self._cut[nearest]
+            else:
+                outline = self._part.section(self._axis, station)
+                seen = next((each for each in self._outlines if alike(each, outline)), None)
+                if seen is None:
+                    self._outlines.append(seen := outline)
+                self._cut[station] = seen
         return self._cut[station]
 
     def _is_straight(self, stretch: Span) -> bool:
         """Two sections differ by no more than the shadows of the facets between them."""
         between = (self._starts <= stretch.high) & (self._ends >= stretch.low)
         return bool(self._shadows @ between < _STRAIGHT)
-
-    def _thickened(self, outline: Region) -> Region:
-        for seen, section in self._by_outline:
-            if alike(seen, outline):
-                return section
-        section = thick(shapely.simplify(outline, _STRAIGHT), self._thickness)
-        shapely.prepare(section)
-        self._by_outline.append((outline, section))
-        return section
 
     @property
     def distinct(self) -> list[Region]:
@@ -99,5 +127,76 @@ class Slices:
             ]
         )
 
+    def stopping(self, diameter: float, length: float, within: Region) -> Region:
+        """The centres in a region at which a rod along the axis meets material over `length`.
+
+        As in `length`, thin fins do not count. A sloping end is placed to the nearest station.
+        """
+        by, window = diameter / 2 - CHORD, to_contours(within)
+
+        def grown(section: Region) -> CrossSection:
+            whole = to_contours(section).offset(by, quality=sides_for(by) // 2)
+            return (whole ^ window).simplify(CHORD / 2)
+
+        met = self.each(grown)
+        runs = [list(run) for _, run in itertools.groupby(range(len(met)), lambda n: id(met[n]))]
+        widths = [float(self.widths[run].sum()) for run in runs]
+        regions = _without_fins([met[run[0]] for run in runs], widths, self._thickness - PLAY)
+        # The last of the offset closes the cracks between pieces that only abut.
+        return from_contours(_covered(regions, widths, length).offset(CHORD, JoinType.Miter))
+
     def _total(self, runs: list[Span]) -> float:
         return sum(run.size for run in runs if run.size >= self._thickness - PLAY)
+
+
+def joined(region: Region, to: Region, thickness: float) -> Region:
+    """The piece of a region that is nearest to `to`, up to any neck thinner than `thickness`."""
+    radius = (thickness - PLAY) / 2
+    cores = pieces(from_contours(to_contours(region).offset(-radius, quality=48)))
+    if not cores:
+        return shapely.Polygon()
+    core = to_contours(min(cores, key=to.distance))
+    return from_contours(core.offset(radius + PLAY, JoinType.Miter))
+
+
+def _without_fins(
+    regions: list[CrossSection], widths: list[float], thickness: float
+) -> list[CrossSection]:
+    """Of each in a row of regions, what it shares with its neighbours over `thickness`."""
+    kept = [
+        each if width >= thickness else CrossSection()
+        for each, width in zip(regions, widths, strict=True)
+    ]
+    for first, common in enumerate(regions[:-1]):
+        ends = itertools.accumulate(widths[first + 1 :], initial=widths[first])
+        count = next((n for n, total in enumerate(ends, 1) if total >= thickness and n > 1), 0)
+        window = range(first, first + count)
+        if thin := [index for index in window if widths[index] < thickness]:
+            for index in window[1:]:
+                common ^= regions[index]
+            for index in thin:
+                kept[index] += common
+    return kept
+
+
+def _covered(regions: list[CrossSection], weights: list[float], enough: float) -> CrossSection:
+    """Where the weights of the regions that overlap add up to `enough`."""
+    covered, to_come = CrossSection(), sum(weights)
+    # By the weight that each still lacks. They are rounded to bound their number.
+    short: dict[int, tuple[float, CrossSection]] = {}
+    for weight, whole in sorted(zip(weights, regions, strict=True), key=lambda pair: -pair[0]):
+        short = {key: each for key, each in short.items() if each[0] <= to_come}
+        if not short and to_come < enough:
+            break
+        to_come -= weight
+        region = (whole - covered).simplify(CHORD / 4)
+        for lack, earlier in [(enough, None), *short.values()]:
+            both = region if earlier is None else region ^ earlier
+            if both.area() < _SLIVER:
+                continue
+            if (left := lack - weight) <= 0:
+                covered += both
+            else:
+                least, others = short.get(key := int(40 * left / enough), (left, CrossSection()))
+                short[key] = min(least, left), others + both
+    return covered

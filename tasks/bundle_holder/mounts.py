@@ -1,20 +1,23 @@
-"""A screw that holds a part to a wall: its bore, its seat and the driver's way in.
+"""A screw that holds a part to a wall: its seat, and the driver's way in.
 
 The wall is at the part's minimum X, and the screw runs along X.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from manifold3d import Manifold
 
 from pytest_nurb.geometry import (
     CHORD,
     FRONT,
     HOLDS,
+    NARROW,
     PLAY,
     POLISH,
+    Axis,
     Box,
     Part,
     Point2,
@@ -23,44 +26,43 @@ from pytest_nurb.geometry import (
     Span,
     Verdict,
     X,
-    alike,
+    all_of,
     at_least,
+    at_most,
     circle_points,
     disc,
-    edge_points,
     fault,
-    find_holes,
-    fit_circle,
     grow,
-    middle,
+    last_true,
     openings,
-    pieces,
     pin,
+    prism,
     rectangle,
 )
 
-SEAT_RING = 0.4
-"""The narrowest ring of material that counts as going round the bore: one printed line."""
+from .bores import Bore, bore_across, find_bores
 
-# Depths behind which to look for the bore: past polish on its back rim, then in a thin plate.
-_DEPTHS = (POLISH + 0.2, 0.4)
-# A bore fits over at least this length, so that a film with a neat hole in it is no bore.
-_FITTED = 0.24
 _STEPS = 2.0
+# Polish on both sides may leave no more than this of the ring round the bore.
+_RIDGE = 0.1
 
 
 @dataclass(frozen=True)
 class Mount:
-    """A screw in a bore that fits it."""
+    """A screw in a bore."""
 
     part: Part
     screw: Screw
-    centre: Point2
+    bore: Bore
     seat: float
 
     @property
     def wall(self) -> float:
         return self.part.box.x.low
+
+    @property
+    def centre(self) -> Point2:
+        return self.bore.centre
 
     def profile(self) -> Region:
         """The installed screw, seen along Y."""
@@ -69,20 +71,54 @@ class Mount:
         return shank.union(rectangle(head, Span.around(height, self.screw.head)))
 
     def goes_through(self) -> Verdict:
-        reach = Span(self.wall - 1, self.seat + 0.5)
-        gauge = pin(self.centre, self.screw.bore - PLAY, X, reach)
-        if not (clear := self.part.clear_of(gauge, "the bore")):
-            return clear
-        back = self.part.section(X, self.wall + PLAY)
-        if _rings(back, self.centre, self.screw):
-            return HOLDS
-        at = X.point(self.wall, self.centre)
-        return fault("the bore to open on the back face", "a recess round it", at)
+        return all_of(self._bore_verdicts()).showing(self._screw_at(self.seat))
 
-    def seated(self, thickness: float) -> Verdict:
-        at = X.point(self.seat, self.centre)
-        if not (deep := at_least(thickness, self.seat - self.wall, at, "under the head")):
-            return deep
+    def seated(self, thickness: float, width: float) -> Verdict:
+        return all_of(self._seat_verdicts(thickness, width)).showing(self._screw_at(self.seat))
+
+    def driver_reaches(self) -> Verdict:
+        path = Span(self.seat + PLAY, self.part.box.x.high + 1)
+        gauge = pin(self.centre, self.screw.head - PLAY, X, path)
+        clear = self.part.clear_of(gauge, "the path of head and driver")
+        if clear or clear.witness is None:
+            return clear
+        clear = clear.missed_by(self.screw.head - PLAY - self._clear_across(path), narrow=0.6)
+        # The screw comes in from +X, as far as its head can go.
+        stopped = Box.from_bounds((gauge ^ self.part.body).bounding_box()).x.high
+        return clear.showing(self._screw_at(stopped) + (gauge ^ self.part.body))
+
+    def _bore_verdicts(self) -> Iterator[Verdict]:
+        screw, reach = self.screw, Span(self.wall - 1, self.seat + 0.5)
+        at = X.point((self.wall + self.seat) / 2, self.centre)
+        gauge = pin(self.centre, screw.fine - PLAY, X, reach)
+        if not (clear := self.part.clear_of(gauge, "the bore")):
+            if across := self._clear_across(reach):
+                narrow = screw.fine - screw.shank
+                yield at_least(screw.fine, across, at, "diameter of the bore", narrow=narrow)
+            else:
+                plug = sum(span.size for span in self.part.spans(X, self.centre))
+                yield replace(clear, margin=0.1 / (1 + plug))
+        yield at_most(screw.coarse, self.bore.widest, at, "diameter of the bore", narrow=0.7)
+        if not _rings(self.part.section(X, self.wall + PLAY), self.bore):
+            at = X.point(self.wall, self.centre)
+            yield fault("the bore to open on the back face", "a recess round it", at)
+
+    def _seat_verdicts(self, thickness: float, width: float) -> Iterator[Verdict]:
+        at, depth = X.point(self.seat, self.centre), self.seat - self.wall
+        yield at_least(thickness, depth, at, "under the head", narrow=thickness / 4)
+        thickness = min(thickness, depth + PLAY - 2 * CHORD)
+        if (end := self._solid_up_to(thickness)) is None:
+            expected = f"{thickness:.2f} of solid material all the way round the bore"
+            open_seat = fault(expected, "a slot, pocket or void", at, "under the head")
+            yield replace(open_seat, margin=NARROW / 2)
+            return
+        ring = self.part.section(X, end - min(POLISH, thickness / 1.5))
+        if not self._closes_round(ring, width - PLAY):
+            found = last_true(lambda wide: self._closes_round(ring, wide), 0, width - PLAY)
+            yield at_least(width, found, at, "width of material round the bore")
+
+    def _solid_up_to(self, thickness: float) -> float | None:
+        """The end of a layer this thick that goes round the bore and backs the head."""
         footprint = disc(self.centre, self.screw.head - PLAY)
         bearing = self.part.section(X, self.seat - 5 * CHORD).intersection(footprint)
         plate = disc(self.centre, self.screw.head + 4 * POLISH)
@@ -95,93 +131,73 @@ class Mount:
             backed = self.part.backed(plate, X, layer)
             under_head = pin(self.centre, self.screw.head - PLAY, X, Span(layer.low, self.seat))
             if (
-                self._closes_round(backed)
+                self._closes_round(backed, _RIDGE)
                 and backed.intersection(footprint).area >= bearing.area / 2
                 and (under_head ^ voids).is_empty()
             ):
-                return HOLDS
-        expected = f"{thickness:.2f} of solid material all the way round the bore"
-        return fault(expected, "a slot, pocket or void", at, "under the head")
+                return end
+        return None
 
-    def driver_reaches(self) -> Verdict:
-        path = Span(self.seat + PLAY, self.part.box.x.high + 1)
-        gauge = pin(self.centre, self.screw.head - PLAY, X, path)
-        return self.part.clear_of(gauge, "the path of head and driver")
-
-    def _closes_round(self, material: Region) -> bool:
+    def _closes_round(self, material: Region, width: float) -> bool:
         """A ring goes round the bore, and only a teardrop's tip reaches out from under the head."""
-        ring = grow(material, -(SEAT_RING - PLAY) / 2)
-        inside = (hole for hole in openings(ring) if hole.contains(shapely.Point(self.centre)))
-        return any(_share_of_circle(h, self.centre, self.screw.head / 2) <= 0.15 for h in inside)
+        centre, radius = shapely.Point(self.centre), self.screw.head / 2
+        ringed = any(hole.contains(centre) for hole in openings(grow(material, -width / 2)))
+        holes = (hole for hole in openings(material) if hole.contains(centre))
+        return ringed and any(_share_of_circle(h, self.centre, radius) <= 0.15 for h in holes)
+
+    def _clear_across(self, stretch: Span) -> float:
+        """The diameter of the widest pin that passes along this stretch of the screw's axis."""
+        return float(2 * self.part.shadow(X, stretch).distance(shapely.Point(self.centre)))
+
+    def _screw_at(self, seat: float) -> Manifold:
+        return _solid(self.screw, X, self.centre, Span(seat - (self.seat - self.wall) - 1, seat))
 
 
 def find_mounts(part: Part, screw: Screw) -> list[Mount]:
-    """Every bore that admits the screw's pin and fits it over half its circumference."""
-    centres: list[Point2] = []
-    before: list[Region] = []
-    for depth in _DEPTHS:
-        stations = Span.around(part.box.x.low + depth, _FITTED)
-        sections = [part.section(X, at) for at in stations]
-        if before and all(map(alike, before, sections)):
-            continue
-        before = sections
-        for centre in _snug_places(sections, screw.bore):
-            if all(np.hypot(*np.subtract(centre, seen)) > screw.bore / 2 for seen in centres):
-                centres.append(centre)
-    return [Mount(part, screw, centre, _seat(part, screw, centre)) for centre in centres]
+    """The screw in each bore that fits it, or else in the one that comes nearest."""
+    return [Mount(part, screw, bore, _seat(part, screw, bore)) for bore in find_bores(part, screw)]
+
+
+def misdirected(part: Part, screw: Screw) -> Verdict:
+    """It fails if the part has a hole for the screw along Y or Z."""
+    if (found := bore_across(part, screw)) is None:
+        return HOLDS
+    axis, station, hole = found
+    at = axis.point(station, hole.centre)
+    verdict = fault("a bore along X", f"a Ø{hole.diameter:.2f} hole along {axis.name}", at)
+    stretch = Span.around(station, 2 * screw.shank)
+    return verdict.showing(_solid(screw, axis, hole.centre, stretch))
 
 
 def no_mount(part: Part, screw: Screw) -> Verdict:
-    """Say what the part has instead of a bore that fits."""
-    expected = f"a Ø{screw.bore:.2f} bore that fits over half its circumference"
-    holes = [hole for depth in _DEPTHS for hole in find_holes(part, X, part.box.x.low + depth)]
-    if not holes:
-        return fault(expected, "none", X.point(part.box.x.low, part.box.middle[1:]))
-    nearest = min(holes, key=lambda hole: abs(hole.diameter - screw.bore))
-    found = f"an opening with the area of Ø{nearest.diameter:.2f}"
-    return fault(expected, found, X.point(part.box.x.low, nearest.centre))
+    """Show the screw against the middle of the back face, which has no hole for it."""
+    wall = part.box.x.low
+    back = part.section(X, wall + min(PLAY, part.box.x.size / 2))
+    centre = part.box.middle[1:] if back.is_empty else back.representative_point().coords[0]
+    verdict = fault(f"a Ø{screw.bore:.2f} bore along X", "none", X.point(wall, centre))
+    return verdict.showing(_solid(screw, X, centre, Span(wall - 1, wall + screw.shank)))
 
 
-def _snug_places(sections: list[Region], diameter: float) -> list[Point2]:
-    material = shapely.union_all(sections)
-    if material.is_empty:
-        return []
-    radius = diameter / 2
-    window = material.envelope.buffer(diameter, join_style="mitre")
-    # In steps: closing a bore to a speck in one makes every side cross every other.
-    steps = 0.7 * radius, 0.22 * radius, 0.08 * radius - PLAY / 2
-    admits = window.difference(grow(material, *steps))
-    roomy = window.difference(grow(material, radius + 0.1))
-    places = []
-    for snug in pieces(admits.difference(grow(roomy, 0.3))):
-        # In a round hole the middle will do. In a slot, only its closed end fits.
-        for centre in [middle(snug), *edge_points(snug.convex_hull, 1.0).tolist()]:
-            if all(_share_of_circle(s, centre, radius + PLAY / 2) >= 0.5 for s in sections):
-                places.append(_true_centre(material, centre, radius, snug))
-                break
-    return places
+def _solid(screw: Screw, axis: Axis, centre: Sequence[float], shank: Span) -> Manifold:
+    """The screw, coarse enough to store, with its head at the high end of its shank."""
+    head = Span(shank.high, shank.high + screw.head_height)
+    thin, wide = (shapely.Point(centre).buffer(d / 2, 6) for d in (screw.shank, screw.head))
+    return prism(thin, axis, Span(shank.low, head.middle)) + prism(wide, axis, head)
 
 
-def _true_centre(material: Region, near: Point2, radius: float, snug: Region) -> Point2:
-    rim = edge_points(material, 0.1)
-    touching = rim[np.linalg.norm(rim - near, axis=1) < radius + PLAY / 2]
-    centre, _ = fit_circle(touching)
-    return centre if snug.contains(shapely.Point(centre)) else (near[0], near[1])
-
-
-def _rings(region: Region, centre: Point2, screw: Screw) -> bool:
+def _rings(region: Region, bore: Bore) -> bool:
     """Whether a region goes at least half way round the bore, close to it or past its polish."""
-    radii = (screw.bore / 2 + 0.2, screw.bore / 2 + POLISH + 0.2)
-    return any(_share_of_circle(region, centre, radius) >= 0.5 for radius in radii)
+    radii = (bore.widest / 2 + 0.2, bore.widest / 2 + POLISH + 0.1)
+    return any(_share_of_circle(region, bore.centre, radius) >= 0.5 for radius in radii)
 
 
-def _seat(part: Part, screw: Screw, centre: Point2) -> float:
+def _seat(part: Part, screw: Screw, bore: Bore) -> float:
     """Where the head lands: the outermost flat shoulder round the bore, or else what stops it."""
     for level in reversed(part.levels(FRONT)):
         shoulder = part.flat(FRONT, level)
-        if _rings(shoulder, centre, screw) and not shoulder.contains(shapely.Point(centre)):
+        if _rings(shoulder, bore) and not shoulder.contains(shapely.Point(bore.centre)):
             return level
-    in_the_way = pin(centre, screw.head - PLAY, X, part.box.x.inset(-1)) ^ part.body
+    in_the_way = pin(bore.centre, screw.head - PLAY, X, part.box.x.inset(-1)) ^ part.body
     stretches = [Box.from_bounds(piece.bounding_box()).x for piece in in_the_way.decompose()]
     return min(stretches, key=lambda stretch: (round(stretch.low, 1), -stretch.high)).high
 

@@ -1,25 +1,24 @@
 """Whether a part holds a bundle that runs along Y, against a wall at minimum X.
 
-The bundle's place is searched for in the XZ plane. Offsets of the part's shadow give the
-exact set of centres where it fits and is stopped; only that small set is then sampled.
+All regions here are sets of centres in the XZ plane. Offsets of the part give those at which the
+bundle fits, and those at which it is stopped. It has a way out if the free centres below some
+height join its place to the outside, by any path.
 """
 
-import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from manifold3d import Manifold
 from shapely.affinity import translate
 
 from pytest_nurb.geometry import (
-    CHORD,
     HOLDS,
     PLAY,
+    Limit,
+    Nearest,
     Part,
-    Point,
     Point2,
     Points,
     Region,
@@ -27,24 +26,19 @@ from pytest_nurb.geometry import (
     Span,
     Verdict,
     Y,
-    at_least,
-    at_most,
-    disc,
-    edge_points,
+    all_of,
     fault,
     grow,
+    joined,
+    middle,
+    nearest_to,
     pieces,
+    prism,
     rectangle,
-    spot,
 )
+from pytest_nurb.geometry.regions import thick
 
-LEDGE = 0.3
-"""The least width, in bundle diameters, of a support that lies wholly in front of the bundle."""
-
-_SPACING = 0.04
-_MOST_SAMPLES = 1500
-_MOST_TRIES = 25
-_FEW = 4
+_HAIR = 0.01
 
 
 @dataclass(frozen=True)
@@ -53,165 +47,194 @@ class Bundle:
     clearance: float
     """Room that its run needs, on the diameter."""
     nudge: float
-    """How far it may move down, or away from the wall, before it meets material."""
+    """How far above its floor the run may be."""
+    squeeze: float
+    """The share of its diameter that it can be squeezed to."""
+    lift: float
+    """The share of its diameter by which it must rise to get out."""
     thickness: float
-    """Of the material that it meets."""
+    """Of the material that holds it."""
     share: float
     """Of the part's length, over which it meets that material."""
     intrusion: float
-    """How deep an obstacle may reach into its place."""
+    """How deep the screw may reach into its place."""
 
-    @property
-    def moves(self) -> list[Point2]:
-        return [(0.0, -self.nudge), (self.nudge, 0.0)]
+    def limits(self, length: float) -> dict[str, Limit]:
+        across, held = self.diameter, self.share * length
+        mouth, lift, run = self.squeeze * across, self.lift * across, across + self.clearance
+        thickness, intrusion = self.thickness, self.intrusion
+        return {
+            "intrusion": Limit(intrusion, 0.5, 2 * across, "depth of the screw in the bundle"),
+            "length": Limit(held, held / 4, held / 20, "length of material that holds the bundle"),
+            "thickness": Limit(thickness, 0.3, 0.001, "thickness of what holds the bundle"),
+            "mouth": Limit(mouth, 0.05 * across, across, "mouth that the bundle gets out of"),
+            "lift": Limit(lift, lift / 6, 0.1, "rise before the bundle gets out"),
+            "run": Limit(run, self.clearance + 0.1, across / 2, "diameter of the bundle's run"),
+        }
 
-    @property
-    def reach(self) -> float:
-        return (self.diameter + PLAY) / 2
 
-    @cached_property
-    def moved_down(self) -> Points:
-        """Its outline after that move, from where its centre was."""
-        return np.asarray(shapely.get_coordinates(disc((0, -self.nudge), 2 * self.reach)))
+@dataclass(frozen=True)
+class _Pocket:
+    place: Point2
+    inside: Region
+    """Where the bundle can go from there, short of the lift that frees it."""
+    free: Region
+    """The same, and also where it could be outside."""
 
 
-def retains(part: Part, bundle: Bundle, obstacle: Region | None = None) -> Verdict:
-    """The part has a place that holds the bundle, with `obstacle` (a screw) hardly in it."""
-    search = _Search(part, bundle)
-    places = search.places(bundle)
-    if obstacle is None:
-        return search.best(places)[0]
-    keep_out = grow(obstacle, bundle.diameter / 2 - bundle.intrusion - PLAY)
-    if not places.intersects(keep_out):
-        return search.best(places)[0]
-    verdict, _ = search.best(places.difference(keep_out), explain=False)
-    if verdict:
-        return verdict
-    unobstructed, centre = search.best(places)
-    if not unobstructed or centre is None:
-        return unobstructed
-    point = shapely.Point(centre)
-    gap = obstacle.boundary.distance(point) * (-1 if obstacle.contains(point) else 1)
-    about = "depth of the screw in the bundle's place"
-    return at_most(bundle.intrusion, bundle.diameter / 2 - gap, search.locate(centre), about)
+def holds(part: Part, bundle: Bundle, screw: Region) -> bool:
+    """Whether `retains` holds, without the cost of saying how near it came."""
+    search = _Search(part, bundle, screw)
+    return search.pocket(**search.stated) is not None
+
+
+def retains(part: Part, bundle: Bundle, screw: Region | None = None) -> Verdict:
+    """The part has a place that the bundle cannot leave, with the `screw` hardly in it."""
+    search = _Search(part, bundle, screw)
+    nearest = nearest_to(search.limits, search.pocket)
+    if nearest is None:
+        return all_of([search.obstructed(), search.rolls_out()])
+    if nearest.missed is None:
+        return nearest.verdict(part.box.middle)
+    centre = nearest.found.place
+    if nearest.missed == "thickness" and (neck := search.neck(nearest)):
+        at = Y.point(part.box.y.middle, neck)
+        return nearest.verdict(at).showing(search.rod(neck, 3 * bundle.thickness) ^ part.body)
+    if nearest.missed not in ("run", "intrusion"):
+        centre = search.way_out(nearest)
+    return nearest.verdict(Y.point(part.box.y.middle, centre)).showing(search.rod(centre))
 
 
 class _Search:
-    def __init__(self, part: Part, bundle: Bundle) -> None:
-        self.part, self.bundle = part, bundle
-        self.shadow = part.shadow(Y)
+    def __init__(self, part: Part, bundle: Bundle, screw: Region | None) -> None:
+        self.part, self.bundle, self.screw = part, bundle, screw
+        self.limits = bundle.limits(part.box.y.size)
+        self.stated = {name: limit.eased(1) for name, limit in self.limits.items()}
+        self.shadow = shapely.simplify(part.shadow(Y), _HAIR / 20)
         self.slices = Slices(part, Y, bundle.thickness)
-        self.material = shapely.union_all(self.slices.distinct)
-        shapely.prepare(self.material)
+        self.material, self.stopped = cache(self._material), cache(self._stopped)
+        self.fits = cache(self._fits)
 
-    def locate(self, centre: Point2) -> Point:
-        return Y.point(self.part.box.y.middle, centre)
+    def pocket(
+        self,
+        intrusion: float,
+        length: float,
+        thickness: float,
+        mouth: float,
+        lift: float,
+        run: float,
+    ) -> _Pocket | None:
+        # Where the run is eased, the bundle that looks for a way out has to fit it.
+        for squeezed in dict.fromkeys((mouth, min(self.stated["mouth"], run - 0.2))):
+            wide = max(run, squeezed + 4 * _HAIR)
+            stopped = self.stopped(squeezed, length, thickness)
+            if found := self._deep(self.fits(wide, intrusion), wide, stopped, squeezed, lift):
+                return found
+        return None
 
-    def places(self, bundle: Bundle) -> Region:
-        """The centres with a clear run, from which both moves meet material somewhere."""
-        radius = (bundle.diameter + bundle.clearance - PLAY) / 2
-        box = self.part.box
-        places = rectangle(Span(box.x.low + radius, box.x.high + radius), box.z.inset(-radius))
-        touching = grow(self.material, bundle.reach)
-        for dx, dz in bundle.moves:
-            places = places.intersection(translate(touching, -dx, -dz))
-        return places.difference(grow(self.shadow, radius))
+    def way_out(self, nearest: Nearest[_Pocket]) -> Point2:
+        """Where the bundle leaves a pocket that holds it only while a limit is eased."""
+        pocket = nearest.found
+        inside, outside = pocket.inside, pocket.free.difference(pocket.inside)
+        if nearest.missed in ("length", "thickness"):
+            firm = self.stopped(*(self.stated[name] for name in ("mouth", "length", "thickness")))
+            weak = self._room(self.stated["mouth"], pocket.free.bounds[3]).difference(firm)
+            gaps = pieces(grow(weak.difference(pocket.free), -0.1))
+            near = [gap for gap in gaps if shapely.dwithin(gap, [inside, outside], 0.5).all()]
+            outside = near[0] if near else outside
+        return middle(shapely.shortest_line(inside, outside).buffer(_HAIR))
 
-    def best(self, places: Region, explain: bool = True) -> tuple[Verdict, Point2 | None]:
-        """The verdict at the place that is held over the greatest length, and that place."""
-        tried: list[tuple[Verdict, Point2]] = []
-        for centre in self._ranked(places):
-            # The best few may all be one spot, so after those only try somewhere else.
-            if len(tried) > 2 and any(math.dist(centre, old) < 0.2 for _, old in tried):
-                continue
-            if verdict := self._held_along(centre):
-                return verdict, centre
-            tried.append((verdict, centre))
-            if len(tried) == _MOST_TRIES:
-                break
-        return tried[0] if tried else (self._no_place() if explain else Verdict(False), None)
+    def neck(self, nearest: Nearest[_Pocket]) -> Point2 | None:
+        """Where thick material that would hold the bundle is joined too thinly to the screw."""
+        if self.screw is None or not _Search(self.part, self.bundle, None).pocket(**self.stated):
+            return None
+        firm = joined(self.shadow, self.screw, self.bundle.thickness)
+        loose = pieces(thick(self.shadow.difference(firm), self.bundle.thickness / 2))
+        hook = min(loose, key=shapely.Point(nearest.found.place).distance, default=None)
+        return middle(shapely.shortest_line(firm, hook).buffer(_HAIR)) if hook else None
 
-    def _ranked(self, places: Region) -> Iterator[Point2]:
-        centres = _samples(places)
-        lengths, depths = [], []
-        for move in self.bundle.moves:
-            moved = shapely.points(centres + move)
-            meets = self.slices.each(partial(shapely.dwithin, b=moved, distance=self.bundle.reach))
-            lengths.append(self.slices.widths @ np.array(meets))
-            # Unlike `distance`, this uses the prepared index.
-            depths.append(shapely.length(shapely.shortest_line(self.material, moved)))
-        order = np.lexsort((np.max(depths, axis=0), -np.min(lengths, axis=0).round(3)))
-        # The first few nearly always do, and the rest are judged in bulk.
-        for some in np.split(centres[order], range(_FEW, len(order), 200)):
-            yield from map(tuple, some[_lie_on(self.material, self.bundle, some)].tolist())
+    def obstructed(self) -> Verdict:
+        """It fails if only something thin or short, such as a film, keeps the bundle out."""
+        mouth, run = self.stated["mouth"], self.stated["run"]
+        stopped = self.stopped(mouth, self.stated["length"], self.stated["thickness"])
+        fits = self._room(run).difference(grow(stopped, (run - mouth) / 2))
+        pocket = self._deep(fits, run, stopped, mouth, self.stated["lift"])
+        if pocket is None:
+            return HOLDS
+        rod = self.rod(pocket.place)
+        return self.part.clear_of(rod, "the bundle's run").showing(rod)
 
-    def _held_along(self, centre: Point2) -> Verdict:
-        bundle = self.bundle
-        needed = bundle.share * self.part.box.y.size
-        pulled = shapely.Point(centre[0] + bundle.nudge, centre[1])
-        stops: dict[str, Callable[[Region], bool]] = {
-            "+X": lambda section: bool(shapely.dwithin(section, pulled, bundle.reach)),
-            "−Z": lambda section: _lies_on(section, bundle, centre),
-        }
-        for way, stopped in stops.items():
-            about = f"length of material {bundle.thickness:g} thick that stops it along {way}"
-            length = self.slices.length(stopped, needed)
-            if not (held := at_least(needed, length, self.locate(centre), about)):
-                return held
-        return HOLDS
+    def rolls_out(self) -> Verdict:
+        """Show the bundle at the low end of the floor or slope nearest to the part's middle."""
+        mouth, run = self.stated["mouth"], self.stated["run"]
+        fits = self.fits(run, self.limits["intrusion"].loosest)
+        resting = pieces(self._resting(fits, run, grow(self.shadow, mouth / 2), mouth))
+        heart = self.shadow.convex_hull.centroid
+        centre = self.part.box.x.high + run / 2, self.part.box.z.middle
+        if resting:
+            x, z = _low_points(min(resting, key=heart.distance))[0]
+            centre = float(x), float(z)
+        expected = f"a Ø{self.limits['run'].stated:.2f} run with no way out"
+        at = Y.point(self.part.box.y.middle, centre)
+        return fault(expected, "that the bundle rolls or falls out", at).showing(self.rod(centre))
 
-    def _no_place(self) -> Verdict:
-        run = self.bundle.diameter + self.bundle.clearance
-        expected = f"a clear Ø{run:.2f} run that is held along −Z and +X"
-        sizes, widest = Span(self.bundle.diameter / 2, self.bundle.diameter), None
-        while sizes.size > 0.02:
-            thinner = replace(self.bundle, diameter=sizes.middle)
-            centres = (spot(piece) for piece in pieces(self.places(thinner)))
-            held = next((c for c in centres if _lies_on(self.material, thinner, c)), None)
-            sizes = Span(sizes.middle, sizes.high) if held else Span(sizes.low, sizes.middle)
-            widest = held or widest
-        if widest is None:
-            found = f"no such run beside material {self.bundle.thickness:g} thick"
-            return fault(expected, found, self.part.box.middle)
-        found = f"about Ø{sizes.low + self.bundle.clearance - PLAY:.1f} at most"
-        return fault(expected, found, self.locate(widest))
+    def rod(self, centre: Point2, diameter: float | None = None) -> Manifold:
+        outline = shapely.Point(centre).buffer((diameter or self.bundle.diameter) / 2, quad_segs=12)
+        return prism(outline, Y, self.part.box.y.inset(-1))
 
+    def _deep(
+        self, fits: Region, run: float, stopped: Region, squeezed: float, lift: float
+    ) -> _Pocket | None:
+        """The lowest place that the squeezed bundle cannot leave without that lift."""
+        # Its centre is this much lower than the run's when their undersides are level.
+        lower = (run - squeezed) / 2
+        unstopped = self._room(squeezed).difference(stopped)
+        right = unstopped.bounds[2]
+        places = _low_points(self._resting(fits, run, stopped, squeezed))
+        for level in np.unique(places[:, 1].round(3)):
+            free = unstopped.intersection(self._room(squeezed, level - lower + lift))
+            level_with = places[places[:, 1].round(3) == level]
+            for inside in (piece for piece in pieces(free) if piece.bounds[2] < right - _HAIR):
+                held = level_with[shapely.contains_xy(inside, level_with - (0, lower - _HAIR))]
+                if len(held):
+                    return _Pocket((float(held[0, 0]), float(held[0, 1])), inside, free)
+        return None
 
-def _lies_on(material: Region, bundle: Bundle, centre: Point2) -> bool:
-    return bool(_lie_on(material, bundle, np.array([centre]))[0])
+    def _resting(self, fits: Region, run: float, stopped: Region, squeezed: float) -> Region:
+        """Perched on the mouth of a channel that is too tight, the squeezed bundle has no floor."""
+        drop = (run - squeezed) / 2 + self.bundle.nudge + PLAY
+        return fits.intersection(translate(stopped, 0, drop))
 
+    def _room(self, diameter: float, top: float | None = None) -> Region:
+        """The centres clear of the wall, out to well beyond the part."""
+        box, far = self.part.box, 2 * self.bundle.diameter
+        heights = Span(box.z.low - far, box.z.high + far if top is None else top)
+        return rectangle(Span(box.x.low + diameter / 2, box.x.high + far), heights)
 
-def _lie_on(material: Region, bundle: Bundle, centres: Points) -> NDArray[np.bool_]:
-    """Whether the bundle, moved down from each centre, meets a floor or a slope.
+    def _fits(self, run: float, intrusion: float) -> Region:
+        fits = self._room(run).difference(grow(self.shadow, run / 2))
+        if self.screw is None:
+            return fits
+        return fits.difference(grow(self.screw, self.bundle.diameter / 2 - intrusion))
 
-    Balanced on the edge of a lip, above a channel too narrow for it, it is also stopped both
-    ways. That must not count, or no channel could ever be too tight.
-    """
-    lies = np.ones(len(centres), dtype=bool)
-    if len(centres) > _FEW:  # no disc meets more than all of them together do
-        swept = shapely.LineString(centres).convex_hull.buffer(bundle.reach + CHORD, quad_segs=64)
-        lies = _supported(material & translate(swept, 0, -bundle.nudge), bundle, centres)
-    discs = shapely.polygons(centres[lies, None] + bundle.moved_down)
-    lies[lies] = _supported(shapely.intersection(material, discs), bundle, centres[lies])
-    return lies
+    def _stopped(self, squeezed: float, length: float, thickness: float) -> Region:
+        return self.material(thickness).stopping(squeezed, length, self._room(squeezed))
 
-
-def _supported(
-    supports: Region | NDArray[np.object_], bundle: Bundle, centres: Points
-) -> NDArray[np.bool_]:
-    # Where there is no support its bounds are NaN, of which neither test is true.
-    left, low, right, high = shapely.bounds(supports).T
-    wide = np.hypot(right - left, high - low) >= LEDGE * bundle.diameter
-    return np.asarray((left <= centres[:, 0]) | wide)
+    def _material(self, thickness: float) -> Slices:
+        # Both apply the tolerance, which a limit's value already has.
+        thickness += PLAY
+        if self.screw is None:
+            return self.slices.only(thickness)
+        return self.slices.only(thickness, joined(self.shadow, self.screw, thickness))
 
 
-def _samples(places: Region) -> Points:
-    """Centres across a region: its outline, where the best place nearly always is, and a grid."""
+def _low_points(region: Region) -> Points:
+    """The corners from which a region only rises, lowest first."""
     found = [np.empty((0, 2))]
-    for piece in pieces(places):
-        spacing = max(_SPACING, piece.length / _MOST_SAMPLES)
-        left, low, right, high = piece.bounds
-        step = 2 * spacing
-        grid = np.mgrid[left:right:step, low:high:step].reshape(2, -1).T
-        found += [edge_points(piece, spacing), grid[shapely.contains_xy(piece, grid)]]
-    return np.concatenate(found)
+    for ring in shapely.get_rings(shapely.orient_polygons(pieces(region))):
+        corners = shapely.get_coordinates(ring)[:-1]
+        before, after = (np.roll(corners, way, axis=0) - corners for way in (1, -1))
+        convex = after[:, 0] * before[:, 1] > after[:, 1] * before[:, 0]
+        found.append(corners[(before[:, 1] >= 0) & (after[:, 1] >= 0) & convex])
+    points = np.concatenate(found)
+    return np.asarray(points[points[:, 1].argsort(kind="stable")])

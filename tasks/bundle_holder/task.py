@@ -1,12 +1,16 @@
 """A wall-mounted holder for a bundle of cables. Its shape is free; what it does is graded."""
 
+import math
 from dataclasses import dataclass, replace
 
-from pytest_nurb.geometry import BACK, Part, Screw, Verdict, Y
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps, shared, vary
+from pytest_nurb.geometry import BACK, NARROW, Part, Screw, Verdict, Y
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, prints, shared, vary
 
-from .mounts import SEAT_RING, Mount, find_mounts, no_mount
-from .retention import LEDGE, Bundle, retains
+from .mounts import Mount, find_mounts, misdirected, no_mount
+from .retention import Bundle, holds, retains
+
+WALL = 1.0
+"""The least thickness that counts. It is nurb's thinnest wall, and so the same on every seed."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,8 @@ class Size:
     back_area: float = vary(100.0, 75.0, 125.0, step=1)
     clearance: float = vary(0.4, 0.3, 0.5, step=0.02)
     nudge: float = vary(1.0, 0.8, 1.25, step=0.05)
-    thickness: float = vary(0.8, 0.6, 1.0, step=0.05)
+    squeeze: float = vary(0.9, 0.88, 0.92, step=0.01, gap=0.01)
+    lift: float = vary(0.35, 0.32, 0.38, step=0.01, gap=0.01)
     intrusion: float = vary(2.0, 1.5, 2.5)
     seat: float = vary(2.4, 1.8, 3.0)
     shank: float = 4.0
@@ -29,7 +34,14 @@ class Size:
     @property
     def bundle(self) -> Bundle:
         return Bundle(
-            self.bundle_diameter, self.clearance, self.nudge, self.thickness, 1 / 3, self.intrusion
+            diameter=self.bundle_diameter,
+            clearance=self.clearance,
+            nudge=self.nudge,
+            squeeze=self.squeeze,
+            lift=self.lift,
+            thickness=WALL,
+            share=1 / 3,
+            intrusion=self.intrusion,
         )
 
     @property
@@ -44,34 +56,41 @@ class Size:
 def mount(part: Part, size: Size) -> Mount | None:
     """The screw, in whichever bore serves best."""
 
-    def merit(mount: Mount) -> tuple[bool, int]:
-        serves = (mount.seated(size.seat), mount.driver_reaches())
-        holds = retains(part, size.bundle, mount.profile())
-        return bool(mount.goes_through()), sum(map(bool, (*serves, holds)))
-
     mounts = find_mounts(part, size.screw)
-    return max(mounts, key=merit) if len(mounts) > 1 else next(iter(mounts), None)
+    if len(mounts) < 2:
+        return next(iter(mounts), None)
+
+    def merit(mount: Mount) -> float:
+        serves = mount.goes_through(), mount.seated(size.seat, WALL)
+        return math.prod(0.01 + each.margin for each in (*serves, mount.driver_reaches()))
+
+    merits = [merit(each) for each in mounts]
+    best = [each for each, found in zip(mounts, merits, strict=True) if found == max(merits)]
+    return next((each for each in best if holds(part, size.bundle, each.profile())), best[0])
 
 
-@check("The part is at least {length} long along Y.")
+@check("The part is at least {length} long along Y.", role="preference")
 def length(part: Part, size: Size) -> Verdict:
     return part.reaches(Y, size.length)
 
 
-@check("The back face, at minimum X, has at least {back_area:g} mm² flat against the wall.")
+@check(
+    "The back face, at minimum X, has at least {back_area:g} mm² flat against the wall.",
+    role="soundness",
+)
 def back_face(part: Part, size: Size) -> Verdict:
-    return part.rests_on(BACK, size.back_area)
+    return part.rests_on(BACK, size.back_area, narrow=size.back_area / 2)
 
 
 @check(
-    "The bundle has a place with a clear, straight run along Y through the whole part: a cylinder "
-    "of `bundle_diameter` + {clearance} there cuts neither the part nor the wall. Moved {nudge} "
-    "along −Z from that place, the bundle meets material at least {thickness} thick over at least "
-    "a third of the part's length, and so it does when moved {nudge} along +X. A closed tunnel is "
-    "fine. It must lie on a floor or a slope, and not balance on the edge of a lip: if all that it "
-    f"meets along −Z is on the +X side of its centre, that contact spans at least {LEDGE} of its "
-    "diameter. The installed screw (shank Ø{shank}, head Ø{screw.head} and {screw.head_height} "
-    "tall) reaches at most {intrusion} deep into the bundle at that place.",
+    "The bundle has a clear, straight run along Y through the whole part: a cylinder of "
+    "`bundle_diameter` + {clearance} cuts neither the part nor the wall, and lies within {nudge} "
+    "of a floor or slope. From there it has no way out: even squeezed to {squeeze} of its "
+    "diameter, it cannot leave until its underside has risen by {lift} of its diameter. A lip that "
+    "high, a narrower mouth or a closed tunnel will do. Besides the wall, only material at least "
+    f"{WALL} thick holds it, where that is joined as thickly to the screw's seat and meets it "
+    "over a third of the part's length. The installed screw (shank Ø{shank}, head Ø{screw.head} "
+    "and {screw.head_height} tall) reaches at most {intrusion} into the bundle.",
     weight=4,
 )
 def retention(part: Part, size: Size) -> Verdict:
@@ -80,30 +99,37 @@ def retention(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "A Ø{screw.bore} through-bore runs along X and opens on the back face. It admits a pin of that "
-    "size and fits it over at least half its circumference, so a teardrop is fine.",
+    "A Ø{screw.bore} through-bore runs along X and opens on the back face. It admits a "
+    "Ø{screw.fine} pin, and is at most Ø{screw.coarse} over half its circumference, so a teardrop "
+    "is fine.",
     weight=3,
 )
 def bore(part: Part, size: Size) -> Verdict:
     screw = mount(part, size)
-    return screw.goes_through() if screw else no_mount(part, size.screw)
+    verdict = screw.goes_through() if screw else no_mount(part, size.screw)
+    if verdict.margin >= NARROW or (screw and screw.bore.fits(size.screw)):
+        return verdict
+    elsewhere = misdirected(part, size.screw)
+    return verdict if elsewhere else replace(elsewhere, margin=verdict.margin)
 
 
 @check(
     "The head seats where the bore ends, on solid material at least {seat} thick along X. That "
-    f"material goes all the way round the bore, at least {SEAT_RING} wide (an open slot fails), "
-    "and lies behind at least half of the area that the head bears on.",
+    f"material goes all the way round the bore, at least {WALL} wide before polish (an open "
+    "slot fails), and lies behind at least half of the area that the head bears on.",
     needs=[bore],
+    role="soundness",
 )
 def seat(part: Part, size: Size) -> Verdict:
     screw = mount(part, size)
-    return screw.seated(size.seat) if screw else no_mount(part, size.screw)
+    return screw.seated(size.seat, WALL) if screw else no_mount(part, size.screw)
 
 
 @check(
     "A Ø{screw.head} path for the head and the driver is clear from the seat out along +X.",
     weight=2,
     needs=[bore],
+    role="soundness",
 )
 def driver_path(part: Part, size: Size) -> Verdict:
     screw = mount(part, size)
@@ -135,6 +161,7 @@ task = Task(
     parameters=["bundle_diameter"],
     checks=[
         *(length, back_face, retention, bore, seat, driver_path),
+        prints(job=[retention, bore, seat]),
         *material_steps((1.4, 2, 3), needs=[retention, bore]),
     ],
     probes=probes,

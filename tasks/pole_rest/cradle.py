@@ -6,11 +6,14 @@ from functools import cache
 
 import numpy as np
 import shapely
+from manifold3d import Manifold
 from numpy.typing import NDArray
 
 from pytest_nurb.geometry import (
     PLAY,
     TOLERANCE,
+    Limit,
+    Nearest,
     Part,
     Point,
     Point2,
@@ -23,11 +26,37 @@ from pytest_nurb.geometry import (
     circle_points,
     fault,
     nearest_points,
+    nearest_to,
     prism,
     rectangle,
 )
 
 _STEPS = 1440
+_PER_DEGREE = _STEPS / 360
+_BOTTOM = _STEPS // 2
+
+
+@dataclass(frozen=True)
+class Cradle:
+    """What a cradle must be. Angles are in degrees."""
+
+    arc: float
+    flank: float
+    """How far the arc goes up each side, from the pole's lowest point."""
+    within: float
+    thickness: float
+    share: float
+    """Of the part's length."""
+
+
+@dataclass(frozen=True)
+class Support:
+    """An arc of the pole's surface that is near material."""
+
+    arc: range
+    """In steps from the pole's top, round by −X."""
+    along: Span
+    """From the first of that material to the last."""
 
 
 @dataclass(frozen=True)
@@ -39,42 +68,78 @@ class Pole:
     def clears(self, gap: float) -> Verdict:
         nearest = self._nearest()
         found = math.dist(nearest, self.centre) - self.diameter / 2
-        return at_least(gap, found, Y.point(self.part.box.y.middle, nearest), "gap round the pole")
+        at = Y.point(self.part.box.y.middle, nearest)
+        return at_least(gap, found, at, "gap round the pole", narrow=0.3).showing(self.solid())
 
     def drops_in(self) -> Verdict:
         x, z = self.centre
-        above = rectangle(Span.around(x, self.diameter - PLAY), Span(z, self.part.top + 1))
-        return self.part.clear_of(prism(above, Y, self.part.box.y.inset(-1)), "the pole's way down")
+        heights = Span(z, self.part.top + 1)
+        above = rectangle(Span.around(x, self.diameter - PLAY), heights)
+        gauge = prism(above, Y, self.part.box.y.inset(-1))
+        if clear := self.part.clear_of(gauge, "the pole's way down"):
+            return clear
+        in_the_way = self.part.shadow(Y).intersection(above)
+        aside = in_the_way.distance(shapely.LineString([(x, height) for height in heights]))
+        return clear.missed_by(self.diameter - PLAY - 2 * aside, narrow=0.3)
 
-    def supported(self, arc: float, within: float, thickness: float, share: float) -> Verdict:
-        """One arc of the surface, in degrees, is near thick material over a share of the length."""
+    def support(self, cradle: Cradle) -> Nearest[Support] | None:
+        """The arc under the pole that is near thick material, or comes nearest to being so."""
         radius = self.diameter / 2
-        surface = shapely.points(circle_points(self.centre, radius, _STEPS))
-        # The tolerance on `within` also stretches the arc at both ends. Take that back.
-        steps = round((arc + math.degrees(2 * TOLERANCE / radius)) / 360 * _STEPS)
+        surface = shapely.points(self._surface())
+        material = cache(Slices(self.part, Y, cradle.thickness).only)
 
         @cache
-        def near(section: Region) -> NDArray[np.bool_]:
-            return np.asarray(shapely.dwithin(section, surface, within + PLAY))
+        def near(section: Region, within: float) -> NDArray[np.bool_]:
+            return np.asarray(shapely.dwithin(section, surface, within))
 
-        slices = Slices(self.part, Y, thickness)
-        runs = _runs(np.array(slices.each(near)))
-        starts = runs > steps
-        lengths = slices.widths @ starts
-        if not starts.any():
-            station, start = np.unravel_index(runs.argmax(), runs.shape)
-            widest = runs.max()
-            expected = f"a {arc:g}° arc within {within:g} of material {thickness:g} thick"
-            found = f"{max(0, widest - 1 - steps + arc / 360 * _STEPS) * 360 / _STEPS:.1f}°"
-            return fault(expected, found, self._on_surface(slices.stations[station], int(start)))
-        # Of the equally long arcs, the middle one is the furthest from either end of the cradle.
-        longest = np.flatnonzero(lengths >= lengths.max() - 1e-6)
-        first = int(longest[len(longest) // 2])
-        chosen = np.arange(first, first + steps + 1) % _STEPS
-        needed = share * self.part.box.y.size
-        length = slices.length(lambda section: bool(near(section)[chosen].all()), needed)
-        at = self._on_surface(self.part.box.y.middle, first + steps // 2)
-        return at_least(needed, length, at, f"length with a {arc:g}° arc of support")
+        def search(
+            length: float, thickness: float, within: float, arc: float, flank: float
+        ) -> Support | None:
+            # Slices apply the tolerance, which a limit's value already has.
+            slices = material(thickness + PLAY)
+            # The tolerance on `within` also stretches the arc at both ends. Take that back.
+            stretch = math.degrees(TOLERANCE / radius)
+            side = round((flank + stretch) * _PER_DEGREE)
+            steps = max(round((arc + 2 * stretch) * _PER_DEGREE), 2 * side)
+            firsts = np.arange(max(_BOTTOM + side - steps, 0), _BOTTOM - side + 1)
+            starts = _runs(np.array(slices.each(lambda s: near(s, within))))[:, firsts] > steps
+            if not starts.any():
+                return None
+            # Of the equally long arcs, the middle one is the furthest from the cradle's ends.
+            lengths = slices.widths @ starts
+            longest = np.flatnonzero(lengths >= lengths.max() - 1e-6)
+            best = longest[len(longest) // 2]
+            chosen = range(firsts[best], firsts[best] + steps + 1)
+            if slices.length(lambda s: bool(near(s, within)[chosen].all()), length) < length:
+                return None
+            stations, widths = np.array(slices.stations), slices.widths
+            ends = np.c_[stations - widths / 2, stations + widths / 2][starts[:, best]]
+            return Support(chosen, Span(float(ends.min()), float(ends.max())))
+
+        held = cradle.share * self.part.box.y.size
+        limits = {
+            "length": Limit(held, held / 5, held / 20, "length of the arc of support"),
+            "thickness": Limit(cradle.thickness, 0.35, 0.2, "thickness of the cradle"),
+            "within": Limit(cradle.within, 0.35, 2.0, "gap between the pole and its cradle"),
+            "arc": Limit(cradle.arc, 15, 10, "degrees of support in one arc", play=0),
+            "flank": Limit(cradle.flank, 8, 1, "degrees up the side that it rolls off", play=0),
+        }
+        return nearest_to(limits, search)
+
+    def supported(self, support: Nearest[Support] | None, cradle: Cradle) -> Verdict:
+        if support is None:
+            expected = f"a {cradle.arc:g}° arc under the pole within {cradle.within:g} of material"
+            at = self._on_surface(self.part.box.y.middle, _BOTTOM)
+            return fault(expected, "no cradle there", at).showing(self.solid())
+        arc = support.found.arc
+        lower_end = min(arc[0], arc[-1], key=lambda step: abs(step - _BOTTOM))
+        step = lower_end if support.missed in ("arc", "flank") else _BOTTOM
+        at = self._on_surface(support.found.along.middle, step)
+        return support.verdict(at).showing(self.solid())
+
+    def solid(self) -> Manifold:
+        outline = shapely.Point(self.centre).buffer(self.diameter / 2, quad_segs=16)
+        return prism(outline, Y, self.part.box.y.inset(-1))
 
     def _nearest(self) -> Point2:
         """The point of the part's shadow that is nearest to the axis, without drawing it."""
@@ -84,16 +149,15 @@ class Pole:
         x, z = feet[(feet**2).sum(axis=1).argmin()] + self.centre
         return float(x), float(z)
 
+    def _surface(self) -> NDArray[np.float64]:
+        return np.roll(circle_points(self.centre, self.diameter / 2, _STEPS), -_STEPS // 4, axis=0)
+
     def _on_surface(self, station: float, step: int) -> Point:
-        return Y.point(
-            station, circle_points(self.centre, self.diameter / 2, _STEPS)[step % _STEPS]
-        )
+        return Y.point(station, self._surface()[step])
 
 
 def _runs(flags: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """For each entry of each circular row, how many in a row are true from it on."""
-    twice = np.concatenate([flags, flags], axis=1)
-    index = np.arange(twice.shape[1])
-    stops = np.where(twice, twice.shape[1], index)
-    next_stop = np.minimum.accumulate(stops[:, ::-1], axis=1)[:, ::-1]
-    return np.asarray((next_stop - index)[:, : flags.shape[1]])
+    """For each entry of each row, how many in a row are true from it on."""
+    index = np.arange(flags.shape[1])
+    stops = np.where(flags, flags.shape[1], index)
+    return np.asarray(np.minimum.accumulate(stops[:, ::-1], axis=1)[:, ::-1] - index)

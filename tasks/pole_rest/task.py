@@ -1,12 +1,14 @@
 """A bench rest for a freshly finished pole. Its shape is free; what it does is graded."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pytest_nurb.geometry import DOWN, Part, Verdict, Y
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps, vary
+from pytest_nurb.geometry import DOWN, Nearest, Part, Verdict, Y
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, prints, shared, vary
 
-from .cradle import Pole
+from .cradle import Cradle, Pole, Support
+from .feet import LEG, stands
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,13 @@ class Size:
     within: float = vary(0.4, 0.3, 0.5, step=0.02, gap=0.02)
     thickness: float = vary(1.2, 1.0, 1.5, step=0.05)
     arc: float = vary(120.0, 100.0, 140.0, step=1)
+    flank: float = vary(40.0, 35.0, 45.0, step=1)
+    inset: float = vary(4.0, 3.5, 4.5)
     flex_range: float = 1.5
+
+    @property
+    def cradle(self) -> Cradle:
+        return Cradle(self.arc, self.flank, self.within, self.thickness, share=2 / 3)
 
     @property
     def reference_volume(self) -> float:
@@ -34,12 +42,17 @@ def pole(part: Part, size: Size) -> Pole:
     return Pole(part, (part.box.x.middle, part.bed + size.axis_height), size.pole_diameter)
 
 
-@check("The part is at least {length} long along Y.")
+@shared
+def arc_of_support(part: Part, size: Size) -> Nearest[Support] | None:
+    return pole(part, size).support(size.cradle)
+
+
+@check("The part is at least {length} long along Y.", role="preference")
 def length(part: Part, size: Size) -> Verdict:
     return part.reaches(Y, size.length)
 
 
-@check("At least {bed_area:g} mm² of it lies flat on the bed.")
+@check("At least {bed_area:g} mm² of it lies flat on the bed.", role="preference")
 def bed(part: Part, size: Size) -> Verdict:
     return part.rests_on(DOWN, size.bed_area)
 
@@ -47,19 +60,38 @@ def bed(part: Part, size: Size) -> Verdict:
 @check(
     "The pole clears the part by at least {gap} everywhere, and one continuous {arc:g}° arc of its "
     "surface lies within {within} of material at least {thickness} thick, over at least two thirds "
-    "of the part's length. A V-block or a square channel fails.",
+    "of the part's length. The arc goes at least {flank:g}° up each side from the pole's lowest "
+    "point, so that it cannot roll off. A V-block or a square channel fails.",
     weight=6,
 )
-def support(part: Part, size: Size) -> Verdict:
+def support(part: Part, size: Size) -> Iterator[Verdict]:
     resting = pole(part, size)
-    return resting.clears(size.gap) and resting.supported(
-        size.arc, size.within, size.thickness, share=2 / 3
-    )
+    yield resting.clears(size.gap)
+    yield resting.supported(arc_of_support(part, size), size.cradle)
 
 
-@check("The pole drops straight into its place from above.", weight=2, needs=[support])
+@check(
+    "The pole drops straight into its place from above.",
+    weight=2,
+    needs=[support],
+    role="soundness",
+)
 def drop_in(part: Part, size: Size) -> Verdict:
     return pole(part, size).drops_in()
+
+
+@check(
+    "It tips over neither empty nor loaded. Seen from above, the pole's axis, at the middle of the "
+    "supported length, is at least {inset} inside the convex outline of the feet. Feet, and what "
+    f"joins them to the cradle, are at least {LEG} thick.",
+    weight=2,
+    needs=[support],
+)
+def stable(part: Part, size: Size) -> Iterator[Verdict]:
+    carried = arc_of_support(part, size)
+    assert carried, "it needs support"
+    x, z = pole(part, size).centre
+    return stands(part, (x, carried.found.along.middle, z - size.pole_diameter / 2), size.inset)
 
 
 def probes(size: Size, dice: Dice) -> list[Probe]:
@@ -79,7 +111,11 @@ task = Task(
     size=Size(),
     measured={"pole_diameter": "calipers across the pole"},
     parameters=["pole_diameter"],
-    checks=[length, bed, support, drop_in, *material_steps((1.4, 2, 3), needs=[support])],
+    checks=[
+        *(length, bed, support, drop_in, stable),
+        prints(job=[support, stable]),
+        *material_steps((1.4, 2, 3), needs=[support]),
+    ],
     probes=probes,
     flex="The part will be rebuilt with `pole_diameter` up to {flex_range} larger or smaller, and "
     "its shape must follow. The height of the axis stays.",
