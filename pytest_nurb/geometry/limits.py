@@ -78,15 +78,10 @@ def nearest_to(
     margin = last_true(lambda margin: finds(eased(margin)), enough, too_high)
 
     # One limit alone is usually to blame.
-    alone = (
-        stated | {name: limits[name].eased(each)}
-        for each in _MARGINS
-        for name in reversed(list(limits))
-        if each <= enough
-    )
+    alone = (stated | {name: limits[name].eased(enough)} for name in reversed(list(limits)))
     values = next(filter(finds, alone), None)
     if values is None:
-        values = eased(enough)
+        values = next(filter(finds, (eased(_MARGINS[-1]), eased(enough))))
         for name in limits:
             if finds(restored := values | {name: stated[name]}):
                 values = restored

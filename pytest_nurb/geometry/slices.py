@@ -132,11 +132,10 @@ class Slices:
 
         As in `length`, thin fins do not count. A sloping end is placed to the nearest station.
         """
-        by, window = diameter / 2 - CHORD, to_contours(within)
+        window = to_contours(within)
 
         def grown(section: Region) -> CrossSection:
-            whole = to_contours(section).offset(by, quality=sides_for(by) // 2)
-            return (whole ^ window).simplify(CHORD / 2)
+            return swollen(section, diameter / 2 - CHORD) ^ window
 
         met = self.each(grown)
         runs = [list(run) for _, run in itertools.groupby(range(len(met)), lambda n: id(met[n]))]
@@ -147,6 +146,14 @@ class Slices:
 
     def _total(self, runs: list[Span]) -> float:
         return sum(run.size for run in runs if run.size >= self._thickness - PLAY)
+
+
+def swollen(region: Region, by: float) -> CrossSection:
+    """Grown in steps: to close a round hole in one makes its every side cross every other."""
+    contours = to_contours(region)
+    for share in (0.5, 0.3, 0.13, 0.07):
+        contours = contours.offset(share * by, quality=sides_for(by) // 2).simplify(CHORD / 2)
+    return contours
 
 
 def joined(region: Region, to: Region, thickness: float) -> Region:

@@ -140,7 +140,7 @@ class Mount:
 
     def _closes_round(self, material: Region, width: float) -> bool:
         """A ring goes round the bore, and only a teardrop's tip reaches out from under the head."""
-        centre, radius = shapely.Point(self.centre), self.screw.head / 2
+        centre, radius = shapely.Point(self.centre), self.screw.head / 2 - 0.2
         ringed = any(hole.contains(centre) for hole in openings(grow(material, -width / 2)))
         holes = (hole for hole in openings(material) if hole.contains(centre))
         return ringed and any(_share_of_circle(h, self.centre, radius) <= 0.15 for h in holes)
@@ -195,7 +195,12 @@ def _seat(part: Part, screw: Screw, bore: Bore) -> float:
     """Where the head lands: the outermost flat shoulder round the bore, or else what stops it."""
     for level in reversed(part.levels(FRONT)):
         shoulder = part.flat(FRONT, level)
-        if _rings(shoulder, bore) and not shoulder.contains(shapely.Point(bore.centre)):
+        # `flat` takes in what lies within the tolerance of a level, so the section must agree.
+        if (
+            _rings(shoulder, bore)
+            and not shoulder.contains(shapely.Point(bore.centre))
+            and _rings(part.section(X, level - 5 * CHORD), bore)
+        ):
             return level
     in_the_way = pin(bore.centre, screw.head - PLAY, X, part.box.x.inset(-1)) ^ part.body
     stretches = [Box.from_bounds(piece.bounding_box()).x for piece in in_the_way.decompose()]

@@ -15,6 +15,7 @@ from shapely.affinity import translate
 
 from pytest_nurb.geometry import (
     HOLDS,
+    NARROW,
     PLAY,
     Limit,
     Nearest,
@@ -28,6 +29,7 @@ from pytest_nurb.geometry import (
     Y,
     all_of,
     fault,
+    from_contours,
     grow,
     joined,
     middle,
@@ -37,6 +39,7 @@ from pytest_nurb.geometry import (
     rectangle,
 )
 from pytest_nurb.geometry.regions import thick
+from pytest_nurb.geometry.slices import swollen
 
 _HAIR = 0.01
 
@@ -47,7 +50,7 @@ class Bundle:
     clearance: float
     """Room that its run needs, on the diameter."""
     nudge: float
-    """How far above its floor the run may be."""
+    """How far it may sink from its run."""
     squeeze: float
     """The share of its diameter that it can be squeezed to."""
     lift: float
@@ -64,12 +67,12 @@ class Bundle:
         mouth, lift, run = self.squeeze * across, self.lift * across, across + self.clearance
         thickness, intrusion = self.thickness, self.intrusion
         return {
-            "intrusion": Limit(intrusion, 0.5, 2 * across, "depth of the screw in the bundle"),
             "length": Limit(held, held / 4, held / 20, "length of material that holds the bundle"),
             "thickness": Limit(thickness, 0.3, 0.001, "thickness of what holds the bundle"),
             "mouth": Limit(mouth, 0.05 * across, across, "mouth that the bundle gets out of"),
             "lift": Limit(lift, lift / 6, 0.1, "rise before the bundle gets out"),
             "run": Limit(run, self.clearance + 0.1, across / 2, "diameter of the bundle's run"),
+            "intrusion": Limit(intrusion, 0.5, 2 * across, "depth of the screw in the bundle"),
         }
 
 
@@ -124,11 +127,15 @@ class _Search:
         lift: float,
         run: float,
     ) -> _Pocket | None:
-        # Where the run is eased, the bundle that looks for a way out has to fit it.
-        for squeezed in dict.fromkeys((mouth, min(self.stated["mouth"], run - 0.2))):
-            wide = max(run, squeezed + 4 * _HAIR)
+        # A bundle perched on a tight channel must not count as nearly held. So the run is never
+        # eased along with the mouth, nor the lift once it takes a thinner bundle to fit the run.
+        stated = self.stated
+        tight = (run, stated["mouth"], lift)
+        if run < self.limits["run"].eased(NARROW):
+            tight = (run, stated["mouth"] * run / stated["run"], stated["lift"])
+        for wide, squeezed, rise in dict.fromkeys([tight, (stated["run"], mouth, lift)]):
             stopped = self.stopped(squeezed, length, thickness)
-            if found := self._deep(self.fits(wide, intrusion), wide, stopped, squeezed, lift):
+            if found := self._deep(self.fits(wide, intrusion), wide, stopped, squeezed, rise):
                 return found
         return None
 
@@ -168,7 +175,7 @@ class _Search:
         """Show the bundle at the low end of the floor or slope nearest to the part's middle."""
         mouth, run = self.stated["mouth"], self.stated["run"]
         fits = self.fits(run, self.limits["intrusion"].loosest)
-        resting = pieces(self._resting(fits, run, grow(self.shadow, mouth / 2), mouth))
+        resting = pieces(fits & translate(grow(self.shadow, mouth / 2), 0, run - mouth))
         heart = self.shadow.convex_hull.centroid
         centre = self.part.box.x.high + run / 2, self.part.box.z.middle
         if resting:
@@ -190,20 +197,19 @@ class _Search:
         lower = (run - squeezed) / 2
         unstopped = self._room(squeezed).difference(stopped)
         right = unstopped.bounds[2]
-        places = _low_points(self._resting(fits, run, stopped, squeezed))
-        for level in np.unique(places[:, 1].round(3)):
-            free = unstopped.intersection(self._room(squeezed, level - lower + lift))
-            level_with = places[places[:, 1].round(3) == level]
-            for inside in (piece for piece in pieces(free) if piece.bounds[2] < right - _HAIR):
-                held = level_with[shapely.contains_xy(inside, level_with - (0, lower - _HAIR))]
-                if len(held):
-                    return _Pocket((float(held[0, 0]), float(held[0, 1])), inside, free)
+        places = _low_points(fits) - (0, lower - _HAIR)
+        places = places[shapely.contains_xy(unstopped, places)]
+        heights = places[:, 1].round(3)
+        for height in np.unique(heights):
+            free = unstopped.intersection(self._room(squeezed, height - _HAIR + lift))
+            for inside in pieces(free):
+                _, bottom, reach, _ = inside.bounds
+                # Perched on the mouth of a channel that is too tight, it would sink.
+                if reach < right - _HAIR and bottom >= height - self.bundle.nudge - PLAY:
+                    for x, z in places[heights == height].tolist():
+                        if shapely.contains_xy(inside, x, z):
+                            return _Pocket((x, z + lower - _HAIR), inside, free)
         return None
-
-    def _resting(self, fits: Region, run: float, stopped: Region, squeezed: float) -> Region:
-        """Perched on the mouth of a channel that is too tight, the squeezed bundle has no floor."""
-        drop = (run - squeezed) / 2 + self.bundle.nudge + PLAY
-        return fits.intersection(translate(stopped, 0, drop))
 
     def _room(self, diameter: float, top: float | None = None) -> Region:
         """The centres clear of the wall, out to well beyond the part."""
@@ -212,7 +218,7 @@ class _Search:
         return rectangle(Span(box.x.low + diameter / 2, box.x.high + far), heights)
 
     def _fits(self, run: float, intrusion: float) -> Region:
-        fits = self._room(run).difference(grow(self.shadow, run / 2))
+        fits = self._room(run).difference(from_contours(swollen(self.shadow, run / 2)))
         if self.screw is None:
             return fits
         return fits.difference(grow(self.screw, self.bundle.diameter / 2 - intrusion))

@@ -84,13 +84,13 @@ def back_face(part: Part, size: Size) -> Verdict:
 
 @check(
     "The bundle has a clear, straight run along Y through the whole part: a cylinder of "
-    "`bundle_diameter` + {clearance} cuts neither the part nor the wall, and lies within {nudge} "
-    "of a floor or slope. From there it has no way out: even squeezed to {squeeze} of its "
-    "diameter, it cannot leave until its underside has risen by {lift} of its diameter. A lip that "
-    "high, a narrower mouth or a closed tunnel will do. Besides the wall, only material at least "
-    f"{WALL} thick holds it, where that is joined as thickly to the screw's seat and meets it "
-    "over a third of the part's length. The installed screw (shank Ø{shank}, head Ø{screw.head} "
-    "and {screw.head_height} tall) reaches at most {intrusion} into the bundle.",
+    "`bundle_diameter` + {clearance} cuts neither the part nor the wall. From there it has no way "
+    "out: even squeezed to {squeeze} of its diameter, its underside sinks at most {nudge}, and "
+    "must rise by {lift} of its diameter before it can leave. A lip that high, a narrower mouth or "
+    f"a closed tunnel will do. Besides the wall, it is held only by material at least {WALL} "
+    "thick, joined as thickly to the screw's seat, that it meets over a third of the part's "
+    "length. The installed screw (shank Ø{shank}, head Ø{screw.head} and {screw.head_height} tall) "
+    "reaches at most {intrusion} into the bundle.",
     weight=4,
 )
 def retention(part: Part, size: Size) -> Verdict:

@@ -121,8 +121,8 @@ class Pole:
             "length": Limit(held, held / 5, held / 20, "length of the arc of support"),
             "thickness": Limit(cradle.thickness, 0.35, 0.2, "thickness of the cradle"),
             "within": Limit(cradle.within, 0.35, 2.0, "gap between the pole and its cradle"),
-            "arc": Limit(cradle.arc, 15, 10, "degrees of support in one arc", play=0),
             "flank": Limit(cradle.flank, 8, 1, "degrees up the side that it rolls off", play=0),
+            "arc": Limit(cradle.arc, 15, 10, "degrees of support in one arc", play=0),
         }
         return nearest_to(limits, search)
 
