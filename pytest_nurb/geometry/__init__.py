@@ -1,9 +1,16 @@
 """The measuring vocabulary that checks are written in. Importing it loads no CAD kernel."""
 
+from pytest_nurb.geometry.bores import find_bore as find_bore
+from pytest_nurb.geometry.bores import lean_of as lean_of
+from pytest_nurb.geometry.bores import no_bore_across as no_bore_across
+from pytest_nurb.geometry.features import SLACK as SLACK
 from pytest_nurb.geometry.features import Hole as Hole
 from pytest_nurb.geometry.features import Walls as Walls
+from pytest_nurb.geometry.features import adds_up as adds_up
 from pytest_nurb.geometry.features import find_holes as find_holes
 from pytest_nurb.geometry.features import find_walls as find_walls
+from pytest_nurb.geometry.features import fits as fits
+from pytest_nurb.geometry.features import rises_to_its_top as rises_to_its_top
 from pytest_nurb.geometry.features import volume_near as volume_near
 from pytest_nurb.geometry.features import volume_within as volume_within
 from pytest_nurb.geometry.gauges import Gauge as Gauge

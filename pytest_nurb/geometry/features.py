@@ -1,17 +1,22 @@
 """Finding walls and holes where they really are, so that one fault costs one check."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pytest_nurb.geometry.gauges import CORNER_CUT, prism
 from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.regions import middle, openings
-from pytest_nurb.geometry.space import Axis, Box, Point2, Span
-from pytest_nurb.geometry.verdict import HOLDS, Verdict, fault
+from pytest_nurb.geometry.regions import middle, openings, pieces, rectangle, spot
+from pytest_nurb.geometry.space import CHORD, PLAY, POLISH, Axis, Box, Point, Point2, Span
+from pytest_nurb.geometry.verdict import HOLDS, Verdict, equal, fault
 
 # Uneven, so that no line lands on a part's plane of symmetry.
 _LINES = (0.04, 0.27, 0.51, 0.74, 0.97)
+
+SLACK = 0.6
+"""How far a length that nothing has to fit may be off, for the part still to work."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,41 @@ def find_holes(part: Part, axis: Axis, at: float) -> list[Hole]:
     """The closed openings in one section."""
     found = openings(part.section(axis, at))
     return [Hole(middle(hole), 2 * math.sqrt(hole.area / math.pi)) for hole in found]
+
+
+def fits(expected: float, found: float, at: Point, about: str, spare: float) -> Verdict:
+    """A gap is its stated size. It still works when too tight by `spare`, or a little loose."""
+    narrow = max(spare - PLAY, 0) + 2 * CHORD if found < expected else SLACK
+    return equal(expected, found, at, about, narrow)
+
+
+def adds_up(
+    part: Part, axis: Axis, expected: float, terms: Iterable[tuple[str, Verdict]]
+) -> Verdict:
+    """The bounding box has this size. A miss is shown at the first named term that is off."""
+    if verdict := part.measures(axis, expected):
+        return verdict
+    for name, term in terms:
+        if not term and term.at:
+            about = f"along {axis.name}, because of {name}"
+            traced = equal(expected, part.box.along(axis).size, term.at, about)
+            return replace(traced, witness=term.witness)
+    return verdict
+
+
+def rises_to_its_top(part: Part, wall: Box, across: Axis) -> Verdict:
+    """Away from its ends, a wall has its full height.
+
+    A polished gauge cannot tell on a wall so thin that the room for polish meets at its ridge.
+    """
+    length = wall.along(across.across[0]).inset(POLISH * CORNER_CUT + 2 * PLAY)
+    rim = rectangle(length, Span(wall.z.high - POLISH, wall.z.high - PLAY))
+    if not pieces(missing := rim - part.shadow(across, wall.along(across).inset(PLAY))):
+        return HOLDS
+    at = across.point(wall.along(across).middle, spot(missing))
+    dip = rim.bounds[3] - missing.bounds[1]
+    verdict = fault("a wall of full height", f"one at least {dip + PLAY:.2f} short", at)
+    return verdict.missed_by(dip, SLACK).showing(prism(missing, across, wall.along(across)))
 
 
 def volume_near(part: Part, volume: float, share: float, polish: float = 0.0) -> Verdict:

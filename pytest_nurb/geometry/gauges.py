@@ -18,7 +18,7 @@ from pytest_nurb.geometry.space import PLAY, POLISH, Axis, Box, Facing, Point2, 
 Gauge: TypeAlias = Manifold
 
 # Chamfering a corner's edges in two passes cuts 1 + √2 chamfers deep along its diagonal.
-_CORNER_CUT = 1 + 2**0.5
+CORNER_CUT = 1 + 2**0.5
 
 
 def upright(axis: Axis) -> np.ndarray:
@@ -92,7 +92,7 @@ def polished(box: Box) -> Gauge:
 def polish_planes() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """A plane across each face, edge and corner, how deep it cuts, and which three meet."""
     normals = np.array([signs for signs in itertools.product((-1, 0, 1), repeat=3) if any(signs)])
-    cuts = np.array([PLAY, POLISH + PLAY, POLISH * _CORNER_CUT + 2 * PLAY])
+    cuts = np.array([PLAY, POLISH + PLAY, POLISH * CORNER_CUT + 2 * PLAY])
     triples = np.array(list(itertools.combinations(range(len(normals)), 3)))
     triples = triples[np.abs(np.linalg.det(normals[triples])) > 0.5]
     return normals, cuts[np.abs(normals).sum(axis=1) - 1], triples, np.linalg.inv(normals[triples])

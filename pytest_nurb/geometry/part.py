@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import shapely
 from manifold3d import CrossSection, Manifold
 
 from pytest_nurb.geometry.gauges import Gauge, block, prism, union, upright
@@ -156,8 +157,9 @@ class Part:
         material = gauge ^ self.body
         if material.volume() <= _NOTHING:
             return HOLDS
-        miss = reach_into(gauge, material, gauge - self.body)
-        return _left_over(material, "open space", "material", about).missed_by(miss, narrow)
+        size, at = _largest(material.decompose())
+        verdict = fault("open space", f"material ({size})", at, about).showing(material)
+        return verdict.missed_by(reach_into(gauge, material, gauge - self.body, at), narrow)
 
     def fills(
         self,
@@ -168,7 +170,7 @@ class Part:
     ) -> Verdict:
         """The gauge is wholly solid, apart from what lies in those others.
 
-        It misses by how far a gap reaches into the gauge.
+        It misses by how far a gap reaches into the gauge, or by the gap's length if that is less.
         """
         if gauge.is_empty():
             return fault("solid material", "no room for any", self.box.middle, about)
@@ -178,8 +180,14 @@ class Part:
             gaps = gaps if gaps.is_empty() else gaps - allowed
         if gaps.volume() <= _NOTHING:
             return HOLDS
-        miss = reach_into(gauge - union(spared), gaps, gauge ^ self.body)
-        return _left_over(gaps, "solid material", "a gap", about).missed_by(miss, narrow)
+        size, at = _largest(each := gaps.decompose())
+        verdict = fault("solid material", f"a gap ({size})", at, about).showing(gaps)
+        if (solid := gauge ^ self.body).is_empty():
+            return verdict
+        # A bubble weakens the part little, however deep it lies.
+        longest = max(np.ptp(np.reshape(gap.bounding_box(), (2, 3)), axis=0).max() for gap in each)
+        reach = reach_into(gauge - union(spared), gaps, solid, at)
+        return verdict.missed_by(min(reach, longest), narrow)
 
     def _departure(self, region: Region, facing: Facing, level: float) -> float:
         """How far the surface over a region stands above this level, or sinks below it."""
@@ -213,13 +221,15 @@ class Part:
         return np.asarray(self.triangles[self._normals[:, facing.axis] * facing.sign > _FLAT])
 
 
-def _left_over(remainder: Gauge, expected: str, found: str, about: str) -> Verdict:
-    worst = max(remainder.decompose(), key=lambda piece: piece.volume())
+def _largest(lumps: list[Gauge]) -> tuple[str, Point]:
+    """The size of the largest, in words, and a point in it."""
+    worst = max(lumps, key=lambda piece: piece.volume())
     box = Box.from_bounds(worst.bounding_box())
-    size = " × ".join(f"{box.along(axis).size:.2f}" for axis in Axis)
-    return fault(expected, f"{found} ({size})", _inside(worst, box), about).showing(remainder)
+    return " × ".join(f"{box.along(axis).size:.2f}" for axis in Axis), _inside(worst, box)
 
 
 def _inside(piece: Gauge, box: Box) -> Point:
     section = from_contours(piece.slice(box.z.middle))
-    return Axis.Z.point(box.z.middle, spot(section)) if pieces(section) else box.middle
+    if not pieces(section) or shapely.contains_xy(section, box.x.middle, box.y.middle):
+        return box.middle
+    return Axis.Z.point(box.z.middle, spot(section))

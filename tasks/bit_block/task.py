@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import DOWN, HOLDS, PLAY, UP, Part, Span, Verdict, X, Y, Z
-from pytest_nurb.task import Dice, Probe, Task, check, shared, vary
+from pytest_nurb.geometry import DOWN, HOLDS, PLAY, POLISH, SLACK, UP, Part, Span, Verdict, X, Y, Z
+from pytest_nurb.task import Dice, Probe, Task, check, prints, shared, vary
 
 
 @dataclass(frozen=True)
@@ -67,25 +67,115 @@ def rim_zone(part: Part, size: Size) -> g.Gauge:
     return g.block(band.inset(PLAY)) - g.block(band.inset(size.web / 2).but(z=part.box.z.inset(-1)))
 
 
-@check("The block is {width} along X.")
+def floor_of(part: Part, size: Size, pocket: g.Hole) -> float:
+    return part.main_level(UP, g.disc(pocket.centre, size.pocket / 2), part.bed + size.floor)
+
+
+def bit_in(part: Part, size: Size, centre: g.Point2) -> g.Gauge:
+    return g.pin(centre, size.shank_diameter, Z, Span(part.bed + size.floor, part.top + 2))
+
+
+def diameter(part: Part, size: Size, pocket: g.Hole) -> Verdict:
+    at = Z.point(part.top - size.depth / 2, pocket.centre)
+    verdict = g.fits(size.pocket, pocket.diameter, at, "diameter of a pocket", size.clearance)
+    return verdict or verdict.showing(bit_in(part, size, pocket.centre))
+
+
+def depth(part: Part, size: Size, pocket: g.Hole) -> Verdict:
+    deep = Span(floor_of(part, size, pocket), part.top)
+    at = Z.point(deep.low, pocket.centre)
+    verdict = g.equal(size.depth, deep.size, at, "depth of a pocket", size.depth / 6)
+    return verdict or verdict.showing(g.pin(pocket.centre, pocket.diameter, Z, deep))
+
+
+def webs_along(part: Part, size: Size, axis: g.Axis, pocket: g.Hole) -> Iterator[Verdict]:
+    """Each web and border on the line through a pocket."""
+    line = pocket.centre[axis.across[0]], part.top - 0.47 * size.depth
+    side = g.rectangle(Span.around(line[0], size.web), Span(part.bed + size.floor, part.top))
+    for web in part.spans(axis, line):
+        verdict = g.equal(size.web, web.size, axis.point(web.middle, line), "web", SLACK)
+        yield verdict or verdict.showing(g.prism(side, axis, web))
+
+
+def across(part: Part, size: Size, axis: g.Axis) -> Iterator[tuple[str, Verdict]]:
+    for pocket in pockets(part, size):
+        yield "the pockets' diameter", diameter(part, size, pocket)
+        for verdict in webs_along(part, size, axis, pocket):
+            yield "a web's thickness", verdict
+
+
+def heights(part: Part, size: Size) -> Iterator[tuple[str, Verdict]]:
+    for pocket in pockets(part, size):
+        floor = Span(part.bed, floor_of(part, size, pocket))
+        verdict = g.equal(size.floor, floor.size, Z.point(floor.middle, pocket.centre))
+        yield "the floor's thickness", verdict.showing(g.block(part.box.but(z=floor)) ^ part.body)
+        yield "the pockets' depth", depth(part, size, pocket)
+
+
+@check("The block is {width} along X.", role="preference")
 def box_x(part: Part, size: Size) -> Verdict:
-    return part.measures(X, size.width)
+    return g.adds_up(part, X, size.width, across(part, size, X))
 
 
-@check("The block is {length} along Y.")
+@check("The block is {length} along Y.", role="preference")
 def box_y(part: Part, size: Size) -> Verdict:
-    return part.measures(Y, size.length)
+    return g.adds_up(part, Y, size.length, across(part, size, Y))
 
 
-@check("The block is {height} along Z.")
+@check("The block is {height} along Z.", role="preference")
 def box_z(part: Part, size: Size) -> Verdict:
-    return part.measures(Z, size.height)
+    return g.adds_up(part, Z, size.height, heights(part, size))
 
 
-@check("The bottom is one full, flat rectangle, with sharp edges and corners.")
+@check("The bottom is one full, flat rectangle, with sharp edges and corners.", role="preference")
 def bottom(part: Part, size: Size) -> Verdict:
     inner = part.box.inset(PLAY / 2)
     return part.flat_over(g.rectangle(inner.x, inner.y), DOWN, 0, "the bottom")
+
+
+def out_of_place(part: Part, size: Size) -> g.Gauge:
+    """A bit wherever the block has room for a pocket and lacks one, or has one off the grid."""
+    found, first = [pocket.centre for pocket in pockets(part, size)], size.web + size.pocket / 2
+    xs, ys = (
+        [span.low + first + size.pitch * step for step in range(round(span.size / size.pitch))]
+        for span in (part.box.x, part.box.y)
+    )
+    grid = list(product(xs[: size.columns], ys[: size.rows]))
+    odd = [
+        centre
+        for these, those in ((grid, found), (found, grid))
+        for centre in these
+        if all(math.dist(centre, other) > size.pocket / 2 for other in those)
+    ]
+    return g.union(bit_in(part, size, centre) for centre in odd)
+
+
+def all_there(part: Part, size: Size) -> Iterator[Verdict]:
+    """The pockets are upright, and as many as they should be."""
+    found, wanted = pockets(part, size), size.rows * size.columns
+    if len(found) != wanted:
+        yield g.no_bore_across(part, Z, size.pocket, "pockets")
+        verdict = g.fault(f"{wanted} pockets", str(len(found)), part.box.middle)
+        verdict = verdict.missed_by(abs(wanted - len(found)), 1).fatal() if found else verdict
+        yield verdict.showing(out_of_place(part, size))
+    along_y = sorted(pocket.centre[Y] for pocket in found)
+    rows = 1 + sum(far - near > size.pocket / 2 for near, far in pairwise(along_y))
+    if rows != size.rows:
+        turned = ", as the columns run along Y" if rows == size.columns else ""
+        verdict = g.fault(f"{size.rows} rows", f"{rows}{turned}", part.box.middle)
+        yield verdict.missed_by(abs(rows - size.rows), 1).fatal()
+
+
+def no_floor(part: Part, size: Size, pocket: g.Hole) -> Verdict:
+    """Names a pocket that has nothing under it, or that leans."""
+    height, bit = part.top - 0.47 * size.depth, bit_in(part, size, pocket.centre)
+    at = Z.point(height, pocket.centre)
+    if lean := g.lean_of(part, Z, pocket, Span.around(height, size.depth / 3)):
+        verdict = g.fault("an upright pocket", f"one that leans by {lean:.0f}°", at)
+        return verdict.missed_by(lean, 2).showing(bit)
+    if (ends := part.spans(Z, pocket.centre)) and ends[0].low > height:
+        return g.fault("a pocket that opens upward", "one that opens downward", at).showing(bit)
+    return HOLDS
 
 
 @check(
@@ -93,21 +183,19 @@ def bottom(part: Part, size: Size) -> Verdict:
     "`shank_diameter` + {clearance} across, and its floor is flat, {floor} above the bed."
 )
 def pocket_floors(part: Part, size: Size) -> Iterator[Verdict]:
-    found, wanted = pockets(part, size), size.rows * size.columns
-    if len(found) != wanted:
-        yield g.fault(f"{wanted} pockets", str(len(found)), part.box.middle)
-    along_y = sorted(pocket.centre[Y] for pocket in found)
-    rows = 1 + sum(far - near > size.pocket / 2 for near, far in pairwise(along_y))
-    if rows != size.rows:
-        yield g.fault(f"{size.rows} rows", str(rows), part.box.middle)
-    for pocket in found:
-        at = Z.point(part.bed + size.floor, pocket.centre)
-        yield g.equal(size.pocket, pocket.diameter, at, "diameter of a pocket")
+    yield from all_there(part, size)
+    for number, pocket in enumerate(pockets(part, size)):
         area = g.disc(pocket.centre, pocket.diameter - 2 * PLAY)
-        yield part.flat_over(area, UP, size.floor, "a pocket's floor")
+        flat = part.flat_over(area, UP, size.floor, "a pocket's floor", size.floor / 3)
+        if not flat and number == 0:
+            yield no_floor(part, size, pocket)
+        yield diameter(part, size, pocket)
+        yield flat
 
 
-@check("Every pocket's mouth has a {chamfer} × 45° chamfer.", needs=[pocket_floors])
+@check(
+    "Every pocket's mouth has a {chamfer} × 45° chamfer.", needs=[pocket_floors], role="preference"
+)
 def mouth_chamfers(part: Part, size: Size) -> Iterator[Verdict]:
     from .rings import Ring, surely
 
@@ -131,7 +219,9 @@ def mouth_chamfers(part: Part, size: Size) -> Iterator[Verdict]:
     yield HOLDS
 
 
-@check("The top's outer perimeter has a {chamfer} × 45° chamfer all the way round.")
+@check(
+    "The top's outer perimeter has a {chamfer} × 45° chamfer all the way round.", role="preference"
+)
 def perimeter_chamfer(part: Part, size: Size) -> Iterator[Verdict]:
     def chamfered(gauge: g.Gauge, chamfer: float) -> g.Gauge:
         for side in (g.Facing(axis, sign) for axis in (X, Y) for sign in (1, -1)):
@@ -152,27 +242,25 @@ def perimeter_chamfer(part: Part, size: Size) -> Iterator[Verdict]:
 def drop_in(part: Part, size: Size) -> Iterator[Verdict]:
     ways_in = []
     for pocket in pockets(part, size):
-        level = part.main_level(UP, g.disc(pocket.centre, size.pocket / 2), part.bed + size.floor)
-        yield g.equal(size.depth, part.top - level, Z.point(level, pocket.centre), "its depth")
-        ways_in.append(
-            g.pin(pocket.centre, size.pocket - PLAY, Z, Span(level + PLAY, part.top + 1))
-        )
-    yield part.clear_of(g.union(ways_in), "a pocket")
+        yield depth(part, size, pocket)
+        way_in = Span(floor_of(part, size, pocket) + PLAY, part.top + 1)
+        ways_in.append(g.pin(pocket.centre, size.pocket - PLAY, Z, way_in))
+    # Material that reaches further in than this touches the bit.
+    room = (size.clearance - PLAY) / 2 + 2 * g.CHORD
+    yield part.clear_of(g.union(ways_in), "a pocket", room)
 
 
 @check(
     "The webs between pockets and the border round them are {web} thick, so the pitch is {pitch} "
     "both ways. The webs, the border and the floor are solid, and no other edge is chamfered or "
-    "rounded."
+    "rounded.",
+    role="soundness",
 )
 def solid(part: Part, size: Size) -> Iterator[Verdict]:
-    found, height = pockets(part, size), part.top - 0.47 * size.depth
-    if not found:
+    if not (found := pockets(part, size)):
         yield g.fault("webs between pockets", "no pockets", part.box.middle)
-    for pocket in found:
-        for axis, through in ((X, pocket.centre[Y]), (Y, pocket.centre[X])):
-            for web in part.spans(axis, (through, height)):
-                yield g.equal(size.web, web.size, axis.point(web.middle, (through, height)), "web")
+    for pocket, axis in product(found, (X, Y)):
+        yield from webs_along(part, size, axis, pocket)
     # Layer by layer, because cutting flat regions is far quicker than cutting solids.
     inner, land = part.box.inset(PLAY), part.box.inset(size.web / 2)
     whole = g.rectangle(inner.x, inner.y)
@@ -191,10 +279,10 @@ def solid(part: Part, size: Size) -> Iterator[Verdict]:
         g.prism(within_rim, Z, Span(max(inner.z.low, mouths), inner.z.high)),
     ]
     for layer in (layer for layer in layers if not layer.is_empty()):
-        yield part.fills(layer, "floor and webs")
+        yield part.fills(layer, "floor and webs", narrow=POLISH)
 
 
-@check("The volume is within {volume_share:.0%} of {volume:.0f} mm³.")
+@check("The volume is within {volume_share:.0%} of {volume:.0f} mm³.", role="preference")
 def volume(part: Part, size: Size) -> Verdict:
     return g.volume_near(part, size.volume, size.volume_share)
 
@@ -224,6 +312,7 @@ task = Task(
     checks=[
         *(box_x, box_y, box_z, bottom, pocket_floors),
         *(mouth_chamfers, perimeter_chamfer, drop_in, solid, volume),
+        prints(job=[pocket_floors, drop_in]),
     ],
     probes=probes,
     flex="The part will be rebuilt with `shank_diameter` up to {flex_range} larger or smaller and "

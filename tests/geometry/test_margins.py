@@ -56,6 +56,15 @@ def test_a_gap_is_measured_from_what_is_allowed():
     assert verdict.margin == pytest.approx(0.75, abs=0.01)
 
 
+def test_a_sealed_void_rises_as_it_shrinks():
+    core = Manifold.cube((8, 8, 8), center=True).translate((10, 10, 5))
+    cube = Manifold.cube((1, 1, 1), center=True)
+    voids = [cube.scale((side,) * 3).translate((10, 10, 5)) for side in (7, 5, 2, 0.3)]
+    margins = [Part(BRICK - void).fills(core, "").margin for void in voids]
+    assert margins == sorted(margins)
+    assert margins[2] < NARROW < margins[3]
+
+
 @pytest.mark.parametrize("sign", [-1, 1])
 def test_a_floor_rises_to_its_height(sign):
     area = g.rectangle(Span(6, 14), Span(6, 14))

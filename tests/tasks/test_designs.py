@@ -192,7 +192,7 @@ def test_a_baked_in_lift_keeps_the_probe_that_moves_the_leg_alone(grade, record)
     cup = public("leg_cup")
     result = grade(cup, varied(cup, swap=('measured("lift")', "3.5"), record=record))
     assert result.stages.flex == round(1 / 3, 4)
-    assert result.stages.dims == (0.8 if record else 1.0)
+    assert result.stages.dims == (round(14 / 17, 4) if record else 1.0)
 
 
 def test_findings_cost_half_for_a_failure_and_a_quarter_for_a_warning(grade):
