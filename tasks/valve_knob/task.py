@@ -3,10 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 
-from pytest_nurb.geometry import DOWN, Part, Verdict, Z, at_least, fault
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps, shared, vary
+from pytest_nurb.geometry import DOWN, NARROW, POLISH, Part, Verdict, Z
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, prints, shared, vary
 
-from .stem import Outline, Socket, Stem, find_sockets, outline_about
+from .bore import OVERLAP, Socket, find_sockets, why_not
+from .grip import FINGER, SLITS, Grip
+from .stem import Stem
+from .strength import joined
+from .stretch import WALL
 
 
 @dataclass(frozen=True)
@@ -28,33 +32,62 @@ class Size:
         return self.height - 2
 
     @property
+    def length(self) -> float:
+        """Of the stem that the bore must hold, and of the grip."""
+        return round(self.height / 4 + 1, 1)
+
+    @property
+    def bite(self) -> float:
+        """A bore halfway from `slip` to `jam` gives more than this, on the shallowest flat."""
+        return round(0.015 * self.turn, 2)
+
+    @property
+    def climb(self) -> float:
+        """A little less than an oval has, if it only just meets `lobes`."""
+        return round(0.9 * (self.lobes - 1) * self.across, 1)
+
+    @property
+    def grip_reach(self) -> float:
+        return self.across / 2 - POLISH
+
+    @property
+    def side_cut(self) -> float:
+        """A narrower grip takes more force for the same torque."""
+        return round(93 / self.across, 1)
+
+    @property
     def reference_volume(self) -> float:
         return math.pi * (self.across + 4) ** 2 / 4 * (self.height + 2)
 
 
 @shared
 def socket(part: Part, size: Size) -> Socket:
-    """The opening that works as a bore, or else the most central one."""
-    found = find_sockets(part, Stem(size.shaft_diameter, size.shaft_across_flat, size.depth))
-    works = (
-        each
-        for each in found
-        if each.admits(size.slip) and each.jams(size.jam) and each.drives(size.slip, size.turn)
-    )
-    return next(works, found[0])
+    """The opening that works as a bore, or else the likeliest one."""
+    stem = Stem(size.shaft_diameter, size.shaft_across_flat, size.depth)
+    tried = []
+    for each in find_sockets(part, stem, size.slip):
+        tried.append(each)
+        if each.admits.margin >= NARROW and _drives(each, size).margin >= NARROW:
+            return each
+    return tried[0]
 
 
 @shared
-def outline(part: Part, size: Size) -> Outline:
-    return outline_about(part, socket(part, size).centreline, part.box.z.middle)
+def grip(part: Part, size: Size) -> Grip:
+    centre = socket(part, size).centreline
+    return Grip(part, centre, size.across, size.length, size.lobes, size.climb)
 
 
-@check("The knob is at least {height} tall.")
+def _drives(bore: Socket, size: Size) -> Verdict:
+    return bore.drives(size.turn, size.bite, size.length)
+
+
+@check("The knob is at least {height} tall.", role="preference")
 def height(part: Part, size: Size) -> Verdict:
     return part.reaches(Z, size.height)
 
 
-@check("At least {bed_area:g} mm² of it lies flat on the bed.")
+@check("At least {bed_area:g} mm² of it lies flat on the bed.", role="preference")
 def bed(part: Part, size: Size) -> Verdict:
     return part.rests_on(DOWN, size.bed_area)
 
@@ -65,48 +98,68 @@ def bed(part: Part, size: Size) -> Verdict:
     weight=3,
 )
 def stem_fits(part: Part, size: Size) -> Verdict:
-    return socket(part, size).admits(size.slip)
-
-
-@check("Grown by {jam} in the same way, it jams.", weight=2, needs=[stem_fits])
-def jam(part: Part, size: Size) -> Verdict:
-    return socket(part, size).jams(size.jam)
+    return why_not(part, socket(part, size))
 
 
 @check(
-    "Grown by {slip} and turned {turn:g}° either way, it collides with the knob. A round bore "
-    "fails.",
+    "Over at least {length} of that depth, the bare stem has at most {jam} of play along X and Y.",
+    weight=2,
+    needs=[stem_fits],
+)
+def jam(part: Part, size: Size) -> Verdict:
+    return socket(part, size).snug(size.jam, size.length)
+
+
+@check(
+    "Over at least {length} of that depth, the grown stem, turned {turn:g}° either way, cuts at "
+    f"least {{bite}} into the bore's wall, and a round rod {OVERLAP} thinner than the stem jams.",
     weight=3,
     needs=[stem_fits],
 )
 def torque(part: Part, size: Size) -> Verdict:
-    return socket(part, size).drives(size.slip, size.turn)
+    return _drives(socket(part, size), size)
 
 
 @check(
-    "At half its height the knob's outer outline is at least {across} across: it is nowhere "
-    "nearer than {across*0.5} to the centreline."
+    "At some height the outer outline is {across} across: nowhere nearer than {across*0.5} to the "
+    "centreline. The grip, where it is no nearer than {grip_reach}, is at least {length} tall. "
+    f"Slits into the bore, up to {SLITS:g} wide in all, are ignored.",
+    role="soundness",
 )
 def grip_width(part: Part, size: Size) -> Verdict:
-    grip = outline(part, size)
-    return at_least(size.across / 2, grip.nearest, grip.nearest_at, "from the centreline")
+    return grip(part, size).wide()
 
 
 @check(
-    "At half its height, the widest reach from the centreline is at least {lobes} times the "
-    "narrowest, so that wet fingers can turn it.",
+    "For wet fingers, over {length} of the grip the outline's widest reach from its own centroid "
+    "is at least {lobes} times the narrowest. Going once round, with gaps under "
+    f"{FINGER:g} wide filled, the reach rises by {{climb}} or more in all.",
     weight=2,
+    role="soundness",
 )
 def grip_lobes(part: Part, size: Size) -> Verdict:
-    grip = outline(part, size)
-    if grip.nearest == 0:
-        return fault("an outline round the centreline", "none", grip.nearest_at)
-    return at_least(size.lobes * grip.nearest, grip.furthest, grip.furthest_at, "widest reach")
+    return grip(part, size).lobed()
+
+
+@check(
+    "Parting the grip from the bore takes a cut of at least {side_cut*3} mm², and from any one "
+    "side of the bore {side_cut} mm².",
+    needs=[torque],
+    role="soundness",
+)
+def strength(part: Part, size: Size) -> Verdict:
+    bore = socket(part, size)
+    if (driven := _drives(bore, size)).margin < NARROW:
+        return driven
+    return joined(grip(part, size), bore, size.turn, 3 * size.side_cut, size.side_cut)
 
 
 def adjust(size: Size, dice: Dice) -> Size:
     flat = round(size.shaft_diameter - dice.between("flat", size.least_flat, 2.0), 1)
     size = replace(size, shaft_across_flat=6.4 if flat == Size.shaft_across_flat else flat)
+    # With more play than this, a bore that is even all round lets the stem slip past its flat.
+    most = round(size.shaft_diameter - size.shaft_across_flat - OVERLAP, 2)
+    size = replace(size, jam=min(size.jam, 0.95 if most == Size.jam else most))
     # Most requirements are minimums, which one generous knob would meet on many seeds. So every
     # seed asks for either a much wider grip or a much longer stem than seed 13 does.
     if dice.choose("demand", (True, False)):
@@ -139,7 +192,8 @@ task = Task(
     "diameter and {shaft_across_flat} from the flat to the opposite side, and stands {height} "
     "proud of the valve. Model the knob with its bore opening upward and the stem's flat facing "
     "+X. The knob's centreline is the bore's axis. The shape is yours to choose, polish included; "
-    "use little material.",
+    f"use little material. In the bore and the grip, walls and ribs under {WALL} thick count for "
+    "nothing.",
     size=Size(),
     adjust=adjust,
     measured={
@@ -149,6 +203,8 @@ task = Task(
     parameters=["shaft_diameter", "shaft_across_flat"],
     checks=[
         *(height, bed, stem_fits, jam, torque, grip_width, grip_lobes),
+        replace(strength, probed=False),
+        prints(job=[jam, torque, grip_width, grip_lobes, strength]),
         *material_steps((1.2, 1.8, 2.6), needs=[stem_fits, torque]),
     ],
     probes=probes,

@@ -1,0 +1,128 @@
+"""A requirement that enough of the knob's height must meet, in walls that are thick enough."""
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from pytest_nurb.geometry import (
+    HOLDS,
+    NARROW,
+    PLAY,
+    Part,
+    Region,
+    Slices,
+    Span,
+    Verdict,
+    Z,
+    fault,
+    middle,
+    pieces,
+    prism,
+    spot,
+)
+
+WALL = 1.0
+"""Thinner material does not count."""
+
+# What is left of a margin that takes thinner walls to earn. Two lines of 0.4 still work.
+_THINNER = {0.8: 0.7, 0.4: 0.35, 0.0: 0.1}
+_NARROW_SHARE = 0.2
+
+InSection = Callable[[Region, float], Verdict]
+"""Judges a section, given its height."""
+
+
+def short_of(verdict: Verdict, least: float, found: float, narrow: float) -> Verdict:
+    """The verdict with the margin of this shortfall, which is 0 where nothing at all is found."""
+    miss = (least - found) * (least - narrow) / found if found > 0 else math.inf
+    return verdict.missed_by(miss, narrow)
+
+
+class Layers:
+    """A part's level sections, with and without its thin walls."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self.thick = Slices(part, Z, WALL)
+        self._thinner = functools.cache(lambda wall: self.thick.only(max(wall, PLAY)))
+
+    def judge(self, measure: Callable[[Slices], Verdict], about: str) -> Verdict:
+        """The verdict on thick material. If thin walls would have done, they are the fault."""
+        verdict = measure(self.thick)
+        for wall, share in _THINNER.items():
+            if verdict.margin >= max(share, NARROW) or not self._thin:
+                break
+            thinner = measure(self._thinner(wall))
+            margin = max(share * thinner.margin, verdict.margin)
+            if thinner:
+                return replace(self._too_thin(about), margin=margin)
+            verdict = replace(verdict, margin=margin)
+        return verdict
+
+    @functools.cached_property
+    def _thin(self) -> list[tuple[Span, Region]]:
+        """The thin material in each layer that has more than the tips of its corners."""
+        layers = zip(cells(self.thick), self.thick.stations, self.thick.sections, strict=True)
+        lost = ((cell, self.part.section(Z, at) - kept) for cell, at, kept in layers)
+        return [(cell, thin) for cell, thin in lost if thin.area > 0.1]
+
+    def _too_thin(self, about: str) -> Verdict:
+        cell, thin = max(self._thin, key=lambda found: round(found[1].area * found[0].size, 2))
+        wall = pieces(thin)[0]
+        found = f"one about {2 * wall.area / wall.length:.2f} thick"
+        at = Z.point(cell.middle, spot(wall))
+        verdict = fault(f"walls at least {WALL} thick", found, at, about)
+        heights = Span(self._thin[0][0].low, self._thin[-1][0].high)
+        return verdict.showing(prism(wall, Z, heights) ^ self.part.body)
+
+
+def cells(slices: Slices) -> list[Span]:
+    """The heights that each station stands for."""
+    lows = np.array(slices.stations) - 0.49 * slices.widths
+    return [Span(low, low + width) for low, width in zip(lows, slices.widths, strict=True)]
+
+
+def over_length(slices: Slices, length: float, measure: InSection, what: str) -> Verdict:
+    """`measure` holds over this much of the height. A failure is the nearest way of missing it."""
+    margin_of = functools.cache(lambda section: measure(section, 0.0).margin)
+    met = slices.length(lambda section: margin_of(section) == 1, length)
+    if met >= length - PLAY:
+        return HOLDS
+    margins = np.array(slices.each(margin_of))
+
+    def too_short(found: float, index: int) -> Verdict:
+        section, height = slices.sections[index], slices.stations[index]
+        there = measure(section, height)
+        at = there.at or Z.point(height, middle(section))
+        verdict = fault(f"{what} over at least {length:.2f}", f"it over {found:.2f}", at)
+        verdict = replace(verdict, witness=there.witness)
+        return short_of(verdict, length - PLAY, found, _NARROW_SHARE * length)
+
+    def at_worst(least: float) -> Verdict:
+        """The sections of this margin or more, judged by the worst and by their length."""
+        alike = np.flatnonzero(margins == least)
+        index = int(alike[len(alike) // 2])
+        verdict = measure(slices.sections[index], slices.stations[index])
+        found = _counted(slices, margins >= least)
+        share = 1.0 if found >= length - PLAY else too_short(found, index).margin
+        return replace(verdict, margin=least * share)
+
+    failing = np.flatnonzero(margins < 1)
+    verdicts = [at_worst(least) for least in np.unique(margins[failing])[::-1]]
+    best = max(verdicts, key=lambda verdict: verdict.margin, default=Verdict(False))
+    if len(failing) == len(margins):
+        return best
+    # The place to show is just past where it stops being met.
+    held = np.flatnonzero(margins == 1)
+    beside = min(failing, key=lambda index: np.abs(held - index).min(), default=held[0])
+    short = too_short(met or min(_counted(slices, margins == 1), WALL), int(beside))
+    return replace(short, margin=max(short.margin, best.margin))
+
+
+def _counted(slices: Slices, held: np.ndarray) -> float:
+    """Their length, to the nearest cell. Of stretches thinner than a wall, only the longest."""
+    runs = np.bincount(np.cumsum(~held), slices.widths * held)
+    return float(max(runs[runs >= WALL - PLAY].sum(), runs.max()))
