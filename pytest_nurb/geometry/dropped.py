@@ -18,6 +18,7 @@ from pytest_nurb.geometry.layers import (
     each,
     joined,
     overlap,
+    shadow,
     widened,
     without,
 )
@@ -111,6 +112,5 @@ def _foils_between_planes(layers: Layers) -> Stack:
                 near = widened(region, FEATHER)
                 loose = loose[np.equal(near.winding_number(points[loose, :2]), 0)]
         if len(loose):
-            shadows = np.ascontiguousarray(undersides[np.unique(loose // 4), ::-1, :2])
-            foils[level] = CrossSection.non_zero(list(shadows))
+            foils[level] = shadow(undersides[np.unique(loose // 4)])
     return foils

@@ -133,9 +133,9 @@ def below(stack: Stack, by: int = 1) -> Stack:
     return [*[NOTHING] * by, *stack][:-by]
 
 
-def widened(region: CrossSection, by: float, miter: float = 2) -> CrossSection:
+def widened(region: CrossSection, by: float) -> CrossSection:
     """Square corners stay square."""
-    return region if region.is_empty() else region.offset(by, JoinType.Miter, miter)
+    return region if region.is_empty() else region.offset(by, JoinType.Miter)
 
 
 def joined(regions: Iterable[CrossSection]) -> CrossSection:
@@ -157,6 +157,11 @@ def sides_of(region: CrossSection) -> tuple[Points, Points]:
     rings = region.to_polygons() or [np.empty((0, 2))]
     ends = [stretch for ring in rings for stretch in (ring[1:], ring[:1])]
     return np.concatenate(rings), np.concatenate(ends)
+
+
+def shadow(undersides: Points) -> CrossSection:
+    """Of triangles that face down."""
+    return CrossSection.non_zero(list(np.ascontiguousarray(undersides[:, ::-1, :2])))
 
 
 def overlap(one: CrossSection, other: CrossSection) -> bool:

@@ -28,8 +28,6 @@ _SENTENCE = (
     f"is one piece that still does its job. It needs no support: only bridges up to {BRIDGE:g} "
     f"and lone ledges up to {LEDGE:.1f} overhang past 45°."
 )
-# In mm². Less than this is a blemish.
-_STRAY_AREA = 0.25
 _LONG_BRIDGES = [BRIDGE + more for more in (1, 2, 4, 6)]
 
 
@@ -99,14 +97,14 @@ def _too_thin(expected: str, found: str, part: Part, lost: Gauge) -> Verdict:
 def _supported(layers: Layers) -> Verdict:
     hanging = unsupported(layers)
     area = joined(hanging).area()
-    if area <= _STRAY_AREA:
+    if not area:
         return HOLDS
     worst = max(range(len(hanging)), key=lambda index: round(hanging[index].area(), 2))
     at = Z.point(layers.heights[worst], spot(from_contours(hanging[worst])))
     witness = layers.solid(hanging, high=3 * LAYER / 2) ^ layers.part.body
 
     def holds_with(bridge: float) -> bool:
-        return bool(joined(unsupported(layers, bridge)).area() <= _STRAY_AREA)
+        return all(region.is_empty() for region in unsupported(layers, bridge))
 
     if holds_with(_LONG_BRIDGES[-1]):
         span = next(span for span in _LONG_BRIDGES if holds_with(span))

@@ -117,6 +117,11 @@ def vault(run, rise, steps):
     return half + half.mirror((1, 0, 0))
 
 
+def flare(foot):
+    """A square that grows at 45°."""
+    return CrossSection.square((foot, foot), True).extrude(16, scale_top=(1 + 32 / foot,) * 2)
+
+
 def roofed(size):
     return slab(-2, size + 2, -2, size + 2, 0, 4) - slab(0, size, 0, size, -1, 2.5)
 
@@ -135,7 +140,10 @@ SUPPORTED = {
     "ledge round a corner": slab(0, 5, 0, 5, 0, 3) + slab(-1.6, 6.6, -1.6, 6.6, 3, 5),
     "stairs at 45°": stairs(1.6, 1.6),
     "fine stairs at 45°": stairs(0.3, 0.3, 30),
-    "pyramid on its head": slab(-2, 2, -2, 2, 0, 0.1).slice(0.05).extrude(10, scale_top=(6, 6)),
+    "pyramid on its head": flare(4),
+    "hole through a hip": flare(4) - post(2.5, -1, 30).translate((5, 5, 0)),
+    "wide hole through a slope": flare(4) - post(10, -1, 30).translate((9, 0, 0)),
+    "square flare on a round post": post(4, -2, 1) + flare(4),
     "cone on its head": Manifold.cylinder(10, 2, 12, 64),
     "bridge": bridge(30),
     "narrow bridge": bridge(30, 0.6),
@@ -171,6 +179,7 @@ IN_THE_AIR = {
     "finger on a foil": ledge(6, 1) + slab(-1, 6, 0.5, 0.55, 0, 4),
     "fingers that all but meet": bridge(12, 1) - slab(6, 6.05, -1, 7, 0, 9),
     "keel from one wall": WALL + keel(8),
+    "keel that barely rises": WALL + keel(12).rotate((0, -7, 0)),
     "long bridge": bridge(31),
     "wide roof": roofed(40),
     "wide tunnel": tunnel(60),
@@ -178,6 +187,8 @@ IN_THE_AIR = {
     "belly between walls": two_blocks(14).scale((1, 1, 2))
     + (rod(22, 14).translate((7, 0, 0)) ^ slab(-1, 15, 0, 6, 0, 9)),
     "hanging tip": bridge(20).scale((1, 1, 2)) + profile([(10, 3), (13.5, 6.5), (6.5, 6.5)]),
+    "hanging cone": bridge(20).scale((1, 1, 2))
+    + Manifold.cylinder(3, 0, 3, 32).translate((10, 3, 3.5)),
     "on a foil spike": slab(0, 6, 0, 6, 1, 3) + slab(3, 3.02, 0, 6, 0, 2),
 }
 SHARP = {
