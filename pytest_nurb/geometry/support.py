@@ -40,7 +40,7 @@ _EDGE_STEP = 2 * LINE
 _LEVEL = math.cos(math.radians(1))
 _DUST = 0.01
 # In mm². A patch this small in the air leaves a rough spot, and no more.
-_BLEMISH = 0.6
+_BLEMISH = 0.8
 # A keel or a rib may start this many layers under the bridge or the ledge that carries it.
 _RELIEF = 4
 # So much is in the air by then that more would tell nothing.
