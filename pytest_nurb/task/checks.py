@@ -107,7 +107,7 @@ def material_steps(multiples: Sequence[float], needs: Sequence[Check]) -> list[C
         def measure(part: Part, size: Any) -> Verdict:
             return volume_within(part, round(multiple * size.reference_volume))
 
-        sentence = f"The part's volume is at most {{reference_volume*{multiple}:.0f}} mm³."
+        sentence = f"Its volume is at most {{reference_volume*{multiple}:.0f}} mm³."
         name = f"material_{number}"
         return Check(name, sentence, measure, needs=tuple(needs), probed=False, role="preference")
 

@@ -228,16 +228,16 @@ class Instance:
     def instruction(self) -> str:
         checks = "\n".join(f"- `{each.name}`: {self.sentence(each)}" for each in self.task.checks)
         paragraphs = [
-            f"{self._opening()} It must build into exactly "
-            "one valid solid, and it prints as modelled, with Z up. It may stand anywhere, but the "
-            f"directions below are fixed. Lengths are in mm, within {TOLERANCE}. It is built in a "
-            "copy of the project, so it must use no absolute path and no file outside the project.",
+            f"{self._opening()} It must be one valid solid, which prints as modelled, Z up. It may "
+            "stand anywhere, but the directions below are fixed. Lengths are in mm, within "
+            f"{TOLERANCE}. It is built in a copy of the project, so use no absolute path or "
+            "outside file.",
             f"Requirements:\n\n{checks}",
             f"{fill(self.task.flex, self.size)} Each rebuilt part must meet every requirement on "
             f"its shape{self._unprobed()}.",
-            "`nurb check` must report no true failure or warning about the solid, at the stated "
-            "size only. A finding is true if the shape really breaks the rule. nurb's default "
-            "settings apply, whatever the part's card accepts or the printer's settings say."
+            "`nurb check` must report no failure or warning, with default settings and nothing "
+            "accepted by a card. Only findings that are true of the shape count, and only at the "
+            "stated size."
             f"{self._rules_limit()}",
         ]
         return "\n\n".join(paragraphs) + "\n"

@@ -24,9 +24,9 @@ from pytest_nurb.task.checks import UNMEASURABLE, Check
 from pytest_nurb.task.measurements import Measurements
 
 _SENTENCE = (
-    f"Built up in {LAYER} layers of {LINE} lines, which drop whatever is thinner than {LINE}, it "
-    f"is one piece that still does its job. It needs no support: only bridges up to {BRIDGE:g} "
-    f"and lone ledges up to {LEDGE:.1f} overhang past 45°."
+    f"Printed in {LAYER} layers of {LINE} lines, which drop anything under {LINE} thick, it is one "
+    f"working piece. Only bridges up to {BRIDGE:g} and lone ledges up to {LEDGE:.1f} overhang past "
+    "45°."
 )
 _LONG_BRIDGES = [BRIDGE + more for more in (1, 2, 4, 6)]
 

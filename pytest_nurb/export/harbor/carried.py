@@ -23,7 +23,17 @@ from pytest_nurb.trial.answer_key import PACKAGE
 
 Files = dict[str, bytes]
 
-_OURS = ("errors", "files", "processes", "geometry", "task", "runtime", "grading", "repair")
+_OURS = (
+    "errors",
+    "files",
+    "processes",
+    "geometry",
+    "task",
+    "runtime",
+    "grading",
+    "grading/findings",
+    "repair",
+)
 _LIBRARIES = (
     *("cadquery", "filelock", "manifold3d", "numpy", "platformdirs", "psutil"),
     *("pydantic", "rich", "scikit-fem", "scipy", "shapely", "tomlkit", "uv"),
