@@ -6,9 +6,9 @@ import cadquery as cq
 
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.space import Point
-from pytest_nurb.geometry.verdict import where
+from pytest_nurb.geometry.verdict import Verdict, where
 from pytest_nurb.grading.findings import features, floating, footing, min_wall, overhang, polish
-from pytest_nurb.grading.findings.finding import Fault, Finding, Ruling
+from pytest_nurb.grading.findings.finding import Fault, Finding, Ruling, Severity
 from pytest_nurb.grading.findings.stored_faces import stored_faces
 from pytest_nurb.grading.findings.surface import Surface
 from pytest_nurb.grading.grade import PENALTIES, CheckResult
@@ -41,6 +41,9 @@ def confirm(findings: Sequence[Finding], solid: cq.Shape, part: Part) -> list[Ch
         counted: set[Hashable] = set()
         for finding in findings:
             checks += _confirmed(finding, surface, counted)
+        for hole in features.holes_in_split_ceilings(surface):
+            if ("hole_ceiling", hole.key) not in counted:
+                checks.append(_counted("hole_ceiling", hole.severity, hole.verdict, part))
     if all(check.passed for check in checks):
         checks.append(CheckResult(stage="printability", name="no_findings", passed=True, margin=1))
     return checks
@@ -53,7 +56,8 @@ def _confirmed(finding: Finding, surface: Surface, counted: set[Hashable]) -> It
     # A finding with a place is about one fault. One without stands for all that its rule has.
     for key in fresh[: 1 if finding.at else None]:
         counted.add(key)
-        yield _counted(finding, faults[key], surface.part)
+        severity = faults[key].severity if finding.severity == "fail" else "warn"
+        yield _counted(finding.rule, severity, faults[key].verdict, surface.part)
     if fresh:
         return
     if faults:
@@ -64,12 +68,11 @@ def _confirmed(finding: Finding, surface: Surface, counted: set[Hashable]) -> It
         yield _dismissed(finding, "no part of the shape breaks the rule")
 
 
-def _counted(finding: Finding, found: Fault, part: Part) -> CheckResult:
-    severity = found.severity if finding.severity == "fail" else "warn"
-    verdict = found.verdict.fatal() if severity == "fail" else found.verdict
+def _counted(rule: str, severity: Severity, verdict: Verdict, part: Part) -> CheckResult:
+    verdict = verdict.fatal() if severity == "fail" else verdict
     return CheckResult(
         stage="printability",
-        name=finding.rule,
+        name=rule,
         passed=False,
         weight=PENALTIES[severity],
         margin=round(verdict.margin, 6),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,12 +22,17 @@ _OPENING = 0.05
 
 def hole_ceiling(surface: Surface, at: Point | None) -> list[Ruling]:
     found: list[Ruling] = [
-        each
-        for face in surface.faces
-        for each in _holes_in(face)
-        if at is None or math.dist(at, each.verdict.at or at) < _SAME_PLACE
+        hole
+        for _, hole in _pierced_ceilings(surface)
+        if at is None or math.dist(at, hole.verdict.at or at) < _SAME_PLACE
     ]
     return found or ["no hole rises from inside a flat ceiling there"]
+
+
+def holes_in_split_ceilings(surface: Surface) -> list[Fault]:
+    """Where a split runs through a hole, nurb sees no hole but two overhangs."""
+    holes = _pierced_ceilings(surface)
+    return [hole for face, hole in holes if np.ptp(surface.stored_of[face.rows])]
 
 
 def pin(surface: Surface, at: Point | None) -> list[Ruling]:
@@ -37,6 +43,11 @@ def pin(surface: Surface, at: Point | None) -> list[Ruling]:
         if at is None or math.dist(at, whole.top) < leeway:
             rulings.append(whole.ruling())
     return rulings or ["no thin, upright cylinder ends there"]
+
+
+@lru_cache(maxsize=1)
+def _pierced_ceilings(surface: Surface) -> list[tuple[Face, Fault]]:
+    return [(face, hole) for face in surface.faces for hole in _holes_in(face)]
 
 
 def _holes_in(face: Face) -> Iterator[Fault]:
@@ -94,6 +105,7 @@ class _Cylinder:
         return Fault(verdict, self.faces[0], "fail" if diameter < _PRINTABLE - _DOUBT else "warn")
 
 
+@lru_cache(maxsize=1)
 def _cylinders(surface: Surface) -> list[_Cylinder]:
     """Those that are thin enough to be a pin."""
     found: list[_Cylinder] = []

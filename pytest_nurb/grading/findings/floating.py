@@ -1,25 +1,27 @@
 """The rule `floating`: a low point of the part that has nothing to start on."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import Point, Z
+from pytest_nurb.geometry.regions import Points, circle_points
+from pytest_nurb.geometry.space import CHORD, Point, Z
 from pytest_nurb.geometry.verdict import fault
 from pytest_nurb.grading.findings.finding import STRIP, Fault, Ruling
 from pytest_nurb.grading.findings.overhang import NOT_STEEP, overhang_of
 from pytest_nurb.grading.findings.surface import ON_BED, Indices, Surface, groups, point, unit
 
 _LEVEL = 1e-6
-_JUST_BELOW = 0.01
+_UNDERFOOT = np.c_[circle_points((0, 0), 0.05, 8), np.full(8, -0.02)]
 # nurb takes material this far below for support.
 _GAP = 0.5
 _NARROW = 3.0
 
 
 def floating(surface: Surface, at: Point | None) -> list[Ruling]:
-    lows = _Lows(surface)
+    lows = _lows(surface)
     if at is None:
         return [lows.ruling(vertex) for vertex in lows.suspects()]
     distances = np.linalg.norm(surface.vertices - at, axis=1)
@@ -45,14 +47,15 @@ class _Lows:
     def suspects(self) -> Indices:
         """The low corners with air below, and one point of each low stretch that has no corner."""
         low = np.flatnonzero(self.used & ~self.descends & (self.heights > ON_BED))
-        low = low[~self._rest_on_material(low, _JUST_BELOW) & ~self._rest_on_material(low, _GAP)]
+        low = low[~self.surface.holds(self.surface.vertices[low] - (0, 0, _GAP))]
+        low = np.array([vertex for vertex in low.tolist() if not self._grounded(vertex)], dtype=int)
         _, firsts = np.unique(self.plateau_of[low], return_index=True)
         return np.union1d(low[firsts], low[self.is_corner[low]])
 
     def ruling(self, vertex: int) -> Ruling:
         reached = breadth_first_order(self.downhill, vertex, return_predecessors=False)
         lowest = reached[self.heights[reached].argmin()]
-        if self.heights[lowest] > ON_BED and not self._rest_on_material([lowest], _JUST_BELOW)[0]:
+        if not self._grounded(lowest):
             start = lowest if self.heights[lowest] < self.heights[vertex] - _LEVEL else vertex
             return self._fault(start, self.heights[start] + STRIP)
         plateau = self.plateau_of == self.plateau_of[vertex]
@@ -79,10 +82,17 @@ class _Lows:
             key = "corner", int(vertex)
         found = f"one that starts on air, {self.heights[vertex]:.2f} up"
         verdict = fault("each layer to rest on the one below", found, point(vertices[vertex]))
-        return Fault(verdict.missed_by(max(reach - STRIP, _JUST_BELOW), _NARROW), key, "fail")
+        return Fault(verdict.missed_by(max(reach - STRIP, CHORD), _NARROW), key, "fail")
 
-    def _rest_on_material(self, vertices: Indices | list[int], depth: float) -> Indices:
-        return self.surface.holds(self.surface.vertices[vertices] - (0, 0, depth))
+    def _grounded(self, vertex: int) -> bool:
+        """On the bed or on material. Coarse facets can show a low point beside a wall, too."""
+        return bool(
+            self.heights[vertex] <= ON_BED
+            or self.surface.holds(self.surface.vertices[vertex] + _UNDERFOOT).any()
+        )
+
+
+_lows = lru_cache(maxsize=1)(_Lows)
 
 
 def _between(offsets: Points) -> bool:

@@ -17,19 +17,23 @@ from pytest_nurb.geometry.space import CHORD, Point
 from pytest_nurb.geometry.verdict import fault
 from pytest_nurb.grading.findings.finding import Fault, Ruling
 from pytest_nurb.grading.findings.polish import SLIVER_AREA
-from pytest_nurb.grading.findings.surface import Face, Surface, central, dot, point, unit
+from pytest_nurb.grading.findings.surface import Face, Indices, Surface, central, dot, point, unit
 
 _LEAST = 1.0
 # nurb's slack of a hundredth, less what facets may add to a curved wall.
 _THIN = 0.989 + 1.5 * CHORD
 _PARALLEL, _OPPOSITE = math.cos(math.radians(32)), 0.3
 _HEAD_ON = math.radians(16)
-# nurb probes a small flat face at its centre, and any other a third of the way in as well.
-_SMALL_FACE, _TO_THE_CENTRE, _TO_A_THIRD = 25.0, 0.45, 0.3
+# nurb probes a small flat face at its centre, and any other a third of the way in as well. Round
+# a hole, that third has less of the area.
+_SMALL_FACE, _TO_THE_CENTRE, _TO_A_THIRD, _TO_A_CURVED_THIRD = 25.0, 0.45, 1 / 3, 0.25
+# On a face where nurb found nothing, a taper must be thin over this much more to be sure.
+_UNSEEN = 0.15
 _ALL_OVER, _EACH_FACE, _CLOSELY = 8000, 40, 600
 _CREASE_STEP, _CREASE_POINTS = 0.2, 4000
 # How far a point on these triangles may lie from the part's own, which are finer.
 _OFF = 0.1
+_TIP = 1e-6
 _NARROW = 0.3
 
 
@@ -73,12 +77,14 @@ def min_wall(surface: Surface, at: Point | None) -> list[Ruling]:
     if probed:
         closer = _probe(min(probed, key=lambda face: probed[face].walls.min()), _CLOSELY)
         found.append(_thinnest(closer, closer.walls))
-    if at:
-        found.extend(_around(surface, at))
+    under = _triangles_under(surface, at)
+    found.extend(_around(surface, at, under) if at else ())
     found += [*_from_creases(surface), _from_tips(surface)]
     thinnest = min(found)
     if thinnest.thickness >= _THIN:
-        thinnest = min((_taper(face, each) for face, each in probed.items()), default=thinnest)
+        seen = {surface.faces[n] for n in surface.face_of[under]}
+        tapers = (_taper(face, each, face in seen) for face, each in probed.items())
+        thinnest = min(tapers, default=thinnest)
     if thinnest.thickness >= _THIN:
         return [f"no wall is under {_LEAST:g}: the reading crosses air, or is beside a sharp edge"]
     expected = f"a section of at least {_LEAST:.2f}"
@@ -86,21 +92,29 @@ def min_wall(surface: Surface, at: Point | None) -> list[Ruling]:
     return [Fault(verdict.missed_by(_LEAST - thinnest.thickness, _NARROW))]
 
 
-def _taper(face: Face, first: _Sections) -> _Thin:
+def _taper(face: Face, first: _Sections, seen: bool) -> _Thin:
     """Its thickness as far in from the edge as nurb probes."""
-    share = _TO_THE_CENTRE if face.flat and face.area <= _SMALL_FACE else _TO_A_THIRD
+    flat_share = _TO_THE_CENTRE if face.area <= _SMALL_FACE else _TO_A_THIRD
+    share = (flat_share if face.flat else _TO_A_CURVED_THIRD) + (0 if seen else _UNSEEN)
     sections = _probe(face, _CLOSELY) if (first.tapers < _THIN).mean() > share / 2 else first
     index = np.argsort(sections.tapers)[round(share * len(sections.lengths))]
     return _Thin(float(sections.tapers[index]), point(sections.middles[index]))
 
 
-def _around(surface: Surface, at: Point) -> Iterator[_Thin]:
-    """A small thin spot in a large face, which points spread over that face would miss."""
+def _triangles_under(surface: Surface, at: Point | None) -> Indices:
+    """The few that this point may lie on. nurb's probes often miss the surface."""
+    if at is None:
+        return np.zeros(0, dtype=int)
     low, high = surface.triangles.min(axis=1) - _OFF, surface.triangles.max(axis=1) + _OFF
     rows = np.flatnonzero(((low <= at) & (at <= high)).all(axis=1))
     gaps = np.abs(dot(at - surface.triangles[rows, 0], surface.facing[rows]))
+    return np.asarray(rows[np.argsort(gaps)[: min(4, (gaps < _OFF).sum())]])
+
+
+def _around(surface: Surface, at: Point, under: Indices) -> Iterator[_Thin]:
+    """A small thin spot in a large face, which points spread over that face would miss."""
     grid = np.stack(np.meshgrid(*[np.linspace(-1, 1, 7)] * 3), axis=-1).reshape(-1, 3)
-    for normal in surface.facing[rows[np.argsort(gaps)[:4]]]:
+    for normal in surface.facing[under]:
         starts = at + grid - np.outer(grid @ normal, normal)
         sections = _cast(surface, starts, np.broadcast_to(-normal, starts.shape), head_on=True)
         yield _thinnest(sections, sections.walls)
@@ -187,9 +201,11 @@ def _cast(surface: Surface, starts: Points, directions: Points, head_on: bool = 
         depths = [hit.distance * whole - _OFF for hit in hits]
         first = min(range(len(hits)), key=lambda k: (cosines[k] > 0, abs(depths[k])))
         askew = head_on and cosines[first] > -math.cos(_HEAD_ON / 4)
-        if first + 1 < len(hits) and depths[first] < _OFF and not askew:
-            entries[n], lengths[n] = depths[first], depths[first + 1] - depths[first]
-            normals[n] = hits[first + 1].normal
+        # Through a pit's very tip, a line may be said to go in and out more than once.
+        last = next((k for k, depth in enumerate(depths) if depth > depths[first] + _TIP), None)
+        if last is not None and depths[first] < _OFF and not askew:
+            entries[n], lengths[n] = depths[first], depths[last] - depths[first]
+            normals[n] = hits[last].normal
     middles = starts + directions * (entries + lengths.clip(max=reach) / 2)[:, None]
     return _Sections(middles, lengths, dot(normals, directions))
 

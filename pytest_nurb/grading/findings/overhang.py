@@ -11,7 +11,7 @@ from pytest_nurb.geometry.regions import Points, Region, pieces
 from pytest_nurb.geometry.space import CHORD, Point, Z
 from pytest_nurb.geometry.verdict import fault
 from pytest_nurb.grading.findings.finding import STRIP, Fault, Ruling
-from pytest_nurb.grading.findings.surface import Face, Indices, Surface, unit
+from pytest_nurb.grading.findings.surface import ON_BED, Face, Indices, Surface, unit
 
 _STEEPEST, _ANGLE_DOUBT = 45, 0.01
 _LONGEST_BRIDGE = 30.0
@@ -19,8 +19,8 @@ _SLOPING_STRIP = 70
 _LEVEL = 1e-4
 # How far below a ceiling its walls are looked for, and how far beyond its outline.
 _BELOW, _BEYOND = 0.02, 0.12
-# A line that only cuts across a corner is no bridge: its two walls must face each other.
-_OPPOSED = -math.cos(math.radians(60))
+# A line that only grazes its walls is no bridge. Across a hole they must face each other better.
+_OPPOSED, _OPPOSED_ACROSS_A_HOLE = (math.cos(math.radians(angle)) for angle in (80, 120))
 _SHORTEST_SPAN = 0.5
 # The part's own facets, which are finer, lie within this of a point on these.
 _ABOUT = np.array([0, 0, 0.1])
@@ -38,18 +38,24 @@ def overhang(surface: Surface, at: Point | None) -> list[Ruling]:
 
 @lru_cache(maxsize=64)
 def overhang_of(face: Face) -> Ruling:
-    surface = face.surface
-    if face.on_bed:
-        return NOT_STEEP
-    rulings = [
-        _Underside(face, rows).ruling()
-        for rows in surface.connected(_looking_down(surface, face.rows))
-        if _angles(surface.normals[rows]).max() > _STEEPEST + _ANGLE_DOUBT
-    ]
+    rulings = [_Underside(face, rows).ruling() for rows in _undersides(face)]
     faults = [each for each in rulings if isinstance(each, Fault)]
     if faults:
         return min(faults, key=lambda each: (each.severity != "fail", each.verdict.margin))
     return rulings[0] if rulings else NOT_STEEP
+
+
+def _undersides(face: Face) -> list[Indices]:
+    """What is too steep, with the gentler surface above it. What lies below it is its support."""
+    surface = face.surface
+    found = []
+    for rows in surface.connected(_looking_down(surface, face.rows)):
+        if (steep := _is_steep(surface, rows)).any():
+            lowest = surface.triangles[rows[steep], :, Z].min() - CHORD
+            gentle = surface.connected(rows[~steep])
+            above = [each for each in gentle if surface.triangles[each, :, Z].min() >= lowest]
+            found += surface.connected(np.sort(np.concatenate([rows[steep], *above])))
+    return found
 
 
 @dataclass(frozen=True)
@@ -66,15 +72,16 @@ class _Underside:
     def __init__(self, face: Face, rows: Indices) -> None:
         self.face, self.rows, self.surface = face, rows, face.surface
         self.angles = _angles(self.surface.normals[rows]).max(axis=1)
-        self.steep = rows[self.angles > _STEEPEST + _ANGLE_DOUBT]
+        self.steep = rows[_is_steep(self.surface, rows)]
         self.plan = self.surface.plan(rows)
         self.border = self.surface.border(rows)
-        self.supports = self._supports()
+        self.walls, self.footing = self._walls(), self._footing()
 
     def ruling(self) -> Ruling:
-        ledge = self.supports.buffer(STRIP, cap_style="square", join_style="mitre", mitre_limit=1.5)
+        square = self.walls.buffer(STRIP, cap_style="square", join_style="mitre", mitre_limit=1.5)
+        ledge = square.union(self.footing.buffer(STRIP))
         if self.plan.difference(ledge).area < 1e-6 or self._is_strip():
-            return f"the face is a ledge or a strip of at most {STRIP:.2f}, too small to droop"
+            return f"the face reaches no more than {STRIP:.2f} from support, too little to droop"
         points = self._points()
         flat = np.asarray(shapely.points(points[:, :2]))
         if (beyond := ~shapely.covers(ledge, flat)).any():
@@ -102,10 +109,8 @@ class _Underside:
     def _unsupported(self) -> Fault:
         steepest, area = self.angles.max(), self.surface.areas[self.steep].sum()
         reach = math.sqrt(self.plan.area) + STRIP
-        if not self.supports.is_empty:
-            corners = shapely.points(self.surface.triangles[self.rows][:, :, :2].reshape(-1, 2))
-            middles = shapely.points(self._points()[:, :2])
-            reach = shapely.distance(self.supports, np.r_[corners, middles]).max()
+        if not (supports := self.walls.union(self.footing)).is_empty:
+            reach = shapely.distance(supports, shapely.points(self._points()[:, :2])).max()
         found = f"{steepest:.1f}° over {area:.1f} mm² with no support"
         verdict = fault(
             f"an overhang of at most {_STEEPEST}°", found, self.surface.spot(self.steep)
@@ -114,17 +119,21 @@ class _Underside:
         verdict = verdict.missed_by(miss, _NARROW).showing(self.surface.skin(self.steep))
         return Fault(verdict, self.face, "fail")
 
-    def _supports(self) -> Region:
-        """Where it meets the bed, or something that goes on down. Two slopes' ridge is neither."""
+    def _walls(self) -> Region:
+        """Where it meets something that goes on down. The ridge of two slopes does not count."""
         surface, border = self.surface, self.border
         beyond = surface.twins[border]
         ridge = (surface.rises(border) < -_LEVEL) & (surface.facing[beyond // 3, Z] < -0.5)
-        walls = surface.lines(border[(surface.rises(beyond) < -_LEVEL) & ~ridge])
+        return surface.lines(border[(surface.rises(beyond) < -_LEVEL) & ~ridge])
+
+    def _footing(self) -> Region:
+        """Where it meets the bed."""
+        surface = self.surface
         sides = (3 * self.rows[:, None] + np.arange(3)).ravel()
-        low = surface.segments(sides)[:, :, Z] <= surface.bed + CHORD
-        touching = surface.vertices[np.unique(surface.starts[sides[low[:, 0]]]), :2]
-        bed = [surface.lines(sides[low.all(axis=1)]), shapely.MultiPoint(touching)]
-        return shapely.union_all([walls, *bed])
+        low = surface.segments(sides)[:, :, Z] <= surface.bed + ON_BED
+        along = sides[low.all(axis=1)]
+        lone = np.setdiff1d(surface.starts[sides[low[:, 0]]], surface.starts[along])
+        return surface.lines(along).union(shapely.MultiPoint(surface.vertices[lone, :2]))
 
     def _is_strip(self) -> bool:
         """Narrow in whichever direction it runs, and not a level finger with air on both sides."""
@@ -161,7 +170,7 @@ class _Ceiling:
         self._plan = surface.plan(whole)
         # A hole in a ceiling is for another rule to judge.
         filled = shapely.union_all([shapely.Polygon(each.exterior) for each in pieces(self._plan)])
-        self._within = filled.buffer(_BEYOND)
+        self._within, self._holes = filled.buffer(_BEYOND), filled.difference(self._plan)
         shapely.prepare(self._within)
         self._size = math.dist(filled.bounds[:2], filled.bounds[2:]) + 1
         steps = np.diff(shapely.get_coordinates(filled.simplify(CHORD)), axis=0) @ (1, 1j)
@@ -190,14 +199,17 @@ class _Ceiling:
         ends, walls = [], []
         for reach in (self._size, -self._size):
             hits = self._body.ray_cast(start, start + reach * heading)
-            if not hits or not shapely.intersects_xy(self._within, *hits[0].position[:2]):
+            if not hits or reach * heading @ hits[0].normal > 0:
+                return None
+            if not shapely.intersects_xy(self._within, *hits[0].position[:2]):
                 return None
             ends.append(hits[0].position[:2])
             walls.append(hits[0].normal[:2])
-        one, other = unit(np.array(walls))
-        if one @ other > _OPPOSED and math.dist(*ends) > STRIP:
-            return None
         if not self._within.covers(line := shapely.LineString(ends)):
+            return None
+        one, other = unit(np.array(walls))
+        opposed = _OPPOSED_ACROSS_A_HOLE if self._holes.intersects(line) else _OPPOSED
+        if one @ other > opposed and line.length > STRIP:
             return None
         across = shapely.LineString((start + np.outer((-self._size, self._size), heading))[:, :2])
         stretches = shapely.get_parts(self._plan.intersection(across))
@@ -207,6 +219,10 @@ class _Ceiling:
 
 def _looking_down(surface: Surface, rows: Indices) -> Indices:
     return np.asarray(rows[(surface.facing[rows, Z] < -_LEVEL) & ~surface.on_bed[rows]])
+
+
+def _is_steep(surface: Surface, rows: Indices) -> Indices:
+    return np.asarray(_angles(surface.normals[rows]).max(axis=1) > _STEEPEST + _ANGLE_DOUBT)
 
 
 def _angles(normals: Points) -> Points:
