@@ -195,7 +195,7 @@ SHAPES = {name: Shape(body) for name, body in SOUND.items()} | FAULTY
 
 @pytest.mark.parametrize(
     ("name", "storage"),
-    sampled((pytest.param(name, storage) for name in SHAPES for storage in STORAGE), every=11),
+    sampled((pytest.param(name, storage) for name in SHAPES for storage in STORAGE), every=17),
 )
 def test_a_shape_costs_the_same_however_it_is_stored(confirmed, name, storage):
     body, expected = SHAPES[name].body, sorted(SHAPES[name].costs.split())

@@ -179,7 +179,8 @@ def _head_on(surface: Surface, starts: Points, directions: Points) -> _Thin:
     sections = _cast(surface, starts, directions)
     cosines = sections.squareness.clip(math.cos(_HEAD_ON))
     square = sections.squareness == cosines
-    return _thinnest(sections, np.where(square, sections.lengths * cosines, np.inf))
+    # An even wall is better shown at its middle, so a reading at its edge loses a tie.
+    return _thinnest(sections, np.where(square, sections.lengths * cosines + _TIP, np.inf))
 
 
 def _probe(face: Face, count: int) -> _Sections:

@@ -87,6 +87,9 @@ class _Underside:
         if (beyond := ~shapely.covers(ledge, flat)).any():
             points, flat = points[beyond], flat[beyond]
         ceiling = _Ceiling(self.surface, self.rows)
+        # Finding no bridge takes longest, so a few points are tried first.
+        if not any(map(ceiling.span_through, points[:: 1 + len(points) // (2 * _FEWEST_POINTS)])):
+            return self._unsupported()
         spans = [ceiling.span_through(each) for each in points]
         short = [span for span in spans if span and span.length <= _LONGEST_BRIDGE + CHORD]
         # What stands out from a bridge by no more than a ledge is carried by it.
