@@ -155,7 +155,7 @@ class _Search:
         """Where thick material that would hold the bundle is joined too thinly to the screw."""
         if self.screw is None or not _Search(self.part, self.bundle, None).pocket(**self.stated):
             return None
-        firm = joined(self.shadow, self.screw, self.bundle.thickness)
+        firm = self._joined(self.bundle.thickness, self.screw)
         loose = pieces(thick(self.shadow.difference(firm), self.bundle.thickness / 2))
         hook = min(loose, key=shapely.Point(nearest.found.place).distance, default=None)
         return middle(shapely.shortest_line(firm, hook).buffer(_HAIR)) if hook else None
@@ -231,7 +231,13 @@ class _Search:
         thickness += PLAY
         if self.screw is None:
             return self.slices.only(thickness)
-        return self.slices.only(thickness, joined(self.shadow, self.screw, thickness))
+        return self.slices.only(thickness, self._joined(thickness, self.screw))
+
+    def _joined(self, thickness: float, screw: Region) -> Region:
+        """Seen along Y, what is joined to the screw by no neck or fin thinner than this."""
+        everywhere = self.shadow.envelope.buffer(1, join_style="mitre")
+        stout = self.slices.only(thickness).stopping(_HAIR, thickness - PLAY, everywhere)
+        return joined(stout, screw, thickness + _HAIR)
 
 
 def _low_points(region: Region) -> Points:

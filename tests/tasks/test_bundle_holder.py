@@ -66,6 +66,7 @@ USELESS = {
     "wide_mouth_round_a_corner": lambda: clip(8.2, -45),
     "mouth_that_barely_grips": lambda: clip(7.9, -90),
     "thin_joint": lambda: hook(joint=0.45),
+    "narrow_joint": lambda: hook() - along(shapely.box(2.4, -1, 3.4, 2), 0.45, 11),
 }
 
 
