@@ -133,10 +133,12 @@ class _Search:
         tight = (run, stated["mouth"], lift)
         if run < self.limits["run"].eased(NARROW):
             tight = (run, stated["mouth"] * run / stated["run"], stated["lift"])
-        for wide, squeezed, rise in dict.fromkeys([tight, (stated["run"], mouth, lift)]):
-            stopped = self.stopped(squeezed, length, thickness)
-            if found := self._deep(self.fits(wide, intrusion), wide, stopped, squeezed, rise):
-                return found
+        loose = [(stated["run"], mouth, lift)] if mouth > stated["mouth"] else []
+        for wide, squeezed, rise in (tight, *loose):
+            if len(places := self._hollows(self.fits(wide, intrusion))):
+                stopped = self.stopped(squeezed, length, thickness)
+                if found := self._deep(places, wide, stopped, squeezed, rise):
+                    return found
         return None
 
     def way_out(self, nearest: Nearest[_Pocket]) -> Point2:
@@ -165,7 +167,7 @@ class _Search:
         mouth, run = self.stated["mouth"], self.stated["run"]
         stopped = self.stopped(mouth, self.stated["length"], self.stated["thickness"])
         fits = self._room(run).difference(grow(stopped, (run - mouth) / 2))
-        pocket = self._deep(fits, run, stopped, mouth, self.stated["lift"])
+        pocket = self._deep(self._hollows(fits), run, stopped, mouth, self.stated["lift"])
         if pocket is None:
             return HOLDS
         rod = self.rod(pocket.place)
@@ -174,8 +176,8 @@ class _Search:
     def rolls_out(self) -> Verdict:
         """Show the bundle at the low end of the floor or slope nearest to the part's middle."""
         mouth, run = self.stated["mouth"], self.stated["run"]
-        fits = self.fits(run, self.limits["intrusion"].loosest)
-        resting = pieces(fits & translate(grow(self.shadow, mouth / 2), 0, run - mouth))
+        fits = self.fits(mouth, self.limits["intrusion"].loosest)
+        resting = pieces(fits & translate(grow(self.shadow, mouth / 2), 0, 0.5))
         heart = self.shadow.convex_hull.centroid
         centre = self.part.box.x.high + run / 2, self.part.box.z.middle
         if resting:
@@ -189,15 +191,20 @@ class _Search:
         outline = shapely.Point(centre).buffer((diameter or self.bundle.diameter) / 2, quad_segs=12)
         return prism(outline, Y, self.part.box.y.inset(-1))
 
+    def _hollows(self, fits: Region) -> Points:
+        """Where the run could come to lie on the part."""
+        places = _low_points(fits)
+        return np.asarray(places[places[:, 1] > self.part.bed])
+
     def _deep(
-        self, fits: Region, run: float, stopped: Region, squeezed: float, lift: float
+        self, hollows: Points, run: float, stopped: Region, squeezed: float, lift: float
     ) -> _Pocket | None:
         """The lowest place that the squeezed bundle cannot leave without that lift."""
         # Its centre is this much lower than the run's when their undersides are level.
         lower = (run - squeezed) / 2
         unstopped = self._room(squeezed).difference(stopped)
         right = unstopped.bounds[2]
-        places = _low_points(fits) - (0, lower - _HAIR)
+        places = hollows - (0, lower - _HAIR)
         places = places[shapely.contains_xy(unstopped, places)]
         heights = places[:, 1].round(3)
         for height in np.unique(heights):

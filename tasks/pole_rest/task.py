@@ -58,10 +58,9 @@ def bed(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "The pole clears the part by at least {gap} everywhere, and one continuous {arc:g}° arc of its "
-    "surface lies within {within} of material at least {thickness} thick, over at least two thirds "
-    "of the part's length. The arc goes at least {flank:g}° up each side from the pole's lowest "
-    "point, so that it cannot roll off. A V-block or a square channel fails.",
+    "The pole clears the part by at least {gap}. One continuous {arc:g}° arc of it, reaching at "
+    "least {flank:g}° each side of its lowest point, lies within {within} of material at least "
+    "{thickness} thick, over two thirds of the part's length.",
     weight=6,
 )
 def support(part: Part, size: Size) -> Iterator[Verdict]:
@@ -81,9 +80,9 @@ def drop_in(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "It tips over neither empty nor loaded. Seen from above, the pole's axis, at the middle of the "
-    "supported length, is at least {inset} inside the convex outline of the feet. Feet, and what "
-    f"joins them to the cradle, are at least {LEG} thick.",
+    "It stands when empty. Seen from above, the pole's axis, midway along the support, is at least "
+    "{inset} inside the feet's convex outline. Feet and legs are at least "
+    f"{LEG} thick.",
     weight=2,
     needs=[support],
 )

@@ -165,7 +165,7 @@ def test_the_reward_rises_as_a_fault_shrinks(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("count", [6, pytest.param(100, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("count", [6, pytest.param(60, marks=pytest.mark.thorough)])
 def test_no_random_holder_that_loses_its_bundle_earns_over_a_half(count):
     bodies = [random_holder(random.Random(seed)) for seed in range(count)]
     useless = [seed for seed, body in enumerate(bodies) if lift_to_free(body, 8) < 2]

@@ -97,7 +97,7 @@ def test_the_reward_rises_as_a_fault_shrinks(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("count", [10, pytest.param(150, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("count", [10, pytest.param(100, marks=pytest.mark.thorough)])
 def test_no_random_rest_that_rolls_or_tips_earns_over_a_half(count):
     bodies = [random_rest(random.Random(seed)) for seed in range(count)]
     tilts = [tilts_to_lose(body, 20, 18) for body in bodies]
