@@ -102,7 +102,7 @@ def stem_fits(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "Over at least {length} of that depth, the bare stem has at most {jam} of play along X and Y.",
+    "Over {length} of that depth, the bare stem has at most {jam} of play along X and Y.",
     weight=2,
     needs=[stem_fits],
 )
@@ -111,8 +111,8 @@ def jam(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "Over at least {length} of that depth, the grown stem, turned {turn:g}° either way, cuts at "
-    f"least {{bite}} into the bore's wall, and a round rod {OVERLAP} thinner than the stem jams.",
+    "Over {length} of that depth, the grown stem, turned {turn:g}° either way, cuts at least "
+    f"{{bite}} into the wall, and a round rod {OVERLAP} thinner than the stem jams.",
     weight=3,
     needs=[stem_fits],
 )
@@ -121,9 +121,9 @@ def torque(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "At some height the outer outline is {across} across: nowhere nearer than {across*0.5} to the "
-    "centreline. The grip, where it is no nearer than {grip_reach}, is at least {length} tall. "
-    f"Slits into the bore, up to {SLITS:g} wide in all, are ignored.",
+    "At some height the outer outline is at least {across} across: nowhere nearer than "
+    "{across*0.5} to the centreline. The grip, no nearer than {grip_reach}, is at least {length} "
+    f"tall. Slits into the bore, {SLITS:g} wide in all, are allowed.",
     role="soundness",
 )
 def grip_width(part: Part, size: Size) -> Verdict:
@@ -131,9 +131,9 @@ def grip_width(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "For wet fingers, over {length} of the grip the outline's widest reach from its own centroid "
-    "is at least {lobes} times the narrowest. Going once round, with gaps under "
-    f"{FINGER:g} wide filled, the reach rises by {{climb}} or more in all.",
+    "Over {length} of the grip, the outline's widest reach from its own centroid is at least "
+    f"{{lobes}} times the narrowest. Once round, with gaps under {FINGER:g} filled, the reach "
+    "rises at least {climb} in all.",
     weight=2,
     role="soundness",
 )
@@ -142,8 +142,8 @@ def grip_lobes(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "Parting the grip from the bore takes a cut of at least {side_cut*3} mm², and from any one "
-    "side of the bore {side_cut} mm².",
+    "It takes a cut of {side_cut*3} mm² or more to part the grip from the bore, and {side_cut} "
+    "from one side of it.",
     needs=[torque],
     role="soundness",
 )
@@ -191,9 +191,8 @@ task = Task(
     brief="Design a replacement knob for a valve. Its stem is D-shaped, {shaft_diameter} in "
     "diameter and {shaft_across_flat} from the flat to the opposite side, and stands {height} "
     "proud of the valve. Model the knob with its bore opening upward and the stem's flat facing "
-    "+X. The knob's centreline is the bore's axis. The shape is yours to choose, polish included; "
-    f"use little material. In the bore and the grip, walls and ribs under {WALL} thick count for "
-    "nothing.",
+    "+X. Its centreline is the bore's axis. The shape is yours, polish included; use little "
+    f"material. In the bore and the grip, walls under {WALL} thick do not count.",
     size=Size(),
     adjust=adjust,
     measured={
@@ -205,7 +204,7 @@ task = Task(
         *(height, bed, stem_fits, jam, torque, grip_width, grip_lobes),
         replace(strength, probed=False),
         prints(job=[jam, torque, grip_width, grip_lobes, strength]),
-        *material_steps((1.2, 1.8, 2.6), needs=[stem_fits, torque]),
+        *material_steps((1.2, 1.8, 2.6), needs=[torque]),
     ],
     probes=probes,
     flex="The part will be rebuilt with each parameter up to {flex_range} larger or smaller, by "
