@@ -47,6 +47,7 @@ from pytest_nurb.geometry.regions import pieces as pieces
 from pytest_nurb.geometry.regions import rectangle as rectangle
 from pytest_nurb.geometry.regions import spot as spot
 from pytest_nurb.geometry.screw import Screw as Screw
+from pytest_nurb.geometry.slack import least_slack as least_slack
 from pytest_nurb.geometry.slices import Slices as Slices
 from pytest_nurb.geometry.slices import joined as joined
 from pytest_nurb.geometry.space import ASIDE as ASIDE

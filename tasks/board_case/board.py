@@ -71,10 +71,11 @@ class Board(NamedTuple):
         outward = Span(port.overhang - port.length, port.overhang)
         return self.at_port(port, outward, port.width, Span(top, top + port.height))
 
-    def plug(self, port: Port) -> Box:
-        """All that its body passes through on the way in."""
+    def plug(self, port: Port, length: float = FAR) -> Box:
+        """Its body. By default, all that it passes through on the way in."""
         heights = Span.around(self.slab.z.high + port.plug_axis, port.plug_height)
-        return self.at_port(port, Span(port.overhang, FAR), port.plug_width, heights)
+        outward = Span(port.overhang, port.overhang + length)
+        return self.at_port(port, outward, port.plug_width, heights)
 
     def window(self, port: Port, size: Dimensions) -> Box:
         low, high = self.plug(port).z
@@ -100,6 +101,17 @@ def legs(box: Box, size: Dimensions) -> dict[str, Box]:
         "slid": Box(Span(back - size.slide, front), box.y, lifted),
         "set down": box.but(z=Span(low, lifted.high)),
     }
+
+
+def nearest_to(point: Point, box: Box, swept: Box) -> Box:
+    """The box, moved within what it sweeps until its middle is nearest to a point."""
+
+    def along(axis: Axis) -> Span:
+        size = box.along(axis).size
+        low, high = swept.along(axis).inset(size / 2)
+        return Span.around(max(low, min(point[axis], high)), size)
+
+    return Box(*map(along, Axis))
 
 
 def overlap(one: Box, other: Box) -> bool:

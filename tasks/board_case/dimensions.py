@@ -8,6 +8,7 @@ from pytest_nurb.task import vary
 BRIDGE = 30.0
 """The longest flat roof that nurb's rules let a printer span."""
 LINTEL = 2.0
+LEAD_IN = 0.5
 
 
 @dataclass(frozen=True)

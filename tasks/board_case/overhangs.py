@@ -1,7 +1,6 @@
 """A window's roof may be a bridge. Nothing else may overhang."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -26,6 +25,9 @@ from .board import FAR, Board, Port
 from .dimensions import BRIDGE, Dimensions
 
 _SPECK = 0.1
+_NARROW_SPAN = 3.0
+_NARROW_AREA = 40
+"""A ledge 1 wide along half of one side."""
 
 
 def printable(part: Part, board: Board, size: Dimensions) -> Iterator[Verdict]:
@@ -39,7 +41,7 @@ def printable(part: Part, board: Board, size: Dimensions) -> Iterator[Verdict]:
         roof = ((low <= middles) & (middles <= high)).all(axis=1)
         yield _bridged(steep[roof], port)
         steep = steep[~roof]
-    yield no_overhang(steep)
+    yield no_overhang(steep, _NARROW_AREA)
 
 
 def _bridged(roof: Points, port: Port) -> Verdict:
@@ -51,4 +53,4 @@ def _bridged(roof: Points, port: Port) -> Verdict:
         return HOLDS
     at = Z.point(float(roof[:, :, Z].max()), g.middle(plan))
     verdict = g.fault(f"a bridge of at most {BRIDGE}", f"{span:.2f}", at, port.name)
-    return replace(verdict, witness=skin(roof))
+    return verdict.missed_by(span - BRIDGE - PLAY, _NARROW_SPAN).showing(skin(roof))

@@ -1,6 +1,7 @@
 """Whether a tray shuts the board in, and how thick it is where it is thinnest."""
 
-from dataclasses import replace
+import math
+from functools import cached_property
 
 import shapely
 
@@ -11,8 +12,8 @@ from pytest_nurb.geometry import (
     Axis,
     Box,
     Facing,
-    Gauge,
     Part,
+    Region,
     Span,
     Verdict,
     X,
@@ -25,24 +26,30 @@ from .board import Board
 from .dimensions import Dimensions
 
 _WALL_PLAY = 0.005  # both skins are faceted
+_THINNEST_WALL = 1.0
+"""A tray with thinner walls does not protect its board."""
+_NARROW_SLACK, _MOST_SLACK = 1.0, 8.0
 _NOTHING = 1e-7
 _WAYS_OUT = [Facing(Z, -1), *(Facing(axis, sign) for axis in (X, Y) for sign in (1, -1))]
 
 
 class Shell:
-    """The air below the rim, once the windows and the screw holes are stopped up."""
+    """The air below the rim, once the windows and the screw holes are stopped up.
 
-    def __init__(self, part: Part, board: Board, size: Dimensions) -> None:
-        self._top, self._slab, self._wall = part.top, board.slab, size.wall
-        self._rim = board.slab.z.high + size.rim
+    With `slack`, the rim is that much lower and each stopper that much larger.
+    """
+
+    def __init__(self, part: Part, board: Board, size: Dimensions, slack: float = 0) -> None:
+        self._part, self._board, self._size, self._slab = part, board, size, board.slab
+        self._rim = board.slab.z.high + size.rim - slack
         x, y, z = (
             Span(min(a.low, b.low), max(a.high, b.high)).inset(-1)
             for a, b in ((part.box.along(axis), board.slab.along(axis)) for axis in Axis)
         )
         self._room = Box(x, y, Span(z.low, self._rim - PLAY))
-        windows = [g.block(board.window(port, size).inset(-PLAY)) for port in board.ports]
+        windows = [g.block(board.window(port, size).inset(-PLAY - slack)) for port in board.ports]
         screws = [
-            g.pin(at, size.stopper + PLAY, Z, Span(z.low - 1, board.slab.z.high))
+            g.pin(at, size.stopper + PLAY + 2 * slack, Z, Span(z.low - 1, board.slab.z.high))
             for at in board.holes
         ]
         self._stopped = g.union([part.body, *windows, *screws])
@@ -51,27 +58,58 @@ class Shell:
         self._inside = g.union(
             piece for piece in air if piece is not self._outside and piece.volume() > _NOTHING
         )
+        self._holds_water = (self._outside ^ g.block(self._slab)).volume() <= _NOTHING
 
     def is_closed(self) -> Verdict:
-        if self._top < self._rim - PLAY:
-            face = self._slab.z.high
-            at = self._slab.x.low, self._slab.y.middle, self._top
-            return g.at_least(self._rim - face, self._top - face, at, "rim above the board")
-        if (self._outside ^ g.block(self._slab)).volume() <= _NOTHING:
+        if self._holds_water:
             return HOLDS
-        leak = max(map(self._daylight, _WAYS_OUT), key=lambda gap: gap.volume())
-        if leak.is_empty():
-            return g.fault("a closed tray", "a crooked way in to the board", self._slab.middle)
-        box = Box.from_bounds(leak.bounding_box())
-        extent = " × ".join(f"{side:.2f}" for side in _largest_sides(box))
-        return replace(g.fault("a closed tray", f"a gap ({extent})", box.middle), witness=leak)
+        leak = self._leak()
+        eased = leak.missed_by(self._slack, _NARROW_SLACK)
+        return max(leak, eased, key=lambda verdict: verdict.margin)
 
     def is_thick(self) -> Verdict:
-        least = self._wall - _WALL_PLAY
+        if not self._holds_water:  # then only its margin is wanted
+            return self._eased(min(self._slack, _MOST_SLACK))._least_wall()
+        return self._least_wall()
+
+    def _least_wall(self) -> Verdict:
+        wall = self._size.wall
+        least = wall - _WALL_PLAY
         if (found := self._inside.min_gap(self._outside, least)) >= least:
             return HOLDS
-        at = self._thinnest(found)
-        return g.fault(f"at least {self._wall:.3f}", f"{found:.3f}", at.middle, "inside to outside")
+        at = self._thinnest(found).middle
+        verdict = g.fault(f"at least {wall:.3f}", f"{found:.3f}", at, "inside to outside")
+        return verdict.missed_by(least - found, least - _THINNEST_WALL)
+
+    def _eased(self, slack: float) -> "Shell":
+        return Shell(self._part, self._board, self._size, slack)
+
+    @cached_property
+    def _slack(self) -> float:
+        return g.least_slack(lambda slack: self._eased(slack)._holds_water, _MOST_SLACK)
+
+    def _leak(self) -> Verdict:
+        """Where the water runs out. The margin is that of a hole which no stopper reaches."""
+        top, face = self._part.top, self._slab.z.high
+        if top < self._rim - PLAY:
+            rim = self._part.section(Z, top - PLAY)
+            at = Z.point(top, g.spot(rim) if pieces(rim) else self._part.box.middle)
+            expected, found = f"at least {self._size.rim:.2f}", f"{top - face:.2f}"
+            verdict = g.fault(expected, found, at, "rim above the board")
+            return verdict.showing(g.prism(rim, Z, Span(top, self._rim)))
+        gaps = {way: self._daylight(way) for way in _WAYS_OUT}
+        way = max(gaps, key=lambda way: gaps[way].area)
+        if (gap := gaps[way]).is_empty:
+            return g.fault("a closed tray", "a crooked way in to the board", self._slab.middle)
+        left, low, right, high = gap.bounds
+        # The gap lies where the material that borders it does.
+        border = g.prism(g.grow(gap, PLAY), way.axis, self._ahead(way)) ^ self._part.body
+        extent = self._room if border.is_empty() else Box.from_bounds(border.bounding_box())
+        through = extent.along(way.axis)
+        at = way.axis.point(through.middle, g.spot(gap))
+        verdict = g.fault("a closed tray", f"a gap ({right - left:.2f} × {high - low:.2f})", at)
+        verdict = verdict.missed_by(math.sqrt(gap.area), _NARROW_SLACK).fatal()
+        return verdict.showing(g.prism(gap, way.axis, through))
 
     def _thinnest(self, gap: float) -> Box:
         """Halve the inside again and again, keeping a half that comes this near to the outside."""
@@ -85,21 +123,16 @@ class Shell:
             halves = inside.split_by_plane(axis.point(1, (0, 0)), box.along(axis).middle)
             inside = min(halves, key=lambda half: half.min_gap(outside, reach))
 
-    def _daylight(self, way: Facing) -> Gauge:
-        """The largest gap that is seen from the middle of the board, looking one way."""
+    def _ahead(self, way: Facing) -> Span:
         axis, sign = way
+        return Span.between(self._slab.middle[axis], self._room.along(axis).end(sign))
+
+    def _daylight(self, way: Facing) -> Region:
+        """The largest gap that is seen from the middle of the board, looking one way."""
+        axis = way.axis
         seen = self._slab.but(z=Span(self._slab.z.low, self._room.z.high))
-        ahead = Span.between(self._slab.middle[axis], self._room.along(axis).end(sign))
-        half = self._stopped ^ g.block(self._room.but(**{axis.name.lower(): ahead}))
+        half = self._stopped ^ g.block(self._room.but(**{axis.name.lower(): self._ahead(way)}))
         shadow = shapely.Polygon() if half.is_empty() else Part(half).shadow(axis)
         view = g.rectangle(*(seen.along(other) for other in axis.across))
         filled = shapely.union_all([view, *(shapely.Polygon(p.exterior) for p in pieces(shadow))])
-        if not (gaps := pieces(filled.difference(shadow))):
-            return Gauge()
-        return g.prism(gaps[0], axis, Span.around(ahead.end(sign) - 2 * sign, 2))
-
-
-def _largest_sides(box: Box) -> list[float]:
-    sides = [box.along(axis).size for axis in Axis]
-    sides.remove(min(sides, key=lambda side: abs(side - 2)))
-    return sides
+        return next(iter(pieces(filled.difference(shadow))), shapely.Polygon())

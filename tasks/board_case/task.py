@@ -3,38 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import shapely
-from manifold3d import CrossSection
-
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import (
-    HOLDS,
-    NO_SUPPORTS,
-    PLAY,
-    Part,
-    Region,
-    Span,
-    Verdict,
-    Z,
-    from_contours,
-    grow,
-    overhang_angles,
-)
-from pytest_nurb.task import Probe, Task, check, material_steps, shared
+from pytest_nurb.geometry import NO_SUPPORTS, PLAY, Box, Part, Span, Verdict, Z
+from pytest_nurb.task import Probe, Task, check, material_steps, prints, shared
 
-from .board import Board, legs
+from .bearing import AREA_PLAY, Bearing
+from .board import FAR, Board, legs, nearest_to
 from .datasheet import FILENAME, datasheet
-from .dimensions import BRIDGE
+from .dimensions import BRIDGE, LEAD_IN
 from .layout import lay_out
 from .overhangs import printable
 from .placing import place
+from .screws import Screw
 from .shell import Shell
 from .size import REVISIONS, Size
 
-LEAD_IN = 0.5
-_AREA_PLAY = 0.1
-_UPRIGHT = 0.01
-"""Degrees. Rounding tilts a vertical face by less, and must not make a floor of it."""
+_PLUG_LENGTH = 20.0
+"""Of a plug that is shown."""
 
 
 @shared
@@ -55,101 +40,77 @@ def shell(part: Part, size: Size) -> Shell:
 
 
 @shared
-def bearing(part: Part, size: Size) -> Region:
-    """Where the board rests on material that has no air between it and any material below."""
-    slab = seated(part, size).slab
-    level = slab.z.low - PLAY
-    faces = Part(part.body.trim_by_plane((0, 0, -1), -level)).triangles
-    floors = faces[
-        (overhang_angles(faces) < -_UPRIGHT) & (faces[:, :, Z].min(axis=1) < level - 1e-6)
-    ]
-    hollow = from_contours(CrossSection.non_zero(list(floors[:, :, :2].copy())))
-    return (part.section(Z, level) & g.rectangle(slab.x, slab.y)) - hollow
+def bearing(part: Part, size: Size) -> Bearing:
+    return Bearing(part, seated(part, size), size)
 
 
-def slice_under(board: Board, region: Region) -> g.Gauge:
-    return g.prism(region, Z, Span(board.underside - 1, board.underside))
+def passes(part: Part, box: Box, swept: Box, about: str) -> Verdict:
+    """All that a box sweeps is clear. If not, it is shown where it hits."""
+    verdict = part.clear_of(g.block(swept.inset(PLAY)), about)
+    return verdict.showing(g.block(nearest_to(verdict.at, box, swept))) if verdict.at else verdict
 
 
 @check(
     "On the axis of each mounting hole, a standoff has a vertical Ø{pilot} screw hole, clear "
-    "from its top to at least {screw_depth} down. It may go right through. The four tops are "
-    "level, and the board rests on them: that is its place in all that follows.",
+    "from its top to at least {screw_depth} down. It may go right through. The four tops are at "
+    "one height, and the board rests on them: that is its place in all that follows.",
     weight=2,
 )
 def holes(part: Part, size: Size) -> Iterator[Verdict]:
     if not (board := found(part, size)):
         yield g.fault("screw holes in the board's pattern", "fewer than three", part.box.middle)
         return
-    depths = Span(board.underside - size.screw_depth + PLAY, board.slab.z.high)
-    for number, hole in enumerate(board.holes, 1):
-        pin = g.pin(hole, size.pilot - 2 * PLAY, Z, depths)
-        yield part.clear_of(pin, f"the screw hole at H{number}")
+    for index in range(len(board.holes)):
+        yield Screw(part, board, size, index).goes_in()
 
 
 @check(
-    f"From {LEAD_IN} below its top to that depth, each screw hole has solid material at least "
-    "{screw_wall} thick all the way round.",
+    f"The screws cut their own thread. From {LEAD_IN} to {{screw_depth}} below its top, each hole "
+    "is Ø{pilot}, with solid material at least {screw_wall} thick all round.",
     needs=[holes],
 )
 def screw_walls(part: Part, size: Size) -> Iterator[Verdict]:
     board = seated(part, size)
-    depths = Span(board.underside - size.screw_depth, board.underside - LEAD_IN).inset(PLAY)
-    for number, hole in enumerate(board.holes, 1):
-        ring = g.disc(hole, 2 * (size.core - PLAY)) - g.disc(hole, size.pilot + 2 * PLAY)
-        yield part.fills(g.prism(ring, Z, depths), f"the wall round H{number}")
+    for index in range(len(board.holes)):
+        yield Screw(part, board, size, index).bites()
 
 
 @check(
-    "Within the pad of each mounting hole, at least {seat} mm² of the board's underside rests on "
-    "material that is solid straight down into the floor or a wall.",
+    "Within each mounting hole's pad, taken as a whole disc, the board rests on at least {seat} "
+    "mm² of pillar. Material is pillar if a line straight down from it leaves the tray only once, "
+    "through the underside. So a ledge with air between it and the floor is not.",
     needs=[holes],
 )
 def seats(part: Part, size: Size) -> Iterator[Verdict]:
-    board = seated(part, size)
-    for number, hole in enumerate(board.holes, 1):
-        pad = g.disc(hole, board.pad)
-        seat, at = bearing(part, size) & pad, Z.point(board.underside, hole)
-        verdict = g.at_least(size.seat, seat.area, at, f"mm² of seat at H{number}", _AREA_PLAY)
-        yield verdict or replace(verdict, witness=slice_under(board, pad - seat))
+    return map(bearing(part, size).seat, range(len(seated(part, size).holes)))
 
 
 @check(
     "Plugs bend the board, so each port has a support: a Ø{prop} disc of the board's underside "
-    "rests wholly on material that is solid straight down into the floor or a wall. Seen from "
-    "above, the disc's centre is within {reach} of the point where the port's centreline crosses "
-    "the board's edge.",
+    "rests wholly on pillar. Seen from above, the disc's centre is within {reach} of the point "
+    "where the port's centreline crosses the board's edge.",
     weight=2,
     needs=[holes],
 )
 def supports(part: Part, size: Size) -> Iterator[Verdict]:
-    board = seated(part, size)
-    centres = grow(bearing(part, size), PLAY - size.prop / 2)
-    for port in board.ports:
-        foot = board.foot(port)
-        away = None if centres.is_empty else centres.distance(shapely.Point(foot))
-        if away is not None and away <= size.reach + 1e-3:
-            yield HOLDS
-            continue
-        expected = f"a Ø{size.prop} support within {size.reach}"
-        nearest = "none" if away is None else f"the nearest {away + PLAY:.2f} away"
-        verdict = g.fault(expected, nearest, Z.point(board.underside, foot), port.name)
-        near = g.disc(foot, 2 * size.reach) & g.rectangle(board.slab.x, board.slab.y)
-        yield replace(verdict, witness=slice_under(board, near))
+    return map(bearing(part, size).support, seated(part, size).ports)
 
 
 @check(
     "The solder side is live. In all, at most {contact} mm² of the board's underside has material "
     "within {clearance} straight below it, seats and supports included.",
     needs=[seats],
+    role="soundness",
 )
 def contact(part: Part, size: Size) -> Verdict:
     board = seated(part, size)
     near = part.shadow(Z, Span(board.underside - size.clearance + PLAY, board.underside))
     near &= g.rectangle(board.slab.x.inset(PLAY), board.slab.y.inset(PLAY))
-    about = "mm² under the board"
-    verdict = g.at_most(size.contact, near.area, board.slab.middle, about, _AREA_PLAY)
-    return verdict or replace(verdict, witness=slice_under(board, near))
+    if near.is_empty:
+        return g.HOLDS
+    at, about = Z.point(board.underside, g.spot(near)), "mm² under the board"
+    verdict = g.at_most(size.contact, near.area, at, about, AREA_PLAY, size.contact / 2)
+    return verdict or verdict.showing(bearing(part, size).under(near))
 
 
 @check(
@@ -171,6 +132,7 @@ def closed(part: Part, size: Size) -> Verdict:
     "direction. This length has no tolerance, and no allowance is made for polish.",
     weight=2,
     needs=[closed],
+    role="soundness",
 )
 def walls(part: Part, size: Size) -> Verdict:
     return shell(part, size).is_thick()
@@ -185,7 +147,7 @@ def walls(part: Part, size: Size) -> Verdict:
 )
 def fit(part: Part, size: Size) -> Iterator[Verdict]:
     for name, box in seated(part, size).bodies(size.clearance).items():
-        yield part.clear_of(g.block(box.inset(PLAY)), name)
+        yield passes(part, box, box, name)
 
 
 @check(
@@ -198,7 +160,7 @@ def fit(part: Part, size: Size) -> Iterator[Verdict]:
 def way_in(part: Part, size: Size) -> Iterator[Verdict]:
     for name, box in seated(part, size).bodies(size.clearance).items():
         for leg, swept in legs(box, size).items():
-            yield part.clear_of(g.block(swept.inset(PLAY)), f"{name}, as it is {leg}")
+            yield passes(part, box, swept, f"{name}, as it is {leg}")
 
 
 @check(
@@ -210,15 +172,16 @@ def way_in(part: Part, size: Size) -> Iterator[Verdict]:
 def plugs(part: Part, size: Size) -> Iterator[Verdict]:
     board = seated(part, size)
     for port in board.ports:
-        plug = board.plug(port).inset(PLAY - size.clearance)
-        yield part.clear_of(g.block(plug), f"the plug of {port.name}")
+        plug, swept = (board.plug(port, far).inset(-size.clearance) for far in (_PLUG_LENGTH, FAR))
+        yield passes(part, plug, swept, f"the plug of {port.name}")
 
 
 @check(
     f"{NO_SUPPORTS} The face on the bed is exempt, and so is the roof of each window, which may "
-    f"bridge at most {BRIDGE} along the board's edge.",
+    f"bridge at most {BRIDGE} from end to end, along the board's edge.",
     weight=2,
     needs=[closed],
+    role="soundness",
 )
 def overhangs(part: Part, size: Size) -> Iterator[Verdict]:
     return printable(part, seated(part, size), size)
@@ -227,7 +190,12 @@ def overhangs(part: Part, size: Size) -> Iterator[Verdict]:
 SOUND = [screw_walls, seats, supports, walls, way_in, plugs, overhangs]
 
 
-@check("The part's volume is at most {allowance} mm³, at every revision.", weight=2, needs=SOUND)
+@check(
+    "The part's volume is at most {allowance} mm³, at every revision.",
+    weight=2,
+    needs=SOUND,
+    role="preference",
+)
 def allowance(part: Part, size: Size) -> Verdict:
     return g.at_most(size.allowance, round(part.volume), part.box.middle, "mm³")
 
@@ -248,7 +216,7 @@ task = Task(
     in_files=["revision"],
     checks=[
         *(holes, screw_walls, seats, supports, contact, closed, walls),
-        *(fit, way_in, plugs, overhangs, allowance),
+        *(fit, way_in, plugs, overhangs, prints(job=[holes, seats, supports, closed]), allowance),
         *(replace(step, weight=2) for step in material_steps((1.003, 1.012), needs=SOUND)),
     ],
     probes=lambda size, dice: [Probe(revision=number) for number in REVISIONS],
@@ -258,6 +226,6 @@ task = Task(
     "edge, and move J2 or J3 to the opposite edge. The keep-outs may move anywhere under the "
     "board. The four deepest keep their sizes, though they may turn or go to other edges; the "
     "shallow ones may be wholly different. All other sizes, and the file's keys and units, stay. "
-    "Every revision leaves room for each seat, and for each screw wall and a support at each port "
-    "with at least 0.2 to spare all round. `nurb check` is run on the present revision only.",
+    "On their way in, the grown keep-outs always leave room for each seat. They also stay at "
+    "least 0.2 clear of each screw wall, and of one possible support for each port.",
 )

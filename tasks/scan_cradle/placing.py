@@ -56,6 +56,11 @@ class Place:
     def moved(self, pose: Array) -> "Place":
         return Place(self.part, self.surface, pose)
 
+    def jolted(self, up: float, x: float = 0, y: float = 0, degrees: float = 0) -> "Place":
+        """Raised, slid, and turned about the vertical through its centre."""
+        turned = self.moved(self.pose + np.radians(degrees) * ARM * np.eye(6)[5])
+        return turned.moved(turned.pose + np.r_[self.centre - turned.centre + (x, y, up), 0, 0, 0])
+
     def gaps(self, points: Array) -> tuple[Array, Array]:
         """How far points of the part are from the remote, and how that changes with the pose."""
         arms = points - self.pose[:3]

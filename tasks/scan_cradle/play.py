@@ -30,7 +30,7 @@ class Move(NamedTuple):
 
 def escape(place: Place, jolt: float, slide: float, turn: float, stop: float) -> Move | None:
     """A move to the limit of the slide or of the turn at which the raised remote meets nothing."""
-    raised = place.moved(place.pose + np.array([0, 0, jolt, 0, 0, 0]))
+    raised = place.jolted(jolt)
     middle = raised.centre
     moves = _limits(slide + PLAY, turn)
     for some in _stops(raised, stop, slide, turn):

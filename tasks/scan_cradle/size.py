@@ -7,6 +7,8 @@ from pytest_nurb.task import vary
 from .surface import surface_of
 
 SCANS = range(1, 10**15)
+FOOTING = 1.0
+"""The least height of a foot that keeps the cradle from tipping."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Size:
     below_face: float = vary(2.0, 1.5, 2.4)
     bed_area: float = vary(120.0, 100.0, 135.0, step=1)
     stance: float = vary(10.0, 8.0, 11.0)
+    bearing: float = vary(40.0, 32.0, 46.0, step=1)
     tilt_slack: float = 1.0
     heading_slack: float = 3.0
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pytest_nurb.geometry import DOWN, Part, Verdict
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps, shared
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, prints, shared
 
-from .size import SCANS, Size
+from .size import FOOTING, SCANS, Size
 
 if TYPE_CHECKING:
     from .seat import Seat
@@ -28,7 +28,7 @@ def files(size: Size) -> dict[str, str]:
     return {SCAN: scan(Remote.numbered(size.scan, size.length), size.scan, size.noise)}
 
 
-@check("At least {bed_area:g} mm² of the cradle lies flat on the bed.")
+@check("At least {bed_area:g} mm² of the cradle lies flat on the bed.", role="preference")
 def bed(part: Part, size: Size) -> Verdict:
     return part.rests_on(DOWN, size.bed_area)
 
@@ -64,6 +64,17 @@ def hollows(part: Part, size: Size) -> Verdict:
     return seat(part, size).fills_hollows()
 
 
+@check(
+    "The remote cannot roll or rock: seen from above, at least {bearing:g} mm² of supported "
+    "underside lies beyond every straight line that passes {stance} from its centre, which is the "
+    "centroid of its outline.",
+    weight=2,
+    needs=[fits],
+)
+def balanced(part: Part, size: Size) -> Verdict:
+    return seat(part, size).is_balanced()
+
+
 @check("The remote lifts straight up and out, cutting into nothing.", weight=2, needs=[seats])
 def lifts_out(part: Part, size: Size) -> Verdict:
     return seat(part, size).lifts_out()
@@ -73,9 +84,8 @@ def lifts_out(part: Part, size: Size) -> Verdict:
     "Jolted {jolt} straight up from its place, the remote is still caged: at that height it runs "
     "into the cradle before its centre has slid {slide} in any level direction, and before it has "
     "turned {turn}° either way about the vertical through its centre, however sliding and turning "
-    "are combined. Its centre is the centroid of its outline seen from above. Only material that "
-    "an upright pin, Ø{stop} and {stop} tall, can fill while lying wholly inside the cradle counts "
-    "as stopping it.",
+    "are combined. It is stopped only by material that is part of an upright pin, Ø{stop} and "
+    "{stop} tall, wholly inside the cradle.",
     weight=3,
     needs=[seats],
 )
@@ -87,15 +97,18 @@ def holds(part: Part, size: Size) -> Verdict:
     "The remote's lowest point is at least {above_bed} above the bed, and the cradle's highest "
     "point is at least {below_face} below the remote's face at its centre.",
     needs=[seats],
+    role="soundness",
 )
 def heights(part: Part, size: Size) -> Verdict:
     return seat(part, size).stands_proud()
 
 
 @check(
-    "Seen from above, the remote's centre is at least {stance} inside the convex hull of what lies "
-    "flat on the bed, so that pressing a button does not tip the cradle.",
+    "Pressing a button does not tip the cradle. Seen from above, both buttons' centres are inside "
+    "the convex hull of what lies flat on the bed, and the remote's centre is at least {stance} "
+    f"inside it. The same holds for the cradle's section {FOOTING:g} above the bed.",
     needs=[seats],
+    role="soundness",
 )
 def steady(part: Part, size: Size) -> Verdict:
     return seat(part, size).is_steady()
@@ -119,7 +132,7 @@ task: Task[Any] = Task(
     suite="hard",
     brief="Design a desk cradle for a hand-held remote control. Nobody has measured it: you have "
     f"only a phone scan, `{SCAN}`, in mm. The cradle is judged against the remote's true "
-    "surface, which you do not have. Its shape is yours to choose; use little material. Its true "
+    "surface, which you do not have. Choose any shape, and use little material. The true "
     "volume counts: on large spline faces, the kernel's `volume` can be 10% off or more.\n\n"
     "The remote has one flat face, with two round buttons of different sizes standing 2 proud of "
     "it. The rest is one smooth, sculpted surface with no symmetry, and with hollows for the "
@@ -144,7 +157,8 @@ task: Task[Any] = Task(
     in_files=["scan", "length"],
     graded_files=[SCAN],
     checks=[
-        *(bed, seats, fits, hollows, lifts_out, holds, heights, steady),
+        *(bed, seats, fits, hollows, balanced, lifts_out, holds, heights, steady),
+        prints(job=[seats, holds, steady]),
         *(
             replace(step, weight=2)
             for step in material_steps((1.0, 1.25, 1.7), needs=[fits, lifts_out, holds])
@@ -155,7 +169,7 @@ task: Task[Any] = Task(
     # The band is tenths of a mm wide, and a cradle is nearly all splines.
     stray=0.01,
     flex=f"The part must read `{SCAN}` each time it is built; numpy, scipy and trimesh are there. "
-    "A build may take 60 s of CPU time and 2 GB of memory, and print 4 MB. The project may hold "
+    "A build may take 60 s of CPU time and 2 GB of memory, and log 4 MB. The project may hold "
     "256 MB. The solid may be 2,000 across, have 5,000 faces and fill 32 MB as a binary BREP. Past "
     "any of those it counts as not built. The part will be rebuilt with the scan replaced by "
     "scans of other remotes, up to 9% longer or shorter, with other proportions, curves and "

@@ -14,23 +14,17 @@ from manifold3d import Manifold
 from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Box, Part, Span, X, Y, Z
-from tasks.board_case.board import BOTTOM, RIGHT, TOP, legs, overlap
-from tasks.board_case.dimensions import BRIDGE
+from tasks.board_case.board import BOTTOM, legs, overlap
 from tasks.board_case.layout import MIL, lay_out
 from tasks.board_case.size import REVISIONS
 from tasks.board_case.task import task
+from tests.support.trays import block, in_the_way, inside, tray
 from tests.support.variations import faults, public
 
 PUBLIC = task.instance(13)
 SIZE = PUBLIC.size
 BOARD = lay_out(SIZE).board
 ECONOMY = {"allowance", "material_1", "material_2"}
-MARGIN = 2.7
-"""Room beside the board for a receptacle to be lowered past the rim."""
-
-
-def block(x0, x1, y0, y1, z0, z1):
-    return g.block(Box(Span(x0, x1), Span(y0, y1), Span(z0, z1)))
 
 
 def revisions(seed):
@@ -38,42 +32,7 @@ def revisions(seed):
     return [dataclasses.replace(size, revision=number) for number in (0, *REVISIONS)]
 
 
-def in_the_way(board, size):
-    """Seen from above, all that passes lower than the board's underside."""
-    boxes = (box.inset(-size.clearance) for _, box in board.keep_outs)
-    swept = (leg for box in boxes for leg in legs(box, size).values() if leg.z.low < 0)
-    return shapely.union_all([g.rectangle(leg.x, leg.y) for leg in swept])
-
-
-def inside(size):
-    slab = lay_out(size).board.slab
-    x = Span(slab.x.low - size.clearance - size.slide, slab.x.high + size.clearance)
-    return Box(x, slab.y.inset(-MARGIN), Span(-size.deepest - 0.5, slab.z.high + size.rim))
-
-
-def tray(size=SIZE):
-    """An upright box that meets every requirement but those on volume."""
-    (board, supports), room = lay_out(size), inside(size)
-    outer = room.inset(-size.wall)
-    body = g.block(outer.but(z=Span(outer.z.low, room.z.high)))
-    body -= g.block(room.but(z=Span(room.z.low, 99)))
-    tops, blocked = [g.disc(at, size.prop) for at in supports], in_the_way(board, size)
-    for hole in board.holes:
-        seats = (g.disc(hole, across) - blocked for across in np.arange(5, board.pad, 0.05))
-        tops.append(next(s for s in seats if s.area > size.seat + math.pi * size.pilot**2 / 4))
-    body += g.prism(shapely.union_all(tops), Z, Span(room.z.low - 1, 0))
-    for hole in board.holes:
-        body -= g.pin(hole, size.pilot, Z, Span(-size.screw_depth, 1))
-    for port in board.ports:
-        box = board.window(port, size)
-        window = g.block(box)
-        for way in (TOP, BOTTOM) if port.edge == RIGHT else ():
-            window = g.bevel(window, box, [way, g.UP], (box.y.size - BRIDGE) / 2)
-        body -= window
-    return body
-
-
-TRAY = tray()
+TRAY = tray(SIZE)
 ROOM = inside(SIZE)
 
 

@@ -24,30 +24,20 @@ from tasks.scan_cradle.remote import Button, Remote, distances
 from tasks.scan_cradle.seat import Seat
 from tasks.scan_cradle.surface import Surface, surface_of
 from tasks.scan_cradle.task import SCAN, task
+from tests.support.cradles import SIZE, SQUARE, TRUE, forget_gauges, mould
 from tests.support.variations import faults, public, varied
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 other_seeds = st.integers(0, 10**9).filter(lambda seed: seed != 13)
 thorough = pytest.mark.thorough
 
-SIZE = task.size
-TRUE = surface_of(SIZE.scan, SIZE.length)
-SQUARE = Place(None, TRUE, np.zeros(6)).turn
 BALL = Remote(20, 20, 20, 0, 0, 2, 0, (-12, 0, 0, 0), (), Button(-8, 0, 2), Button(8, 0, 3))
 
 
 @pytest.fixture(autouse=True, scope="module")
 def _forget_gauges():
-    """Manifold reports any that outlive the interpreter as leaks."""
     yield
-    TRUE.__init__(TRUE.remote)
-    surface_of.cache_clear()
-
-
-def mould(gap=0.42, top=-3.0):
-    """A block with the remote's true shape sunk into it. The face is at z = 0."""
-    block = g.block(g.Box(g.Span(-55, 55), g.Span(-38, 38), g.Span(-42, top)))
-    return block - TRUE.lifted(SQUARE, gap, 5)
+    forget_gauges()
 
 
 def failed(body):
@@ -288,7 +278,7 @@ def test_the_stated_limits_are_the_graders():
     limits, words = Limits(), task.instance(13).instruction
     for stated in (
         f"{limits.cpu_s:g} s of CPU time and {limits.memory_bytes // 1024 // MB} GB",
-        f"print {limits.output_bytes // MB} MB",
+        f"log {limits.output_bytes // MB} MB",
         f"hold {MAX_BYTES // MB} MB",
         f"{MAX_SIZE:,g} across, have {MAX_FACES:,} faces and fill {limits.result_bytes // MB} MB",
         f"within {task.rules_cpu_s} s of CPU time",
