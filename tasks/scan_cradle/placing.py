@@ -20,6 +20,7 @@ _SIGHT = 6.0
 ARM = 30.0
 _OBSTACLES = 3000
 _EASE = 1.0
+_COST_OF_MOVING = 0.05
 # No move that small frees a remote that cuts into so many mm³.
 _HOPELESS = 4000
 # How far the gauge of the remote may stray from its true surface.
@@ -124,16 +125,13 @@ def eased(start: Place, slack: Array, aim: Aim) -> Place | None:
     counted = sighted & (thicknesses >= aim.thickness - PLAY)
     if aim.quotas[:, counted].sum(axis=1).min() < 0.9:
         return None
-    low = np.maximum(-_limits(slack), start.pose - _EASE)
-    high = np.minimum(_limits(slack), start.pose + _EASE)
+    low, high = _within_ease(start, slack)
     place, obstacles = start, points[sighted]
     for _ in range(5):
-        # The rays miss edges and needles. What the last place cut into shows those.
         met = place.intrusion(aim.clearance)
         if met.volume() > _HOPELESS:
             return None
-        corners = np.asarray(met.refine_to_length(0.4).to_mesh64().vert_properties[:, :3])
-        obstacles = np.r_[obstacles, corners[np.argsort(place.gaps(corners)[0])[:_OBSTACLES]]]
+        obstacles = np.r_[obstacles, _deepest(place, met)]
         for _ in range(2):
             room = np.c_[low, high] - place.pose[:, None]
             seen = place.gaps(points[counted]), aim.quotas[:, counted]
@@ -144,6 +142,39 @@ def eased(start: Place, slack: Array, aim: Aim) -> Place | None:
         if place.intrusion(aim.clearance).is_empty():
             return place
     return None
+
+
+def roomiest(start: Place, slack: Array, clearance: float) -> Place:
+    """The place near this one that comes closest to a clearance which none of them has."""
+    points, gaps, _ = start.view
+    place, obstacles = start, points[gaps < clearance + _EASE]
+    low, high = _within_ease(start, slack)
+    for _ in range(3):
+        if (met := place.intrusion(clearance)).volume() > _HOPELESS:
+            return start
+        obstacles = np.r_[obstacles, _deepest(place, met)]
+        gaps, rates = place.gaps(obstacles)
+        # The unknowns are the least gap, and the move split into its two signs, which each cost.
+        most = np.r_[clearance, high - place.pose, place.pose - low].clip(0)
+        best = optimize.linprog(
+            np.r_[-1, np.full(12, _COST_OF_MOVING)],
+            np.c_[np.ones(len(gaps)), -rates, rates],
+            gaps,
+            bounds=list(zip([None, *[0] * 12], most, strict=True)),
+        )
+        place = place.moved(place.pose + best.x[1:7] - best.x[7:])
+    return place
+
+
+def _within_ease(start: Place, slack: Array) -> tuple[Array, Array]:
+    limits = _limits(slack)
+    return np.maximum(-limits, start.pose - _EASE), np.minimum(limits, start.pose + _EASE)
+
+
+def _deepest(place: Place, met: Gauge) -> Array:
+    """The rays miss edges and needles. What a place cuts into shows those."""
+    corners = np.asarray(met.refine_to_length(0.4).to_mesh64().vert_properties[:, :3])
+    return np.asarray(corners[np.argsort(place.gaps(corners)[0])[:_OBSTACLES]])
 
 
 def _step(

@@ -18,6 +18,7 @@ from .remote import Array
 
 _SECTIONS = 4
 _PITCH = 0.4
+_AT_ONCE = 3
 # More than the surface's curve can add to how far a move closes a gap.
 _CURVING = 0.6
 
@@ -29,20 +30,34 @@ class Move(NamedTuple):
 
 
 def escape(place: Place, jolt: float, slide: float, turn: float, stop: float) -> Move | None:
-    """A move to the limit of the slide or of the turn at which the raised remote meets nothing."""
+    """A move to the limit of the slide or of the turn at which the raised remote meets nothing.
+
+    Of those, it is the one that turns least.
+    """
     raised = place.jolted(jolt)
-    middle = raised.centre
     moves = _limits(slide + PLAY, turn)
-    for some in _stops(raised, stop, slide, turn):
-        angles, arms = np.radians(-moves[:, 2:]), some - middle
-        x, y = arms[:, 0] - moves[:, :1], arms[:, 1] - moves[:, 1:2]
-        cos, sin = np.cos(angles), np.sin(angles)
-        moved = np.stack(np.broadcast_arrays(x * cos - y * sin, x * sin + y * cos, arms[:, 2]), -1)
-        local = (moved + middle - raised.pose[:3]) @ raised.turn
-        moves = moves[(place.surface.remote.whole(np.moveaxis(local, -1, 0)) > 0).all(axis=1)]
-        if not len(moves):
-            return None
-    return Move(*min(moves.tolist(), key=lambda move: abs(move[2])))
+    moves = moves[np.argsort(np.abs(moves[:, 2]), kind="stable")]
+    known = np.empty((0, 3))
+    for untried in _stops(raised, stop, slide, turn):
+        known = np.r_[known, untried]
+        # What stops the first move best also ends many of the others.
+        while (depths := _field(raised, moves[:1], untried)[0]).min(initial=1) <= 0:
+            deepest = untried[np.argsort(depths, kind="stable")[:_AT_ONCE]]
+            moves, untried = moves[(_field(raised, moves, deepest) > 0).all(axis=1)], known
+            if not len(moves):
+                return None
+    return Move(*moves[0].tolist())
+
+
+def _field(raised: Place, moves: Array, points: Array) -> Array:
+    """For each move and each point, below 0 if the moved remote holds the point."""
+    middle = raised.centre
+    angles, arms = np.radians(-moves[:, 2:]), points - middle
+    x, y = arms[:, 0] - moves[:, :1], arms[:, 1] - moves[:, 1:2]
+    cos, sin = np.cos(angles), np.sin(angles)
+    moved = np.stack(np.broadcast_arrays(x * cos - y * sin, x * sin + y * cos, arms[:, 2]), -1)
+    local = (moved + middle - raised.pose[:3]) @ raised.turn
+    return raised.surface.remote.whole(np.moveaxis(local, -1, 0))
 
 
 def _limits(slide: float, turn: float) -> Array:
@@ -61,7 +76,7 @@ def _steps(limit: float, count: int) -> Array:
 def _stops(raised: Place, stop: float, slide: float, turn: float) -> Iterator[Array]:
     """Points near the remote on material that holds an upright pin, `stop` wide and as tall.
 
-    They come a few at a time, the highest and nearest first, because those end most moves.
+    They come a level at a time, the highest first, because those end most moves.
     """
     reach = slide + np.radians(turn) * 1.2 * raised.surface.remote.half_length
     around = Box.from_bounds(raised.put(raised.surface.grown(0)).bounding_box())
@@ -79,6 +94,4 @@ def _stops(raised: Place, stop: float, slide: float, turn: float) -> Iterator[Ar
             points = np.concatenate([np.insert(edge, 2, z, axis=1) for z in (level, level + side)])
             gaps, rates = raised.gaps(points)
             closing = slide * np.hypot(*rates[:, :2].T) + np.radians(turn) * ARM * abs(rates[:, 5])
-            order = np.argsort(gaps - closing, kind="stable")
-            points = points[order[(gaps - closing)[order] < _CURVING]]
-            yield from (points[start : start + 50] for start in range(0, len(points), 50))
+            yield points[gaps - closing < _CURVING]

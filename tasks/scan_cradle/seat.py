@@ -24,7 +24,7 @@ from pytest_nurb.geometry import (
     union,
 )
 
-from .placing import Aim, Place, best_fit, eased
+from .placing import Aim, Place, best_fit, eased, roomiest
 from .play import Move, escape
 from .remote import Array
 from .size import FOOTING, Size
@@ -62,8 +62,15 @@ class Seat:
         for step in range(len(aims), self._reached(), -1):
             self.place = eased(even, slack, aims[step - 1]) or even
             if self._reached() >= step:
-                return
-        self.place = even
+                break
+        else:
+            self.place = even
+        if not self._is_clear(size.clearance):
+            # Too tight. An even gap on one side would double the miss on the other.
+            reached, before = self._reached(), self.place
+            self.place = roomiest(even, slack, size.clearance)
+            if self._reached() < reached:
+                self.place = before
 
     def seats(self) -> Verdict:
         size = self.size
