@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from build123d import Face, Shell, Solid
-from nurb import Align, Axis, Box, Cylinder, Keep, Part, Plane, Polygon, Pos, Vector, extrude, part
+from nurb import Align, Box, Cylinder, Keep, Part, Plane, Polygon, Pos, extrude, part
 from nurb.checks import run as findings
-from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeFace
 from scipy.spatial import ConvexHull
 
 CLEARANCE = 0.3
@@ -25,7 +23,7 @@ SEAT = 27
 PROP = 3.0
 REACH = 8.0
 SPAN = 29.9  # of a flat roof
-OVERLAP = 2.0  # a blister's face ends this far below the top of the lean, which it cuts in two
+OVERLAP = 2.0  # a blister's face meets the upright wall this far below the top of the lean
 FLARES = (0.6, 0.53, 0.68, 0.44, 0.32, 0.2, 0.8)  # how far a flank faces outward. 0.6 is lightest
 
 MM = {"mm": 1.0, "inch": 25.4, "mil": 0.0254}
@@ -243,56 +241,23 @@ def window(port: Port) -> Part:
     return extrude(Plane((*port.foot, 0), x_dir=(-dy, dx, 0), z_dir=(dx, dy, 0)) * outline, 10)
 
 
-def turned(face: Face, along: Vector) -> Face:
-    """The same face, on a plane whose first axis points this way."""
-    plane = Plane(face.center(), along, face.normal_at())
-    maker = BRepBuilderAPI_MakeFace(plane.wrapped, face.outer_wire().wrapped)
-    for hole in face.inner_wires():
-        maker.Add(hole.wrapped)
-    return Face(maker.Face())
-
-
-def reads_thin(body: Solid, face: Face) -> bool:
-    """nurb samples a face's bounding rectangle, and takes a sample that misses the face for a thin
-    wall if the material soon ends behind it. From the air, it may do so from further off."""
-    samples = [face.position_at(u / 3, v / 3) for u in (1, 2) for v in (1, 2) if face.area > 25]
-    inward = -face.normal_at()
-    for miss in itertools.filterfalse(face.is_inside, [face.center(), *samples]):
-        crossings = body.find_intersection_points(Axis(miss, inward))
-        ends = [(at - miss).dot(inward) for at, normal in crossings if normal.dot(inward) > 0.3]
-        depth = min((end for end in ends if end > 0.01), default=math.inf)
-        if depth < 1 or (depth < 3.4 and not body.is_inside(miss)):
-            return True
-    return False
-
-
-def well_sampled(body: Solid, face: Face) -> Face | None:
-    """A leaning face's rectangle is turned until it reads true. Cutting it would leave strips."""
-    if not 0.01 < abs(face.normal_at().Z) < 0.99 or not reads_thin(body, face):
-        return face
-    turns = (turned(face, edge.tangent_at()) for edge in face.edges())
-    return next((each for each in turns if not reads_thin(body, each)), None)
-
-
-def tray(board: Board, scraps: list[Point]) -> Solid:
+def tray(board: Board, scraps: list[Point]) -> Part:
     posts = [standoff(board, hole) for hole in board.holes]
     posts += [support(board, port) for port in board.ports]
     hollow = shell(board, scraps, 0) - posts
     cuts = [window(port) for port in board.ports]
     cuts += [Pos(*hole, 0) * Cylinder(PILOT / 2, 2 * SCREW_DEPTH) for hole in board.holes]
-    return (shell(board, scraps, WALL) - [hollow, *cuts]).solid()
+    return shell(board, scraps, WALL) - [hollow, *cuts]
 
 
 @part
-def board_case() -> Solid:
+def board_case() -> Part:
     board = read_board()
     scraps: list[Point] = []
     for _ in FLARES:
         body = tray(board, scraps)
-        faces = {face: well_sampled(body, face) for face in body.faces()}
-        found = [each.where for each in findings(body, only=["sliver", "concave_cosmetic"])]
-        found += [tuple(face.center()) for face, sampled in faces.items() if sampled is None]
-        if not found:
+        # On a few boards, a blister leaves a face too small to print cleanly.
+        if not (found := findings(body, only=["sliver", "concave_cosmetic"])):
             break
-        scraps.append(found[0])
-    return Solid(Shell(sampled or face for face, sampled in faces.items()))
+        scraps.append(found[0].where)
+    return body

@@ -30,7 +30,7 @@ class Screw:
         if clear := self._part.clear_of(pin, about):
             return clear
         blocked = (pin ^ self._part.body).bounding_box()[5]
-        level = min(blocked, self._top - LEAD_IN) - PLAY / 10
+        level = min(blocked, self._top - LEAD_IN) - 1e-4
         at = Z.point(level, self._axis)
         hole = self._hole(level)
         if hole and (off := math.dist(hole.centre, self._axis)) > PLAY and self._is_full_size(hole):

@@ -107,7 +107,9 @@ class Shell:
         extent = self._room if border.is_empty() else Box.from_bounds(border.bounding_box())
         through = extent.along(way.axis)
         at = way.axis.point(through.middle, g.spot(gap))
-        verdict = g.fault("a closed tray", f"a gap ({right - left:.2f} × {high - low:.2f})", at)
+        width = 2 * shapely.maximum_inscribed_circle(pieces(gap)[0]).length
+        found = f"a gap {width:.2f} wide and {max(right - left, high - low):.2f} from end to end"
+        verdict = g.fault("a closed tray", found, at, self._window_beside(gap, way))
         verdict = verdict.missed_by(math.sqrt(gap.area), _NARROW_SLACK).fatal()
         return verdict.showing(g.prism(gap, way.axis, through))
 
@@ -122,6 +124,13 @@ class Shell:
             outside ^= g.block(box.inset(-reach - 0.1))
             halves = inside.split_by_plane(axis.point(1, (0, 0)), box.along(axis).middle)
             inside = min(halves, key=lambda half: half.min_gap(outside, reach))
+
+    def _window_beside(self, gap: Region, way: Facing) -> str:
+        for port in (port for port in self._board.ports if port.edge == way):
+            window = self._board.window(port, self._size)
+            if gap.distance(g.rectangle(*map(window.along, way.axis.across))) < 2 * PLAY:
+                return f"beyond the window of {port.name}"
+        return ""
 
     def _ahead(self, way: Facing) -> Span:
         axis, sign = way

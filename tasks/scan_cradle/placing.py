@@ -85,6 +85,15 @@ class Place:
         return starts + near[:, None] * normals, near - back, far - near
 
     @cached_property
+    def drops(self) -> Array:
+        """How far each sample of the underside can fall before it meets material."""
+        starts, length = self.to_part(self.surface.underside[0]) + (0, 0, 0.5), 0.5 + _SIGHT
+        hits = (
+            self.part.body.ray_cast((x, y, z), (x, y, z - length)) for x, y, z in starts.tolist()
+        )
+        return np.array([each[0].distance * length - 0.5 if each else np.inf for each in hits])
+
+    @cached_property
     def view(self) -> tuple[Array, Array, Array]:
         return self.look(back=0.5)
 
@@ -162,6 +171,8 @@ def roomiest(start: Place, slack: Array, clearance: float) -> Place:
             gaps,
             bounds=list(zip([None, *[0] * 12], most, strict=True)),
         )
+        if best.x is None:
+            break
         place = place.moved(place.pose + best.x[1:7] - best.x[7:])
     return place
 

@@ -35,8 +35,8 @@ _SCATTER = 0.3
 _HOLLOWS_SCATTER = 1.0
 # Slack is mm of gap or of slide. Thickness, share, jolt and turn are eased in step with it.
 _NARROW_SLACK, _MOST_SLACK = 0.5, 4.0
-# How far the remote may cut into a cradle that it can still be pressed into.
-_NARROW_CUT = 0.15
+# How far the remote may cut into a cradle that it can still be pressed into, or pulled out of.
+_NARROW_CUT, _NARROW_LIP = 0.15, 0.25
 _DEEP = 2.0
 _NOTHING = 1e-8
 _MOST_POINTS = 2000
@@ -92,9 +92,11 @@ class Seat:
         ways = circle_points((0, 0), 1, 72)
         outward = ways @ (points - place.centre)[:, :2].T
 
+        def resting(slack: float) -> Array:
+            return np.asarray(plan * (place.drops <= size.loose + PLAY + 2 * slack))
+
         def borne(slack: float) -> Array:
-            backed = self._backed(size.snug, size.wall, slack)
-            return np.asarray((outward > size.stance - PLAY - 4 * slack) @ (plan * backed))
+            return np.asarray((outward > size.stance - PLAY - 4 * slack) @ resting(slack))
 
         def holds(slack: float) -> bool:
             return bool(borne(slack).min() >= size.bearing / (1 + slack))
@@ -102,10 +104,10 @@ class Seat:
         if holds(0):
             return HOLDS
         # Of a run of bare directions, the one that points furthest from the support.
-        worst = np.lexsort((outward @ (plan * self._backed(size.snug, size.wall)), borne(0)))[0]
+        worst = np.lexsort((outward @ resting(0), borne(0)))[0]
         bare = points[outward[worst] > size.stance]
         at = _point(bare[np.linalg.norm(bare - bare.mean(axis=0), axis=1).argmin()])
-        expected = f"at least {size.bearing:g} mm² supported on every side"
+        expected = f"at least {size.bearing:g} mm² borne on every side"
         found = "{:.0f} mm² towards ({:z.2f}, {:z.2f})".format(borne(0)[worst], *ways[worst])
         verdict = fault(expected, found, at).showing(_marks(bare))
         return verdict.missed_by(least_slack(holds, _MOST_SLACK), _NARROW_SLACK)
@@ -127,7 +129,7 @@ class Seat:
         found = f"material {_into(depth)} once it is raised by {lifts[step]:.1f}"
         verdict = fault("a clear way up", found, _point(corners[corner]))
         shown = _remote(place.jolted(lifts[step]), corners[corner])
-        return verdict.missed_by(depth - 0.9 * PLAY, _NARROW_CUT).showing(shown)
+        return verdict.missed_by(depth - 0.9 * PLAY, _NARROW_LIP).showing(shown)
 
     def holds(self) -> Verdict:
         size = self.size

@@ -65,11 +65,11 @@ def hollows(part: Part, size: Size) -> Verdict:
 
 
 @check(
-    "The remote cannot roll or rock: seen from above, at least {bearing:g} mm² of supported "
-    "underside lies beyond every straight line that passes {stance} from its centre, which is the "
-    "centroid of its outline.",
+    "The remote cannot roll or rock. Seen from above, its centre is the centroid of its outline. "
+    "Beyond every straight line that passes {stance} from there, at least {bearing:g} mm² of it "
+    "has the cradle within {loose} straight below.",
     weight=2,
-    needs=[fits],
+    needs=[seats],
 )
 def balanced(part: Part, size: Size) -> Verdict:
     return seat(part, size).is_balanced()
@@ -158,7 +158,7 @@ task: Task[Any] = Task(
     graded_files=[SCAN],
     checks=[
         *(bed, seats, fits, hollows, balanced, lifts_out, holds, heights, steady),
-        prints(job=[seats, holds, steady]),
+        prints(job=[seats, balanced, holds, steady]),
         *(
             replace(step, weight=2)
             for step in material_steps((1.0, 1.25, 1.7), needs=[fits, lifts_out, holds])

@@ -39,8 +39,9 @@ def lipped(reach):
 
 
 def relieved(**where):
-    """It is 3 clear of the remote there, but for a collar that cages it."""
-    return mould() - (TRUE.lifted(SQUARE, 3, 5) ^ slab(z=(-39, -14), **where))
+    """There, only an upright wall cages the remote, and nothing is under it."""
+    shaft = TRUE.lifted(SQUARE, 0.3, 5).project().extrude(50).translate((0, 0, -40.5))
+    return mould() - (shaft ^ slab(**where))
 
 
 def on_a_foot(**plan):
@@ -79,7 +80,7 @@ SWEEPS = {
     "loose": (mould, [1.8, 1.4, 1.1, 1.0, 0.9]),
     "tight": (mould, [-0.6, -0.3, -0.15, -0.05, 0.05, 0.13]),
     "shallow": (lambda top: mould(top=top), [-24, -18, -14, -12]),
-    "undercut": (lipped, [1.5, 0.5, 0.2, 0.1]),
+    "undercut": (lipped, [1.5, 0.5, 0.25, 0.1]),
     "sunk": (lambda top: mould(top=top), [3, 0.5, -1.5, -1.8]),
     "low": (lambda floor: mould() ^ slab(z=(floor, 0)), [-33, -34.5, -35.5, -36.1]),
     "tippy": (lambda y: on_a_foot(y=(-30, y)), [-3, 4, 8, 9]),
@@ -114,8 +115,8 @@ def test_a_thin_seat_is_told_its_thickness():
 
 
 USELESS = {
-    "rocks end over end": (lambda: relieved(x=(-55, -2)), "balanced"),
-    "rolls to one side": (lambda: relieved(y=(-38, -2)), "balanced"),
+    "rocks end over end": (lambda: relieved(x=(-55, -4)), "balanced"),
+    "rolls to one side": (lambda: relieved(y=(-38, -3)), "balanced"),
     "tips under a button": (lambda: on_a_foot(x=(-11.5, 10), y=(-12, 12)), "steady"),
     "steadied by a foil": (
         lambda: on_a_foot(y=(-30, 2)) + slab(z=(-95, -94.4)),
