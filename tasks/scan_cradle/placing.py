@@ -87,11 +87,10 @@ class Place:
     @cached_property
     def drops(self) -> Array:
         """How far each sample of the underside can fall before it meets material."""
-        starts, length = self.to_part(self.surface.underside[0]) + (0, 0, 0.5), 0.5 + _SIGHT
-        hits = (
-            self.part.body.ray_cast((x, y, z), (x, y, z - length)) for x, y, z in starts.tolist()
-        )
-        return np.array([each[0].distance * length - 0.5 if each else np.inf for each in hits])
+        points, back = self.to_part(self.surface.underside[0]).tolist(), 0.5
+        hits = (self.part.body.ray_cast((x, y, z + back), (x, y, z - _SIGHT)) for x, y, z in points)
+        shares = np.array([each[0].distance if each else np.inf for each in hits])
+        return np.asarray(shares * (back + _SIGHT) - back)
 
     @cached_property
     def view(self) -> tuple[Array, Array, Array]:
