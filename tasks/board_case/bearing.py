@@ -90,14 +90,15 @@ class Bearing:
         away, place = _nearest(self._touching(0), size.prop, foot)
         if away <= size.reach + 1e-3:
             return "one with air under it", place
+        away, whole = _nearest(self.pillars(0), size.prop, foot)
+        too_far = "none" if away == math.inf else f"the nearest {away + PLAY:.2f} away"
         if slack > 2 * _NARROW_SLACK:
-            return "none", foot
-        away, place = _nearest(self.pillars(slack), size.prop / (1 + slack), foot)
+            return too_far, foot
+        _, place = _nearest(self.pillars(slack), size.prop / (1 + slack), foot)
         if (drop := self._drop(g.disc(place, size.prop / 2))) > PLAY:
             return f"one whose top is {drop:.2f} too low", place
-        away, whole = _nearest(self.pillars(0), size.prop, foot)
         if math.dist(place, whole) < size.prop:
-            return f"the nearest {away + PLAY:.2f} away", whole
+            return too_far, whole
         near = shapely.MultiPolygon(g.pieces(self.pillars(0) & g.disc(place, 2 * size.prop)))
         widest = shapely.maximum_inscribed_circle(near)
         return f"one of Ø{2 * widest.length:.2f}", place

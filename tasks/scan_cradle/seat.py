@@ -209,7 +209,8 @@ class Seat:
         gaps = self.place.gaps(corners)[0]
         gap, nearest = gaps.min(), corners[gaps.argmin()]
         found = f"{gap:.2f}" if gap >= 0 else f"material {_into(-gap)}"
-        verdict = fault(f"a gap of at least {by:.2f}", found, _point(nearest))
+        expected = f"a gap of at least {by:.2f}" if by else "room for the remote"
+        verdict = fault(expected, found, _point(nearest))
         verdict = verdict.missed_by(max(by - PLAY - gap, 1e-3), 2 * by + _NARROW_CUT)
         return verdict.showing(_remote(self.place, nearest))
 

@@ -37,6 +37,9 @@ ROOM = inside(SIZE)
 
 
 def verdicts(body, instance=PUBLIC, probe=None):
+    """Of the checks that are this task's own."""
+    own = [check for check in task.checks if check.name != "prints"]
+    instance = dataclasses.replace(instance, task=dataclasses.replace(task, checks=own))
     judged = instance.judge(Part(body), instance.measurements, probe)
     return {check.name: verdict for check, verdict in judged}
 

@@ -41,12 +41,13 @@ def _forget_gauges():
 
 
 def failed(body):
-    """Its own failures, material aside."""
-    verdicts = task.instance(13).judge(g.Part(body), Measurements())
+    """Its own failures, material and printing aside."""
+    shape = dataclasses.replace(task, checks=[check for check in task.checks if check.probed])
+    verdicts = shape.instance(13).judge(g.Part(body), Measurements())
     return {
         check.name: verdict
         for check, verdict in verdicts
-        if check.probed and not verdict and not verdict.message.startswith("needs")
+        if not verdict and not verdict.message.startswith("needs")
     }
 
 
@@ -60,8 +61,11 @@ def read(text):
 def test_instances_and_scans_never_change():
     """Stored results depend on these, on every platform."""
     instances = [task.instance(seed) for seed in (13, 10**12)]
-    texts = [(i.instruction, i.given[SCAN], *map(str, i.probes)) for i in instances]
-    assert digest(*texts[0], *texts[1]) == "38e962eacea8"
+    texts = [
+        (repr(i.size), str(i.size.reference_volume), i.given[SCAN], *map(str, i.probes))
+        for i in instances
+    ]
+    assert digest(*texts[0], *texts[1]) == "a13b51dcd356"
 
 
 @pytest.mark.slow
