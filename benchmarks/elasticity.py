@@ -40,8 +40,8 @@ def solved(part: Part, axis: Axis, scale: float = 1.0) -> float:
     box = part.box
     root, tip = (box.inset(-1).but(x=Span.around(end, 0.01)) for end in box.x)
     lines = [planes(part, each, [], scale * CELL[each]) for each in Axis]
-    found = compliance(part.body, lines, [Patch(root, BACK)], Patch(tip, FRONT), 1, POISSON)
-    return float(found[axis])
+    found = compliance(part.body, lines, [Patch(root, BACK)], Patch(tip, FRONT), POISSON, [axis])
+    return float(found.along[0])
 
 
 class Beam(NamedTuple):
@@ -95,7 +95,7 @@ def _builder() -> Iterator[Callable[..., Part]]:
 
 @app.command()
 def theory() -> None:
-    """Against beam theory, on the grader's cells and on coarser and finer ones."""
+    """Against beam theory, from the grader's first cells and from coarser and finer ones."""
     scales = 2.0, 1.0, 0.5
     rows = [[b.name, *map(b.error, scales)] for b in beams()]
     print(tabulate(rows, ["", *(f"cells × {scale}" for scale in scales)], floatfmt="+.2%"))
@@ -103,7 +103,7 @@ def theory() -> None:
 
 @app.command()
 def details() -> None:
-    """The worst case: features smaller than a cell, against cells a quarter of the size."""
+    """Features smaller than a cell, against first cells an eighth of the size."""
     web = shapely.box(0, 0, 30, 9)
     places = np.arange(1.5, 30, 3)
     cuts: dict[str, list[Region]] = {
@@ -113,7 +113,7 @@ def details() -> None:
     rows = []
     for name, holes in cuts.items():
         part = Part(g.prism(web - shapely.union_all(holes), Z, Span(0, 1.4)))
-        rows.append([name, solved(part, Y) / solved(part, Y, 0.25) - 1])
+        rows.append([name, solved(part, Y) / solved(part, Y, 0.125) - 1])
     print(tabulate(rows, ["A web 30 × 9 × 1.4 with", "error"], floatfmt="+.1%"))
 
 
@@ -124,10 +124,10 @@ def refine(finest: Annotated[float, typer.Option(help="The last cells' scale.")]
     with _builder() as built:
         for name, instance, project in stored(TASK):
             part, size = built(instance, project), instance.size
-            graded = np.array(deflections(part, size))
+            graded = deflections(part, size).along
             moved = Part(part.body.mirror((0, 0, 1)).translate((-713.37, 91.1, -48.25)))
             others = [(part, 2.0), (part, finest), (moved, 1.0)]
-            changes = [deflections(each, size, scale) / graded - 1 for each, scale in others]
+            changes = [deflections(each, size, scale).along / graded - 1 for each, scale in others]
             said = [f"{sag:+.2%}, {sway:+.2%}" for sag, sway in changes]
             rows.append([name, "{:.4f}, {:.4f}".format(*graded), *said])
     print(tabulate(rows, ["", "sag, sway", "cells × 2", f"cells × {finest}", "moved, mirrored"]))
@@ -154,7 +154,7 @@ def _used(part: Part, size: Size, values: Mapping[str, float]) -> list[float]:
     """The shares of the tightest volume, the sag and the sway that a part uses."""
     size = dataclasses.replace(size, **values)
     volume = size.reference_volume * (BUDGET * size.stretch if values else STEPS[0])
-    sag, sway = np.array(deflections(part, size)) / size.stretch**3
+    sag, sway = deflections(part, size).along / size.stretch**3
     return [part.volume / volume, sag / size.sag, sway / size.sway]
 
 
@@ -180,12 +180,12 @@ def margins(count: int = 20, first: int = 1000) -> None:
 
 @app.command()
 def fit(count: int = 30, first: int = 100) -> None:
-    """The powers in size.py, by least squares on the reference. Ratios need no fine cells."""
+    """The powers in size.py, by least squares on the reference."""
     public, sizes, found = Size(), [], []
     with _builder() as built:
         for instance in [TASK.instance(PUBLIC_SEED), *_instances(count, first)]:
             part, size = built(instance), instance.size
-            sag, sway = np.array(deflections(part, size, 1.5)) * size.modulus
+            sag, sway = deflections(part, size).along * size.modulus
             sizes.append([getattr(size, name) / getattr(public, name) for name in POWERS])
             found.append([part.volume, sag / size.load, sway / size.push])
     logs = np.log(np.array(found) / found[0])

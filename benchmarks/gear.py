@@ -1,4 +1,4 @@
-"""The error of spur_gear's solver, and how tight its limits are on each seed.
+"""How tight spur_gear's limits are on each seed.
 
 Run it from the top of the repository, as `python -m benchmarks.gear`.
 """
@@ -10,8 +10,8 @@ import numpy as np
 import typer
 from tabulate import tabulate
 
-from benchmarks.hard_parts import builder, stored
-from pytest_nurb.geometry import PLAY, Part
+from benchmarks.hard_parts import builder
+from pytest_nurb.geometry import Part
 from pytest_nurb.geometry.brep import read_solid, to_part
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.task import Instance, Probe
@@ -19,7 +19,7 @@ from pytest_nurb.task.dice import Dice
 from pytest_nurb.task.discovery import find_task
 from tasks.spur_gear.expected import terms, units
 from tasks.spur_gear.size import Size
-from tasks.spur_gear.task import STEPS, movements_of, solved
+from tasks.spur_gear.task import STEPS, movements_of
 
 TASK = find_task("spur_gear")
 
@@ -48,7 +48,7 @@ def _measured(count: int, first: int) -> Iterator[tuple[Size, bool, Points]]:
         for instance, probe in map(sample, range(first, first + count)):
             part = _faceted(built(instance, None, probe))
             size = dataclasses.replace(instance.size, **probe.values)
-            yield size, bool(probe.values), np.r_[movements_of(part, size), part.volume]
+            yield size, bool(probe.values), np.r_[movements_of(part, size).along, part.volume]
 
 
 @app.command()
@@ -77,21 +77,6 @@ def margins(count: int = 20, first: int = 1000) -> None:
         for name, shares in zip(("As on file", "Flexed"), used.values(), strict=True)
     ]
     print(tabulate(rows, ["", "give", "tilt", "volume"]))
-
-
-@app.command()
-def refine(finer: float = 2) -> None:
-    """Give and tilt of the reference and each stored part, and their change on finer cells."""
-    rows = []
-    with builder() as built:
-        for name, instance, project in stored(TASK):
-            part, size = _faceted(built(instance, project, None)), instance.size
-            if part.box.z.size <= size.room + PLAY:
-                graded = movements_of(part, size)
-                change = solved(part, size, finer) / graded - 1
-                rows.append([name, *graded, *change])
-    heads = ["", "give", "tilt", "give, finer", "tilt, finer"]
-    print(tabulate(rows, heads, floatfmt=["", ".1f", ".1f", "+.1%", "+.1%"]))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from pytest_nurb.task.discovery import select_tasks
 _STORED = Path(__file__).parents[1] / "tests" / "parts"
 _MOST_S = 20
 
-Builder = Callable[[Instance, Path | None, Probe | None], bytes]
+Builder = Callable[[Instance, Path | Project | None, Probe | None], bytes]
 
 
 @contextlib.contextmanager
@@ -33,7 +33,7 @@ def builder() -> Iterator[Builder]:
     """Gives the BREP of a project, or else of the reference."""
     worker = Worker()
 
-    def built(instance: Instance, project: Path | None, probe: Probe | None) -> bytes:
+    def built(instance: Instance, project: Path | Project | None, probe: Probe | None) -> bytes:
         given = project or Project.of_texts(instance, instance.solution())
         (solid,) = worker.build(instance, given, [probe.values if probe else {}])
         if isinstance(solid, Rejected):

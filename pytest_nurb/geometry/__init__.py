@@ -26,6 +26,8 @@ from pytest_nurb.geometry.limits import Limit as Limit
 from pytest_nurb.geometry.limits import Nearest as Nearest
 from pytest_nurb.geometry.limits import last_true as last_true
 from pytest_nurb.geometry.limits import nearest_to as nearest_to
+from pytest_nurb.geometry.movements import SOLVER as SOLVER
+from pytest_nurb.geometry.movements import Movements as Movements
 from pytest_nurb.geometry.overhangs import NO_SUPPORTS as NO_SUPPORTS
 from pytest_nurb.geometry.overhangs import no_overhang as no_overhang
 from pytest_nurb.geometry.overhangs import overhang_angles as overhang_angles

@@ -21,11 +21,13 @@ from pytest_nurb.geometry.space import Axis
 __all__ = [
     "DEGREE",
     "ELEMENT",
+    "GAUSS_POINTS",
     "NODES",
     "Indices",
     "Pieces",
     "assembled",
     "batches",
+    "cubics",
     "cut",
     "free_of",
     "gathered",
@@ -33,6 +35,7 @@ __all__ = [
     "numbered",
     "points_on",
     "rule",
+    "shapes",
     "side",
     "solve",
     "springs",
@@ -46,6 +49,23 @@ DEGREE, _TOTAL_DEGREE = 4, 6
 # They keep the matrix positive definite whatever crumbs the grid cuts off.
 _AIR, _SPRING = 1e-7, 1e-12
 _BATCH = 4096
+
+(_LINE,), _LINE_WEIGHTS = get_quadrature_line(2 * DEGREE)
+GAUSS_POINTS = np.array(list(itertools.product(_LINE, repeat=3))).T
+_WHOLE = np.prod(list(itertools.product(_LINE_WEIGHTS, repeat=3)), axis=1)
+
+
+def shapes(points: Points) -> Points:
+    """For each node, its shape function's three slopes and then its value, at these points."""
+    bases = (ELEMENT.lbasis(points, node) for node in range(NODES))
+    return np.array([np.concatenate([slopes, value[None]]) for value, slopes in bases])
+
+
+def cubics(points: Points) -> Points:
+    """At each of these points, the polynomials that an element's strains are made of."""
+    x, y, z = 2 * points - 1
+    degrees = np.array(list(itertools.product(range(3), repeat=3)))
+    return np.asarray(legendre.legvander3d(x, y, z, [2] * 3)[:, degrees.sum(axis=1) <= 3])
 
 
 def batches(items: Indices, most: int = _BATCH) -> list[Indices]:
@@ -88,31 +108,43 @@ def points_on(triangles: Points, degree: int) -> tuple[Points, Points]:
     return triangles.transpose(2, 0, 1) @ np.array([1 - u - v, u, v]), 2 * weights
 
 
-def _moments(pieces: Pieces) -> Points:
-    """Each piece's integrals of products of Legendre polynomials, by the divergence theorem."""
-    primitives = legendre.legint(np.eye(DEGREE + 1), scl=0.5)
-    moments = np.zeros((len(pieces), (DEGREE + 1) ** 3))
-    for batch in batches(np.flatnonzero(np.abs(pieces.areas[:, 0]) > 1e-15)):
+def _moments(pieces: Pieces, factors: Points, along_x: Points) -> Points:
+    """For each piece and column of `factors`, the sum over its triangles of that factor times the
+    mean of each product of Legendre polynomials. `along_x` makes others of those of X."""
+    moments = np.zeros((len(pieces), factors.shape[1], (DEGREE + 1) ** 3))
+    for batch in batches(np.flatnonzero(np.abs(factors).max(axis=1) > 1e-15), 1024):
         points, weights = points_on(pieces.triangles[batch], _TOTAL_DEGREE + 1)
         x, y, z = 2 * points - 1
-        along = legendre.legvander(x, DEGREE + 1) @ primitives * weights[:, None]
+        along = legendre.legvander(x, len(along_x) - 1) @ along_x * weights[:, None]
         across = legendre.legvander2d(y, z, [DEGREE] * 2)
-        fluxes = (along.transpose(0, 2, 1) @ across).reshape(len(batch), -1)
-        owners, starts = np.unique(pieces.owner[batch], return_index=True)
-        moments[owners] += np.add.reduceat(fluxes * pieces.areas[batch, :1], starts)
+        means = (along.transpose(0, 2, 1) @ across).reshape(len(batch), moments.shape[2])
+        owners, rows = np.unique(pieces.owner[batch], return_inverse=True)
+        for column, each in enumerate(factors[batch].T):
+            sums = csr_array((each, (rows, np.arange(len(batch)))), shape=(len(owners), len(batch)))
+            moments[owners, column] += sums @ means
     return moments
+
+
+def _weights(moments: Points) -> Points:
+    """At the Gauss points, of the rule that has these moments."""
+    degrees = np.array(list(itertools.product(range(DEGREE + 1), repeat=3)))
+    norms = (2 * degrees + 1).prod(axis=1) * (degrees.sum(axis=1) <= _TOTAL_DEGREE)
+    x, y, z = 2 * GAUSS_POINTS - 1
+    values = legendre.legvander3d(x, y, z, [DEGREE] * 3).T * norms[:, None] * _WHOLE
+    return np.asarray((moments.reshape(-1, len(norms)) @ values).reshape(moments.shape))
 
 
 def rule(pieces: Pieces) -> tuple[Points, Points]:
     """The cube's Gauss points, and for each piece the weights that integrate over it alone."""
-    (line,), line_weights = get_quadrature_line(2 * DEGREE)
-    points = np.array(list(itertools.product(line, repeat=3))).T
-    whole = np.prod(list(itertools.product(line_weights, repeat=3)), axis=1)
-    degrees = np.array(list(itertools.product(range(DEGREE + 1), repeat=3)))
-    norms = (2 * degrees + 1).prod(axis=1) * (degrees.sum(axis=1) <= _TOTAL_DEGREE)
-    x, y, z = 2 * points - 1
-    material = (_moments(pieces) * norms) @ legendre.legvander3d(x, y, z, [DEGREE] * 3).T
-    return points, (material + _AIR) * whole
+    # By the divergence theorem.
+    primitives = np.asarray(legendre.legint(np.eye(DEGREE + 1), scl=0.5), dtype=float)
+    material = _weights(_moments(pieces, pieces.areas[:, :1], primitives))[:, 0]
+    return GAUSS_POINTS, material + _AIR * _WHOLE
+
+
+def surface_rule(pieces: Pieces, areas: Points) -> Points:
+    """The weights that integrate over each piece's surface, for each column of triangles' areas."""
+    return _weights(_moments(pieces, areas, np.eye(DEGREE + 1)))
 
 
 def springs(nodes: Indices) -> csr_array:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 
 from pytest_nurb.geometry import (
@@ -12,12 +13,14 @@ from pytest_nurb.geometry import (
     Axis,
     Box,
     Facing,
+    Movements,
     Part,
     Point,
     Point2,
     Region,
     Span,
     Y,
+    Z,
     disc,
 )
 
@@ -27,10 +30,12 @@ from .size import Size
 POISSON = 0.35
 TOP = Facing(Y, 1)
 
-# The largest cell along X, Y and Z. Most changes across the top's thickness, and least along Z.
-CELL = (3.0, 1.8, 4.6)
+# The largest first cell along X, Y and Z. Most changes across the top's thickness.
+CELL = (3.9, 2.3, 6.0)
 # Above this volume the cells grow with it, which bounds the work. Thick members need fewer.
 _STOCKY = 16000.0
+# A foot or a pad that is this far out of place still bears, so a near miss can be solved.
+_SUNK = 0.45
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ class Layout:
     def pad(self) -> Box:
         """A thin slab round the outer pad."""
         x, z = (Span.around(c, self.size.pad) for c in (self.wall + self.size.reach, self.middle))
-        return Box(x, Span.around(self.top, 2 * PLAY), z)
+        return Box(x, Span.around(self.top, 2 * _SUNK), z)
 
     def widest_hole(self, centre: Point2, slack: float) -> Region:
         """With a teardrop's tip at both ends, so that a mirror changes nothing."""
@@ -74,10 +79,10 @@ class Layout:
         return (disc(centre, diameter) | tips).convex_hull
 
 
-def deflections(part: Part, size: Size, scale: float = 1.0) -> tuple[float, float]:
+def deflections(part: Part, size: Size, scale: float = 1.0) -> Movements:
     """The pad's movement along Y under the load, and along Z under the push.
 
-    `scale` multiplies the size of the cells.
+    `scale` multiplies the size of the first cells.
     """
     from .elasticity import Patch, compliance
 
@@ -87,7 +92,7 @@ def deflections(part: Part, size: Size, scale: float = 1.0) -> tuple[float, floa
     marks = [*pad.x], [*feet[0], *feet[1]], [*pad.z]
     scale *= max(1.0, part.volume / _STOCKY) ** (1 / 3)
     lines = [planes(part, axis, marks[axis], scale * CELL[axis]) for axis in Axis]
-    back = part.box.inset(-1).but(x=Span.around(at.wall, 2 * PLAY))
+    back = part.box.inset(-1).but(x=Span.around(at.wall, 2 * _SUNK))
     held = [Patch(back.but(y=foot), BACK) for foot in feet]
-    _, down, sideways = compliance(part.body, lines, held, Patch(pad, TOP), size.modulus, POISSON)
-    return float(size.load * down), float(size.push * sideways)
+    found = compliance(part.body, lines, held, Patch(pad, TOP), POISSON, (Y, Z))
+    return found.times(np.array([size.load, size.push]) / size.modulus)

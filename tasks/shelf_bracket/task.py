@@ -1,11 +1,10 @@
 """A shelf bracket that must be stiff for its weight. Its shape is free; what it does is graded."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import BACK, HOLDS, PLAY, Part, Span, Verdict, X, Y, Z, fault
-from pytest_nurb.task import Dice, Probe, Task, check, material_steps, shared
+from pytest_nurb.geometry import BACK, PLAY, SOLVER, Part, Span, Verdict, X, Y, Z
+from pytest_nurb.task import Dice, Probe, Task, check, material_steps, prints, shared
 
 from .layout import POISSON, TOP, Layout, deflections
 from .size import Size, adjust
@@ -13,8 +12,7 @@ from .size import Size, adjust
 EDGE = 3.0
 """How far an edge may taper beyond material of the least thickness."""
 HOLE_SLACK = 0.4
-SOLVER_ERROR = 5
-"""In percent. benchmarks/elasticity.py measures it."""
+"""With it, a hole may be of the coarse fit for each screw."""
 STEPS = 1.01, 1.06, 1.15, 1.8
 BUDGET = 1.25
 REACH_RANGE, SPACING_RANGE = 10.0, 5.0
@@ -23,7 +21,8 @@ REACH_RANGE, SPACING_RANGE = 10.0, 5.0
 @check(
     "The part is at most {width} wide along Z, `reach` + {pad*0.5} long along X, and "
     "`screw_spacing` + {foot} tall along Y. The cabinet's space is empty: nothing is both more "
-    "than {setback} from the wall and more than {headroom} below the top."
+    "than {setback} from the wall and more than {headroom} below the top.",
+    role="soundness",
 )
 def envelope(part: Part, size: Size) -> Iterator[Verdict]:
     at = Layout(part.box, size)
@@ -48,7 +47,8 @@ def screws(part: Part, size: Size) -> Iterator[Verdict]:
     at, screw = Layout(part.box, size), size.screw
     for name, centre in at.screws.items():
         through = Span(at.wall - 1, at.wall + size.seat + PLAY)
-        yield part.clear_of(g.pin(centre, screw.bore - PLAY, X, through), f"the {name} bore")
+        pin = g.pin(centre, screw.bore - PLAY, X, through)
+        yield part.clear_of(pin, f"the {name} bore").showing(pin)
         ring = g.disc(centre, screw.head - PLAY) - at.widest_hole(centre, HOLE_SLACK)
         deep = Span(at.wall, at.wall + size.seat).inset(PLAY)
         yield part.fills(g.prism(ring, X, deep), f"the {name} seat")
@@ -64,7 +64,7 @@ def driver_paths(part: Part, size: Size) -> Iterator[Verdict]:
     path = Span(at.wall + size.seat + PLAY, part.box.x.high + 1)
     for name, centre in at.screws.items():
         gauge = g.pin(centre, size.screw.head - PLAY, X, path)
-        yield part.clear_of(gauge, f"the {name} driver's path")
+        yield part.clear_of(gauge, f"the {name} driver's path").showing(gauge)
 
 
 @check(
@@ -72,7 +72,8 @@ def driver_paths(part: Part, size: Size) -> Iterator[Verdict]:
     "wide as the whole part, that is flat against the wall but for the screw's hole. The shelf "
     "lies on two flat pads in the top face, each {pad} square and in the middle of the width: one "
     "touches the wall, and the outer one's centre is `reach` from it. No chamfer or fillet cuts "
-    "into a foot or a pad."
+    "into a foot or a pad.",
+    role="soundness",
 )
 def contact(part: Part, size: Size) -> Iterator[Verdict]:
     at = Layout(part.box, size)
@@ -89,6 +90,7 @@ def contact(part: Part, size: Size) -> Iterator[Verdict]:
     f"surface is within {EDGE} of the surface of a Ø{{thickness}} ball that lies wholly in the "
     "material. So corners, and edges that taper at 30° or more, meet this requirement.",
     needs=[envelope],
+    role="soundness",
 )
 def thickness(part: Part, size: Size) -> Verdict:
     from .thinness import thick_throughout
@@ -99,13 +101,9 @@ def thickness(part: Part, size: Size) -> Verdict:
 movements = shared(deflections)
 
 
-def stiff(part: Part, size: Size, found: float, limit: float, way: g.Facing) -> Verdict:
-    if found <= limit:
-        return HOLDS
-    pad = Layout(part.box, size).pad
-    moved = pad.but(**{way.axis.name.lower(): pad.along(way.axis).inset(-min(found, 5))})
-    verdict = fault(f"at most {limit:.4f} mm", f"{found:.4f} mm", pad.middle, "the pad's movement")
-    return replace(verdict, witness=g.block(moved))
+def stiff(part: Part, size: Size, load: int, limit: float) -> Verdict:
+    pad = g.block(Layout(part.box, size).pad) ^ part.body
+    return movements(part, size).within(load, limit * size.stretch**3, "mm", part, pad)
 
 
 SOUND = [envelope, screws, contact, thickness]
@@ -118,8 +116,7 @@ SOUND = [envelope, screws, contact, thickness]
     needs=SOUND,
 )
 def sag(part: Part, size: Size) -> Verdict:
-    limit = size.sag * size.stretch**3
-    return stiff(part, size, movements(part, size)[0], limit, TOP)
+    return stiff(part, size, 0, size.sag)
 
 
 @check(
@@ -129,8 +126,7 @@ def sag(part: Part, size: Size) -> Verdict:
     needs=SOUND,
 )
 def sway(part: Part, size: Size) -> Verdict:
-    limit = size.sway * size.stretch**3
-    return stiff(part, size, movements(part, size)[1], limit, g.UP)
+    return stiff(part, size, 1, size.sway)
 
 
 WORKS = [driver_paths, sag, sway]
@@ -140,6 +136,7 @@ WORKS = [driver_paths, sag, sway]
     f"The part's volume is at most {{reference_volume*{BUDGET}:.0f}} × `reach` / "
     "{nominal_reach} mm³, at every size.",
     needs=WORKS,
+    role="preference",
 )
 def budget(part: Part, size: Size) -> Verdict:
     return g.volume_within(part, round(BUDGET * size.reference_volume) * size.stretch)
@@ -168,10 +165,8 @@ task = Task(
     f"Young's modulus of {{modulus:g}} MPa and a Poisson's ratio of {POISSON}. The two feet "
     "described below are held fixed in all three directions where they touch the wall. Nothing "
     "else is supported, even if it touches the wall, and the part has no weight. Each load is "
-    "spread evenly over the outer pad, and the pad's movement is its mean over that area. The "
-    "judge is a finite element solver that can only err in your favour, usually by under "
-    f"{SOLVER_ERROR}%, and the limits get no other tolerance: a part whose exact movement is "
-    "within a limit always meets it.",
+    "spread evenly over the outer pad, and the pad's movement is its mean over that area. "
+    f"{SOLVER}",
     size=Size(),
     adjust=adjust,
     measured={
@@ -180,7 +175,8 @@ task = Task(
     },
     parameters=["reach", "screw_spacing"],
     checks=[
-        *(envelope, screws, driver_paths, contact, thickness, sag, sway, budget),
+        *(envelope, screws, driver_paths, contact, thickness, sag, sway),
+        *(prints(job=[screws, sag, sway]), budget),
         *material_steps(STEPS, needs=WORKS),
     ],
     probes=probes,

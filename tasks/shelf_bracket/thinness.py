@@ -3,13 +3,15 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from pytest_nurb.geometry import HOLDS, PLAY, Part, Points, Verdict, fault
+from pytest_nurb.geometry import HOLDS, PLAY, Box, Part, Points, Span, Verdict, block, fault
 
 _FACET = 0.8
 _STARTS_APART = 0.7
 _NEIGHBOURS = 10
 _PUSHES = 6
 _APPROACHES = 4
+_HALVINGS = 6
+_NARROW = 0.3
 
 
 class _Surface:
@@ -47,6 +49,26 @@ class _Surface:
             centres = pushed[~fits & (depths[worst] > 0)]
         return np.concatenate(found)
 
+    def out_of_reach(self, far: Points, diameter: float, reach: float) -> Points:
+        """Those of these points that no ball inside comes near, the furthest first."""
+        starts, limit = self.middles - diameter / 2 * self.normals, reach + diameter / 2 + PLAY
+        starts = starts[np.unique(np.floor(starts / _STARTS_APART), axis=0, return_index=True)[1]]
+        if len(far) < len(self.corners):
+            near = KDTree(far).query(starts, distance_upper_bound=2 * limit)[0]
+            starts = starts[np.isfinite(near)]
+        if not len(centres := self.settle(starts, diameter)):
+            return far
+        for _ in range(_APPROACHES):
+            gaps, nearest = map(np.asarray, KDTree(centres).query(far))
+            missed = gaps > limit
+            far, gaps, balls = far[missed], gaps[missed], centres[nearest[missed]]
+            # The starts are a sample, so roll the nearest ball towards whatever is out of reach.
+            steps = np.minimum(gaps - limit + PLAY, _STARTS_APART) / gaps
+            if not len(far):
+                break
+            centres = np.r_[centres, self.settle(balls + steps[:, None] * (far - balls), diameter)]
+        return np.asarray(far[np.argsort(-gaps)])
+
 
 def thick_throughout(part: Part, thickness: float, reach: float) -> Verdict:
     """All of the surface is within `reach` of a ball of that diameter inside the part."""
@@ -55,19 +77,16 @@ def thick_throughout(part: Part, thickness: float, reach: float) -> Verdict:
     if (area := part.body.surface_area()) > 6 * part.volume / (thickness - PLAY):
         return fault(expected, f"{2 * part.volume / area:.2f} on average", part.box.middle)
     surface = _Surface(part)
-    starts = surface.middles - thickness / 2 * surface.normals
-    _, apart = np.unique(np.floor(starts / _STARTS_APART), axis=0, return_index=True)
-    if not len(centres := surface.settle(starts[apart], thickness)):
-        return fault(expected, "none", part.box.middle)
-    far, limit = surface.corners, reach + thickness / 2 + PLAY
-    for _ in range(_APPROACHES):
-        gaps, nearest = map(np.asarray, KDTree(centres).query(far))
-        if not (missed := gaps > limit).any():
-            return HOLDS
-        far, gaps, balls = far[missed], gaps[missed], centres[nearest[missed]]
-        # The starts are a sample, so roll the nearest ball towards whatever is out of reach.
-        steps = np.minimum(gaps - limit + PLAY, _STARTS_APART) / gaps
-        rolled = surface.settle(balls + steps[:, None] * (far - balls), thickness)
-        centres = np.concatenate([centres, rolled])
-    x, y, z = far[gaps.argmax()].tolist()
-    return fault(expected, f"none within {reach:.2f} of the surface", (x, y, z))
+    if not len(far := surface.out_of_reach(surface.corners, thickness, reach)):
+        return HOLDS
+    fits, too_thick = 0.0, thickness
+    for _ in range(_HALVINGS):
+        tried = (fits + too_thick) / 2
+        if len(left := surface.out_of_reach(far, tried, reach)):
+            far, too_thick = left, tried
+        else:
+            fits = tried
+    x, y, z = far[0].tolist()
+    around = block(Box(*(Span.around(each, 2 * reach) for each in (x, y, z))))
+    verdict = fault(expected, f"{max(too_thick - PLAY, 0):.2f}", (x, y, z))
+    return verdict.missed_by(thickness - fits, _NARROW).showing(around ^ part.body)

@@ -3,26 +3,34 @@
 The sector is unrolled: X is the radius, Y the arc on a circle of `_UNROLLED_AT`, and Z the height.
 """
 
-import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from manifold3d import Manifold
-from numpy.polynomial import legendre
-from scipy.sparse import csr_array
-from skfem.models.elasticity import lame_parameters
 
-from pytest_nurb.geometry import Points, X, Y, elements
-from pytest_nurb.geometry.elements import ELEMENT, NODES, Indices, Pieces, cut
+from pytest_nurb.geometry import Axis, Facing, Movements, Points, X, Y, Z, elements
+from pytest_nurb.geometry.elements import ELEMENT, GAUSS_POINTS, NODES, Indices, Pieces
+from pytest_nurb.geometry.stiffness import Flags, Structure, settled
 
-from .waves import work
+from .waves import in_waves
 
 _UNROLLED_AT = 15.0
 # A facet's side this short is still straight when it is unrolled, to 0.008.
 _SIDE = 0.6
-_BATCH = 256
+_MOST_ELEMENTS = 4000
+
+_RATES = elements.shapes(GAUSS_POINTS)
+
+# The rule is exact for the squares of cubics. Strains are fitted by those, so none has a negative
+# energy.
+_CUBICS = elements.cubics(GAUSS_POINTS)
+_FIT = np.linalg.pinv(_CUBICS).T
+
+# The true slopes, from each movement's three unrolled ones and its ratio to the radius.
+_GRADIENT = np.einsum("pm,qi->pqmi", np.eye(3), np.eye(3, 4))
+_GRADIENT[1, 1, 0, 3], _GRADIENT[0, 1, 1, 3] = 1, -1
 
 
 def unrolled(sector: Manifold) -> Manifold:
@@ -35,90 +43,88 @@ def unrolled(sector: Manifold) -> Manifold:
     return sector.refine_to_length(_SIDE).warp_batch(polar)
 
 
+@dataclass(frozen=True)
+class _Sector(Structure):
+    count: int
+    tip: float
+    face: float
+
+    cuts = Facing(X, -1), Facing(Y, -1), Facing(Y, 1)
+
+    def held(self, pieces: Pieces) -> Flags:
+        held = np.zeros((len(pieces), NODES), dtype=bool)
+        on_the_hub = pieces.on_side(X, 0) & (pieces.cell[pieces.owner, X] == 0)
+        held[pieces.owner[on_the_hub, None], elements.side(X, 0)] = True
+        return held
+
+    def shares(self, pieces: Pieces, weights: Points) -> Points:
+        radii = pieces.low[:, :1] + pieces.size[:, :1] * GAUSS_POINTS[0]
+        middles = pieces.low + pieces.size / 2
+        loaded = (middles[:, X] > self.tip) & (middles[:, Z] < self.face)
+        volumes = loaded * pieces.size.prod(axis=1)
+        return np.asarray(volumes[:, None] * (weights * radii) @ _RATES[:, 3].T)
+
+    def joints(self, pieces: Pieces) -> dict[Axis, Indices]:
+        """With those, last column then first, that meet once the sector is repeated."""
+        joints, rolled = super().joints(pieces), pieces.cell.copy()
+        rolled[:, Y] = (rolled[:, Y] + 1) % (len(pieces.lines[Y]) - 1)
+        across = replace(pieces, cell=rolled).joints(Y)
+        return joints | {Y: np.r_[joints[Y], across[rolled[across[:, 0], Y] == 0]]}
+
+    def far_side(self, pieces: Pieces) -> Flags:
+        last = pieces.cell[:, Y] == len(pieces.lines[Y]) - 2
+        return np.asarray(last[:, None] & (ELEMENT.doflocs[:, Y] == 1))
+
+    def matrices(self, low: Points, size: Points, weights: Points) -> Points:
+        radius = (low[:, :1] + size[:, :1] * GAUSS_POINTS[0])[:, None, None]
+        weights = weights * size.prod(axis=1, keepdims=True) / _UNROLLED_AT
+        scales = np.c_[1 / size, np.ones(len(size))][:, None, :, None] * np.sqrt(radius)
+        scales[:, :, 1::2] *= np.array([[_UNROLLED_AT], [1]]) / radius
+        rates = (_RATES * scales).reshape(len(size), 4 * NODES, -1) @ _FIT
+        paired = rates @ (_CUBICS.T * weights[:, None] @ _CUBICS) @ rates.swapaxes(1, 2)
+        paired = paired.reshape(-1, NODES, 4, NODES, 4).swapaxes(2, 3).reshape(-1, 16)
+        law = np.einsum("pqmi,pqrs,rsnj->ijmn", _GRADIENT, self.law, _GRADIENT, optimize=True)
+        return np.asarray((paired @ law.reshape(16, 9)).reshape(-1, NODES, NODES, 3, 3))
+
+    def slopes(self, places: Points, rates: Points) -> Points:
+        turning = _UNROLLED_AT * rates[:, :, Y]
+        turning[:, :, X] -= rates[:, :, 3, Y]
+        turning[:, :, Y] += rates[:, :, 3, X]
+        turning /= places[:, :, X, None, None]
+        return np.stack([rates[:, :, X], turning, rates[:, :, Z]], axis=2)
+
+    def areas(self, pieces: Pieces) -> Points:
+        areas = super().areas(pieces)
+        areas[:, [X, Z]] *= pieces.placed[:, :, X].mean(axis=1, keepdims=True) / _UNROLLED_AT
+        return areas
+
+    def solved(self, reduced: Points) -> tuple[Points, Points]:
+        return in_waves(reduced, self.count)
+
+
 def compliance(
-    sector: Manifold, count: int, lines: Sequence[Points], tip: float, face: float, poisson: float
-) -> Points:
+    sector: Manifold,
+    count: int,
+    lines: Sequence[Points],
+    tip: float,
+    face: float,
+    poisson: float,
+) -> Movements:
     """How far a unit load moves the material that it is spread in: round the axis, and along it.
 
     That material is beyond `tip` and below `face`, and the modulus is 1. `lines` are radii, angles
     and heights, with `tip` and `face` among them. The wheel is held at the first radius. The angles
-    span one of its `count` sectors, in two cells or more.
+    span one of its `count` sectors, in two cells or more. An unsettled place is in those terms.
     """
     radii, angles, heights = lines
     flat = unrolled(sector).trim_by_plane((1, 0, 0), radii[0])
     for way, angle in ((1, angles[0]), (-1, angles[-1])):
         flat = flat.trim_by_plane((0, way, 0), way * _UNROLLED_AT * angle)
     if flat.is_empty():
-        return np.full(2, math.inf)
-    pieces = cut(flat, [radii, _UNROLLED_AT * angles, heights])
-    middles = pieces.low + pieces.size / 2
-    loaded = (middles[:, 0] > tip) & (middles[:, 2] < face)
-    held = pieces.owner[pieces.on_side(X, 0) & (pieces.cell[pieces.owner, X] == 0)]
-    if not loaded.any() or not len(held):
-        return np.full(2, math.inf)
-    nodes, joints = elements.numbered(pieces), _next_sector(pieces, len(angles) - 1)
-    same = elements.joined(nodes, {Y: joints})
-    nodes = elements.free_of(nodes, nodes[np.isin(same, same[held][:, elements.side(X, 0)])])
-    matrix, shares = _system(pieces, nodes, loaded, poisson)
-    forces = np.kron((shares / shares.sum())[:, None], np.eye(3)[:, 1:])
-    return work(matrix, forces, *_unknowns(pieces, nodes, same, joints), count)
-
-
-def _next_sector(pieces: Pieces, columns: int) -> Indices:
-    """The pairs of pieces, last column then first, that meet once the sector is repeated."""
-    rolled = pieces.cell.copy()
-    rolled[:, Y] = (rolled[:, Y] + 1) % columns
-    joints = replace(pieces, cell=rolled).joints(Y)
-    return np.asarray(joints[rolled[joints[:, 0], Y] == 0])
-
-
-def _unknowns(
-    pieces: Pieces, nodes: Indices, same: Indices, joints: Indices
-) -> tuple[Indices, Indices, np.ndarray]:
-    """What `work` needs to know of each. `same` numbers nodes as one wherever those joints meet."""
-    free = nodes >= 0
-    columns, twins = np.zeros((2, nodes.max() + 1), dtype=np.intp)
-    np.maximum.at(columns, nodes[free], pieces.cell[np.nonzero(free)[0], Y])
-    twins[nodes[free]] = same[free]
-    beyond = np.isin(np.arange(len(twins)), nodes[joints[:, 0]][:, elements.side(Y, 1)])
-    return columns.repeat(3), (3 * twins[:, None] + np.arange(3)).ravel(), beyond.repeat(3)
-
-
-def _system(
-    pieces: Pieces, nodes: Indices, loaded: np.ndarray, poisson: float
-) -> tuple[csr_array, Points]:
-    """The matrix, and each free node's share of the loaded volume."""
-    points, weights = elements.rule(pieces)
-    bases = [ELEMENT.lbasis(points, n) for n in range(NODES)]
-    values, slopes = map(np.array, zip(*bases, strict=True))
-    radii = pieces.low[:, :1] + pieces.size[:, :1] * points[0]
-    weights = weights * pieces.size.prod(axis=1, keepdims=True) / _UNROLLED_AT
-    # The rule is exact for the squares of cubics. Strains are fitted by those, so none has a
-    # negative energy.
-    degrees = np.array(list(itertools.product(range(3), repeat=3)))
-    x, y, z = 2 * points - 1
-    cubics = legendre.legvander3d(x, y, z, [2] * 3)[:, degrees.sum(axis=1) <= 3]
-    fit, law = np.linalg.pinv(cubics).T, _law(poisson)
-    matrix = elements.springs(nodes)
-    for batch in elements.batches(np.arange(len(pieces)), _BATCH):
-        radius = radii[batch, None, None]
-        rates = slopes / pieces.size[batch, None, :, None]
-        rates[:, :, 1:2] *= _UNROLLED_AT / radius
-        rates = np.concatenate([rates, values[:, None] / radius], axis=2) * np.sqrt(radius)
-        rates = rates.reshape(len(batch), 4 * NODES, -1) @ fit
-        paired = rates @ (cubics.T * weights[batch, None] @ cubics) @ rates.swapaxes(1, 2)
-        paired = paired.reshape(-1, NODES, 4, NODES, 4)
-        local = np.einsum("eaibj,minj->eambn", paired, law, optimize=True)
-        matrix = matrix + elements.assembled(local, nodes[batch], matrix.shape[0])
-    shares = (weights * radii)[loaded] @ values.T
-    return matrix, elements.gathered(shares, nodes[loaded], nodes.max() + 1)
-
-
-def _law(poisson: float) -> Points:
-    """Hooke's, between each movement's three slopes and its ratio to the radius."""
-    gradient = np.einsum("pm,qi->pqmi", np.eye(3), np.eye(3, 4))
-    gradient[1, 1, 0, 3], gradient[0, 1, 1, 3] = 1, -1
-    strain = (gradient + gradient.swapaxes(0, 1)) / 2
-    lame, shear = lame_parameters(1.0, poisson)
-    swelling = np.einsum("ppmi,qqnj->minj", strain, strain)
-    return np.asarray(lame * swelling + 2 * shear * np.einsum("pqmi,pqnj->minj", strain, strain))
+        return Movements(np.full(2, math.inf))
+    wheel, grid = _Sector(poisson, count, tip, face), [radii, _UNROLLED_AT * angles, heights]
+    found = settled(wheel, flat, grid, (Y, Z), _MOST_ELEMENTS)
+    if not found.unsettled:
+        return found
+    radius, arc, height = found.unsettled
+    return replace(found, unsettled=(radius, arc / _UNROLLED_AT, height))

@@ -21,7 +21,7 @@ KNEE_HEIGHT, CONE_SLOPE, CONE_MARGINS = 1.38, 0.9, 0.25
 
 # Each term's share in the logarithm of each figure. `python -m benchmarks.gear fit` finds them.
 FACTORS = {
-    "one": (1.33411, 1.60129, 2.92986),
+    "one": (1.36107, 1.61389, 2.92986),
     "root": (0.80494, 0.33678, 1.29303),
     "tooth": (1.94366, 1.58389, 0.42593),
     "neck": (-0.87812, -0.20591, 0.09258),

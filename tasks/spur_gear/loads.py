@@ -1,11 +1,22 @@
 """The load case: where a sector is held and loaded, and the cells for it."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from pytest_nurb.geometry import ASIDE, PLAY, Gauge, Points, Region, Z, disc, prism, triangles_of
+from pytest_nurb.geometry import (
+    ASIDE,
+    PLAY,
+    Gauge,
+    Movements,
+    Points,
+    Region,
+    Z,
+    disc,
+    prism,
+    triangles_of,
+)
 
 from .gear import Gear
 from .sectors import repeated
@@ -15,17 +26,17 @@ POISSON = 0.35
 LOADED = 0.8
 """How far inside the tip circle the load reaches."""
 
-# The largest cell along the radius, in modules: in the wheel, and from the rim outwards.
+# The largest first cell along the radius, in modules: in the wheel, and from the rim outwards.
 _WHEEL, _TOOTH = 0.95, 0.52
 _ROUND = 4
 # The planes in the face and above it, as shares of each. Most changes at the top of the face.
 _IN_FACE, _ABOVE = (0, 0.42, 0.75, 1), (0, 0.21, 0.5, 1)
 
 
-def movements(gear: Gear, size: Size, hub: Region, finer: float = 1) -> Points:
+def movements(gear: Gear, size: Size, hub: Region) -> Movements:
     """A tip's, in µm: round the axis under the load, and along Z under the push.
 
-    `hub` counts as solid, and `finer` multiplies the number of cells along each axis.
+    `hub` counts as solid.
     """
     from .elasticity import compliance
 
@@ -33,20 +44,21 @@ def movements(gear: Gear, size: Size, hub: Region, finer: float = 1) -> Points:
     rim, near = gear.pair.reach - 0.6 * size.module, tip - LOADED
     outermost = float(np.hypot(*triangles_of(sector)[..., :2].T).max(initial=tip)) + PLAY
     radii = [
-        _run(size.hub_radius, rim, _WHEEL * size.module, finer),
-        _run(rim, near, _TOOTH * size.module, finer),
+        _run(size.hub_radius, rim, _WHEEL * size.module),
+        _run(rim, near, _TOOTH * size.module),
         # Whatever stands out beyond the tips carries next to nothing.
-        _divided([near, *([tip + PLAY] if outermost > tip + LOADED else []), outermost], finer),
+        np.array([near, *([tip + PLAY] if outermost > tip + LOADED else []), outermost]),
     ]
-    angles = _divided(np.linspace(-0.5, 0.5, _ROUND + 1) * gear.pair.pitch, finer)
+    angles = np.linspace(-0.5, 0.5, _ROUND + 1) * gear.pair.pitch
     low, face, top = -ASIDE, size.face + ASIDE, size.room + 2 * PLAY
-    heights = [
-        _divided(np.interp(shares, (0, 1), ends), finer)
-        for shares, ends in ((_IN_FACE, (low, face)), (_ABOVE, (face, top)))
-    ]
+    heights = np.interp(_IN_FACE, (0, 1), (low, face)), np.interp(_ABOVE, (0, 1), (face, top))
     lines = [np.concatenate(radii), angles, np.r_[heights[0][:-1], heights[1]]]
     found = compliance(sector, size.teeth, lines, near, size.face, POISSON)
-    return np.asarray(1000 * found * (size.load, size.push) / size.modulus)
+    if found.unsettled:
+        radius, angle, height = found.unsettled
+        place = gear.at(radius, gear.angles[0] + angle, gear.part.bed + height)
+        found = replace(found, unsettled=place)
+    return found.times(1000 * np.array([size.load, size.push]) / size.modulus)
 
 
 def loaded(gear: Gear) -> Gauge:
@@ -57,13 +69,6 @@ def loaded(gear: Gear) -> Gauge:
     return prism(plan, Z, gear.face) ^ gear.part.body
 
 
-def _run(low: float, high: float, cell: float, finer: float) -> Points:
+def _run(low: float, high: float, cell: float) -> Points:
     """Evenly spaced planes, without the last."""
-    return _divided(np.linspace(low, high, math.ceil((high - low) / cell) + 1), finer)[:-1]
-
-
-def _divided(planes: ArrayLike, finer: float) -> Points:
-    marks = np.asarray(planes)
-    last = len(marks) - 1
-    places = np.linspace(0, last, math.ceil(finer * last) + 1)
-    return np.asarray(np.interp(places, range(last + 1), marks))
+    return np.linspace(low, high, math.ceil((high - low) / cell) + 1)[:-1]

@@ -12,8 +12,9 @@ from pytest_nurb.task import Dice, Probe
 from .dimensions import Dimensions
 from .expected import Figures, expected
 
-# The limits, as multiples of what the reference is expected to need.
-_SPARE_MOVEMENT, _SPARE_FLEXED, _SPARE_VOLUME = 1.025, 1.05, 1.04
+# The limits, as multiples of what the reference is expected to need. They leave room for
+# the solver's error, so that the reference would meet them under an exact solver too.
+_SPARE_MOVEMENT, _SPARE_FLEXED, _SPARE_VOLUME = 1.04, 1.06, 1.04
 
 
 @dataclass(frozen=True)

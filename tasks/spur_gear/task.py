@@ -12,8 +12,9 @@ from pytest_nurb.geometry import (
     HOLDS,
     NO_SUPPORTS,
     PLAY,
+    SOLVER,
+    Movements,
     Part,
-    Points,
     Region,
     Span,
     Verdict,
@@ -23,7 +24,7 @@ from pytest_nurb.geometry import (
     no_overhang,
     too_steep,
 )
-from pytest_nurb.task import Task, check, material_steps, shared
+from pytest_nurb.task import Task, check, material_steps, prints, shared
 
 from .gear import Gear
 from .ideal import LAND_DEPTH
@@ -34,13 +35,13 @@ from .size import Size, adjust, probes
 FINE = 0.005
 """The tolerance on play, and on the contact ratio."""
 
-SOLVER_ERROR = 4
-"""In percent. benchmarks/gear.py measures it."""
-
 STEPS = 1.01, 1.06, 1.2
 
 AXIS = (0.0, 0.0)
 _ADRIFT = 1e6
+# The widest misses with which it still runs: in height between the bearings, in backlash, in lag,
+# and in a tip's land.
+_TALL, _LOOSE, _LATE, _POINTED = 0.3, 0.3, 0.06, 0.5
 
 
 @shared
@@ -54,12 +55,8 @@ def mesh_of(part: Part, size: Size) -> Mesh:
 
 
 @shared
-def movements_of(part: Part, size: Size) -> Points:
-    return solved(part, size, 1)
-
-
-def solved(part: Part, size: Size, finer: float) -> Points:
-    return movements(gear_in(part, size), size, shaft(size, size.hub_wall - PLAY), finer)
+def movements_of(part: Part, size: Size) -> Movements:
+    return movements(gear_in(part, size), size, shaft(size, size.hub_wall - PLAY))
 
 
 def shaft(size: Size, grown: float, square: bool = False) -> Region:
@@ -77,7 +74,7 @@ def shaft(size: Size, grown: float, square: bool = False) -> Region:
 )
 def bore(part: Part, size: Size) -> Verdict:
     gauge = gear_in(part, size).gauge(shaft(size, size.slip - PLAY), part.box.z.inset(-1))
-    return part.clear_of(gauge, "the shaft and key")
+    return part.clear_of(gauge, "the shaft and key").showing(gauge)
 
 
 @check(
@@ -99,15 +96,20 @@ def hub(part: Part, size: Size) -> Verdict:
 def tooth_count(part: Part, size: Size) -> Iterator[Verdict]:
     gear = gear_in(part, size)
     if gear.count != size.teeth:
-        yield fault(f"{size.teeth} teeth", str(gear.count), gear.at(gear.mid_depth, 0), "the face")
+        verdict = fault(f"{size.teeth} teeth", str(gear.count), part.box.middle, "the face")
+        yield verdict.missed_by(abs(gear.count - size.teeth), 1).fatal()
     hollows = grow(gear.outline, -PLAY) - gear.core - g.disc(AXIS, 2 * (gear.root + PLAY))
     hollow = hollows.area > 1e-6
     yield part.fills(gear.gauge(hollows, gear.face.inset(PLAY)), "a tooth") if hollow else HOLDS
 
 
-@check("It runs between two bearings, so it is at most {room} tall.", needs=[tooth_count])
+@check(
+    "It runs between two bearings, so it is at most {room} tall.",
+    needs=[tooth_count],
+    role="soundness",
+)
 def height(part: Part, size: Size) -> Verdict:
-    return part.stops_within(Z, size.room)
+    return part.stops_within(Z, size.room, _TALL)
 
 
 @check(
@@ -118,7 +120,7 @@ def height(part: Part, size: Size) -> Verdict:
 def turns(part: Part, size: Size) -> Iterator[Verdict]:
     mesh = mesh_of(part, size)
     gear, plays = mesh.gear, mesh.fouling
-    yield within(gear, size.pair.headroom, "the mate's root circle")
+    yield within(gear, size.pair.headroom, "the mate's root circle").fatal()
     position = int(plays.least.sum(axis=0).argmin())
     found = plays.least[:, position].sum()
     if found < size.least_backlash - FINE:
@@ -128,7 +130,9 @@ def turns(part: Part, size: Size) -> Iterator[Verdict]:
         said = f"{found:.3f}" if found >= 0 else f"an interference of {-found:.3f}"
         verdict = fault(f"a backlash of at least {size.least_backlash}", said, touch.at)
         mate = plays.mate(side, position, touch.play + size.least_backlash - found)
-        yield replace(verdict, witness=gear.gauge(mate, gear.beside_mate) ^ part.body)
+        verdict = verdict.showing(gear.gauge(mate, gear.beside_mate))
+        # With any backlash at all, it turns.
+        yield verdict.missed_by(size.least_backlash - FINE - found, size.least_backlash - FINE)
 
 
 @check("At every position the backlash is at most {most_backlash}.", needs=[turns])
@@ -139,7 +143,8 @@ def backlash(part: Part, size: Size) -> Verdict:
     if found <= size.most_backlash + FINE:
         return HOLDS
     at = plays.touch(int(plays.least[:, position].argmax()), position).at
-    return fault(f"a backlash of at most {size.most_backlash:.2f}", apart(found), at)
+    verdict = fault(f"a backlash of at most {size.most_backlash:.2f}", apart(found), at)
+    return verdict.missed_by(found - size.most_backlash - FINE, _LOOSE)
 
 
 @check(
@@ -154,7 +159,8 @@ def contact(part: Part, size: Size) -> Iterator[Verdict]:
         touch = mesh.driving.touch(side, int(mesh.driving.least[side].argmax()))
         found = touch.play - mesh.fouling.least[side].min()
         lost = fault(f"a lag of at most {size.lag}", apart(found), touch.at, f"driving {way}")
-        yield HOLDS if found <= size.lag + FINE else lost
+        miss = found - size.lag - FINE
+        yield HOLDS if miss <= 0 else lost.missed_by(miss, _LATE)
 
 
 @check(
@@ -175,7 +181,16 @@ def contact_ratio(part: Part, size: Size) -> Iterator[Verdict]:
             found = (end - start) / pair.base_pitch
             about = f"contact from radius {math.hypot(pair.base, start):.2f} to {radius:.2f}"
             short = fault(f"at least {size.contact_ratio}", f"{found:.3f}", at, about)
-            yield HOLDS if found >= size.contact_ratio - FINE else short
+            enough = found >= size.contact_ratio - FINE
+            yield HOLDS if enough else short.missed_by(shortfall(mesh, size, side, number), 1)
+
+
+def shortfall(mesh: Mesh, size: Size, side: int, number: int) -> float:
+    """Of a flank's contact ratio: under 1 if, with a lag that is narrowly missed, it reaches 1."""
+    extras = np.linspace(0, _LATE, 13)
+    stretches = [mesh.contact(side, number, size.lag + FINE + extra) for extra in extras]
+    misses = size.contact_ratio - FINE - np.diff(stretches)[:, 0] / size.pair.base_pitch
+    return float((misses.clip(0) / (size.contact_ratio - 1) + extras / _LATE).min())
 
 
 @check(
@@ -183,32 +198,37 @@ def contact_ratio(part: Part, size: Size) -> Iterator[Verdict]:
     "a tooth of the mate centred in any gap, it also keeps {clearance} from the middle of that "
     "tooth's tip, over those same heights.",
     needs=[tooth_count],
+    role="soundness",
 )
 def clearance(part: Part, size: Size) -> Iterator[Verdict]:
     gear, pair, least = gear_in(part, size), size.pair, size.clearance - PLAY
-    yield within(gear, pair.headroom - least, "clearance from the mate's root circle")
+    yield within(gear, pair.headroom - least, "clearance from the mate's root circle", least)
     tips = g.union(
         g.pin(gear.at(pair.reach, angle + pair.pitch / 2)[:2], 2 * least, Z, gear.beside_mate)
         for angle in gear.angles
     )
-    yield part.clear_of(tips, "clearance from the mate's tips")
+    yield part.clear_of(tips, "clearance from the mate's tips", least)
 
 
 @check(
     f"No tooth is pointed: on the circle {LAND_DEPTH} inside its tip, each is at least {{land}} "
     "across.",
     needs=[tooth_count],
+    role="soundness",
 )
 def tip_land(part: Part, size: Size) -> Iterator[Verdict]:
     gear = gear_in(part, size)
     for tooth, angle, tip in zip(gear.driving, gear.angles, gear.tips, strict=True):
         radius = tip - LAND_DEPTH
         filled = np.interp(radius, gear.radii, np.nan_to_num(tooth.high - tooth.low))
-        yield g.at_least(size.land, 2 * radius * math.sin(filled / 2), gear.at(radius, angle))
+        across = 2 * radius * math.sin(filled / 2)
+        yield g.at_least(size.land, across, gear.at(radius, angle), "a tip", narrow=_POINTED)
 
 
 @check(
-    f"{NO_SUPPORTS} Only the face on the bed is exempt: nothing may bridge.", needs=[tooth_count]
+    f"{NO_SUPPORTS} Only the face on the bed is exempt: nothing may bridge.",
+    needs=[tooth_count],
+    role="soundness",
 )
 def overhangs(part: Part, size: Size) -> Verdict:
     return no_overhang(too_steep(part))
@@ -220,7 +240,7 @@ def overhangs(part: Part, size: Size) -> Verdict:
     needs=[height],
 )
 def give(part: Part, size: Size) -> Verdict:
-    return stiff(part, size, movements_of(part, size)[0], size.limits.give)
+    return stiff(part, size, 0, size.limits.give)
 
 
 @check(
@@ -229,20 +249,20 @@ def give(part: Part, size: Size) -> Verdict:
     needs=[height],
 )
 def tilt(part: Part, size: Size) -> Verdict:
-    return stiff(part, size, movements_of(part, size)[1], size.limits.tilt)
+    return stiff(part, size, 1, size.limits.tilt)
 
 
-def stiff(part: Part, size: Size, found: float, limit: float) -> Verdict:
-    if found <= limit:
-        return HOLDS
-    gear = gear_in(part, size)
-    at = gear.at(min(gear.tips), gear.angles[0])
-    said = f"{found:.1f} µm" if found < _ADRIFT else "no repeating material that holds it"
-    verdict = fault(f"at most {limit:.1f} µm", said, at, "a tip's movement")
-    return replace(verdict, witness=loaded(gear))
+def stiff(part: Part, size: Size, load: int, limit: float) -> Verdict:
+    found, tip = movements_of(part, size), loaded(gear_in(part, size))
+    verdict = found.within(load, limit, "µm", part, tip)
+    if found.along[load] < _ADRIFT:
+        return verdict
+    return fault("a tip that is held", "no repeating material that holds it", verdict.at).showing(
+        tip
+    )
 
 
-def within(gear: Gear, radius: float, about: str) -> Verdict:
+def within(gear: Gear, radius: float, about: str, narrow: float = _LOOSE) -> Verdict:
     corners = shapely.get_coordinates(gear.shadow) @ (1, 1j)
     furthest = corners[np.abs(corners).argmax()]
     if abs(furthest) <= radius:
@@ -250,7 +270,7 @@ def within(gear: Gear, radius: float, about: str) -> Verdict:
     at = gear.at(abs(furthest), float(np.angle(furthest)))
     verdict = fault(f"a radius of at most {radius:.2f}", f"{abs(furthest):.2f}", at, about)
     beyond = gear.gauge(gear.shadow - g.disc(AXIS, 2 * radius), gear.beside_mate)
-    return replace(verdict, witness=beyond ^ gear.part.body)
+    return verdict.missed_by(abs(furthest) - radius, narrow).showing(beyond ^ gear.part.body)
 
 
 def apart(play: float) -> str:
@@ -260,7 +280,7 @@ def apart(play: float) -> str:
 SOUND = [hub, backlash, contact_ratio, clearance, tip_land, overhangs, give, tilt]
 
 
-@check("At every size, the volume is at most `budget`.", needs=SOUND)
+@check("At every size, the volume is at most `budget`.", needs=SOUND, role="preference")
 def budget(part: Part, size: Size) -> Verdict:
     return g.volume_within(part, size.limits.volume)
 
@@ -297,8 +317,7 @@ task = Task(
     "gear is turned. The keyway counts as solid. Everything within {hub_radius} of the axis is "
     "held fixed, and nothing else is. Each load acts on one tooth, spread evenly through its "
     f"material that is in the face and within {LOADED} of the tip circle, and the tip's movement "
-    "is the mean over that material. The judge is a finite element solver that errs in your "
-    f"favour, usually by under {SOLVER_ERROR}%, and the limits get no other tolerance.\n\n"
+    f"is the mean over that material. {SOLVER}\n\n"
     "The limits `give` and `tilt`, in µm, and `budget`, in mm³, depend on `teeth` and on the "
     "spread, which is `centre_distance` less the standard centre distance for that count. They are "
     "linear between these spreads:\n\n{table}",
@@ -314,7 +333,8 @@ task = Task(
     parameters=["teeth", "centre_distance"],
     checks=[
         *(bore, hub, tooth_count, height, turns, backlash, contact, contact_ratio),
-        *(clearance, tip_land, overhangs, give, tilt, budget),
+        *(clearance, tip_land, overhangs, give, tilt),
+        *(prints(job=[hub, contact_ratio, give, tilt]), budget),
         *(replace(step, weight=3) for step in material_steps(STEPS, needs=SOUND)),
     ],
     probes=probes,

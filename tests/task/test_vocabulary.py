@@ -10,11 +10,11 @@ from functools import reduce
 import pytest
 
 from pytest_nurb import geometry, task
-from pytest_nurb.geometry import elements
+from pytest_nurb.geometry import elements, stiffness
 from tests.support import ROOT
 
-PUBLIC = {module.__name__: module for module in (task, geometry, elements)}
-NAMES = {module.__name__: module.__all__ for module in (task, elements)}
+PUBLIC = {module.__name__: module for module in (task, geometry, elements, stiffness)}
+NAMES = {module.__name__: module.__all__ for module in (task, elements, stiffness)}
 NAMES[geometry.__name__] = [
     name for name, value in vars(geometry).items() if name[0] != "_" and not inspect.ismodule(value)
 ]

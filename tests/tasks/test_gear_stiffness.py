@@ -22,6 +22,12 @@ from tests.support.gears import PUBLIC, SIZE, solid, teeth_of
 SHEAR = 1 / (2 * (1 + POISSON))
 
 
+@pytest.fixture(autouse=True)
+def first_cells(monkeypatch):
+    """These tests compare like with like. test_calculix.py has gears whose cells are divided."""
+    monkeypatch.setattr("pytest_nurb.geometry.stiffness._AIM", math.inf)
+
+
 def ring(outside, height):
     """As much of it as any sector here needs."""
     plan = g.disc((0, 0), 2 * outside + 0.2) & shapely.box(3, -99, 99, 99)
@@ -37,7 +43,7 @@ def disc(outside, height, loaded):
     radii = [*np.geomspace(6, outside - loaded, 9), outside]
     sector = ring(outside, height) ^ g.pin((0, 0), 2 * outside, Z, Span(0, height))
     grid = lines(radii, 24, 2, [-0.001, height + 0.001])
-    return compliance(sector, 1, grid, outside - loaded, height, POISSON) / 24
+    return compliance(sector, 1, grid, outside - loaded, height, POISSON).along / 24
 
 
 @pytest.mark.slow
@@ -69,7 +75,8 @@ def test_a_spoke_bends_as_a_cantilever():
     spoke, length = g.prism(shapely.box(9, -1, 40, 1), Z, Span(0, 3)), 29.9
     grid = lines([10, 10.5, 11.5, *np.linspace(13, 39.8, 8), 40.1], 12, 2, [-0.001, 1.5, 3.001])
     expected = [length**3 / (3 * inertia) + length / (5 * SHEAR) for inertia in (2, 4.5)]
-    assert compliance(spoke, 12, grid, 39.8, 3, POISSON) == pytest.approx(expected, rel=0.015)
+    found = compliance(spoke, 12, grid, 39.8, 3, POISSON).along
+    assert found == pytest.approx(expected, rel=0.015)
 
 
 @pytest.mark.slow
@@ -99,7 +106,7 @@ def test_the_waves_on_one_sector_add_up_to_the_whole_wheel(count):
         expected.append(forces @ skfem.solve(*skfem.condense(matrix, forces, D=held)))
 
     grid = lines(radii, count, columns, [-0.001, 2, 4.001])
-    found = compliance(ring(14, 4), count, grid, 13, 2, POISSON)
+    found = compliance(ring(14, 4), count, grid, 13, 2, POISSON).along
     assert found == pytest.approx(expected, rel=0.012)  # the whole wheel is a polygon
 
 
@@ -111,7 +118,7 @@ def plain():
 
 
 def moved(body, size=SIZE):
-    return movements_of(Part(body), size)
+    return movements_of(Part(body), size).along
 
 
 def sector_of(body):
@@ -137,13 +144,6 @@ def test_a_hairline_crack_in_one_tooth_counts(plain):
 
 
 @pytest.mark.slow
-def test_the_sparse_solver_for_lattices_agrees(plain, monkeypatch):
-    dense = moved(plain)
-    monkeypatch.setattr("tasks.spur_gear.waves._MOST_DENSE", 0)
-    assert moved(plain) == pytest.approx(dense, rel=1e-6)
-
-
-@pytest.mark.slow
 def test_place_and_phase_change_nothing(plain):
     dice = random.Random(1)
     keyway = g.prism(shapely.box(0, -1.75, 5.65, 1.75), Z, Span(-1, 99))
@@ -151,6 +151,16 @@ def test_place_and_phase_change_nothing(plain):
     turned = filled.mirror((0, 1, 0)).rotate((0, 0, dice.uniform(0, 360))) - keyway
     elsewhere = turned.translate([dice.uniform(-700, 700) for _ in "xyz"])
     assert moved(elsewhere) == pytest.approx(moved(plain), rel=0.002)
+
+
+@pytest.mark.thorough
+def test_a_gear_with_too_much_fine_detail_is_refused_at_that_detail(plain, monkeypatch):
+    monkeypatch.undo()
+    monkeypatch.setattr("tasks.spur_gear.elasticity._MOST_ELEMENTS", 400)
+    cut = g.ring((0, 0), [(10, 0.05), (10.02, 0.05), (10.02, 4), (10, 4)])
+    found = movements_of(Part((plain - cut).translate((50, 60, 70))), SIZE)
+    x, y, z = found.unsettled
+    assert (math.hypot(x - 50, y - 60), z - 70) == pytest.approx((10, 0), abs=1)
 
 
 @pytest.mark.slow

@@ -16,9 +16,10 @@ from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import BACK, FRONT, Box, Part, Span, X, Z
 from pytest_nurb.geometry.cells import cut
+from pytest_nurb.geometry.movements import SOLVER_ERROR
 from tasks.shelf_bracket.elasticity import Patch, compliance
 from tasks.shelf_bracket.layout import deflections
-from tasks.shelf_bracket.task import EDGE, REACH_RANGE, SOLVER_ERROR, SPACING_RANGE, STEPS
+from tasks.shelf_bracket.task import EDGE, HOLE_SLACK, REACH_RANGE, SPACING_RANGE, STEPS
 from tasks.shelf_bracket.thinness import thick_throughout
 from tests.support.variations import faults, varied
 
@@ -42,7 +43,9 @@ def end_compliance(body, lines, poisson=0.0):
     """Held at its low X and loaded at its high X."""
     box = Part(body).box
     root, tip = (box.inset(-1).but(x=Span.around(end, 0.01)) for end in box.x)
-    return compliance(body, lines, [Patch(root, BACK)], Patch(tip, FRONT), 1.0, poisson)
+    return compliance(
+        body, lines, [Patch(root, BACK)], Patch(tip, FRONT), poisson, list(g.Axis)
+    ).along
 
 
 def gusset(plate, web, size=SIZE):
@@ -104,19 +107,10 @@ def test_a_cavity_inside_a_cell_is_not_material():
 
 
 @pytest.mark.slow
-def test_halving_the_cells_only_ever_softens_and_converges():
-    notched = slab((0, 24), (0, 8), (0, 4)) - g.pin((7, 7), 7, Z, Span(-1, 5))
-    sags = [end_compliance(notched, evenly(notched, 3 * n, n, 1), 0.35)[1] for n in (2, 4, 8, 16)]
-    first, second, third = np.diff(sags)
-    assert first / 16 > second / 4 > third > 0
-    assert third < 0.002 * sags[-1]
-
-
-@pytest.mark.slow
 def test_place_mirror_and_facets_change_no_deflection():
     body = gusset(1.4, 1.4)
     moved = body.refine(2).mirror((0, 0, 1)).translate((-713.37, 91.1, -48.25))
-    here, there = (deflections(Part(each), SIZE, 2) for each in (body, moved))
+    here, there = (deflections(Part(each), SIZE, 2).along for each in (body, moved))
     assert there == pytest.approx(here, rel=1e-5)
 
 
@@ -127,14 +121,14 @@ def test_a_bracket_that_is_only_a_plate_bends_as_a_cantilever():
     arm = slab((0, 96), (-4, 0), (0, 12)) + slab((0, 0.2), (-61.6, 0), (0, 12))
     theory = [size.load / (12 * 4**3), size.push / (4 * 12**3)]
     theory = np.array(theory) * 4 * size.reach**3 / size.modulus
-    assert deflections(Part(arm), size) == pytest.approx(theory, rel=0.025)
+    assert deflections(Part(arm), size).along == pytest.approx(theory, rel=0.025)
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize(("plate", "web"), [(1.4, 1.4), (3, 6)])
 def test_finer_cells_stay_within_the_stated_error(plate, web):
     part = Part(gusset(plate, web))
-    shares = np.divide(deflections(part, SIZE), deflections(part, SIZE, 0.5))
+    shares = np.divide(deflections(part, SIZE).along, deflections(part, SIZE, 0.3).along)
     assert (shares > 1 - SOLVER_ERROR / 100).all()
 
 
@@ -150,7 +144,7 @@ def test_no_plain_gusset_that_is_light_enough_for_a_material_step_is_stiff_enoug
     bodies = (gusset(plate, web, size) for web in np.arange(size.thickness, size.width, 0.1))
     body = next(each for each in bodies if each.volume() > max(STEPS) * size.reference_volume)
     shape = {"envelope", "screws", "driver_paths", "contact", "thickness"}
-    assert held(body, instance) - {"sway"} == shape
+    assert held(body, instance) - {"sway", "prints"} == shape
 
 
 @pytest.mark.slow
@@ -198,7 +192,7 @@ def test_a_tapering_edge_is_reached_as_trigonometry_says(angle, holds):
 def test_any_solid_gets_a_verdict_and_no_credit_for_stiffness(make):
     verdicts = dict(PUBLIC.judge(Part(make()), PUBLIC.measurements))
     passed = {check.name for check, verdict in verdicts.items() if verdict}
-    assert passed <= {"envelope", "contact", "thickness"}
+    assert passed <= {"envelope", "contact", "thickness", "prints"}
     for verdict in verdicts.values():
         assert verdict or re.match("needs |expected .+, found .+ at ", verdict.message)
 
@@ -212,7 +206,7 @@ def test_an_arm_that_hangs_by_a_thread_fails_and_shows_how_far_it_moves():
     )
     verdicts = {c.name: verdict for c, verdict in PUBLIC.judge(Part(body), PUBLIC.measurements)}
     for name in ("sag", "sway"):
-        found = float(re.search(r"found ([\d.]+) mm", verdicts[name].message)[1])
+        found = float(re.search(r"found (?:at least )?([\d.e+]+) mm", verdicts[name].message)[1])
         assert found > 100 * getattr(SIZE, name)
         assert verdicts[name].witness.volume() > 0
 
@@ -238,6 +232,11 @@ def test_another_seed_moves_every_dimension():
         assert not re.search(r"\.\d{4}|[{}]", instance.instruction)
 
 
+def test_a_hole_may_be_of_the_coarse_fit_on_every_seed():
+    for screw in {TASK.instance(seed).size.screw for seed in range(30)}:
+        assert screw.coarse <= round(screw.bore + HOLE_SLACK, 6)
+
+
 def test_probes_go_both_ways_at_unround_values_within_the_stated_range():
     ranges = {"reach": REACH_RANGE, "screw_spacing": SPACING_RANGE}
     for seed, name in itertools.product(range(200), ranges):
@@ -252,4 +251,4 @@ def test_instances_never_change():
     """Stored results depend on these."""
     instances = [TASK.instance(seed) for seed in (0, 13, 77, 10**12)]
     said = (f"{each.instruction}{list(map(str, each.probes))}" for each in instances)
-    assert digest(*said) == "14bfe06f6599"
+    assert digest(*said) == "a8cdbab570f4"

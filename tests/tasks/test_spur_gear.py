@@ -24,7 +24,7 @@ from tests.support.gears import PUBLIC, SIZE, around, solid, teeth_of
 from tests.support.variations import faults, public, varied
 
 STEPS = {"budget", "material_1", "material_2", "material_3"}
-ASIDE = {"overhangs", "give", "tilt", *STEPS}
+ASIDE = {"overhangs", "prints", "give", "tilt", *STEPS}
 
 
 def inv(angle):
@@ -280,5 +280,5 @@ def test_instances_never_change():
     """Stored results depend on these."""
     instances = [task.instance(seed) for seed in (0, 13, 77, 10**12)]
     assert (
-        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "ec3c12a250a1"
+        digest(*(f"{i.instruction}{list(map(str, i.probes))}" for i in instances)) == "f81bd88002f0"
     )
