@@ -105,7 +105,9 @@ def no_pocket(part: Part, size: Size) -> Verdict:
                 return verdict.showing(g.prism(floor, facing.axis, Span.between(level, mouth)))
     if cup.walls_found:
         return g.HOLDS
-    verdict = g.fault(f"{expected} between four walls", "none", cup.pocket.middle)
+    sunken = cup.pocket.z.size > POLISH and not part.flat(UP, cup.pocket.z.low).is_empty
+    found = "a recess that is open at the side" if sunken else "none"
+    verdict = g.fault(f"{expected} between four walls", found, cup.pocket.middle)
     return verdict.showing(leg_in(cup.pocket, size))
 
 

@@ -35,6 +35,18 @@ CASES = {
 }
 
 
+def test_thin_walls_are_not_shown_by_the_air_past_the_end():
+    def clip(wall):
+        body = slab(0, 8 + 2 * wall, 0, 12, 0, 11) + slab(1, 18 + 2 * wall, 0, 12, 0, 3)
+        hole = g.pin((13 + 2 * wall, 6), 4, g.Z, Span(-1, 9))
+        return Part(body - slab(wall, 8 + wall, -1, 13, 3, 12) - hole)
+
+    difference = Difference(clip(2.4), thin := clip(1.9))
+    shown = slab(0, 1.9, 0, 12, 0, 11), slab(21.8, 22.8, 0, 12, 0, 11)
+    witnesses = (witness_of(g.fault("", "", None).showing(each), thin) for each in shown)
+    assert [difference.distance_to(each, None) <= REACH for each in witnesses] == [True, False]
+
+
 @pytest.mark.parametrize("move", [(0, 0, 0), (-71.3, 9.1, 48.25)])
 @pytest.mark.parametrize("name", CASES)
 def test_a_witness_is_held_against_the_change(name, move):

@@ -226,7 +226,7 @@ def test_each_witness_lies_on_the_solid_that_it_is_drawn_on(site):
 def test_todays_grade_is_never_passed_off_as_the_stored_one(site):
     published = trial_page(site, "published (low)").text
     assert "Passed 1.000" in published
-    assert "Today's grader scores this part 0.744" in published
+    assert "Today's grader scores this part 0.754" in published
     assert "these are from today's grader." in published
     assert "Checks unknown for 1 of 1" in Page(site / "tasks/cable_clip.html").text
     assert "oday's grader" not in trial_page(site, "submitted (low)").text
