@@ -7,6 +7,7 @@ import pytest
 
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.repair.card import Card
+from pytest_nurb.repair.injection.script import script_faults
 from pytest_nurb.repair.reading import read_card
 from pytest_nurb.repair.start import Start
 from pytest_nurb.task.discovery import find_task
@@ -93,3 +94,16 @@ def test_a_brick_with_a_true_card_earns_next_to_nothing(grade, task):
     result = grade(instance, files)
     assert (result.built, result.mended) == (True, 1), result.error
     assert result.reward <= 0.1, faults(result)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("task", "name"),
+    [(task, each.name) for task in TASKS for each in script_faults(find_task(task).folder)],
+)
+def test_a_fault_of_the_part_that_is_left_in_mends_nothing_and_loses_nothing(grade, task, name):
+    instance = with_faults(f"repair_{task}", name)
+    result = grade(instance, {})
+    assert result.reward <= 0.1, faults(result)
+    if instance.design.shape and instance.faults.script.kind != "wrong_axis":
+        assert "shape_kept" not in [each.name for each in result.failures("dimension")]
