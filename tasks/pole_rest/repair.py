@@ -29,11 +29,11 @@ def solid(size: Any) -> Gauge:
 
 def leeway(size: Any) -> dict[str, Gauge]:
     box, radius, axis = outline(size), size.pole_diameter / 2 + size.gap, size.axis_height
-    outside = g.block(box.inset(-5).but(z=box.z)) - around_pole(size, 0.6)
+    outside = g.block(box.inset(-5).but(z=box.z)) - around_pole(size, 0.5)
     channel = box.but(x=Span.around(0, 2 * radius + 1), z=Span(axis - radius - 0.5, axis))
     under = box.inset(0.2).but(x=Span.around(0, 10))
     return {
-        "square_channel": g.block(channel),
+        **dict.fromkeys(("square_channel", "film_across_the_cradle"), g.block(channel)),
         "void_under_the_cradle": g.block(under) - around_pole(size, 0.2),
         "thin_shell": outside,
         "on_a_narrow_foot": outside.trim_by_plane((0, 0, -1), 3 - axis),

@@ -37,11 +37,12 @@ def leeway(size: Any) -> dict[str, Gauge]:
     in_bore = g.pin((0, 0), stem + 2, Z, Span(size.floor, top))
     hub = g.pin((0, 0), stem + 4, Z, Span(-1, top + 1))
     round_hub = g.pin((0, 0), 2 * size.across, Z, Span(0, top)) - hub
+    foot = g.prism(grip(size) - g.disc((0, 0), 11), Z, Span(0, 1.2))
     return {
         **dict.fromkeys(("bore_roomy", "no_flat", "film_in_the_bore"), in_bore),
         "bore_stops_short": in_bore + g.prism(grip(size), Z, Span(top, top + 4)),
         "no_lobes": round_hub,
-        "on_a_narrow_foot": round_hub.trim_by_plane((0, 0, -1), -0.75 * top),
+        "on_a_narrow_foot": round_hub.trim_by_plane((0, 0, -1), -0.75 * top) + foot,
         "void_under_the_grip": g.prism(g.grow(grip(size), -0.2), Z, Span(1, 6)) - hub,
     }
 

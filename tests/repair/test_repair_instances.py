@@ -14,12 +14,12 @@ from tests.support.variations import TASKS
 
 # Of the instances of seeds 1 to 24, and of every fault that seed 13 could have been given.
 SNAPSHOT = {
-    "bit_block": ("773363159232", "7644cba5ca4d"),
-    "bundle_holder": ("b824db98f457", "0b24b1592d62"),
-    "cable_clip": ("bf0d21410906", "52786c61181e"),
-    "leg_cup": ("5c8374f86e1b", "e0998ea78119"),
-    "pole_rest": ("b8ca4f29fc5e", "ddceb9eb1e8e"),
-    "valve_knob": ("4f8bc25a8341", "f6dedc665775"),
+    "bit_block": ("64c56da4ffd0", "7644cba5ca4d"),
+    "bundle_holder": ("f63582994a63", "0b24b1592d62"),
+    "cable_clip": ("3be329856693", "52786c61181e"),
+    "leg_cup": ("e939e23fd1d9", "e0998ea78119"),
+    "pole_rest": ("36b75fec66a2", "ddceb9eb1e8e"),
+    "valve_knob": ("925fc951fbbc", "5f4e56eecf53"),
 }
 
 
