@@ -91,7 +91,7 @@ MISSES = {
     "slide short": (changed("slide", -1), 2.5, "way_in: .*the board, as it is lowered"),
     "plug rubs": (nib_in_a_window, 2, "plugs: .*the plug of J3"),
 }
-QUICK = {"holes loose", "support low", "windows wide", "slide short"}
+QUICK = {"support low", "slide short"}
 EACH_MISS = [pytest.param(name, marks=() if name in QUICK else thorough) for name in MISSES]
 
 

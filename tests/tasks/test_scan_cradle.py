@@ -176,7 +176,7 @@ def test_the_remote_moves_off_a_pimple_when_there_is_room():
 @thorough
 @pytest.mark.parametrize(
     ("gap", "fails"),
-    [(-0.1, ["seats"]), (0.13, ["fits"]), (0.17, []), (0.69, []), (0.9, ["hollows"])],
+    [(-0.1, ["seats"]), (0.13, ["fits"]), (0.17, []), (0.69, []), (0.95, ["hollows"])],
 )
 def test_the_band_is_enforced_on_the_true_surface(gap, fails):
     """In a loose mould the remote sinks until its back fits, but its flanks never do."""

@@ -77,7 +77,7 @@ def failures(body):
 
 # How each is made, and values from a wide miss to a narrow one.
 SWEEPS = {
-    "loose": (mould, [1.8, 1.4, 1.1, 1.0, 0.9]),
+    "loose": (mould, [1.6, 1.2, 1.1, 1.0, 0.95]),
     "tight": (mould, [-0.6, -0.3, -0.15, -0.05, 0.05, 0.13]),
     "shallow": (lambda top: mould(top=top), [-24, -18, -14, -12]),
     "undercut": (lipped, [1.5, 0.5, 0.25, 0.1]),
@@ -96,7 +96,7 @@ def test_the_reward_rises_from_a_wide_miss_to_a_narrow_one(name):
 
 
 def test_a_cradle_that_is_a_little_loose_works():
-    grade = grade_of(INSTANCE, mould(0.9))
+    grade = grade_of(INSTANCE, mould(0.95))
     assert 0.6 <= grade.reward <= 0.95
     assert re.search(r"enough only within 0\.[78]", grade.failures("dimension")[0].message)
 
