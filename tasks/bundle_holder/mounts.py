@@ -70,11 +70,15 @@ class Mount:
         shank = rectangle(Span(self.wall, self.seat), Span.around(height, self.screw.shank))
         return shank.union(rectangle(head, Span.around(height, self.screw.head)))
 
+    def solid(self) -> Manifold:
+        """The installed screw, to show."""
+        return self._screw_at(self.seat)
+
     def goes_through(self) -> Verdict:
-        return all_of(self._bore_verdicts()).showing(self._screw_at(self.seat))
+        return all_of(self._bore_verdicts()).showing(self.solid())
 
     def seated(self, thickness: float, width: float) -> Verdict:
-        return all_of(self._seat_verdicts(thickness, width)).showing(self._screw_at(self.seat))
+        return all_of(self._seat_verdicts(thickness, width)).showing(self.solid())
 
     def driver_reaches(self) -> Verdict:
         path = Span(self.seat + PLAY, self.part.box.x.high + 1)
@@ -150,7 +154,7 @@ class Mount:
         return float(2 * self.part.shadow(X, stretch).distance(shapely.Point(self.centre)))
 
     def _screw_at(self, seat: float) -> Manifold:
-        return _solid(self.screw, X, self.centre, Span(seat - (self.seat - self.wall) - 1, seat))
+        return _solid(self.screw, X, self.centre, Span(seat - self.seat + self.wall - 1, seat))
 
 
 def find_mounts(part: Part, screw: Screw) -> list[Mount]:

@@ -5,7 +5,7 @@ bundle fits, and those at which it is stopped. It has a way out if the free cent
 height join its place to the outside, by any path.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -27,7 +27,6 @@ from pytest_nurb.geometry import (
     Span,
     Verdict,
     Y,
-    all_of,
     fault,
     from_contours,
     grow,
@@ -40,6 +39,8 @@ from pytest_nurb.geometry import (
 )
 from pytest_nurb.geometry.regions import thick
 from pytest_nurb.geometry.slices import swollen
+
+from .mounts import Mount
 
 _HAIR = 0.01
 
@@ -85,27 +86,34 @@ class _Pocket:
     """The same, and also where it could be outside."""
 
 
-def holds(part: Part, bundle: Bundle, screw: Region) -> bool:
+def holds(part: Part, bundle: Bundle, mount: Mount) -> bool:
     """Whether `retains` holds, without the cost of saying how near it came."""
-    search = _Search(part, bundle, screw)
+    search = _Search(part, bundle, mount.profile())
     return search.pocket(**search.stated) is not None
 
 
-def retains(part: Part, bundle: Bundle, screw: Region | None = None) -> Verdict:
-    """The part has a place that the bundle cannot leave, with the `screw` hardly in it."""
-    search = _Search(part, bundle, screw)
+def retains(part: Part, bundle: Bundle, mount: Mount | None) -> Verdict:
+    """The part has a place that the bundle cannot leave, with the screw hardly in it."""
+    search = _Search(part, bundle, mount.profile() if mount else None)
     nearest = nearest_to(search.limits, search.pocket)
+    margin = nearest.margin if nearest else 0
+    if margin < NARROW and not (clear := search.obstructed()):
+        return replace(clear, margin=margin)
     if nearest is None:
-        return all_of([search.obstructed(), search.rolls_out()])
+        return search.rolls_out()
     if nearest.missed is None:
-        return nearest.verdict(part.box.middle)
+        return HOLDS
     centre = nearest.found.place
-    if nearest.missed == "thickness" and (neck := search.neck(nearest)):
-        at = Y.point(part.box.y.middle, neck)
-        return nearest.verdict(at).showing(search.rod(neck, 3 * bundle.thickness) ^ part.body)
-    if nearest.missed not in ("run", "intrusion"):
+    if nearest.missed == "intrusion" and mount:
+        shown = search.rod(centre) + mount.solid()
+    elif nearest.missed == "run":
+        shown = search.rod(centre)
+    elif nearest.missed == "thickness" and (neck := search.neck(nearest)):
+        centre, shown = neck, search.rod(neck, 3 * bundle.thickness) ^ part.body
+    else:
         centre = search.way_out(nearest)
-    return nearest.verdict(Y.point(part.box.y.middle, centre)).showing(search.rod(centre))
+        shown = search.rod(centre)
+    return nearest.verdict(Y.point(part.box.y.middle, centre)).showing(shown)
 
 
 class _Search:

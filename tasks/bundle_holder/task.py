@@ -66,7 +66,7 @@ def mount(part: Part, size: Size) -> Mount | None:
 
     merits = [merit(each) for each in mounts]
     best = [each for each, found in zip(mounts, merits, strict=True) if found == max(merits)]
-    return next((each for each in best if holds(part, size.bundle, each.profile())), best[0])
+    return next((each for each in best if holds(part, size.bundle, each)), best[0])
 
 
 @check("The part is at least {length} long along Y.", role="preference")
@@ -94,8 +94,7 @@ def back_face(part: Part, size: Size) -> Verdict:
     weight=4,
 )
 def retention(part: Part, size: Size) -> Verdict:
-    screw = mount(part, size)
-    return retains(part, size.bundle, screw.profile() if screw else None)
+    return retains(part, size.bundle, mount(part, size))
 
 
 @check(

@@ -135,10 +135,13 @@ class Pole:
         lower_end = min(arc[0], arc[-1], key=lambda step: abs(step - _BOTTOM))
         step = lower_end if support.missed in ("arc", "flank") else _BOTTOM
         at = self._on_surface(support.found.along.middle, step)
+        if support.missed == "thickness":
+            shell = self.solid(cradle.within + cradle.thickness) ^ self.part.body
+            return support.verdict(at).showing(shell)
         return support.verdict(at).showing(self.solid())
 
-    def solid(self) -> Manifold:
-        outline = shapely.Point(self.centre).buffer(self.diameter / 2, quad_segs=16)
+    def solid(self, grown_by: float = 0) -> Manifold:
+        outline = shapely.Point(self.centre).buffer(self.diameter / 2 + grown_by, quad_segs=16)
         return prism(outline, Y, self.part.box.y.inset(-1))
 
     def _nearest(self) -> Point2:
