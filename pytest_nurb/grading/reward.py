@@ -36,8 +36,8 @@ def _on_its_merits(checks: Sequence["CheckResult"]) -> float:
         return WORKING + (_BEST_FAILURE - WORKING) * quality
     function = _mean_margin([each for each in vital if each.role == "function"])
     soundness = _mean_margin([each for each in dimensions if each.role == "soundness"]) * lint
-    # Squared, so that the few functions that a lump has by luck earn next to nothing.
-    progress = function**2 * (0.5 + 0.5 * soundness)
+    # Cubed, so that the few functions that another shape has by luck earn next to nothing.
+    progress = function**3 * (0.5 + 0.5 * soundness)
     return _ANY_MERIT * dims * lint + (WORKING - _ANY_MERIT) * progress
 
 
