@@ -48,10 +48,12 @@ from pytest_nurb.geometry.regions import openings as openings
 from pytest_nurb.geometry.regions import pieces as pieces
 from pytest_nurb.geometry.regions import rectangle as rectangle
 from pytest_nurb.geometry.regions import spot as spot
+from pytest_nurb.geometry.regions import thick as thick
 from pytest_nurb.geometry.screw import Screw as Screw
 from pytest_nurb.geometry.slack import least_slack as least_slack
 from pytest_nurb.geometry.slices import Slices as Slices
 from pytest_nurb.geometry.slices import joined as joined
+from pytest_nurb.geometry.slices import swollen as swollen
 from pytest_nurb.geometry.space import ASIDE as ASIDE
 from pytest_nurb.geometry.space import BACK as BACK
 from pytest_nurb.geometry.space import CHORD as CHORD

@@ -36,9 +36,9 @@ from pytest_nurb.geometry import (
     pieces,
     prism,
     rectangle,
+    swollen,
+    thick,
 )
-from pytest_nurb.geometry.regions import thick
-from pytest_nurb.geometry.slices import swollen
 
 from .mounts import Mount
 

@@ -117,7 +117,6 @@ def bore(part: Part, size: Size) -> Verdict:
     f"material goes all the way round the bore, at least {WALL} wide before polish (an open "
     "slot fails), and lies behind at least half of the area that the head bears on.",
     needs=[bore],
-    role="soundness",
 )
 def seat(part: Part, size: Size) -> Verdict:
     screw = mount(part, size)
@@ -128,7 +127,6 @@ def seat(part: Part, size: Size) -> Verdict:
     "A Ø{screw.head} path for the head and the driver is clear from the seat out along +X.",
     weight=2,
     needs=[bore],
-    role="soundness",
 )
 def driver_path(part: Part, size: Size) -> Verdict:
     screw = mount(part, size)

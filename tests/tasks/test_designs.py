@@ -206,7 +206,8 @@ def test_findings_cost_half_for_a_failure_and_a_quarter_for_a_warning(grade):
         ("overhang", 0.5),
         ("floating", 0.5),
     }
-    assert (failed.stages.lint, failed.score) == (0.0, 0.7)
+    # 0.3 for the findings, and the weight of `prints`, which a shelf in mid-air also fails.
+    assert (failed.stages.lint, failed.score) == (0.0, 0.6412)
 
 
 def test_a_dismissed_finding_stays_in_the_grade_and_costs_nothing(grade):
