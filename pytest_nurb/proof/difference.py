@@ -33,7 +33,16 @@ class Difference:
             if (distance := _distance(shown, self._as_modelled)) <= REACH:
                 return distance
             return min(distance, _distance(shown, self._least))
-        return _distance(shown, self._least)
+        return _distance(shown, self._main)
+
+    @cached_property
+    def _main(self) -> Gauge:
+        """Without the small differences, where a change of size may only have moved an end."""
+        if all(move.size <= 2 * CHORD for move in self._moves):
+            return self._least
+        pieces = self._least.decompose()
+        largest = max((each.surface_area() for each in pieces), default=0)
+        return union(each for each in pieces if each.surface_area() >= largest / 2)
 
     @cached_property
     def _as_modelled(self) -> Gauge:
