@@ -53,7 +53,7 @@ def spacer(tmp_path):
 
     def write(declared=None, *swaps, part=None):
         (folder := tmp_path / "my spacer").mkdir(exist_ok=True)
-        task, reference = blocks("writing-a-task.md", "python")
+        task, *_, reference = blocks("writing-a-task.md", "python")
         for old, new in swaps:
             assert old in task
             task = task.replace(old, new)
@@ -417,11 +417,11 @@ def test_listing_cases_loads_no_kernel():
 @pytest.mark.slow
 def test_a_sample_is_the_same_each_time_and_spread_over_kinds():
     def sample():
-        chosen = jobs(Selection([find_task("pole_rest")], [1, 2], sample=20))
+        chosen = jobs(Selection([find_task("pole_rest")], [1, 2], sample=30))
         return [(instance.seed, case.name, case.kind) for instance, case in chosen]
 
     assert (first := sample()) == sample()
-    assert len(set(first)) == 20
+    assert len(set(first)) == 30
     assert max(Counter(kind for *_, kind in first).values()) == 2
 
 
