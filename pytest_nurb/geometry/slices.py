@@ -14,6 +14,7 @@ from pytest_nurb.geometry.regions import (
     Region,
     alike,
     from_contours,
+    middle,
     pieces,
     sides_for,
     thick,
@@ -39,6 +40,7 @@ class Slices:
         self._outlines: list[Region] = []
         self._thickened: dict[int, Region] = {}
         self._within: Region | None = None
+        self._swollen: dict[tuple[float, ...], CrossSection] = {}
         corners = part.triangles
         self._starts, self._ends = corners[:, :, axis].min(axis=1), corners[:, :, axis].max(axis=1)
         self._shadows = np.abs(normals_of(corners)[:, axis]) / 2
@@ -135,7 +137,12 @@ class Slices:
         window = to_contours(within)
 
         def grown(section: Region) -> CrossSection:
-            return swollen(section, diameter / 2 - CHORD) ^ window
+            # Shared with each `only`, since most sections lose nothing to another thickness.
+            moments = () if section.is_empty else (section.area, *middle(section), *section.bounds)
+            key = (diameter, *(round(each, 6) for each in moments))
+            if key not in self._swollen:
+                self._swollen[key] = swollen(section, diameter / 2 - CHORD)
+            return self._swollen[key] ^ window
 
         met = self.each(grown)
         runs = [list(run) for _, run in itertools.groupby(range(len(met)), lambda n: id(met[n]))]

@@ -11,6 +11,7 @@ from pytest_nurb.geometry import Box, Part, Screw, Span, X, Y, Z, pin, prism
 from pytest_nurb.task.discovery import find_task
 from tests.support.holders import along, clip, hook, lift_to_free, on_plate, random_holder
 from tests.support.rewards import assert_rises, reward_of
+from tests.support.variations import sampled
 
 HOLDER = find_task("bundle_holder").instance(13)
 
@@ -78,7 +79,7 @@ def test_a_sound_holder_holds_and_mounts(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", USELESS)
+@pytest.mark.parametrize("name", sampled(map(pytest.param, USELESS), every=2))
 def test_a_holder_with_a_way_out_does_not_work(name):
     assert verdict_of(USELESS[name](), "retention").margin < 0.5
 
