@@ -46,14 +46,22 @@ HOLDS = Verdict(True)
 
 
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:
-    """The first that fails, with the least margin of all. It stops at a margin of 0."""
+    """The first that fails, with a margin that every failure lowers. It stops at a margin of 0."""
     first = HOLDS
     for verdict in verdicts:
         if not verdict:
-            first = verdict if first else replace(first, margin=min(first.margin, verdict.margin))
+            first = verdict if first else replace(first, margin=_both(first.margin, verdict.margin))
             if first.margin == 0:
                 break
     return first
+
+
+def _both(one: float, other: float) -> float:
+    """Narrow misses stay narrow together. Shrinking either fault pays, not only the worse one."""
+    least, most = sorted((one, other))
+    if least < NARROW:
+        return least * (NARROW + (1 - NARROW) * most)
+    return NARROW + (least - NARROW) * most
 
 
 def fault(expected: str, found: str, at: Point | None, about: str = "") -> Verdict:

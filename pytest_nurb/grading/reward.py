@@ -1,7 +1,8 @@
 """The reward: how near a part is to a pass, for whatever learns from grades."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from pytest_nurb.geometry.verdict import NARROW
@@ -34,13 +35,18 @@ def _on_its_merits(checks: Sequence["CheckResult"]) -> float:
         # A product, so that no stage can make up for another.
         quality = math.prod([dims**2, 0.4 + 0.6 * lint, 0.5 + 0.5 * flex])
         return WORKING + (_BEST_FAILURE - WORKING) * quality
-    function = _mean_margin([each for each in vital if each.role == "function"])
+    function = _mean_margin([each for each in vital if each.role == "function"], _towards_working)
     soundness = _mean_margin([each for each in dimensions if each.role == "soundness"]) * lint
     # Cubed, so that the few functions that another shape has by luck earn next to nothing.
     progress = function**3 * (0.5 + 0.5 * soundness)
     return _ANY_MERIT * dims * lint + (WORKING - _ANY_MERIT) * progress
 
 
-def _mean_margin(checks: Sequence["CheckResult"]) -> float:
-    total = sum(each.weight for each in checks)
-    return sum(each.weight * (each.margin or 0) for each in checks) / total if checks else 1.0
+def _towards_working(margin: float) -> float:
+    """Most of the way to a function lies before its miss is narrow."""
+    return 1 - (1 - margin) ** 2
+
+
+def _mean_margin(checks: Sequence["CheckResult"], worth: Callable[[float], float] = float) -> float:
+    margins = [worth(each.margin or 0) for each in checks]
+    return fmean(margins, [each.weight for each in checks]) if checks else 1.0

@@ -41,7 +41,7 @@ class Check:
     def judge(
         self, part: Part, size: object, measurements: Measurements, delivery: Delivery | None = None
     ) -> Verdict:
-        """The first verdict that fails, if any, with the least margin of all."""
+        """The first verdict that fails, if any, with a margin that every failure lowers."""
         more = [delivery] if self.whole_project else [measurements] if self.paperwork else []
         result = self.measure(part, size, *more)
         return all_of(self._vetted(result if isinstance(result, Iterable) else [result]))

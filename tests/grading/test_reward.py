@@ -75,10 +75,22 @@ def giving(name, *verdicts, needs=()):
     return replace(check("", needs=needs)(lambda *_: verdicts), name=name)
 
 
-def test_a_check_reports_its_first_failure_with_its_least_margin():
+def test_a_check_reports_its_first_failure_with_a_margin_that_each_lowers():
     near, far = (g.at_most(1, found, HERE, play=0, narrow=1) for found in (1.25, 4))
     (verdict,) = judged(giving("both", near, g.HOLDS, far))
-    assert (verdict.message, verdict.margin) == (near.message, 0.25)
+    assert (verdict.message, verdict.margin) == (near.message, pytest.approx(0.225))
+
+
+@quickly
+@given(st.lists(st.floats(0.01, 0.99), min_size=2, max_size=4), st.floats(0.001, 0.5))
+def test_shrinking_any_of_a_checks_faults_pays_and_narrow_ones_stay_narrow(margins, gain):
+    def together(margins):
+        return g.all_of(g.Verdict(False, margin=margin) for margin in margins).margin
+
+    assert (together(margins) >= NARROW) == (min(margins) >= NARROW)
+    for index, margin in enumerate(margins):
+        nearer = [*margins[:index], min(margin + gain, 1), *margins[index + 1 :]]
+        assert together(nearer) > together(margins) or together(margins) == NARROW
 
 
 def test_a_fatal_miss_is_never_narrow_but_keeps_its_slope():
