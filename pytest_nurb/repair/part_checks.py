@@ -54,6 +54,9 @@ class PartChecks:
     def parameters_work(self, part: Part, size: Any, project: Repaired) -> Iterator[Verdict]:
         design = self.design
         on_card = [each for each in design.card(size).calls if each]
+        # A part that is wrong at its defaults is wrong elsewhere too, whatever its parameters do.
+        whole = ["shape_kept"] if design.shape else [c.name for c in design.base.checks if c.probed]
+        sound = project.failed.keys().isdisjoint(whole)
         for values in [*on_card, *design.other_values(size, project.probes)]:
             said = call(design.name, values)
             try:
@@ -62,13 +65,12 @@ class PartChecks:
                 yield fault(f"{said} to build", str(why), None)
                 continue
             found = [self._follows(part, built, size, values, project)]
-            # A fault that the part has at its defaults too says nothing about a parameter.
-            if design.shape and "shape_kept" not in project.failed:
+            if sound and design.shape:
                 resized = design.at(size, {**self._own_defaults(size, project), **values})
                 found.append(design.shape.kept_by(built, resized, project.start.script_fault))
-            elif not design.shape and values not in on_card:  # `calls_kept` has judged those
+            elif sound and values not in on_card:  # `calls_kept` has judged those
                 judged = self._judged(built, size, values, project)
-                found += [_about(c.name, v) for c, v in judged if c.name not in project.failed]
+                found += [_about(c.name, v) for c, v in judged]
             yield _elsewhere(said, all_of(found)).fatal()
 
     def measurements_kept(self, part: Part, size: Any, project: Repaired) -> Iterator[Verdict]:
