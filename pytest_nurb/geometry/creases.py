@@ -64,13 +64,16 @@ class Creases:
         starts = self._ends[edge, 0] + shares[:, None] * np.diff(self._ends[edge], axis=1)[:, 0]
         sides = self._sides[edge]
         inward = _unit(-sides.sum(axis=1))
-        # From a sharp edge, a neck may also lie to one side.
+        # From a sharp edge, a neck may also lie to one side, or straight behind either face.
         sharp = self._turns[edge] > _SHARP
-        aside = _unit(inward[sharp, None] - 2 * sides[sharp]).reshape(-1, 3)
-        starts = starts + 1e-5 * inward
-        starts, ways = np.r_[starts, starts[sharp].repeat(2, axis=0)], np.r_[inward, aside]
+        own, other, on_edge = sides[sharp], sides[sharp, ::-1], starts[sharp, None]
+        aside = _unit(inward[sharp, None] - 2 * own)
+        on_face = on_edge + ASIDE * _unit(other - own * (own * other).sum(axis=2, keepdims=True))
+        starts = np.r_[starts, on_edge.repeat(2, axis=1).reshape(-1, 3), on_face.reshape(-1, 3)]
+        ways = np.r_[inward, aside.reshape(-1, 3), -own.reshape(-1, 3)]
+        starts += 1e-5 * ways
         # A curved face has far more edges than it needs rays.
-        rays = np.c_[(starts - starts.min(axis=0, initial=np.inf)) / _APART, 2 * ways]
+        rays = np.c_[(starts - starts.min(axis=0, initial=np.inf)) / _APART, 3 * ways]
         distinct = np.unique(rays.round(), axis=0, return_index=True)[1]
         starts, ways = starts[distinct], ways[distinct]
         widths = np.array(list(map(self._depth, starts.tolist(), ways.tolist())))

@@ -69,7 +69,7 @@ def cubics(points: Points) -> Points:
 
 
 def batches(items: Indices, most: int = _BATCH) -> list[Indices]:
-    return np.array_split(items, len(items) // most + 1)
+    return np.array_split(items, len(items) // most + 1) if len(items) else []
 
 
 def side(axis: Axis, upper: int) -> Indices:

@@ -174,7 +174,9 @@ class Levels:
         # Only the longer sides are divided, so that cells tend to cubes.
         far = 0.37 * self.each[0].pieces.size.max() / 2**depth
         lines = [_parted(level.pieces.lines[a], far, self._creases.planes(a)) for a in Axis]
-        self.each.append(self._level(*level.pieces.divided(chosen, lines)))
+        pieces, parents = level.pieces.divided(chosen, lines)
+        if len(pieces):  # a crumb leaves only dust
+            self.each.append(self._level(pieces, parents))
 
     def _level(self, pieces: Pieces, parents: Indices) -> Level:
         weights, surface = elements.rule(pieces)[1], surface_of(self._structure, pieces)

@@ -16,7 +16,8 @@ SOLVER_ERROR = 5
 SOLVER = (
     "The judge is a finite element solver that only errs in your favour, by under "
     f"{SOLVER_ERROR}%, and the limits get no other tolerance. If loaded necks under 0.5, or "
-    "hundreds of holes or notches, keep it from being that sure, its doubt counts against the part."
+    "over a hundred holes or notches, keep it from being that sure, its doubt counts against "
+    "the part."
 )
 """For an instruction."""
 

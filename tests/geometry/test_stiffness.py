@@ -10,6 +10,7 @@ from pytest_nurb import geometry as g
 from pytest_nurb.geometry import BACK, FRONT, Axis, Movements, Part, Span, X, Y, Z, elements
 from pytest_nurb.geometry.creases import Creases
 from pytest_nurb.geometry.levels import Levels
+from pytest_nurb.geometry.residuals import surface_of
 from pytest_nurb.geometry.stiffness import _solved, settled
 from tasks.shelf_bracket.elasticity import Patch, _OnPatches
 
@@ -95,3 +96,18 @@ def test_a_neck_is_measured_from_the_crease_that_makes_it():
     places = np.array([(7.3, 0.1, 0.5), (20, 1, 0.5)])
     assert creases.necks(places, np.ones(2)).tolist() == [0.25, math.inf]
     assert creases.planes(Y)[0] == pytest.approx([0.25 + g.ASIDE])
+
+
+def test_a_pin_across_a_hairline_slit_is_a_neck():
+    slit, pin = (g.prism(shapely.box(-r, -r, r, r), Z, Span(3, 3.01)) for r in (9, 0.0625))
+    body = g.prism(shapely.box(-3, -3, 3, 3), Z, Span(0, 6)) - (slit - pin)
+    assert Creases(body, ()).necks(np.array([(0, 0, 3)]), np.ones(1)).tolist() == [0.125]
+
+
+def test_a_piece_with_no_free_surface_hides_nothing():
+    structure, body, lines = cantilever(shapely.box(0, 0, 3, 3), 3, (3, 3, 3))
+    pieces = elements.cut(body, lines)
+    middle = np.flatnonzero((pieces.cell == 1).all(axis=1))
+    inner, _ = pieces.divided(middle, [np.linspace(0, 3, 7)] * 3)
+    assert len(inner) == 8
+    assert not surface_of(structure, inner).any()
