@@ -56,7 +56,8 @@ def settled(
         levels.divide(chosen)
         before, now = now, _solved(structure, levels, axes)
         factors = _understated(before, now)
-    x, y, z = (levels.low + levels.size / 2)[errors.sum(axis=1).argmax()].tolist()
+    densest = (errors.sum(axis=1) / levels.size.prod(axis=1)).argmax()
+    x, y, z = (levels.low + levels.size / 2)[densest].tolist()
     return Movements(now.work, (x, y, z), _DOUBT * float(errors.sum(axis=0).max()))
 
 

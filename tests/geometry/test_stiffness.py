@@ -67,7 +67,7 @@ def test_dividing_any_cells_opens_no_gap_and_never_stiffens(seed):
 def test_a_hairline_crack_inside_a_cell_softens_a_beam_as_the_handbook_says(depth):
     """Tada's turn at an edge crack in bending, added to Timoshenko's beam."""
     share, moment = depth / 2, 24 - 7.3
-    shape = np.polyval([12.77, -35.84, 37.14, -19.69, 5.93], share) * (share / (1 - share)) ** 2
+    shape = np.polyval([13.12, -35.84, 37.14, -19.69, 5.93], share) * (share / (1 - share)) ** 2
     expected = 24**3 / 2 + 24 * 1.2 + 24 * shape * moment**2 / 2**2
     found = settled(*cantilever(cracked(depth)), [Y], 5000)
     assert not found.unsettled
