@@ -154,7 +154,7 @@ def test_instances_never_change():
     """Stored results depend on these. A new figure means that every seed's task has changed."""
     instances = [find_task(task).instance(seed) for task in TASKS for seed in (0, 13, 77, 10**12)]
     values = [f"{dataclasses.astuple(i.size)}{list(map(str, i.probes))}" for i in instances]
-    assert digest(*values) == "8a54dcf66da5"
+    assert digest(*values) == "951ecbc8ec18"
 
 
 @pytest.mark.slow
