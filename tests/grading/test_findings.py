@@ -59,6 +59,8 @@ SOUND = {
     "lobes": f"extrude({LOBES}, 12)",
     "thin_tunnel": "(tunnel(11, 5) & slab(-9, 9, 0, 10, 5, 20)) + slab(-5.5, 5.5, 0, 10, -1, 5)"
     " - tunnel(8.6, 5, 270)",
+    "faceted_cradle": "slab(-9, 9, 0, 20, 0, 8)"
+    " - Pos(0, 25, 9) * extrude(Plane.XZ * RegularPolygon(6, 24), 30)",
     "wide_tunnel": "slab(-17, 17, 0, 10, 0, 34) - tunnel(29, 17, 250)",
     "oval_tunnel": "slab(-12, 12, 0, 10, 0, 14)"
     " - Pos(0, 20, 7) * extrude(Plane.XZ * Ellipse(9, 4), 30)",
@@ -219,6 +221,7 @@ def test_a_shape_costs_the_same_however_it_is_stored(confirmed, name, storage):
     ("name", "storage", "rule", "reason"),
     [
         ("lobes", "plain", "concave_cosmetic", "convex or tangent"),
+        ("faceted_cradle", "plain", "concave_cosmetic", "one facet of a curve"),
         ("thin_tunnel", "plain", "overhang", "a bridge of 8.6"),
         ("collar", "plain", "overhang", "too little to droop"),
         ("collar", "plain", "floating", "a small ledge"),

@@ -13,6 +13,8 @@ SLIVER_AREA = 1.0
 _AREA_DOUBT = 1e-3
 _LONG_EDGE = 1.5
 _SQUARE = 0.3
+# A chamfer in a corner as open as 135° still turns by 22.5° at each edge.
+_FACET = np.radians(21)
 _TALLEST_BEVEL = 3.0
 _UPRIGHT, _LEVEL = 0.03, 0.97
 
@@ -58,6 +60,8 @@ def _in_a_corner(face: Face) -> Ruling:
         leaning = dot(surface.normals_on(sides), surface.normals_on(surface.twins[sides]))
         if np.median(np.abs(leaning)) <= _SQUARE:
             return "the strip is square to a wall, as a pocket's floor is"
+    if all(np.median(surface.folds(sides)) < _FACET for sides in long_edges):
+        return "the strip is one facet of a curve, so it lies in no inside corner"
     expected = f"an inside corner left sharp, or a chamfer over {STRIP:.2f} wide"
     verdict = fault(expected, f"a strip {width:.2f} wide", surface.spot(face.rows))
     # Both a wider chamfer and none at all mend it.
