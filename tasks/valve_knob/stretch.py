@@ -52,6 +52,7 @@ class Layers:
     def judge(self, measure: Callable[[Slices], Verdict], about: str) -> Verdict:
         """The verdict on thick material. If thin walls would have done, they are the fault."""
         verdict = measure(self.thick)
+        only_thin = verdict.margin == 0
         for wall, share in _THINNER.items():
             if verdict.margin >= max(share, NARROW) or not self._thin:
                 break
@@ -59,6 +60,8 @@ class Layers:
             margin = max(share * thinner.margin, verdict.margin)
             if thinner:
                 return replace(self._too_thin(about), margin=margin)
+            if only_thin and thinner.margin >= NARROW / 2:
+                verdict = self._too_thin(about)
             verdict = replace(verdict, margin=margin)
         return verdict
 

@@ -122,6 +122,10 @@ def moated(wall):
     return KNOB.solid() - up(circle(8) - KNOB.dee().offset(wall), 2, 99)
 
 
+def test_a_flat_of_foil_is_told_of_its_wall_and_not_that_the_stem_turns_freely():
+    assert "walls at least 1.0 thick" in failures(moated(0.2))["torque"].message
+
+
 def deep(depth):
     return KNOB.solid() + up(circle(8), 0, KNOB.top - depth)
 
