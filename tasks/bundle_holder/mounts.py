@@ -114,12 +114,19 @@ class Mount:
         if (end := self._solid_up_to(thickness)) is None:
             expected = f"{thickness:.2f} of solid material all the way round the bore"
             open_seat = fault(expected, "a slot, pocket or void", at, "under the head")
+            ring = self.part.section(X, self.seat - thickness / 2)
+            if self._closes_round(ring, CHORD) and not self._closes_round(ring, 2 * _RIDGE):
+                open_seat = self._too_narrow(ring, width)
             yield replace(open_seat, margin=NARROW / 2)
             return
         ring = self.part.section(X, end - min(POLISH, thickness / 1.5))
         if not self._closes_round(ring, width - PLAY):
-            found = last_true(lambda wide: self._closes_round(ring, wide), 0, width - PLAY)
-            yield at_least(width, found, at, "width of material round the bore")
+            yield self._too_narrow(ring, width)
+
+    def _too_narrow(self, ring: Region, width: float) -> Verdict:
+        found = last_true(lambda wide: self._closes_round(ring, wide), 0, width - PLAY)
+        at = X.point(self.seat, self.centre)
+        return at_least(width, found, at, "width of material round the bore")
 
     def _solid_up_to(self, thickness: float) -> float | None:
         """The end of a layer this thick that goes round the bore and backs the head."""

@@ -5,6 +5,7 @@ bundle fits, and those at which it is stopped. It has a way out if the free cent
 height join its place to the outside, by any path.
 """
 
+import itertools
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -251,8 +252,27 @@ class _Search:
     def _joined(self, thickness: float, screw: Region) -> Region:
         """Seen along Y, what is joined to the screw by no neck or fin thinner than this."""
         everywhere = self.shadow.envelope.buffer(1, join_style="mitre")
-        stout = self.slices.only(thickness).stopping(_HAIR, thickness - PLAY, everywhere)
+        slices = self.slices.only(thickness)
+        stout = slices.stopping(_HAIR, thickness - PLAY, everywhere)
+        # Staggered slits leave pieces that overlap in this view, yet only a thin strip joins.
+        stout = stout.difference(_loose(slices.sections, screw))
         return joined(stout, screw, thickness + _HAIR)
+
+
+def _loose(sections: list[Region], screw: Region) -> Region:
+    """Seen along Y, what no chain of overlapping pieces of these sections joins to the screw."""
+    rows = [pieces(next(alike)) for _, alike in itertools.groupby(sections, id)]
+    loose = {(n, k): piece for n, row in enumerate(rows) for k, piece in enumerate(row)}
+    gaps = {key: piece.distance(screw) for key, piece in loose.items()}
+    nearest = min(gaps.values(), default=0)
+    firm = [(key[0], loose.pop(key)) for key, gap in gaps.items() if gap <= nearest + _HAIR]
+    for row, piece in firm:
+        touching = [key for key in loose if abs(key[0] - row) == 1 and piece.intersects(loose[key])]
+        firm += [(key[0], loose.pop(key)) for key in touching]
+    if not loose:
+        return shapely.Polygon()
+    apart, held = shapely.union_all([*loose.values()]), shapely.union_all([p for _, p in firm])
+    return grow(apart, PLAY).difference(grow(held, PLAY))
 
 
 def _low_points(region: Region) -> Points:

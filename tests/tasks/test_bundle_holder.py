@@ -35,6 +35,12 @@ def slotted(shape):
     return hook(bore=3) - prism(shapely.affinity.translate(shape, 5, 14.4), X, Span(-1, 3))
 
 
+def staggered(strip):
+    """A hook whose floor is slit from each end, which leaves a strip between the slits."""
+    one, other = (shapely.box(x, -1, x + 0.3, 2) for x in (4, 4.3 + strip))
+    return hook() - along(one, -1, 8.5) - along(other, 1.5, 11)
+
+
 V_GROOVE = shapely.Polygon([(0, 0), (16, 0), (16, 9), (14.4, 9), (7.5, 2), (2.4, 7.1), (0, 7.1)])
 RAMP_TO_THE_WALL = shapely.Polygon([(0, 0), (4, 0), (14, 10), (14, 12), (2.4, 1.5), (0, 1.5)])
 
@@ -45,6 +51,7 @@ SOUND = {
     "short_hook": lambda: hook(share=0.35),
     "two_fingers": lambda: fingers((0, 1.8), (8.2, 10)),
     "fingers_out_of_line": lambda: fingers((0, 2)) + along(shapely.box(10.9, 0, 13, 5), 8, 10),
+    "thick_strip_between_slits": lambda: staggered(2),
     "tunnel": lambda: clip(0, 90),
     "clip_open_above": lambda: clip(8.5, 90),
     "clip_open_at_the_front": lambda: clip(7, 0),
@@ -94,6 +101,18 @@ def test_the_holes_of_a_screw_are_those_of_iso_273(shank, holes):
 @pytest.mark.parametrize("bore", [4.3, 4.4, 4.5, 4.8])
 def test_any_standard_hole_passes(bore):
     assert reward_of(HOLDER, hook(bore=bore)) == 1
+
+
+@pytest.mark.slow
+def test_a_thin_strip_between_staggered_slits_is_no_joint():
+    verdict = verdict_of(staggered(0.45), "retention")
+    assert re.search("1.00, found 0.4. .*thickness", verdict.message)
+    assert verdict.margin < 0.5
+
+
+def test_a_bore_wall_of_foil_is_told_of_its_width():
+    body = hook().trim_by_plane((0, 0, -1), -(14.4 + 2.2 + 0.05))
+    assert re.search("1.00, found 0.0[45] .*round the bore", verdict_of(body, "seat").message)
 
 
 def test_a_plate_that_holds_nothing_earns_far_less_than_a_hole_that_is_a_little_off():
