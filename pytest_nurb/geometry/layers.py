@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 from manifold3d import CrossSection, JoinType, OpType
-from scipy.cluster.hierarchy import DisjointSet
 
 from pytest_nurb.geometry.gauges import Gauge, union
 from pytest_nurb.geometry.part import Part
@@ -195,6 +194,9 @@ def _laid(section: CrossSection, thin: CrossSection) -> CrossSection:
 
 def _pieces(cores: Stack) -> list[Stack]:
     """The cores of each connected piece, largest first, and without specks."""
+    # Deferred: scipy is slow to import, and listing tasks does not need it.
+    from scipy.cluster.hierarchy import DisjointSet
+
     runs = [list(run) for _, run in itertools.groupby(range(len(cores)), lambda i: id(cores[i]))]
     islands = [cores[run[0]].decompose() for run in runs]
     boxes = [np.array([each.bounds() for each in level]).reshape(-1, 4) for level in islands]

@@ -6,6 +6,7 @@ import pkgutil
 import sys
 from functools import cache
 
+import scipy.cluster.hierarchy
 import scipy.optimize  # noqa: F401 - loaded once here, instead of in every child
 from manifold3d import Manifold
 

@@ -20,8 +20,6 @@ from pytest_nurb.task.delivery import Rebuild
 
 # Only a backstop against a hung kernel call.
 _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
-# On a BREP of this size, about a hundred faces, nurb's rules need a tenth of this time.
-_SMALL_BREP, _BRIEF_CPU_S = 200_000, 30
 
 
 class Stopped(MeasurementFailed):
@@ -117,19 +115,13 @@ def findings_of(
 ) -> list[Finding] | None:
     """What nurb's rules say, or None if they pass `cpu_s`, a limit that the instruction states.
 
-    They run before the part is measured, so that it is faceted once. Raises `Rejected` if it
-    turns out not to be one solid, so that such a part never waits long for them.
+    They run before the part is measured, so that it is faceted once. Raises `Rejected` if it is
+    not one solid, so that such a part never waits for them.
     """
-
-    def run(seconds: float) -> Outcome:
-        return nurb.run(Request("printability", replace(_LIMITS, cpu_s=seconds), {"brep": brep}))
-
-    most = cpu_s or _LIMITS.cpu_s
-    outcome = run(min(most, _BRIEF_CPU_S)) if len(brep) <= _SMALL_BREP else None
-    if outcome is None or outcome.stop:
-        if reason := _refusal(cadquery, limits, brep):
-            raise Rejected("not_one_solid", reason)
-        outcome = run(most)
+    if reason := _refusal(cadquery, limits, brep):
+        raise Rejected("not_one_solid", reason)
+    allowed = replace(_LIMITS, cpu_s=cpu_s or _LIMITS.cpu_s)
+    outcome = nurb.run(Request("printability", allowed, {"brep": brep}))
     if cpu_s and outcome.out_of_cpu:
         return None
     return _FINDINGS.validate_json(result_of(outcome, "running nurb's printability rules"))

@@ -188,14 +188,13 @@ def test_a_preference_pair_shows_the_starting_project_and_both_cards(grader):
 
 
 @pytest.mark.slow
-def test_a_stopped_export_of_the_first_release_resumes(grader, tmp_path):
+def test_a_stopped_export_resumes(grader, tmp_path):
     for trial, source in enumerate(("kept", "import gone"), 1):
         row = published_row("cable_clip", trial, harness=None)
         store(tmp_path / "run", row, {CLIP.part_path: source})
-    # That release's keys for the two parts. Its grades gave no reason for failing the gate.
-    gated = Grade.gated("ModuleNotFoundError: No module named 'gone'").model_dump()
-    passed = gated | {"status": "pass", "built": True, "score": 1.0, "error": None}
-    grades = {"fb9a8708e504": passed, "bbb28b0aeccc": gated}
+    passed = Grade.gated("").model_dump() | {"status": "pass", "built": True, "score": 1.0}
+    # The second key is of another revision, and so of no use.
+    grades = {Sample(CLIP, {CLIP.part_path: "kept"}, None).inputs: passed, "bbb28b0aeccc": passed}
     journal = cache_folder() / f"export-{digest(str(tmp_path.resolve() / 'out'))}.jsonl"
     journal.write_text("\n".join(json.dumps({"inputs": k, "grade": g}) for k, g in grades.items()))
     with borrowing(grader) as borrowed:

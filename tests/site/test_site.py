@@ -225,7 +225,7 @@ def test_a_task_page_counts_each_check_among_the_trials_that_reached_it():
     )
     page = Page(OUT / "tasks/cable_clip.html")
     assert "A vertical Ø4.2 hole goes right through" in page.text
-    assert "Checks unknown for 1 of 4 1/4 1/2 0/2 0/2 0/2 0/2 2/2 0/2 0/2 0/2 0/2 1/2" in page.text
+    assert "for 1 of 4 1/4 1/2 0/2 0/2 0/2 0/2 2/2 0/2 0/2 0/2 0/2 0/2 1/2" in page.text
     linked = [a["href"].partition("#")[2] for a in page.having("href") if ".html#" in a["href"]]
     assert linked == ["gate", "printability.overhang", "dimension.walls", "flex"]
 

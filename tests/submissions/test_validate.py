@@ -495,6 +495,4 @@ def test_a_stored_submission_still_opens_and_regrades(grader):
     run = read_run(stored)
     assert [trial.row.status for trial in run.trials] == ["pass", "fail"]
     with borrowing(grader):
-        code, found = check(stored, "--any-harness")
-    # Its failing part earns another score under today's checks. Nothing else is wrong with it.
-    assert (code, found.count("\n") <= 1, "outdated: it names another" in found) == (1, True, True)
+        assert check(stored, "--any-harness") == (0, "")

@@ -111,17 +111,11 @@ class Dataset:
             self.errors.append(f"{sample}: {error}")
             return "error"
 
-        def saved() -> dict[str, Grade]:
-            return {key: Grade.model_validate(line["grade"]) for key, line in journal.lines.items()}
-
-        # Whether a part that failed the gate is left out depends on the reason.
-        usable = {key for key, each in saved().items() if each.built or each.gate_reason}
         samples = {each.inputs: each for each in self._samples}
-        journal.keep(usable & samples.keys())
-        work_through(
-            self._grader, [s for k, s in samples.items() if k not in usable], grade, failed
-        )
-        return saved()
+        journal.keep(samples)
+        to_do = [sample for key, sample in samples.items() if key not in journal.lines]
+        work_through(self._grader, to_do, grade, failed)
+        return {key: Grade.model_validate(line["grade"]) for key, line in journal.lines.items()}
 
     def _records(self, grades: Mapping[str, Grade]) -> list[PartRecord]:
         records: dict[str, PartRecord] = {}
