@@ -53,6 +53,7 @@ from pytest_nurb.geometry.screw import Screw as Screw
 from pytest_nurb.geometry.slack import least_slack as least_slack
 from pytest_nurb.geometry.slices import Slices as Slices
 from pytest_nurb.geometry.slices import joined as joined
+from pytest_nurb.geometry.slices import neck_of as neck_of
 from pytest_nurb.geometry.slices import swollen as swollen
 from pytest_nurb.geometry.space import ASIDE as ASIDE
 from pytest_nurb.geometry.space import BACK as BACK

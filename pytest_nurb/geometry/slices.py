@@ -2,28 +2,32 @@
 
 import copy
 import itertools
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import numpy as np
 import shapely
-from manifold3d import CrossSection, JoinType
+from manifold3d import CrossSection, JoinType, Manifold
 
+from pytest_nurb.geometry.gauges import prism
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import (
     Region,
     alike,
     from_contours,
+    grow,
     middle,
     pieces,
     sides_for,
     thick,
     to_contours,
 )
-from pytest_nurb.geometry.space import CHORD, PLAY, Axis, Facing, Span
+from pytest_nurb.geometry.space import CHORD, PLAY, Axis, Box, Facing, Point, Span
 from pytest_nurb.geometry.triangles import normals_of
 
 _EVEN_CELLS = 20
+_FINE_CELL = 0.25
 _PRECISION = 0.005
 _STRAIGHT = 1e-7
 _SLIVER = 1e-3
@@ -48,8 +52,23 @@ class Slices:
         # Every flat step bounds a cell, so no rib or slot can hide between two stations.
         steps = [at for sign in (1, -1) for at in part.levels(Facing(axis, sign))]
         bounds = np.unique(np.r_[np.linspace(*extent, _EVEN_CELLS + 1), steps].round(3))
-        self.widths = np.diff(bounds)
-        self.stations: list[float] = (bounds[:-1] + 0.49 * self.widths).tolist()
+        self._divide_at(bounds)
+
+    def _divide_at(self, bounds: Iterable[float]) -> None:
+        self._bounds = np.fromiter(bounds, float)
+        self.widths = np.diff(self._bounds)
+        self.stations: list[float] = (self._bounds[:-1] + 0.49 * self.widths).tolist()
+
+    def finer(self) -> "Slices":
+        """With so many cuts that the sections of a slanting strut overlap."""
+        bounds = [self._bounds[0]]
+        for cell in itertools.starmap(Span, itertools.pairwise(self._bounds)):
+            whole = cell.size <= _FINE_CELL or self._is_straight(cell.inset(_SLIVER))
+            count = 1 if whole else math.ceil(cell.size / _FINE_CELL)
+            bounds += np.linspace(*cell, count + 1)[1:].tolist()
+        other = copy.copy(self)
+        other._divide_at(bounds)
+        return other
 
     def only(self, thickness: float, within: Region | None = None) -> "Slices":
         """The same cuts, holding material of another thickness, and none outside `within`."""
@@ -151,6 +170,31 @@ class Slices:
         # The last of the offset closes the cracks between pieces that only abut.
         return from_contours(_covered(regions, widths, length).offset(CHORD, JoinType.Miter))
 
+    def loose(self, to: Region, station: float | None = None) -> Region:
+        """Seen along the axis, what no chain of overlapping pieces joins to the one nearest `to`.
+
+        Staggered slits leave pieces that overlap in that view, though only a thin strip joins them.
+        """
+        rows: list[list[shapely.Polygon]] = []
+        gaps: dict[tuple[int, int], float] = {}
+        for _, run in itertools.groupby(self.stations, lambda at: id(self.at(at))):
+            stations = list(run)
+            aside = 0 if station is None else min(abs(at - station) for at in stations)
+            row = pieces(self.at(stations[0]))
+            gaps |= {(len(rows), k): math.hypot(p.distance(to), aside) for k, p in enumerate(row)}
+            rows.append(row)
+        left = {n: dict(enumerate(row)) for n, row in enumerate(rows)}
+        nearest = min(gaps.values(), default=0) + 2 * _PRECISION
+        firm = [(n, left[n].pop(k)) for (n, k), gap in gaps.items() if gap <= nearest]
+        for n, piece in firm:
+            for beside in left.keys() & {n - 1, n + 1}:
+                touching = [k for k, other in left[beside].items() if piece.intersects(other)]
+                firm += [(beside, left[beside].pop(k)) for k in touching]
+        if not (apart := [piece for row in left.values() for piece in row.values()]):
+            return shapely.Polygon()
+        held = shapely.union_all([piece for _, piece in firm])
+        return grow(shapely.union_all(apart), PLAY).difference(grow(held, PLAY))
+
     def _total(self, runs: list[Span]) -> float:
         return sum(run.size for run in runs if run.size >= self._thickness - PLAY)
 
@@ -171,6 +215,17 @@ def joined(region: Region, to: Region, thickness: float) -> Region:
         return shapely.Polygon()
     core = to_contours(min(cores, key=to.distance))
     return from_contours(core.offset(radius + PLAY, JoinType.Miter))
+
+
+def neck_of(part: Part, view: Axis, firm: Region, beyond: Region) -> Point | None:
+    """Where material leaves one region of the part's shadow on its way to another."""
+    rest = min(pieces(part.shadow(view).difference(firm)), key=beyond.distance, default=None)
+    if rest is None or not (seams := pieces(rest.intersection(grow(firm, 2 * PLAY)))):
+        return None
+    crossing = prism(min(seams, key=beyond.distance), view, part.box.along(view)) ^ part.body
+    if crossing.is_empty():
+        return None
+    return Box.from_bounds(max(crossing.decompose(), key=Manifold.volume).bounding_box()).middle
 
 
 def _without_fins(

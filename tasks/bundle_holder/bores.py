@@ -24,6 +24,7 @@ from pytest_nurb.geometry import (
     Z,
     alike,
     circle_points,
+    disc,
     edge_points,
     grow,
     middle,
@@ -36,6 +37,7 @@ _DEPTHS = (POLISH + 0.2, 0.4)
 _FITTED = 0.24
 _PRECISION = 0.001
 _RAYS = 90
+_LAYERS = 6
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,27 @@ def find_bores(part: Part, screw: Screw) -> list[Bore]:
         if not (before and all(map(alike, before, sections))):
             found += _bores_in(sections, screw)
         before = sections
+    if not any(bore.fits(screw) for bore in found):
+        found += _sunk_bores(part, screw)
     bores: list[Bore] = []
     for bore in sorted(found, key=lambda bore: (bore.miss(screw), bore.widest)):
         apart = all(math.dist(bore.centre, seen.centre) > screw.bore / 2 for seen in bores)
         if not bores or (apart and bore.fits(screw)):
             bores.append(bore)
     return bores
+
+
+def _sunk_bores(part: Part, screw: Screw) -> Iterator[Bore]:
+    """Bores in a thin seat or behind a deep recess, where `_DEPTHS` find room for the head."""
+    wall = part.box.x.low
+    looked = [part.section(X, at) for d in _DEPTHS for at in Span.around(wall + d, _FITTED)]
+    flats = sorted({wall, *part.levels(Facing(X, 1)), *part.levels(Facing(X, -1))})
+    layers = (Span(*pair) for pair in itertools.pairwise(flats) if pair[1] - pair[0] > _PRECISION)
+    for layer in itertools.islice(layers, _LAYERS):
+        for bore in _bores_in([part.section(X, layer.middle)], screw):
+            head = disc(bore.centre, screw.head - 4 * PLAY)
+            if bore.miss(screw) < screw.shank / 4 and shapely.disjoint(head, looked).any():
+                yield bore
 
 
 def bore_across(part: Part, screw: Screw) -> tuple[Axis, float, Hole] | None:

@@ -103,9 +103,14 @@ class Mount:
                 plug = sum(span.size for span in self.part.spans(X, self.centre))
                 yield replace(clear, margin=0.1 / (1 + plug))
         yield at_most(screw.coarse, self.bore.widest, at, "diameter of the bore", narrow=0.7)
-        if not _rings(self.part.section(X, self.wall + PLAY), self.bore):
-            at = X.point(self.wall, self.centre)
-            yield fault("the bore to open on the back face", "a recess round it", at)
+        if self._recessed(skin := min(PLAY, (self.seat - self.wall) / 2)):
+            depth = last_true(self._recessed, skin, self.seat - self.wall, halvings=12)
+            at, found = X.point(self.wall, self.centre), f"a recess {depth:.2f} deep round it"
+            recess = fault("the bore to open on the back face", found, at)
+            yield recess.missed_by(depth - skin, narrow=screw.shank / 2)
+
+    def _recessed(self, depth: float) -> bool:
+        return not _rings(self.part.section(X, self.wall + depth), self.bore)
 
     def _seat_verdicts(self, thickness: float, width: float) -> Iterator[Verdict]:
         at, depth = X.point(self.seat, self.centre), self.seat - self.wall

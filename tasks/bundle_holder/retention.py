@@ -5,7 +5,6 @@ bundle fits, and those at which it is stopped. It has a way out if the free cent
 height join its place to the outside, by any path.
 """
 
-import itertools
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -21,6 +20,7 @@ from pytest_nurb.geometry import (
     Limit,
     Nearest,
     Part,
+    Point,
     Point2,
     Points,
     Region,
@@ -34,6 +34,7 @@ from pytest_nurb.geometry import (
     joined,
     middle,
     nearest_to,
+    neck_of,
     pieces,
     prism,
     rectangle,
@@ -110,7 +111,8 @@ def retains(part: Part, bundle: Bundle, mount: Mount | None) -> Verdict:
     elif nearest.missed == "run":
         shown = search.rod(centre)
     elif nearest.missed == "thickness" and (neck := search.neck(nearest)):
-        centre, shown = neck, search.rod(neck, 3 * bundle.thickness) ^ part.body
+        shown = search.rod((neck[0], neck[2]), 3 * bundle.thickness) ^ part.body
+        return nearest.verdict(neck).showing(shown)
     else:
         centre = search.way_out(nearest)
         shown = search.rod(centre)
@@ -162,14 +164,14 @@ class _Search:
             outside = near[0] if near else outside
         return middle(shapely.shortest_line(inside, outside).buffer(_HAIR))
 
-    def neck(self, nearest: Nearest[_Pocket]) -> Point2 | None:
+    def neck(self, nearest: Nearest[_Pocket]) -> Point | None:
         """Where thick material that would hold the bundle is joined too thinly to the screw."""
         if self.screw is None or not _Search(self.part, self.bundle, None).pocket(**self.stated):
             return None
         firm = self._joined(self.bundle.thickness, self.screw)
         loose = pieces(thick(self.shadow.difference(firm), self.bundle.thickness / 2))
         hook = min(loose, key=shapely.Point(nearest.found.place).distance, default=None)
-        return middle(shapely.shortest_line(firm, hook).buffer(_HAIR)) if hook else None
+        return neck_of(self.part, Y, firm, hook) if hook else None
 
     def obstructed(self) -> Verdict:
         """It fails if only something thin or short, such as a film, keeps the bundle out."""
@@ -252,27 +254,14 @@ class _Search:
     def _joined(self, thickness: float, screw: Region) -> Region:
         """Seen along Y, what is joined to the screw by no neck or fin thinner than this."""
         everywhere = self.shadow.envelope.buffer(1, join_style="mitre")
-        slices = self.slices.only(thickness)
-        stout = slices.stopping(_HAIR, thickness - PLAY, everywhere)
-        # Staggered slits leave pieces that overlap in this view, yet only a thin strip joins.
-        stout = stout.difference(_loose(slices.sections, screw))
-        return joined(stout, screw, thickness + _HAIR)
-
-
-def _loose(sections: list[Region], screw: Region) -> Region:
-    """Seen along Y, what no chain of overlapping pieces of these sections joins to the screw."""
-    rows = [pieces(next(alike)) for _, alike in itertools.groupby(sections, id)]
-    loose = {(n, k): piece for n, row in enumerate(rows) for k, piece in enumerate(row)}
-    gaps = {key: piece.distance(screw) for key, piece in loose.items()}
-    nearest = min(gaps.values(), default=0)
-    firm = [(key[0], loose.pop(key)) for key, gap in gaps.items() if gap <= nearest + _HAIR]
-    for row, piece in firm:
-        touching = [key for key in loose if abs(key[0] - row) == 1 and piece.intersects(loose[key])]
-        firm += [(key[0], loose.pop(key)) for key in touching]
-    if not loose:
-        return shapely.Polygon()
-    apart, held = shapely.union_all([*loose.values()]), shapely.union_all([p for _, p in firm])
-    return grow(apart, PLAY).difference(grow(held, PLAY))
+        coarse = self.slices.only(thickness)
+        # A slanting strut may slip between the cuts, so look closer before anything is given up.
+        for slices in (coarse, coarse.finer()):
+            stout = slices.stopping(_HAIR, thickness - PLAY, everywhere)
+            firm = joined(stout.difference(slices.loose(screw)), screw, thickness + _HAIR)
+            if thick(stout.difference(firm), thickness).is_empty:
+                break
+        return firm
 
 
 def _low_points(region: Region) -> Points:

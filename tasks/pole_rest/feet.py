@@ -15,6 +15,7 @@ from pytest_nurb.geometry import (
     Point,
     Point2,
     Region,
+    Slices,
     Span,
     Verdict,
     X,
@@ -24,6 +25,8 @@ from pytest_nurb.geometry import (
     fault,
     joined,
     nearest_to,
+    neck_of,
+    pieces,
     prism,
     rectangle,
 )
@@ -37,10 +40,26 @@ def stands(part: Part, load: Point, inset: float) -> Iterator[Verdict]:
     soles = part.section(Z, part.bed + PLAY)
     bed = Span(part.bed, part.bed + PLAY)
     shadows = {view: part.shadow(view) for view in (Y, X)}
+    cuts = {view: Slices(part, view, LEG) for view in shadows}
 
     def firm(view: Axis, thickness: float) -> Region:
-        """What is joined to the load, seen from one side. A neck there is a neck in the solid."""
-        return joined(shadows[view], shapely.Point([load[a] for a in view.across]), thickness)
+        """Seen from one side, what is joined to the load by no neck, in that view or in a cut."""
+        slices, under = cuts[view].only(thickness), shapely.Point([load[a] for a in view.across])
+        # The pole bears all along Y, but at one place in X.
+        station = load[X] if view is X else None
+        if not (loose := slices.loose(under, station)).is_empty:
+            loose = slices.finer().loose(under, station)
+        return joined(shadows[view].difference(loose), under, thickness)
+
+    def neck() -> Point | None:
+        """Where the largest foot that does not count is joined on."""
+        held = {view: firm(view, LEG) for view in shadows}
+        lost = [(v, piece) for v in held for piece in pieces(shadows[v] - held[v])]
+        feet = [(view, piece) for view, piece in lost if piece.bounds[1] < bed.high]
+        if not feet:
+            return None
+        view, foot = max(feet, key=lambda each: each[1].area)
+        return neck_of(part, view, held[view], foot)
 
     @cache
     def outline(thickness: float) -> Region:
@@ -68,7 +87,7 @@ def stands(part: Part, load: Point, inset: float) -> Iterator[Verdict]:
     at = Z.point(part.bed, load[:2])
     if nearest.missed == "thickness":
         thin = [prism(shadows[v] - firm(v, LEG), v, part.box.along(v)) for v in shadows]
-        yield nearest.verdict(at).showing(max(thin, key=Manifold.volume) ^ part.body)
+        yield nearest.verdict(neck() or at).showing(max(thin, key=Manifold.volume) ^ part.body)
     else:
         to_edge = shapely.shortest_line(shapely.Point(load[:2]), nearest.found.boundary)
         edge = prism(to_edge.buffer(1, 4), Z, Span(part.bed, part.bed + 1))

@@ -41,6 +41,19 @@ def staggered(strip):
     return hook() - along(one, -1, 8.5) - along(other, 1.5, 11)
 
 
+def on_a_strut(thickness):
+    """A long hook that stands off its plate on one strut, which slants when seen from above."""
+    plate = on_plate(shapely.box(0, 0, 1, 1), 14.4, length=60)
+    channel = along(shapely.box(10.4, 0, 22.1, 7.6) - shapely.box(12, 1.6, 20.5, 9), 0, 60)
+    strut = shapely.LineString([(1.2, 2), (11.2, 10)]).buffer(thickness / 2, cap_style="flat")
+    return plate + channel + prism(strut, Z, Span(0, 1.6))
+
+
+def bored_out(stretch, plate=3.0):
+    """A hook with room for the head along this stretch of its bore."""
+    return hook(seat=plate) - pin((5, 14.4), 8.8, X, stretch)
+
+
 V_GROOVE = shapely.Polygon([(0, 0), (16, 0), (16, 9), (14.4, 9), (7.5, 2), (2.4, 7.1), (0, 7.1)])
 RAMP_TO_THE_WALL = shapely.Polygon([(0, 0), (4, 0), (14, 10), (14, 12), (2.4, 1.5), (0, 1.5)])
 
@@ -52,6 +65,7 @@ SOUND = {
     "two_fingers": lambda: fingers((0, 1.8), (8.2, 10)),
     "fingers_out_of_line": lambda: fingers((0, 2)) + along(shapely.box(10.9, 0, 13, 5), 8, 10),
     "thick_strip_between_slits": lambda: staggered(2),
+    "slanting_strut": lambda: on_a_strut(1.2),
     "tunnel": lambda: clip(0, 90),
     "clip_open_above": lambda: clip(8.5, 90),
     "clip_open_at_the_front": lambda: clip(7, 0),
@@ -108,6 +122,27 @@ def test_a_thin_strip_between_staggered_slits_is_no_joint():
     verdict = verdict_of(staggered(0.45), "retention")
     assert re.search("1.00, found 0.4. .*thickness", verdict.message)
     assert verdict.margin < 0.5
+
+
+@pytest.mark.slow
+def test_a_thin_joint_is_pointed_at():
+    at = verdict_of(USELESS["narrow_joint"](), "retention").at
+    assert np.allclose(at, (2.5, 0.22, 0.8), atol=0.2)
+
+
+@pytest.mark.slow
+def test_a_thin_seat_under_a_counterbore_is_told_so_and_pays_to_thicken():
+    def counterbored(seat):
+        return bored_out(Span(seat, 4))
+
+    assert verdict_of(counterbored(0.3), "bore")
+    assert "2.40, found 0.30" in verdict_of(counterbored(0.3), "seat").message
+    assert max(assert_rises(HOLDER, counterbored, [0.1, 0.3, 0.6])) <= 0.5
+
+
+def test_a_deep_recess_behind_the_bore_is_told_so():
+    verdict = verdict_of(bored_out(Span(-1, 2), plate=4.4), "bore")
+    assert "to open on the back face, found a recess 2.00 deep" in verdict.message
 
 
 def test_a_bore_wall_of_foil_is_told_of_its_width():

@@ -32,12 +32,22 @@ def on_a_stalk(thickness):
     return base + (rest(0.1) ^ along(flare, 0, 20))
 
 
+def staggered(strip):
+    """A keel on a base that is slit from each end, on both sides, leaving strips between."""
+    body = rest(foot=(-0.5, 0.5)) + BASE
+    for side in (-1, 1):
+        for x, ends in ((1.9, (-1, 17)), (2.2 + strip, (3, 21))):
+            body -= along(shapely.box(side * x, -1, side * (x + 0.3), 1.3), *ends)
+    return body
+
+
 SOUND = {
     "half_round": rest,
     "shallow": lambda: rest(left=60, right=60),
     "lopsided": lambda: rest(left=85, right=42),
     "keel": lambda: rest(foot=(-5, 5)),
     "two_saddles": lambda: rest() - along(shapely.box(-14, 1.2, 14, 20), 7, 13),
+    "thick_strips_between_slits": lambda: staggered(1.2),
     "ribs": lambda: sum((rest(length=2.5).translate((0, 3.5 * n, 0)) for n in range(6)), BASE),
     "on_two_rails": lambda: rest() - along(shapely.box(-7, -1, 7, 4), -1, 21),
     "cradle_at_one_end": lambda: rest(length=14) + BASE,
@@ -53,6 +63,7 @@ USELESS = {
     "foot_at_one_end": (lambda: undercut(11), "stable: .*4.00, found 2.0"),
     "narrow_foot_in_a_brim": (lambda: rest(foot=(-1, 1)) + BRIM, "stable: .*4.00, found 1.3"),
     "thin_stalk": (lambda: on_a_stalk(0.5), "stable: .*found 0.50.*thickness"),
+    "thin_strips_between_slits": (lambda: staggered(0.45), "stable: .*4.00, found 2.7"),
     "one_short_saddle": (lambda: rest(length=4), "stable: .*4.00, found 2.0"),
 }
 
@@ -67,6 +78,13 @@ def test_a_rest_that_loses_its_pole_is_told_why_and_does_not_work(name):
     make, said = USELESS[name]
     assert re.search(said, "\n".join(faults(make())))
     assert reward_of(REST, make()) <= 0.5
+
+
+def test_a_thin_neck_is_pointed_at():
+    judged = REST.judge(Part(on_a_stalk(0.5)), REST.measurements)
+    x, _, z = next(verdict.at for check, verdict in judged if check.name == "stable")
+    assert abs(x) <= 0.5
+    assert 1.2 <= z <= 2
 
 
 def test_a_rest_that_tips_over_when_empty_fails():
