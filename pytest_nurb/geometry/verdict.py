@@ -1,5 +1,6 @@
 """What a measurement concludes: it holds, or what was expected, what was found and where."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -47,21 +48,18 @@ HOLDS = Verdict(True)
 
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:
     """The first that fails, with a margin that every failure lowers. It stops at a margin of 0."""
-    first = HOLDS
-    for verdict in verdicts:
-        if not verdict:
-            first = verdict if first else replace(first, margin=_both(first.margin, verdict.margin))
-            if first.margin == 0:
-                break
-    return first
-
-
-def _both(one: float, other: float) -> float:
-    """Narrow misses stay narrow together. Shrinking either fault pays, not only the worse one."""
-    least, most = sorted((one, other))
+    failed = []
+    for verdict in (each for each in verdicts if not each):
+        failed.append(verdict)
+        if verdict.margin == 0:
+            break
+    if not failed:
+        return HOLDS
+    # Narrow misses stay narrow together. Shrinking any fault pays, and not only the worst.
+    least, *others = sorted(each.margin for each in failed)
     if least < NARROW:
-        return least * (NARROW + (1 - NARROW) * most)
-    return NARROW + (least - NARROW) * most
+        return replace(failed[0], margin=least * math.prod((1 + each) / 2 for each in others))
+    return replace(failed[0], margin=NARROW + (least - NARROW) * math.prod(others))
 
 
 def fault(expected: str, found: str, at: Point | None, about: str = "") -> Verdict:

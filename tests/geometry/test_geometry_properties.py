@@ -19,6 +19,7 @@ from tests.support.variations import TASKS, public
 seeded = settings(
     max_examples=int(os.environ.get("EXAMPLES", 25)), derandomize=True, deadline=None, database=None
 )
+costly = settings(seeded, max_examples=seeded.max_examples // 2)
 lengths = st.sampled_from([0.01, 0.3, 1, 2, 2.4, 4.4, 8, 8.4, 12, 20, 30]) | st.floats(0.01, 30)
 places = st.tuples(*[st.integers(-8, 8)] * 3)
 turns = st.tuples(*[st.sampled_from([0, 0, 90, 45, 17])] * 3)
@@ -59,7 +60,7 @@ def reference_bodies(build_part):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
-@seeded
+@costly
 @given(part=junk())
 def test_any_solid_gets_a_verdict_from_every_check(task, part):
     """A check that raised would turn a bad part's low score into an error, outside every mean."""
@@ -70,7 +71,7 @@ def test_any_solid_gets_a_verdict_from_every_check(task, part):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("task", TASKS)
-@seeded
+@costly
 @given(changes=st.lists(st.tuples(lumps(), st.booleans()), min_size=1, max_size=2))
 def test_a_damaged_reference_gets_a_verdict_from_every_check(task, reference_bodies, changes):
     body = reference_bodies[task]

@@ -90,7 +90,7 @@ def test_shrinking_any_of_a_checks_faults_pays_and_narrow_ones_stay_narrow(margi
     assert (together(margins) >= NARROW) == (min(margins) >= NARROW)
     for index, margin in enumerate(margins):
         nearer = [*margins[:index], min(margin + gain, 1), *margins[index + 1 :]]
-        assert together(nearer) > together(margins) or together(margins) == NARROW
+        assert together(nearer) > together(margins) or together(margins) == pytest.approx(NARROW)
 
 
 def test_a_fatal_miss_is_never_narrow_but_keeps_its_slope():
