@@ -4,6 +4,7 @@ Run it from the top of the repository, as `python -m benchmarks.climb [TASK]...`
 any search gives up.
 """
 
+import itertools
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -53,17 +54,24 @@ def climb(grader: Grader, instance: Instance, attempt: int) -> Climb:
 
 
 def _compass_search(reward: Callable[[Shifts], float], best: Shifts) -> Shifts:
-    """Move one number at a time for as long as that pays, and then take smaller steps."""
-    step = _FIRST_STEP
-    while reward(best) < 1 and step >= _LAST_STEP:
-        before = best
-        for name, way in ((name, way) for name in before for way in (step, -step)):
-            while reward(best) < 1:
-                moved = {**best, name: round(best[name] + way, 4)}
-                if reward(moved) <= reward(best):
-                    break
-                best = moved
-        step = step / 2 if best == before else step
+    """Move one number at a time, with ever smaller steps. Along a ridge, move two together."""
+    for together in (1, 2, 1):
+        step = _FIRST_STEP
+        while reward(best) < 1 and step >= _LAST_STEP:
+            before = best
+            for names in itertools.combinations(before, together):
+                for ways in itertools.product((step, -step), repeat=together):
+                    best = _while_it_pays(reward, best, dict(zip(names, ways, strict=True)))
+            step = step / 2 if best == before else step
+    return best
+
+
+def _while_it_pays(reward: Callable[[Shifts], float], best: Shifts, move: Shifts) -> Shifts:
+    while reward(best) < 1:
+        moved = {name: round(shift + move.get(name, 0), 4) for name, shift in best.items()}
+        if reward(moved) <= reward(best):
+            break
+        best = moved
     return best
 
 
