@@ -78,13 +78,19 @@ def _sunk_bores(part: Part, screw: Screw) -> Iterator[Bore]:
     """Bores in a thin seat or behind a deep recess, where `_DEPTHS` find room for the head."""
     wall = part.box.x.low
     looked = [part.section(X, at) for d in _DEPTHS for at in Span.around(wall + d, _FITTED)]
-    flats = sorted({wall, *part.levels(Facing(X, 1)), *part.levels(Facing(X, -1))})
+    for _, bore in bores_by_depth(part, screw):
+        if shapely.disjoint(disc(bore.centre, screw.head - 4 * PLAY), looked).any():
+            yield bore
+
+
+def bores_by_depth(part: Part, screw: Screw) -> Iterator[tuple[Span, Bore]]:
+    """Holes of about the screw's size between the first few flat steps, from the wall outwards."""
+    flats = sorted({part.box.x.low, *part.levels(Facing(X, 1)), *part.levels(Facing(X, -1))})
     layers = (Span(*pair) for pair in itertools.pairwise(flats) if pair[1] - pair[0] > _PRECISION)
     for layer in itertools.islice(layers, _LAYERS):
         for bore in _bores_in([part.section(X, layer.middle)], screw):
-            head = disc(bore.centre, screw.head - 4 * PLAY)
-            if bore.miss(screw) < screw.shank / 4 and shapely.disjoint(head, looked).any():
-                yield bore
+            if bore.miss(screw) < screw.shank / 4:
+                yield layer, bore
 
 
 def bore_across(part: Part, screw: Screw) -> tuple[Axis, float, Hole] | None:

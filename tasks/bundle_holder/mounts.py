@@ -40,7 +40,7 @@ from pytest_nurb.geometry import (
     rectangle,
 )
 
-from .bores import Bore, bore_across, find_bores
+from .bores import Bore, bore_across, bores_by_depth, find_bores
 
 _STEPS = 2.0
 # Polish on both sides may leave no more than this of the ring round the bore.
@@ -186,8 +186,13 @@ def misdirected(part: Part, screw: Screw) -> Verdict:
 
 
 def no_mount(part: Part, screw: Screw) -> Verdict:
-    """Show the screw against the middle of the back face, which has no hole for it."""
+    """Show the screw in a blind hole, or else against the middle of the back face."""
     wall = part.box.x.low
+    for layer, bore in bores_by_depth(part, screw):
+        if any(span.low < layer.low for span in part.spans(X, bore.centre)):
+            found = f"one that stops {layer.low - wall:.2f} short of the back face"
+            blind = fault("a through-bore", found, X.point(layer.low, bore.centre))
+            return blind.showing(_solid(screw, X, bore.centre, Span(wall, layer.high)))
     back = part.section(X, wall + min(PLAY, part.box.x.size / 2))
     centre = part.box.middle[1:] if back.is_empty else back.representative_point().coords[0]
     verdict = fault(f"a Ø{screw.bore:.2f} bore along X", "none", X.point(wall, centre))

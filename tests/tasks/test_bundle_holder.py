@@ -183,6 +183,12 @@ def test_a_hole_along_the_wrong_axis_is_told_so(axis, centre, span):
     )
 
 
+def test_a_blind_bore_is_told_where_it_stops():
+    verdict = verdict_of(hook(seat=4) + pin((5, 14.4), 5, X, Span(0, 2.5)), "bore")
+    assert "found one that stops 2.50 short of the back face" in verdict.message
+    assert np.allclose(verdict.at, (2.5, 5, 14.4), atol=0.01)
+
+
 def test_a_failed_mount_shows_the_screw():
     shown = Box.from_bounds(verdict_of(hook(bore=4), "bore").witness.bounding_box())
     assert np.allclose([shown.x.high, *shown.z], [5.6, 10.2, 18.6])
