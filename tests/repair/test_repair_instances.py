@@ -35,6 +35,7 @@ def copied(tmp_path):
 
 
 @pytest.mark.parametrize("name", TASKS)
+@pytest.mark.slow
 def test_instances_never_change(name):
     task = find_task(f"repair_{name}")
     faults = task.instance(13).faults

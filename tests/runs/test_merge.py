@@ -291,6 +291,7 @@ def visible(folder):
     return {name: data for name, data in named.items() if not name.parts[0].startswith(".")}
 
 
+@pytest.mark.slow
 def test_a_merge_interrupted_at_any_rename_is_finished_by_the_next(a, b, tmp_path, monkeypatch):
     a.error(1, "failed")
     a.session(1, "late", minute=9)
@@ -352,6 +353,7 @@ def test_any_shards_in_any_grouping_keep_every_attempt_once(tmp_path, seed):
         assert (folder / error["folder"] / "transcript.txt").read_text() == error["session_id"]
 
 
+@pytest.mark.slow
 def test_a_merged_run_resumes_reports_and_submits(a, b, merge, merged, tmp_path):
     a.session(1, "graded")
     a.session(2, "first", graded=False)

@@ -168,6 +168,7 @@ def test_the_three_legs_cover_what_a_box_passes_through_in_small_steps():
     assert 100 < sum(met) < 300
 
 
+@pytest.mark.slow
 def test_a_lip_over_the_boards_place_is_passed_by_the_slide_unless_it_is_too_deep():
     def lip(depth):
         wall, top = ROOM.x.high, ROOM.z.high
@@ -190,6 +191,7 @@ def test_a_chamfer_thins_a_corner_to_its_distance_from_the_inside_edge(cut):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_a_pinhole_anywhere_in_the_floor_is_found(seed):
     dice = random.Random(seed)
     x, y = dice.uniform(10, 20), dice.uniform(-35, -10)

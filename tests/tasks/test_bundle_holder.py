@@ -93,6 +93,7 @@ USELESS = {
 
 
 @pytest.mark.parametrize("name", SOUND)
+@pytest.mark.slow
 def test_a_sound_holder_holds_and_mounts(name):
     body = SOUND[name]()
     verdicts = [verdict_of(body, each) for each in ("retention", "bore", "seat", "driver_path")]

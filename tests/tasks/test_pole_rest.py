@@ -74,6 +74,7 @@ def test_a_sound_rest_passes(name):
 
 
 @pytest.mark.parametrize("name", USELESS)
+@pytest.mark.slow
 def test_a_rest_that_loses_its_pole_is_told_why_and_does_not_work(name):
     make, said = USELESS[name]
     assert re.search(said, "\n".join(faults(make())))
