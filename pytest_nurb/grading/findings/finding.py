@@ -7,11 +7,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pytest_nurb.geometry.space import Point
+from pytest_nurb.geometry.support import LEDGE
 from pytest_nurb.geometry.verdict import Verdict
 
 Severity = Literal["fail", "warn"]
 
-STRIP = 1.42 * 1.15
+STRIP = LEDGE
 """The widest strip that nurb takes for polish, and the deepest ledge that it lets pass."""
 
 
