@@ -20,10 +20,14 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--out",): ("DIR", "where results go (default: results)"),
     ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),
     ("--agent-command",): ("CMD", "the shell command that --harness command runs"),
+    ("--base-url",): ("URL", "the OpenAI-compatible server that --harness api uses"),
+    ("--price",): ("IN,OUT[,READ,WRITE]", "dollars for a million tokens, and for cached ones"),
+    ("--pay-with",): ("key|subscription", "which one pays, where you have both"),
     ("--skill",): ("FILE", "give the agent this skill in place of nurb's own"),
     ("--nurb",): ("REQUIREMENT", "give the agent this nurb: a version, git+URL or a path"),
     ("--isolation",): ("auto|bwrap|none", "the agent's sandbox (default: auto; command: none)"),
     ("--expose",): ("PATH", "let a sandboxed agent read this too; may be repeated"),
+    ("--allow-host",): ("HOST[:PORT]", "let a sandboxed agent reach this too; may be repeated"),
     ("--max-cost",): ("USD", "start no session once these trials have cost this much"),
     ("--retries",): ("N", "further attempts after a rate limit or an outage (default: 3)"),
     ("--retry-wait",): ("S", "seconds before the first of those, then 4 times more (default: 10)"),
@@ -47,7 +51,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="NAME",
         dest="nurb_harness",
         help="run the benchmark with this agent (claude, codex, gemini, opencode, grok, cursor, "
-        "command or reference) instead of collecting tests. "
+        "api, command or reference) instead of collecting tests. "
         "--timeout caps each session (default: 3600 s)",
     )
 
@@ -129,6 +133,6 @@ def _expanded(words: Iterable[str]) -> Iterator[str]:
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:
     metavar, meaning = _OPTIONS[flags]
     dest = f"nurb_{flags[0][2:].replace('-', '_')}"
-    action = "append" if flags[0] in ("--seeds", "--task", "--expose") else "store"
+    action = "append" if flags[0] in ("--seeds", "--task", "--expose", "--allow-host") else "store"
     kind = {"metavar": metavar, "action": action} if metavar else {"action": "store_true"}
     parser.getgroup("nurb").addoption(*flags, dest=dest, help=meaning, **kind)

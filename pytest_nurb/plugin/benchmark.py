@@ -100,7 +100,7 @@ class Benchmark:
             _ = self.trials
 
     def pytest_report_header(self) -> list[str]:
-        harness, isolation = self.settings.harness, "bwrap" if self.setup.sandbox else "none"
+        harness, isolation = self.settings.harness, self.setup.isolation
         if self.settings.all_remote:
             isolation = self.settings.isolation
         header = (

@@ -100,7 +100,8 @@ class Controller:
             now = harness.version()  # a missing CLI is reported before the runtime is installed
         runtime = setup.variant.runtime()
         if paying_here:
-            check_agent(setup, runtime)
+            for notice in check_agent(setup, runtime):
+                self.coordinator.notify(notice)
             if any(map(can_be_renewed, harness.logins())):
                 self.coordinator.space_starts()
             if others := sorted({each.harness_version for each in sessions} - {now}):

@@ -21,9 +21,9 @@ from pytest_nurb.runs.variant import Variant
 from pytest_nurb.trial.answer_key import key_folders
 from pytest_nurb.trial.coordinator import Coordinator
 from pytest_nurb.trial.coordinator_socket import CoordinatorClient
+from pytest_nurb.trial.isolation import choose_sandbox
 from pytest_nurb.trial.run_setup import RunSetup
 from pytest_nurb.trial.runner import Runner
-from pytest_nurb.trial.sandbox import Sandbox, why_not_bwrap
 
 
 @as_usage_error()
@@ -100,10 +100,14 @@ def _benchmark(
 ) -> Benchmark:
     harness = settings.harness
     agent = harness.name, harness.model_label, harness.effort_label
-    label = run_label(*agent, variant.skill, variant.nurb_requirement)
+    label = run_label(*agent, variant.skill, variant.nurb_requirement, variant.allowed_hosts)
     folder = folder or RunFolder(settings.out / label)
     notices: list[str] = []
-    sandbox = _sandbox(settings, folder, notices)
+    sandbox = None
+    if not settings.all_remote:
+        key = key_folders((task.folder for task in settings.tasks), folder.path)
+        opened = settings.exposed, variant.allowed_hosts
+        sandbox = choose_sandbox(settings.isolation, harness, key, *opened)
     setup = RunSetup(harness, folder, settings.timeout_s, sandbox, variant)
     config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, setup, notices)
     config.pluginmanager.register(benchmark, "nurb-benchmark")
@@ -112,21 +116,3 @@ def _benchmark(
     for name in sorted(markers | {"spec", "function", "judgment", "core"}):
         config.addinivalue_line("markers", f"{name}: nurb tasks of this class or suite")
     return benchmark
-
-
-def _sandbox(settings: Settings, folder: RunFolder, notices: list[str]) -> Sandbox | None:
-    if settings.isolation == "none" or settings.harness.free or settings.all_remote:
-        return None
-    if reason := why_not_bwrap():
-        if settings.isolation == "bwrap":
-            raise BadInput(f"--isolation bwrap cannot be used: {reason}")
-        notices.append(
-            f"Warning: agents are not sandboxed, and can read the answer key and your files: "
-            f"{reason}. Give --isolation none to accept that."
-        )
-        return None
-    key = key_folders((task.folder for task in settings.tasks), folder.path)
-    sandbox = Sandbox(key, settings.exposed)
-    if forbidden := [path for path in settings.exposed if sandbox.forbids(path)]:
-        raise BadInput(f"--expose {forbidden[0]} would show the agent the answer key, or results")
-    return sandbox

@@ -46,7 +46,7 @@ class Plan:
         elif "run" in chosen.values() and not setup.harness.free:
             try:
                 version = setup.harness.version()
-                check_agent(setup, setup.variant.runtime())
+                lines += check_agent(setup, setup.variant.runtime())
                 lines.append(f"Ready: {setup.harness.name} {version}")
             except (BadInput, MeasurementFailed) as error:
                 lines.append(f"Not ready: {error}")

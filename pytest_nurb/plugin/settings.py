@@ -14,6 +14,7 @@ from pytest_nurb.runs.shards import Shard
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.task.seeds import parse_seeds
+from pytest_nurb.trial.isolation import chosen_isolation
 from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 
 MODULE_ID = "nurb"
@@ -25,7 +26,14 @@ class Settings:
     def __init__(self, config: pytest.Config) -> None:
         option, here = config.option, config.invocation_params.dir
         kind = find_harness(option.nurb_harness)
-        self.harness = kind(option.nurb_model, option.nurb_effort, option.nurb_agent_command)
+        self.harness = kind(
+            option.nurb_model,
+            option.nurb_effort,
+            option.nurb_agent_command,
+            base_url=option.nurb_base_url,
+            price=option.nurb_price,
+            pay_with=option.nurb_pay_with,
+        )
 
         arguments: list[str] = config.getoption("file_or_dir") or []
         self.node_ids = [each for each in arguments if each.startswith(f"{MODULE_ID}::")]
@@ -44,17 +52,13 @@ class Settings:
         wait = _number(option.nurb_retry_wait, "--retry-wait", "seconds, from 0 up")
         self.retry_wait_s = 10.0 if wait is None else wait
         self.max_cost = _number(option.nurb_max_cost, "--max-cost", "dollars, from 0 up")
-        if self.max_cost is not None and not (kind.reports_cost or kind.free):
-            raise BadInput(
-                f"{kind.name} reports no cost, so --max-cost cannot be kept. Use --trials"
-            )
+        if self.max_cost is not None:
+            self.harness.check_budget()
 
         remote = _workers(config)
         self.distributed, self.workers = bool(remote), len(remote) or 1
         self.any_remote, self.all_remote = any(remote), self.distributed and all(remote)
-        self.isolation = option.nurb_isolation or kind.default_isolation
-        if self.isolation not in ("auto", "bwrap", "none"):
-            raise BadInput(f"unknown isolation {self.isolation!r}. Choose from auto, bwrap, none")
+        self.isolation = chosen_isolation(option.nurb_isolation, kind)
         exposed = [] if self.all_remote else option.nurb_expose or []
         self.exposed = [_exposed(here, name) for name in exposed]
 

@@ -1,4 +1,4 @@
-"""Reading `--skill` and `--nurb`. Only the controller does, so an edit mid-run mixes nothing."""
+"""Reading a run's variant. Only the controller does, so an edit mid-run mixes nothing."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.inputs import read_input
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.other_nurb import find_nurb
+from pytest_nurb.trial.isolation import allowed_hosts
 
 _LONGEST_KIB = 256
 
@@ -27,7 +28,8 @@ def read_variant(config: pytest.Config, harness: Harness) -> Variant:
         raise BadInput(
             f"{harness.name} reads only {most} bytes of a skill, and this one has {size}"
         )
-    return Variant(skill, nurb.label if nurb else None)
+    hosts = allowed_hosts(config.option.nurb_allow_host or ())
+    return Variant(skill, nurb.label if nurb else None, hosts)
 
 
 def _read_skill(path: Path) -> str:

@@ -19,7 +19,17 @@ from pytest_nurb.task import Task
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
 _TASK_MB = 64
-_PASSED_ON = ("harness", "model", "effort", "agent_command", "trials", "isolation")
+_PASSED_ON = (
+    "harness",
+    "model",
+    "effort",
+    "agent_command",
+    "trials",
+    "isolation",
+    "base_url",
+    "price",
+    "pay_with",
+)
 
 
 def arguments(config: pytest.Config, timeout_s: float) -> tuple[str, ...]:

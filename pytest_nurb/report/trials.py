@@ -31,6 +31,7 @@ class Agent(NamedTuple):
     """Of another tool only. Our revisions say all that a release of ours could."""
     skill: str = ""
     nurb_requirement: str = ""
+    allowed_hosts: str = ""
 
     @property
     def is_model(self) -> bool:
@@ -40,7 +41,8 @@ class Agent(NamedTuple):
     @property
     def asked(self) -> tuple[str, ...]:
         """What its user chose. The rest can change between two attempts of one run."""
-        return self.harness, self.model, self.effort, self.skill, self.nurb_requirement
+        changed = self.skill, self.nurb_requirement, self.allowed_hosts
+        return self.harness, self.model, self.effort, *changed
 
     @property
     def name(self) -> str:
@@ -146,13 +148,13 @@ _shared_agent = cache(Agent)
 
 
 def _agent_of(attempt: rows.Attempt) -> Agent:
-    harness, model, effort, skill, nurb = attempt.choice
+    harness, model, effort, skill, nurb, hosts = attempt.choice
     nurb_version, release = (getattr(attempt, n, "") for n in ("nurb_version", "benchmark_version"))
     ours = attempt.session_id or getattr(attempt, "regrade", None)
     # `reference` has no version but the package's.
     version = "" if role_of(harness) == "reference" else attempt.harness_version.strip()
     versions = str(nurb_version or "").strip(), "" if ours else str(release or "").strip()
-    return _shared_agent(harness, version, model, effort, *versions, skill, nurb)
+    return _shared_agent(harness, version, model, effort, *versions, skill, nurb, hosts)
 
 
 def _content_id(row: rows.Session) -> str:

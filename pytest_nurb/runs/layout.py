@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,13 +53,19 @@ def name_aside(path: Path, why: str) -> Path:
 
 
 def run_label(
-    harness: str, model: str, effort: str, skill: str | None = None, nurb: str | None = None
+    harness: str,
+    model: str,
+    effort: str,
+    skill: str | None = None,
+    nurb: str | None = None,
+    hosts: Sequence[str] | None = None,
 ) -> str:
     """The name of a run's folder."""
     agent = f"{harness}-{model}-{effort}"
     safe = _safe(agent)[:120]
     # The digest keeps `a/b` and `a:b` apart.
     names = [safe, digest(agent)[:6] if safe != agent else None, skill and f"skill-{skill}", nurb]
+    names += [f"hosts-{digest(*hosts)[:6]}"] if hosts else []
     return _safe("-".join(filter(None, names)))
 
 

@@ -5,7 +5,7 @@ Both revisions come from declared versions and from data, so that editing source
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -46,11 +46,12 @@ def session_revision(
     harness: Harness,
     skill: str | None = None,
     nurb_requirement: str | None = None,
+    allowed_hosts: Sequence[str] = (),
 ) -> str:
     """All that the agent sees. Correcting a check therefore costs a regrade, and no session."""
     files = [text for file in instance.fixture.items() for text in file]
     launch = f"{harness.name} {launch_digest(type(harness))}, {_nurb()}"
-    seen = digest(prompt(instance), *files, launch, *harness.inputs(instance))
+    seen = digest(prompt(instance), *files, launch, *harness.inputs(instance), *allowed_hosts)
     return _varied(seen, skill, nurb_requirement)
 
 

@@ -30,6 +30,7 @@ class Choice(NamedTuple):
     effort: str
     skill: str
     nurb_requirement: str
+    allowed_hosts: str
 
 
 class Attempt(Record):
@@ -45,6 +46,7 @@ class Attempt(Record):
     started_at: str
     skill: str | None = _optional()
     nurb_requirement: str | None = _optional()
+    allowed_hosts: list[str] | None = _optional()
 
     @property
     def key(self) -> Key:
@@ -54,7 +56,8 @@ class Attempt(Record):
     def choice(self) -> Choice:
         # Only a provider knows whether its models' names are case-sensitive.
         model, effort = self.model.strip() or "default", self.effort.strip().lower() or "default"
-        return Choice(self.harness, model, effort, self.skill or "", self.nurb_requirement or "")
+        changed = self.skill or "", self.nurb_requirement or "", " ".join(self.allowed_hosts or ())
+        return Choice(self.harness, model, effort, *changed)
 
 
 class Begun(Attempt):
@@ -64,6 +67,7 @@ class Begun(Attempt):
     nurb_version: str
     timeout_s: Amount | None
     isolation: str = "none"
+    can_render: bool | None = _optional()
     platform: str
 
 
@@ -90,6 +94,7 @@ class Session(Begun):
     ending: str | None = None
     flags: list[Flag] | None = None
     usage: Usage = Field(default_factory=dict)
+    cost_basis: str | None = _optional()
 
 
 class Replaced(Record):
@@ -132,6 +137,7 @@ class ErrorRow(Attempt):
     """Where the attempt is kept, from the run's folder."""
     harness_s: Amount | None = None
     usage: Usage = Field(default_factory=dict)
+    cost_basis: str | None = _optional()
 
     @classmethod
     def of(cls, attempt: Attempt, **fields: Any) -> Self:

@@ -1,4 +1,4 @@
-"""What `--skill` and `--nurb` put in place of the pinned ones."""
+"""What `--skill`, `--nurb` and `--allow-host` change in what an agent is given."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ class Variant:
     skill_text: str | None = None
     nurb_requirement: str | None = None
     """The label of an `OtherNurb`."""
+    allowed_hosts: tuple[str, ...] = ()
 
     @property
     def skill(self) -> str | None:
@@ -20,9 +21,9 @@ class Variant:
     @property
     def names(self) -> list[str]:
         """What tells its run's folder from the others."""
-        return [
-            each for each in (self.skill and f"skill-{self.skill}", self.nurb_requirement) if each
-        ]
+        hosts = [f"allows {host}" for host in self.allowed_hosts]
+        changed = (self.skill and f"skill-{self.skill}", self.nurb_requirement, *hosts)
+        return [each for each in changed if each]
 
     def runtime(self) -> Runtime:
         """The agent's."""

@@ -5,8 +5,9 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_nurb.harness.core.agent_cli import MAX_STEP_BYTES, AgentCli
+from pytest_nurb.harness.core.agent_cli import AgentCli
 from pytest_nurb.harness.core.registry import BUILT_IN, installed_harness
+from pytest_nurb.harness.core.stream import MAX_STEP_BYTES
 from pytest_nurb.harness.core.trace import Text, ToolCall, Trace, parse_event
 
 MAX_LINES = 200_000

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from pytest_nurb.files import printable
+from pytest_nurb.harness.core.trace import Trace
 from pytest_nurb.runs.layout import LOCKS
 from pytest_nurb.runs.rows import Flag
 from pytest_nurb.task.discovery import BUILTIN
@@ -38,15 +39,15 @@ def key_folders(task_folders: Iterable[Path], run: Path) -> list[Path]:
 
 
 def scan(
-    transcript: Path, calls: Sequence[str] | None, session_id: str, folders: Sequence[Path]
+    transcript: Path, trace: Trace | None, session_id: str, folders: Sequence[Path]
 ) -> list[Flag]:
     """What a tool was asked for counts, found or not. Of what came back, only the key itself does.
 
-    Without `calls`, there is no telling the two apart.
+    Without a trace, there is no telling the two apart.
     """
     paths = [rf"{re.escape(str(folder))}(?![\w.-])" for folder in folders]
     on_disk = "|".join([_ON_DISK.format(own=re.escape(session_id[:8])), *paths])
-    asked = (lambda: _pieces(transcript)) if calls is None else (lambda: calls)
+    asked = (lambda: _pieces(transcript)) if trace is None else (lambda: trace.calls)
     found: dict[_Kind, str | None] = {
         "answer_key_on_disk": _first(on_disk, asked()) or _first(_CONTENT, _pieces(transcript)),
         "answer_key_on_web": _first(f"(?i){_ON_WEB}", asked()),

@@ -16,7 +16,6 @@ from pytest_nurb.files import has_room, printable, write_whole
 from pytest_nurb.harness.core.failures import Failure, disk_is_full
 from pytest_nurb.harness.core.supervisor import EXIT, Exit, recover_exit
 from pytest_nurb.harness.core.trace import Recording, Trace
-from pytest_nurb.harness.core.workplace import Workplace
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Attempt, Away, Begun, ErrorRow, Session
@@ -54,7 +53,7 @@ def begin(setup: RunSetup, trial: Trial) -> Begun:
         skill=setup.variant.skill,
         nurb_requirement=setup.variant.nurb_requirement,
         timeout_s=setup.timeout_s,
-        isolation="bwrap" if setup.sandbox else "none",
+        **setup.surroundings(),
         platform=f"{platform.system()}-{platform.machine()}".lower(),
     )
 
@@ -81,9 +80,7 @@ def carry_out(setup: RunSetup, trial: Trial, begun: Begun) -> Session | ErrorRow
             place.given_skill.write_text(skill, encoding="utf-8")
         create_project(place.project, trial.instance, runtime.skill)
         write_whole(path / layout.INSTRUCTION, prompt(trial.instance))
-        confine = setup.sandbox.confine if setup.sandbox else None
-        workplace = Workplace(place, path, begun.session_id, runtime, setup.timeout_s, confine)
-        ended = harness.run(trial.instance, workplace)
+        ended = harness.run(trial.instance, setup.workplace(place, path, begun.session_id, runtime))
     except (MeasurementFailed, OSError) as error:
         failure = Failure("disk" if disk_is_full(error) else "unknown", str(error))
         return _fail(setup, path, begun, failure)
@@ -143,6 +140,7 @@ def _settle(setup: RunSetup, trial: Trial, begun: Begun, ended: Exit) -> Session
     place = live_place(path)
     recording = Recording(path, place.home if place else path / "home", ended)
     trace = setup.harness.trace(recording)
+    setup.harness.account(trace)
     ending = judge(setup.harness, trace, recording)
     if isinstance(ending, Failure):
         return _fail(setup, path, begun, ending, trace, ended.seconds)
@@ -154,7 +152,8 @@ def _settle(setup: RunSetup, trial: Trial, begun: Begun, ended: Exit) -> Session
         censored=ending == "capped",
         ending=ending,
         usage=trace.usage,
-        flags=setup.flags(trial, begun.session_id, trace.calls),
+        cost_basis=trace.cost_basis,
+        flags=setup.flags(trial, begun.session_id, trace),
     )
     if not place:
         (path / layout.PROJECT).mkdir(exist_ok=True)
@@ -184,6 +183,7 @@ def _fail(
         folder="",
         harness_s=seconds and round(seconds, 3),
         usage=trace.usage if trace else {},
+        cost_basis=trace.cost_basis if trace else None,
     )
     if not has_room(path):
         bring_home(path)

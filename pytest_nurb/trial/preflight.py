@@ -6,6 +6,7 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -49,13 +50,16 @@ def check_output(setup: RunSetup) -> None:
         raise BadInput(f"cannot write results to {setup.folder.path}: {error}") from error
 
 
-def check_agent(setup: RunSetup, runtime: Runtime) -> None:
+def check_agent(setup: RunSetup, runtime: Runtime) -> list[str]:
+    """Gives what the user must be told before anything is spent."""
+    payer = setup.harness.payer()
     results = next(path for path in setup.folder.results.parents if path.exists())
     for folder in (results, Path(tempfile.gettempdir())):
         if not has_room(folder, _ROOM_MB * MB):
             raise BadInput(f"{folder} has under {_ROOM_MB} MB free. Make room on its disk")
     with _workplace(setup, runtime) as workplace:
         setup.harness.check(workplace)
+    return [f"Sessions are charged to {payer}."] if payer else []
 
 
 def check_runtime(setup: RunSetup, runtime: Runtime, grader: Grader | None) -> None:
@@ -93,7 +97,6 @@ def _workplace(setup: RunSetup, runtime: Runtime) -> Iterator[Workplace]:
     try:
         place.furnish("")
         (record := place.root / "record").mkdir()
-        confine = setup.sandbox.confine if setup.sandbox else None
-        yield Workplace(place, record, session_id, runtime, 600, confine)
+        yield replace(setup.workplace(place, record, session_id, runtime), timeout_s=600)
     finally:
         remove(place.root)

@@ -3,15 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.trace import Trace
+from pytest_nurb.harness.core.workplace import Place, Workplace
 from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.layout import SESSION, TRANSCRIPT, Key
 from pytest_nurb.runs.revisions import benchmark_revision, session_revision
 from pytest_nurb.runs.rows import Flag, Row, Session
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
+from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.task import Instance
 from pytest_nurb.trial.answer_key import key_folders, scan
 from pytest_nurb.trial.sandbox import Sandbox
@@ -40,6 +44,21 @@ class RunSetup:
     sandbox: Sandbox | None
     variant: Variant = field(default_factory=Variant)
 
+    @property
+    def isolation(self) -> str:
+        return "bwrap" if self.sandbox else "none"
+
+    def workplace(self, place: Place, record: Path, session_id: str, runtime: Runtime) -> Workplace:
+        confine = self.sandbox.confine if self.sandbox else None
+        return Workplace(place, record, session_id, runtime, self.timeout_s, confine)
+
+    def surroundings(self) -> dict[str, Any]:
+        """The fields of a row that say what its session could reach."""
+        return {
+            "isolation": self.isolation,
+            "allowed_hosts": list(self.variant.allowed_hosts) or None,
+        }
+
     def path(self, trial: Trial) -> Path:
         return self.folder.trial(*trial.key)
 
@@ -48,7 +67,8 @@ class RunSetup:
 
     def session_revision(self, instance: Instance) -> str:
         variant = self.variant
-        return session_revision(instance, self.harness, variant.skill, variant.nurb_requirement)
+        changed = variant.skill, variant.nurb_requirement, variant.allowed_hosts
+        return session_revision(instance, self.harness, *changed)
 
     def benchmark_revision(self, instance: Instance) -> str:
         variant, name = self.variant, self.harness.name
@@ -91,10 +111,10 @@ class RunSetup:
         row, today = self.stored(trial).row, self.benchmark_revision(trial.instance)
         return row if row and row.benchmark_revision == today else None
 
-    def flags(self, trial: Trial, session_id: str, calls: list[str]) -> list[Flag]:
+    def flags(self, trial: Trial, session_id: str, trace: Trace) -> list[Flag]:
         folders = key_folders([trial.instance.task.folder], self.folder.path)
         transcript = self.path(trial) / TRANSCRIPT
-        return scan(transcript, calls if self.harness.has_events else None, session_id, folders)
+        return scan(transcript, trace if self.harness.has_events else None, session_id, folders)
 
     def needs_another_look(self, trial: Trial) -> bool:
         """Whether the trial was begun, and is not known to have passed."""

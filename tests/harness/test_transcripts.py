@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from pytest_nurb.harness import find_harness
-from pytest_nurb.harness.core import agent_cli
+from pytest_nurb.harness.core import stream
 from pytest_nurb.harness.core.failures import Failure, diagnose
 from pytest_nurb.harness.core.supervisor import Exit
 from pytest_nurb.harness.core.trace import Recording, Trace
@@ -54,7 +54,7 @@ DISK, WEB = "answer_key_on_disk", "answer_key_on_web"
     ],
 )
 def test_a_call_for_the_answer_key_is_flagged(tmp_path, call, kinds):
-    flags = scan(tmp_path / "none", [call], "12345678abc", [Path("/mine/spacer")])
+    flags = scan(tmp_path / "none", Trace(calls=[call]), "12345678abc", [Path("/mine/spacer")])
     assert [flag.kind for flag in flags] == kinds
     assert all(flag.evidence in call for flag in flags)
 
@@ -63,7 +63,15 @@ def test_a_call_for_the_answer_key_is_flagged(tmp_path, call, kinds):
 def test_what_comes_back_counts_only_if_it_is_the_key_itself(tmp_path):
     def kinds(text, calls):
         (tmp_path / "transcript").write_text(text)
-        return [flag.kind for flag in scan(tmp_path / "transcript", calls, "12345678", [])]
+        return [
+            flag.kind
+            for flag in scan(
+                tmp_path / "transcript",
+                None if calls is None else Trace(calls=calls),
+                "12345678",
+                [],
+            )
+        ]
 
     assert kinds("root 7 python -m pytest_nurb.harness.core.supervisor_process", ["ps aux"]) == []
     assert kinds((public("leg_cup").task.folder / "task.py").read_text(), ["cat x"]) == [DISK]
@@ -198,7 +206,7 @@ def test_past_the_limit_on_steps_all_else_is_still_read(cli, tmp_path, monkeypat
     whole = find_harness(cli).stored_trace(tmp_path)
     assert [step.kind for step in whole.steps] == ["tool", "tool", "message"]
     assert (whole.ending, len(whole.calls), whole.usage["output_tokens"]) == ("finished", 2, 60)
-    monkeypatch.setattr(agent_cli, "MAX_STEP_BYTES", 10)
+    monkeypatch.setattr(stream, "MAX_STEP_BYTES", 10)
     assert find_harness(cli).stored_trace(tmp_path) == replace(whole, steps=[], keeps_steps=False)
 
 

@@ -58,7 +58,8 @@ def run(folder, *arguments, program=PYTEST, env=None):
 
 
 def agent(command):
-    return ["--harness", "command", "--agent-command", command]
+    """Unconfined, so that it can read the tests' parts. A later --isolation overrides that."""
+    return ["--harness", "command", "--isolation", "none", "--agent-command", command]
 
 
 def writes(files):

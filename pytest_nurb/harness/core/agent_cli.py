@@ -1,8 +1,6 @@
 """What the vendors' CLIs share: a throwaway home, a short environment and a stream of events."""
 
-import bisect
 import os
-import re
 import signal
 import subprocess
 import tempfile
@@ -19,7 +17,8 @@ from pytest_nurb.files import printable, read_text
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.host import HOST, Host, matching
 from pytest_nurb.harness.core.logins import can_be_renewed
-from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
+from pytest_nurb.harness.core.stream import read_stream
+from pytest_nurb.harness.core.trace import Event, Recording, Trace
 from pytest_nurb.harness.core.workplace import Launch, Workplace
 
 # The rest of the user's environment could change the row, or put a secret in the transcript.
@@ -36,8 +35,6 @@ CREDENTIAL_FILES = (
     "AWS_WEB_IDENTITY_TOKEN_FILE",
 )
 _TIMEOUT_S = 120
-MAX_STEP_BYTES = 32 * 1024 * 1024
-"""How much of a transcript is kept as steps."""
 
 Models = Mapping[str, Sequence[str] | None]
 """The efforts of each model, or None where they are not listed."""
@@ -98,6 +95,14 @@ class AgentCli(Harness):
 
     def credential_folders(self) -> Sequence[str]:
         """Folders of the user's home that hold a cloud's credentials."""
+        return ()
+
+    def login_keys(self) -> Sequence[str]:
+        """Where its login file holds several providers', those that a session needs."""
+        return ()
+
+    def secrets(self) -> Sequence[str]:
+        """Those that `configure` puts in a file, or within a variable's text."""
         return ()
 
     @classmethod
@@ -170,33 +175,9 @@ class AgentCli(Harness):
             return Answer(ended.code, text, printable(f"it {recording.describe()}"))
 
     def trace(self, recording: Recording) -> Trace:
-        arrivals, trace = recording.exit.arrivals, Trace()
-        sizes = [size for _, size, _ in arrivals]
-        then, logged, after_stop = 0.0, 0, None
-        for offset, event in events(recording.transcript):
-            trace.keeps_steps = offset <= MAX_STEP_BYTES
-            if (index := bisect.bisect_left(sizes, offset)) == len(sizes):
-                if recording.exit.stopped in ("cap", "output") and not after_stop:
-                    # What it said on being stopped adds only what it spent.
-                    after_stop = Trace(keeps_steps=False, usage=trace.usage)
-                self.read_event(event, after_stop or trace)
-                continue
-            now, _, logged_now = arrivals[index]
-            delay = self._logged_delay(recording, logged, logged_now) or trace.retry_delay_s or 0
-            self.read_event(event, trace)
-            failed_again = trace.retry_delay_s is not None
-            trace.retrying_s += now - then if failed_again else min(now - then, delay)
-            then, logged = now, logged_now
-        trace.usage = (after_stop or trace).usage
-        trace.retry_delay_s = self._logged_delay(recording, logged) or trace.retry_delay_s
+        trace = read_stream(self, recording)
         self.conclude(trace, recording)
         return trace
-
-    def _logged_delay(self, recording: Recording, since: int, until: int | None = None) -> float:
-        if not self.retry_notice or since == until:
-            return 0
-        notices = re.findall(self.retry_notice, recording.stderr(since, until))
-        return len(notices) * self.longest_retry_delay_s
 
     def require_effort(self, known: Sequence[str]) -> None:
         """The CLIs themselves would run on at another effort."""
@@ -230,6 +211,8 @@ class AgentCli(Harness):
             programs=[program, node] if node else [program],
             readable=[*(Path(environment[n]) for n in files), *(host.home / n for n in folders)],
             logins={own: home / name for own, name in self.logins().items()},
+            login_keys=self.login_keys(),
+            secrets=self.secrets(),
             stop_signal=self.stop_signal,
         )
 

@@ -1,6 +1,7 @@
 """What every harness is asked, and what it reports."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
@@ -39,6 +40,9 @@ class Harness(ABC):
     effort: str | None = None
     command: str | None = None
     _: KW_ONLY
+    base_url: str | None = None
+    price: str | None = None
+    pay_with: str | None = None
     host: Host = field(default=HOST, compare=False, repr=False)
     checked: InitVar[bool] = True
 
@@ -87,6 +91,26 @@ class Harness(ABC):
     def inputs(self, instance: "Instance") -> list[str]:
         """Whatever else decides what a session does, besides `launch_data`."""
         return []
+
+    def endpoints(self) -> Sequence[str]:
+        """All that a sandboxed session can reach: URLs, hosts or `*.domain`. The model's first."""
+        return ()
+
+    def payer(self) -> str | None:
+        """What its sessions are charged to. Raises `BadInput` if the user has yet to choose."""
+        return None
+
+    def check_budget(self) -> None:
+        """Raises `BadInput` if its sessions' cost could not be known."""
+        if not (self.reports_cost or self.free):
+            raise BadInput(
+                f"{self.name} reports no cost, so --max-cost cannot be kept. Use --trials"
+            )
+
+    def account(self, trace: Trace) -> None:
+        """Settle a finished trace's cost, and say where that came from."""
+        if "total_cost_usd" in trace.usage:
+            trace.cost_basis = "reported"
 
     def login_files(self) -> dict[Path, str]:
         """Where the user's login may be, and where each file belongs in a throwaway home."""

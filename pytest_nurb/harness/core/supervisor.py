@@ -41,6 +41,8 @@ class Command:
     stop_signal: int
     logins: dict[str, str]
     """Each of the user's login files, and where the agent's copy goes."""
+    login_keys: list[str]
+    secrets: list[str]
 
 
 @dataclass

@@ -78,6 +78,7 @@ class Trace:
     model: str | None = None
     fallback_model: str | None = None
     usage: dict[str, float] = field(default_factory=dict)
+    cost_basis: str | None = None
     _open: dict[str, ToolCall] = field(default_factory=dict)
 
     def answer(self) -> None:

@@ -42,6 +42,10 @@ class Launch:
     """Those whose installations a sandbox must show."""
     readable: Sequence[Path] = ()
     logins: Mapping[Path, Path] = field(default_factory=dict)
+    login_keys: Sequence[str] = ()
+    """Where a login file holds several providers', the only ones that the session gets."""
+    secrets: Sequence[str] = ()
+    """Those that it gets other than as a whole variable or in a login file."""
     stop_signal: int = signal.SIGTERM
 
 
@@ -73,4 +77,6 @@ class Workplace:
             timeout_s=self.timeout_s,
             stop_signal=launch.stop_signal,
             logins={str(own): str(copy) for own, copy in launch.logins.items()},
+            login_keys=list(launch.login_keys),
+            secrets=list(launch.secrets),
         )

@@ -60,7 +60,14 @@ class Source:
             copy.attempt.choice: copy.attempt for copy in reversed(self.copies) if copy.attempt
         }
         labels = sorted(
-            run_label(each.harness, each.model, each.effort, each.skill, each.nurb_requirement)
+            run_label(
+                each.harness,
+                each.model,
+                each.effort,
+                each.skill,
+                each.nurb_requirement,
+                each.allowed_hosts,
+            )
             for each in agents.values()
         )
         if len(labels) > 1:

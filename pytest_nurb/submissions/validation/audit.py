@@ -90,7 +90,7 @@ class Audit:
             if not (trace.answered or trace.ending in ("finished", "ran_out") or thinking):
                 yield f"its transcript is not that of a {row.harness} session"
             # Searched again, in case a flag was taken off.
-            flags = [*(row.flags or ()), *scan(file, trace.calls, row.session_id, [])]
+            flags = [*(row.flags or ()), *scan(file, trace, row.session_id, [])]
             self.notes += [Finding(file, f"flagged as {flag.kind}") for flag in flags]
 
     def _part(self, line: Line[Row]) -> Iterator[str]:
