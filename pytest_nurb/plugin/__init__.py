@@ -12,8 +12,11 @@ import pytest
 _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--model",): ("MODEL", "the model, as the agent's CLI names it (default: the CLI's own)"),
     ("--effort",): ("EFFORT", "the reasoning effort (default: the CLI's own)"),
-    ("--seeds", "--seed"): ("SEEDS", "such as 13,14,20-24; may be repeated (default: 13)"),
-    ("--trials",): ("N", "sessions for each task and seed (default: 3)"),
+    ("--seeds", "--seed"): (
+        "SEEDS",
+        "such as 13,14,20-24; may be repeated (default: 13-15, or 13 with --trials)",
+    ),
+    ("--trials",): ("N", "sessions for each task and seed (default: 1, or 3 with --seeds)"),
     ("--task",): ("NAME|PATH", "run this task; may be repeated"),
     ("--suite",): ("SUITE", "core (the default), hard, repair or all"),
     ("--shard",): ("I/N", "run only share I of N of the selected trials, counting from 1"),

@@ -18,6 +18,7 @@ from pytest_nurb.trial.isolation import chosen_isolation
 from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 
 MODULE_ID = "nurb"
+DEFAULT_SEEDS = (PUBLIC_SEED, 14, 15)
 MAX_TRIALS = 1_000_000
 _MOST = 1e9
 
@@ -39,8 +40,7 @@ class Settings:
         self.node_ids = [each for each in arguments if each.startswith(f"{MODULE_ID}::")]
         named = [each for each in arguments if _names_a_task(each, self.node_ids, here)]
         self.tasks = select_tasks([*(option.nurb_task or []), *named], option.nurb_suite)
-        self.seeds = parse_seeds(",".join(option.nurb_seeds or [str(PUBLIC_SEED)]))
-        self.trials = _count(option.nurb_trials, "--trials", default=3, least=1)
+        self.seeds, self.trials = _repeats(option.nurb_seeds, option.nurb_trials)
         if len(self.tasks) * len(self.seeds) * self.trials > MAX_TRIALS:
             raise BadInput(f"that is more than the limit of {MAX_TRIALS} trials")
         self.shard = _shard(option.nurb_shard)
@@ -92,6 +92,14 @@ def _workers(config: pytest.Config) -> list[bool]:
 def _names_a_task(argument: str, node_ids: list[str], here: Path) -> bool:
     """A bare argument is a task, unless it is a trial's id or just means "everything here"."""
     return argument not in node_ids and (here / argument).resolve() not in (here, here / "tasks")
+
+
+def _repeats(seeds: list[str] | None, trials: str | None) -> tuple[list[int], int]:
+    """For the same sessions, three seeds give a far narrower interval than three trials of one."""
+    if seeds is None and trials is None:
+        return list(DEFAULT_SEEDS), 1
+    chosen = parse_seeds(",".join(seeds or [str(PUBLIC_SEED)]))
+    return chosen, _count(trials, "--trials", default=3, least=1)
 
 
 def _timeout(seconds: float | None) -> float:

@@ -14,6 +14,7 @@ from xml.etree import ElementTree as ET
 import pytest
 
 from pytest_nurb.harness.core.registry import BUILT_IN
+from pytest_nurb.plugin.settings import _repeats
 from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 from tests.support.processes import running, until
 from tests.support.runs import CLIP, PYTEST, Run, agent, own_task, run, writes
@@ -108,13 +109,20 @@ def test_a_part_that_fails_the_gate_fails_whichever_stage_is_asserted(tmp_path):
 
 def test_trials_are_collected_by_task_seed_and_trial(tmp_path):
     (tmp_path / "test_other.py").write_text("def test_other(): pass")
-    assert len(collected(tmp_path)) == 18
+    assert collected(tmp_path) == [
+        f"nurb::test_trial[{task}-seed{seed}-trial1]" for seed in (13, 14, 15) for task in TASKS
+    ]
     assert collected(tmp_path, "--seed", "7-8", "--seeds=13", "--trials=1", "-k", "leg_cup") == [
         f"nurb::test_trial[leg_cup-seed{seed}-trial1]" for seed in (7, 8, 13)
     ]
     one = "nurb::test_trial[pole_rest-seed13-trial2]"
-    assert collected(tmp_path, one) == [one]
+    assert collected(tmp_path, "--seeds=13", one) == [one]
     assert not (tmp_path / "results").exists()
+
+
+def test_with_seeds_or_trials_given_the_other_has_its_own_default():
+    assert _repeats(["7"], None) == ([7], 3)
+    assert _repeats(None, "2") == ([13], 2)
 
 
 @pytest.mark.parametrize(
@@ -286,7 +294,7 @@ def test_a_fault_in_grading_costs_a_regrade_and_no_session(tmp_path):
 
 
 def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
-    options = [*counting(tmp_path), "--task", "leg_cup"]
+    options = [*counting(tmp_path), "--task", "leg_cup", "--seeds", "13"]
     done = run(tmp_path, *options, "--trials", "2")
     first, second = done.rows
     file = next(tmp_path.glob("results/*/results.jsonl"))
