@@ -17,14 +17,8 @@ from filelock import FileLock
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import digest, read_text, walk
-from pytest_nurb.runtime.environment import (
-    LOCK,
-    Runtime,
-    cache_folder,
-    ensure_installed,
-    ensure_runtime,
-    uv,
-)
+from pytest_nurb.runtime.environment import LOCK, Runtime, ensure_nurb, ensure_runtime
+from pytest_nurb.runtime.installs import Environment, cache_folder, uv
 
 _LABEL = r"nurb-[\w.]+-[0-9a-f]{12}"
 _PINS = "requirements.txt"
@@ -57,9 +51,9 @@ class OtherNurb:
                 shutil.move(source, self.source)
 
     def runtime(self) -> Runtime:
-        return ensure_installed(self.home, self.label, self._fill)
+        return ensure_nurb(self.home, self.label, self._fill)
 
-    def _fill(self, runtime: Runtime) -> None:
+    def _fill(self, runtime: Environment) -> None:
         """Links to the pinned runtime's files, so that an edit to nurb costs seconds, not 1 GB."""
         pinned = ensure_runtime()
         shutil.copytree(pinned.packages, runtime.packages, copy_function=_link, dirs_exist_ok=True)

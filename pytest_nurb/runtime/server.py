@@ -13,7 +13,7 @@ from typing import IO
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.processes import oom_kills
-from pytest_nurb.runtime.environment import library_hint
+from pytest_nurb.runtime.installs import library_hint
 from pytest_nurb.runtime.protocol import Outcome, Request, send
 
 # Loads this package by its location, so that no other package of the host's comes with it.
