@@ -93,8 +93,8 @@ class Wizard:
     def _agree(self, run: Contribution, unpaid: int) -> bool:
         chosen, flags, rounds = run.choices, self.flags, run.rounds
         harness, options = rounds.harness, flags.options
-        if options.max_cost is not None and not (harness.reports_cost or harness.free):
-            raise BadInput(f"{chosen.harness} reports no cost, so --max-cost cannot be kept")
+        if options.max_cost is not None:
+            harness.check_budget()
         route, obstacle = self._route(run)
         estimate = estimate_for(harness, flags, self._published)
         left = f", {unpaid} of them still to run" if unpaid < rounds.size else ""

@@ -135,7 +135,7 @@ def test_a_cli_that_is_not_logged_in_is_refused_before_any_request(name, tmp_pat
         pytest.param("opencode", "--effort low", "Choose from high", marks=pytest.mark.thorough),
         ("gemini", "--effort max", "Choose from low, medium, high"),
         ("gemini", "--model gemini-2.5-pro --effort low", "from gemini-3 on"),
-        ("codex", "--max-cost 5", "reports no cost"),
+        ("codex", "--model m9 --max-cost 5", "no price is known for m9"),
         pytest.param("opencode", "--model mock/m2", "from mock/m1", marks=pytest.mark.thorough),
     ],
 )

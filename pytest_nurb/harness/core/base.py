@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pytest_nurb.errors import BadInput
+from pytest_nurb.harness.core.base_url import checked_base_url
 from pytest_nurb.harness.core.host import BLANK_HOST, HOST, Host
+from pytest_nurb.harness.core.prices import ListPrice, OwnPrice, Price, Tokens, list_price
 from pytest_nurb.harness.core.supervisor import Exit
 from pytest_nurb.harness.core.trace import Recording, Trace
 from pytest_nurb.harness.core.workplace import Launch, Workplace
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from pytest_nurb.task import Instance
 
 DEFAULT = "default"
+WAYS_TO_PAY = ("key", "subscription")
 Role = Literal["model", "command", "reference"]
 
 
@@ -31,6 +34,11 @@ class Harness(ABC):
     free: ClassVar[bool] = False
     """Whether a session costs nothing, so that an outdated one can simply be replaced."""
     reports_cost: ClassVar[bool] = False
+    model_aliases: ClassVar[Sequence[str]] = ()
+    """Labels, such as `default`, that a session resolves to a model with a list price."""
+    ways_to_pay: ClassVar[Sequence[str]] = ()
+    """The values of --pay-with that it can honour."""
+    takes_base_url: ClassVar[bool] = False
     has_events: ClassVar[bool] = False
     """Whether its transcript tells the model's answers and tool calls from everything else."""
     default_isolation: ClassVar[str] = "none"
@@ -48,7 +56,22 @@ class Harness(ABC):
 
     def __post_init__(self, checked: bool) -> None:
         if checked:
+            self._check_server_and_payment()
             self.check_options()
+
+    def _check_server_and_payment(self) -> None:
+        if self.base_url is not None:
+            if not self.takes_base_url:
+                raise BadInput(f"--base-url is for --harness api, not {self.name}")
+            checked_base_url(self.base_url)
+        if self.price is not None:
+            if self.free:
+                raise BadInput(f"{self.name} uses no tokens, so it takes no --price")
+            OwnPrice.parse(self.price)
+        if self.pay_with not in (None, *WAYS_TO_PAY):
+            raise BadInput(f"--pay-with must be {' or '.join(WAYS_TO_PAY)}, not {self.pay_with!r}")
+        if self.pay_with not in (None, *self.ways_to_pay):
+            raise BadInput(f"{self.name} takes no --pay-with {self.pay_with}. Leave that out")
 
     @classmethod
     def placeholder(cls, host: Host = HOST) -> Self:
@@ -102,15 +125,26 @@ class Harness(ABC):
 
     def check_budget(self) -> None:
         """Raises `BadInput` if its sessions' cost could not be known."""
-        if not (self.reports_cost or self.free):
+        known = self.reports_cost or self.free or self.model_label in self.model_aliases
+        if not (known or self.price or self.list_price()):
+            which = f"no price is known for {self.model}" if self.model else "no --model is named"
             raise BadInput(
-                f"{self.name} reports no cost, so --max-cost cannot be kept. Use --trials"
+                f"--max-cost cannot be kept: {self.name} reports no cost, and {which}. "
+                "Give --price IN,OUT, in dollars for a million tokens"
             )
+
+    def list_price(self, resolved_model: str | None = None) -> ListPrice | None:
+        return list_price([resolved_model, self.model])
 
     def account(self, trace: Trace) -> None:
         """Settle a finished trace's cost, and say where that came from."""
-        if "total_cost_usd" in trace.usage:
+        has_tokens = Tokens.of(trace.usage) != Tokens()
+        if has_tokens and self.price:
+            _charge(trace, OwnPrice.parse(self.price), "price")
+        elif "total_cost_usd" in trace.usage:
             trace.cost_basis = "reported"
+        elif has_tokens and (listed := self.list_price(trace.model)):
+            _charge(trace, listed, "estimate")
 
     def login_files(self) -> dict[Path, str]:
         """Where the user's login may be, and where each file belongs in a throwaway home."""
@@ -135,3 +169,13 @@ class Harness(ABC):
 
     @abstractmethod
     def trace(self, recording: Recording) -> Trace: ...
+
+
+def _charge(trace: Trace, price: Price, basis: str) -> None:
+    if trace.requests:
+        cost = sum(price.cost(request, 1) for request in trace.requests)
+    else:
+        cost = price.cost(Tokens.of(trace.usage), int(trace.usage.get("num_turns", 0)) or None)
+    trace.usage.pop("total_cost_usd", None)
+    trace.spend(total_cost_usd=cost)
+    trace.cost_basis = basis

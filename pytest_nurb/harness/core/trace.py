@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pytest_nurb.files import walk
 from pytest_nurb.harness.core.failures import Cause, Ending
+from pytest_nurb.harness.core.prices import Tokens
 from pytest_nurb.harness.core.supervisor import STDERR, TRANSCRIPT, Exit
 from pytest_nurb.processes import signal_name
 
@@ -78,7 +79,12 @@ class Trace:
     model: str | None = None
     fallback_model: str | None = None
     usage: dict[str, float] = field(default_factory=dict)
+    requests: list[Tokens] = field(default_factory=list)
+    """The tokens of every request, where each is known. A long prompt has a higher price."""
     cost_basis: str | None = None
+    """`reported` by the agent, an `estimate` at the list price, or at the user's own `price`."""
+    warnings: list[str] = field(default_factory=list)
+    """What the user should mend, though the session is graded."""
     _open: dict[str, ToolCall] = field(default_factory=dict)
 
     def answer(self) -> None:
