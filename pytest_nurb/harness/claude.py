@@ -10,6 +10,12 @@ from typing import Any
 
 from pytest_nurb.files import read_text
 from pytest_nurb.harness.core.agent_cli import CREDENTIAL_FILES, AgentCli, Models, option
+from pytest_nurb.harness.core.clouds import (
+    AZURE_LOGIN,
+    GOOGLE_LOGIN,
+    bedrock_endpoints,
+    vertex_endpoint,
+)
 from pytest_nurb.harness.core.failures import KILLED, Cause, Ending, Failure, diagnose
 from pytest_nurb.harness.core.host import matching
 from pytest_nurb.harness.core.trace import Event, Trace, member
@@ -44,6 +50,7 @@ _CAUSES: dict[str, Cause] = {
 
 class Claude(AgentCli):
     name = program_name = "claude"
+    adapter_version = 2
     install_help = "`npm install -g @anthropic-ai/claude-code`"
     login_help = "Run `claude auth login`, or set ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN"
     efforts = ("low", "medium", "high", "xhigh", "max")
@@ -58,6 +65,21 @@ class Claude(AgentCli):
     def inherited(self) -> Sequence[str]:
         clouds = filter(self.host.environ.get, _CLOUD_VARIABLES)
         return [*_VARIABLES, *(n for cloud in clouds for n in (cloud, *_CLOUD_VARIABLES[cloud]))]
+
+    def endpoints(self) -> Sequence[str]:
+        variable = self.host.environ.get
+        if variable("CLAUDE_CODE_USE_BEDROCK"):
+            return bedrock_endpoints(self.host, variable("ANTHROPIC_BEDROCK_BASE_URL"))
+        if variable("CLAUDE_CODE_USE_VERTEX"):
+            by_model = matching(self.host.environ, ["VERTEX_REGION_*"]).values()
+            regions = [variable("CLOUD_ML_REGION") or "us-east5", *filter(None, by_model)]
+            url = variable("ANTHROPIC_VERTEX_BASE_URL")
+            return [*([url] if url else map(vertex_endpoint, regions)), *GOOGLE_LOGIN]
+        if variable("CLAUDE_CODE_USE_FOUNDRY"):
+            resource = f"{variable('ANTHROPIC_FOUNDRY_RESOURCE')}.services.ai.azure.com"
+            return [variable("ANTHROPIC_FOUNDRY_BASE_URL") or resource, *AZURE_LOGIN]
+        renewal = ["platform.claude.com"] if self.logins() or self.host.is_mac else []
+        return [variable("ANTHROPIC_BASE_URL") or "api.anthropic.com", *renewal]
 
     def credential_folders(self) -> Sequence[str]:
         return [folder for cloud, folder in _CLOUD_FOLDERS.items() if self.host.environ.get(cloud)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option
+from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option, read_settings
 from pytest_nurb.harness.core.failures import Failure, diagnose
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
 from pytest_nurb.harness.core.workplace import Workplace
@@ -33,6 +33,7 @@ _KEYS = ("CODEX_API_KEY", "CODEX_ACCESS_TOKEN")
 
 class Codex(AgentCli):
     name = program_name = "codex"
+    adapter_version = 2
     install_help = "`npm install -g @openai/codex`"
     login_help = (
         "Run `codex login`, or set CODEX_API_KEY. A login must be in auth.json, not in the keyring"
@@ -45,6 +46,16 @@ class Codex(AgentCli):
 
     def inherited(self) -> Sequence[str]:
         return (*_KEYS, "OPENAI_ORGANIZATION", "OPENAI_PROJECT")
+
+    def endpoints(self) -> Sequence[str]:
+        url = self.host.environ.get("OPENAI_BASE_URL")
+        if self.host.environ.get("CODEX_API_KEY") or not self._has_subscription():
+            return [url or "api.openai.com"]
+        return [*filter(None, [url]), "chatgpt.com", "auth.openai.com"]
+
+    def _has_subscription(self) -> bool:
+        stored = (read_settings(login).get("tokens") for login in self.logins())
+        return bool(self.host.environ.get("CODEX_ACCESS_TOKEN")) or any(stored)
 
     def login_files(self) -> dict[Path, str]:
         return {self.host.folder("CODEX_HOME", ".codex") / "auth.json": ".codex/auth.json"}

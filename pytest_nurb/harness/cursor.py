@@ -11,6 +11,7 @@ from pytest_nurb.harness.core.workplace import Workplace
 
 class Cursor(AgentCli):
     name = "cursor"
+    adapter_version = 2
     program_name = "cursor-agent"
     install_help = "the installer at cursor.com"
     login_help = "Set CURSOR_API_KEY. A browser login does not reach a throwaway home"
@@ -18,6 +19,12 @@ class Cursor(AgentCli):
 
     def inherited(self) -> Sequence[str]:
         return ("CURSOR_API_KEY",)
+
+    def endpoints(self) -> Sequence[str]:
+        return ("api2.cursor.sh", "*.cursor.sh")
+
+    def configure(self, workplace: Workplace) -> dict[str, str]:
+        return {"NODE_USE_ENV_PROXY": "1"}
 
     def arguments(self, workplace: Workplace) -> list[str]:
         flags = ("--print", "--yolo", "--output-format", "stream-json")

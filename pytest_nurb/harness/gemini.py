@@ -10,6 +10,7 @@ from dotenv import dotenv_values
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option, read_settings
+from pytest_nurb.harness.core.clouds import GOOGLE_LOGIN, vertex_endpoint
 from pytest_nurb.harness.core.failures import KILLED, Failure, diagnose
 from pytest_nurb.harness.core.host import matching
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
@@ -25,6 +26,7 @@ _NO_LOGIN = 41
 
 class Gemini(AgentCli):
     name = program_name = "gemini"
+    adapter_version = 2
     install_help = "`npm install -g @google/gemini-cli`"
     login_help = "Run `gemini` and sign in with Google, or set GEMINI_API_KEY"
     retry_notice = r"Attempt \d+ failed"
@@ -42,6 +44,19 @@ class Gemini(AgentCli):
 
     def inherited(self) -> Sequence[str]:
         return _VARIABLES
+
+    def endpoints(self) -> Sequence[str]:
+        variable, kind = self._credentials().get, self._login_kind()
+        if kind == "vertex-ai":
+            usual = vertex_endpoint(variable("GOOGLE_CLOUD_LOCATION", "global"))
+            return [
+                variable("GOOGLE_VERTEX_BASE_URL", usual),
+                vertex_endpoint("global"),
+                *GOOGLE_LOGIN,
+            ]
+        if kind in ("oauth-personal", "compute-default-credentials"):
+            return [variable("CODE_ASSIST_ENDPOINT", "cloudcode-pa.googleapis.com"), *GOOGLE_LOGIN]
+        return [variable("GOOGLE_GEMINI_BASE_URL", "generativelanguage.googleapis.com")]
 
     def credential_folders(self) -> Sequence[str]:
         return [".config/gcloud"] if self._login_kind() == "vertex-ai" else []

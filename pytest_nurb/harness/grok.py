@@ -19,6 +19,7 @@ _FLAGS = (
 
 class Grok(AgentCli):
     name = program_name = "grok"
+    adapter_version = 2
     install_help = "`npm install -g @xai-official/grok`"
     login_help = "Run `grok login`, or set XAI_API_KEY"
     efforts = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
@@ -37,6 +38,13 @@ class Grok(AgentCli):
 
     def inherited(self) -> Sequence[str]:
         return ("XAI_API_KEY", "GROK_*_BASE_URL", "GROK_MAX_RETRIES", "GROK_TELEMETRY_ENABLED")
+
+    def endpoints(self) -> Sequence[str]:
+        variable = self.host.environ.get
+        chat = variable("GROK_CLI_CHAT_PROXY_BASE_URL") or "cli-chat-proxy.grok.com"
+        usual = [variable("GROK_XAI_API_BASE_URL") or "api.x.ai"]
+        usual = [chat, "auth.x.ai"] if self.logins() else usual
+        return [*filter(None, [variable("GROK_MODELS_BASE_URL")]), *usual]
 
     def login_files(self) -> dict[Path, str]:
         return {self.host.folder("GROK_HOME", ".grok") / "auth.json": ".grok/auth.json"}

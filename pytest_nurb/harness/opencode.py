@@ -5,19 +5,19 @@ import json
 import re
 import sqlite3
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import printable, read_text
+from pytest_nurb.files import printable
 from pytest_nurb.harness.core.agent_cli import (
     AgentCli,
     Models,
     option,
-    parse_settings,
-    read_settings,
 )
 from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.opencode_provider import Provider
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, member, strings
 from pytest_nurb.harness.core.workplace import Workplace
 
@@ -39,6 +39,7 @@ _DATA = ".local/share/opencode"
 
 class Opencode(AgentCli):
     name = program_name = "opencode"
+    adapter_version = 2
     install_help = "`npm install -g opencode-ai`"
     reports_cost = True
     retry_notice = "stream error"
@@ -74,12 +75,24 @@ class Opencode(AgentCli):
         other = _OTHER_VARIABLES.get(self.provider, ())
         return (*keys, *other, *endpoint, *named, *listed, *catalogue)
 
+    def endpoints(self) -> Sequence[str]:
+        api = (
+            {}
+            if self._setup.option("baseURL")
+            else self._listed.get(self.model_label, {}).get("api", {})
+        )
+        usual = self._setup.endpoints(api.get("npm", ""), api.get("url", ""))
+        subscribed = self._setup.login.get("type") == "oauth"
+        return self._setup.subscription_endpoints(usual) if subscribed else usual
+
     def credential_folders(self) -> Sequence[str]:
         return _CLOUD_FOLDERS.get(self.provider, ())
 
     def login_files(self) -> dict[Path, str]:
-        own = self.host.folder("XDG_DATA_HOME", ".local/share") / "opencode/auth.json"
-        return {own: f"{_DATA}/auth.json"}
+        return {self._setup.login_file: f"{_DATA}/auth.json"}
+
+    def login_keys(self) -> Sequence[str]:
+        return [self.provider]
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         # With project files off, none is read from a folder above, and the skill must be named.
@@ -157,43 +170,28 @@ class Opencode(AgentCli):
                 trace.ending = "finished"
 
     def _providers(self) -> dict[str, Any]:
-        """The user's definition of this model's provider, such as a local server's address."""
-        folder = self.host.folder("XDG_CONFIG_HOME", ".config") / "opencode"
-        files = [folder / name for name in ("config.json", "opencode.json", "opencode.jsonc")]
-        files += [Path(chosen)] if (chosen := self.host.environ.get("OPENCODE_CONFIG")) else []
-        layers = [_with_files(read_settings(file), file.parent) for file in files]
-        inline = "OPENCODE_CONFIG_CONTENT"
-        layers.append(
-            _with_files(parse_settings(self.host.environ.get(inline, ""), inline), Path.cwd())
-        )
-        merged: dict[str, Any] = {}
-        for layer in layers:
-            match layer:
-                case {"provider": {self.provider: dict(definition)}}:
-                    merged = _merge(merged, definition)
-        return {self.provider: merged} if merged else {}
+        return {self.provider: self._setup.definition} if self._setup.definition else {}
+
+    @cached_property
+    def _setup(self) -> Provider:
+        return Provider(self.provider, self.host)
+
+    @cached_property
+    def _listed(self) -> dict[str, Any]:
+        """The provider's models, as the user's own opencode describes them."""
+        try:
+            return _described(self.output_of("models", self.provider, "--verbose", "--pure"))
+        except BadInput:
+            return {}  # `check` says why
+
+
+def _described(listing: str) -> dict[str, Any]:
+    models = re.findall(r"(?ms)^(\S+)\n(\{\n.*?^\})", listing)
+    return {printable(name): json.loads(about) for name, about in models}
 
 
 def _models(listing: str) -> dict[str, list[str]]:
-    models = re.findall(r"(?ms)^(\S+)\n(\{\n.*?^\})", listing)
-    return {printable(name): list(json.loads(about).get("variants", {})) for name, about in models}
-
-
-def _merge(base: Any, over: Any) -> Any:
-    if not (isinstance(base, dict) and isinstance(over, dict)):
-        return over
-    return base | {key: _merge(base.get(key), value) for key, value in over.items()}
-
-
-def _with_files(settings: dict[str, Any], folder: Path) -> Any:
-    """Fill in the providers' `{file:...}` keys, which a session could not read for itself."""
-
-    def content(reference: re.Match[str]) -> str:
-        path = folder / Path(reference[1]).expanduser()
-        return json.dumps(read_text(path).strip())[1:-1] if path.is_file() else reference[0]
-
-    providers = json.dumps({"provider": settings.get("provider")}, ensure_ascii=False)
-    return json.loads(re.sub(r"\{file:([^}]+)\}", content, providers))
+    return {name: list(about.get("variants", {})) for name, about in _described(listing).items()}
 
 
 def _parts(database: Path) -> list[tuple[str, Any]]:
