@@ -3,15 +3,15 @@
 import contextlib
 import os
 import shlex
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Set
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
-    ("--model",): ("MODEL", "the model, as the agent's CLI names it (default: the CLI's own)"),
-    ("--effort",): ("EFFORT", "the reasoning effort (default: the CLI's own)"),
+    ("--model",): ("MODEL", "as the agent's CLI names it; repeat it to run several"),
+    ("--effort",): ("EFFORT", "the reasoning effort; repeat it to run each model at several"),
     ("--seeds", "--seed"): (
         "SEEDS",
         "such as 13,14,20-24; may be repeated (default: 13-15, or 13 with --trials)",
@@ -38,7 +38,8 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
 }
 # pytest may take the value of any of these for a test's path. That of --task is one.
 _VALUED = {flag for flags, (value, _) in _OPTIONS.items() for flag in flags if value} - {"--task"}
-_ADDOPTS = "PYTEST_ADDOPTS"
+_VALUED |= {"--harness"}
+ADDOPTS = "PYTEST_ADDOPTS"
 _MISREAD = pytest.StashKey[bool]()
 _MARKERS = {
     "gate": "the part builds into exactly one valid solid",
@@ -51,10 +52,10 @@ _MARKERS = {
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("nurb", "benchmarking coding agents with nurb").addoption(
         "--harness",
-        metavar="NAME",
+        metavar="NAME|FILE.toml",
         dest="nurb_harness",
         help="run the benchmark with this agent (claude, codex, gemini, opencode, grok, cursor, "
-        "api, command or reference) instead of collecting tests. "
+        "api, command or reference), or with those that a file lists, in place of tests. "
         "--timeout caps each session (default: 3600 s)",
     )
 
@@ -106,20 +107,20 @@ def _join_values(config: pytest.Config) -> bool:
     settings found there, and not the user's own, which may hold a budget. xdist's workers get
     the new spelling, so they cannot misread a folder that the run has made since.
     """
-    given, values = _joined(map(str, config.invocation_params.args))
-    extra, more = _joined(shlex.split(os.environ.get(_ADDOPTS, "")))
+    given, values = joined_words(map(str, config.invocation_params.args))
+    extra, more = joined_words(shlex.split(os.environ.get(ADDOPTS, "")))
     config.invocation_params = replace(config.invocation_params, args=tuple(given))
     if more:
-        os.environ[_ADDOPTS] = shlex.join(extra)
+        os.environ[ADDOPTS] = shlex.join(extra)
     return any(map(os.path.lexists, [*values, *more]))
 
 
-def _joined(words: Iterable[str]) -> tuple[list[str], list[str]]:
+def joined_words(words: Iterable[str], flags: Set[str] = _VALUED) -> tuple[list[str], list[str]]:
     """The words with each option joined to its value, and those values."""
     joined: list[str] = []
     values = []
     for word in _expanded(words):
-        if joined and joined[-1] in _VALUED and not word.startswith("-"):
+        if joined and joined[-1] in flags and not word.startswith("-"):
             joined[-1] += f"={word}"
             values.append(word)
         else:
@@ -133,9 +134,12 @@ def _expanded(words: Iterable[str]) -> Iterator[str]:
         yield from _expanded(Path(word[1:]).read_text().splitlines()) if word[:1] == "@" else [word]
 
 
+def destination(flag: str) -> str:
+    return f"nurb_{flag[2:].replace('-', '_')}"
+
+
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:
     metavar, meaning = _OPTIONS[flags]
-    dest = f"nurb_{flags[0][2:].replace('-', '_')}"
     action = "append" if flags[0] in ("--seeds", "--task", "--expose", "--allow-host") else "store"
     kind = {"metavar": metavar, "action": action} if metavar else {"action": "store_true"}
-    parser.getgroup("nurb").addoption(*flags, dest=dest, help=meaning, **kind)
+    parser.getgroup("nurb").addoption(*flags, dest=destination(flags[0]), help=meaning, **kind)

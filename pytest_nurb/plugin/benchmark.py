@@ -1,7 +1,6 @@
 """Collecting trials in place of tests."""
 
 from collections.abc import Callable, Generator
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,16 +12,16 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import STAGES, Stage
 from pytest_nurb.grading.stages import StageOutcome, stage_outcomes
 from pytest_nurb.plugin.selection import chosen_stages
-from pytest_nurb.plugin.settings import MODULE_ID, Settings, as_usage_error
+from pytest_nurb.plugin.settings import AGENTS, Settings, as_usage_error
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.task import Task
-from pytest_nurb.trial.run_setup import RunSetup, Trial
+from pytest_nurb.trial.agents import MODULE_ID, AgentRun, Job, node_id, trials_of
+from pytest_nurb.trial.run_setup import Trial
 from pytest_nurb.trial.runner import Result
 
 BENCHMARK = pytest.StashKey["Benchmark"]()
 LAST_FAILED = "nurb_last_failed"
-VARIANT = "nurb_variant"
-RUN_TRIAL = pytest.StashKey[Callable[[Trial], Result]]()
+RUN_TRIAL = pytest.StashKey[Callable[[Job], Result]]()
 RESULT = pytest.StashKey[Result]()
 
 # The body only asserts on a finished grade. The agent and the grader have limits of their own.
@@ -54,24 +53,24 @@ class TrialReport(BaseModel):
 
 
 class Benchmark:
-    def __init__(
-        self, config: pytest.Config, settings: Settings, setup: RunSetup, notices: list[str]
-    ) -> None:
-        self.config, self.settings, self.setup, self.notices = config, settings, setup, notices
+    def __init__(self, config: pytest.Config, settings: Settings, runs: list[AgentRun]) -> None:
+        self.config, self.settings, self.runs = config, settings, runs
+        self.notices = list(settings.notices)
         self.only_failed = config.getoption("lf", False)
-        self.selection: list[Trial] = []
+        self.selection: list[Job] = []
         """Once they are collected, the trials of all shards together."""
-        self.share: list[Trial] = []
+        self.share: list[Job] = []
 
     @cached_property
-    def trials(self) -> list[Trial]:
-        """Round by round, so that a run cut short has covered its tasks evenly."""
+    def jobs(self) -> list[Job]:
+        """Round by round, and all agents in turn, so that a run cut short is even and paired."""
         settings = self.settings
         instances = [task.instance(seed) for seed in settings.seeds for task in settings.tasks]
         trials = [Trial(each, n + 1) for n in range(settings.trials) for each in instances]
+        jobs = [Job(run, trial) for trial in trials for run in self.runs]
         if not settings.node_ids:
-            return trials
-        by_id = {f"{MODULE_ID}::test_trial[{trial}]": trial for trial in trials}
+            return jobs
+        by_id = {node_id(str(job)): job for job in jobs}
         if unknown := [each for each in settings.node_ids if each not in by_id]:
             raise BadInput(f"no trial {unknown[0]}. Give the --task, --seeds and --trials it had")
         return [by_id[each] for each in dict.fromkeys(settings.node_ids)]
@@ -81,12 +80,12 @@ class Benchmark:
         """As the run began: a worker that replaces another must collect the very same trials."""
         if hasattr(self.config, "workerinput"):
             return set(self.config.workerinput[LAST_FAILED])
-        return {str(trial) for trial in self.trials if self.setup.needs_another_look(trial)}
+        return {str(job) for job in self.jobs if job.run.setup.needs_another_look(job.trial)}
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput[LAST_FAILED] = sorted(self.last_failed) if self.only_failed else []
-        node.workerinput[VARIANT] = asdict(self.setup.variant)
+        node.workerinput[AGENTS] = [agent.model_dump_json() for agent in self.settings.agents]
 
     def marks(self, task: Task[Any]) -> list[pytest.MarkDecorator]:
         names = {task.kind, task.suite}
@@ -97,19 +96,22 @@ class Benchmark:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         with as_usage_error():
-            _ = self.trials
+            _ = self.jobs
 
     def pytest_report_header(self) -> list[str]:
-        harness, isolation = self.settings.harness, self.setup.isolation
+        return [*map(self._header, self.runs), *self.notices]
+
+    def _header(self, run: AgentRun) -> str:
+        harness, isolation = run.setup.harness, run.setup.isolation
         if self.settings.all_remote:
-            isolation = self.settings.isolation
+            isolation = self.settings.isolation[run.label]
         header = (
             f"nurb: harness {harness.name}, model {harness.model_label}, effort "
             f"{harness.effort_label}, isolation {isolation}, "
             f"up to {self.settings.timeout_s:g} s a session"
         )
         shard = [f"shard {self.settings.shard}"] if self.settings.shard else []
-        return [", ".join([header, *self.setup.variant.names, *shard]), *self.notices]
+        return ", ".join([header, *run.setup.variant.names, *shard])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(
@@ -126,20 +128,23 @@ class Benchmark:
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         """After `-k`, apply `-m`, `--shard`, and last `--lf`, which differs between machines."""
         expression = self.config.getoption("markexpr")
-        trials: dict[pytest.Function, Any] = {item: item.callspec.params["trial"] for item in items}
+        jobs = {item: Job.of(item) for item in items}
         tasks = {t: chosen_stages(expression, {t.kind, t.suite}) for t in self.settings.tasks}
-        kept = [item for item in items if tasks[trials[item].instance.task]]
-        self.selection = [trials[item] for item in kept]
+        kept = [item for item in items if tasks[jobs[item].trial.instance.task]]
+        self.selection = [jobs[item] for item in kept]
         if shard := self.settings.shard:
-            share = shard.share(trial.key for trial in self.selection)
-            kept = [item for item in kept if trials[item].key in share]
-        self.share = [trials[item] for item in kept]
+            # Each agent's own, so that a sweep's shard is that of the agent run by itself.
+            keys = {run: [t.key for t in trials_of(run, self.selection)] for run in self.runs}
+            shares = {run: shard.share(keys[run]) for run in self.runs}
+            kept = [item for item in kept if jobs[item].trial.key in shares[jobs[item].run]]
+        self.share = [jobs[item] for item in kept]
         if self.only_failed:
             # pytest's own record mixes the failures of every model, so it must not filter too.
             self.config.option.lf = False
-            faults = (str(t) in self.last_failed for t in self.trials if tasks[t.instance.task])
+            chosen = (job for job in self.jobs if tasks[job.trial.instance.task])
+            faults = (str(job) in self.last_failed for job in chosen)
             if any(faults) or self.config.option.last_failed_no_failures == "none":
-                kept = [item for item in kept if str(trials[item]) in self.last_failed]
+                kept = [item for item in kept if str(jobs[item]) in self.last_failed]
         if dropped := set(items) - set(kept):
             self.config.hook.pytest_deselected(items=[item for item in items if item in dropped])
             items[:] = kept

@@ -8,13 +8,15 @@ from typing import Any
 
 import pytest
 
+from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.harness.core.logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.plugin.settings import as_usage_error
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.shards import note_shard
 from pytest_nurb.runtime import landlock
-from pytest_nurb.trial.coordinator import Coordinator
+from pytest_nurb.trial.agents import AgentRun, Job, trials_of
+from pytest_nurb.trial.coordinator import SharedState
 from pytest_nurb.trial.coordinator_socket import CoordinatorServer
 from pytest_nurb.trial.preflight import check_agent, check_output, check_runtime, finished_sessions
 from pytest_nurb.trial.run_setup import Trial
@@ -24,8 +26,8 @@ _CRASHES = 2
 
 
 class Controller:
-    def __init__(self, benchmark: Benchmark, coordinator: Coordinator) -> None:
-        self.benchmark, self.coordinator = benchmark, coordinator
+    def __init__(self, benchmark: Benchmark, shared: SharedState) -> None:
+        self.benchmark, self.shared = benchmark, shared
         self.notices = benchmark.notices
         self.prepares_late = bool(benchmark.settings.shard) or benchmark.settings.any_remote
         self.failures = 0
@@ -39,7 +41,7 @@ class Controller:
             self._end_on(signal.SIGHUP)
         if not self.prepares_late:
             with as_usage_error():
-                self._prepare(self.benchmark.trials)
+                self._prepare(self.benchmark.jobs)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -54,19 +56,21 @@ class Controller:
                 session.perform_collect()
             with as_usage_error():
                 self._prepare(benchmark.share)
-                if shard := benchmark.settings.shard:
-                    note_shard(benchmark.setup.folder, shard, (t.key for t in benchmark.selection))
+                for run in benchmark.runs:
+                    keys = [trial.key for trial in trials_of(run, benchmark.selection)]
+                    if (shard := benchmark.settings.shard) and (keys or run.alone):
+                        note_shard(run.setup.folder, shard, keys)
         return collected
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        self.server = self.server or CoordinatorServer(self.coordinator)
+        self.server = self.server or CoordinatorServer(self.shared)
         node.workerinput[COORDINATOR] = self.server.address
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_handlecrashitem(self, crashitem: str, report: Any, sched: Any) -> None:
         """Give a dead worker's trial to another, which keeps the session if it had finished."""
-        self.coordinator.doing(crashitem.partition("[")[2].removesuffix("]"), None)
+        self.shared.doing(crashitem.partition("[")[2].removesuffix("]"), None)
         self.crashes[crashitem] += 1
         if self.crashes[crashitem] <= _CRASHES and hasattr(sched, "pending"):
             sched.mark_test_pending(crashitem)
@@ -76,7 +80,7 @@ class Controller:
         """Under -x, xdist would still let each worker start the trial that it holds."""
         self.failures += report.failed
         if self.server and 0 < (self.benchmark.config.getoption("maxfail") or 0) <= self.failures:
-            self.coordinator.stop("--maxfail was reached")
+            self.shared.stop("--maxfail was reached")
 
     def pytest_report_teststatus(self, report: Any) -> tuple[str, str, str] | None:
         return ("", "", "") if report.outcome == "rerun" else None
@@ -92,8 +96,18 @@ class Controller:
         if self.server:
             self.server.close()
 
-    def _prepare(self, trials: Sequence[Trial]) -> None:
-        setup, harness = self.benchmark.setup, self.benchmark.setup.harness
+    def _prepare(self, jobs: Sequence[Job]) -> None:
+        """Every agent is checked before any is paid for."""
+        for run in self.benchmark.runs:
+            try:
+                if (trials := trials_of(run, jobs)) or run.alone:
+                    self._prepare_agent(run, trials)
+            except (BadInput, MeasurementFailed) as error:
+                raise BadInput(self.shared.coordinators[run.label].named(str(error))) from error
+
+    def _prepare_agent(self, run: AgentRun, trials: Sequence[Trial]) -> None:
+        setup, harness = run.setup, run.setup.harness
+        coordinator = self.shared.coordinators[run.label]
         sessions = finished_sessions(setup, trials)
         paying = len(sessions) < len(trials) and not harness.free
         if paying_here := paying and not self.benchmark.settings.all_remote:
@@ -101,9 +115,9 @@ class Controller:
         runtime = setup.variant.runtime()
         if paying_here:
             for notice in check_agent(setup, runtime):
-                self.coordinator.notify(notice)
+                coordinator.notify(notice)
             if any(map(can_be_renewed, harness.logins())):
-                self.coordinator.space_starts()
+                coordinator.space_starts()
             if others := sorted({each.harness_version for each in sessions} - {now}):
                 self.notices.append(
                     f"{harness.name} is now {now}. Finished sessions keep their own version "
@@ -111,17 +125,17 @@ class Controller:
                 )
         check_output(setup)
         if paying:
-            check_runtime(setup, runtime, self.coordinator.grader)
+            check_runtime(setup, runtime, coordinator.grader)
             if not landlock.version():
                 self.notices.append(
                     "Without Landlock, a part's build can read and write your files."
                 )
         keys = {trial.key for trial in trials}
         for session in sessions:
-            self.coordinator.record(session)
+            coordinator.record(session)
         for error in read_errors(setup.folder.path):
             if error.during == "session" and error.key in keys:
-                self.coordinator.record(error)
+                coordinator.record(error)
 
     def _end_on(self, number: int) -> None:
         """Just as on Ctrl-C, so that what was running is kept and the table is printed."""

@@ -1,29 +1,28 @@
 """Putting a run together, in the controller or in one of xdist's workers."""
 
 import contextlib
+from collections.abc import Callable
 from typing import Any
 
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.grading.grader import Grader, workers_beside
-from pytest_nurb.plugin.benchmark import BENCHMARK, RUN_TRIAL, VARIANT, Benchmark
+from pytest_nurb.plugin.benchmark import BENCHMARK, RUN_TRIAL, Benchmark
 from pytest_nurb.plugin.controller import COORDINATOR, Controller
 from pytest_nurb.plugin.plan import Plan
 from pytest_nurb.plugin.progress import Progress, Screen
 from pytest_nurb.plugin.settings import Settings, as_usage_error
 from pytest_nurb.plugin.summary import Summary
-from pytest_nurb.plugin.variants import read_variant
 from pytest_nurb.remote import CONNECTION
-from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.store import RunFolder
-from pytest_nurb.runs.variant import Variant
+from pytest_nurb.trial.agents import Agent, AgentRun, Job, trials_of
 from pytest_nurb.trial.answer_key import key_folders
-from pytest_nurb.trial.coordinator import Coordinator
-from pytest_nurb.trial.coordinator_socket import CoordinatorClient
+from pytest_nurb.trial.coordinator import Coordinator, SharedState
+from pytest_nurb.trial.coordinator_socket import CoordinatorClient, connect
 from pytest_nurb.trial.isolation import choose_sandbox
 from pytest_nurb.trial.run_setup import RunSetup
-from pytest_nurb.trial.runner import Runner
+from pytest_nurb.trial.runner import Result, Runner
 
 
 @as_usage_error()
@@ -32,47 +31,59 @@ def install(config: pytest.Config) -> None:
     if given is None:
         _install_first(config)
     elif CONNECTION in given:
-        _install_remote_worker(config, Variant(**given[VARIANT]), given[CONNECTION])
+        _install_remote_worker(config, given[CONNECTION])
     else:
-        setup = _benchmark(config, Settings(config), Variant(**given[VARIANT])).setup
-        config.stash[RUN_TRIAL] = Runner(setup, CoordinatorClient(given[COORDINATOR])).run
+        _benchmark(config, Settings(config))
+        calls = connect(given[COORDINATOR])
+        _run_with(config, lambda label: CoordinatorClient(calls, label))
 
 
 def _install_first(config: pytest.Config) -> None:
     """In the process that the user started."""
-    settings = Settings(config)
-    benchmark = _benchmark(config, settings, read_variant(config, settings.harness))
+    benchmark = _benchmark(config, settings := Settings(config))
     if config.option.nurb_plan:
         config.option.dist, config.option.tx = "no", []
-        config.pluginmanager.register(Plan(config, benchmark.setup, settings), "nurb-plan")
+        config.pluginmanager.register(Plan(config, benchmark.runs, settings), "nurb-plan")
     elif not config.getoption("collectonly"):
         _install_controller(config, benchmark)
 
 
+def _run_with(
+    config: pytest.Config, coordinator: Callable[[str], Coordinator | CoordinatorClient]
+) -> None:
+    def run(job: Job) -> Result:
+        return Runner(job.run.setup, coordinator(job.run.label)).run(job.trial)
+
+    config.stash[RUN_TRIAL] = run
+
+
 def _install_controller(config: pytest.Config, benchmark: Benchmark) -> None:
-    setup, settings, screen = benchmark.setup, benchmark.settings, Screen()
-    grader = Grader(workers_beside(settings.workers, setup.variant.nurb_requirement))
+    runs, settings, screen = benchmark.runs, benchmark.settings, Screen()
+    other_nurb = next(filter(None, (run.setup.variant.nurb_requirement for run in runs)), None)
+    grader = Grader(workers_beside(settings.workers, other_nurb))
     limits = settings.retries, settings.retry_wait_s, settings.max_cost
-    coordinator = Coordinator(setup.harness, grader, screen.say, *limits)
+    shared = SharedState(grader, screen.say, *limits)
+    for run in runs:
+        shared.add(run.label, run.setup.harness)
     config.add_cleanup(grader.close)
-    config.stash[RUN_TRIAL] = Runner(setup, coordinator).run
+    _run_with(config, shared.coordinators.__getitem__)
     # Sessions are long and uneven, so no worker should hoard them.
     if config.getoption("maxschedchunk", 0) is None:
         config.option.maxschedchunk = 1
-    summary = Summary(benchmark, coordinator)
+    summary = Summary(benchmark, shared)
     config.pluginmanager.register(summary, "nurb-summary")
-    config.pluginmanager.register(Controller(benchmark, coordinator), "nurb-controller")
-    config.pluginmanager.register(Progress(screen, coordinator, summary), "nurb-progress")
+    config.pluginmanager.register(Controller(benchmark, shared), "nurb-controller")
+    config.pluginmanager.register(Progress(screen, shared, summary), "nurb-progress")
     if settings.distributed and config.getoption("dist") == "no":
         config.option.dist = "load"  # or xdist would ignore --tx
     if settings.any_remote:
         from pytest_nurb.remote.nodes import RemoteNodes
 
-        nodes = RemoteNodes(config, setup, settings.tasks, coordinator, benchmark.notices)
+        nodes = RemoteNodes(config, runs, settings.tasks, shared, benchmark.notices)
         config.pluginmanager.register(nodes, "nurb-remote-nodes")
 
 
-def _install_remote_worker(config: pytest.Config, variant: Variant, channel: Any) -> None:
+def _install_remote_worker(config: pytest.Config, channel: Any) -> None:
     from pytest_nurb.remote.connection import Connection, Lost
     from pytest_nurb.remote.orders import take_orders
     from pytest_nurb.remote.worker import RemoteWorker, outbox
@@ -80,36 +91,44 @@ def _install_remote_worker(config: pytest.Config, variant: Variant, channel: Any
     connection = Connection(channel)
     try:
         settings = Settings(config)
-        settings.tasks, settings.node_ids = take_orders(connection, config, variant)
+        variants = [agent.variant for agent in settings.agents]
+        settings.tasks, settings.node_ids = take_orders(connection, config, variants)
         # The ids are a shard's already. A --shard in this PYTEST_ADDOPTS would divide them again.
         settings.shard = None
-        benchmark = _benchmark(config, settings, variant, outbox())
-        worker = RemoteWorker(connection, benchmark.setup, benchmark.trials)
-        worker.report(benchmark.notices)
+        benchmark = _benchmark(config, settings, outbox())
+        workers = {
+            run: RemoteWorker(connection, run, trials_of(run, benchmark.jobs))
+            for run in benchmark.runs
+        }
+        for worker in workers.values():
+            worker.report(benchmark.notices)
     except Lost:
         raise KeyboardInterrupt from None
     except (BadInput, MeasurementFailed, OSError) as error:
         with contextlib.suppress(Lost):
             connection.send("failed", str(error))
         raise BadInput("the controller was told why this worker cannot start") from None
-    config.stash[RUN_TRIAL] = worker.run
+    config.stash[RUN_TRIAL] = lambda job: workers[job.run].run(job.trial)
+
+
+def _agent_run(settings: Settings, agent: Agent, folder: RunFolder | None) -> AgentRun:
+    harness, variant = agent.harness, agent.variant
+    folder = folder or RunFolder(settings.out / agent.label)
+    sandbox = None
+    if not settings.all_remote:
+        beside = [settings.out / each.label for each in settings.agents]  # some are yet to be made
+        key = key_folders([*(task.folder for task in settings.tasks), *beside], folder.path)
+        opened = settings.exposed, variant.allowed_hosts
+        sandbox = choose_sandbox(settings.isolation[agent.label], harness, key, *opened)
+    setup = RunSetup(harness, folder, settings.timeout_s, sandbox, variant)
+    return AgentRun(setup, agent.label, alone=len(settings.agents) == 1)
 
 
 def _benchmark(
-    config: pytest.Config, settings: Settings, variant: Variant, folder: RunFolder | None = None
+    config: pytest.Config, settings: Settings, folder: RunFolder | None = None
 ) -> Benchmark:
-    harness = settings.harness
-    agent = harness.name, harness.model_label, harness.effort_label
-    label = run_label(*agent, variant.skill, variant.nurb_requirement, variant.allowed_hosts)
-    folder = folder or RunFolder(settings.out / label)
-    notices: list[str] = []
-    sandbox = None
-    if not settings.all_remote:
-        key = key_folders((task.folder for task in settings.tasks), folder.path)
-        opened = settings.exposed, variant.allowed_hosts
-        sandbox = choose_sandbox(settings.isolation, harness, key, *opened)
-    setup = RunSetup(harness, folder, settings.timeout_s, sandbox, variant)
-    config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, setup, notices)
+    runs = [_agent_run(settings, agent, folder) for agent in settings.agents]
+    config.stash[BENCHMARK] = benchmark = Benchmark(config, settings, runs)
     config.pluginmanager.register(benchmark, "nurb-benchmark")
     config.args = []
     markers = {name for task in settings.tasks for name in (task.kind, task.suite)}

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any, cast
 
 import pytest
 
@@ -10,30 +9,33 @@ from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.settings import Settings, as_usage_error
 from pytest_nurb.report.plan import Step, describe_plan
 from pytest_nurb.runs.reader import read_run
+from pytest_nurb.trial.agents import AgentRun, Job, trials_of
 from pytest_nurb.trial.preflight import check_agent
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 
 
 class Plan:
-    def __init__(self, config: pytest.Config, setup: RunSetup, settings: Settings) -> None:
-        self.config, self.setup, self.settings = config, setup, settings
-        self.lines: list[str] = []
+    def __init__(self, config: pytest.Config, runs: Sequence[AgentRun], settings: Settings) -> None:
+        self.config, self.runs, self.settings = config, runs, settings
+        self.sections: dict[str, list[str]] = {}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        trials = [cast(Any, item).callspec.params["trial"] for item in session.items]
+        jobs = list(map(Job.of, session.items))
         with as_usage_error():
-            self.lines = self._describe(trials)
+            for run in self.runs:
+                if (trials := trials_of(run, jobs)) or run.alone:
+                    self.sections[run.label] = self._describe(run.setup, trials)
         return True
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        terminalreporter.section(f"nurb plan: {self.setup.folder.path.name}")
-        for line in self.lines:
-            terminalreporter.line(line)
+        for title, lines in self.sections.items():
+            terminalreporter.section(f"nurb plan: {title}")
+            for line in lines:
+                terminalreporter.line(line)
 
-    def _describe(self, trials: Sequence[Trial]) -> list[str]:
-        setup = self.setup
-        chosen = {trial: self._step(trial) for trial in trials}
+    def _describe(self, setup: RunSetup, trials: Sequence[Trial]) -> list[str]:
+        chosen = {trial: self._step(setup, trial) for trial in trials}
         steps: dict[str, Counter[Step]] = defaultdict(Counter)
         for trial, step in chosen.items():
             steps[trial.instance.task.name][step] += 1
@@ -52,7 +54,7 @@ class Plan:
                 lines.append(f"Not ready: {error}")
         return lines
 
-    def _step(self, trial: Trial) -> Step:
-        if not self.setup.stored_session(trial):
+    def _step(self, setup: RunSetup, trial: Trial) -> Step:
+        if not setup.stored_session(trial):
             return "run"
-        return "done" if self.setup.stored_row(trial) else "grade"
+        return "done" if setup.stored_row(trial) else "grade"

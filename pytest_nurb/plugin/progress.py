@@ -13,7 +13,7 @@ import pytest
 from pytest_nurb.counts import first_few
 from pytest_nurb.durations import clock
 from pytest_nurb.plugin.summary import Summary
-from pytest_nurb.trial.coordinator import Coordinator
+from pytest_nurb.trial.coordinator import SharedState
 
 _FIRST_LINE_S, _LINE_S = 15, 60
 _PANEL_TRIALS = 8
@@ -54,8 +54,8 @@ class Screen:
 
 
 class Progress:
-    def __init__(self, screen: Screen, coordinator: Coordinator, summary: Summary) -> None:
-        self.screen, self.coordinator, self.summary = screen, coordinator, summary
+    def __init__(self, screen: Screen, shared: SharedState, summary: Summary) -> None:
+        self.screen, self.shared, self.summary = screen, shared, summary
         self.started = time.monotonic()
         self.over = threading.Event()
 
@@ -94,14 +94,14 @@ class Progress:
                 self.screen.say(f"{status}; {', '.join(trials)}")
 
     def _status(self, total: int) -> str:
-        rows, errors = self.summary.rows, len(self.summary.errors)
+        rows, errors = self.summary.rows, self.summary.errors
         scores = f", mean {fmean(row.score for row in rows):.3f}" if rows else ""
         return (
             f"{clock(time.monotonic() - self.started)} | {len(rows)} of {total} scored{scores}"
-            f"{f' | {errors} in error' * bool(errors)} | {self.coordinator.spend}"
+            f"{f' | {errors} in error' * bool(errors)} | {self.shared.spend}"
         )
 
     def _trials(self) -> list[str]:
-        now, active = time.monotonic(), list(self.coordinator.activity.copy().items())
+        now, active = time.monotonic(), list(self.shared.activity.copy().items())
         lines = [f"{trial} {what} {clock(now - since)}" for trial, (what, since) in active]
         return first_few(lines, _PANEL_TRIALS)

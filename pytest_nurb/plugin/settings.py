@@ -9,15 +9,17 @@ from pathlib import Path
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.harness import find_harness
+from pytest_nurb.plugin.repeated import settle_repeats
 from pytest_nurb.runs.shards import Shard
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.task.seeds import parse_seeds
+from pytest_nurb.trial.agent_options import AgentOptions, is_agents_file, read_agents_file, swept
+from pytest_nurb.trial.agents import MODULE_ID, Agent, read_agents
 from pytest_nurb.trial.isolation import chosen_isolation
 from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 
-MODULE_ID = "nurb"
+AGENTS = "nurb_agents"
 DEFAULT_SEEDS = (PUBLIC_SEED, 14, 15)
 MAX_TRIALS = 1_000_000
 _MOST = 1e9
@@ -26,22 +28,15 @@ _MOST = 1e9
 class Settings:
     def __init__(self, config: pytest.Config) -> None:
         option, here = config.option, config.invocation_params.dir
-        kind = find_harness(option.nurb_harness)
-        self.harness = kind(
-            option.nurb_model,
-            option.nurb_effort,
-            option.nurb_agent_command,
-            base_url=option.nurb_base_url,
-            price=option.nurb_price,
-            pay_with=option.nurb_pay_with,
-        )
+        self.notices = [] if hasattr(config, "workerinput") else settle_repeats(config)
+        self.agents = _agents(config)
 
         arguments: list[str] = config.getoption("file_or_dir") or []
         self.node_ids = [each for each in arguments if each.startswith(f"{MODULE_ID}::")]
         named = [each for each in arguments if _names_a_task(each, self.node_ids, here)]
         self.tasks = select_tasks([*(option.nurb_task or []), *named], option.nurb_suite)
         self.seeds, self.trials = _repeats(option.nurb_seeds, option.nurb_trials)
-        if len(self.tasks) * len(self.seeds) * self.trials > MAX_TRIALS:
+        if len(self.agents) * len(self.tasks) * len(self.seeds) * self.trials > MAX_TRIALS:
             raise BadInput(f"that is more than the limit of {MAX_TRIALS} trials")
         self.shard = _shard(option.nurb_shard)
         self.out = (here / Path(option.nurb_out or "results").expanduser()).resolve()
@@ -52,13 +47,16 @@ class Settings:
         wait = _number(option.nurb_retry_wait, "--retry-wait", "seconds, from 0 up")
         self.retry_wait_s = 10.0 if wait is None else wait
         self.max_cost = _number(option.nurb_max_cost, "--max-cost", "dollars, from 0 up")
-        if self.max_cost is not None:
-            self.harness.check_budget()
+        for agent in self.agents if self.max_cost is not None else ():
+            agent.harness.check_budget()
 
         remote = _workers(config)
         self.distributed, self.workers = bool(remote), len(remote) or 1
         self.any_remote, self.all_remote = any(remote), self.distributed and all(remote)
-        self.isolation = chosen_isolation(option.nurb_isolation, kind)
+        self.isolation = {
+            agent.label: chosen_isolation(option.nurb_isolation, type(agent.harness))
+            for agent in self.agents
+        }
         exposed = [] if self.all_remote else option.nurb_expose or []
         self.exposed = [_exposed(here, name) for name in exposed]
 
@@ -69,6 +67,17 @@ def as_usage_error() -> Iterator[None]:
         yield
     except (BadInput, MeasurementFailed, OSError) as error:
         raise pytest.UsageError(str(error)) from None
+
+
+def _agents(config: pytest.Config) -> list[Agent]:
+    if hasattr(config, "workerinput"):
+        return list(map(Agent.model_validate_json, config.workerinput[AGENTS]))
+    here, name = config.invocation_params.dir, config.option.nurb_harness
+    options = {key: getattr(config.option, f"nurb_{key}") for key in AgentOptions.model_fields}
+    given = {key: value for key, value in options.items() if value is not None}
+    if is_agents_file(name):
+        return read_agents(read_agents_file(here / Path(name).expanduser(), given), here)
+    return read_agents(swept(given), here)
 
 
 def _workers(config: pytest.Config) -> list[bool]:

@@ -5,22 +5,22 @@ import pytest
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.grading.stages import describe, stage_outcomes
 from pytest_nurb.plugin.benchmark import BENCHMARK, RESULT, RUN_TRIAL, asserted_stages
-from pytest_nurb.trial.run_setup import Trial
+from pytest_nurb.trial.agents import Job
 from pytest_nurb.trial.runner import NotStarted, Result
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     benchmark = metafunc.config.stash[BENCHMARK]
     marks = {task: benchmark.marks(task) for task in benchmark.settings.tasks}
-    cases = [pytest.param(t, id=str(t), marks=marks[t.instance.task]) for t in benchmark.trials]
-    metafunc.parametrize("trial", cases)
+    cases = [pytest.param(j, id=str(j), marks=marks[j.trial.instance.task]) for j in benchmark.jobs]
+    metafunc.parametrize("job", cases)
 
 
 @pytest.fixture
-def result(trial: Trial, request: pytest.FixtureRequest) -> Result:
+def result(job: Job, request: pytest.FixtureRequest) -> Result:
     """The agent's session, graded and on disk before anything is asserted."""
     try:
-        request.node.stash[RESULT] = finished = request.config.stash[RUN_TRIAL](trial)
+        request.node.stash[RESULT] = finished = request.config.stash[RUN_TRIAL](job)
     except NotStarted:
         pytest.skip("not started")
     except (BadInput, MeasurementFailed, OSError) as error:

@@ -29,8 +29,9 @@ from pytest_nurb.runs.layout import (
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Attempt, Away, Begun, ErrorRow, Session
 from pytest_nurb.runs.store import load, save
+from pytest_nurb.trial.agents import AgentRun, Job, trials_of
 from pytest_nurb.trial.attempt import accept, claim
-from pytest_nurb.trial.coordinator import Coordinator
+from pytest_nurb.trial.coordinator import Coordinator, SharedState
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.runner import NotStarted, Runner
 
@@ -40,16 +41,44 @@ _TAKEN = (TRANSCRIPT, STDERR, INSTRUCTION, PROJECT)
 
 class WorkerClient:
     def __init__(
-        self, name: str, connection: Connection, setup: RunSetup, coordinator: Coordinator
+        self, name: str, connection: Connection, runs: Sequence[AgentRun], shared: SharedState
     ) -> None:
-        self.name, self.setup, self.coordinator = name, setup, coordinator
-        self.trials: dict[Key, Trial] = {}
+        self.name, self.runs = name, runs
         # It may idle for any time, but not once it has been asked for something.
         self.idle, self.connection = connection, replace(connection, patience_s=_SILENCE_S)
+        self.agents = {
+            run.label: _AgentClient(self, run.setup, shared.coordinators[run.label]) for run in runs
+        }
         self.worked = False
 
-    def admit(self, trials: Sequence[Trial]) -> list[str]:
+    def admit(self, jobs: Sequence[Job]) -> list[str]:
         """Take back what it holds of this run, and check it. Gives its notices."""
+        notices = []
+        for run in self.runs:
+            agent = self.agents[run.label]
+            try:
+                notices += agent.admit(trials_of(run, jobs))
+            except (BadInput, MeasurementFailed) as error:
+                raise BadInput(agent.coordinator.named(str(error))) from error
+        return [f"{self.name}: {notice}" for notice in notices]
+
+    def serve(self) -> None:
+        """Run each trial that xdist gives to it. Ends by raising `Lost`."""
+        while True:
+            _, label, key = self.idle.receive()
+            self.worked = True
+            self.connection.send(*self.agents[label].run(key))
+
+
+class _AgentClient:
+    """One agent's trials on that worker."""
+
+    def __init__(self, worker: WorkerClient, setup: RunSetup, coordinator: Coordinator) -> None:
+        self.name, self.idle, self.connection = worker.name, worker.idle, worker.connection
+        self.setup, self.coordinator = setup, coordinator
+        self.trials: dict[Key, Trial] = {}
+
+    def admit(self, trials: Sequence[Trial]) -> list[str]:
         self.trials = {trial.key: trial for trial in trials}
         _, revisions, held, renews, notices = self.idle.receive()
         for task, ours in self.setup.revisions(self.trials.values()).items():
@@ -60,18 +89,13 @@ class WorkerClient:
         self._recover(set(held))
         paths = map(self.setup.path, self.trials.values())
         if not (self.setup.harness.free or all((p / SESSION).exists() for p in paths)):
-            self.idle.ask("check")
+            for notice in self.idle.ask("check")[1]:
+                self.coordinator.notify(f"worker {self.name}: {notice}")
         self.connection.send("start")
-        return [f"{self.name}: {notice}" for notice in notices]
+        return list(notices)
 
-    def serve(self) -> None:
-        """Run each trial that xdist gives to it. Ends by raising `Lost`."""
-        while True:
-            _, key = self.idle.receive()
-            self.worked = True
-            self.connection.send(*self._run(self.trials[key]))
-
-    def _run(self, trial: Trial) -> Message:
+    def run(self, key: Key) -> Message:
+        trial = self.trials[key]
         try:
             self._take_back(trial)  # its last worker may have shared this one's disk
             result = Runner(self.setup, self.coordinator, self._attempt).run(trial)

@@ -20,8 +20,8 @@ from pytest_nurb.remote.connection import Connection, Lost, Silent
 from pytest_nurb.remote.orders import arguments, send_orders
 from pytest_nurb.remote.specs import is_remote, name_of, read_specs
 from pytest_nurb.task import Task
-from pytest_nurb.trial.coordinator import Coordinator
-from pytest_nurb.trial.run_setup import RunSetup, Trial
+from pytest_nurb.trial.agents import AgentRun, Job
+from pytest_nurb.trial.coordinator import SharedState
 
 _ASK_REVISION = """
 import sys
@@ -41,14 +41,14 @@ class RemoteNodes:
     def __init__(
         self,
         config: pytest.Config,
-        setup: RunSetup,
+        runs: Sequence[AgentRun],
         tasks: Sequence[Task[Any]],
-        coordinator: Coordinator,
+        shared: SharedState,
         notices: list[str],
     ) -> None:
-        self.config, self.setup, self.tasks = config, setup, tasks
-        self.coordinator, self.notices = coordinator, notices
-        self.trials: list[Trial] = []
+        self.config, self.runs, self.tasks = config, runs, tasks
+        self.shared, self.notices = shared, notices
+        self.jobs: list[Job] = []
         self.invocation = self.config.invocation_params
         self.node_ids: list[str] = []
         self.clients: dict[Any, WorkerClient] = {}
@@ -91,7 +91,7 @@ class RemoteNodes:
                 "Install the same one there, and start any socket server again"
             )
         # xdist reads these next, for this worker alone.
-        args = arguments(self.config, self.setup.timeout_s)
+        args = arguments(self.config, self.runs[0].setup.timeout_s)
         self.config.invocation_params = replace(self.invocation, args=args)
 
     @pytest.hookimpl(optionalhook=True)
@@ -102,12 +102,12 @@ class RemoteNodes:
         if is_remote(spec := node.gateway.spec):
             node.workerinput[CONNECTION] = channel = node.gateway.newchannel()
             self.clients[node] = WorkerClient(
-                name_of(spec), Connection(channel), self.setup, self.coordinator
+                name_of(spec), Connection(channel), self.runs, self.shared
             )
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.node_ids = [item.nodeid for item in session.items]
-        self.trials = [cast(Any, item).callspec.params["trial"] for item in session.items]
+        self.jobs = list(map(Job.of, session.items))
         admissions = [self._start(node) for node in self.clients] if self.node_ids else []
         for admission in admissions:
             self.notices.extend(admission.result())
@@ -142,7 +142,7 @@ class RemoteNodes:
                 pass
             if not self.live or not sched.collection_is_completed:
                 self.xdist.shouldstop = "too few workers are left"
-                self.coordinator.stop("workers were lost. Run the same command again with them")
+                self.shared.stop("workers were lost. Run the same command again with them")
 
     def _reconnect(self, node: Any) -> bool:
         name = name_of(node.gateway.spec)
@@ -158,20 +158,20 @@ class RemoteNodes:
                 break
             else:
                 return True
-        self.coordinator.notify(reason)
+        self.shared.notify(reason)
         self.notices.append(f"Went on without one worker: {reason}")
         return False
 
     def _start(self, node: Any) -> Future[list[str]]:
         """Attend to a worker in the background. Gives its notices, once it is admitted."""
-        client = self.clients[node]
+        client, variants = self.clients[node], [run.setup.variant for run in self.runs]
         admission: Future[list[str]] = Future()
 
         def attend() -> None:
             try:
                 with contextlib.suppress(Lost):  # it may have refused already, and said why
-                    send_orders(client.connection, self.tasks, self.setup.variant, self.node_ids)
-                admission.set_result(client.admit(self.trials))
+                    send_orders(client.connection, self.tasks, variants, self.node_ids)
+                admission.set_result(client.admit(self.jobs))
                 client.serve()
             except Exception as error:
                 if isinstance(error, Silent):

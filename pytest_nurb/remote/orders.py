@@ -1,7 +1,7 @@
 """What a remote worker is told. The user's own command line names files that it does not have."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,23 +19,14 @@ from pytest_nurb.task import Task
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
 _TASK_MB = 64
-_PASSED_ON = (
-    "harness",
-    "model",
-    "effort",
-    "agent_command",
-    "trials",
-    "isolation",
-    "base_url",
-    "price",
-    "pay_with",
-)
+_PASSED_ON = ("trials", "isolation")
 
 
 def arguments(config: pytest.Config, timeout_s: float) -> tuple[str, ...]:
     """Each is one word, because xdist refuses any that is also the name of a file."""
     option = config.option
-    given = [(name.replace("_", "-"), getattr(option, f"nurb_{name}")) for name in _PASSED_ON]
+    # Any harness turns the plugin on. The agents come in its `workerinput`.
+    given = [("harness", "reference"), *((n, getattr(option, f"nurb_{n}")) for n in _PASSED_ON)]
     given += [("seeds", seeds) for seeds in option.nurb_seeds or ()]
     given += [("expose", path) for path in option.nurb_expose or ()]
     return (
@@ -47,10 +38,13 @@ def arguments(config: pytest.Config, timeout_s: float) -> tuple[str, ...]:
 
 
 def send_orders(
-    connection: Connection, tasks: Sequence[Task[Any]], variant: Variant, node_ids: Sequence[str]
+    connection: Connection,
+    tasks: Sequence[Task[Any]],
+    variants: Iterable[Variant],
+    node_ids: Sequence[str],
 ) -> None:
     folders = [(task.folder, _files(task)) for task in tasks if _travels(task)]
-    if label := variant.nurb_requirement:
+    for label in _other_nurbs(variants):
         folders.append((source := OtherNurb(label).source, list(walk(source))))
     names = [(t.name, _travels(t) and Path(t.locator).name) for t in tasks]
     connection.send("orders", names, list(node_ids))
@@ -59,7 +53,7 @@ def send_orders(
 
 
 def take_orders(
-    connection: Connection, config: pytest.Config, variant: Variant
+    connection: Connection, config: pytest.Config, variants: Iterable[Variant]
 ) -> tuple[list[Task[Any]], list[str]]:
     """The tasks, and the ids of the trials."""
     _, tasks, node_ids = connection.receive()
@@ -70,10 +64,14 @@ def take_orders(
         if file:
             connection.receive_folder(here / name)
         locators.append(str(here / name / file) if file else name)
-    if label := variant.nurb_requirement:
+    for label in _other_nurbs(variants):
         connection.receive_folder(here / label)
         OtherNurb(label).keep(here / label)
     return list(map(find_task, locators)), node_ids
+
+
+def _other_nurbs(variants: Iterable[Variant]) -> list[str]:
+    return sorted({each.nurb_requirement for each in variants if each.nurb_requirement})
 
 
 def _travels(task: Task[Any]) -> bool:

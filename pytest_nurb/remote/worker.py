@@ -20,6 +20,7 @@ from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Begun, ErrorRow, Row, Session
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runtime.environment import cache_folder
+from pytest_nurb.trial.agents import AgentRun
 from pytest_nurb.trial.attempt import begin, carry_out, settle_leftover
 from pytest_nurb.trial.coordinator_socket import accept_interrupts, interrupt
 from pytest_nurb.trial.live_project import bring_home
@@ -37,8 +38,10 @@ def outbox() -> RunFolder:
 
 
 class RemoteWorker:
-    def __init__(self, connection: Connection, setup: RunSetup, trials: Sequence[Trial]) -> None:
-        self.connection, self.setup = connection, setup
+    """There is one for each agent, and they take turns on the connection."""
+
+    def __init__(self, connection: Connection, run: AgentRun, trials: Sequence[Trial]) -> None:
+        self.connection, self.setup, self.label = connection, run.setup, run.label
         self.interruptible = accept_interrupts()
         self.trials = {trial.key: trial for trial in trials}
 
@@ -49,7 +52,7 @@ class RemoteWorker:
         self._obey("ready", self.setup.revisions(self.trials.values()), held, renews, notices)
 
     def run(self, trial: Trial) -> Result:
-        match self._obey("run", tuple(trial.key)):
+        match self._obey("run", self.label, tuple(trial.key)):
             case ("result", row, grade_again, reused):
                 return Result(Row.model_validate_json(row), grade_again, reused)
         raise NotStarted
@@ -87,9 +90,9 @@ class RemoteWorker:
     def _check(self) -> None:
         self.setup.harness.version()
         runtime = self.setup.variant.runtime()
-        check_agent(self.setup, runtime)
+        notices = check_agent(self.setup, runtime)
         check_runtime(self.setup, runtime, grader=None)
-        self.connection.send("checked")
+        self.connection.send("checked", notices)
 
     def _go(self, begun: Begun) -> None:
         setup, trial = self._setup_for(begun.session_id), self.trials[begun.key]

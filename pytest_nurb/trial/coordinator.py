@@ -5,7 +5,6 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_nurb.grading.grade import Grade
@@ -13,10 +12,10 @@ from pytest_nurb.grading.grader import Grader
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.rows import ErrorRow, Session
 from pytest_nurb.task.discovery import find_task
+from pytest_nurb.trial.spend import Spend
 
 _IN_A_ROW = 3
 _TRANSIENT = ("rate_limit", "outage", "network")
-_CUT_SHORT = ("killed", "interrupted")
 _BACKOFF = 4
 _SPACING_S = 3
 _LONGEST_WAIT_S = 3600
@@ -34,70 +33,94 @@ _ADVICE = {
 }
 
 
-@dataclass
-class Spend:
-    known: float = 0.0
-    dearest: float | None = None
-    unknown: int = 0
-
-    def add(self, attempt: Session | ErrorRow) -> None:
-        if (cost := attempt.usage.get("total_cost_usd")) is not None:
-            self.known += cost
-            self.dearest = max(self.dearest or 0, cost)
-        elif isinstance(attempt, Session) or attempt.usage or attempt.cause in _CUT_SHORT:
-            self.unknown += 1
-
-    @property
-    def at_worst(self) -> float:
-        return self.known + self.unknown * (self.dearest or 0)
-
-    def __str__(self) -> str:
-        if self.dearest is None:
-            return "cost unknown" if self.unknown else "nothing spent"
-        return f"${self.known:.2f}" + (f" + {self.unknown} of unknown cost" if self.unknown else "")
-
-
-class Coordinator:
-    """Called from one thread for each worker."""
+class SharedState:
+    """What all agents of a run share. One stop is a stop for all, so their trials stay paired."""
 
     def __init__(
         self,
-        harness: Harness,
         grader: Grader,
         notify: Callable[[str], None],
         retries: int,
         retry_wait_s: float,
         max_cost: float | None,
     ) -> None:
-        self.harness, self.grader, self.notify = harness, grader, notify
+        self.grader, self.notify = grader, notify
         self.retries, self.retry_wait_s, self.max_cost = retries, retry_wait_s, max_cost
-        self.spend = Spend()
+        self.coordinators: dict[str, Coordinator] = {}
+        """By the agent's label."""
         self.halt: str | None = None
         """Why no more sessions start."""
         self.activity: dict[str, tuple[str, float]] = {}
+        self.spaced: set[str] = set()
+        self.next_start: dict[str, float] = {}
+        """Both by harness, whose agents share a login."""
+        self.lock, self.halted = threading.RLock(), threading.Event()
+
+    def add(self, label: str, harness: Harness) -> "Coordinator":
+        self.coordinators[label] = Coordinator(self, label, harness)
+        return self.coordinators[label]
+
+    @property
+    def spend(self) -> Spend:
+        return Spend.total(each.spend for each in self.coordinators.values())
+
+    def stop(self, reason: str, advice: str | None = None) -> None:
+        with self.lock:
+            if not self.halt:
+                self.halt = f"{reason}\n{advice}, {_AGAIN}." if advice else reason
+                self.halted.set()
+                self.notify(f"No more sessions will start: {reason}")
+
+    def doing(self, name: str, what: str | None) -> None:
+        with self.lock:
+            self.activity.pop(name, None)
+            if what:
+                self.activity[name] = what, time.monotonic()
+
+    def keep_to_budget(self) -> None:
+        if (most := self.max_cost) is None:
+            return
+        if sum(each.spend.at_worst for each in self.coordinators.values()) >= most:
+            self.stop(
+                f"these trials have cost {self.spend}. To go on, raise --max-cost from {most:g}"
+            )
+        for each in self.coordinators.values():
+            if each.unpriced and each.spend.dearest is None:
+                each.stop(
+                    "this model's cost is unknown, so --max-cost cannot be kept. To go on, drop it"
+                )
+
+
+class Coordinator:
+    """Of one agent's trials. Called from one thread for each worker."""
+
+    def __init__(self, shared: SharedState, label: str, harness: Harness) -> None:
+        self.shared, self.label, self.harness = shared, label, harness
+        self.grader = shared.grader
+        self.spend = Spend()
+        self.unpriced = False
         self._in_a_row: Counter[str] = Counter()
         self._retried: Counter[str] = Counter()
         self._kills: Counter[str] = Counter()
         self._recorded: set[str] = set()
-        self._unpriced = False
-        self._spacing_s = self._next_start = 0.0
-        self._lock, self._halted = threading.RLock(), threading.Event()
+        self._lock, self._halted = shared.lock, shared.halted
 
     def admit(self, trial: str) -> str | None:
         """Let a session start, or give the reason that it may not."""
+        shared, name = self.shared, self.harness.name
         with self._lock:
-            wait = max(0, self._next_start - time.monotonic())
-            self._next_start = time.monotonic() + wait + self._spacing_s
+            wait = max(0, shared.next_start.get(name, 0) - time.monotonic())
+            shared.next_start[name] = time.monotonic() + wait + _SPACING_S * (name in shared.spaced)
         self._halted.wait(wait)
         with self._lock:
-            self._keep_to_budget()
-            if not self.halt:
+            shared.keep_to_budget()
+            if not shared.halt:
                 self.doing(trial, "running")
-            return self.halt
+            return shared.halt
 
     def space_starts(self) -> None:
         """So that one session can renew an expired login before the others try the same token."""
-        self._spacing_s = _SPACING_S
+        self.shared.spaced.add(self.harness.name)
 
     def record(self, attempt: Session | ErrorRow) -> None:
         with self._lock:
@@ -107,7 +130,7 @@ class Coordinator:
             self.spend.add(attempt)
             if isinstance(attempt, Session):
                 self._in_a_row.clear()
-                self._unpriced |= "total_cost_usd" not in attempt.usage and not self.harness.free
+                self.unpriced |= "total_cost_usd" not in attempt.usage and not self.harness.free
 
     def should_retry(self, trial: str, error: ErrorRow) -> bool:
         """Waits first, if the failure may pass. If it will not, it stops the run."""
@@ -119,12 +142,12 @@ class Coordinator:
             if cause in ("killed", "unknown") and self._in_a_row[cause] >= _IN_A_ROW:
                 how = "were killed from outside" if cause == "killed" else "failed"
                 self.stop(f"{_IN_A_ROW} sessions in a row {how}. {error.error}", cause)
-            elif cause in _TRANSIENT and used > self.retries:
+            elif cause in _TRANSIENT and used > self.shared.retries:
                 self.stop(f"{error.error} (attempt {used}, and no retries are left)", cause)
             elif cause in ("login", "model", "usage_limit", "disk"):
                 self.stop(error.error, cause)
-            self._keep_to_budget()
-            if self.halt or cause not in (*_TRANSIENT, "killed"):
+            self.shared.keep_to_budget()
+            if self.shared.halt or cause not in (*_TRANSIENT, "killed"):
                 return False
             self._kills[trial] += cause == "killed"
             if self._kills[trial] >= 2 * _IN_A_ROW:
@@ -136,34 +159,26 @@ class Coordinator:
 
     def stop(self, reason: str, cause: str | None = None) -> None:
         advice = self.harness.login_help if cause == "login" else _ADVICE.get(cause or "")
-        with self._lock:
-            if not self.halt:
-                self.halt = f"{reason}\n{advice}, {_AGAIN}." if advice else reason
-                self._halted.set()
-                self.notify(f"No more sessions will start: {reason}")
+        self.shared.stop(self.named(reason), advice)
+
+    def notify(self, text: str) -> None:
+        self.shared.notify(self.named(text))
+
+    def named(self, text: str) -> str:
+        """With the agent that it is about, if there are several."""
+        return text if self._alone else f"{self.label}: {text}"
 
     def doing(self, trial: str, what: str | None) -> None:
-        with self._lock:
-            self.activity.pop(trial, None)
-            if what:
-                self.activity[trial] = what, time.monotonic()
+        self.shared.doing(trial if self._alone else f"{trial}-{self.label}", what)
 
     def grade(self, task: str, seed: int, project: Path, nurb: str | None) -> Grade:
         return self.grader.grade_trial(find_task(task).instance(seed), project, nurb)
 
     def _backoff(self, retry: int) -> float:
-        wait = min(self.retry_wait_s * _BACKOFF ** min(retry - 1, 20), _LONGEST_WAIT_S)
+        wait = min(self.shared.retry_wait_s * _BACKOFF ** min(retry - 1, 20), _LONGEST_WAIT_S)
         # Spread out, or workers that failed together would come back together.
         return float(wait * random.uniform(1, 1.25))
 
-    def _keep_to_budget(self) -> None:
-        if (most := self.max_cost) is None:
-            return
-        if self.spend.at_worst >= most:
-            self.stop(
-                f"these trials have cost {self.spend}. To go on, raise --max-cost from {most:g}"
-            )
-        elif self._unpriced and self.spend.dearest is None:
-            self.stop(
-                "this model's cost is unknown, so --max-cost cannot be kept. To go on, drop it"
-            )
+    @property
+    def _alone(self) -> bool:
+        return len(self.shared.coordinators) == 1

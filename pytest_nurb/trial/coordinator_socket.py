@@ -12,18 +12,18 @@ from collections.abc import Callable
 from multiprocessing.connection import Client, Connection, Listener
 from typing import Any
 
-from pytest_nurb.trial.coordinator import Coordinator
+from pytest_nurb.trial.coordinator import SharedState
 
 _UNWINDING_S = 8
 _INTERRUPTED = 2
 
 
 class CoordinatorServer:
-    def __init__(self, coordinator: Coordinator) -> None:
+    def __init__(self, shared: SharedState) -> None:
         # Not in TMPDIR, which can be too long for a socket's name.
         self._folder = tempfile.mkdtemp(prefix="nurb-coordinator-", dir="/tmp")
         self.address = f"{self._folder}/socket"
-        self._coordinator = coordinator
+        self._coordinators = shared.coordinators
         self._listener = Listener(self.address, "AF_UNIX", backlog=256)
         self._connections: list[Connection] = []
         threading.Thread(target=self._accept, daemon=True).start()
@@ -49,35 +49,40 @@ class CoordinatorServer:
     def _serve(self, connection: Connection) -> None:
         with contextlib.suppress(EOFError, OSError), connection:
             while True:
-                method, arguments = connection.recv()
+                label, method, arguments = connection.recv()
                 try:
-                    answer = getattr(self._coordinator, method)(*arguments)
+                    answer = getattr(self._coordinators[label], method)(*arguments)
                 except Exception as error:  # raised again in the worker
                     answer = error
                 connection.send(answer)
 
 
+def connect(address: str) -> Connection:
+    """A worker's line to the controller. The worker ends when it closes."""
+    calls, idle = Client(address, "AF_UNIX"), Client(address, "AF_UNIX")
+    accept_interrupts()
+
+    def watch() -> None:
+        idle.poll(None)  # nothing is ever sent on it, so this waits until it closes
+        # xdist would let it run on, and start another session, after the controller is gone.
+        interrupt()
+        time.sleep(_UNWINDING_S)
+        os._exit(_INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+    return calls
+
+
 class CoordinatorClient:
-    """A worker's stand-in for the coordinator."""
+    """A worker's stand-in for one agent's coordinator."""
 
-    def __init__(self, address: str) -> None:
-        self._calls = Client(address, "AF_UNIX")
-        idle = Client(address, "AF_UNIX")
-        accept_interrupts()
-
-        def watch() -> None:
-            idle.poll(None)  # nothing is ever sent on it, so this waits until it closes
-            # xdist would let it run on, and start another session, after the controller is gone.
-            interrupt()
-            time.sleep(_UNWINDING_S)
-            os._exit(_INTERRUPTED)
-
-        threading.Thread(target=watch, daemon=True).start()
+    def __init__(self, calls: Connection, label: str) -> None:
+        self._calls, self._label = calls, label
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         def call(*arguments: object) -> Any:
             try:
-                self._calls.send((method, arguments))
+                self._calls.send((self._label, method, arguments))
                 answer = self._calls.recv()
             except (EOFError, OSError):
                 raise KeyboardInterrupt from None

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from pytest_nurb.plugin import _joined
+from pytest_nurb.plugin import joined_words
 from pytest_nurb.task.discovery import BUILTIN
 from tests.support.runs import run
 from tests.support.stand_in import StandIn, fails, finishes
@@ -47,7 +47,7 @@ def claude_under_n(folder, *options, script=None, env=None):
 
 def test_only_the_value_of_one_of_our_options_is_joined():
     words = ["--out", "a b", "-k", "--out", "--task", "t", "--seed", "3", "--plan", "x", "--nurb"]
-    assert _joined(words) == (
+    assert joined_words(words) == (
         ["--out=a b", "-k", "--out", "--task", "t", "--seed=3", "--plan", "x", "--nurb"],
         ["a b", "3"],
     )

@@ -8,9 +8,9 @@ import uuid
 import pytest
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.plugin.variants import _read_skill
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.other_nurb import OtherNurb, find_nurb
+from pytest_nurb.trial.variants import _read_skill
 from tests.support import TESTS
 from tests.support.clis import CLIS, DONE, SKILL, User, model_requests, needs_clis
 from tests.support.runs import CLIP, agent, run, writes

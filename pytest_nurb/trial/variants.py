@@ -1,23 +1,22 @@
-"""Reading a run's variant. Only the controller does, so an edit mid-run mixes nothing."""
+"""Reading the skill, the nurb and the hosts that an agent is given."""
 
 from pathlib import Path
-
-import pytest
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.inputs import read_input
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.other_nurb import find_nurb
+from pytest_nurb.trial.agent_options import AgentOptions
 from pytest_nurb.trial.isolation import allowed_hosts
 
 _LONGEST_KIB = 256
 
 
-def read_variant(config: pytest.Config, harness: Harness) -> Variant:
-    here, file = config.invocation_params.dir, config.option.nurb_skill
+def read_variant(options: AgentOptions, harness: Harness, here: Path) -> Variant:
+    file = options.skill
     skill = None if file is None else _read_skill(here / Path(file).expanduser())
-    nurb = None if (asked := config.option.nurb_nurb) is None else find_nurb(asked, here)
+    nurb = None if options.nurb is None else find_nurb(options.nurb, here)
     given = skill or ""
     if nurb and skill is None:
         if not (own := nurb.runtime().skill).is_file():
@@ -28,7 +27,7 @@ def read_variant(config: pytest.Config, harness: Harness) -> Variant:
         raise BadInput(
             f"{harness.name} reads only {most} bytes of a skill, and this one has {size}"
         )
-    hosts = allowed_hosts(config.option.nurb_allow_host or ())
+    hosts = allowed_hosts(options.allow_host)
     return Variant(skill, nurb.label if nurb else None, hosts)
 
 
