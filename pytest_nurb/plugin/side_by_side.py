@@ -26,8 +26,9 @@ def side_by_side(rows: Mapping[str, Sequence[Row]]) -> str | None:
 
 def _figures(rows: Sequence[Row]) -> list[str]:
     costs = [row.usage["total_cost_usd"] for row in rows if "total_cost_usd" in row.usage]
+    estimated = " (estimate)" * any(row.cost_basis == "estimate" for row in rows)
     return [
         f"{sum(row.score >= PASS_MARK for row in rows)}/{len(rows)}",
         f"{fmean(row.score for row in rows):.3f}",
-        f"${fmean(costs):.2f}" if costs else "-",
+        f"${fmean(costs):.2f}{estimated}" if costs else "-",
     ]

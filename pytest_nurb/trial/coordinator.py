@@ -87,7 +87,8 @@ class SharedState:
         for each in self.coordinators.values():
             if each.unpriced and each.spend.dearest is None:
                 each.stop(
-                    "this model's cost is unknown, so --max-cost cannot be kept. To go on, drop it"
+                    "this model's cost is unknown, so --max-cost cannot be kept. "
+                    "To go on, drop it, or give --price IN,OUT"
                 )
 
 

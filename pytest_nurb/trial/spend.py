@@ -13,16 +13,20 @@ class Spend:
     known: float = 0.0
     dearest: float | None = None
     unknown: int = 0
+    estimated: bool = False
+    """Whether any of it goes by list prices."""
 
     @classmethod
     def total(cls, parts: Iterable["Spend"]) -> "Spend":
         spends = list(parts)
         dearest = max((each.dearest for each in spends if each.dearest is not None), default=None)
-        return cls(sum(each.known for each in spends), dearest, sum(s.unknown for s in spends))
+        known, unknown = sum(s.known for s in spends), sum(s.unknown for s in spends)
+        return cls(known, dearest, unknown, any(each.estimated for each in spends))
 
     def add(self, attempt: Session | ErrorRow) -> None:
         if (cost := attempt.usage.get("total_cost_usd")) is not None:
             self.known += cost
+            self.estimated |= attempt.cost_basis == "estimate"
             self.dearest = max(self.dearest or 0, cost)
         elif isinstance(attempt, Session) or attempt.usage or attempt.cause in _CUT_SHORT:
             self.unknown += 1
@@ -34,4 +38,5 @@ class Spend:
     def __str__(self) -> str:
         if self.dearest is None:
             return "cost unknown" if self.unknown else "nothing spent"
-        return f"${self.known:.2f}" + (f" + {self.unknown} of unknown cost" if self.unknown else "")
+        known = f"${self.known:.2f}" + " (estimated from list prices)" * self.estimated
+        return known + f" + {self.unknown} of unknown cost" * bool(self.unknown)
