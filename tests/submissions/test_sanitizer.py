@@ -39,6 +39,7 @@ PATHS = {
     f"/tmp/{TRIAL}/skill.md": "<workspace>/../skill.md",
     f"/home/alice/.tmp/{TRIAL}/project": "<workspace>",
     f"/private/var/folders/x1/a_b/T/{TRIAL}/project/a": "<workspace>/a",
+    "/private/var/folders/x1/a_b/T/nurb-eval-trial-_0le8pj_/project/a": "<workspace>/a",
     f"D:\\Users\\alice\\AppData\\Local\\Temp\\{TRIAL}\\project\\new": "<workspace>\\new",
     "projects/-tmp-nurb-trial-0a1b2c3d-x-9kq2zw-project/a": "projects/<workspace>/a",
     f"sessions/%2Ftmp%2F{TRIAL}%2Fproject/a": "sessions/<workspace>/a",

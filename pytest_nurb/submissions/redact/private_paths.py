@@ -44,8 +44,10 @@ _ABOVE_ANYTHING = _ending(
     # Agent CLIs name a project's folder by its path, with a dash for every other character.
     rb"(?:(?<=[/\\])[A-Z]-)?-[A-Za-z0-9-]*",
 )
+# That of the runs published with nurb.
+_PUBLISHED_PREFIX = b"nurb-eval-trial-"
 _WORKSPACE = re.compile(
-    PREFIX.encode()
+    b"(?:%b|%b)" % (PREFIX.encode(), _PUBLISHED_PREFIX)
     + rb"(?:[0-9a-f]{8}-)?[a-z0-9_-]{8}(?:(?:%b|-)(project|home)(?![A-Za-z0-9_]))?" % _EITHER
 )
 _MOUNTS = rb"(?:%b(?:var|usr|export|private|mnt%b[a-z]|cygdrive%b[a-z]|[a-z]))?" % ((_SLASH,) * 3)
