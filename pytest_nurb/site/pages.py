@@ -15,9 +15,11 @@ from pytest_nurb.report import figures
 from pytest_nurb.report.standing import MARKS
 from pytest_nurb.report.suites import STATE_GROUPS, STATE_MEANINGS
 from pytest_nurb.report.trials import Trial
+from pytest_nurb.site import step_summary
 from pytest_nurb.site.failures import column
 from pytest_nurb.site.gallery import Corruption
 from pytest_nurb.site.meshes import Mesh
+from pytest_nurb.site.prose import unmarked
 from pytest_nurb.site.public_text import PublicText
 
 _HERE = Path(__file__).parent
@@ -42,6 +44,9 @@ class Pages:
             "clipped": text.clipped,
             "code": text.code,
             "diff": text.diff,
+            "gist": step_summary.gist,
+            "purpose": step_summary.purpose,
+            "unmarked": unmarked,
             "headline": text.headline,
             "phrase": text.phrase,
             "prose": text.prose,

@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 
 import pygments
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, TextLexer, TOMLLexer
 
+from pytest_nurb.site import prose
 from pytest_nurb.site.source_files import SourceFile
 from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 
@@ -19,8 +19,8 @@ MAX_TEXT = 12_000
 # Enough to hold a whole private key, so that a cut never leaves part of a secret unrecognised.
 _MARGIN = 4000
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0-\x08\x0b-\x1f\x7f]")
-# Lists, quotes and code only. Links, images and HTML stay text.
-_PROSE = MarkdownIt("zero").enable(["list", "blockquote", "backticks", "fence"])
+# Outside a workspace too, since its name is the user's own.
+_MACOS_TEMPORARY = re.compile(rb"(?:/private)?/var/folders/[\w+-]{2}/[\w+-]+(?:/T\b)?")
 _LEXERS = {".py": PythonLexer, ".toml": TOMLLexer}
 
 
@@ -62,10 +62,10 @@ class PublicText:
         return [_Cleared(line) for line in lines]
 
     def _prose(self, text: str) -> Markup:
-        return Markup(_PROSE.render(str(self.public(text))))
+        return prose.paragraphs(str(self.public(text)))
 
     def _phrase(self, text: str) -> Markup:
-        return Markup(_PROSE.renderInline(self._clear(text)))
+        return prose.phrase(self._clear(text))
 
     def _code(self, text: str, name: str) -> list[Markup]:
         lexer = _LEXERS.get(Path(name).suffix, TextLexer)(stripnl=False)
@@ -74,4 +74,5 @@ class PublicText:
 
     def _clear(self, text: str, name: str = "") -> _Cleared:
         data = _TERMINAL_CODES.sub("", text).encode(errors="replace")
-        return _Cleared(self._sanitizer.clean(name, data).decode(errors="replace"))
+        data = _MACOS_TEMPORARY.sub(b"<tmp>", self._sanitizer.clean(name, data))
+        return _Cleared(data.decode(errors="replace"))

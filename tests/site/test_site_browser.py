@@ -177,7 +177,9 @@ def test_the_part_is_drawn_turns_and_zooms_and_a_check_highlights_its_fault(visi
     canvas.press("0")
     canvas.hover()
     page.evaluate("addEventListener('wheel', () => (document.body.dataset.wheeled = ''))")
+    page.keyboard.down("Control")
     page.mouse.wheel(0, -600)
+    page.keyboard.up("Control")
     page.wait_for_selector("[data-wheeled]")
     assert zoom() > 1.3
     canvas.press("0")

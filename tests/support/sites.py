@@ -7,6 +7,11 @@ from pytest_nurb.runtime.environment import cache_folder
 from tests.support.batches import cli
 
 PYTEST_NURB = [sys.executable, "-c", "from pytest_nurb.cli import app; app()"]
+ON_MACOS = "/private/var/folders/x1/made_up0000gn/T/nurb-eval-trial-a1b2_c3d/project"
+
+
+def claude_says(**block):
+    return {"type": "assistant", "message": {"content": [block]}}
 
 
 def become_a_new_user(patch, folder):

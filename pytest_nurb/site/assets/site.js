@@ -5,6 +5,17 @@
   const system = matchMedia("(prefers-color-scheme: dark)");
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+  // A reader's choices live in the address, so Back, a reload and a shared link all keep them.
+  const address = (window.nurbAddress = {
+    get: (name) => new URLSearchParams(location.search).get(name),
+    set(name, value) {
+      const url = new URL(location);
+      if (value === "") url.searchParams.delete(name);
+      else url.searchParams.set(name, value);
+      history.replaceState(history.state, "", url);
+    },
+  });
+
   // A browser may refuse storage, and then a choice lasts for one page.
   function remembered(theme) {
     try {
@@ -21,10 +32,7 @@
   }
 
   // What is unknown goes last in either direction.
-  function sort(table, heading) {
-    const current = heading.getAttribute("aria-sort");
-    const flipped = { ascending: "descending", descending: "ascending" }[current];
-    const order = flipped ?? heading.dataset.sort;
+  function sort(table, heading, order) {
     for (const each of all("th[aria-sort]", table)) each.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", order);
     const sign = order === "ascending" ? 1 : -1;
@@ -35,6 +43,22 @@
       const [a, b] = [value(one), value(other)];
       return a === "" || b === "" ? (a === "") - (b === "") : sign * compare(a, b);
     }));
+  }
+
+  function startSorting(table) {
+    const headings = all("th[data-sort]", table);
+    const key = `sort-${table.dataset.name}`;
+    const flipped = new Map([["ascending", "descending"], ["descending", "ascending"]]);
+    for (const heading of headings) {
+      heading.querySelector("button").addEventListener("click", () => {
+        const order = flipped.get(heading.getAttribute("aria-sort")) ?? heading.dataset.sort;
+        address.set(key, `${heading.dataset.name}.${order}`);
+        sort(table, heading, order);
+      });
+    }
+    const [name, order] = (address.get(key) ?? "").split(".");
+    const kept = headings.find((heading) => heading.dataset.name === name);
+    if (kept && flipped.has(order)) sort(table, kept, order);
   }
 
   // A group is one stop for Tab, and the arrow keys move within it.
@@ -57,28 +81,47 @@
   function startTabs(list) {
     const tabs = all("[role=tab]", list);
     const panelOf = (tab) => document.getElementById(tab.getAttribute("aria-controls"));
-    const stopAt = rove(list, tabs, open);
+    const stopAt = rove(list, tabs, pick);
     function open(tab) {
       stopAt(tab);
+      for (const link of all(".siblings a")) link.search = tab === tabs[0] ? "" : `tab=${panelOf(tab).id}`;
       for (const each of tabs) {
         each.setAttribute("aria-selected", each === tab);
         panelOf(each).hidden = each !== tab;
       }
     }
-    for (const tab of tabs) tab.addEventListener("click", () => open(tab));
-    open(tabs.find((tab) => `#${panelOf(tab).id}` === location.hash) ?? tabs[0]);
+    function pick(tab) {
+      address.set("tab", panelOf(tab).id);
+      open(tab);
+    }
+    for (const tab of tabs) tab.addEventListener("click", () => pick(tab));
+    const wanted = address.get("tab") ?? location.hash.slice(1);
+    open(tabs.find((tab) => panelOf(tab).id === wanted) ?? tabs[0]);
   }
 
   function startFilters(group) {
     const buttons = all("button", group);
-    group.addEventListener("click", ({ target }) => {
-      const button = target.closest("button");
-      if (!button) return;
+    function filter(button) {
       for (const each of buttons) each.setAttribute("aria-pressed", each === button);
       for (const card of all("[data-fault]")) {
         card.hidden = Boolean(button.value) && card.dataset.fault !== button.value;
       }
-    });
+    }
+    for (const button of buttons) {
+      button.addEventListener("click", () => {
+        address.set("fault", button.value);
+        filter(button);
+      });
+    }
+    filter(buttons.find((button) => button.value === address.get("fault")) ?? buttons[0]);
+  }
+
+  // These would crowd the address, so they are kept with the page's place in the history.
+  function keepOpen(sections) {
+    for (const at of history.state?.open ?? []) sections[at]?.setAttribute("open", "");
+    addEventListener("toggle", () => {
+      history.replaceState({ open: sections.flatMap((each, at) => (each.open ? [at] : [])) }, "");
+    }, { capture: true });
   }
 
   // Each label takes the first free side of its point. One with no room shows on hover or focus.
@@ -108,9 +151,8 @@
   addEventListener("DOMContentLoaded", () => {
     document.querySelector(".theme").addEventListener("click", () =>
       setTheme(html.dataset.theme === "dark" ? "light" : "dark"));
-    for (const heading of all("th[data-sort]")) {
-      heading.querySelector("button").addEventListener("click", () => sort(heading.closest("table"), heading));
-    }
+    all("table[data-name]").forEach(startSorting);
+    keepOpen(all("details"));
     for (const ticks of all(".ticks")) rove(ticks, all("a", ticks));
     all("[role=tablist]").forEach(startTabs);
     all(".filters").forEach(startFilters);

@@ -1,14 +1,9 @@
-// Draws parts and their faults. three.js and each mesh are loaded only when one is to be drawn.
+// The viewer and the thumbnails. three.js and each mesh are loaded only when one is to be drawn.
 "use strict";
 (() => {
   const root = new URL("..", document.currentScript.src);
-  const COLOURS = {
-    light: { part: 0xb9c6d8, edge: 0x27344a, grid: 0xc9cdd3, fault: 0xf2431b, rim: 0xa82400 },
-    dark: { part: 0x93a3bb, edge: 0x10151d, ghost: 0xb5c3d9, grid: 0x323a47, fault: 0xff5a33, rim: 0xffb59e },
-  };
-  const WHOLE = 0xff9470;
-  const HOME = [0.62, -0.95, 0.72];
   const STEP = Math.PI / 18;
+  const DOLLY_AND_ROTATE = 3; // THREE.TOUCH.DOLLY_ROTATE
 
   // Meshes are scripts, because a page opened from disk may fetch nothing else.
   const meshes = new Map();
@@ -31,156 +26,30 @@
     return scripts.get(path);
   }
 
-  function loadView({ solid, highlight }) {
-    const names = [solid, highlight].filter(Boolean);
-    return Promise.all(["assets/vendor/three.js", ...names.map((n) => `geometry/${n}.js`)].map(load));
+  async function loadView({ solid, kind, highlight }) {
+    const files = [solid, highlight].filter(Boolean).map((name) => `geometry/${name}.js`);
+    await Promise.all(["assets/vendor/three.js", "assets/stage.js", ...files].map(load));
+    return { solid: meshes.get(solid), kind, highlight: meshes.get(highlight) };
   }
 
-  function geometryOf(name) {
-    const { vertices, triangles } = meshes.get(name);
-    const geometry = new THREE.BufferGeometry();
-    geometry.setAttribute("position", new THREE.Float32BufferAttribute(vertices.flat(), 3));
-    geometry.setIndex(triangles.flat());
-    geometry.computeVertexNormals();
-    geometry.computeBoundingBox();
-    return geometry;
+  // Each arm points as its axis does on the screen.
+  function turnAxes(figure, camera) {
+    const toCamera = camera.quaternion.clone().invert();
+    figure.querySelectorAll(".axes g").forEach((arm, axis) => {
+      const { x, y } = new THREE.Vector3().setComponent(axis, 1).applyQuaternion(toCamera);
+      arm.querySelector("line").setAttribute("x2", 27 * x);
+      arm.querySelector("line").setAttribute("y2", -27 * y);
+      arm.querySelector("text").setAttribute("x", 37 * x);
+      arm.querySelector("text").setAttribute("y", -37 * y);
+    });
   }
 
-  // Faces share no vertices, so a side that only one triangle has is an edge of the solid.
-  function edgesOf(name) {
-    const { vertices, triangles } = meshes.get(name);
-    const sides = new Map();
-    for (const [a, b, c] of triangles) {
-      for (const [from, to] of [[a, b], [b, c], [c, a]]) {
-        const key = Math.min(from, to) * vertices.length + Math.max(from, to);
-        if (!sides.delete(key)) sides.set(key, [...vertices[from], ...vertices[to]]);
-      }
-    }
-    const points = new THREE.Float32BufferAttribute([...sides.values()].flat(), 3);
-    return new THREE.BufferGeometry().setAttribute("position", points);
-  }
-
-  function areaOf({ index, attributes }) {
-    const corner = (at) => new THREE.Vector3().fromBufferAttribute(attributes.position, index.getX(at));
-    let area = 0;
-    for (let at = 0; at < index.count; at += 3) {
-      area += corner(at + 1).sub(corner(at)).cross(corner(at + 2).sub(corner(at))).length() / 2;
-    }
-    return area;
-  }
-
-  // The middle of each separate piece. That of them all may be far from any.
-  function middlesOf({ index, attributes }) {
-    const parents = [...Array(attributes.position.count).keys()];
-    const rootOf = (at) => (parents[at] === at ? at : (parents[at] = rootOf(parents[at])));
-    index.array.forEach((corner, at) => (parents[rootOf(corner)] = rootOf(index.getX(at - (at % 3)))));
-    const boxes = [];
-    for (const at of index.array) {
-      (boxes[rootOf(at)] ??= new THREE.Box3()).expandByPoint(new THREE.Vector3().fromBufferAttribute(attributes.position, at));
-    }
-    return boxes.flat().map((box) => box.getCenter(new THREE.Vector3()));
-  }
-
-  class Stage {
-    constructor(canvas, context) {
-      this.renderer = new THREE.WebGLRenderer({ canvas, context });
-      this.camera = new THREE.PerspectiveCamera(26);
-      this.camera.up.set(0, 0, 1);
-      const lamp = new THREE.DirectionalLight(0xffffff, 1.7);
-      lamp.position.set(-0.9, 0.9, 0.7);
-      this.camera.add(lamp, lamp.target);
-      const sky = new THREE.HemisphereLight(0xffffff, 0x8a8f9c, 1.7);
-      sky.position.set(0.25, 0.1, 1);
-      this.content = new THREE.Group();
-      this.scene = new THREE.Scene().add(this.camera, sky, this.content);
-    }
-
-    show({ solid, kind, highlight }) {
-      // Not the materials, whose few shaders would then be compiled again for every picture.
-      for (const each of this.content.children) each.geometry.dispose();
-      this.content.clear();
-      const colours = COLOURS[document.documentElement.dataset.theme];
-      const body = geometryOf(solid);
-      const fault = highlight ? geometryOf(highlight) : null;
-      const box = body.boundingBox.clone().union((fault ?? body).boundingBox);
-      this.bounds = box.getBoundingSphere(new THREE.Sphere());
-      // Around a fault the part is glass, so that one inside it can be seen.
-      const glass = highlight ? { transparent: true, depthWrite: false } : {};
-      this.add(THREE.Mesh, body, new THREE.MeshLambertMaterial({
-        color: kind === "part" ? WHOLE : colours.part,
-        side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1,
-        opacity: highlight ? 0.3 : 1, ...glass,
-      }));
-      this.add(THREE.LineSegments, edgesOf(solid), new THREE.LineBasicMaterial({
-        color: (highlight && colours.ghost) || colours.edge, opacity: highlight ? 0.55 : 1, ...glass,
-      }));
-      this.addBed(body.boundingBox, colours);
-      if (fault) this.addFault(fault, colours);
-    }
-
-    add(Kind, geometry, material) {
-      const object = new Kind(geometry, material);
-      object.renderOrder = this.content.children.length;
-      this.content.add(object);
-      return object;
-    }
-
-    addBed(box, colours) {
-      const size = box.getSize(new THREE.Vector3());
-      const span = Math.max(size.x, size.y, 1) * 1.35;
-      const cell = [1, 2, 5, 10, 20, 50, 100, 500].find((mm) => span / mm <= 14) ?? span / 10;
-      const cells = Math.ceil(span / cell);
-      const bed = new THREE.GridHelper(cells * cell, cells, colours.grid, colours.grid);
-      bed.rotation.x = Math.PI / 2;
-      box.getCenter(bed.position).setZ(box.min.z - span / 500);
-      this.content.add(bed);
-    }
-
-    addFault(fault, colours) {
-      const onTop = { transparent: true, depthWrite: false, depthTest: false };
-      this.add(THREE.Mesh, fault, new THREE.MeshLambertMaterial({
-        color: colours.fault, emissive: colours.fault, emissiveIntensity: 0.25, flatShading: true,
-        side: THREE.DoubleSide, transparent: true, opacity: 0.92,
-      }));
-      const rim = new THREE.LineBasicMaterial({ color: colours.rim, opacity: 0.6, ...onTop });
-      this.add(THREE.LineSegments, new THREE.EdgesGeometry(fault, 50), rim);
-      // A speck would be lost from sight.
-      if (areaOf(fault) < (this.bounds.radius * 0.15) ** 2) {
-        const radius = this.bounds.radius * 0.13;
-        const halo = new THREE.MeshBasicMaterial({ color: colours.fault, opacity: 0.35, ...onTop });
-        const marked = [];
-        for (const middle of middlesOf(fault)) {
-          if (marked.some((other) => other.distanceTo(middle) < radius)) continue;
-          marked.push(middle);
-          this.add(THREE.Mesh, new THREE.SphereGeometry(radius), halo).position.copy(middle);
-        }
-      }
-    }
-
-    resize(width, height) {
-      const size = [width, height, Math.min(devicePixelRatio, 2)];
-      if (`${size}` === `${this.size}`) return;
-      this.size = size;
-      this.renderer.setDrawingBufferSize(...size);
-      this.camera.aspect = width / height;
-      this.camera.updateProjectionMatrix();
-    }
-
-    frame(margin, direction = new THREE.Vector3(...HOME)) {
-      const { camera, bounds } = this;
-      const half = Math.tan((camera.fov * Math.PI) / 360) * Math.min(1, camera.aspect);
-      const distance = (bounds.radius * margin) / Math.sin(Math.atan(half));
-      camera.position.copy(bounds.center).addScaledVector(direction.normalize(), distance);
-      camera.lookAt(bounds.center);
-      camera.near = distance / 100;
-      camera.far = distance * 20;
-      camera.updateProjectionMatrix();
-      return distance;
-    }
-
-    draw() {
-      this.renderer.render(this.scene, this.camera);
-    }
+  // So that a message's coordinates can be found on the part.
+  function showExtent(figure, { min, max }) {
+    const mm = (end, axis) => (Math.round(end.getComponent(axis) * 10) / 10 + 0).toFixed(1);
+    figure.querySelectorAll(".extent span").forEach((range, axis) => {
+      range.textContent = `${mm(min, axis)} to ${mm(max, axis)}`;
+    });
   }
 
   const contextOf = (canvas) =>
@@ -192,42 +61,56 @@
     const caption = figure.querySelector("figcaption");
     const findings = [...document.querySelectorAll("button[data-solid]")];
     const context = contextOf(canvas);
-    let stage, controls, framed, chosen = null;
+    let stage, controls, shown, chosen = null;
 
     function fail(reason) {
       figure.dataset.state = "failed";
       figure.querySelector("[data-reason]").textContent = reason;
     }
 
-    function frame(direction) {
-      const distance = stage.frame(1.2, direction);
-      framed = stage.bounds;
-      controls.target.copy(framed.center);
-      controls.minDistance = distance / 20;
-      controls.maxDistance = distance * 5;
-      controls.update();
+    function draw() {
       stage.draw();
+      turnAxes(figure, stage.camera);
+    }
+
+    function frame(direction) {
+      const { subject } = stage;
+      const distance = stage.frame(1.2, subject, stage.faultBounds ? stage.towardsFault() : direction);
+      controls.target.copy(subject.center);
+      controls.minDistance = distance / 4;
+      controls.maxDistance = distance * 2.5;
+      controls.update();
+      draw();
     }
 
     function setUp() {
-      stage = new Stage(canvas, context);
+      stage = new NurbStage(canvas, context);
       controls = new THREE.OrbitControls(stage.camera, canvas);
-      controls.addEventListener("change", () => stage.draw());
+      // The part only turns and zooms about a point of its own, so it cannot leave the view.
+      controls.enablePan = false;
+      controls.touches.TWO = DOLLY_AND_ROTATE;
+      // A bare wheel, and a finger that moves up or down, scroll the page. A pinch counts as Ctrl.
+      canvas.style.touchAction = "pan-y";
+      figure.addEventListener("wheel", (event) => {
+        if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+      }, { capture: true, passive: true });
+      controls.addEventListener("change", draw);
       stage.resize(canvas.clientWidth, canvas.clientHeight);
       new ResizeObserver(() => {
         if (!canvas.clientWidth) return;
         stage.resize(canvas.clientWidth, canvas.clientHeight);
-        stage.draw();
+        draw();
       }).observe(canvas);
-      canvas.addEventListener("webglcontextrestored", () => stage.draw());
+      canvas.addEventListener("webglcontextrestored", draw);
     }
 
     async function choose(finding) {
       chosen = finding;
       for (const each of findings) each.setAttribute("aria-pressed", each === finding);
-      const view = (finding ?? figure).dataset;
+      const { dataset } = finding ?? figure;
+      let view;
       try {
-        await loadView(view);
+        view = await loadView(dataset);
       } catch (error) {
         return fail(error.message);
       }
@@ -235,14 +118,17 @@
       figure.dataset.state = "drawn";
       if (!stage) setUp();
       stage.show(view);
-      // The user's view is kept, unless it was framed for something of quite another size or place.
-      const { center, radius } = stage.bounds;
-      if (!framed) frame();
-      else if (center.distanceTo(framed.center) + Math.abs(radius - framed.radius) > radius * 0.15) {
-        frame(stage.camera.position.clone().sub(controls.target));
-      }
-      stage.draw();
-      caption.textContent = view.caption;
+      if (shown === dataset) draw(); // only the theme changed
+      else frame(shown && stage.camera.position.clone().sub(controls.target));
+      shown = dataset;
+      showExtent(figure, stage.extent);
+      caption.textContent = dataset.caption;
+    }
+
+    function pick(finding) {
+      nurbAddress.set("check", finding ? findings.indexOf(finding) + 1 : 0);
+      figure.scrollIntoView({ block: "nearest" });
+      choose(finding);
     }
 
     if (!context) {
@@ -258,7 +144,7 @@
       "=": () => controls.dollyIn(0.8),
       "-": () => controls.dollyOut(0.8),
       0: () => frame(),
-      Escape: () => choose(null),
+      Escape: () => pick(null),
     };
     canvas.addEventListener("keydown", (event) => {
       if (!stage || !moves[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -269,11 +155,13 @@
       tool.addEventListener("click", moves[tool.dataset.key]);
     }
     for (const each of findings) {
-      each.addEventListener("click", () => choose(each === chosen ? null : each));
+      each.addEventListener("click", () => pick(each === chosen ? null : each));
     }
     addEventListener("themechange", () => choose(chosen));
     const linked = findings.find((each) => `#${each.dataset.check}` === location.hash);
-    choose(linked ?? findings.find((each) => "focus" in each.dataset) ?? null);
+    const picked = nurbAddress.get("check");
+    const first = picked ? findings[picked - 1] : linked ?? findings.find((each) => "focus" in each.dataset);
+    choose(first ?? null);
   }
 
   // A page may hold few WebGL contexts, so one draws every thumbnail as it comes into view.
@@ -288,16 +176,17 @@
     }
 
     async function draw(thumbnail) {
+      let view;
       try {
-        await loadView(thumbnail.dataset);
+        view = await loadView(thumbnail.dataset);
       } catch (error) {
         return fail(thumbnail, error.message);
       }
       await new Promise((resolve) => setTimeout(resolve)); // the page stays responsive between pictures
       if (!thumbnail.clientWidth) return watcher.observe(thumbnail);
-      stage ??= new Stage(canvas, context);
+      stage ??= new NurbStage(canvas, context);
       stage.resize(thumbnail.clientWidth, thumbnail.clientHeight);
-      stage.show(thumbnail.dataset);
+      stage.show(view);
       stage.frame(1.06);
       stage.draw();
       const picture = thumbnail.querySelector("canvas");

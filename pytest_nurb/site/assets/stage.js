@@ -1,0 +1,172 @@
+// A part and its fault as a three.js scene. viewer.js loads this with the first thing to draw.
+"use strict";
+window.NurbStage = (() => {
+  const COLOURS = {
+    light: { part: 0xb9c6d8, edge: 0x27344a, grid: 0xc9cdd3, fault: 0xf2431b, rim: 0xa82400 },
+    dark: { part: 0x93a3bb, edge: 0x10151d, ghost: 0xb5c3d9, grid: 0x323a47, fault: 0xff5a33, rim: 0xffb59e },
+  };
+  const WHOLE = 0xff9470;
+  const HOME = [0.62, -0.95, 0.72];
+
+  function geometryOf({ vertices, triangles }) {
+    const geometry = new THREE.BufferGeometry();
+    geometry.setAttribute("position", new THREE.Float32BufferAttribute(vertices.flat(), 3));
+    geometry.setIndex(triangles.flat());
+    geometry.computeVertexNormals();
+    geometry.computeBoundingBox();
+    return geometry;
+  }
+
+  // Faces share no vertices, so a side that only one triangle has is an edge of the solid.
+  function edgesOf({ vertices, triangles }) {
+    const sides = new Map();
+    for (const [a, b, c] of triangles) {
+      for (const [from, to] of [[a, b], [b, c], [c, a]]) {
+        const key = Math.min(from, to) * vertices.length + Math.max(from, to);
+        if (!sides.delete(key)) sides.set(key, [...vertices[from], ...vertices[to]]);
+      }
+    }
+    const points = new THREE.Float32BufferAttribute([...sides.values()].flat(), 3);
+    return new THREE.BufferGeometry().setAttribute("position", points);
+  }
+
+  function areaOf({ index, attributes }) {
+    const corner = (at) => new THREE.Vector3().fromBufferAttribute(attributes.position, index.getX(at));
+    let area = 0;
+    for (let at = 0; at < index.count; at += 3) {
+      area += corner(at + 1).sub(corner(at)).cross(corner(at + 2).sub(corner(at))).length() / 2;
+    }
+    return area;
+  }
+
+  // The middle of each separate piece. That of them all may be far from any.
+  function middlesOf({ index, attributes }) {
+    const parents = [...Array(attributes.position.count).keys()];
+    const rootOf = (at) => (parents[at] === at ? at : (parents[at] = rootOf(parents[at])));
+    index.array.forEach((corner, at) => (parents[rootOf(corner)] = rootOf(index.getX(at - (at % 3)))));
+    const boxes = [];
+    for (const at of index.array) {
+      (boxes[rootOf(at)] ??= new THREE.Box3()).expandByPoint(new THREE.Vector3().fromBufferAttribute(attributes.position, at));
+    }
+    return boxes.flat().map((box) => box.getCenter(new THREE.Vector3()));
+  }
+
+  return class {
+    constructor(canvas, context) {
+      this.renderer = new THREE.WebGLRenderer({ canvas, context });
+      this.camera = new THREE.PerspectiveCamera(26);
+      this.camera.up.set(0, 0, 1);
+      const lamp = new THREE.DirectionalLight(0xffffff, 1.7);
+      lamp.position.set(-0.9, 0.9, 0.7);
+      this.camera.add(lamp, lamp.target);
+      const sky = new THREE.HemisphereLight(0xffffff, 0x8a8f9c, 1.7);
+      sky.position.set(0.25, 0.1, 1);
+      this.content = new THREE.Group();
+      this.scene = new THREE.Scene().add(this.camera, sky, this.content);
+    }
+
+    show({ solid, kind, highlight }) {
+      // Not the materials, whose few shaders would then be compiled again for every picture.
+      for (const each of this.content.children) each.geometry.dispose();
+      this.content.clear();
+      const colours = COLOURS[document.documentElement.dataset.theme];
+      const body = geometryOf(solid);
+      const fault = highlight ? geometryOf(highlight) : null;
+      const box = body.boundingBox.clone().union((fault ?? body).boundingBox);
+      this.bounds = box.getBoundingSphere(new THREE.Sphere());
+      this.extent = body.boundingBox;
+      this.faultBounds = fault?.boundingBox.getBoundingSphere(new THREE.Sphere());
+      // Around a fault the part is glass, so that one inside it can be seen.
+      const glass = highlight ? { transparent: true, depthWrite: false } : {};
+      this.add(THREE.Mesh, body, new THREE.MeshLambertMaterial({
+        color: kind === "part" ? WHOLE : colours.part,
+        side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1,
+        opacity: highlight ? 0.3 : 1, ...glass,
+      }));
+      this.add(THREE.LineSegments, edgesOf(solid), new THREE.LineBasicMaterial({
+        color: (highlight && colours.ghost) || colours.edge, opacity: highlight ? 0.55 : 1, ...glass,
+      }));
+      this.addBed(body.boundingBox, colours);
+      if (fault) this.addFault(fault, colours);
+    }
+
+    add(Kind, geometry, material) {
+      const object = new Kind(geometry, material);
+      object.renderOrder = this.content.children.length;
+      this.content.add(object);
+      return object;
+    }
+
+    addBed(box, colours) {
+      const size = box.getSize(new THREE.Vector3());
+      const span = Math.max(size.x, size.y, 1) * 1.35;
+      const cell = [1, 2, 5, 10, 20, 50, 100, 500].find((mm) => span / mm <= 14) ?? span / 10;
+      const cells = Math.ceil(span / cell);
+      const bed = new THREE.GridHelper(cells * cell, cells, colours.grid, colours.grid);
+      bed.rotation.x = Math.PI / 2;
+      box.getCenter(bed.position).setZ(box.min.z - span / 500);
+      this.content.add(bed);
+    }
+
+    addFault(fault, colours) {
+      const onTop = { transparent: true, depthWrite: false, depthTest: false };
+      this.add(THREE.Mesh, fault, new THREE.MeshLambertMaterial({
+        color: colours.fault, emissive: colours.fault, emissiveIntensity: 0.25, flatShading: true,
+        side: THREE.DoubleSide, transparent: true, opacity: 0.92,
+      }));
+      const rim = new THREE.LineBasicMaterial({ color: colours.rim, opacity: 0.6, ...onTop });
+      this.add(THREE.LineSegments, new THREE.EdgesGeometry(fault, 50), rim);
+      // A speck would be lost from sight.
+      if (areaOf(fault) < (this.bounds.radius * 0.15) ** 2) {
+        const radius = this.bounds.radius * 0.13;
+        const halo = new THREE.MeshBasicMaterial({ color: colours.fault, opacity: 0.35, ...onTop });
+        const marked = [];
+        for (const middle of middlesOf(fault)) {
+          if (marked.some((other) => other.distanceTo(middle) < radius)) continue;
+          marked.push(middle);
+          this.add(THREE.Mesh, new THREE.SphereGeometry(radius), halo).position.copy(middle);
+        }
+      }
+    }
+
+    resize(width, height) {
+      const size = [width, height, Math.min(devicePixelRatio, 2)];
+      if (`${size}` === `${this.size}`) return;
+      this.size = size;
+      this.renderer.setDrawingBufferSize(...size);
+      this.camera.aspect = width / height;
+      this.camera.updateProjectionMatrix();
+    }
+
+    // The fault with enough of the part around it to place it, or else the whole part.
+    get subject() {
+      const { bounds, faultBounds: fault } = this;
+      if (!fault || fault.radius > bounds.radius * 0.8) return bounds;
+      return new THREE.Sphere(fault.center, Math.max(fault.radius * 1.15, bounds.radius * 0.8));
+    }
+
+    // From the corner nearest the fault. No corner sees a film along the axes edge on.
+    towardsFault() {
+      const offset = this.faultBounds.center.clone().sub(this.bounds.center).divideScalar(this.bounds.radius);
+      const least = [0.1, 0.1, 0.4]; // a view from below is the hardest to read
+      const side = (usual, axis) => (offset.getComponent(axis) * Math.sign(usual) < -least[axis] ? -usual : usual);
+      return new THREE.Vector3(...HOME.map(side));
+    }
+
+    frame(margin, bounds = this.bounds, direction = new THREE.Vector3(...HOME)) {
+      const { camera } = this;
+      const half = Math.tan((camera.fov * Math.PI) / 360) * Math.min(1, camera.aspect);
+      const distance = (bounds.radius * margin) / Math.sin(Math.atan(half));
+      camera.position.copy(bounds.center).addScaledVector(direction.normalize(), distance);
+      camera.lookAt(bounds.center);
+      camera.near = distance / 100;
+      camera.far = distance * 20;
+      camera.updateProjectionMatrix();
+      return distance;
+    }
+
+    draw() {
+      this.renderer.render(this.scene, this.camera);
+    }
+  };
+})();
