@@ -15,7 +15,7 @@ from pytest_nurb.harness.core.prices import Tokens, list_price
 
 Codex = find_harness("codex")
 USAGE = vars(Tokens(1000, 200, 30_000, 4000))
-TIERED = "gemini-2.5-pro"
+TIERED = "gemini-3.1-pro-preview"
 
 
 def settled(harness, usage=USAGE, **fields):
