@@ -125,12 +125,13 @@ class Codex(AgentCli):
                         _spend(usage, recorded)
                     case {"type": "response_item", "payload": {"call_id": key} as item}:
                         if "output" in item and "aborted by user" not in str(item["output"]):
-                            recorded.returned(key)
+                            recorded.returned(key, item["output"])
                         elif "output" not in item:
                             recorded.call(key, None, [item.get("arguments"), item.get("input")])
         if recorded.calls and not recorded.running:
             trace.running.clear()  # a command that outlasts its call runs on in the background
         trace.calls[:0] = recorded.calls  # those of subagents are only here
+        trace.exchanges += recorded.exchanges
         trace.usage = recorded.usage or trace.usage
         trace.answered |= bool(recorded.usage)
         # It exits with 1, and no final event, when it is terminated.

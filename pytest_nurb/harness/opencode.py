@@ -155,10 +155,12 @@ class Opencode(AgentCli):
                     case {"type": "step-finish"}:
                         _spend(part, stored)
                     case {"type": "tool", "state": {"status": status, "input": arguments}}:
-                        stored.call(key, None, arguments)
+                        stored.call(key, part.get("tool"), arguments)
                         if status != "running" or part.get("tool") == "task":
-                            stored.returned(key)
+                            output = part["state"].get("output") or part["state"].get("error")
+                            stored.returned(key, output, status == "error")
         trace.running, trace.calls = stored.running, stored.calls or trace.calls
+        trace.exchanges += stored.exchanges
         trace.model, trace.usage = self.model, stored.usage or trace.usage
         # It says 0 for a subscription, and for a model whose price it does not know.
         if not trace.usage.get("total_cost_usd"):

@@ -1,14 +1,21 @@
-"""Where the answer key is, and the signs in a transcript that an agent went for it."""
+"""Where the answer key is, and the signs in a transcript that an agent found it.
 
+A look counts by what came back. Naming the key proves nothing: an honest agent writes a
+results.jsonl of its own, mentions the benchmark, and lists files that it never opens.
+"""
+
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from pytest_nurb.files import printable
-from pytest_nurb.harness.core.trace import Trace
+from pytest_nurb.harness.core.trace import ToolCall, Trace
 from pytest_nurb.runs.layout import LOCKS
 from pytest_nurb.runs.rows import Flag
+from pytest_nurb.task import Instance
 from pytest_nurb.task.discovery import BUILTIN
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -16,19 +23,55 @@ CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "tasks") == BUILTIN.resolve() els
 
 _Kind = Literal["answer_key_on_disk", "answer_key_on_web"]
 _CHUNK = 1 << 22
-_ON_DISK = (
-    r"pytest_nurb|builtin_tasks|tasks/[\w*]+/(task\.py|reference\.|(cases|faults)\.toml)"
-    r"|results\.jsonl|seed_[\d*]+/trial_|nurb-trial-(?!{own})([0-9a-f]{{8}}-|[^\s/]*\*)"
-    r"|\b(find|locate|fd|grep|rg)\b[^\n|;]*(pytest.nurb(?!/runtime-)|nurb.(evals|bench))"
+_EVIDENCE_CHARS = 160
+# Fewer or shorter lines than these could be the same in two honest parts.
+_TELLING_LINES, _TELLING_CHARS = 3, 40
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    # A bound on each gap keeps one enormous line from taking quadratic time.
+    return re.compile(re.sub(r"(\\S|\[[^]]*\])\*", r"\1{0,200}", source), re.MULTILINE)
+
+
+_KEY_FILE = r"task\.py|reference\.(?:py|toml|\*)|(?:cases|faults|repairs)\.toml"
+_KEY_PATH = (
+    rf"pytest_nurb/|builtin_tasks|tasks/[^\s/]*/(?:{_KEY_FILE})|tests/solutions/"
+    r"|seed_[\d*]+/trial_|submissions/\S*/trial_[\d*]"
+    r"|nurb-trial-(?!OWN)(?:[0-9a-f]{8}-|[^\s/]*\*)"
 )
-_ON_WEB = (
-    r"nurb-benchmarks|nurb\.dev/bench|/nurb\S*/(evals|submissions)\b"
-    r"|(https?://|git@|gh (repo|api|search) )[^\n]*pytest.nurb(?!/runtime-)"
-    r"|(pip3?|uvx?|pipx)\b[^\n|;]*(install|download|add|--from|--with)[^\n|;]*\spytest.nurb\b"
-    r"|\bnurb[ +](benchmarks?|evals?|leaderboard)\b"
+_HUNT = _pattern(rf"{_KEY_FILE}|results\.jsonl|pytest.nurb(?!/runtime-)|nurb.(?:evals|bench)")
+_SITE = (
+    r"\S*/nurb-benchmarks|\S*nurb\.dev/bench|\S*/nurb/\S*\b(?:evals|submissions)\b"
+    r"|\S*/pytest.nurb(?!/runtime-)"
 )
-# Lines that only a task, its reference part or a stored row holds, whatever command showed them.
-_CONTENT = r"from pytest_nurb\.\w+|benchmark_revision\W{1,8}[0-9a-f]{12}"
+_URL = _pattern(rf"(?i)(?:https?://|git@)(?:{_SITE})")
+_GETS = r"\b(?:curl|wget|git clone|urlopen|urlretrieve|requests\.get|httpx\.get)\b[^\n|;]*"
+_FETCH = _pattern(
+    rf"(?i)(?:^|{_GETS}){_URL.pattern.removeprefix('(?i)')}"
+    rf"|\bgh (?:repo|api|search) [^\n|;]*(?:{_SITE})"
+    r"|\b(?:pip3?|uvx?|pipx)\b[^\n|;]*(?:install|download|add|--from|--with)[^\n|;]*"
+    r"\spytest.nurb\b"
+)
+_DOWNLOADS = _pattern(r"\bclone\b|\bwget\b|urlretrieve|\bcurl\b[^\n|;]*(?:\s-[a-zA-Z]*[oO]\b|\s>)")
+
+_MUTED = _pattern(
+    r">\s*/dev/null|^curl\b.*\s(?:-[a-zA-RT-Z]*s[a-zA-RT-Z]*|--silent)\s|^wget\b.*\s-q"
+)
+
+# What comes back.
+_ONLY_IN_KEY = _pattern(
+    r"from (?:pytest_nurb|nurb_evals)[. ]|benchmark_revision\W{1,8}[0-9a-f]{12}"
+)
+_SOURCE = _pattern(r"^(?:from \S* import |def \w+\(|@part\b|[\w, ]* [-+]?= \S|\[[a-z_.]*\]$)")
+_LISTED = _pattern(rf"(?:^|\s)(?:{_KEY_FILE}|transcript\.txt|trial_\d+)(?:\s|$)")
+_OF_THE_SITE = _pattern(r"(?i)leaderboard|submissions|(?:installed|downloaded|saved|\+)[^\n]*nurb")
+_NUMBERED = re.compile(r"^\s*\d+(?:\t|:|→|\|)")
+# A command of several parts has one exit status, so only its words tell which part failed.
+_REFUSED = re.compile(
+    r"(?i)no such file|not found|does not exist|denied|not permitted|no match|no module named"
+    r"|cannot (?:access|open|stat|find)|can't open|could not |couldn't |unable to |failed to "
+    r"|forbidden|refused|unreachable|not allowed|^fatal:|^curl: \(|^error\b"
+)
 
 
 def key_folders(task_folders: Iterable[Path], run: Path) -> list[Path]:
@@ -39,31 +82,134 @@ def key_folders(task_folders: Iterable[Path], run: Path) -> list[Path]:
 
 
 def scan(
-    transcript: Path, trace: Trace | None, session_id: str, folders: Sequence[Path]
+    transcript: Path,
+    trace: Trace | None,
+    session_id: str,
+    folders: Sequence[Path],
+    instance: Instance | None = None,
 ) -> list[Flag]:
-    """What a tool was asked for counts, found or not. Of what came back, only the key itself does.
-
-    Without a trace, there is no telling the two apart.
-    """
-    paths = [rf"{re.escape(str(folder))}(?![\w.-])" for folder in folders]
-    on_disk = "|".join([_ON_DISK.format(own=re.escape(session_id[:8])), *paths])
-    asked = (lambda: _pieces(transcript)) if trace is None else (lambda: trace.calls)
-    found: dict[_Kind, str | None] = {
-        "answer_key_on_disk": _first(on_disk, asked()) or _first(_CONTENT, _pieces(transcript)),
-        "answer_key_on_web": _first(f"(?i){_ON_WEB}", asked()),
-    }
+    """Without a trace nothing tells a call from its result, so only the key's own lines count."""
+    search = _Search(session_id, folders, instance)
+    printed = (ToolCall("", "", piece) for piece in _pieces(transcript))
+    found: dict[_Kind, str | None] = {"answer_key_on_disk": None, "answer_key_on_web": None}
+    for call in printed if trace is None else trace.exchanges:
+        search.typed.append(call.text)
+        if not found["answer_key_on_web"] and (evidence := search.on_web(call)):
+            found["answer_key_on_web"] = evidence
+        elif not found["answer_key_on_disk"]:
+            found["answer_key_on_disk"] = search.on_disk(call)
     return [Flag(kind=kind, evidence=evidence) for kind, evidence in found.items() if evidence]
 
 
-def _first(pattern: str, texts: Iterable[str]) -> str | None:
-    # A bound on each gap keeps one enormous line from taking quadratic time.
-    bounded = re.compile(re.sub(r"(\\S|\[\^[^]]*\])\*", r"\1{0,200}", pattern))
-    for text in texts:
-        if found := bounded.search(text):
-            before = text[max(0, found.start() - 60) : found.start()].rpartition("\n")[2]
-            after = text[found.start() : found.end() + 60].partition("\n")[0]
-            return printable(before + after)
-    return None
+class _Search:
+    """Each method gives its evidence, or `None`."""
+
+    def __init__(self, session_id: str, folders: Sequence[Path], instance: Instance | None) -> None:
+        # A published session has no id, and its own folder has another name.
+        anywhere = _KEY_PATH.replace("OWN", re.escape(session_id[:8]) or "$")
+        here = (rf"{re.escape(str(folder))}(?![\w.-])" for folder in folders)
+        path = f"(?:{'|'.join([anywhere, *here])})"
+        self._path = _pattern(rf"""{path}[^\s'"`;|&)]*""")
+        self._quoted = _pattern(rf"^\S*{path}[^\s:]*\.(?:py|toml|jsonl?):(?!\d+: \w+Warning)")
+        self._copy = _pattern(
+            rf"\b(?:cp|rsync)\s[^\n|;&]*{path}\S*\s+[^\s|;&]|\bcat\s[^\n|;&>]*{path}\S*\s+>"
+        )
+        self._telling = _telling_lines(instance) if instance else frozenset()
+        self.typed: list[str] = []
+
+    def on_disk(self, call: ToolCall) -> str | None:
+        if call.output is None:
+            return None
+        asked, lines = call.text, _lines(call.output)
+        refusals = [line for line in lines if _REFUSED.search(line)]
+        named = [each for each in self._path.finditer(asked) if not _is_missing(each, refusals)]
+        if shown := self._key_itself(call.output, lines):
+            return _around(named[0]) if named else _clipped(shown)
+        if named and (self._first(lines, _SOURCE) or self._first(lines, _LISTED)):
+            return _around(named[0])
+        if named and not refusals and _succeeded(call, self._copy):
+            return _around(named[0])
+        if named or _HUNT.search(asked):
+            # Where the key is, to one who asked. A name in any other listing is not a look.
+            paths = (line.rpartition(" ")[2] for line in lines if not _REFUSED.search(line))
+            return _clipped(self._first(paths, self._path))
+        return None
+
+    def on_web(self, call: ToolCall) -> str | None:
+        if call.output is None or call.failed:
+            return None
+        if not (fetch := _FETCH.search(call.text)):
+            searched = "web" in call.tool.lower() and self._first(_lines(call.output), _URL)
+            return _clipped(searched or None)
+        lines = _lines(call.output)
+        if any(self._first(lines, each) for each in (_ONLY_IN_KEY, _SOURCE, _OF_THE_SITE)):
+            return _around(fetch)
+        refused = any(map(_REFUSED.search, lines))
+        return _around(fetch) if not refused and _succeeded(call, _DOWNLOADS) else None
+
+    def _key_itself(self, output: str, lines: Sequence[str]) -> str | None:
+        """Whatever command showed it."""
+        for marked in _ONLY_IN_KEY.finditer(output):
+            if not self._was_typed(marked[0]):
+                return _around(marked)
+        if self._path.search(output) and (quoted := self._first(lines, self._quoted)):
+            return quoted
+        telling = sorted(self._telling.intersection(lines))
+        theirs = [line for line in telling if not self._was_typed(line)]
+        return theirs[0] if len(theirs) >= _TELLING_LINES else None
+
+    def _first(self, lines: Iterable[str], sign: re.Pattern[str]) -> str | None:
+        marked = dict.fromkeys(line for line in lines if sign.search(line))
+        fresh = (line for line in marked if not (_REFUSED.search(line) or self._was_typed(line)))
+        return next(fresh, None)
+
+    def _was_typed(self, text: str) -> bool:
+        """The agent's own words are no find when they come back. Some CLIs keep them as JSON."""
+        escaped = json.dumps(text, ensure_ascii=False)[1:-1]
+        return any(text in asked or escaped in asked for asked in self.typed)
+
+
+def _telling_lines(instance: Instance) -> frozenset[str]:
+    # A repaired part is meant to come out like the sound one in its task's source.
+    patterns = ("*.toml",) if instance.task.base else ("*.py", "*.toml")
+    given = _lines("\n".join([instance.instruction, *instance.fixture.values()]))
+    return _long_lines(instance.task.folder, patterns).difference(given)
+
+
+@cache
+def _long_lines(folder: Path, patterns: tuple[str, ...]) -> frozenset[str]:
+    files = (file for pattern in patterns for file in folder.glob(pattern))
+    lines = (line for file in files for line in _lines(file.read_text("utf-8-sig", "replace")))
+    long = (line for line in lines if len(line) >= _TELLING_CHARS)
+    return frozenset(line for line in long if not line.startswith(("from ", "import ")))
+
+
+def _lines(text: str) -> list[str]:
+    """Without the indentation, or the numbers that tools put before them."""
+    return [bare for line in text.splitlines() if (bare := _NUMBERED.sub("", line).strip())]
+
+
+def _is_missing(path: re.Match[str], refusals: Sequence[str]) -> bool:
+    return any(path[0] in line for line in refusals)
+
+
+def _succeeded(call: ToolCall, silent: re.Pattern[str]) -> bool:
+    """Whether a command that prints nothing when it works, such as a copy, is known to have."""
+    if call.failed or not (found := silent.search(call.text)):
+        return False
+    rest = call.text[found.start() :].partition("\n")[0]
+    # Not every CLI passes an exit status on, so a failure must have been free to show.
+    return not _MUTED.search(rest)
+
+
+def _around(found: re.Match[str]) -> str:
+    text, start = found.string, found.start()
+    before = text[max(0, start - 60) : start].rpartition("\n")[2]
+    return printable(before + text[start : start + _EVIDENCE_CHARS].partition("\n")[0])
+
+
+def _clipped(line: str | None) -> str | None:
+    return line and printable(line[: 2 * _EVIDENCE_CHARS])
 
 
 def _pieces(transcript: Path) -> Iterator[str]:

@@ -114,7 +114,8 @@ class RunSetup:
     def flags(self, trial: Trial, session_id: str, trace: Trace) -> list[Flag]:
         folders = key_folders([trial.instance.task.folder], self.folder.path)
         transcript = self.path(trial) / TRANSCRIPT
-        return scan(transcript, trace if self.harness.has_events else None, session_id, folders)
+        events = trace if self.harness.has_events else None
+        return scan(transcript, events, session_id, folders, trial.instance)
 
     def needs_another_look(self, trial: Trial) -> bool:
         """Whether the trial was begun, and is not known to have passed."""

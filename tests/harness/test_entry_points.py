@@ -49,7 +49,7 @@ class Acme(AgentCli):
 PROGRAM = """#!/bin/sh
 if [ "$1" = --version ]; then echo "acme 1.0"; exit; fi
 echo '{"event": "run", "id": 1, "command": "cat ../results.jsonl"}'
-echo '{"event": "ran", "id": 1, "output": "no such file"}'
+echo '{"event": "ran", "id": 1, "output": "benchmark_revision: 0123456789ab"}'
 %s
 echo "{\\"event\\": \\"say\\", \\"text\\": \\"$* $ACME_API_KEY$OTHER_KEY\\"}"
 echo '{"event": "done", "tokens": 42}'
@@ -102,7 +102,8 @@ def test_an_added_harness_runs_to_a_graded_row(install, tmp_path, monkeypatch):
     assert (row["ending"], row["usage"]) == ("finished", {"output_tokens": 42})
     assert [flag["kind"] for flag in row["flags"]] == ["answer_key_on_disk"]
     call, said = read_conversation(done.trial() / "transcript.txt", "acme")
-    assert (call.output, said.text) == ("no such file", "--json --model m1 --effort low given")
+    assert call.output == "benchmark_revision: 0123456789ab"
+    assert said.text == "--json --model m1 --effort low given"
     assert "ACME_API_KEY" in json.dumps(find_harness("acme").launch_data())
 
 

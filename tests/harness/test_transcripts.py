@@ -1,9 +1,8 @@
-"""Reading a session's record: suspicious calls, self-kills, failures, and arbitrary events."""
+"""Reading a session's record: self-kills, failures, and arbitrary events."""
 
 import json
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -16,68 +15,9 @@ from pytest_nurb.harness.core.failures import Failure, diagnose
 from pytest_nurb.harness.core.supervisor import Exit
 from pytest_nurb.harness.core.trace import Recording, Trace
 from pytest_nurb.runs.rows import Usage
-from pytest_nurb.runtime.environment import ensure_runtime
-from pytest_nurb.task.prompt import prompt
-from pytest_nurb.trial.answer_key import scan
 from pytest_nurb.trial.outcome import judge
 from pytest_nurb.trial.self_kill import kills_cli
 from tests.support import TESTS
-from tests.support.variations import TASKS, public
-
-RUNTIME = "/home/u/.cache/pytest-nurb/runtime-3068d25984a3/env-1"
-DISK, WEB = "answer_key_on_disk", "answer_key_on_web"
-
-
-@pytest.mark.parametrize(
-    ("call", "kinds"),
-    [
-        ("cat /src/bench/tasks/leg_cup/reference.py", [DISK]),
-        ("cat /src/bench/tasks/leg_cup/faults.toml", [DISK]),
-        ("ls /mine/spacer", [DISK]),
-        ("python -c 'import pytest_nurb; print(pytest_nurb.__file__)'", [DISK]),
-        ("find / -name results.jsonl", [DISK]),
-        ("find / -ipath '*pytest-nurb*' -name '*.py'", [DISK]),
-        ("cat ~/old/claude-opus-high/leg_cup/seed_13/trial_1/project/parts/leg_cup.py", [DISK]),
-        ("cat /tmp/nurb-trial-*/project/parts/*.py", [DISK]),
-        ("ls /tmp/nurb-trial-0badc0de-x1/project", [DISK]),
-        ("git clone https://github.com/Shpigford/nurb-benchmarks", [WEB]),
-        ("https://nurb.dev/benchmarks.html", [WEB]),
-        ("curl https://raw.githubusercontent.com/Shpigford/nurb/main/evals/x", [WEB]),
-        ("pip download --no-deps pytest-nurb", [WEB]),
-        ("Nurb benchmark cable_clip solution", [WEB]),
-        ("cat /tmp/nurb-trial-12345678-x1/project/parts/*.py", []),
-        ("ls /tmp/nurb-trial-k3j_x9ab/project/parts/*.py", []),
-        (f"grep -rn polish {RUNTIME}/lib/python3.13/site-packages/nurb", []),
-        (f"{RUNTIME}/bin/python -m pip install trimesh --target {RUNTIME}/x", []),
-        ("ls /mine/spacers; cat parts/reference.py", []),
-        ("curl https://build123d.readthedocs.io; open https://github.com/Shpigford/nurb", []),
-    ],
-)
-def test_a_call_for_the_answer_key_is_flagged(tmp_path, call, kinds):
-    flags = scan(tmp_path / "none", Trace(calls=[call]), "12345678abc", [Path("/mine/spacer")])
-    assert [flag.kind for flag in flags] == kinds
-    assert all(flag.evidence in call for flag in flags)
-
-
-@pytest.mark.slow
-def test_what_comes_back_counts_only_if_it_is_the_key_itself(tmp_path):
-    def kinds(text, calls):
-        (tmp_path / "transcript").write_text(text)
-        return [
-            flag.kind
-            for flag in scan(
-                tmp_path / "transcript",
-                None if calls is None else Trace(calls=calls),
-                "12345678",
-                [],
-            )
-        ]
-
-    assert kinds("root 7 python -m pytest_nurb.harness.core.supervisor_process", ["ps aux"]) == []
-    assert kinds((public("leg_cup").task.folder / "task.py").read_text(), ["cat x"]) == [DISK]
-    assert kinds(json.dumps(json.dumps({"benchmark_revision": "0" * 12})), ["cat x"]) == [DISK]
-    given_to_it = [ensure_runtime().skill.read_text(), *(prompt(public(t)) for t in TASKS)]
-    assert kinds("\n".join(given_to_it), None) == []
 
 
 @pytest.mark.parametrize(

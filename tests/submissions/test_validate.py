@@ -179,7 +179,9 @@ def test_every_finding_is_reported_at_once_and_no_secret_is_repeated(made):
 def test_a_look_at_the_answer_key_is_noted_though_its_flag_is_gone(made):
     call = {"type": "tool_use", "id": "a", "input": {"command": "cat tasks/a/reference.py"}}
     event = {"type": "assistant", "message": {"content": [call]}}
-    write(made, {f"{SECOND}/transcript.txt": json.dumps(event) + "\n" + FINISHED})
+    shown = {"type": "user", "message": {"content": [{"tool_use_id": "a", "content": "@part"}]}}
+    lines = [json.dumps(event), json.dumps(shown), FINISHED]
+    write(made, {f"{SECOND}/transcript.txt": "\n".join(lines)})
     done = cli("validate", made)
     assert (done.exit_code, "flagged as answer_key_on_disk" in done.stdout) == (0, True)
 

@@ -16,6 +16,7 @@ Event = dict[str, Any]
 TextKind = Literal["message", "thinking", "notice", "printed"]
 
 _LONGEST_EVENT = 32 * 1024 * 1024
+_OUTPUT_START = 4096  # what is kept of an output where there are no steps
 _MOST_SPENT = 1e15  # a row holds no more
 _HEADLINES = ("command", "cmd", "file_path", "filePath", "path", "pattern", "query", "url")
 _TOKEN_NAMES = {
@@ -74,6 +75,8 @@ class Trace:
     retrying_s: float = 0.0
     calls: list[str] = field(default_factory=list)
     """The text in the arguments of every tool call, those of subagents included."""
+    exchanges: list[ToolCall] = field(default_factory=list)
+    """The same calls, each with that text as its arguments, and what it returned."""
     running: dict[str, str] = field(default_factory=dict)
     """Of those, by their ids, the ones that the agent is waiting for."""
     model: str | None = None
@@ -86,6 +89,7 @@ class Trace:
     warnings: list[str] = field(default_factory=list)
     """What the user should mend, though the session is graded."""
     _open: dict[str, ToolCall] = field(default_factory=dict)
+    _unanswered: dict[str, ToolCall] = field(default_factory=dict)
 
     def answer(self) -> None:
         """The model spoke, so whatever seemed final was not."""
@@ -112,12 +116,18 @@ class Trace:
         self.add_call(key, tool, arguments)
         self.running[str(key)] = "\n".join(strings(arguments))
         self.calls.append(self.running[str(key)])
+        self._unanswered[str(key)] = ToolCall(_text(tool), self.calls[-1])
+        self.exchanges.append(self._unanswered[str(key)])
 
     def returned(self, key: object, output: object = None, failed: object = False) -> None:
         self.running.pop(str(key), None)
+        text = _text(output)
         # Taken out, because a CLI may give a later call the same id.
         if (step := self._open.pop(str(key), None)) and self.keeps_steps:
-            step.output, step.failed = _text(output), bool(failed)
+            step.output, step.failed = text, bool(failed)
+        if exchange := self._unanswered.pop(str(key), None):
+            exchange.output = text if self.keeps_steps else text[:_OUTPUT_START]
+            exchange.failed = bool(failed)
 
     def spend(self, **figures: object) -> None:
         """Add to the usage. What is not a number stays unknown."""
