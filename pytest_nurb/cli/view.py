@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from pytest_nurb.cli import site
+from pytest_nurb.cli.messages import tell
 from pytest_nurb.cli.options import PoolOption, RegradedOption, WorkersOption, argument, option
 from pytest_nurb.cli.reading import read_some
 from pytest_nurb.report.board import Board
@@ -34,7 +35,8 @@ def main(
     regraded: RegradedOption = False,
     workers: WorkersOption = None,
 ) -> None:
-    paths = paths or [Path("results")]
+    if not paths and not (paths := [Path("results")] if Path("results").exists() else []):
+        tell("note", "there is no results/ here, so the site has only results from elsewhere")
     # So that a kill removes the temporary site too.
     with on_stop(), tempfile.TemporaryDirectory(prefix="nurb-view-") as scratch:
         built = len(paths) == 1 and is_site(paths[0])

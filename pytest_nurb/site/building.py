@@ -15,7 +15,7 @@ from pytest_nurb.site import charts, gallery
 from pytest_nurb.site.built_parts import BuiltPart, BuiltParts, PartToDraw
 from pytest_nurb.site.conversation import read_conversation
 from pytest_nurb.site.drawing import Drawing, draw
-from pytest_nurb.site.failures import failures
+from pytest_nurb.site.failures import Findings, failures
 from pytest_nurb.site.folder import replacing
 from pytest_nurb.site.pages import Pages, case_path, task_path, trial_path
 from pytest_nurb.site.public_text import PublicText
@@ -74,7 +74,9 @@ class _Site:
         self.references: dict[str, PartToDraw] = {}
         self.corruptions: list[gallery.Corruption] = []
         self.built = BuiltParts()
-        self.failed: dict[str, set[str] | None] = {}
+        self.findings: dict[str, Findings] = {}
+        self.lost_passes: set[str] = set()
+        """The ids of the trials that passed, and would fail today."""
 
     def build_parts(self) -> None:
         solved = [each for each in self.instances.values() if each and each.task.has_reference]
@@ -107,7 +109,9 @@ class _Site:
         else:
             why = page.why_not_drawn or "this site was built with --no-geometry"
             grade = page.grade(BuiltPart(why_not_built=why))
-        self.failed[page.trial.id], transcript = grade.failed, page.transcript()
+        self.findings[page.trial.id], transcript = grade.findings, page.transcript()
+        if grade.change and grade.change.pass_is_lost and page.trial.passed:
+            self.lost_passes.add(page.trial.id)
         self.pages.write(
             trial_path(page.trial),
             "trial.html",
@@ -128,9 +132,10 @@ class _Site:
     def write_tasks(self) -> None:
         drawings = {n: self._draw(part, self.built.of(part)) for n, part in self.references.items()}
         shared = {"board": self.board, "instances": self.instances, "drawings": drawings}
+        shared["lost_passes"] = self.lost_passes
         for name in self.instances:
             rows = self.board.by_task.get(name, [])
-            table = failures(self.options.tasks.get(name), rows, self.failed)
+            table = failures(self.instances[name], rows, self.findings)
             self.pages.write(
                 task_path(name), "task.html", name=name, rows=rows, failures=table, **shared
             )
@@ -144,6 +149,7 @@ class _Site:
             "index.html",
             "leaderboard.html",
             board=self.board,
+            lost_passes=self.lost_passes,
             verdicts={
                 row: verdict(row, table) for table in (rows, self.board.hard) for row in table
             },

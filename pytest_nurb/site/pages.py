@@ -10,13 +10,12 @@ import jinja2
 from pytest_nurb.counts import counted
 from pytest_nurb.durations import clock
 from pytest_nurb.files import write_files
-from pytest_nurb.grading.grade import STAGES
-from pytest_nurb.report import figures
+from pytest_nurb.grading.grade import PASS_MARK, STAGES
+from pytest_nurb.report import figures, published
 from pytest_nurb.report.standing import MARKS
 from pytest_nurb.report.suites import STATE_GROUPS, STATE_MEANINGS
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.site import step_summary
-from pytest_nurb.site.failures import column
 from pytest_nurb.site.gallery import Corruption
 from pytest_nurb.site.meshes import Mesh
 from pytest_nurb.site.prose import unmarked
@@ -39,6 +38,7 @@ class Pages:
         )
         self._templates.globals |= {"figures": figures, "MARKS": MARKS, "STAGES": STAGES}
         self._templates.globals |= {"STATE_GROUPS": STATE_GROUPS, "STATE_MEANINGS": STATE_MEANINGS}
+        self._templates.globals |= {"PASS_MARK": PASS_MARK, "published": published}
         self._templates.globals["version"] = version("pytest-nurb")
         self._templates.filters |= {
             "clipped": text.clipped,
@@ -53,7 +53,6 @@ class Pages:
             "spaced": _spaced,
             "counted": counted,
             "clock": clock,
-            "column": column,
             "trial_path": trial_path,
             "task_path": task_path,
             "case_path": case_path,

@@ -14,10 +14,12 @@ from pytest_nurb.grading.project import Project
 from pytest_nurb.repair.definition import RepairInstance
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.runs.layout import INSTRUCTION, PROJECT, TRANSCRIPT
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.stored_trial import NotRegradable
 from pytest_nurb.runtime.environment import nurb_version
 from pytest_nurb.site.built_parts import BuiltPart, PartToDraw
-from pytest_nurb.site.failures import column
+from pytest_nurb.site.failures import Findings
+from pytest_nurb.site.grade_change import GradeChange
 from pytest_nurb.site.source_files import SourceFile, changed_files, read_source, read_sources
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.measurements import FILENAME
@@ -28,15 +30,12 @@ class ShownGrade:
     checks: list[CheckResult]
     built: BuiltPart = field(default_factory=BuiltPart)
     checks_are_todays: bool = False
-    differences: list[str] = field(default_factory=list)
-    """Between the stored grade and today's."""
+    change: GradeChange | None = None
 
     @property
-    def failed(self) -> set[str] | None:
-        """What is known to have failed in the stored grade."""
-        if not self.checks or (self.checks_are_todays and self.differences):
-            return None
-        return {column(check) for check in self.checks if not check.passed}
+    def findings(self) -> Findings:
+        failed = frozenset(check.label for check in self.checks if not check.passed)
+        return Findings(failed, self.checks_are_todays)
 
 
 class TrialPage:
@@ -72,7 +71,8 @@ class TrialPage:
         except NotRegradable as reason:
             return ShownGrade(stored, BuiltPart(why_not_built=str(reason)))
         checks = [_with_witness(each, today) for each in stored] or today.checks
-        return ShownGrade(checks, built, not stored, changes(self.row, today))
+        change = GradeChange(self.row, today, self._same_revision())
+        return ShownGrade(checks, built, not stored, change if changes(self.row, today) else None)
 
     def instruction(self) -> str:
         with contextlib.suppress(OSError):
@@ -101,15 +101,21 @@ class TrialPage:
                 return changed_files(self.repair.fixture, files)
         return None
 
+    def _same_revision(self) -> bool:
+        assert self.instance
+        row = self.row
+        return row.benchmark_revision == benchmark_revision(self.instance, row.harness, row.skill)
+
     def _checks(self) -> list[CheckResult]:
         """Stored witnesses fit only a solid that the same nurb builds."""
         return self._stored.witnessed_checks() if self._same_nurb else self.row.checks
 
     def _failed_probes(self) -> tuple[str, ...] | None:
-        """`None` unless the run says where each check fails with today's nurb."""
+        """`None` unless today's grader made the stored grade, and said where each check fails."""
         checks = self._checks()
         failed = [check for check in checks if not check.passed and check.stage != "gate"]
-        if checks and self._same_nurb and all(check.witness for check in failed):
+        current = self._same_nurb and self._same_revision()
+        if checks and current and all(check.witness for check in failed):
             return tuple(check.name for check in failed if check.stage == "flex")
         return None
 

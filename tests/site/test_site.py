@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from pytest_nurb.report.published import SOURCE
 from pytest_nurb.site.charts import frontier
 from pytest_nurb.site.folder import MANIFEST
 from tests.support import TESTS
@@ -62,7 +63,8 @@ def test_every_link_is_relative_and_leads_to_a_file():
     for page in pages(OUT):
         [policy] = page.having("http-equiv")
         assert policy["content"].startswith("default-src 'none'; script-src 'self';")
-        for link in (each[name] for name in ("href", "src") for each in page.having(name)):
+        links = {each[name] for name in ("href", "src") for each in page.having(name)}
+        for link in links - {SOURCE.url}:
             target = (page.path.parent / (link.partition("#")[0] or page.path.name)).resolve()
             assert target.is_file(), link
             assert target.is_relative_to(OUT.resolve())
@@ -89,7 +91,7 @@ def test_strangers_text_stays_text():
         active = [tag for tag, _ in page.elements if tag in ("script", "img")]
         assert active == ["script", "script", "img"]  # the site's own
         assert not page.having("onerror") + page.having("style")
-        assert not [a for a in page.having("href") if ":" in a["href"]]
+        assert not [a for a in page.having("href") if ":" in a["href"].replace(SOURCE.url, "")]
 
 
 def test_homes_and_secrets_are_kept_out(monkeypatch):
@@ -134,7 +136,7 @@ def test_a_capped_time_is_no_duration_and_an_unknown_cost_is_not_0():
     index = leaderboard(capped, *priced("known", 1, 90, 0.25))
     assert "Not plotted: slow (low), capped." in index.text
     assert "Not plotted: slow (low), unknown." in index.text
-    assert "Time capped Tokens unknown Cost unknown" in trial_page(OUT, "slow (low)").text
+    assert "Time capped Cost unknown" in trial_page(OUT, "slow (low)").text
     assert not [page for page in pages(OUT) if re.search(r"12:34|13 minutes|\$0\.00", page.text)]
 
 
@@ -212,7 +214,7 @@ def test_a_bad_verdicts_file_is_named(text, said):
     assert (done.exit_code, "v.toml" in done.stderr, said in done.stderr) == (2, True, True)
 
 
-def test_a_task_page_counts_each_check_among_the_trials_that_reached_it():
+def test_a_task_page_counts_each_failed_check_with_the_most_frequent_first():
     def failing(trial, *names):
         checks = [{"stage": stage, "name": name, "passed": False} for stage, name in names]
         return row(0.5, trial=trial, checks=checks)
@@ -225,14 +227,20 @@ def test_a_task_page_counts_each_check_among_the_trials_that_reached_it():
     )
     page = Page(OUT / "tasks/cable_clip.html")
     assert "A vertical Ø4.2 hole goes right through" in page.text
-    assert "for 1 of 4 1/4 1/2 0/2 0/2 0/2 0/2 2/2 0/2 0/2 0/2 0/2 0/2 1/2" in page.text
+    assert re.findall(r"(\d of 4) trials", page.text) == ["2 of 4", *["1 of 4"] * 3]
     linked = [a["href"].partition("#")[2] for a in page.having("href") if ".html#" in a["href"]]
-    assert linked == ["gate", "printability.overhang", "dimension.walls", "flex"]
+    assert linked == ["dimension.walls", "flex", "gate", "printability.overhang"]
+    assert "walls" not in page.text.partition("No trial failed these: ")[2].partition(".")[0]
 
 
-def test_the_gate_counts_rows_that_list_no_checks():
-    leaderboard(row(), row(trial=2), row(0, trial=3, built=False, error="no part"))
-    assert "Checks unknown for 2 of 3 1/3 " in Page(OUT / "tasks/cable_clip.html").text
+def test_no_failed_trial_is_left_out_of_a_task_page_though_its_row_lists_no_checks():
+    short = row(0.7, trial=2, stages={"lint": 1, "dims": 0.4, "flex": 1})
+    bare = row(0.5, trial=4, stages={})
+    leaderboard(row(), short, row(0, trial=3, built=False, error="no part"), bare)
+    page = Page(OUT / "tasks/cable_clip.html")
+    linked = {a["href"].partition("#")[2] for a in page.having("href") if ".html#" in a["href"]}
+    assert linked == {"dimension", "gate", "unexplained"}
+    assert "No trial failed" not in page.text
 
 
 def test_a_partly_known_cost_is_never_the_cheapest():

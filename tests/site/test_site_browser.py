@@ -3,37 +3,32 @@
 import base64
 import io
 import json
-import os
 import shutil
-import threading
 from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import scipy.ndimage
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grade import WITNESSES
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runtime.environment import nurb_version
 from pytest_nurb.site import cache, gallery
-from pytest_nurb.site.serving import listen
 from tests.support import TESTS
 from tests.support.batches import BROKEN, CLIP, borrowing, published_row, store, unbuilt
 from tests.support.made_up import row
 from tests.support.runs import run
 from tests.support.sites import PYTEST_NURB, Page, become_a_new_user, build, pages, trial_page
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 BARRED = (TESTS / "parts/cable_clip/barred_top/parts/cable_clip.py").read_text()
 IN_THE_GALLERY = ("hole_off", "in_two")
-PATIENCE_MS = 120_000
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +42,8 @@ def home(tmp_path_factory, grader):
 
     for model, seconds in (("run", 90), ("submitted", 30)):
         line = ours(model, harness_s=seconds) | grade.model_dump(mode="json", exclude=WITNESSES)
+        if model == "run":
+            line["benchmark_revision"] = benchmark_revision(CLIP, line["harness"])
         folder = store(home / "runs" / model, line, files)
         if model == "run":
             (folder / "row.json").write_text(json.dumps(line | grade.model_dump(mode="json")))
@@ -67,62 +64,14 @@ def home(tmp_path_factory, grader):
         patch.setattr(cache, "cache_folder", lambda: home / "cache")
         patch.setattr(gallery, "corruptions", a_few)
         build(home / "runs", "--workers", 1, out=home / "www/any/sub path")
-        # The run has its witnesses. The submission and the published row share one grade.
-        assert borrowed.graded == 1 + len(IN_THE_GALLERY)
+        # The run has its witnesses. Of the rest, all but the broken part share one grade.
+        assert borrowed.graded == 2 + len(IN_THE_GALLERY)
         yield home
 
 
 @pytest.fixture(scope="module")
 def site(home):
     return home / "www/any/sub path"
-
-
-@pytest.fixture(scope="module")
-def served(home):
-    with listen(home / "www", 0) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/any/sub%20path/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM and not os.environ.get("CI"):
-        pytest.skip("install chromium first")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM) as it,
-    ):
-        yield it
-
-
-@pytest.fixture
-def visit(browser, site, served):
-    """Opens a page. A script's error, a broken policy or a request elsewhere fails the test."""
-    complaints, contexts = [], []
-
-    def open_page(name, from_disk=False, script="", **options):
-        root = f"{site.as_uri()}/" if from_disk else served
-        contexts.append(
-            browser.new_context(**{"viewport": {"width": 1000, "height": 640}} | options)
-        )
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.add_init_script(script)
-        page.asked = []
-        page.on("request", lambda request: page.asked.append(request.url.removeprefix(root)))
-        page.on(
-            "request", lambda request: request.url.startswith(root) or complaints.append(request)
-        )
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
-        page.goto(root + name)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not complaints
 
 
 def trial(site, model):
@@ -198,6 +147,45 @@ def test_the_part_is_drawn_turns_and_zooms_and_a_check_highlights_its_fault(visi
     assert not fault(pixels(canvas)).any()
 
 
+def test_the_viewer_has_axes_keeps_its_part_in_view_and_lets_the_page_scroll(visit, site):
+    def arms():
+        lines = page.locator(".axes line").all()
+        return np.array(
+            [[float(each.get_attribute(end)) for end in ("x2", "y2")] for each in lines]
+        )
+
+    page = visit(trial(site, "run"), viewport={"width": 420, "height": 640}, has_touch=True)
+    canvas = page.locator("canvas")
+    expect(page.locator(".viewer")).to_have_attribute("data-state", "drawn")
+    expect(page.locator(".axes text")).to_have_text(["X", "Y", "Z"])
+    expect(page.locator(".extent li").last).to_have_text("Z 0.0 to 11.0")
+    start, (x, y, z) = part(pixels(canvas)), arms()
+    assert np.sign([x, y, z.round()]).tolist() == [[1, 1], [1, -1], [0, -1]]
+
+    canvas.hover()
+    page.mouse.down(button="right")
+    page.mouse.move(5, 5)
+    page.mouse.up(button="right")
+    canvas.hover()
+    page.mouse.wheel(0, 120)
+    page.wait_for_function("() => scrollY >= 120")
+    assert (part(pixels(canvas)) == start).all()
+    assert canvas.evaluate("it => getComputedStyle(it).touchAction") == "pan-y"
+
+    for key in ("ArrowLeft",) * 9 + ("-",) * 4:
+        canvas.press(key)
+    assert abs(arms()[0] - x).max() > 10
+    check = page.locator("[data-check='dimension.open_top']")
+    check.click()
+    for _ in ("chosen", "reloaded"):
+        expect(page.locator("figcaption")).to_contain_text("The fault itself is highlighted")
+        expect(canvas).to_be_in_viewport(ratio=0.95)
+        found = fault(pixels(canvas))
+        assert found.mean() > 0.003
+        assert np.argwhere(found).mean(axis=0) / found.shape == pytest.approx([0.5, 0.5], abs=0.05)
+        page.reload()
+
+
 def test_each_speck_of_a_scattered_fault_has_its_own_halo(visit, site):
     page = visit(trial(site, "run"))
     check = page.locator("[data-check='dimension.open_top']")
@@ -230,7 +218,15 @@ def test_todays_grade_is_never_passed_off_as_the_stored_one(site):
     assert "Passed 1.000" in published
     assert "Today's grader scores this part 0.754" in published
     assert "these are from today's grader." in published
-    assert "Checks unknown for 1 of 1" in Page(site / "tasks/cable_clip.html").text
+    for reason in (
+        "This pass would fail today.",
+        "another project's grader",
+        "open_top fails today: ",
+    ):
+        assert reason in published
+    task = Page(site / "tasks/cable_clip.html").text
+    assert "3 of 4 trials published (low) failed 1 of 1 run (low) failed 1 of 1" in task
+    assert "For 1 trial whose rows list no checks, these come from grading the part again" in task
     assert "oday's grader" not in trial_page(site, "submitted (low)").text
     assert "No solid to show ValueError: =SUM(A1)" in trial_page(site, "broken (low)").text
 
@@ -273,6 +269,9 @@ def test_the_gallery_highlights_each_fault(visit):
     for canvas in page.locator(".thumbnail canvas").all():
         assert 0.003 < fault(pixels(canvas)).mean() < 0.3
     page.get_by_role("button", name="Two solids").click()
+    page.locator("a.card:visible").click()
+    expect(page.locator("h1")).to_have_text("In two")
+    page.go_back()
     expect(page.locator("a.card:visible h3")).to_have_text(["In two"])
 
 
