@@ -70,8 +70,8 @@ def test_a_part_that_the_cli_writes_is_graded(name, tmp_path):
     usage = row["usage"]
     assert (usage["input_tokens"], usage["cache_read_input_tokens"]) == (200, 14)
     assert (usage["output_tokens"], usage["num_turns"]) == (40, 2)
-    assert (usage.get("total_cost_usd", 0) > 0) == (name in ("claude", "opencode"))
-    assert ("total_cost_usd" in usage) == (name in ("claude", "opencode"))
+    basis = {"codex": "estimate", "gemini": "estimate", "grok": None}.get(name, "reported")
+    assert (row.get("cost_basis"), usage.get("total_cost_usd", 0) > 0) == (basis, bool(basis))
     assert "nurb 0.26.0" in (done.trial() / "transcript.txt").read_text()
     assert (done.trial() / "stderr.txt").is_file()
 

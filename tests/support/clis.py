@@ -91,9 +91,10 @@ DONE = {"text": "The part is written."}
 class User:
     """Someone who has one CLI installed, in a network namespace that holds only the mock."""
 
-    def __init__(self, name, folder):
+    def __init__(self, name, folder, cli=None):
         ensure_runtime()
-        self.name, self.cli, self.folder, self.home = name, CLIS[name], folder, folder / "home"
+        self.name, self.cli = name, cli or CLIS[name]
+        self.folder, self.home = folder, folder / "home"
         self.home.mkdir()
         self.write(self.cli.files)
         node = Path(shutil.which("node")).parent

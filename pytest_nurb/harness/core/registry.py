@@ -12,7 +12,8 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness, Role
 
 GROUP = "pytest_nurb.harnesses"
-BUILT_IN = sorted(file.stem for file in Path(__file__).parents[1].glob("[a-z]*.py"))
+_MODULES = pkgutil.iter_modules([str(Path(__file__).parents[1])])
+BUILT_IN = sorted(module.name for module in _MODULES if module.name != "core")
 
 
 @cache
