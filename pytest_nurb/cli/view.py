@@ -35,7 +35,8 @@ def main(
     regraded: RegradedOption = False,
     workers: WorkersOption = None,
 ) -> None:
-    if not paths and not (paths := [Path("results")] if Path("results").exists() else []):
+    paths = paths or [*filter(Path.exists, [Path("results")])]
+    if not paths:
         tell("note", "there is no results/ here, so the site has only results from elsewhere")
     # So that a kill removes the temporary site too.
     with on_stop(), tempfile.TemporaryDirectory(prefix="nurb-view-") as scratch:

@@ -82,5 +82,5 @@ def _labels(trial: Trial, findings: Findings) -> Iterator[str]:
         yield "gate"
     else:
         scores = zip(STAGES[1:], trial.stages, strict=True)
-        short = [stage for stage, score in scores if score is not None and score < 1]
+        short: list[str] = [stage for stage, score in scores if score is not None and score < 1]
         yield from short or [UNEXPLAINED]

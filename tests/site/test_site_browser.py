@@ -252,11 +252,11 @@ def test_the_leaderboard_sorts_by_keyboard_and_loads_no_geometry(visit):
 
     page = visit("index.html")
     assert order() == ["published", "run", "submitted", "broken"]
-    page.get_by_role("button", name="Time").press("Enter")
+    page.get_by_role("button", name="Time", exact=True).press("Enter")
     assert order() == ["submitted", "published", "broken", "run"]
     for direction in ("ascending", "descending"):
-        page.get_by_role("button", name="Cost").press("Enter")
-        expect(page.locator("[aria-sort]")).to_have_attribute("aria-sort", direction)
+        page.locator(".standings").get_by_role("button", name="Cost").press("Enter")
+        expect(page.locator(".standings [aria-sort]")).to_have_attribute("aria-sort", direction)
         assert order()[0] == "published"  # an unknown cost is neither the lowest nor the highest
     assert not [name for name in page.asked if "geometry/" in name or "three" in name]
     page.get_by_title("cable_clip, seed 13, trial 1: fail, 0.000").press("Enter")
