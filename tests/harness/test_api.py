@@ -112,7 +112,7 @@ def test_a_part_that_the_model_writes_is_a_models_row(tmp_path):
     steps = read_conversation(done.trial() / "transcript.txt", "api")
     assert [step.kind for step in steps] == ["tool", "tool", "message"]
     assert re.fullmatch(r"mini-agent (?!.*(nurb|python)).*", steps[1].output)
-    assert "team/m1" in cli("report", tmp_path / "results").output
+    assert "team/m1" in cli("report", "--no-write", tmp_path / "results").output
 
 
 @pytest.mark.slow
