@@ -24,9 +24,6 @@ LAST_FAILED = "nurb_last_failed"
 RUN_TRIAL = pytest.StashKey[Callable[[Job], Result]]()
 RESULT = pytest.StashKey[Result]()
 
-# The body only asserts on a finished grade. The agent and the grader have limits of their own.
-_BACKSTOP_S = 600
-
 
 def asserted_stages(item: pytest.Item) -> list[Stage]:
     return [stage for stage in STAGES if item.get_closest_marker(stage)]
@@ -91,7 +88,8 @@ class Benchmark:
         names = {task.kind, task.suite}
         stages = chosen_stages(self.config.getoption("markexpr"), names) or STAGES
         marks = [getattr(pytest.mark, name) for name in (*sorted(names), *stages)]
-        return [*marks, pytest.mark.timeout(_BACKSTOP_S, func_only=True)]
+        # The agent and the grader have limits of their own, which stand still in a frozen run.
+        return [*marks, pytest.mark.timeout(0)]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:

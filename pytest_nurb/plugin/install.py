@@ -12,6 +12,7 @@ from pytest_nurb.plugin.benchmark import BENCHMARK, RUN_TRIAL, Benchmark
 from pytest_nurb.plugin.controller import COORDINATOR, Controller
 from pytest_nurb.plugin.plan import Plan
 from pytest_nurb.plugin.progress import Progress, Screen
+from pytest_nurb.plugin.redaction import Redaction
 from pytest_nurb.plugin.settings import Settings, as_usage_error
 from pytest_nurb.plugin.summary import Summary
 from pytest_nurb.remote import CONNECTION
@@ -27,6 +28,7 @@ from pytest_nurb.trial.runner import Result, Runner
 
 @as_usage_error()
 def install(config: pytest.Config) -> None:
+    config.pluginmanager.register(Redaction(), "nurb-redaction")
     given = getattr(config, "workerinput", None)
     if given is None:
         _install_first(config)

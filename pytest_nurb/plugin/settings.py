@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.harness.core.redaction.session import redact
 from pytest_nurb.plugin.repeated import settle_repeats
 from pytest_nurb.runs.shards import Shard
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -66,7 +67,7 @@ def as_usage_error() -> Iterator[None]:
     try:
         yield
     except (BadInput, MeasurementFailed, OSError) as error:
-        raise pytest.UsageError(str(error)) from None
+        raise pytest.UsageError(redact(str(error))) from None
 
 
 def _agents(config: pytest.Config) -> list[Agent]:

@@ -11,10 +11,12 @@ import execnet
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import printable
+from pytest_nurb.harness.core.redaction.session import redact
 
 CHUNK = 1 << 20
 Message = tuple[Any, ...]
 _END = ("end",)
+_TURNS = 60
 
 
 class Lost(Exception):
@@ -31,6 +33,8 @@ class Connection:
     patience_s: float | None = None
 
     def send(self, *message: object) -> None:
+        if message[0] == "failed":  # the other end does not know this one's secrets
+            message = "failed", redact(str(message[1]))
         try:
             self.channel.send(message)
         except OSError as error:
@@ -39,7 +43,7 @@ class Connection:
     def receive(self) -> Message:
         """Raises `MeasurementFailed` with the other end's words, if it could not do as asked."""
         try:
-            message: Message = self.channel.receive(self.patience_s)
+            message: Message = self._next()
         except self.channel.TimeoutError as error:
             raise Silent from error
         except (EOFError, OSError, execnet.RemoteError) as error:
@@ -47,6 +51,14 @@ class Connection:
         if message[0] == "failed":
             raise MeasurementFailed(printable(message[1]))
         return message
+
+    def _next(self) -> Message:
+        """It waits in many turns, so that a freeze of this end uses up only one of them."""
+        turn = self.patience_s and self.patience_s / _TURNS
+        for _ in range(_TURNS - 1):
+            with contextlib.suppress(self.channel.TimeoutError):
+                return tuple(self.channel.receive(turn))
+        return tuple(self.channel.receive(turn))
 
     def ask(self, *message: object) -> Message:
         self.send(*message)

@@ -14,15 +14,17 @@ from pathlib import Path
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import has_room, printable, write_whole
 from pytest_nurb.harness.core.failures import Failure, disk_is_full
-from pytest_nurb.harness.core.supervisor import EXIT, Exit, recover_exit
+from pytest_nurb.harness.core.redaction.session import redact, redactor_for
+from pytest_nurb.harness.core.supervisor import EXIT, OVER, Exit, recover_exit
 from pytest_nurb.harness.core.trace import Recording, Trace
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import Attempt, Away, Begun, ErrorRow, Session
 from pytest_nurb.runs.store import load, save
 from pytest_nurb.task.prompt import prompt
+from pytest_nurb.trial.lingering import watch_for_lingering
 from pytest_nurb.trial.live_project import bring_home, live_place, new_place, set_aside
-from pytest_nurb.trial.outcome import INTERRUPTED, judge
+from pytest_nurb.trial.outcome import INTERRUPTED, judge, seconds_at_work
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.workspace import create_project
 
@@ -80,9 +82,11 @@ def carry_out(setup: RunSetup, trial: Trial, begun: Begun) -> Session | ErrorRow
             place.given_skill.write_text(skill, encoding="utf-8")
         create_project(place.project, trial.instance, runtime.skill)
         write_whole(path / layout.INSTRUCTION, prompt(trial.instance))
-        ended = harness.run(trial.instance, setup.workplace(place, path, begun.session_id, runtime))
+        workplace = setup.workplace(place, path, begun.session_id, runtime)
+        with watch_for_lingering(harness, path, setup.timeout_s):
+            ended = harness.run(trial.instance, workplace)
     except (MeasurementFailed, OSError) as error:
-        failure = Failure("disk" if disk_is_full(error) else "unknown", str(error))
+        failure = Failure("disk" if disk_is_full(error) else "unknown", redact(str(error)))
         return _fail(setup, path, begun, failure)
     except KeyboardInterrupt:
         with contextlib.suppress(OSError):
@@ -104,8 +108,9 @@ def settle_leftover(setup: RunSetup, trial: Trial) -> Session | ErrorRow | None:
     begun = load(Begun, path / layout.ATTEMPT)
     if (path / layout.AWAY).exists():
         return _give_up(setup, path, begun)
-    ended = recover_exit(path, begun.session_id, begun.started_at)
-    if not ((place := live_place(path)) and place.project.exists()):  # a reboot emptied /tmp
+    place = live_place(path)
+    ended = recover_exit(path, place.root if place else None, begun.session_id, begun.started_at)
+    if not (place and place.project.exists()):  # a reboot emptied /tmp
         return _fail(setup, path, begun, INTERRUPTED)
     return _settle(setup, trial, begun, ended)
 
@@ -142,24 +147,34 @@ def _settle(setup: RunSetup, trial: Trial, begun: Begun, ended: Exit) -> Session
     trace = setup.harness.trace(recording)
     setup.harness.account(trace)
     ending = judge(setup.harness, trace, recording)
+    seconds = seconds_at_work(trace, ended, ending)
+    # An agent's own files, from which a trace is also read, have not been redacted.
+    hide = redactor_for(place.project if place else path / layout.PROJECT, _texts(trace)).text
     if isinstance(ending, Failure):
-        return _fail(setup, path, begun, ending, trace, ended.seconds)
+        failure = replace(ending, message=hide(ending.message))
+        return _fail(setup, path, begun, failure, trace, seconds)
+    flags = setup.flags(trial, begun.session_id, trace)
     session = Session(
         **begun.model_dump(),
-        resolved_model=trace.model and printable(trace.model),
-        fallback_model=trace.fallback_model and printable(trace.fallback_model),
-        harness_s=round(ended.seconds, 3),
+        resolved_model=trace.model and printable(hide(trace.model)),
+        fallback_model=trace.fallback_model and printable(hide(trace.fallback_model)),
+        harness_s=round(seconds, 3),
         censored=ending == "capped",
         ending=ending,
         usage=trace.usage,
         cost_basis=trace.cost_basis,
-        flags=setup.flags(trial, begun.session_id, trace),
+        flags=[flag.model_copy(update={"evidence": hide(flag.evidence)}) for flag in flags],
     )
     if not place:
         (path / layout.PROJECT).mkdir(exist_ok=True)
     save(session, path / layout.SESSION)
     _clear(path)
     return session
+
+
+def _texts(trace: Trace) -> list[str]:
+    outputs = [each.output or "" for each in trace.exchanges]
+    return [str(trace.ending), trace.model or "", *trace.warnings, *trace.calls, *outputs]
 
 
 def _fail(
@@ -207,5 +222,5 @@ def _file_away(setup: RunSetup, path: Path, error: ErrorRow) -> ErrorRow:
 
 
 def _clear(path: Path) -> None:
-    for name in (EXIT, layout.AWAY, layout.ATTEMPT):
+    for name in (EXIT, OVER, layout.AWAY, layout.ATTEMPT):
         (path / name).unlink(missing_ok=True)

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from pytest_nurb.files import copy_paths, read_text, remove, walk
+from pytest_nurb.harness.core.redaction.session import redact_leftover
 from pytest_nurb.harness.core.workplace import Place
 from pytest_nurb.runs.layout import LIVE_PROJECT, PROJECT
 
@@ -28,6 +29,7 @@ def live_place(path: Path) -> Place | None:
 def bring_home(path: Path) -> None:
     """Move the live project into the trial's folder, unless that is done or it is lost."""
     if place := live_place(path):
+        redact_leftover(place.project)
         # These first: they hold a copy of the login, and on a full disk they make room.
         remove(place.home)
         remove(place.scratch)

@@ -2,11 +2,13 @@
 
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.supervisor import Exit
 from pytest_nurb.harness.core.trace import Recording, Trace
 from pytest_nurb.runs import rows
 from pytest_nurb.trial.self_kill import kills_cli
 
 INTERRUPTED = Failure("interrupted", rows.INTERRUPTED)
+_FROZEN = Failure("killed", "it was stopped, as by SIGSTOP, and never continued")
 
 # Shares of the cap. Silence may be the model thinking, so it takes more than failed requests do.
 _RETRYING_SHARE = 0.1
@@ -20,14 +22,14 @@ def judge(harness: Harness, trace: Trace, recording: Recording) -> rows.Ending |
     if said == "ran_out" and not (trace.answered or trace.usage.get("output_tokens")):
         return Failure("model", "its very first request was refused as too large")
     if said in ("finished", "ran_out"):
-        return "capped" if ended.stopped == "cap" else said
+        return "capped" if ended.stopped == "cap" and trace.may_resume else said
     if ended.stopped == "abandoned" and (said is None or said.cause == "killed"):
         return INTERRUPTED
     if said is None and ended.stopped == "output":
         return "output_limit"
     if said is None and ended.stopped == "cap":
         return (_waited(trace, recording) if harness.has_events else None) or "capped"
-    failure = said or _without_final_event(recording)
+    failure = _FROZEN if ended.stopped == "frozen" else said or _without_final_event(recording)
     suspects = [*trace.running.values(), *trace.calls[-1:]]
     if failure.cause == "killed" and any(kills_cli(call, ended.processes) for call in suspects):
         return "killed_itself"
@@ -36,11 +38,24 @@ def judge(harness: Harness, trace: Trace, recording: Recording) -> rows.Ending |
     return failure
 
 
+def seconds_at_work(trace: Trace, ended: Exit, ending: rows.Ending | Failure) -> float:
+    """Without any time that it then took to be ended."""
+    outstayed = ended.stopped and ending != "capped"
+    return trace.ended_s if outstayed and trace.ended_s is not None else ended.seconds
+
+
 def _waited(trace: Trace, recording: Recording) -> Failure | None:
     seconds, arrivals = recording.exit.seconds, recording.exit.arrivals
     if not trace.answered:
         return Failure("network", "it was still waiting for the model at the time limit")
-    silent = seconds - (arrivals[-1][0] if arrivals else 0)
+    silent = seconds - (last := arrivals[-1][0] if arrivals else 0)
+    resumed = recording.exit.resumed_at
+    if (
+        resumed is not None
+        and not trace.running
+        and last <= resumed <= (1 - _RETRYING_SHARE) * seconds
+    ):
+        return Failure("network", "it never heard from the model after the run was frozen")
     retrying = trace.retrying_s + min(silent, trace.retry_delay_s or 0)
     if retrying >= _RETRYING_SHARE * seconds:
         return Failure("network", f"it spent {retrying:.0f} s of its cap on requests that failed")

@@ -81,3 +81,16 @@ def test_opencodes_provider_is_read_however_it_was_saved(tmp_path, monkeypatch):
     (folder / "opencode.jsonc").write_text("{")
     with pytest.raises(BadInput, match=r"cannot read .*opencode\.jsonc"):
         opencode._providers()
+
+
+def test_a_session_gets_only_its_provider_and_a_renewal_loses_no_other(own, tmp_path):
+    other = {"other": {"key": "theirs"}, "more": {"refresh": "theirs"}}
+    own.write_text(json.dumps({"a": {"refresh": "1"}} | other))
+    kept = Login(own, copy := tmp_path / "a/auth.json", ["a", "absent"])
+    assert json.loads(copy.read_text()) == {"a": {"refresh": "1"}}
+    copy.write_text(json.dumps({"a": {"refresh": "2"}, "more": {"refresh": "forged"}}))
+    assert kept.synchronise()
+    assert json.loads(own.read_text()) == {"a": {"refresh": "2"}} | other
+    assert json.loads(copy.read_text()) == {"a": {"refresh": "2"}}
+    own.write_text(json.dumps({"a": {"refresh": "2"}, "more": {"refresh": "renewed"}}))
+    assert not kept.synchronise()

@@ -1,6 +1,7 @@
 """What the vendors' CLIs share: a throwaway home, a short environment and a stream of events."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -17,6 +18,7 @@ from pytest_nurb.files import printable, read_text
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.host import HOST, Host, matching
 from pytest_nurb.harness.core.logins import can_be_renewed
+from pytest_nurb.harness.core.redaction.session import redact
 from pytest_nurb.harness.core.stream import read_stream
 from pytest_nurb.harness.core.trace import Event, Recording, Trace
 from pytest_nurb.harness.core.workplace import Launch, Workplace
@@ -90,6 +92,11 @@ class AgentCli(Harness):
     def read_event(self, event: Event, trace: Trace) -> None:
         """Add one line of its output to the trace. The line may hold any JSON object."""
 
+    def logged_delay_s(self, stderr: str) -> float:
+        """The longest that it may have waited for the retries which this stretch tells of."""
+        notices = re.findall(self.retry_notice, stderr) if self.retry_notice else []
+        return len(notices) * self.longest_retry_delay_s
+
     def conclude(self, trace: Trace, recording: Recording) -> None:
         """Add what only its exit code, or the files in its home, can tell."""
 
@@ -144,7 +151,7 @@ class AgentCli(Harness):
             text = output.read().decode(errors="replace")
         if done.returncode or not text.strip():
             said = done.stderr.decode(errors="replace") or text
-            last = printable(said.strip()[-500:])
+            last = printable(redact(said).strip()[-500:])
             raise BadInput(f"{failed}: {last}\nInstall it again with {cls.install_help}")
         return text
 

@@ -9,7 +9,7 @@ import fcntl
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,29 +21,40 @@ _RENEWED = r"(?i)^((access|refresh|id)(_?token)?|key|create_time|\w*expir\w*)$"
 
 
 class Login:
-    def __init__(self, own: Path, copy: Path) -> None:
-        self._own, self._name = own.resolve(), copy.name
+    def __init__(self, own: Path, copy: Path, keys: Sequence[str] = ()) -> None:
+        """With `keys`, the session gets only those entries of a JSON file."""
+        self._own, self._name, self._keys = own.resolve(), copy.name, keys
         copy.parent.mkdir(parents=True, exist_ok=True)
         # Held open, so that no link that the agent makes later can redirect us.
         self._copy_folder = os.open(copy.parent, os.O_RDONLY)
-        self._agreed = self._own.read_bytes()
+        self._agreed = self._share(self._own.read_bytes())
         self._backed_up = False
         _replace(self._copy_folder, self._name, self._agreed)
+
+    def read_copy(self) -> bytes:
+        return _read(self._copy_folder, self._name)
 
     def synchronise(self) -> bool:
         """Pass a renewed login either way. Says whether there was one."""
         with contextlib.suppress(OSError), _locked(self._own.parent) as own_folder:
-            own, copy = self._own.read_bytes(), _read(self._copy_folder, self._name)
+            own, copy = self._own.read_bytes(), self.read_copy()
             if renewed := _with_renewals(own, self._agreed, copy):
                 self._save(own_folder, own, renewed)
                 own = renewed
             # A file that is half written, blanked or logged out is no use to a session.
-            if own == self._agreed or not _entries(_parse(own)):
+            if (share := self._share(own)) == self._agreed or not _entries(_parse(share)):
                 return False
-            _replace(self._copy_folder, self._name, own)
-            self._agreed = own
+            _replace(self._copy_folder, self._name, share)
+            self._agreed = share
             return True
         return False
+
+    def _share(self, own: bytes) -> bytes:
+        if not self._keys:
+            return own
+        # Of a damaged file, there is no telling which part is whose.
+        entries = parsed if isinstance(parsed := _parse(own), dict) else {}
+        return json.dumps({key: entries[key] for key in self._keys if key in entries}).encode()
 
     def _save(self, folder: int, before: bytes, after: bytes) -> None:
         if not self._backed_up:  # an agent can put anything in its copy

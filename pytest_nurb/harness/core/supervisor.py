@@ -16,10 +16,12 @@ from typing import Literal
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import read_text
-from pytest_nurb.processes import end_marked
+from pytest_nurb.harness.core.strays import SESSION_VARIABLE as SESSION_VARIABLE
+from pytest_nurb.harness.core.strays import end_strays
 
 TRANSCRIPT, STDERR, EXIT = "transcript.txt", "stderr.txt", "exit.json"
-SESSION_VARIABLE = "PYTEST_NURB_SESSION"
+OVER = ".over"
+"""A file that tells the supervisor that its agent has given its final event."""
 MAX_OUTPUT_BYTES = 256 * 1024 * 1024
 
 _ENDINGS = {
@@ -27,7 +29,7 @@ _ENDINGS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # a traceback would show its secrets
 class Command:
     argv: list[str]
     arguments: list[str]
@@ -42,14 +44,17 @@ class Command:
     logins: dict[str, str]
     """Each of the user's login files, and where the agent's copy goes."""
     login_keys: list[str]
+    """The only entries of those that it gets, if any are named."""
     secrets: list[str]
+    """Those that are not found in its variables, arguments and logins."""
 
 
 @dataclass
 class Exit:
     code: int
     seconds: float
-    stopped: Literal["cap", "output", "abandoned"] | None = None
+    """Without any time for which it was frozen."""
+    stopped: Literal["cap", "output", "abandoned", "lingered", "frozen"] | None = None
     """Why we ended it, if we did. No event stream tells that from a kill."""
     arrivals: list[tuple[float, int, int]] = field(default_factory=list)
     """Each time the transcript grew, until we ended it: when, its size, and stderr's."""
@@ -57,6 +62,8 @@ class Exit:
     login_changed: bool = False
     processes: dict[str, str] = field(default_factory=dict)
     """The CLI's name and command line, by the process id that its tools see."""
+    resumed_at: float | None = None
+    """When it last woke from a long freeze."""
 
     @property
     def by_signal(self) -> bool:
@@ -89,31 +96,29 @@ def supervise(command: Command) -> Exit:
                 supervisor.stdout.read()
                 supervisor.wait()
     said = said.strip().rpartition("\n")[2]
-    if supervisor.returncode > 0:
-        raise MeasurementFailed(f"could not run the agent: {said}")
     if supervisor.returncode == 0:
         return Exit(**json.loads(said))
-    session_id, started = command.environment[SESSION_VARIABLE], Path(command.stdin).stat().st_mtime
-    return _recorded_exit(record) or Exit(
-        supervisor.returncode, _end_unsupervised(record, session_id, started)
-    )
+    end_strays(command.environment[SESSION_VARIABLE], Path(command.cwd).parent)
+    if recorded := _recorded_exit(record):
+        return recorded
+    if supervisor.returncode > 0:
+        raise MeasurementFailed(f"could not run the agent: {said}")
+    return Exit(supervisor.returncode, _covered(record, Path(command.stdin).stat().st_mtime))
 
 
-def recover_exit(record: Path, session_id: str, started_at: str) -> Exit:
+def recover_exit(record: Path, root: Path | None, session_id: str, started_at: str) -> Exit:
     """How an agent ended after the run that started it was gone."""
     with (record / TRANSCRIPT).open("ab") as transcript:
         fcntl.flock(transcript, fcntl.LOCK_EX)
-    started = datetime.fromisoformat(started_at).timestamp()
-    return _recorded_exit(record) or Exit(
-        -signal.SIGKILL, _end_unsupervised(record, session_id, started), stopped="abandoned"
-    )
+    end_strays(session_id, root)
+    seconds = _covered(record, datetime.fromisoformat(started_at).timestamp())
+    return _recorded_exit(record) or Exit(-signal.SIGKILL, seconds, stopped="abandoned")
 
 
 def _recorded_exit(record: Path) -> Exit | None:
     return Exit(**json.loads(read_text(record / EXIT))) if (record / EXIT).exists() else None
 
 
-def _end_unsupervised(record: Path, session_id: str, started: float) -> float:
-    """End an agent whose supervisor was killed. Gives the seconds that its transcript covers."""
-    end_marked(SESSION_VARIABLE, session_id)
+def _covered(record: Path, started: float) -> float:
+    """The seconds that the transcript covers, of an agent whose supervisor was killed."""
     return max(0.0, (record / TRANSCRIPT).stat().st_mtime - started)

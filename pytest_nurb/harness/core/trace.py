@@ -67,9 +67,14 @@ class Trace:
     """A reader turns it off partway through a huge transcript. All else is kept to the end."""
     ending: Ending | None = None
     """What the final event said, if there was one."""
+    ended_s: float | None = None
+    """When that came."""
+    may_resume: bool = False
+    """Whether work in the background may yet give the model another turn after it."""
     hint: Cause | None = None
     """What an earlier event said about a failure that the final one may report."""
     answered: bool = False
+    answers: int = 0
     retry_delay_s: float | None = None
     """While a failed request awaits its retry, the longest that may take. Later is thinking."""
     retrying_s: float = 0.0
@@ -94,6 +99,7 @@ class Trace:
     def answer(self) -> None:
         """The model spoke, so whatever seemed final was not."""
         self.ending, self.hint, self.answered, self.retry_delay_s = None, None, True, None
+        self.answers += 1
 
     def add(self, kind: TextKind, content: object, *, continues: bool = False) -> None:
         """Add a step, or with `continues` one more piece of a streamed one."""
