@@ -2,14 +2,16 @@
 
 import contextlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, Literal
 
 from pytest_nurb.batch.changes import changes
+from pytest_nurb.batch.flags import flags_today
 from pytest_nurb.batch.missing_files import check_nothing_lost
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
@@ -25,6 +27,7 @@ from pytest_nurb.runs.layout import ERRORS, NOT_REGRADED, REGRADED, Key
 from pytest_nurb.runs.lines import Line, read_lines
 from pytest_nurb.runs.reader import StoredRun
 from pytest_nurb.runs.revisions import benchmark_revision, libraries
+from pytest_nurb.runs.rows import Flag
 from pytest_nurb.runs.stored_trial import NotRegradable, StoredTrial
 from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.task import Instance, Task
@@ -65,6 +68,7 @@ class _Job:
     revision: str
     inputs: str
     """A digest of the row, its files and today's grader."""
+    flags: list[Flag]
 
     def __str__(self) -> str:
         return str(self.trial)
@@ -85,8 +89,9 @@ class _Job:
 class Regrading:
     """One run's share of the work."""
 
-    def __init__(self, run: StoredRun, tasks: Mapping[str, Task[Any]]) -> None:
-        self.run = run
+    def __init__(self, run: StoredRun, tasks: Mapping[str, Task[Any]], folder: Path) -> None:
+        """Its files go into `folder`."""
+        self.run, self.folder = run, folder
         self.skipped = [
             Skipped(status="error", reason=each.at(each.file.relative_to(run.path)))
             for each in run.problems
@@ -94,10 +99,8 @@ class Regrading:
         lost = {line.record.key for line in run.errors if line.file.name != ERRORS}
         for key in lost - {trial.session.key for trial in run.trials}:
             self.skip(key, "not_regradable", "its session ended in an error")
-        earlier = [
-            each.fields for each in read_lines(run.path / REGRADED) if isinstance(each, Line)
-        ]
-        self.journal = Journal(run.path / REGRADED, lambda line: line["regrade"]["inputs"], earlier)
+        earlier = [each.fields for each in read_lines(folder / REGRADED) if isinstance(each, Line)]
+        self.journal = Journal(folder / REGRADED, lambda line: line["regrade"]["inputs"], earlier)
         self._releases = {str(line.get("benchmark_version")) for line in earlier}
         self._jobs: list[_Job] = []
         for trial in run.trials:
@@ -123,9 +126,9 @@ class Regrading:
         self.journal.keep(job.inputs for job in self._jobs)
         self.skipped.sort(key=lambda each: (each.task or "", each.seed or 0, each.trial or 0))
         if self.skipped:
-            write_lines(self.run.path / NOT_REGRADED, (each.model_dump() for each in self.skipped))
+            write_lines(self.folder / NOT_REGRADED, (each.model_dump() for each in self.skipped))
         else:
-            (self.run.path / NOT_REGRADED).unlink(missing_ok=True)
+            (self.folder / NOT_REGRADED).unlink(missing_ok=True)
 
     def _plan(self, trial: StoredTrial, tasks: Mapping[str, Task[Any]]) -> _Job:
         instance, was = trial.instance(tasks), trial.session
@@ -137,19 +140,23 @@ class Regrading:
         project = Project.read(instance, trial.source(instance))
         today = Inputs.of(project, benchmark_revision(instance, was.harness, was.skill, label))
         # The digest names the release that regraded the row, but another release's will do.
-        signed = partial(digest, json.dumps(trial.line.fields), today.files, today.revision)
+        flags = flags_today(trial, instance)
+        signed = partial(digest, json.dumps(_with_flags(trial, flags)), today.files, today.revision)
         standing = (key for key in map(signed, self._releases) if key in self.journal.lines)
         inputs = next(standing, signed(_release()))
-        return _Job(self, trial, instance, project, today.revision, inputs)
+        return _Job(self, trial, instance, project, today.revision, inputs, flags)
 
 
 def regrade_runs(
-    runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]], grader: Grader
+    runs: Sequence[StoredRun],
+    tasks: Mapping[str, Task[Any]],
+    grader: Grader,
+    into: Callable[[StoredRun], Path] = lambda run: run.path,
 ) -> list[Regrading]:
     with contextlib.ExitStack() as stack:
         for run in runs:
-            stack.enter_context(exclusive(run.path, "regrade"))
-        regradings = [Regrading(run, tasks) for run in runs]
+            stack.enter_context(exclusive(into(run), "regrade"))
+        regradings = [Regrading(run, tasks, into(run)) for run in runs]
         for each in regradings:
             each.save()
             stack.callback(each.save)
@@ -165,8 +172,22 @@ def _release() -> str:
     return version("pytest-nurb")
 
 
+def _with_flags(trial: StoredTrial, flags: list[Flag]) -> dict[str, Any]:
+    if flags == (trial.session.flags or []):
+        return trial.line.fields
+    return trial.line.fields | {"flags": [flag.model_dump() for flag in flags]}
+
+
+def _flag_changes(was: list[Flag], now: list[Flag]) -> list[str]:
+    before, after = ({flag.kind for flag in flags} for flags in (was, now))
+    added = [f"flagged {flag.kind}: {flag.evidence}" for flag in now if flag.kind not in before]
+    return added + [
+        f"no longer flagged {kind}: it found nothing" for kind in sorted(before - after)
+    ]
+
+
 def _regraded(job: _Job, grade: Grade) -> dict[str, Any]:
-    fields = job.trial.line.fields
+    fields, was = _with_flags(job.trial, job.flags), job.trial.session
     kept = {name: value for name, value in fields.items() if name not in _ONLY_IF_GATED}
     row = kept | grade.model_dump(mode="json", exclude=WITNESSES)
     row["stages"] = (fields.get("stages") or {}) | row["stages"]
@@ -180,7 +201,7 @@ def _regraded(job: _Job, grade: Grade) -> dict[str, Any]:
         "at": datetime.now(UTC).isoformat(timespec="seconds"),
         "inputs": job.inputs,
         "was": {name: fields[name] for name in _REPLACED if name in fields},
-        "changes": changes(job.trial.session, grade),
+        "changes": [*changes(was, grade), *_flag_changes(was.flags or [], job.flags)],
         "same_words": job.trial.saw(job.instance),
     }
     return row

@@ -19,6 +19,7 @@ from pytest_nurb.report.suites import suite_tasks
 from pytest_nurb.runs.finding import runs_in
 from pytest_nurb.site.building import Options, build_site
 from pytest_nurb.site.folder import check_usable
+from pytest_nurb.submissions.findings import listed
 
 
 def main(
@@ -58,4 +59,11 @@ def _models_results(submissions: Path, regraded: bool) -> Results:
     errors = [error for error in results.errors if error.agent.is_model]
     if others := len(results.trials) - len(trials):
         tell("note", f"rows of `reference` and `command` are no model's. Left out: {others}")
+    unchecked = sorted({trial.run.name for trial in trials if trial.tier == "unchecked"})
+    if unchecked:
+        tell(
+            "warning",
+            f"these are no submissions, so their tier is `unchecked`:{listed(unchecked)}\n"
+            "`pytest-nurb import` brings in a published run, and `submit` one of your own",
+        )
     return replace(results, trials=trials, errors=errors)

@@ -33,6 +33,10 @@ def main(
 def _report(done: Regrading) -> Iterator[str]:
     earlier = f", {done.resumed} from an earlier regrade" if done.resumed else ""
     yield f"{done.run.path / REGRADED}: {counted(done.journal.lines, 'row')}{earlier}"
+    yield from changes_and_skips(done)
+
+
+def changes_and_skips(done: Regrading) -> Iterator[str]:
     for change in done.changed():
         task, seed, number = change.trial.session.key
         was = change.trial.row.verdict if change.trial.row else "ungraded"

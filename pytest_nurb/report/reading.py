@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_nurb.report.tiers import TIERS, Tier, tier_of
-from pytest_nurb.report.trials import BY_CONTENT, Error, Trial
+from pytest_nurb.report.trials import Error, Trial
 from pytest_nurb.runs.finding import run_folders
 from pytest_nurb.runs.layout import REGRADED, RESULTS
 from pytest_nurb.runs.lines import Problem
 from pytest_nurb.runs.reader import StoredRun, read_file, read_run
+from pytest_nurb.runs.rows import BY_CONTENT
 
 
 @dataclass

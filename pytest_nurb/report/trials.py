@@ -15,8 +15,6 @@ from pytest_nurb.runs.lines import Line
 from pytest_nurb.runs.stored_trial import StoredTrial
 
 ANY_VERSION = "(versions pooled)"
-BY_CONTENT = "row-"
-"""How the id of a trial with no session's id starts."""
 
 
 class Agent(NamedTuple):
@@ -100,7 +98,7 @@ class Trial(Attempt):
         assert row
         stated = row.stages.model_dump(exclude_unset=True)
         return cls(
-            id=row.session_id or _content_id(original),
+            id=row.session_id or rows.content_id(original),
             run=stored.run,
             tier=tier,
             agent=_agent_of(row),
@@ -155,13 +153,6 @@ def _agent_of(attempt: rows.Attempt) -> Agent:
     version = "" if role_of(harness) == "reference" else attempt.harness_version.strip()
     versions = str(nurb_version or "").strip(), "" if ours else str(release or "").strip()
     return _shared_agent(harness, version, model, effort, *versions, skill, nurb, hosts)
-
-
-def _content_id(row: rows.Session) -> str:
-    """Without its error's text, whose paths are replaced when it is published."""
-    figures = row.model_dump(include={"score", "benchmark_revision", "harness_s", "timeout_s"})
-    usage = sorted((name, float(value)) for name, value in row.usage.items())
-    return BY_CONTENT + digest(repr((_agent_of(row), row.key, row.started_at, figures, usage)))
 
 
 def _wording(row: rows.Row) -> str:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import Grade, Record
 from pytest_nurb.runs import migration
 from pytest_nurb.runs.layout import Key
@@ -11,6 +12,8 @@ from pytest_nurb.runs.layout import Key
 SCHEMA_VERSION = 1
 Ending = Literal["finished", "capped", "ran_out", "killed_itself", "output_limit"]
 INTERRUPTED = "the run was interrupted"
+BY_CONTENT = "row-"
+"""How the id of a trial with no session's id starts."""
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 Amount = Annotated[float, Field(ge=0, le=1e15)]
@@ -82,6 +85,8 @@ class Away(Record):
 class Flag(Record):
     kind: str
     evidence: str = ""
+    found: bool | None = _optional()
+    """Whether the look is known to have found something. Older releases flagged any look."""
 
 
 class Session(Begun):
@@ -117,6 +122,8 @@ class Row(Grade, Session):
     libraries: dict[str, str] | None = _optional()
     prior_attempts: int | None = None
     regrade: Regrade | None = _optional()
+    imported_from: str | None = _optional()
+    """The name of the published run that `import` took it from."""
 
     @model_validator(mode="after")
     def _checked(self) -> Self:
@@ -126,6 +133,19 @@ class Row(Grade, Session):
             self.gate_reason, self.missing_measurement = migration.gate_failure(self.error or "")
             self.model_fields_set.difference_update({"gate_reason", "missing_measurement"})
         return self
+
+
+def content_id(row: Session) -> str:
+    """What a published row is known by, for want of a session's id. Imported rows store it.
+
+    It leaves out the error's text, whose paths are replaced when a row is published.
+    """
+    names = ("harness_version", "nurb_version", "benchmark_version", "benchmark_revision")
+    versions = [str(getattr(row, name, "")).strip() for name in names]
+    figures = [getattr(row, name, None) for name in ("score", "harness_s", "timeout_s")]
+    usage = sorted((name, float(value)) for name, value in row.usage.items())
+    agent = row.choice.harness, row.choice.model, row.choice.effort
+    return BY_CONTENT + digest(repr((agent, versions, *row.key, row.started_at, figures, usage)))
 
 
 class ErrorRow(Attempt):

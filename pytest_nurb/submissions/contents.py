@@ -1,6 +1,8 @@
 """What a submission may hold. docs/submissions.md describes it."""
 
+import shlex
 from collections.abc import Collection
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -8,6 +10,7 @@ from pytest_nurb.inputs import complaints
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.lines import Line
+from pytest_nurb.runs.reader import StoredRun
 from pytest_nurb.runs.rows import Attempt, ErrorRow, Row
 from pytest_nurb.runtime.protocol import MB
 
@@ -20,6 +23,19 @@ TOTAL_LIMIT = f"{MAX_TOTAL_MB} MB and {MAX_FILES} files"
 _OF_A_TRIAL = (layout.INSTRUCTION, layout.TRANSCRIPT)
 _RECORDS = (layout.ATTEMPT, layout.SESSION, layout.ROW)
 _OF_AN_ATTEMPT = (*_RECORDS, layout.ERROR_TEXT, layout.TRANSCRIPT, layout.STDERR)
+
+
+def is_published(run: StoredRun) -> bool:
+    """Whether another tool wrote it. One line of theirs in a run of ours does not make it so."""
+    theirs = run.trials and all(trial.line.adapted for trial in run.trials)
+    return bool(theirs) and not (run.path / layout.SUBMISSION).exists()
+
+
+def how_to_import(run: Path) -> str:
+    return (
+        "is a run that another tool published. Bring it in with "
+        f"`pytest-nurb import {shlex.quote(str(run))} --out submissions`, which grades it again"
+    )
 
 
 def is_too_much(sizes: Collection[int]) -> bool:

@@ -20,8 +20,9 @@ def submissions_in(folder: Path) -> list[Path]:
 
 def sessions_beside(submission: Path) -> dict[str, Path]:
     """For each session of another submission in its folder, that submission."""
-    others = _beside(submission)
-    return {row.session_id: path for path in others for row in read_run(path, brief=True).rows}
+    rows = ((row, path) for path in _beside(submission) for row in read_run(path, brief=True).rows)
+    # An imported row's id is a digest, and two people's timeouts can be equal to the byte.
+    return {row.session_id: path for row, path in rows if not (row.imported_from and row.censored)}
 
 
 def copied_sessions(submission: StoredRun) -> Iterator[Finding]:

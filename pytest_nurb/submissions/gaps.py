@@ -11,21 +11,34 @@ from pytest_nurb.submissions.findings import Finding
 
 def gaps(run: StoredRun) -> list[Finding]:
     of_the_file = [*_unscored(run), *_uneven(run)] + ["has no row"] * (not run.rows)
-    return [*_of_lines(run), *(Finding(run.path / RESULTS, each) for each in of_the_file)]
+    of_lines = [*repeats(run), *_untold(run)]
+    return [*of_lines, *(Finding(run.path / RESULTS, each) for each in of_the_file)]
 
 
-def _of_lines(run: StoredRun) -> Iterator[Finding]:
+def lasting_gaps(run: StoredRun) -> list[Finding]:
+    """The gaps of a run that can no longer be completed."""
+    unscored = (Finding(run.path / RESULTS, each) for each in _unscored(run))
+    return [*_untold(run), *unscored]
+
+
+def _untold(run: StoredRun) -> Iterator[Finding]:
+    transcripts = {each.key: each.path / TRANSCRIPT for each in run.folders if not each.aside}
+    for line in run.lines:
+        key = line.record.key
+        if not (file := transcripts.get(key)) or file.is_symlink() or not file.is_file():
+            yield Finding.at(line, f"{key.folder} has no {TRANSCRIPT}")
+
+
+def repeats(run: StoredRun) -> Iterator[Finding]:
+    """A session that comes twice, or a second agent."""
     agents: set[Choice] = set()
     sessions: set[str] = set()
-    transcripts = {each.key: each.path / TRANSCRIPT for each in run.folders if not each.aside}
     for line in run.lines:
         row = line.record
         if row.session_id in sessions:
             yield Finding.at(line, "its session is that of an earlier line")
         if agents and row.choice not in agents:
             yield Finding.at(line, f"a second agent: {' '.join(filter(None, row.choice))}")
-        if not (file := transcripts.get(row.key)) or file.is_symlink() or not file.is_file():
-            yield Finding.at(line, f"{row.key.folder} has no {TRANSCRIPT}")
         agents.add(row.choice)
         sessions.add(row.session_id)
     for error in run.errors:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Self
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import Record
@@ -27,6 +27,7 @@ class Manifest(Record):
     errors: int
     attempts: list[str]
     """The folder of each attempt that gave no score."""
+    imported_from: str | None = Field(default=None, exclude_if=lambda name: name is None)
 
     @classmethod
     def of(cls, run: StoredRun) -> Self:
@@ -39,12 +40,14 @@ class Manifest(Record):
             sessions={row.key.folder: row.session_id for row in rows},
             errors=len(run.errors),
             attempts=sorted(folder.name for folder in run.folders if folder.aside),
+            imported_from=rows[0].imported_from,
         )
 
     @property
     def name(self) -> str:
         identity = digest(*sorted(self.sessions.values()))
-        return f"{run_label(self.harness, self.model, self.effort)}-{identity}"
+        origin = "-imported" if self.imported_from else ""
+        return f"{run_label(self.harness, self.model, self.effort)}{origin}-{identity}"
 
 
 def mismatches(submission: StoredRun) -> Iterator[Finding]:
@@ -74,7 +77,10 @@ def mismatches(submission: StoredRun) -> Iterator[Finding]:
     for line in (*submission.lines, *submission.errors):
         if (line.record.model, line.record.effort) != (manifest.model, manifest.effort):
             yield Finding.at(line, f"its model or effort is not that of {SUBMISSION}")
-    for name in ("harness", "errors", "attempts"):
+    for line in submission.lines:
+        if line.record.imported_from != actual.imported_from:
+            yield Finding.at(line, "its imported_from is not that of the first row")
+    for name in ("harness", "errors", "attempts", "imported_from"):
         listed, has = (json.dumps(getattr(each, name)) for each in (manifest, actual))
         if listed != has:
             yield Finding(file, f"{name} is {listed}, and the submission has {has}")

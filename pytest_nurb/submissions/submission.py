@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import walk, write_files
+from pytest_nurb.files import remove, walk, write_files
+from pytest_nurb.report.tiers import is_imported
 from pytest_nurb.runs.finding import run_folders
 from pytest_nurb.runs.layout import ATTEMPT, ERRORS, PROJECT, RESULTS, SUBMISSION
 from pytest_nurb.runs.lines import Line, as_line
@@ -44,7 +45,14 @@ def submit(
         raise BadInput(f"{submissions} is inside the run. Choose another folder")
     for notice in damage(run):
         notify(notice)
-    files = dict(_files(run, known_tasks(tasks)))
+    return write_submission(run, submissions, known_tasks(tasks))
+
+
+def write_submission(
+    run: StoredRun, submissions: Path, tasks: Mapping[str, Task[Any]], replaces: Sequence[Path] = ()
+) -> Path:
+    """Those that it `replaces` go only once it is whole."""
+    files = dict(_files(run, tasks))
     if contents.is_too_much([min(file.stat().st_size, _LONGEST) for file in files.values()]):
         raise BadInput(f"{run.path} has more to submit than the limit of {contents.TOTAL_LIMIT}")
     sanitizer = Sanitizer.for_run(run.path, map(_read, files.values()))
@@ -58,18 +66,26 @@ def submit(
         for name, lines in ((RESULTS, rows), (ERRORS, run.errors)):
             if lines:
                 write_files(draft, {name: sanitizer.clean(name, b"".join(map(_tidied, lines)))})
-        return _place(draft, _describe(draft, run), submissions)
+        manifest = _describe(draft, run)
+        for each in replaces:
+            remove(each)
+        return _place(draft, manifest, submissions)
 
 
 def _finished_run(path: Path) -> StoredRun:
     folder, *others = found = run_folders([path])
+    if others and all(contents.is_published(read_run(each, brief=True)) for each in found):
+        raise BadInput(f"each folder in {path} {contents.how_to_import(path)}")
     if others:
         raise BadInput(f"{path} holds several runs. Give one:{listed(found)}")
+    if is_imported(folder):
+        return read_run(folder)
     if (folder / SUBMISSION).exists():
         raise BadInput(f"{path} is a submission already. Give the run that it was made from")
     if RunFolder(folder).running():
         raise BadInput(f"{folder} is still running. Submit it when pytest has ended")
-    run = read_run(folder)
+    if contents.is_published(run := read_run(folder)):
+        raise BadInput(f"{path} {contents.how_to_import(path)}")
     planned = {key for note in read_selections(folder) for key in note.trials}
     if absent := planned - {row.key for row in run.rows}:
         raise BadInput(

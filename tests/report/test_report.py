@@ -125,9 +125,7 @@ def test_a_session_counts_once_and_two_peoples_first_trials_twice():
     for paths in (["results", "submissions", "results/mine"], ["submissions", "results"]):
         found = data(*paths)
         assert found["repeats"] == 2
-        assert [(r["n"], r["tier"]) for [r] in found["tasks"].values()] == [
-            (2, "self-reported")
-        ] * 2
+        assert [(r["n"], r["tier"]) for [r] in found["tasks"].values()] == [(2, "unchecked")] * 2
 
 
 def test_two_peoples_equal_timeouts_count_twice_and_a_copy_of_one_does_not():

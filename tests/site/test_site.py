@@ -323,7 +323,7 @@ def test_only_models_rows_are_published():
     assert "Left out: 2" in done.stderr
     report, index = Path("REPORT.md").read_text(), Page(Path("site/index.html")).text
     assert "lacks tasks" in report
-    assert ("self-reported" in report, "Maintainer: Ours." in index) == (True, True)
+    assert ("unchecked" in report, "Maintainer: Ours." in index) == (True, True)
     for text in (report, *(page.text for page in pages(Path("site")))):
         assert not re.search("scripted|reference solutions", text)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.registry import role_of
-from pytest_nurb.report.tiers import content_digest
+from pytest_nurb.report.tiers import content_digest, is_imported
 from pytest_nurb.runs.layout import SUBMISSION
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.revisions import session_revision
@@ -22,6 +22,11 @@ class Submitted:
     def __init__(self, folder: Path) -> None:
         if not (folder / SUBMISSION).is_file():
             raise BadInput(f"{folder} is no submission: it has no {SUBMISSION}")
+        if is_imported(folder):
+            raise BadInput(
+                f"{folder} was imported. Its agents saw other words than a rerun would, so no "
+                "rerun can bear it out. Run its model with pytest, and submit that"
+            )
         run = read_run(folder)
         if faults := [*damage(run), *gaps(run)]:
             raise BadInput(f"only a valid submission can be spot-checked:{listed(faults)}")

@@ -20,7 +20,7 @@ from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.submissions import contents, manifest
 from pytest_nurb.submissions.duplicates import copied_sessions
 from pytest_nurb.submissions.findings import Finding, damage
-from pytest_nurb.submissions.gaps import gaps
+from pytest_nurb.submissions.gaps import gaps, lasting_gaps, repeats
 from pytest_nurb.submissions.project_files import graded_files, submitted_files
 from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 from pytest_nurb.submissions.validation.regrading import SubmittedPart, contradiction
@@ -30,6 +30,7 @@ from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.answer_key import scan
 
 _LEAKS_SHOWN = 10
+_IMPORTED = "was imported: its agents saw other words, and nothing shows which attempts were kept"
 
 
 class Audit:
@@ -60,16 +61,27 @@ class Audit:
                 return
 
     def _check(self, run: StoredRun) -> Iterator[Finding]:
-        yield from [*damage(run), *gaps(run), *manifest.mismatches(run)]
+        if contents.is_published(run):
+            instead = "What that writes takes this folder's place"
+            yield Finding(self.folder, f"{contents.how_to_import(self.folder)}. {instead}")
+            return
+        # Its runner kept no record of retries, and its trials cannot be completed now.
+        imported = any(row.imported_from for row in run.rows)
+        yield from [*damage(run), *manifest.mismatches(run)]
+        if imported:
+            self.notes += [Finding(self.folder, _IMPORTED), *lasting_gaps(run)]
+        yield from repeats(run) if imported else gaps(run)
         for each in (*run.lines, *run.errors):
             if misfit := contents.misfit(each):
                 yield Finding.at(each, misfit)
         for line in run.lines:
             faults = [*_impossible(line.record), *self._not_a_model(line.record), *self._part(line)]
             yield from (Finding.at(line, fault) for fault in faults)
-        retries = Retries(run)
-        self.notes += retries.notes
-        yield from [*retries.findings, *copied_sessions(run), *self._strays(run), *self._leaks()]
+        if not imported:
+            retries = Retries(run)
+            self.notes += retries.notes
+            yield from retries.findings
+        yield from [*copied_sessions(run), *self._strays(run), *self._leaks()]
         core = {name for name, task in self._tasks.items() if task.suite == "core"}
         if run.rows and (absent := ", ".join(sorted(core - {row.task for row in run.rows}))):
             self.notes.append(Finding(self.folder / layout.RESULTS, f"has no trial of {absent}"))
@@ -89,9 +101,13 @@ class Audit:
             thinking = row.censored and not row.built
             if not (trace.answered or trace.ending in ("finished", "ran_out") or thinking):
                 yield f"its transcript is not that of a {row.harness} session"
-            # Searched again, in case a flag was taken off.
-            flags = [*(row.flags or ()), *scan(file, trace, row.session_id, [])]
-            self.notes += [Finding(file, f"flagged as {flag.kind}") for flag in flags]
+            carried = {flag.kind for flag in row.flags or ()}
+            self.notes += [Finding(file, f"flagged as {kind}") for kind in sorted(carried)]
+            # Searched again, in case a flag was taken off. That would raise a pass's score.
+            for flag in scan(file, trace, row.session_id, []):
+                if flag.kind not in carried:
+                    said = f"should be flagged as {flag.kind}, and its row is not"
+                    self.notes.append(Finding(file, f"{said}: {flag.evidence}"))
 
     def _part(self, line: Line[Row]) -> Iterator[str]:
         """Sets the row's part down for a regrade, or says why it cannot have one."""
@@ -111,6 +127,8 @@ class Audit:
             return
         self._expected.update(f"{trial}/{PROJECT}/{name}" for name in kept)
         self.parts.append(part := SubmittedPart(line, instance, Project.of_names(project, graded)))
+        if row.imported_from:
+            return
         if (given := f"{trial}/{INSTRUCTION}") not in self._sizes:
             yield f"{trial} has no {INSTRUCTION}"
         elif (self.folder / given).read_text("utf-8-sig", "replace") != prompt(instance):
@@ -141,10 +159,7 @@ class Audit:
                 yield Finding(self.folder / name, f"has {len(leaks) - _LEAKS_SHOWN} more leaks")
 
 
-def _impossible(row: Row) -> Iterator[str]:
-    """What fits the schema, and still could not come from a run."""
-    if row.schema_version > SCHEMA_VERSION:
-        yield "was written by a later release. Update pytest-nurb"
+def _unstated(row: Row) -> Iterator[str]:
     if not re.fullmatch(r"[0-9a-f]{32}", row.session_id):
         yield "session_id is not 32 hexadecimal digits"
     try:
@@ -155,6 +170,16 @@ def _impossible(row: Row) -> Iterator[str]:
         yield "harness_s and timeout_s must be numbers"
     if any("evidence" not in flag.model_fields_set for flag in row.flags or ()):
         yield "a flag has no evidence"
+
+
+def _impossible(row: Row) -> Iterator[str]:
+    """What fits the schema, and still could not come from a run."""
+    if row.schema_version > SCHEMA_VERSION:
+        yield "was written by a later release. Update pytest-nurb"
+    if not row.imported_from:
+        yield from _unstated(row)
+    elif not row.regrade or row.regrade.same_words:
+        yield "an imported row must say, in regrade, that its agent saw other words"
     if row.ending and row.censored != (row.ending == "capped"):
         yield f"censored is {row.censored}, and its ending is {row.ending}"
     if wrong := contradiction(row):

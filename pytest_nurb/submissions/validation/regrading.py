@@ -21,6 +21,10 @@ from pytest_nurb.submissions.validation import grader_detection
 from pytest_nurb.task import Instance
 
 _PATIENCE_S = 300
+_REPEAT = (
+    "Update pytest-nurb, repeat the run's pytest command, and submit again. That regrades "
+    "at no cost. If the instruction has changed since, it says so, and a new run is needed"
+)
 # Margins are measured, and their last digits may differ between machines.
 _SAME_REWARD = 0.01
 # Whether a build passes one of these depends on the machine, or on files that are not submitted.
@@ -81,12 +85,9 @@ def _compare(part: SubmittedPart, grade: Grade, result: Validation) -> None:
     elif part.is_current or contradiction(row):
         result.findings.append(part.finding(f"not this part's grade: {differences}"))
     else:
-        outdated = (
-            f"outdated: it names another revision ({row.benchmark_revision}), and {differences}. "
-            "Update pytest-nurb, repeat the run's pytest command, and submit again. That regrades "
-            "at no cost. If the instruction has changed since, it says so, and a new run is needed"
-        )
-        result.findings.append(part.finding(outdated))
+        outdated = f"outdated: it names another revision ({row.benchmark_revision})"
+        remedy = "Import the published run again" if row.imported_from else _REPEAT
+        result.findings.append(part.finding(f"{outdated}, and {differences}. {remedy}"))
 
 
 def contradiction(row: Row) -> str | None:
