@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
+from pytest_nurb.harness.core import command_report
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.failures import Failure
 from pytest_nurb.harness.core.trace import Recording, Trace
@@ -20,6 +21,8 @@ _OURS = ("PYTEST_*", "PYTHON*", "VIRTUAL_ENV*", "OLDPWD*")
 class ShellCommand(Harness):
     name = "command"
     role = "command"
+    adapter_version = 2
+    reports_cost = True  # it may. If a session does not, a run with a budget stops there
 
     def check_options(self) -> None:
         if not (self.command or "").strip():
@@ -42,7 +45,12 @@ class ShellCommand(Harness):
         (tools := place.scratch / "tools").mkdir()
         (tools / "nurb").symlink_to(runtime.bin / "nurb")
         path = [str(tools), self.host.path, str(runtime.bin)]
-        environment = {"PATH": os.pathsep.join(path)}
+        environment = {
+            "PATH": os.pathsep.join(path),
+            "NURB_MODEL": self.model or "",
+            "NURB_EFFORT": self.effort or "",
+            command_report.VARIABLE: str(place.home / command_report.NAME),
+        }
         environment |= place.variables if workplace.confine else {}
         words = self._words() if workplace.confine else []
         programs = filter(None, map(shutil.which, ["python3", "python", "node", *words]))
@@ -57,12 +65,12 @@ class ShellCommand(Harness):
 
     def trace(self, recording: Recording) -> Trace:
         ended = recording.exit
-        if ended.stopped or ended.by_signal:
-            return Trace()
-        if ended.code == 0:
-            return Trace(ending="finished")
-        hint = ". It runs in the project, so use absolute paths" if ended.code == 127 else ""
-        return Trace(ending=Failure("command", f"it {recording.describe()}{hint}"))
+        trace = command_report.read_report(recording.home / command_report.NAME)
+        if not (trace.ending or ended.stopped or ended.by_signal):
+            hints = ["It runs in the project, so use absolute paths"] if ended.code == 127 else []
+            message = ". ".join([f"it {recording.describe()}", *hints, *trace.warnings])
+            trace.ending = Failure("command", message) if ended.code else "finished"
+        return trace
 
     def _words(self) -> list[str]:
         """Whatever in the command could name a program or a file, quoted or not."""

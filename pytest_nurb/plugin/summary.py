@@ -61,6 +61,7 @@ class AgentResults:
         for row in self.rows:
             if row.fallback_model:
                 yield f"{row.key}: {row.harness} fell back to {row.fallback_model}"
+            yield from (f"{row.key}: {warning}" for warning in row.warnings or ())
             for flag in row.flags or ():
                 yield f"{row.key} is flagged {flag.kind}: {flag.evidence}"
 

@@ -98,6 +98,7 @@ class Session(Begun):
     censored: bool = False
     ending: str | None = None
     flags: list[Flag] | None = None
+    warnings: list[str] | None = _optional()
     usage: Usage = Field(default_factory=dict)
     cost_basis: str | None = _optional()
 

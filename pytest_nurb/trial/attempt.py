@@ -164,6 +164,7 @@ def _settle(setup: RunSetup, trial: Trial, begun: Begun, ended: Exit) -> Session
         usage=trace.usage,
         cost_basis=trace.cost_basis,
         flags=[flag.model_copy(update={"evidence": hide(flag.evidence)}) for flag in flags],
+        warnings=[printable(hide(warning)) for warning in trace.warnings] or None,
     )
     if not place:
         (path / layout.PROJECT).mkdir(exist_ok=True)
