@@ -122,6 +122,11 @@ class Claude(AgentCli):
             case {"type": "system", "subtype": "api_retry"}:
                 delay = event.get("retry_delay_ms")
                 trace.retry_delay_s = delay / 1000 if isinstance(delay, int | float) else 0
+            case {"type": "system", "subtype": "thinking_tokens"}:
+                trace.answer()
+            case {"type": "system", "subtype": "background_tasks_changed"}:
+                # It waits for these after its result, and the last to end starts another turn.
+                trace.may_resume = bool(event.get("tasks") or trace.ending)
             case {"type": "system", "fallback_model": str(model)}:
                 trace.fallback_model = model
                 trace.add("notice", f"The CLI switched to {model}.")

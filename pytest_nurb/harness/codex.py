@@ -96,7 +96,7 @@ class Codex(AgentCli):
         match event:
             case {"type": "error", "message": str(message)} if message.startswith("Reconnecting"):
                 trace.add("notice", message)
-                trace.retry_delay_s = self.longest_retry_delay_s
+                trace.retry_delay_s = self._retry_delay_s(message)
             case {"item": {"type": "error", "message": str(message)}}:
                 trace.add("notice", message)
                 if rerouted := re.match(r"model rerouted: \S+ -> (\S+)", message):
@@ -111,6 +111,13 @@ class Codex(AgentCli):
                 trace.ending = diagnose(message)
             case {"type": "error"}:
                 trace.add("notice", event.get("message"))
+
+    def _retry_delay_s(self, notice: str) -> float:
+        """At most. It doubles a short wait at each attempt, unless the server named one."""
+        if named := re.search(r"try again in (\d{1,9}(?:\.\d+)?) ?s", notice):
+            return float(named[1])
+        attempt = re.match(r"Reconnecting\W+(\d)/", notice)
+        return 0.25 * 2.0 ** int(attempt[1]) if attempt else self.longest_retry_delay_s
 
     def conclude(self, trace: Trace, recording: Recording) -> None:
         """The stream names no model and counts no turns, but the session's files do."""

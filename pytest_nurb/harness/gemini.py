@@ -22,6 +22,7 @@ _VARIABLES = ("GEMINI_API_KEY", "GOOGLE_*", "CODE_ASSIST_ENDPOINT")
 _MODELS = ("gemini-3.1-pro-preview", "gemini-3.8-flash", "gemini-3.5-flash-lite")
 _OAUTH, _STORED_KEY = "oauth_creds.json", "gemini-credentials.json"
 _NO_LOGIN = 41
+_FIRST_RETRY_S = 6.5
 
 
 class Gemini(AgentCli):
@@ -29,7 +30,6 @@ class Gemini(AgentCli):
     adapter_version = 2
     install_help = "`npm install -g @google/gemini-cli`"
     login_help = "Run `gemini` and sign in with Google, or set GEMINI_API_KEY"
-    retry_notice = r"Attempt \d+ failed"
 
     @classmethod
     def models(cls) -> Models:
@@ -132,6 +132,17 @@ class Gemini(AgentCli):
             }:
                 _spend(total, read, cached, trace)
                 trace.spend(duration_ms=stats.get("duration_ms") or None)
+
+    def logged_delay_s(self, stderr: str) -> float:
+        notices = re.findall(r"Attempt (\d+) failed(?:.*Retrying after (\d{1,12})ms)?", stderr)
+        return sum(
+            int(ms) / 1000
+            if ms
+            else _FIRST_RETRY_S
+            if attempt == "1"
+            else self.longest_retry_delay_s
+            for attempt, ms in notices
+        )
 
     def conclude(self, trace: Trace, recording: Recording) -> None:
         """Only the chat's file says which model gave each answer, and what a capped one spent."""

@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,12 @@ from pytest_nurb.harness.core.workplace import Workplace
 
 # Without a title it asks the model for one, and leaves that out of its usage.
 _FLAGS = ("--format", "json", "--pure", "--auto", "--title", "trial")
-_LOGS = ("--print-logs", "--log-level", "WARN")
+# Only its log tells when a request fails, and when it is sent again.
+_LOGS = ("--print-logs", "--log-level", "INFO")
+_REQUEST = re.compile(
+    r"(?m)^(?:timestamp=(\d{4}-\d\d-\d\dT[\d:.]+Z) )?level=\w+ (?:run=\w+ )?"
+    r'message=(stream |"stream error")(?:.*?session\.id=(\S+))?'
+)
 _DISABLED = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "PROJECT_CONFIG")
 _OTHER_VARIABLES = {
     "amazon-bedrock": ["AWS_*"],
@@ -42,9 +48,7 @@ class Opencode(AgentCli):
     adapter_version = 2
     install_help = "`npm install -g opencode-ai`"
     reports_cost = True
-    retry_notice = "stream error"
-    # It waits as long as it is told, and reports an answer's first byte.
-    longest_retry_delay_s = 1e6
+    longest_retry_delay_s = 1e6  # it waits as long as it is told
     needs_model = True
 
     @classmethod
@@ -134,8 +138,9 @@ class Opencode(AgentCli):
                 _spend(step, trace)
                 if reason in ("stop", "length", "content-filter"):
                     trace.ending = "finished" if reason == "stop" else "ran_out"
+                    trace.may_resume = True  # a summary of a full context ends just the same
                 elif reason in ("unknown", "other"):  # a stream that was cut
-                    trace.retry_delay_s = self.longest_retry_delay_s
+                    trace.retry_delay_s = 0
             case {"type": "error", "error": {"name": name}} if name in _RAN_OUT:
                 trace.ending = "ran_out"
             case {"type": "error", "error": {"name": name, "data": dict(data)}}:
@@ -145,6 +150,22 @@ class Opencode(AgentCli):
                     trace.ending = Failure("login", message)
                 elif name == "MessageAbortedError":
                     trace.ending = Failure("killed", message)
+
+    def logged_delay_s(self, stderr: str) -> float:
+        """From the start of each request that failed, until the next of its session."""
+        lost, sent, failed = 0.0, dict[str, float](), set[str]()
+        for stamp, message, session in _REQUEST.findall(stderr):
+            now = 0.0
+            with contextlib.suppress(ValueError):
+                now = datetime.fromisoformat(stamp).timestamp()
+            if "error" in message:
+                failed.add(session)
+                sent.setdefault(session, now)
+            else:
+                lost += max(0, now - sent[session]) if session in failed else 0
+                failed.discard(session)
+                sent[session] = now
+        return self.longest_retry_delay_s if failed else lost
 
     def conclude(self, trace: Trace, recording: Recording) -> None:
         """The stream shows no subagent, and no tool call until it returns. The database does."""

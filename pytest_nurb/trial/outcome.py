@@ -68,5 +68,5 @@ def _without_final_event(recording: Recording) -> Failure:
     message = f"it gave no final event, and {recording.describe()}"
     if recording.exit.by_signal:
         return Failure("killed", f"it {recording.describe()}")
-    guess = diagnose(recording.stderr()[-500:])
+    guess = diagnose(recording.complaints())
     return Failure(guess.cause if isinstance(guess, Failure) else "unknown", message)

@@ -21,7 +21,8 @@ def read_stream(cli: "AgentCli", recording: Recording) -> Trace:
         if (index := bisect.bisect_left(sizes, offset)) < len(sizes):
             now, _, logged_now = arrivals[index]
             _read_timed(cli, event, trace, now - then, _logged(cli, recording, logged, logged_now))
-            trace.ended_s = (trace.ended_s or now) if trace.ending else None
+            if not trace.ending or trace.ended_s is None:
+                trace.ended_s = now if trace.ending else None
             then, logged = now, logged_now
         elif arrivals and recording.exit.stopped and trace.ended_s is not None:
             break  # what it said on being stopped cannot undo how it had ended

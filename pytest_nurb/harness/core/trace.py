@@ -167,9 +167,14 @@ class Recording:
             start = file.seek(max(since, until - 50_000))
             return file.read(max(0, until - start)).decode(errors="replace").strip()
 
+    def complaints(self) -> str:
+        """The last of stderr, without a log's routine lines."""
+        lines = (line for line in self.stderr().splitlines() if " level=INFO " not in line)
+        return "\n".join(lines)[-500:]
+
     def describe(self) -> str:
         """How the program ended, with the last thing that it wrote to stderr."""
-        code, last = self.exit.code, self.stderr()[-500:].splitlines()[-1:]
+        code, last = self.exit.code, self.complaints().splitlines()[-1:]
         ended = f"was killed by {signal_name(-code)}" if code < 0 else f"exited with status {code}"
         return ": ".join([ended, *last])
 
