@@ -1,5 +1,8 @@
 # pytest-nurb itself loads through its entry point. Listing it here would register it twice.
 
+import os
+import shutil
+
 import pytest
 
 
@@ -29,6 +32,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # Or a test that finds no browser would download one.
+    os.environ["PYTEST_NURB_BROWSER"] = shutil.which("chromium") or "chromium"
     config.addinivalue_line("markers", "slow: takes over half a second; --fast leaves it out")
     config.addinivalue_line("markers", "thorough: too slow for CI; runs with --thorough")
 

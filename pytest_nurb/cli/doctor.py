@@ -12,7 +12,7 @@ from pytest_nurb.harness.core.registry import declared_names
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.sandbox import why_not_bwrap
+from pytest_nurb.trial.sandbox import why_no_sandbox
 
 
 def main() -> None:
@@ -59,7 +59,7 @@ def _confinement() -> str:
 
 
 def _sandbox() -> str:
-    if reason := why_not_bwrap():
+    if reason := why_no_sandbox():
         raise MeasurementFailed(f"agents would not be sandboxed: {reason}")
     return "agents are confined by bubblewrap"
 

@@ -12,7 +12,7 @@ from pytest_nurb.cli.options import flag, option
 from pytest_nurb.submissions.paid_runs.signals import on_stop
 
 SessionsOption = Annotated[int, option("N", "Sessions at once.", "--workers", "-n", min=1, max=256)]
-IsolationOption = Annotated[str | None, option("auto|bwrap|none", "The agent's sandbox.")]
+IsolationOption = Annotated[str | None, option("auto|bwrap|light|none", "The agent's sandbox.")]
 ExposeOption = Annotated[list[Path] | None, option("PATH", "Let a sandboxed agent read this too.")]
 PlanOption = Annotated[bool, flag("--plan", "Show the time and cost to expect, and run nothing.")]
 AgentCommandOption = Annotated[str | None, option("CMD", "What the command harness runs.")]

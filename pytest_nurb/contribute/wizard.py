@@ -28,7 +28,7 @@ from pytest_nurb.submissions.paid_runs.terminal import (
 )
 from pytest_nurb.submissions.submission import submit
 from pytest_nurb.submissions.validation import validate
-from pytest_nurb.trial.sandbox import why_not_bwrap
+from pytest_nurb.trial.isolation import require_sandbox
 
 _ANOTHER_GRADER = (
     "The leaderboard's tasks or grader differ from this copy's. These rows would not pool with its "
@@ -109,10 +109,8 @@ class Wizard:
         show_facts(plan)
         if not harness.free:
             say(estimate.basis(unpaid), "dim")
-        if (options.isolation or harness.default_isolation) == "auto" and (
-            reason := why_not_bwrap()
-        ):
-            say(f"The agent will not be sandboxed, and can read your files: {reason}.", "yellow")
+        if harness.role == "model" and options.isolation != "none":
+            require_sandbox()
         if obstacle:
             say(f"No pull request can be opened yet: {obstacle}", "yellow")
             say("You can run now, and open it once that is mended.", "yellow")

@@ -28,7 +28,7 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--pay-with",): ("key|subscription", "which one pays, where you have both"),
     ("--skill",): ("FILE", "give the agent this skill in place of nurb's own"),
     ("--nurb",): ("REQUIREMENT", "give the agent this nurb: a version, git+URL or a path"),
-    ("--isolation",): ("auto|bwrap|none", "the agent's sandbox (default: auto; command: none)"),
+    ("--isolation",): ("auto|bwrap|light|none", "the sandbox (default: auto; command: light)"),
     ("--expose",): ("PATH", "let a sandboxed agent read this too; may be repeated"),
     ("--allow-host",): ("HOST[:PORT]", "let a sandboxed agent reach this too; may be repeated"),
     ("--max-cost",): ("USD", "start no session once these trials have cost this much"),

@@ -125,7 +125,8 @@ class Controller:
                 )
         check_output(setup)
         if paying:
-            check_runtime(setup, runtime, coordinator.grader)
+            for notice in check_runtime(setup, runtime, coordinator.grader):
+                coordinator.notify(notice)
             if not landlock.version():
                 self.notices.append(
                     "Without Landlock, a part's build can read and write your files."

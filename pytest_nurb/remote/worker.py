@@ -91,7 +91,7 @@ class RemoteWorker:
         self.setup.harness.version()
         runtime = self.setup.variant.runtime()
         notices = check_agent(self.setup, runtime)
-        check_runtime(self.setup, runtime, grader=None)
+        notices += check_runtime(self.setup, runtime, grader=None)
         self.connection.send("checked", notices)
 
     def _go(self, begun: Begun) -> None:

@@ -24,9 +24,13 @@ from pytest_nurb.runs.store import load, save
 from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.lingering import watch_for_lingering
 from pytest_nurb.trial.live_project import bring_home, live_place, new_place, set_aside
+from pytest_nurb.trial.network.orders import refusals
 from pytest_nurb.trial.outcome import INTERRUPTED, judge, seconds_at_work
 from pytest_nurb.trial.run_setup import RunSetup, Trial
+from pytest_nurb.trial.sandbox.view import EXPOSE_HINT
 from pytest_nurb.trial.workspace import create_project
+
+_FOR_WANT_OF_A_HOST = ("command", "login", "network", "unknown")
 
 
 class StillAway(MeasurementFailed):
@@ -187,9 +191,11 @@ def _fail(
     seconds: float | None = None,
 ) -> ErrorRow:
     name = "the agent command" if setup.harness.command else setup.harness.name
-    if failure.cause == "command" and setup.sandbox:
-        hint = "If it needs a file that the sandbox hides, give --expose PATH"
+    place = live_place(path)
+    if failure.cause in _FOR_WANT_OF_A_HOST and place and (hint := refusals(place.root)):
         failure = Failure(failure.cause, f"{failure.message}. {hint}")
+    elif failure.cause == "command" and setup.sandbox and not setup.sandbox.light:
+        failure = Failure(failure.cause, f"{failure.message}. {EXPOSE_HINT}")
     plain = failure.cause in ("interrupted", "disk") or trace is None
     error = ErrorRow.of(
         attempt,

@@ -324,7 +324,7 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
         ("--harness reference --agent-command true", "is for --harness command"),
         ("--harness reference --out /dev/null/x", "cannot write results"),
         ("--harness reference nurb::test_trial[x]", "no trial"),
-        ("--harness reference --isolation docker", "Choose from auto, bwrap, none"),
+        ("--harness reference --isolation docker", "Choose from auto, bwrap, light, none"),
         ("--harness reference --max-cost nan", "from 0 up"),
         ("--harness reference --expose nowhere", "no such file"),
         ("--harness opencode", "PROVIDER/MODEL"),

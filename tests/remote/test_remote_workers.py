@@ -11,7 +11,7 @@ import pytest
 
 import pytest_nurb
 from pytest_nurb.remote.connection import unpack
-from pytest_nurb.trial.sandbox import why_not_bwrap
+from pytest_nurb.trial.sandbox import why_no_sandbox
 from tests.support.processes import until
 from tests.support.remote_workers import AS_32_BIT, Worker
 from tests.support.runs import PYTEST, Run, causes, own_task, run, start, writes
@@ -32,7 +32,7 @@ def home(tmp_path):
 
 @pytest.fixture
 def worker(tmp_path):
-    if why_not_bwrap():
+    if why_no_sandbox():
         pytest.skip("needs bubblewrap")
     made = []
 

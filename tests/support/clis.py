@@ -102,6 +102,7 @@ class User:
             "PATH": f"{AGENTS}:/usr/sbin:/usr/bin:/sbin:/bin:{node}",
             "HOME": str(self.home),
             "PYTEST_NURB_CACHE": str(cache_folder()),
+            "PYTEST_NURB_BROWSER": os.environ["PYTEST_NURB_BROWSER"],
             "PYTEST_ADDOPTS": os.environ.get("PYTEST_ADDOPTS", ""),
             **self.cli.key,
             **self.cli.endpoint,

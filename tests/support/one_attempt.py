@@ -18,6 +18,7 @@ from pytest_nurb.trial.attempt import make_attempt
 from pytest_nurb.trial.live_project import bring_home, live_place
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.sandbox import Sandbox
+from pytest_nurb.trial.sandbox.view import View
 
 
 def send_when_busy(path, number):
@@ -34,7 +35,7 @@ def main(name, model, timeout, sent, isolation):
     type(harness).version = lambda _: "pinned"
     folder = RunFolder(Path("results/attempts").absolute())
     setup = RunSetup(
-        harness, folder, float(timeout), Sandbox([], []) if isolation == "bwrap" else None
+        harness, folder, float(timeout), Sandbox(View([], [])) if isolation == "bwrap" else None
     )
     trial = Trial(find_task("cable_clip").instance(13), 1)
     if sent != "none":

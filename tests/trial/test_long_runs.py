@@ -14,7 +14,7 @@ from xml.etree import ElementTree as ET
 import pytest
 
 from pytest_nurb.harness.core.failures import disk_is_full
-from pytest_nurb.trial.sandbox import why_not_bwrap
+from pytest_nurb.trial.sandbox import why_no_sandbox
 from tests.support import ROOT
 from tests.support.processes import running, until
 from tests.support.runs import CLIP, PYTEST, Run, agent, causes, run, start
@@ -210,7 +210,7 @@ def test_an_agent_that_never_stops_printing_is_ended_and_graded(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(bool(why_not_bwrap()), reason="needs user namespaces")
+@pytest.mark.skipif(bool(why_no_sandbox()), reason="needs user namespaces")
 @pytest.mark.parametrize("small", ["tmp", "out"])
 def test_a_full_disk_is_an_error_and_never_a_zero(tmp_path, small):
     for name in ("tmp", "out"):

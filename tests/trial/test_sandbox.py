@@ -12,14 +12,14 @@ import pytest_nurb
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
 from pytest_nurb.runtime.trial_guard import REFUSAL
-from pytest_nurb.trial.sandbox import why_not_bwrap
+from pytest_nurb.trial.sandbox import why_no_sandbox
 from tests.support import ROOT
 from tests.support.processes import running
 from tests.support.runs import CLIP, agent, run, writes
 from tests.support.variations import public
 
 needs_bwrap = pytest.mark.skipif(
-    bool(why_not_bwrap()) and not os.environ.get("CI"), reason="needs bubblewrap"
+    bool(why_no_sandbox()) and not os.environ.get("CI"), reason="needs bubblewrap"
 )
 REFERENCE = public("cable_clip").task.folder / "reference.py"
 SANDBOXED = [*CLIP, "--isolation", "bwrap"]
@@ -130,23 +130,6 @@ def test_nurb_dev_does_not_serve(tmp_path):
     done = run(tmp_path, *agent(f"nurb dev & {direct}; wait"), *CLIP, "--timeout", "200")
     assert (done.trial() / "stderr.txt").read_text().count(REFUSAL) == 2
     assert not done.rows[0]["censored"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("bwrap", [None, "echo 'bwrap: No permissions' >&2; exit 1"])
-def test_without_a_working_bwrap_auto_warns_and_bwrap_refuses(tmp_path, bwrap):
-    if bwrap:
-        (tmp_path / "bwrap").write_text(f"#!/bin/sh\n{bwrap}\n")
-        (tmp_path / "bwrap").chmod(0o755)
-    environment = os.environ | {"PATH": str(tmp_path)}
-    reason = "No permissions" if bwrap else "Install bubblewrap"
-    done = run(tmp_path, *agent(":"), *CLIP, "--isolation", "auto", "-q", env=environment)
-    assert done.rows[0]["isolation"] == "none"
-    assert "agents are not sandboxed" in done.output
-    refused = run(tmp_path, *agent(":"), *SANDBOXED, env=environment)
-    assert refused.status == 4
-    assert reason in done.output
-    assert reason in refused.output
 
 
 @pytest.mark.slow

@@ -53,7 +53,6 @@ class Answer:
 class AgentCli(Harness):
     required = ("name", "program_name", "install_help")
     has_events = True
-    default_isolation = "auto"
 
     program_name: ClassVar[str]
     install_help: ClassVar[str]

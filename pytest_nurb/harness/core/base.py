@@ -41,7 +41,6 @@ class Harness(ABC):
     takes_base_url: ClassVar[bool] = False
     has_events: ClassVar[bool] = False
     """Whether its transcript tells the model's answers and tool calls from everything else."""
-    default_isolation: ClassVar[str] = "none"
     max_skill_bytes: ClassVar[int | None] = None
 
     model: str | None = None

@@ -23,8 +23,7 @@ def describe_launch(prepare: Callable[[Workplace], Launch], *, sandboxed: bool) 
         for name, text in skill_files("<skill>").items():
             (place.project / name).write_text(text)
         runtime = Runtime(Path("/<runtime>"), place.given_skill)
-        confine = (lambda launch, *_: list(launch.argv)) if sandboxed else None
-        workplace = Workplace(place, place.root / "record", "<session>", runtime, 0, confine)
+        workplace = Workplace(place, place.root / "record", "<session>", runtime, 0, sandboxed)
         launch = prepare(workplace)
         command = workplace.command(launch, BLANK_HOST)
 

@@ -2,8 +2,10 @@
 
 import signal
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from pytest_nurb.harness.core.host import HOST, Host, matching
 from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE, Command, Exit, supervise
@@ -41,12 +43,19 @@ class Launch:
     programs: Sequence[Path] = ()
     """Those whose installations a sandbox must show."""
     readable: Sequence[Path] = ()
+    writable: Sequence[Path] = ()
+    """On macOS alone, where a login in the keychain cannot be copied."""
     logins: Mapping[Path, Path] = field(default_factory=dict)
     login_keys: Sequence[str] = ()
     """Where a login file holds several providers', the only ones that the session gets."""
     secrets: Sequence[str] = ()
     """Those that it gets other than as a whole variable or in a login file."""
     stop_signal: int = signal.SIGTERM
+    wrapper: Sequence[str] = ()
+    """The sandbox's command line, which comes before `argv`."""
+
+    def with_variables(self, variables: Mapping[str, str]) -> Self:
+        return replace(self, environment={**self.environment, **variables})
 
 
 @dataclass(frozen=True)
@@ -56,19 +65,21 @@ class Workplace:
     session_id: str
     runtime: Runtime
     timeout_s: float
-    confine: Callable[[Launch, Place, Runtime], list[str]] | None
-    """Gives the command line that runs a launch in the sandbox, where there is one."""
+    confine: bool
+    """Whether a sandbox hides the user's files."""
+    enter: Callable[[Launch], AbstractContextManager[Launch]] = nullcontext
+    """Sets up what surrounds a launch, such as its sandbox, for as long as it runs."""
 
     def run(self, launch: Launch) -> Exit:
-        return supervise(self.command(launch))
+        with self.enter(launch) as surrounded:
+            return supervise(self.command(surrounded))
 
     def command(self, launch: Launch, host: Host = HOST) -> Command:
         """A program runs in the project, with the prompt on stdin."""
         inherited = matching(host.environ, launch.inherited, launch.withheld)
-        argv = self.confine(launch, self.place, self.runtime) if self.confine else launch.argv
         ours = {"PWD": str(self.place.project), SESSION_VARIABLE: self.session_id}
         return Command(
-            argv=list(argv),
+            argv=[*launch.wrapper, *launch.argv],
             arguments=list(launch.argv[1:]),
             environment={**inherited, **launch.environment, **ours},
             cwd=str(self.place.project),

@@ -1,0 +1,1 @@
+"""A sandboxed session's one way out. The gateway's process loads this, so it imports nothing."""

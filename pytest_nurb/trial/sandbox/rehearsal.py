@@ -1,0 +1,46 @@
+"""Proof that an agent gets as far as calling its model. The gateway passes nothing on."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import printable
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
+from pytest_nurb.harness.core.trace import Recording
+from pytest_nurb.harness.core.workplace import Workplace
+from pytest_nurb.processes import end_marked
+from pytest_nurb.trial.network.orders import read_visits, refusals
+from pytest_nurb.trial.sandbox.view import EXPOSE_HINT
+
+_PATIENCE_S = 180
+_POLL_S = 0.05
+
+
+def rehearse(harness: Harness, workplace: Workplace) -> None:
+    """Raises `BadInput` if it does not. Any endpoint will do, as it may renew its login first."""
+    place = workplace.place
+    place.furnish("Say hello.")
+    launch = harness.launch(workplace)
+
+    def called() -> bool:
+        return any(visit.outcome == "reached" for visit in read_visits(place.root))
+
+    with ThreadPoolExecutor(1) as pool:
+        session = pool.submit(replace(workplace, timeout_s=_PATIENCE_S).run, launch)
+        try:
+            while not (session.done() or called()):
+                time.sleep(_POLL_S)
+        finally:
+            while not session.done():
+                end_marked(SESSION_VARIABLE, workplace.session_id)
+                time.sleep(_POLL_S)
+    recording = Recording(workplace.record, place.home, session.result())
+    if not called():
+        ending = harness.trace(recording).ending
+        said = getattr(ending, "message", None) or f"it {recording.describe()}"
+        raise BadInput(
+            f"{harness.name} never called its model from the sandbox: {printable(said)[:1000]}\n"
+            f"{refusals(place.root) or EXPOSE_HINT}"
+        )
