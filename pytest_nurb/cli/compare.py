@@ -10,7 +10,10 @@ import typer
 from pytest_nurb.cli.options import JsonOption, PoolOption, RegradedOption, argument, option
 from pytest_nurb.cli.reading import read_and_warn
 from pytest_nurb.errors import BadInput
-from pytest_nurb.report.comparison import Comparison, only_row
+from pytest_nurb.report.board import Board
+from pytest_nurb.report.choosing import chosen_tasks, named_rows, only_row
+from pytest_nurb.report.comparison import Comparison
+from pytest_nurb.report.difference import MARGIN
 
 
 class Gate(StrEnum):
@@ -24,7 +27,10 @@ def main(
     within: Annotated[
         list[Path] | None, option("PATH", "A and B name rows of these runs. Repeatable.", "--in")
     ] = None,
-    margin: Annotated[float, option("SCORE", "A difference too small to matter.")] = 0.05,
+    task: Annotated[
+        list[str] | None, option("NAME", "A task to compare on. May be repeated.")
+    ] = None,
+    margin: Annotated[float, option("SCORE", "A difference too small to matter.")] = MARGIN,
     fail_if: Annotated[
         Gate | None,
         typer.Option(help="Exit with 1 if B is worse, or also while it may be worse by --margin."),
@@ -39,16 +45,16 @@ def main(
         raise BadInput(f"{absent[0]} does not exist. To name a row, give its runs with --in")
     sources = [within] if within else [[Path(a)], [Path(b)]]
     read = [read_and_warn(paths, regraded) for paths in sources]
-    row_a, row_b = (
-        only_row(results, pool_harness_versions, *(("--in", given) if within else (given,)))
-        for results, given in ((read[0], a), (read[-1], b))
-    )
-    comparison = Comparison(row_a, row_b, margin)
+    boards = [Board(results, pool_harness_versions) for results in read]
+    rows = named_rows(boards[0], (a, b)) if within else [*map(only_row, boards, (a, b))]
+    tasks = chosen_tasks(rows, [name.lower() for name in task or ()], boards[0] if within else None)
+    comparison = Comparison.of(rows[0], rows[1], tasks, margin)
     typer.echo(json.dumps(comparison.as_json(), indent=2) if as_json else comparison)
     if fail_if is None:
         return
     may_be_worse = fail_if == Gate.unsettled and comparison.whole.estimate.low < -margin
-    failed = comparison.verdict == "worse" or may_be_worse
-    if not failed and (comparison.unscored or any(results.problems for results in read)):
-        raise BadInput("the gate cannot pass while trials are in error, flagged or unreadable")
+    failed = comparison.gap.verdict == "worse" or may_be_worse
+    unreadable = "rows are unreadable" * any(results.problems for results in read)
+    if not failed and (why := comparison.why_no_gate_passes or unreadable):
+        raise BadInput(f"the gate cannot pass while {why}")
     raise typer.Exit(int(failed))

@@ -40,7 +40,7 @@ def main(
         verdicts = usual
     options = Options(verdicts, geometry, gallery, task or (), workers)
     results = _models_results(submissions, regraded)
-    board = Board(results, pool_harness_versions, tasks=suite_tasks("core"))
+    board = Board(results, pool_harness_versions)
     check_usable(out)
     write_report(markdown(board), report)
     build_site(board, out, options, featured=suite_tasks("core"))

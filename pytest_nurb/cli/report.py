@@ -30,7 +30,9 @@ def main(
     task: Annotated[
         list[str] | None, option("NAME", "A task of the overall table. May be repeated.")
     ] = None,
-    k: Annotated[int | None, option("N", "For P@k and Hit^k. Default: --trials.", min=1)] = None,
+    k: Annotated[
+        int | None, option("N", "For 'Any of k' and 'All of k'. Default: --trials.", min=1)
+    ] = None,
     pool_harness_versions: PoolOption = False,
     regraded: RegradedOption = False,
 ) -> None:

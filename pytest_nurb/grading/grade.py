@@ -28,6 +28,7 @@ GateReason = Literal[
     "forged",
     "not_one_solid",
 ]
+STAGE_WEIGHTS: dict[Stage, float] = {"printability": 0.3, "dimension": 0.5, "flex": 0.2}
 PENALTIES = {"fail": 0.5, "warn": 0.25}
 WITNESSES: dict[str, Any] = {"checks": {"__all__": {"witness"}}}
 """What to leave out of a file of many grades, where they would be most of its size."""
@@ -117,7 +118,8 @@ class Grade(Record):
 
         penalty = sum(c.weight for c in checks if c.stage == "printability" and not c.passed)
         lint, dims, flex = max(0.0, 1 - penalty), share("dimension"), share("flex")
-        score = round(0.3 * lint + 0.5 * dims + 0.2 * flex, 4)
+        of_lint, of_dims, of_flex = STAGE_WEIGHTS.values()
+        score = round(of_lint * lint + of_dims * dims + of_flex * flex, 4)
         return cls(
             status="pass" if score >= PASS_MARK else "fail",
             built=True,

@@ -2,9 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
+from pytest_nurb.counts import counted
 from pytest_nurb.files import digest
-from pytest_nurb.harness.core.registry import role_of
+from pytest_nurb.report.common_tasks import common_tasks
+from pytest_nurb.report.gap import Gap, Setback, all_gaps, setbacks
+from pytest_nurb.report.pick import Pick
 from pytest_nurb.report.pooling import overall_rows, task_rows, usual_group_size
 from pytest_nurb.report.reading import Results
 from pytest_nurb.report.standing import Standing
@@ -19,7 +23,7 @@ _DISTINCTIONS: dict[str, Callable[[Standing], str]] = {
 
 
 class Board:
-    """`tasks` are those of the overall table: by default, the core tasks that anyone has run."""
+    """`tasks` are those of the overall table: by default, the core tasks that most models have."""
 
     def __init__(
         self,
@@ -38,19 +42,88 @@ class Board:
         self.by_task = {task: _table(by_task[task]) for task in sorted(by_task)}
         ran = {suite: sorted(by_task.keys() & suite_tasks(suite)) for suite in _SUITES}
         self.repair_tasks = ran["repair"]
-        self.tasks = sorted({*(tasks or ())} or ran["core"] or by_task.keys() - self.repair_tasks)
-        self.overall = self._over(self.tasks)
-        self.hard_tasks = ran["hard"] if ran["hard"] != self.tasks else []
-        self.hard = self._over(self.hard_tasks)
-        split = [by_state(row) for row in self._over(self.repair_tasks)]
+        offered = sorted({*(tasks or ())} or self._offered(ran["core"]))
+        self.tasks = offered if tasks else common_tasks(self._joined(offered))
+        self.tasks_left_out = [task for task in offered if task not in self.tasks]
+        self.overall = self.over(self.tasks, offered)
+        self.hard_tasks = common_tasks(self._joined(ran["hard"]))
+        if self.hard_tasks == self.tasks:
+            self.hard_tasks = []
+        self.hard = self.over(self.hard_tasks, ran["hard"]) if self.hard_tasks else []
+        split = [by_state(row) for row in self.over(self.repair_tasks)]
         self.repair = sorted(split, key=_repair_order)
         """For each agent, a row for each group of states."""
 
-    def _over(self, tasks: Sequence[str]) -> list[Standing]:
-        rows = overall_rows([row for row in self._rows if row.revisions.keys() & tasks], self.k)
+    def over(self, tasks: Sequence[str], related: Sequence[str] = ()) -> list[Standing]:
+        """A table of these tasks. An agent that has only `related` ones is listed with no score."""
+        rows = self._joined(tasks)
+        present = {row.agent for row in rows}
+        others = (row.agent for row in self._rows if row.revisions.keys() & related)
+        rows += [Standing(agent, self.k) for agent in dict.fromkeys(others) if agent not in present]
         for row in rows:
-            row.missing_tasks = sorted({*tasks} - {task for task, _ in row.cells})
+            row.missing_tasks = sorted({*tasks} - {*row.tasks})
         return _table(rows)
+
+    def _joined(self, tasks: Sequence[str]) -> list[Standing]:
+        wanted = {*tasks}
+        return overall_rows([row for row in self._rows if row.revisions.keys() <= wanted], self.k)
+
+    def _offered(self, core: Sequence[str]) -> Sequence[str]:
+        """The core tasks, unless only the reference has them and an agent has others."""
+        others = [task for task in self.by_task if task not in self.repair_tasks]
+        tried = {task for row in self._rows if not row.agent.is_reference for task in row.revisions}
+        return core if tried.intersection(core) or (core and not tried & {*others}) else others
+
+    @cached_property
+    def _pick(self) -> Pick:
+        return Pick(self.overall)
+
+    @property
+    def pick(self) -> Standing | None:
+        return self._pick.row
+
+    @cached_property
+    def headline(self) -> str:
+        return self._pick.sentences or "No model is ranked here, so there is no pick."
+
+    @property
+    def scope(self) -> str:
+        named = f"Ranked on {counted(self.tasks, 'task')}: {', '.join(self.tasks)}."
+        if not self.tasks_left_out:
+            return named
+        return (
+            f"{named} That is the largest set that most models have, and it leaves out "
+            f"{', '.join(self.tasks_left_out)}."
+        )
+
+    @property
+    def notices(self) -> list[str]:
+        """What a reader must know before any figure."""
+        trials, said = self.results.trials, []
+        if self.pool_harness_versions:
+            said.append("CLI versions are pooled, so a row may mix some that behave differently.")
+        if regraded := sum(trial.regraded for trial in trials):
+            said.append(
+                f"These results are regraded: the parts of {regraded} of "
+                f"{counted(trials, 'trial')} were graded again, and have their new scores."
+            )
+        elif self.results.regrades_wanted:
+            said.append("--regraded was given, but no trial here has been regraded.")
+        if other := sum(bool(trial.wording) for trial in trials):
+            said.append(
+                f"In {counted(other, 'trial')} the agent saw other words than today's instruction, "
+                "so it may fail a check that it was never told of."
+            )
+        return said
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """Between the rows of the overall table."""
+        return all_gaps(self.overall)
+
+    @cached_property
+    def setbacks(self) -> list[Setback]:
+        return list(setbacks(self.overall))
 
     @property
     def tables(self) -> list[list[Standing]]:
@@ -70,17 +143,28 @@ def _repair_order(groups: dict[str, Standing]) -> tuple[bool, float]:
 
 
 def _table(rows: Sequence[Standing]) -> list[Standing]:
+    _mark_shorter_caps(rows)
     _tell_apart(rows)
     _mark_other_versions(rows)
-    ordered = sorted(rows, key=lambda row: (not _is_ranked(row), -_shown_score(row), row.label))
+    ordered = sorted(rows, key=_order)
     first_with: dict[float, int] = {}
     for place, row in enumerate(filter(_is_ranked, ordered), 1):
         row.rank = first_with.setdefault(_shown_score(row), place)
     return ordered
 
 
+def _order(row: Standing) -> tuple[bool, bool, float, str]:
+    return row.agent.is_reference, not _is_ranked(row), -_shown_score(row), row.label
+
+
+def _mark_shorter_caps(rows: Sequence[Standing]) -> None:
+    longest = max((row.timeout_s or 0 for row in rows if not row.agent.is_reference), default=0)
+    for row in rows:
+        row.shorter_cap = row.is_capped_before(longest)
+
+
 def _is_ranked(row: Standing) -> bool:
-    return bool(row.trials) and not row.missing_tasks and role_of(row.agent.harness) != "reference"
+    return bool(row.trials) and not row.missing_tasks and not row.agent.is_reference
 
 
 def _shown_score(row: Standing) -> float:
@@ -88,10 +172,10 @@ def _shown_score(row: Standing) -> float:
 
 
 def _tell_apart(rows: Sequence[Standing]) -> None:
-    namesakes = defaultdict(list)
+    namesakes, names = defaultdict(list), Counter(row.agent.name for row in rows)
     for row in rows:
-        changed = {"skill": row.agent.skill, "nurb": row.agent.nurb_requirement}
-        row.detail = ", ".join(f"{name} {value}" for name, value in changed.items() if value)
+        agent = row.agent._replace(short_cap_s=row.timeout_s or 0) if row.shorter_cap else row.agent
+        row.detail, row.has_namesake = ", ".join(agent.changes), names[agent.name] > 1
         namesakes[row.label].append(row)
     for alike in namesakes.values():
         differing = {name: of for name, of in _DISTINCTIONS.items() if len({*map(of, alike)}) > 1}

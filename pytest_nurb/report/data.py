@@ -7,10 +7,15 @@ from typing import Any
 
 from pytest_nurb.files import printable, spreadsheet_text
 from pytest_nurb.report.board import Board
+from pytest_nurb.report.gap import Gap, Setback, all_gaps
+from pytest_nurb.report.intervals import Estimate
+from pytest_nurb.report.losses import Cause
 from pytest_nurb.report.standing import Standing
 from pytest_nurb.report.trials import Agent
 
 SCHEMA_VERSION = 1
+_AGENT_FIELDS = Agent._fields[: Agent._fields.index("allowed_hosts")]
+"""Later ones come at the end of a row, so that no column of a CSV moves."""
 
 
 def as_json(board: Board) -> str:
@@ -20,7 +25,15 @@ def as_json(board: Board) -> str:
         "pool_harness_versions": board.pool_harness_versions,
         "k": board.k,
         "overall_tasks": board.tasks,
+        "tasks_left_out": board.tasks_left_out,
+        "pick": board.pick and board.pick.label,
+        "headline": board.headline,
+        "regraded": any(trial.regraded for trial in board.results.trials),
+        "notices": board.notices,
         **_tables(board),
+        "gaps": [_gap(gap) for gap in board.gaps],
+        "hard_gaps": [_gap(gap) for gap in all_gaps(board.hard)],
+        "losses": [_setback(each) for each in board.setbacks],
         "repeats": board.results.repeats,
         "problems": [{"file": str(p.file), "line": p.line, "what": p.what} for p in problems],
     }
@@ -34,6 +47,36 @@ def as_csv(board: Board) -> str:
     for rows in (overall, *tasks.values(), hard, repair):
         writer.writerows(map(_cell, row.values()) for row in rows)
     return text.getvalue()
+
+
+def estimate_data(gap: Estimate) -> dict[str, float]:
+    """To significant digits, so that no end is rounded to 0."""
+    values = zip(("difference", "low", "high"), gap, strict=True)
+    return {name: float(f"{value:.6g}") for name, value in values}
+
+
+def cause_data(cause: Cause, public: bool) -> dict[str, Any]:
+    return {
+        "stage": cause.stage,
+        "check": cause.check or None,
+        "points": rounded(cause.points),
+        "tasks": cause.tasks,
+        "trial": cause.trial.where(public),
+    }
+
+
+def _gap(gap: Gap) -> dict[str, Any]:
+    unknown = dict.fromkeys(("difference", "low", "high"))
+    figures = estimate_data(gap.difference.estimate) if gap.difference else unknown
+    return {"a": gap.a.label, "b": gap.b.label, "verdict": gap.verdict, **figures}
+
+
+def _setback(setback: Setback) -> dict[str, Any]:
+    return {
+        "label": setback.row.label,
+        "against": setback.gap and setback.gap.a.label,
+        "causes": [cause_data(cause, public=True) for cause in setback.causes],
+    }
 
 
 def _tables(board: Board) -> dict[str, Any]:
@@ -56,13 +99,14 @@ def _cell(value: object) -> object:
 
 
 def _row(task: str | None, row: Standing, state: str | None = None) -> dict[str, Any]:
-    score, low, high = map(_rounded, row.score or (None, None, None))
-    lint, dims, flex = map(_rounded, row.stages)
+    score, low, high = map(rounded, row.score or (None, None, None))
+    lint, dims, flex = map(rounded, row.stages)
+    agent = row.agent._replace(benchmark_version=row.release)
     return {
         "task": task,
         "rank": row.rank,
         "label": row.label,
-        **row.agent._replace(benchmark_version=row.release)._asdict(),
+        **{name: getattr(agent, name) for name in _AGENT_FIELDS},
         "revisions": dict(sorted(row.revisions.items())),
         "n": len(row.trials),
         "passed": sum(trial.passed for trial in row.trials),
@@ -73,13 +117,13 @@ def _row(task: str | None, row: Standing, state: str | None = None) -> dict[str,
         "lint": lint,
         "dims": dims,
         "flex": flex,
-        "avg": _rounded(row.avg),
+        "avg": rounded(row.avg),
         "k": row.k,
-        "p_at_k": _rounded(row.p_at_k),
-        "hit_k": _rounded(row.hit_k),
-        "median_s": _rounded(row.median_s),
+        "p_at_k": rounded(row.p_at_k),
+        "hit_k": rounded(row.hit_k),
+        "median_s": rounded(row.median_s),
         "censored": row.censored,
-        "tokens": _rounded(row.tokens),
+        "tokens": rounded(row.tokens),
         "cost_usd": row.cost and float(f"{row.cost:.6g}"),
         "priced": row.priced,
         "errors": len(row.errors),
@@ -89,9 +133,13 @@ def _row(task: str | None, row: Standing, state: str | None = None) -> dict[str,
         "marks": list(row.marks),
         "missing_tasks": row.missing_tasks,
         "state": state,
-        "reward": _rounded(row.reward),
+        "reward": rounded(row.reward),
+        "allowed_hosts": agent.allowed_hosts,
+        "timeout_s": row.timeout_s,
+        "cost_estimated": row.cost_estimated,
+        "material": rounded(row.material),
     }
 
 
-def _rounded(value: float | None) -> float | None:
+def rounded(value: float | None) -> float | None:
     return None if value is None else round(float(value), 6)

@@ -1,112 +1,149 @@
 """The paired difference between two rows' scores, and whether it is real."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import ceil, fsum, sqrt
-from statistics import fmean
+from math import fsum, log2, sqrt
 from typing import Literal
 
-from scipy.special import stdtrit
+from scipy.special import ndtri
 
-from pytest_nurb.report.intervals import LEVEL, Cell, Design, Estimate, bounded_interval
+from pytest_nurb.report.intervals import (
+    TAIL,
+    Cell,
+    Design,
+    Estimate,
+    Sample,
+    bounded_interval,
+)
+from pytest_nurb.report.permutation import Group, lead_beyond_chance
 
 Scores = Mapping[Cell, Sequence[float]]
 Verdict = Literal["better", "worse", "same", "unsettled"]
+MARGIN = 0.05
+"""By default, a difference that is too small to matter."""
 MOST_SEEDS = 100_000
 
 
 @dataclass(frozen=True)
 class Difference:
-    """B minus A, on the instances that both have."""
+    """B minus A. Its verdict is read from its interval, so the two cannot disagree."""
 
+    sample_a: Sample
+    sample_b: Sample
+    cells_a: Collection[Cell]
+    cells_b: Collection[Cell]
+    """The instances that it rests on."""
     a: float
     b: float
-    tasks: int
-    instances: int
-    pairs: float
-    """The effective number of pairs of trials."""
-    trial_variance: float
-    """Of the mean, were these instances run again."""
-    seed_variance: float
-    """Of the mean, were others drawn."""
-    seed_effect: float
+    estimate: Estimate
+    paired: bool
 
     @classmethod
-    def of(cls, a: Scores, b: Scores) -> "Difference":
-        design = Design.of([cell for cell in a if cell in b])
-        means_a, means_b = ({cell: fmean(side[cell]) for cell in design.weights} for side in (a, b))
-        gaps = {cell: means_b[cell] - means_a[cell] for cell in design.weights}
-        mean, spread = design.mean(gaps), design.spread(gaps)
+    def of(cls, a: Scores | Sample, b: Scores | Sample) -> "Difference":
+        """On the instances that both have. They must share a task.
 
-        def trial_variance(cell: Cell) -> float:
-            if min(len(a[cell]), len(b[cell])) > 1:
-                return _variance_of_mean(a[cell]) + _variance_of_mean(b[cell])
-            return (gaps[cell] - mean) ** 2
-
-        squares = {cell: weight**2 for cell, weight in design.weights.items()}
-        return cls(
-            a=design.mean(means_a),
-            b=design.mean(means_b),
-            tasks=len(design.seeds),
-            instances=len(gaps),
-            pairs=1 / fsum(w / min(len(a[cell]), len(b[cell])) for cell, w in squares.items()),
-            trial_variance=fsum(w * trial_variance(cell) for cell, w in squares.items()),
-            seed_variance=spread.variance,
-            seed_effect=spread.effect,
-        )
+        Where there are none, or the two's own intervals lie apart and say more, those decide.
+        """
+        a, b = (each if isinstance(each, Sample) else Sample(each) for each in (a, b))
+        a, b = a.on(b.tasks), b.on(a.tasks)
+        x, y = a.estimate, b.estimate
+        apart = Estimate(round(y.mean - x.mean, 12), y.low - x.high, y.high - x.low)
+        own = cls(a, b, a.scores.keys(), b.scores.keys(), x.mean, y.mean, apart, paired=False)
+        if not (shared := sorted(a.scores.keys() & b.scores.keys())):
+            return own
+        design = Design.of(shared)
+        means = design.mean(a.means), design.mean(b.means)
+        paired = cls(a, b, shared, shared, *means, _paired_interval(a, b, design), paired=True)
+        if own.sign in (0, paired.sign):
+            return paired
+        return replace(own, paired=len(shared) == own.instances)
 
     @property
-    def estimate(self) -> Estimate:
-        """The wider of a bounded interval over trials and a paired t interval over seeds."""
-        mean = round(self.b - self.a, 12)
-        halved = bounded_interval((mean + 1) / 2, self.trial_variance / 4, self.pairs)
-        low, high = 2 * halved.low - 1, 2 * halved.high - 1
-        if self.instances > self.tasks:
-            # The more a seed moves all tasks together, the more they count as one.
-            freedom = (self.instances - self.tasks) / min(self.seed_effect**2, self.tasks)
-            reach = float(stdtrit(freedom, (1 + LEVEL) / 2)) * sqrt(self.seed_variance)
-            # Skewed scores make a t interval too narrow. One more, at the worst, mends that.
-            low = min(low, mean - reach - (1 + mean) / (self.instances + 1))
-            high = max(high, mean + reach + (1 - mean) / (self.instances + 1))
-        return Estimate(mean, max(low, -1.0), min(high, 1.0))
+    def sign(self) -> int:
+        """0 unless the difference is real."""
+        return (self.estimate.low > 0) - (self.estimate.high < 0)
+
+    @property
+    def tasks(self) -> list[str]:
+        return sorted({task for task, _ in self.cells_a})
+
+    @property
+    def instances(self) -> int:
+        return len({*self.cells_a, *self.cells_b})
 
     def verdict(self, margin: float) -> Verdict:
-        _, low, high = self.estimate
-        if low > 0 or high < 0:
-            return "better" if low > 0 else "worse"
-        return "same" if -margin <= low and high <= margin else "unsettled"
+        if self.sign:
+            return "better" if self.sign > 0 else "worse"
+        return "same" if _is_within(self.estimate, margin) else "unsettled"
 
     def seeds_to_settle(self, margin: float) -> int | None:
-        """More for every task, if the difference and its spread stay. `None` if out of reach."""
+        """New ones, with a trial of each task, if the scores stay as they are.
+
+        `None` if that is out of reach, or if no instance is shared to tell by.
+        """
+        if self.verdict(margin) != "unsettled":
+            return 0
+        if not self.paired:
+            return None
+        design, mean, tasks = Design.of(self.cells_a), self.estimate.mean, len(self.tasks)
+        a, b = self.sample_a, self.sample_b
+        # Of the difference between two single trials.
+        squares = {
+            c: (b.means[c] - a.means[c]) ** 2 + a.variance(c) + b.variance(c) for c in self.cells_a
+        }
+        square = design.mean(squares)
+        differing = design.mean({cell: each > 1e-12 for cell, each in squares.items()})
 
         def settles(seeds: int) -> bool:
-            return self._with_more(seeds).verdict(margin) != "unsettled"
+            size = design.size + seeds * tasks
+            # Fewer differences than this could all point one way by chance.
+            enough = differing * size >= -log2(TAIL)
+            if enough and abs(mean) > -ndtri(TAIL) * sqrt(square / size):
+                return True
+            return _is_within(_bounded(mean, max(square - mean**2, 0) / size, size), margin)
 
-        # A second seed can unsettle what the first had settled, which would mislead the search.
-        if settles(0):
-            return 0
-        seeds = bisect_left(range(MOST_SEEDS), True, key=settles)
+        seeds = bisect_left(range(MOST_SEEDS), True, lo=1, key=settles)
         return seeds if seeds < MOST_SEEDS else None
 
-    @property
-    def trials_per_instance(self) -> int:
-        return max(1, ceil(round(self.pairs / self.instances, 6)))
 
-    def _with_more(self, seeds: int) -> "Difference":
-        instances = self.instances + seeds * self.tasks
-        growth = instances / self.instances
-        # With one seed, only the trials tell how far seeds will differ at the least.
-        alone = seeds and self.instances == self.tasks
-        return replace(
-            self,
-            instances=instances,
-            pairs=self.pairs * growth,
-            trial_variance=self.trial_variance / growth,
-            seed_variance=(self.trial_variance if alone else self.seed_variance) / growth,
-        )
+def _paired_interval(a: Sample, b: Sample, design: Design) -> Estimate:
+    gaps = {cell: b.means[cell] - a.means[cell] for cell in design.weights}
+    # A task with one seed can only speak for that seed, whose trials are then the evidence.
+    alone = [cell for cell in gaps if design.seeds[cell[0]] == 1]
+    pairs = {cell: min(len(a.scores[cell]), len(b.scores[cell])) for cell in alone}
+    repeated = {
+        cell: sum(each.variance(cell) / (len(each.scores[cell]) - 1) for each in (a, b))
+        for cell in alone
+        if pairs[cell] > 1
+    }
+    variance, effect = design.spread(gaps, repeated)
+    size = 1 / fsum(weight**2 / pairs.get(cell, 1) for cell, weight in design.weights.items())
+    mean, low, high = _bounded(design.mean(gaps), variance, size / effect)
+    if not mean:
+        return Estimate(0.0, low, high)
+    behind, ahead = (a, b) if mean > 0 else (b, a)
+    groups = [
+        Group(weight, behind.scores[cell], ahead.scores[cell])
+        if cell in pairs
+        else Group(weight, [behind.means[cell]], [ahead.means[cell]])
+        for cell, weight in design.weights.items()
+        if gaps[cell] or cell in pairs
+    ]
+    # The bound allows for scores not yet seen, so it holds 0 long after the test has ruled 0 out.
+    # The test then gives the nearer end.
+    if (lead := min(lead_beyond_chance(groups), abs(mean))) <= 0:
+        return Estimate(mean, low, high)
+    return (
+        Estimate(mean, max(low, lead), high) if mean > 0 else Estimate(mean, low, min(high, -lead))
+    )
 
 
-def _variance_of_mean(scores: Sequence[float]) -> float:
-    centre = fmean(scores)
-    return fsum((score - centre) ** 2 for score in scores) / (len(scores) - 1) / len(scores)
+def _bounded(mean: float, variance: float, size: float) -> Estimate:
+    """For differences, which lie between -1 and 1."""
+    _, low, high = bounded_interval((mean + 1) / 2, variance / 4, size)
+    return Estimate(mean, min(2 * low - 1, mean), max(2 * high - 1, mean))
+
+
+def _is_within(estimate: Estimate, margin: float) -> bool:
+    return -margin <= estimate.low and estimate.high <= margin

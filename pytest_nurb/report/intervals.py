@@ -1,14 +1,16 @@
 """Means of scores, and 95% intervals that hold for few, skewed or equal ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import fsum, sqrt
 from typing import NamedTuple
 
 from scipy.special import betaincinv
 
-LEVEL = 0.95
+TAIL = 0.025
+"""The chance that a 95% interval misses, on each side."""
 Cell = tuple[str, int]
 """A task and a seed: one instance, whose trials are not independent of each other."""
 
@@ -48,8 +50,11 @@ class Design:
         # Rounded, so that equal scores give exactly that score.
         return round(fsum(weight * values[cell] for cell, weight in self.weights.items()), 12)
 
-    def spread(self, values: Mapping[Cell, float]) -> Spread:
-        """The tasks are fixed, so their differences add nothing."""
+    def spread(self, values: Mapping[Cell, float], known: Mapping[Cell, float] = {}) -> Spread:
+        """The tasks are fixed, so their differences add nothing.
+
+        `known` has the variances of values that are their task's only one, where trials tell them.
+        """
         centres: dict[str, float] = defaultdict(float)
         for (task, _), value in values.items():
             centres[task] += value / self.seeds[task]
@@ -58,7 +63,7 @@ class Design:
         for (task, seed), value in values.items():
             weight, count = self.weights[task, seed], self.seeds[task]
             if count == 1:  # nothing tells its seed's part from its task's
-                apart += (weight * (value - overall)) ** 2
+                apart += weight**2 * known.get((task, seed), (value - overall) ** 2)
             else:
                 residual = weight * (value - centres[task]) * sqrt(count / (count - 1))
                 apart += residual**2
@@ -66,6 +71,35 @@ class Design:
         # A seed that is hard for every task, or is known by heart, moves them all together.
         variance = max(apart, fsum(each**2 for each in by_seed.values()))
         return Spread(variance, variance / apart if apart > 1e-18 else 1.0)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One row's scores, with what every comparison of it needs."""
+
+    scores: Mapping[Cell, Sequence[float]]
+
+    @cached_property
+    def means(self) -> dict[Cell, float]:
+        return {cell: fsum(each) / len(each) for cell, each in self.scores.items()}
+
+    @cached_property
+    def tasks(self) -> frozenset[str]:
+        return frozenset(task for task, _ in self.scores)
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        return score_interval(self.means)
+
+    def on(self, tasks: Collection[str]) -> "Sample":
+        if self.tasks.issubset(tasks):
+            return self
+        return Sample({cell: each for cell, each in self.scores.items() if cell[0] in tasks})
+
+    def variance(self, cell: Cell) -> float:
+        """Among the trials that it has there."""
+        scores = self.scores[cell]
+        return fsum((score - self.means[cell]) ** 2 for score in scores) / len(scores)
 
 
 def score_interval(means: Mapping[Cell, float]) -> Estimate:
@@ -94,4 +128,4 @@ def _lower(mean: float, spread: float, size: float) -> float:
     centre = kept * mean
     variance = (kept * (spread + mean**2) - centre**2) / (size + 2)
     count = centre * (1 - centre) / variance - 1
-    return float(betaincinv(centre * count, (1 - centre) * count, (1 - LEVEL) / 2))
+    return float(betaincinv(centre * count, (1 - centre) * count, TAIL))

@@ -1,6 +1,7 @@
 """REPORT.md."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +11,9 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, write_whole
 from pytest_nurb.report import figures
 from pytest_nurb.report.board import Board
+from pytest_nurb.report.columns import Column, columns, every_column
+from pytest_nurb.report.gap import INTERVALS_OVERLAP, MOST_ROWS, Gap, Setback, all_gaps, setbacks
+from pytest_nurb.report.losses import UNNAMED_CHECKS, by_stage
 from pytest_nurb.report.standing import MARKS, Standing
 from pytest_nurb.report.suites import STATE_MEANINGS
 
@@ -18,23 +22,17 @@ _PROBLEMS_SHOWN = 20
 _WIDEST_PADDING = 48
 # An underscore inside a word is no emphasis. The last three would start a link, or an emoji.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])|[:@]|(?<=www)\.", re.IGNORECASE)
+# A colon before a space starts no link, and a dollar sign after a space ends no formula.
+_HARMLESS = re.compile(r"\\(?=: )|(?<= )\\(?=\$\d)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-_LEGEND = """\
-- **Score**: the mean, in which each task counts the same, and each seed of a task. Its interval \
-is for seeds not yet tried, so only more seeds narrow it much. **Print**, **Dims** and **Flex** \
-are its stages.
-- **Reward**: the mean of how near each part came to a pass. Unset if a trial has none.
-- **Avg**: the pass rate. **P@{k}**: any of {k} trials of one task and seed passes. **Hit^{k}**: \
-all do. Both are unset while a task and seed has fewer.
-- **Time** is the median, and **Tokens** and **Cost** the mean, for one trial.
-- **Errors** (attempts that gave no score) and **Flagged** trials (which went for the answer key) \
-are in no other figure.
-- **Tier**: `local` was never submitted, and `self-reported` was. Fresh seeds then bore out a \
-`validated` row, and contradicted a `disputed` one."""
+_CAUSES_SHOWN = 3
+_TEXT_COLUMNS = ("Model", "CLI", "State", "Tier", "Notes", "Stage", "Check", "Tasks", "Open")
+# A repair is passed or failed whole.
+_NOT_OF_REPAIRS = ("Score", "95% interval", "Seeds", "Printability", "Dimensions", "Resizing")
 
 
 def markdown(board: Board) -> str:
-    return "\n\n".join(_blocks(board)) + "\n"
+    return "\n\n".join(filter(None, _blocks(board))) + "\n"
 
 
 def write_report(text: str, path: Path) -> None:
@@ -53,20 +51,19 @@ def as_text(text: str) -> str:
 
 def _blocks(board: Board) -> Iterator[str]:
     yield "# nurb benchmark"
-    if board.pool_harness_versions:
-        yield (
-            "**Wider view: CLI versions are pooled.** A row may mix versions that behave "
-            "differently."
-        )
     if board.by_task:
-        yield from _over_tasks("Overall", board.tasks, board.overall, board.k)
-        yield from _over_tasks("Hard suite", board.hard_tasks, board.hard, board.k)
+        yield _prose(board.headline) if board.tasks else ""
+        yield from map(_prose, board.notices)
+        if board.tasks:
+            yield from ("## Overall", _prose(board.scope))
+            yield from _ranking(board.overall, board.gaps, board.setbacks)
+        if board.hard:
+            yield from ("## Hard suite", f"Tasks: {', '.join(board.hard_tasks)}.")
+            yield from _ranking(board.hard, all_gaps(board.hard), list(setbacks(board.hard)))
         yield from _repair_suite(board)
         for task, rows in board.by_task.items():
-            yield f"## {as_text(task)}"
-            yield _table([_cells(row, board.k) for row in rows])
-        yield "## Reading the tables"
-        yield "\n".join([_LEGEND.format(k=board.k), *_notes(board)])
+            yield from (f"## {as_text(task)}", _standings(rows))
+        yield from ("## Reading the tables", "\n".join(_legend(board)))
     else:
         yield "The leaderboard is empty: there are no results yet."
     if problems := board.results.problems:
@@ -74,13 +71,74 @@ def _blocks(board: Board) -> Iterator[str]:
         yield "\n".join(f"- {as_text(line)}" for line in first_few(problems, _PROBLEMS_SHOWN))
 
 
-def _over_tasks(
-    title: str, tasks: Sequence[str], rows: Sequence[Standing], k: int
+def _prose(text: str) -> str:
+    """A sentence with a stranger's names in it."""
+    return _HARMLESS.sub("", as_text(text))
+
+
+def _ranking(
+    rows: Sequence[Standing], gaps: Sequence[Gap], behind: Sequence[Setback]
 ) -> Iterator[str]:
-    if tasks:
-        yield f"## {title}"
-        yield f"Tasks: {', '.join(map(as_text, tasks))}."
-        yield _table([_cells(row, k) for row in rows]) if rows else "Nobody has run them yet."
+    yield _standings(rows) if rows else "Nobody has run them yet."
+    if gaps:
+        yield "### Which gaps are real"
+        yield from _real_gaps(gaps, sum(bool(row.trials) for row in rows))
+    if behind:
+        yield "### Where the points went"
+    for setback in behind:
+        yield from _causes(setback)
+    if any(cause.is_unnamed for setback in behind for cause in setback.causes):
+        yield UNNAMED_CHECKS
+
+
+def _real_gaps(gaps: Sequence[Gap], rows: int) -> Iterator[str]:
+    said: dict[Standing, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for gap in gaps:
+        if gap.verdict != "unsettled":
+            first, second = (gap.b, gap.a) if gap.verdict == "better" else (gap.a, gap.b)
+            how = (
+                f"the same, to within {gap.margin:g}, as"
+                if gap.verdict == "same"
+                else "better than"
+            )
+            said[first][how].append(second.short_name)
+    yield "\n".join(
+        f"- **{as_text(row.short_name)}** is {how} {as_text(', '.join(names))}."
+        for row, verdicts in said.items()
+        for how, names in verdicts.items()
+    )
+    which = f" of the first {MOST_ROWS}" if rows > MOST_ROWS else ""
+    unshared = ", or share no task" if any(gap.difference is None for gap in gaps) else ""
+    yield (
+        f"Any {'other ' * bool(said)}two rows{which} are too close to call{unshared}. "
+        f"{INTERVALS_OVERLAP + ' ' if said else ''}"
+        "`pytest-nurb compare A B --in PATH` gives the size of a gap, and what would settle it."
+    )
+
+
+def _causes(setback: Setback) -> Iterator[str]:
+    name, gap = f"**{as_text(setback.row.short_name)}**", setback.gap
+    stages = ", ".join(f"{stage} {lost:.3f}" for stage, lost in by_stage(setback.causes).items())
+    if gap and gap.difference:
+        size = figures.points(-gap.difference.estimate.mean)
+        real = {"worse": "a real gap", "same": "too little to matter"}.get(
+            gap.verdict, "perhaps by chance"
+        )
+        more = f" It lost more in: {stages}." if stages else ""
+        yield f"{name} is {size} behind {as_text(gap.a.short_name)}, {real}.{more}"
+    else:
+        yield f"{name} is short of a perfect score by: {stages}."
+    lines = [
+        {
+            "Points": f"{cause.points:.3f}",
+            "Stage": cause.stage,
+            "Check": _prose(cause.words),
+            "Tasks": as_text(", ".join(first_few(cause.tasks, 3))),
+            "Open": as_text(cause.trial.where(public=True)),
+        }
+        for cause in setback.causes[:_CAUSES_SHOWN]
+    ]
+    yield _table(lines) if lines else ""
 
 
 def _repair_suite(board: Board) -> Iterator[str]:
@@ -88,18 +146,26 @@ def _repair_suite(board: Board) -> Iterator[str]:
         yield "## Repair suite"
         yield f"Tasks: {', '.join(board.repair_tasks)}. {STATE_MEANINGS}"
     for title, is_clean in (("Repair", False), ("Clean preservation", True)):
-        cells = [
-            _state_cells(state, row, board.k)
+        states = {
+            row: state
             for groups in board.repair
             for state, row in groups.items()
             if (state == "clean") == is_clean
-        ]
-        if cells:
-            yield f"### {title}"
-            yield _table(cells)
+        }
+        if states:
+            shown = [each for each in columns([*states]) if each.heading not in _NOT_OF_REPAIRS]
+            cells = (
+                _names(row) | {"State": state, "Cases": str(len(row.cells))} | _figures(row, shown)
+                for row, state in states.items()
+            )
+            yield from (f"### {title}", _table([*cells]))
 
 
-def _notes(board: Board) -> Iterator[str]:
+def _legend(board: Board) -> Iterator[str]:
+    shown = {column.heading for rows in board.tables for column in columns(rows)}
+    yield from (
+        f"- **{c.heading}**: {c.meaning}" for c in every_column(board.k) if c.heading in shown
+    )
     used = {mark for rows in board.tables for row in rows for mark in row.marks}
     yield from (f"- *{mark}*: {meaning}" for mark, meaning in MARKS.items() if mark in used)
     if board.split_by_cli_version:
@@ -109,46 +175,30 @@ def _notes(board: Board) -> Iterator[str]:
 
 
 def _table(cells: Sequence[dict[str, str]]) -> str:
-    """Not by tabulate, which takes a second for a thousand rows."""
-    columns = []
-    for heading in cells[0]:
+    """Without empty columns. Not by tabulate, which takes a second for a thousand rows."""
+    padded = []
+    for heading in (heading for heading in cells[0] if any(each[heading] for each in cells)):
         texts = [heading, *(each[heading] for each in cells)]
         width = max(3, *(len(text) for text in texts if len(text) <= _WIDEST_PADDING))
-        is_text = heading in ("Model", "CLI", "State", "Tier", "Notes")
+        is_text = heading in _TEXT_COLUMNS
         texts.insert(1, ":".ljust(width, "-") if is_text else ":".rjust(width, "-"))
-        columns.append([text.ljust(width) if is_text else text.rjust(width) for text in texts])
-    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
+        padded.append([text.ljust(width) if is_text else text.rjust(width) for text in texts])
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*padded, strict=True))
 
 
-def _state_cells(state: str, row: Standing, k: int) -> dict[str, str]:
-    every = _cells(row, k) | {"State": state, "Cases": str(len(row.cells))}
-    rates = ("Avg", f"P@{k}", f"Hit^{k}")
-    shown = ("Model", "CLI", "State", "Cases", "n", *rates, "Reward", "Time", "Cost", "Errors")
-    return {heading: every[heading] for heading in (*shown, "Flagged", "Tier", "Notes")}
+def _standings(rows: Sequence[Standing]) -> str:
+    shown = columns(rows)
+    return _table(
+        [{"#": str(r.rank or figures.UNSET)} | _names(r) | _figures(r, shown) for r in rows]
+    )
 
 
-def _cells(row: Standing, k: int) -> dict[str, str]:
-    lint, dims, flex = (figures.share(stage, 2) for stage in row.stages)
-    return {
-        "#": str(row.rank or figures.UNSET),
-        "Model": as_text(row.agent.name),
-        "CLI": as_text(", ".join(filter(None, (row.cli, row.detail)))),
-        "Score": figures.share(row.score.mean if row.score else None),
-        "95% interval": figures.interval(row),
-        "n": str(len(row.trials)),
-        "Seeds": str(len(row.seeds)),
-        "Print": lint,
-        "Dims": dims,
-        "Flex": flex,
-        "Reward": figures.share(row.reward, 2),
-        "Avg": figures.percent(row.avg),
-        f"P@{k}": figures.percent(row.p_at_k),
-        f"Hit^{k}": figures.percent(row.hit_k),
-        "Time": figures.median_time(row),
-        "Tokens": figures.tokens(row.tokens),
-        "Cost": figures.cost(row),
-        "Errors": figures.errors(row),
-        "Flagged": str(len(row.flagged)),
-        "Tier": row.tier,
-        "Notes": ", ".join(row.marks),
-    }
+def _names(row: Standing) -> dict[str, str]:
+    cli = ", ".join(filter(None, (row.cli, row.detail)))
+    return {"Model": as_text(row.agent.name), "CLI": as_text(cli)}
+
+
+def _figures(row: Standing, shown: Sequence[Column]) -> dict[str, str]:
+    lacking = f" ({as_text(', '.join(first_few(row.missing_tasks, 3)))})"
+    notes = (mark + lacking * (mark == "lacks tasks") for mark in row.marks)
+    return {column.heading: column.text(row) for column in shown} | {"Notes": ", ".join(notes)}

@@ -1,7 +1,7 @@
 """Which trials and errors belong in one row."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -15,15 +15,13 @@ def task_rows(results: Results, k: int, pool_harness_versions: bool) -> list[Sta
     """A row for each identity. Of one agent's rows for a task, the latest comes first."""
     groups: dict[tuple[Agent, str, str, str], list[Trial]] = defaultdict(list)
     pooled = cache(lambda agent: _any_version(agent) if pool_harness_versions else agent)
-    for trial in results.trials:
-        groups[pooled(trial.agent), trial.task, trial.revision, trial.wording].append(trial)
+    for agent, trial in _by_cap(results.trials, pooled):
+        groups[agent, trial.task, trial.revision, trial.wording].append(trial)
     rows = []
     for (agent, task, revision, wording), trials in groups.items():
         for words, alike in _by_words(trials).items():
-            row = Standing(agent, k, {task: "+".join(filter(None, (revision, wording, words)))})
-            for trial in alike:
-                (row.flagged if trial.flagged else row.trials).append(trial)
-            rows.append(row)
+            revisions = {task: "+".join(filter(None, (revision, wording, words)))}
+            rows.append(Standing(agent, k, revisions, alike))
     rows.sort(key=_recency, reverse=True)
     owners = _Owners(rows, k)
     for error in results.errors:
@@ -45,7 +43,6 @@ def overall_rows(rows: Sequence[Standing], k: int) -> list[Standing]:
         whole = layers.setdefault(layer, Standing(row.agent, k))
         whole.revisions |= row.revisions
         whole.trials += row.trials
-        whole.flagged += row.flagged
         whole.errors += row.errors
     return list(layers.values())
 
@@ -57,6 +54,29 @@ def usual_group_size(results: Results) -> int:
         highest[each.run] = max(highest[each.run], each.number)
     counts = Counter(highest.values())
     return max(counts, key=lambda size: (counts[size], size), default=3)
+
+
+def _by_cap(
+    trials: Sequence[Trial], pooled: Callable[[Agent], Agent]
+) -> Iterator[tuple[Agent, Trial]]:
+    """Each trial with its agent, which is another under a shorter cap that cut a session short.
+
+    A cap that no session hit changed nothing. One that was hit takes all of its trials along: those
+    that beat it are the easy ones, and would lift the row that they joined.
+    """
+    longest: dict[Agent, float] = defaultdict(float)
+    for trial in trials:
+        agent = pooled(trial.agent)
+        longest[agent] = max(longest[agent], trial.timeout_s or 0)
+    hit = {(pooled(t.agent), t.timeout_s) for t in trials if t.censored}
+    apart = {
+        (agent, cap): agent._replace(short_cap_s=cap)
+        for agent, cap in hit
+        if cap and cap < longest[agent]
+    }
+    for trial in trials:
+        agent = pooled(trial.agent)
+        yield apart.get((agent, trial.timeout_s or 0), agent), trial
 
 
 def _shared_revisions(rows: Sequence[Standing]) -> set[str]:
@@ -87,7 +107,7 @@ def _words_of(trials: Sequence[Trial]) -> str:
 
 
 def _recency(row: Standing) -> tuple[str, int, list[str]]:
-    started = max(trial.started_at for trial in (*row.trials, *row.flagged))
+    started = max(trial.started_at for trial in row.trials)
     return started, len(row.trials), list(row.revisions.values())
 
 
@@ -99,7 +119,7 @@ class _Owners:
         self._like: dict[tuple[object, ...], Standing] = {}
         self._by_task: dict[tuple[Agent, str, Path | None], Standing] = {}
         for row in rows:
-            self._index(row, {trial.run for trial in (*row.trials, *row.flagged)})
+            self._index(row, {trial.run for trial in row.trials})
 
     def of(self, error: Error, agent: Agent) -> Standing:
         likes = (self._like.get(key) for key in _likenesses(agent, error.run))
@@ -128,4 +148,5 @@ def _likenesses(agent: Agent, run: Path) -> Iterator[tuple[object, ...]]:
     """The closest first. Within a run, a CLI may have updated itself before the retry."""
     yield run, agent.asked, agent.harness_version
     yield run, agent.asked
-    yield agent.asked, agent.harness_version
+    if not agent.short_cap_s:
+        yield agent.asked, agent.harness_version

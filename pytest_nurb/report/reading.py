@@ -25,6 +25,7 @@ class Results:
     """Rows that were taken from their trials' folders."""
     unused_regrades: int = 0
     """Runs with a regraded.jsonl that was not asked for."""
+    regrades_wanted: bool = False
 
     def look_alikes(self) -> list[list[str]]:
         """Only a provider knows whether its names are case-sensitive."""
@@ -37,7 +38,7 @@ class Results:
 def read_results(paths: Sequence[Path], regraded: bool = False, whole: bool = False) -> Results:
     """With `whole`, each trial keeps its `stored` row, which takes far more memory."""
     loose = {p for p in paths if p.is_file() and p.suffix.lower() == ".jsonl" and p.name != RESULTS}
-    read = Results()
+    read = Results(regrades_wanted=regraded)
     for folder in run_folders([path for path in paths if path not in loose]):
         _add(read, read_run(folder, regraded, brief=not whole), whole)
         read.unused_regrades += not regraded and (folder / REGRADED).is_file()

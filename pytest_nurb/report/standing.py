@@ -1,20 +1,33 @@
 """One row of a report: the figures of the trials that pool."""
 
-from collections import defaultdict
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from math import comb, inf
-from statistics import fmean, median
+from statistics import fmean
 from typing import Literal
 
-from pytest_nurb.report.intervals import Cell, Design, Estimate, score_interval
+from pytest_nurb.report.intervals import Cell, Design, Estimate, Sample
 from pytest_nurb.report.tiers import TIERS, Tier
 from pytest_nurb.report.trials import Agent, Attempt, Error, Trial
 from pytest_nurb.task.dice import PUBLIC_SEED
 
 Mark = Literal[
-    "not a model", "lacks tasks", "incomplete", "seed 13 only", "mixed models", "other version"
+    "not a model",
+    "lacks tasks",
+    "incomplete",
+    "seed 13 only",
+    "mixed models",
+    "other version",
+    "shorter cap",
+    "flagged",
+    "regraded",
+    "other words",
+    "no sandbox",
+    "light sandbox",
 ]
 MARKS: dict[Mark, str] = {
     "not a model": "The tasks' own solutions, or a command that its user labelled.",
@@ -23,6 +36,12 @@ MARKS: dict[Mark, str] = {
     "seed 13 only": "Seed 13's solutions are public, and a model may have seen them.",
     "mixed models": "The CLI fell back to another model, or the name stood for several.",
     "other version": "Its nurb or its grader is not that of the table's unmarked rows.",
+    "shorter cap": "Some sessions were cut short by a shorter --timeout than other rows had.",
+    "flagged": "Some trials looked for the answer and found something. Each counts as 0.",
+    "regraded": "Its stored parts were graded again, so its scores are not those first given.",
+    "other words": "It was imported or regraded, and its agent saw other words than today's task.",
+    "no sandbox": "Its agent ran unconfined, so it could read the tasks and reach the network.",
+    "light sandbox": "Its agent could not read the tasks, but kept its files and the network.",
 }
 
 
@@ -35,14 +54,18 @@ class Standing:
     revisions: dict[str, str] = field(default_factory=dict)
     """By task."""
     trials: list[Trial] = field(default_factory=list)
-    flagged: list[Trial] = field(default_factory=list)
-    """In no figure."""
     errors: list[Error] = field(default_factory=list)
     missing_tasks: list[str] = field(default_factory=list)
     rank: int | None = None
     other_version: bool = False
+    shorter_cap: bool = False
     detail: str = ""
     """What tells it from other rows of the same model and CLI."""
+    has_namesake: bool = False
+
+    def on(self, tasks: Sequence[str]) -> "Standing":
+        trials = [trial for trial in self.trials if trial.task in tasks]
+        return replace(self, trials=trials, errors=[e for e in self.errors if e.task in tasks])
 
     @property
     def cli(self) -> str:
@@ -52,10 +75,24 @@ class Standing:
     def label(self) -> str:
         return " · ".join(filter(None, (self.agent.name, self.cli, self.detail)))
 
+    @property
+    def short_name(self) -> str:
+        """Enough to tell it from the other rows of its table."""
+        return self.label if self.has_namesake else self.agent.name
+
+    @cached_property
+    def flagged(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.flagged]
+
+    @cached_property
+    def graders(self) -> dict[str, str]:
+        """The `benchmark_revision` of each task."""
+        return {trial.task: trial.revision for trial in self.trials}
+
     @cached_property
     def release(self) -> str:
         """The `benchmark_version` of its latest trial."""
-        dated = ((trial.started_at, trial.release) for trial in (*self.trials, *self.flagged))
+        dated = ((trial.started_at, trial.release) for trial in self.trials)
         return max(dated, default=("", self.agent.benchmark_version))[1]
 
     @cached_property
@@ -70,8 +107,28 @@ class Standing:
         return sorted({seed for _, seed in self.cells})
 
     @cached_property
+    def tasks(self) -> list[str]:
+        return sorted(self.sample.tasks)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample({cell: [t.score for t in trials] for cell, trials in self.cells.items()})
+
+    @property
     def score(self) -> Estimate | None:
-        return score_interval(self._means(lambda trial: trial.score)) if self.trials else None
+        return self.sample.estimate if self.trials else None
+
+    @cached_property
+    def material(self) -> float | None:
+        return self._mean_of_known(lambda trial: trial.material)
+
+    @cached_property
+    def timeout_s(self) -> float | None:
+        """The longest cap of its trials."""
+        return max((trial.timeout_s or 0 for trial in self.trials), default=0) or None
+
+    def is_capped_before(self, seconds: float | None) -> bool:
+        return bool(self.censored and self.timeout_s and seconds and self.timeout_s < seconds)
 
     @cached_property
     def reward(self) -> float | None:
@@ -118,6 +175,15 @@ class Standing:
     def cost(self) -> float | None:
         return self._mean_of_known(lambda trial: trial.cost)
 
+    def cost_on(self, tasks: Sequence[str]) -> float | None:
+        """Of one trial of these tasks. `None` unless each has a cost."""
+        known = self._known_by_task(lambda trial: trial.cost)
+        return fmean(fmean(known[task]) for task in tasks) if known.keys() >= {*tasks} else None
+
+    @property
+    def cost_estimated(self) -> bool:
+        return any(trial.cost_estimated and trial.cost is not None for trial in self.trials)
+
     @cached_property
     def priced(self) -> int:
         """The trials whose cost is known."""
@@ -135,12 +201,14 @@ class Standing:
 
     @cached_property
     def tier(self) -> Tier:
-        sources: Sequence[Attempt] = self.trials or self.flagged or self.errors
+        sources: Sequence[Attempt] = self.trials or self.errors
         return min({each.tier for each in sources}, key=TIERS.index, default="local")
 
     @cached_property
     def marks(self) -> list[Mark]:
         models = {trial.resolved_model for trial in self.trials} - {None}
+        # The reference runs no agent.
+        isolations = () if self.agent.is_reference else {trial.isolation for trial in self.trials}
         holds: dict[Mark, bool] = {
             "not a model": not self.agent.is_model,
             "lacks tasks": bool(self.missing_tasks),
@@ -148,6 +216,12 @@ class Standing:
             "seed 13 only": self.seeds == [PUBLIC_SEED],
             "mixed models": len(models) > 1 or any(trial.fell_back for trial in self.trials),
             "other version": self.other_version,
+            "shorter cap": self.shorter_cap or bool(self.agent.short_cap_s),
+            "flagged": bool(self.flagged),
+            "regraded": any(trial.regraded for trial in self.trials),
+            "other words": any(trial.wording for trial in self.trials),
+            "no sandbox": "none" in isolations,
+            "light sandbox": "light" in isolations,
         }
         return [mark for mark in MARKS if holds[mark]]
 
@@ -171,16 +245,19 @@ class Standing:
 
     def _mean_of_known(self, value: Callable[[Trial], float | None]) -> float | None:
         """For one trial, with each task counting the same."""
+        by_task = self._known_by_task(value)
+        return fmean(map(fmean, by_task.values())) if by_task else None
+
+    def _known_by_task(self, value: Callable[[Trial], float | None]) -> dict[str, list[float]]:
         by_task = defaultdict(list)
         for trial in self.trials:
             if (known := value(trial)) is not None:
                 by_task[trial.task].append(known)
-        return fmean(map(fmean, by_task.values())) if by_task else None
+        return by_task
 
     def _chance_that_all(self, passed: bool) -> float | None:
         """Of k trials of one instance, drawn from those that it has."""
-        lost = {(trial.task, trial.seed) for trial in self.flagged} - self.cells.keys()
-        if lost or self.unresolved or min(map(len, self.cells.values()), default=0) < self.k:
+        if self.unresolved or min(map(len, self.cells.values()), default=0) < self.k:
             return None
         chances = {
             cell: comb(sum(t.passed == passed for t in trials), self.k) / comb(len(trials), self.k)
@@ -193,5 +270,17 @@ class Standing:
         timed = [each for each in self.trials if each.censored or each.seconds is not None]
         if not timed:
             return None, None
-        least = [trial.seconds or 0 for trial in timed]
-        return median(least), median(inf if t.censored else t.seconds or 0 for t in timed)
+        counts = Counter(trial.task for trial in timed)
+        weights = [1 / counts[trial.task] for trial in timed]
+        least = _median([trial.seconds or 0 for trial in timed], weights)
+        if not self.censored:
+            return least, least
+        return least, _median([inf if t.censored else t.seconds or 0 for t in timed], weights)
+
+
+def _median(values: Sequence[float], weights: Sequence[float]) -> float:
+    """With equal weights, the usual one."""
+    ordered = sorted(zip(values, weights, strict=True))
+    below = list(accumulate(weight for _, weight in ordered))
+    lower, upper = (ordered[bisect_left(below, below[-1] / 2 + by)][0] for by in (-1e-9, 1e-9))
+    return (lower + upper) / 2

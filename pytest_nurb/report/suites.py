@@ -40,15 +40,12 @@ def by_state(row: Standing) -> dict[str, Standing]:
         group: replace(
             row,
             trials=among(row.trials, states),
-            flagged=among(row.flagged, states),
             errors=among(row.errors, states),
             rank=None,
         )
         for group, states in STATE_GROUPS.items()
     }
-    return {
-        group: each for group, each in parts.items() if each.trials + each.flagged or each.errors
-    }
+    return {group: each for group, each in parts.items() if each.trials or each.errors}
 
 
 @cache

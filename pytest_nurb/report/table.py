@@ -6,7 +6,7 @@ from statistics import fmean
 
 from tabulate import tabulate
 
-from pytest_nurb.grading.grade import PASS_MARK, STAGES
+from pytest_nurb.grading.grade import PASS_MARK, STAGES, Stages
 from pytest_nurb.report.suites import STATE_GROUPS
 from pytest_nurb.runs.rows import Row
 
@@ -14,7 +14,9 @@ _HEADERS = ("task", "passed", "score", *STAGES, "reward", "capped", "errors")
 
 
 def task_table(rows: Sequence[Row], errors: Counter[str]) -> str:
-    """Means over scored trials. Errors are counted beside them, and are in no mean."""
+    """Means over scored trials, of which a flagged one counts as 0. Errors are in no mean."""
+    nothing = {"built": False, "score": 0.0, "reward": 0.0, "stages": Stages()}
+    rows = [row.model_copy(update=nothing) if row.flags else row for row in rows]
     tasks = sorted({row.task for row in rows} | set(errors))
     lines = [_line(task, [r for r in rows if r.task == task], errors[task]) for task in tasks]
     if len(tasks) > 1:

@@ -1,16 +1,19 @@
 """What a report keeps of a stored row. There may be a million, so each is small."""
 
+import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from pytest_nurb.files import digest
-from pytest_nurb.grading.grade import PASS_MARK
+from pytest_nurb.grading.grade import PASS_MARK, CheckResult
 from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.report.tiers import Tier
 from pytest_nurb.runs import rows
+from pytest_nurb.runs.layout import Key
 from pytest_nurb.runs.lines import Line
 from pytest_nurb.runs.stored_trial import StoredTrial
 
@@ -30,6 +33,23 @@ class Agent(NamedTuple):
     skill: str = ""
     nurb_requirement: str = ""
     allowed_hosts: str = ""
+    short_cap_s: float = 0
+    """A --timeout that cut sessions short, where this agent has also run under a longer one."""
+
+    @property
+    def is_reference(self) -> bool:
+        return role_of(self.harness) == "reference"
+
+    @property
+    def changes(self) -> list[str]:
+        """How it was run otherwise than usual."""
+        changed = {
+            "skill": self.skill,
+            "nurb": self.nurb_requirement,
+            "allows": self.allowed_hosts,
+            "timeout": self.short_cap_s and f"{self.short_cap_s:g}s",
+        }
+        return [f"{name} {value}" for name, value in changed.items() if value]
 
     @property
     def is_model(self) -> bool:
@@ -44,7 +64,7 @@ class Agent(NamedTuple):
 
     @property
     def name(self) -> str:
-        if role_of(self.harness) == "reference":
+        if self.is_reference:
             return "reference solutions"
         name = f'command "{self.model}"' if role_of(self.harness) == "command" else self.model
         return name if self.effort == "default" else f"{name} ({self.effort})"
@@ -66,12 +86,22 @@ class Attempt:
         return self.task, self.seed, self.number
 
 
+class FailedCheck(NamedTuple):
+    stage: str
+    name: str
+    weight: float
+
+
 @dataclass(slots=True)
 class Trial(Attempt):
+    """A flagged one fails and scores 0, whatever its grade, so that no flag raises a figure."""
+
     revision: str
     wording: str
     """Empty, unless its agent may have seen other words than others of this revision."""
     regraded: bool
+    isolation: str
+    """Empty where its row does not say."""
     session_revision: str
     started_at: str
     resolved_model: str | None
@@ -83,11 +113,17 @@ class Trial(Attempt):
     reward: float | None
     stages: tuple[float | None, ...]
     """Printability, dimensions and flex."""
+    gate_reason: str
+    failed_checks: tuple[FailedCheck, ...]
+    material: float | None
+    """The `volume_ratio` of a pass."""
+    timeout_s: float | None
     seconds: float | None
     """For a censored trial this is the cap, and no duration."""
     censored: bool
     tokens: float | None
     cost: float | None
+    cost_estimated: bool
     release: str
     """Its `benchmark_version`."""
     stored: StoredTrial | None = None
@@ -97,6 +133,7 @@ class Trial(Attempt):
         row, original = stored.row, (stored.line.replaces or stored.line).record
         assert row
         stated = row.stages.model_dump(exclude_unset=True)
+        score = 0.0 if row.flags else row.score
         return cls(
             id=row.session_id or rows.content_id(original),
             run=stored.run,
@@ -108,24 +145,45 @@ class Trial(Attempt):
             revision=sys.intern(row.benchmark_revision),
             wording=_wording(row),
             regraded=row.regrade is not None,
+            isolation=sys.intern(row.isolation) if "isolation" in row.model_fields_set else "",
             session_revision=row.session_revision,
             started_at=row.started_at,
             resolved_model=row.resolved_model,
             fell_back=bool(row.fallback_model),
             flagged=bool(row.flags),
-            passed=row.score >= PASS_MARK,
+            passed=score >= PASS_MARK,
             built=row.built,
-            score=row.score,
-            reward=row.reward,
-            stages=tuple(map(stated.get, ("lint", "dims", "flex"))) if row.score else (0, 0, 0),
+            score=score,
+            reward=0.0 if row.flags else row.reward,
+            stages=tuple(map(stated.get, ("lint", "dims", "flex"))) if score else (0, 0, 0),
+            gate_reason=row.gate_reason or "",
+            failed_checks=_failed(row.checks),
+            material=row.volume_ratio if score >= PASS_MARK else None,
+            timeout_s=row.timeout_s,
             seconds=row.harness_s,
             censored=row.censored,
             tokens=_tokens(row),
-            # CLIs say 0 for a model whose price they do not know.
-            cost=row.usage.get("total_cost_usd") or None,
+            cost=_cost(row),
+            cost_estimated=row.cost_basis in ("estimate", "price"),
             release=sys.intern(row.benchmark_version),
             stored=stored if whole else None,
         )
+
+    def name_failures(self, checks: Iterable[CheckResult]) -> None:
+        """For a row that lists no checks, from another grade of its part."""
+        self.failed_checks = _failed(checks)
+
+    def where(self, public: bool = False) -> str:
+        """Its folder. A `public` path starts at the current folder, or else at its run."""
+        run = self.run.absolute()
+        if run.is_relative_to(here := Path.cwd()):
+            run = run.relative_to(here)
+        elif public:
+            run = Path(run.name)
+        for folder in (Key(*self.key).folder, f"{self.task}/trial_{self.number}"):
+            if os.path.isdir(self.run / folder):  # noqa: PTH112 (a name may be too long for Path)
+                return str(run / folder)
+        return f"{self.task} seed {self.seed} trial {self.number} in {run}"
 
 
 @dataclass(slots=True)
@@ -143,6 +201,7 @@ class Error(Attempt):
 
 
 _shared_agent = cache(Agent)
+_shared_check = lru_cache(4096)(FailedCheck)
 
 
 def _agent_of(attempt: rows.Attempt) -> Agent:
@@ -153,6 +212,21 @@ def _agent_of(attempt: rows.Attempt) -> Agent:
     version = "" if role_of(harness) == "reference" else attempt.harness_version.strip()
     versions = str(nurb_version or "").strip(), "" if ours else str(release or "").strip()
     return _shared_agent(harness, version, model, effort, *versions, skill, nurb, hosts)
+
+
+def _failed(checks: Iterable[CheckResult]) -> tuple[FailedCheck, ...]:
+    """Each seed has other probes, so those have no name."""
+    return tuple(
+        _shared_check(each.stage, "" if each.stage == "flex" else each.name, each.weight)
+        for each in checks
+        if not each.passed and each.weight > 0
+    )
+
+
+def _cost(row: rows.Row) -> float | None:
+    """CLIs say 0 for a model whose price they do not know. At its user's own price, 0 is a cost."""
+    cost = row.usage.get("total_cost_usd")
+    return cost if cost or row.cost_basis == "price" else None
 
 
 def _wording(row: rows.Row) -> str:

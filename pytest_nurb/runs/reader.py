@@ -59,7 +59,7 @@ def read_runs(paths: Sequence[Path]) -> list[StoredRun]:
 def read_run(path: Path, regraded: bool = False, brief: bool = False) -> StoredRun:
     """With `regraded`, a row of regraded.jsonl stands in for the grade that it replaced.
 
-    With `brief`, rows keep neither their checks nor their text, which are most of their size.
+    With `brief`, rows drop their text and the checks that they passed: most of their size.
     """
     run = StoredRun(path, folders=attempt_folders(path))
     counted: dict[Hashable, Line[Session]] = {}
@@ -98,7 +98,7 @@ def _rows(run: StoredRun, file: Path, brief: bool = False) -> list[Line[Row]]:
             run.errors.append(line)
         else:
             if brief:
-                line.record.checks.clear()
+                line.record.checks[:] = [each for each in line.record.checks if not each.passed]
             rows.append(replace(line, text="") if brief else line)
     return rows
 

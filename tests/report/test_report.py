@@ -65,7 +65,7 @@ def test_a_rows_figures():
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-6)
     assert (found["tier"], found["marks"]) == ("local", [])
     [shown] = cells(Path("REPORT.md").read_text(encoding="utf-8"))
-    assert (shown["Cost"], shown["Tokens"], shown["Hit^3"]) == (
+    assert (shown["Mean cost"], shown["Mean tokens"], shown["All of 3"]) == (
         "$1.00 (4 of 6 known)",
         "1.5k",
         "50%",
@@ -110,7 +110,7 @@ def test_the_wider_view_pools_cli_versions_and_says_so():
     run(Path("run"), [row(), row(trial=2, harness_version="2.2"), row(effort="high")])
     done = report("run", "--pool-harness-versions")
     assert "CLI versions are pooled" in done.stdout
-    assert {(each["n"], each["CLI"]) for each in cells(done.stdout)} == {
+    assert {(each["Trials"], each["CLI"]) for each in cells(done.stdout)} == {
         ("1", "claude (versions pooled)"),
         ("2", "claude (versions pooled)"),
     }
@@ -202,13 +202,13 @@ def test_errors_and_flags_are_counted_apart():
     errors = [error(trial=1, harness_version="2.0"), error(trial=3), error(trial=3)]
     lines = [row(0.5), row(1, trial=2, flags=[{"kind": "answer_key_on_disk"}])]
     [found] = overall(*lines, errors=errors)
-    expected = {"n": 1, "score": 0.5, "errors": 3, "unresolved": 1, "flagged": 1, "hit_k": None}
+    expected = {"n": 2, "score": 0.25, "errors": 3, "unresolved": 1, "flagged": 1, "hit_k": None}
     assert found | expected == found
-    assert found["marks"] == ["incomplete", "seed 13 only"]
+    assert found["marks"] == ["incomplete", "seed 13 only", "flagged"]
     run(Path("resumed"), [*lines, row(trial=3)], errors=errors)
     for paths in (("run", "resumed"), ("resumed", "run")):
         [found] = data(*paths)["overall"]
-        assert (found["errors"], found["marks"]) == (3, ["seed 13 only"])
+        assert (found["errors"], found["marks"]) == (3, ["seed 13 only", "flagged"])
 
 
 def test_an_error_belongs_to_its_own_agent_in_joined_files():
@@ -250,7 +250,8 @@ def test_a_task_may_be_named_twice_and_in_any_case():
 
 def test_a_long_name_widens_no_other_line():
     run(Path("run"), [row(), row(model="x" * 5000)])
-    assert sum(len(line) > 1000 for line in report("run").stdout.splitlines()) == 2
+    tables = [line for line in report("run").stdout.splitlines() if line.startswith("|")]
+    assert sum(len(line) > 1000 for line in tables) == 2
 
 
 def test_a_task_or_a_run_with_only_errors_is_shown():
@@ -258,9 +259,10 @@ def test_a_task_or_a_run_with_only_errors_is_shown():
     run(Path("all/two"), errors=[error(model="logged-out")])
     found = data("all")["overall"]
     assert [(r["model"], r["score"], r["unresolved"], r["rank"]) for r in found] == [
-        ("some-model", 1, 2, None),
+        ("some-model", 1, 1, 1),
         ("logged-out", None, 1, None),
     ]
+    assert [r["unresolved"] for r in data("all")["tasks"]["leg_cup"]] == [1]
 
 
 @pytest.mark.parametrize(
@@ -280,7 +282,8 @@ def test_a_cap_is_never_a_duration_nor_an_unknown_cost_zero(times, shown):
     free = {"usage": {"total_cost_usd": 0}}
     run(Path("run"), [published_row("a", n, **each, **free) for n, each in enumerate(changes, 1)])
     [found] = cells(report("run").stdout)
-    assert (found["Time"], found["Cost"], found["Tokens"]) == (shown, "unknown", "unknown")
+    assert found.get("Median time", "unknown") == shown
+    assert not {"Mean cost", "Mean tokens"} & found.keys()
     [line, _] = csv.DictReader(io.StringIO(report("run", "--format", "CSV").stdout))
     assert (line["median_s"], line["cost_usd"]) == ("20.0" * shown.startswith("0:"), "")
 
@@ -329,7 +332,7 @@ def test_a_file_as_people_save_it_gives_the_same_report(ending):
     clean = report("run").stdout
     file.write_bytes(("\ufeff" + file.read_text().replace("\n", ending)).encode())
     assert report("run").stdout == report(file).stdout == clean
-    assert report(file.rename("Downloaded (1).JSONL")).stdout == clean
+    assert report(file.rename("run/Downloaded (1).JSONL")).stdout == clean
 
 
 def test_letter_case_changes_nothing_or_is_warned_of():

@@ -1,0 +1,66 @@
+"""The model to choose from a table, and the sentences that say so."""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from pytest_nurb.counts import counted, first_few
+from pytest_nurb.report import figures
+from pytest_nurb.report.gap import Gap
+from pytest_nurb.report.standing import Standing
+
+
+class Pick:
+    """The highest score, unless a cheaper row ties with it or is shown to be as good."""
+
+    def __init__(self, table: Sequence[Standing]) -> None:
+        ranked = [row for row in table if row.rank and row.tier != "disputed"]
+        self._rows = [row for row in ranked if row.agent.is_model] or ranked
+        self.row: Standing | None = None
+        if self._rows:
+            first, *others = self._rows
+            equals = (r for r in others if r.rank == first.rank or _is_as_good(r, first))
+            self.row = min([first, *equals], key=lambda row: (_cost(row), row.rank, _time(row)))
+
+    @property
+    def sentences(self) -> str:
+        return " ".join(self._sentences(self.row)) if self.row else ""
+
+    def _sentences(self, row: Standing) -> Iterator[str]:
+        assert row.score
+        price = f", for {figures.cost(row)} a trial" if row.whole_cost is not None else ""
+        result = f"{row.score.mean:.3f} on {counted(row.tasks, 'task')}{price}"
+        if not (others := [each for each in self._rows if each is not row]):
+            yield f"{row.short_name} is the only one to pick from: it scores {result}."
+            return
+        yield f"Pick {row.short_name}: {self._why(row)}, {result}."
+        if not (close := [each for each in others if Gap(row, each).verdict != "worse"]):
+            yield "Its lead over every other is real."
+            return
+        names = ", ".join(first_few([each.short_name for each in close], 3))
+        yield f"These results do not show it to be better than {names}."
+        if (cheapest := min(close, key=_cost)).score and _cost(cheapest) < _cost(row) < inf:
+            who = f"The cheapest of those, {cheapest.short_name}," if close[1:] else "That one"
+            yield f"{who} scores {cheapest.score.mean:.3f} for {figures.cost(cheapest)}."
+
+    def _why(self, row: Standing) -> str:
+        first = self._rows[0]
+        if row.rank != first.rank:
+            return f"it is as good as {first.short_name} and costs less"
+        if not (tied := [each for each in self._rows if each.rank == row.rank and each is not row]):
+            return "it has the highest score"
+        for word, figure in (("cheapest", _cost), ("fastest", _time)):
+            if all(figure(row) < figure(each) < inf for each in tied):
+                return f"it is the {word} of the {len(tied) + 1} with the highest score"
+        return "it shares the highest score"
+
+
+def _is_as_good(row: Standing, first: Standing) -> bool:
+    return _cost(row) < _cost(first) < inf and Gap(first, row).verdict == "same"
+
+
+def _cost(row: Standing) -> float:
+    return inf if row.whole_cost is None else row.whole_cost
+
+
+def _time(row: Standing) -> float:
+    return inf if row.median_s is None else row.median_s
