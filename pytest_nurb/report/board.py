@@ -133,7 +133,7 @@ class Board:
     @property
     def split_by_cli_version(self) -> bool:
         """Whether the wider view would join any rows."""
-        agents = {row.agent for row in self.overall if row.trials and row.agent.is_model}
+        agents = {row.agent for row in self._rows if row.trials and row.agent.is_model}
         return len({agent._replace(harness_version="") for agent in agents}) < len(agents)
 
 

@@ -30,9 +30,11 @@ class Column:
 
 def columns(rows: Sequence[Standing]) -> list[Column]:
     telling = [row for row in rows if not row.agent.is_reference] or rows
+    # Where a task and seed always passes or always fails, these repeat the pass rate.
+    k = max((row.k for row in telling if row.p_at_k != row.hit_k), default=1)
     return [
         column
-        for column in every_column(rows[0].k if rows else 1)
+        for column in every_column(k)
         if any(column.value(row) not in (None, column.usual) for row in telling)
     ]
 
@@ -101,8 +103,7 @@ def every_column(k: int) -> Iterator[Column]:
     )
     yield Column(
         "Tier",
-        "A local row was never submitted, and a self-reported one was. Fresh seeds then bore out "
-        "a validated row, and contradicted a disputed one.",
+        "How far its results have been checked.",
         attrgetter("tier"),
         lambda row: TIERS.index(row.tier),
         usual=TIERS.index("local"),

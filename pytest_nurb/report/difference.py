@@ -131,8 +131,8 @@ def _paired_interval(a: Sample, b: Sample, design: Design) -> Estimate:
         if gaps[cell] or cell in pairs
     ]
     # The bound allows for scores not yet seen, so it holds 0 long after the test has ruled 0 out.
-    # The test then gives the nearer end.
-    if (lead := min(lead_beyond_chance(groups), abs(mean))) <= 0:
+    # The test then gives the nearer end, but only the bound may claim a gap that matters.
+    if (lead := min(lead_beyond_chance(groups), abs(mean), MARGIN)) <= 0:
         return Estimate(mean, low, high)
     return (
         Estimate(mean, max(low, lead), high) if mean > 0 else Estimate(mean, low, min(high, -lead))

@@ -16,6 +16,7 @@ from pytest_nurb.report.gap import INTERVALS_OVERLAP, MOST_ROWS, Gap, Setback, a
 from pytest_nurb.report.losses import UNNAMED_CHECKS, by_stage
 from pytest_nurb.report.standing import MARKS, Standing
 from pytest_nurb.report.suites import STATE_MEANINGS
+from pytest_nurb.report.tiers import MEANINGS
 
 SIGNATURE = "<!-- Made by pytest-nurb. Edits are lost when it is made again. -->"
 _PROBLEMS_SHOWN = 20
@@ -166,6 +167,8 @@ def _legend(board: Board) -> Iterator[str]:
     yield from (
         f"- **{c.heading}**: {c.meaning}" for c in every_column(board.k) if c.heading in shown
     )
+    tiers = {row.tier for rows in board.tables for row in rows} if "Tier" in shown else ()
+    yield from (f"- *{tier}*: {meaning}" for tier, meaning in MEANINGS.items() if tier in tiers)
     used = {mark for rows in board.tables for row in rows for mark in row.marks}
     yield from (f"- *{mark}*: {meaning}" for mark, meaning in MARKS.items() if mark in used)
     if board.split_by_cli_version:

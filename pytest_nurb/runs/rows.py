@@ -139,14 +139,26 @@ class Row(Grade, Session):
 def content_id(row: Session) -> str:
     """What a published row is known by, for want of a session's id. Imported rows store it.
 
-    It leaves out the error's text, whose paths are replaced when a row is published.
+    It leaves out the error's text, whose paths are replaced when a row is published. It also names
+    the trial's page, so the text that is digested never changes.
     """
-    names = ("harness_version", "nurb_version", "benchmark_version", "benchmark_revision")
-    versions = [str(getattr(row, name, "")).strip() for name in names]
-    figures = [getattr(row, name, None) for name in ("score", "harness_s", "timeout_s")]
+    choice = row.choice
+    agent = {
+        "harness": choice.harness,
+        "harness_version": row.harness_version.strip(),
+        "model": choice.model,
+        "effort": choice.effort,
+        "nurb_version": row.nurb_version.strip(),
+        "benchmark_version": getattr(row, "benchmark_version", "").strip(),
+        "skill": choice.skill,
+        "nurb_requirement": choice.nurb_requirement,
+    }
+    names = ("timeout_s", "harness_s", "score", "benchmark_revision")
+    figures = {name: getattr(row, name, None) for name in names}
     usage = sorted((name, float(value)) for name, value in row.usage.items())
-    agent = row.choice.harness, row.choice.model, row.choice.effort
-    return BY_CONTENT + digest(repr((agent, versions, *row.key, row.started_at, figures, usage)))
+    stated = ", ".join(f"{name}={value!r}" for name, value in agent.items())
+    rest = ", ".join(map(repr, (row.key, row.started_at, figures, usage)))
+    return BY_CONTENT + digest(f"(Agent({stated}), {rest})")
 
 
 class ErrorRow(Attempt):

@@ -60,7 +60,8 @@ def test_an_interval_holds_its_mean_and_is_never_a_point(a, b):
 def test_intervals_cover_at_their_rate_and_not_by_being_wide(measure):
     agents = ("tasks and instances differ", "1 instance in 10 always scores 0")
     few = [measure(agent, shape, 300) for agent in agents for shape in [(1, 1, 1), (6, 3, 3)]]
-    assert min(each.share for each in few) >= 0.95
+    # The second agent's mean is all but the baseline's, where only the test's own rate holds.
+    assert min(each.share for each in few) >= (0.95 if measure is coverage.of_score else 0.92)
     many = measure("a seed is hard for every task", (2, 60, 1), 400)
     assert 0.93 <= many.share <= 0.99
 
@@ -95,15 +96,16 @@ def test_the_difference_is_paired_on_what_both_ran():
     assert sum("are left out: 1" in note for note in found["notes"]) == 2
 
 
-@pytest.mark.parametrize(("scores", "verdict"), [([1, 1, 1], "same"), ([0.9] * 3, "worse")])
-def test_the_trials_that_it_asks_for_settle_it_and_fewer_do_not(scores, verdict):
+@pytest.mark.parametrize(("on_one_task", "verdict"), [(1, "same"), (0.5, "worse")])
+def test_the_trials_that_it_asks_for_settle_it_and_fewer_do_not(on_one_task, verdict):
     def on(seeds, *flags):
-        suite("a", [1, 1, 1], range(seeds))
-        suite("b", scores, range(seeds), model="other")
+        suite("a", [1], range(seeds))
+        scores = dict.fromkeys(TASKS, 1) | {"leg_cup": on_one_task}
+        run(Path("b"), [row(scores[t], t, seed, model="b") for t in TASKS for seed in range(seeds)])
         return compare("a", "b", *flags)
 
     first = json.loads(on(1, "--json").stdout)
-    assert (first["verdict"], first["more_trials"]) == ("unsettled", 18 * first["more_seeds"])
+    assert (first["verdict"], first["more_trials"]) == ("unsettled", 6 * first["more_seeds"])
     assert f"{first['more_trials']} more trials for each" in on(1).stdout
     assert [on(1, "--fail-if", gate).exit_code for gate in ("worse", "unsettled")] == [0, 1]
     assert json.loads(on(first["more_seeds"], "--json").stdout)["verdict"] == "unsettled"
@@ -149,7 +151,7 @@ def test_a_gate_does_not_pass_on_trials_that_were_never_scored():
 def test_rows_can_be_named_and_a_doubtful_choice_is_refused():
     suite("all/1", [1], model="large")
     suite("all/2", [0], model="large-mini", benchmark_revision="other")
-    suite("all/3", [0], seeds=[14], model="small")
+    suite("all/3", [0.9], seeds=[14], model="small")
     done = compare("Large", "mini", "--in", "all")
     assert "A: large (low)" in done.stdout
     assert "different benchmark revisions" in done.stdout

@@ -277,7 +277,7 @@ def test_a_task_or_a_run_with_only_errors_is_shown():
 )
 def test_a_cap_is_never_a_duration_nor_an_unknown_cost_zero(times, shown):
     changes = [
-        {"harness_s": 900.2} if t == "cap" else {"harness_s": t, "timeout_s": 5000} for t in times
+        {"harness_s": 900.2} if t == "cap" else {"harness_s": t, "censored": False} for t in times
     ]
     free = {"usage": {"total_cost_usd": 0}}
     run(Path("run"), [published_row("a", n, **each, **free) for n, each in enumerate(changes, 1)])
