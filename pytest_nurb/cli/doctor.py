@@ -9,16 +9,26 @@ from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.project import Project
 from pytest_nurb.harness import AgentCli, find_harness
 from pytest_nurb.harness.core.registry import declared_names
-from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime import landlock, seatbelt
 from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.sandbox import why_no_sandbox
+from pytest_nurb.trial.answer_key import PACKAGE
+from pytest_nurb.trial.canary import check_sandbox
+from pytest_nurb.trial.network.gateway import Gateway
+from pytest_nurb.trial.nurb_checks import why_no_render
+from pytest_nurb.trial.rendering import Rendering
+from pytest_nurb.trial.sandbox import Sandbox, why_no_sandbox
+from pytest_nurb.trial.sandbox.view import View
+from pytest_nurb.trial.surroundings import Surroundings
+
+_SANDBOX = Sandbox(View(key=[PACKAGE], exposed=[]))
 
 
 def main() -> None:
     healthy = _report("runtime", _runtime, "FAIL") and _report("grader", _grader, "FAIL")
     _report("confinement", _confinement, "warn")
-    _report("sandbox", _sandbox, "warn")
+    if _report("sandbox", lambda: _sandbox(healthy), "warn") and healthy:
+        _report("render", _render, "warn")
     _agents()
     raise typer.Exit(0 if healthy else 1)
 
@@ -58,10 +68,19 @@ def _confinement() -> str:
     return f"builds are confined by Landlock (ABI {version})"
 
 
-def _sandbox() -> str:
+def _sandbox(has_runtime: bool) -> str:
     if reason := why_no_sandbox():
-        raise MeasurementFailed(f"agents would not be sandboxed: {reason}")
-    return "agents are confined by bubblewrap"
+        raise MeasurementFailed(f"a model's run would be refused, for want of a sandbox: {reason}")
+    if has_runtime:
+        check_sandbox(Surroundings(_SANDBOX, Gateway([])), ensure_runtime())
+    return f"agents are confined by {'sandbox-exec' if seatbelt.available() else 'bubblewrap'}"
+
+
+def _render() -> str:
+    rendering = Rendering(_SANDBOX.name, nurb_requirement=None)
+    if reason := why_no_render(Surroundings(_SANDBOX, Gateway([])), rendering, ensure_runtime()):
+        raise MeasurementFailed(f"agents cannot use `nurb render`: {reason}")
+    return f"agents can use `nurb render`, with {rendering.browser}"
 
 
 def _agents() -> None:

@@ -59,7 +59,7 @@ def begin(setup: RunSetup, trial: Trial) -> Begun:
         skill=setup.variant.skill,
         nurb_requirement=setup.variant.nurb_requirement,
         timeout_s=setup.timeout_s,
-        **setup.surroundings(),
+        **setup.reach(),
         platform=f"{platform.system()}-{platform.machine()}".lower(),
     )
 

@@ -1,8 +1,7 @@
 """What a run is asked to do, and what its folder already holds of that."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.trace import Trace
-from pytest_nurb.harness.core.workplace import Launch, Place, Workplace
+from pytest_nurb.harness.core.workplace import Place, Workplace
 from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.layout import SESSION, TRANSCRIPT, Key
 from pytest_nurb.runs.revisions import benchmark_revision, session_revision
@@ -18,14 +17,13 @@ from pytest_nurb.runs.rows import Flag, Row, Session
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.environment import Runtime
-from pytest_nurb.runtime.trial_guard import BROWSER_VARIABLE
 from pytest_nurb.task import Instance
 from pytest_nurb.trial.answer_key import key_folders, scan
-from pytest_nurb.trial.browsers import with_browser
 from pytest_nurb.trial.isolation import choose_gateway
 from pytest_nurb.trial.network.gateway import Gateway
 from pytest_nurb.trial.rendering import Rendering
 from pytest_nurb.trial.sandbox import Sandbox
+from pytest_nurb.trial.surroundings import Surroundings
 
 DEFAULT_TIMEOUT_S = 3600.0
 
@@ -57,7 +55,6 @@ class RunSetup:
 
     @cached_property
     def gateway(self) -> Gateway | None:
-        """None where sessions keep the machine's network."""
         hosts = self.variant.allowed_hosts
         return choose_gateway(self.sandbox, self.harness, hosts) if self.sandbox else None
 
@@ -65,27 +62,14 @@ class RunSetup:
     def rendering(self) -> Rendering:
         return Rendering(self.isolation, self.variant.nurb_requirement)
 
-    def workplace(
-        self,
-        place: Place,
-        record: Path,
-        session_id: str,
-        runtime: Runtime,
-        *,
-        rehearsal: bool = False,
-    ) -> Workplace:
-        def enter(launch: Launch) -> AbstractContextManager[Launch]:
-            if BROWSER_VARIABLE not in launch.environment:
-                launch = with_browser(launch, self.rendering.browser)
-            if not self.sandbox:
-                return nullcontext(launch)
-            gateway = self.gateway and replace(self.gateway, rehearsal=rehearsal)
-            return self.sandbox.enter(launch, place, runtime, gateway)
+    @property
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self.sandbox, self.gateway, self.rendering.browser)
 
-        confine = bool(self.sandbox and not self.sandbox.light)
-        return Workplace(place, record, session_id, runtime, self.timeout_s, confine, enter)
+    def workplace(self, place: Place, record: Path, session_id: str, runtime: Runtime) -> Workplace:
+        return self.surroundings.workplace(place, record, session_id, runtime, self.timeout_s)
 
-    def surroundings(self) -> dict[str, Any]:
+    def reach(self) -> dict[str, Any]:
         """The fields of a row that say what its session could reach."""
         return {
             "isolation": self.isolation,

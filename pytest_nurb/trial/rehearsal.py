@@ -11,15 +11,28 @@ from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
 from pytest_nurb.harness.core.trace import Recording
 from pytest_nurb.harness.core.workplace import Workplace
 from pytest_nurb.processes import end_marked
+from pytest_nurb.runtime import seatbelt
+from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.trial.network.orders import read_visits, refusals
 from pytest_nurb.trial.sandbox.view import EXPOSE_HINT
+from pytest_nurb.trial.surroundings import Surroundings
 
 _PATIENCE_S = 180
 _POLL_S = 0.05
 
 
-def rehearse(harness: Harness, workplace: Workplace) -> None:
+def rehearse(harness: Harness, surroundings: Surroundings, runtime: Runtime) -> None:
     """Raises `BadInput` if it does not. Any endpoint will do, as it may renew its login first."""
+    if harness.role != "model" or not ((gateway := surroundings.gateway) and gateway.model):
+        return
+    if gateway.model.is_loopback and seatbelt.available():
+        return  # there it needs no gateway, so nothing could hold its request back
+    held_back = replace(surroundings, gateway=replace(gateway, rehearsal=True))
+    with held_back.throwaway(runtime) as workplace:
+        _start(harness, workplace)
+
+
+def _start(harness: Harness, workplace: Workplace) -> None:
     place = workplace.place
     place.furnish("Say hello.")
     launch = harness.launch(workplace)
