@@ -29,6 +29,8 @@ quickly = settings(derandomize=True, max_examples=60, deadline=None, database=No
         ("WHATEVER", KEY, {KEY}),
         ("my_token_2", "dummy-refresh", {"dummy-refresh"}),
         ("AWS_SECRET_ACCESS_KEY", "/Jalr/K7MDENG+bPxRfi", {"/Jalr/K7MDENG+bPxRfi"}),
+        ("API_KEY_WORK", "dummy-value", {"dummy-value"}),
+        ("TOKEN_URL", "https://host/oauth/token", set()),
         ("PGPASSWORD", "hunter2", {"hunter2"}),
         ("DB_PASSWORD", "letmein", {"DB_PASSWORD=letmein"}),
         ("HTTPS_PROXY", "http://me:letmein@proxy:3128", {"me:letmein"}),
@@ -61,6 +63,10 @@ def test_a_variable_gives_its_secrets_and_no_placeholder(name, value, secrets):
 def test_secrets_are_found_in_commands_and_in_credential_files(tmp_path):
     command = """A_KEY=first-value agent --api-key 'second value' --key $X --model long-name-1"""
     assert discovery.in_words(["-c", command]) == {"first-value", "second value"}
+    header = "curl -H 'Authorization: Bearer third-value' -H 'x-api-key: fourth-value'"
+    assert discovery.in_words([header]) == {"third-value", "fourth-value"}
+    code = "max(faces, key=face_area); HEX_KEY=make_key(); hex_key = some_length  # key dimensions"
+    assert discovery.in_words([code]) == set()
     pem = "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBg\n-----END PRIVATE KEY-----\n"
     files = {
         "aws/credentials": "\ufeff[a]\r\naws_secret_access_key = from/ini+1\r\nb = c\r\n",

@@ -11,18 +11,25 @@ from urllib.parse import unquote
 from pytest_nurb.files import walk
 
 _NAME = re.compile(
-    r"(?i)(?:key|token|secret|passw(?:or)?d|passphrase|credential|cookie|authorization)s?"
-    r"(?:_?(?:id|b(?:ase)?64|json|hex|value|\d+))?$|secret|custom_headers"
-    r"|(?:^|[_-])(?:pass|pat|auth|jwt|bearer|sig|signature)$|[_-]pwd?$|^(?:access|refresh)$"
+    r"(?i)(?:key|token|passphrase|credential|cookie|authorization)s?(?:\d*$|[_-])|secret|passw"
+    r"|custom_headers|(?:^|[_-])(?:pass|pat|auth|jwt|bearer|sig|signature)$|[_-]pwd?$"
+    r"|^(?:access|refresh)$"
 )
+# As in `token_type`, where the value only describes a secret.
+_ABOUT = re.compile(r"(?i)[_-](?:type|name|ur[il]|endpoint|dir|env|var|helper|command|method|at)$")
 _PASSWORD = re.compile(r"(?i)pass|pw")
 _IN_A_URL = re.compile(r"://([^\s/:@'\"]*)(?::([^\s/'\"]*))?@")
 # A proxy may be given with no scheme, and with a password that is not encoded.
 _IN_A_PROXY = re.compile(r"^(?:\w+://)?+([^:@]*):(.*)@")
-_SETTING = re.compile(
-    r"""(?<![\w-])(?=([\w-]{1,80})(?:['"]?[ \t]*[=:][ \t]*|[ \t]+)(?:(?:Bearer|Basic|Token) )?"""
-    r"""(?:"([^"\n]*)"|'([^'\n]*)'|([^\s'"&;,]+)))"""
+_VALUE = (
+    r"""(?:(?:Bearer|Basic|Token) )?(?:"([^"\n]*)"|'([^'\n]*)'|([^\s'"&;,()]{1,2048}+)(?![()]))"""
 )
+# A variable, an option, a query or a header. A command may also hold code, with its `key=len`.
+_IN_A_COMMAND = re.compile(
+    r"(?<![\w-])(?=([A-Z][A-Z\d_]{0,80}(?==)|--[\w-]{1,80}|(?<=[?&])[\w-]{1,80}(?==)"
+    rf"|(?i:authorization|[\w-]{{0,80}}-(?:key|token))(?=:))(?:[= ]|: ?){_VALUE})"
+)
+_IN_A_FILE = re.compile(rf"""(?<![\w-])(?=([\w-]{{1,80}})['"]?[ \t]*[=:][ \t]*{_VALUE})""")
 _VENDORS_KEY = re.compile(
     r"(?<![\w-])(?:sk-|sk_|xai-|gsk_|hf_|gh[opsu]_|github_pat_|glpat-|xox[abp]-|AIza|AKIA|eyJ)"
     r"(?=[\w.-]*\d)[\w.-]{16,}"
@@ -55,7 +62,7 @@ def in_variables(variables: Mapping[str, str]) -> set[str]:
         if name.lower().endswith("_proxy") and (login := _IN_A_PROXY.match(value)):
             found.update(_of_user(*login.groups()))
         if value.startswith(("/", "~", "./")) and os.path.exists(path := os.path.expanduser(value)):  # noqa: PTH110, PTH111 - never raise
-            if _NAME.search(re.sub(r"(?i)_(file|path)$", "", name)) and os.path.isfile(path):  # noqa: PTH113
+            if _NAME.search(name) and os.path.isfile(path):  # noqa: PTH113
                 found |= in_files([Path(path)])
         elif (parsed := _parse(value)) is not None:
             found.update(_in_json(parsed))
@@ -76,7 +83,7 @@ def in_login(content: bytes) -> set[str]:
     if (parsed := _parse(text)) is not None:
         return usable(_in_json(parsed))
     # One word is a bare token, or an encrypted store.
-    return usable([text] if re.fullmatch(r"[^\s{]+", text) else _in_text(text))
+    return usable([text] if re.fullmatch(r"[^\s{]+", text) else _in_text(text, _IN_A_FILE))
 
 
 def in_files(paths: Iterable[Path]) -> set[str]:
@@ -95,15 +102,15 @@ def usable(values: Iterable[str]) -> set[str]:
     return {value for value in values if len(value) <= _LONGEST and not is_placeholder(value)}
 
 
-def _named(name: str, value: str, joint: str = "=") -> Iterator[str]:
-    if not _NAME.search(name) or not value:
+def _named(name: str, value: str) -> Iterator[str]:
+    if not (value and _NAME.search(name)) or _ABOUT.search(name):
         return
     yield from _PRIVATE_KEY.findall(value) or [value]
     if "header" in name.lower() or re.match(r"(?i)(bearer|basic|token) ", value):
         yield from (line.split()[-1] for line in value.splitlines() if line.strip())
     # A weak password is still a secret, but can be known only beside its name.
-    if joint and _PASSWORD.search(name) and is_placeholder(value) and len(value) > 3:
-        yield f"{name}{joint}{value}"
+    if _PASSWORD.search(name) and is_placeholder(value) and len(value) > 3:
+        yield f"{name}={value}"
 
 
 def _of_user(user: str, password: str | None) -> Iterator[str]:
@@ -114,14 +121,14 @@ def _of_user(user: str, password: str | None) -> Iterator[str]:
         yield from (decode(password), f"{decode(user)}:{decode(password)}")
 
 
-def _in_text(text: str) -> Iterator[str]:
+def _in_text(text: str, setting: re.Pattern[str] = _IN_A_COMMAND) -> Iterator[str]:
     yield from _VENDORS_KEY.findall(text)
     yield from _PRIVATE_KEY.findall(text)
     for user, password in _IN_A_URL.findall(text):
         yield from _of_user(user, password)
-    for name, *values in _SETTING.findall(text):
+    for name, *values in setting.findall(text):
         if not (value := "".join(values)).startswith(("$", "/", "~", "./", "{", "-")):
-            yield from _named(name, value, joint="")
+            yield from _named(name, value)
 
 
 def _in_json(parsed: object) -> Iterator[str]:
@@ -133,7 +140,7 @@ def _in_json(parsed: object) -> Iterator[str]:
             case name, list(items):
                 pending += [(name, each) for each in items]
             case name, str(value) if not re.fullmatch(r"\{(env|file):.*\}", value):
-                yield from _named(name, value.strip(), joint="")
+                yield from _named(name, value.strip())
                 yield from _in_text(value)
 
 

@@ -20,7 +20,8 @@ from pytest_nurb.files import walk
 from pytest_nurb.harness.core.redaction.redactor import Redactor, Span
 
 _WINDOW = 4 * 1024 * 1024
-_WORDS = re.compile(rb"[A-Za-z_]+\d?")
+_CODE = (tokenize.NAME, tokenize.OP, tokenize.NUMBER)
+_VARIABLE = re.compile(r"([A-Z][A-Z\d_]*|\w+_proxy)=[^\s(]+$")
 _LINE_BREAK = re.compile(rb"\\?\r?\n")
 
 
@@ -54,11 +55,11 @@ def _redact_content(path: Path, redactor: Redactor) -> None:
             shutil.copyfile(path, draft)
             draft.chmod(stat.S_IMODE(status.st_mode) | 0o600)
             draft.replace(path)
-        names = _names_in_code(path)
+        code = _code_of(path)
         with path.open("r+b") as file:
             for start, end in spans:
                 secret = _read(file, start, end)
-                if not (_WORDS.fullmatch(secret) and any(secret in name for name in names)):
+                if not _is_needed(secret, code):
                     file.seek(start)
                     file.write(_mask(secret))
 
@@ -87,18 +88,23 @@ def _read(file: io.RawIOBase | io.BufferedRandom, start: int, end: int) -> bytes
     return file.read(end - start) or b""
 
 
-def _names_in_code(path: Path) -> set[bytes]:
-    """A key that is also a word of the part's code, as `RectangleRounded` is, must stay."""
-    names = set()
+def _code_of(path: Path) -> bytes:
+    """A Python file without its strings, comments and spaces, and without any output of `env`."""
+    code = []
     if path.suffix == ".py":
         with (
             contextlib.suppress(SyntaxError, ValueError, tokenize.TokenError),
-            path.open("rb") as f,
+            path.open("rb") as file,
         ):
-            for token in tokenize.tokenize(f.readline):
-                if token.type == tokenize.NAME and not re.match(r"[A-Z_]+=\S+$", token.line):
-                    names.add(token.string.encode())
-    return names
+            for token in tokenize.tokenize(file.readline):
+                is_code = token.type in _CODE and not _VARIABLE.match(token.line)
+                code.append(token.string.encode() if is_code else b"\n")
+    return b"".join(code)
+
+
+def _is_needed(secret: bytes, code: bytes) -> bool:
+    """A key that was set to a word of the part's code, such as `RectangleRounded`, is no key."""
+    return secret.replace(b" ", b"") in code and len(re.findall(rb"\d", secret)) < 3
 
 
 def _compresses_secret(path: Path, redactor: Redactor) -> bool:
