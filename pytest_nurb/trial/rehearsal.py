@@ -7,10 +7,9 @@ from dataclasses import replace
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.harness.core.base import Harness
-from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
+from pytest_nurb.harness.core.supervisor import OVER
 from pytest_nurb.harness.core.trace import Recording
 from pytest_nurb.harness.core.workplace import Workplace
-from pytest_nurb.processes import end_marked
 from pytest_nurb.runtime import seatbelt
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.trial.network.orders import read_visits, refusals
@@ -46,9 +45,7 @@ def _start(harness: Harness, workplace: Workplace) -> None:
             while not (session.done() or called()):
                 time.sleep(_POLL_S)
         finally:
-            while not session.done():
-                end_marked(SESSION_VARIABLE, workplace.session_id)
-                time.sleep(_POLL_S)
+            (workplace.record / OVER).touch()
     recording = Recording(workplace.record, place.home, session.result())
     if not called():
         ending = harness.trace(recording).ending
