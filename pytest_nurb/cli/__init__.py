@@ -42,7 +42,7 @@ app = typer.Typer(
 )
 _add(app, "list", "inspect", "new", "new-task", "doctor", panel="Tasks")
 _add(app, "grade", "batch", "regrade", "selftest", panel="Grading")
-_add(app, "report", "compare", "site", "view", "merge", "import", panel="Results")
+_add(app, "race", "report", "compare", "site", "view", "merge", "import", panel="Results")
 _add(app, "contribute", "submit", "validate", "spot-check", "publish", panel="The leaderboard")
 
 _export = typer.Typer(help="Write tasks and graded parts in other formats.", no_args_is_help=True)

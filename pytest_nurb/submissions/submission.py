@@ -10,6 +10,7 @@ from typing import Any
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import remove, walk, write_files
 from pytest_nurb.report.tiers import is_imported
+from pytest_nurb.runs.extra_seeds import without_extra_seeds
 from pytest_nurb.runs.finding import run_folders
 from pytest_nurb.runs.layout import ATTEMPT, ERRORS, PROJECT, RESULTS, SUBMISSION
 from pytest_nurb.runs.lines import Line, as_line
@@ -84,7 +85,7 @@ def _finished_run(path: Path) -> StoredRun:
         raise BadInput(f"{path} is a submission already. Give the run that it was made from")
     if RunFolder(folder).running():
         raise BadInput(f"{folder} is still running. Submit it when pytest has ended")
-    if contents.is_published(run := read_run(folder)):
+    if contents.is_published(run := without_extra_seeds(read_run(folder))):
         raise BadInput(f"{path} {contents.how_to_import(path)}")
     planned = {key for note in read_selections(folder) for key in note.trials}
     if absent := planned - {row.key for row in run.rows}:

@@ -30,6 +30,7 @@ _ALONE = (
 )
 # A part that fails is a result, and needs no traceback.
 _QUIET = ("-q", "--tb=no", "-rE")
+_STDERR = 2
 
 
 def work_folder(kind: str) -> Path:
@@ -54,6 +55,21 @@ def check_ready(harness: Harness) -> str:
 def fresh_seeds(count: int) -> list[int]:
     """That nobody can have prepared for."""
     return secrets.SystemRandom().sample(range(10**5, 10**9), count)
+
+
+def run_pytest(folder: Path, flags: Sequence[str], to_stderr: bool = False) -> int:
+    """In a folder of ours. Gives its exit status."""
+    (folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
+    environment = {name: v for name, v in os.environ.items() if not name.startswith("PYTEST_")}
+    environment["PYTEST_NURB_CACHE"] = str(cache_folder())
+    sys.stdout.flush()
+    command = [sys.executable, "-P", "-m", "pytest", *_ALONE, *_QUIET, *flags]
+    output = _STDERR if to_stderr else None
+    child = subprocess.Popen(
+        command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=output
+    )
+    wait_for(child)
+    return child.returncode
 
 
 @dataclass(frozen=True)
@@ -108,7 +124,6 @@ class Rounds:
     def run(self, options: Options) -> None:
         """Raises `MeasurementFailed` if a trial is left without a row."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
         at_once = min(options.workers, self.size)
         chosen = {
             "harness": self.harness.name,
@@ -122,13 +137,7 @@ class Rounds:
         }
         flags = [f"--{name}={value}" for name, value in chosen.items() if value]
         flags += [f"--task={task}" for task in self.tasks] + options.shared_flags
-        environment = {name: v for name, v in os.environ.items() if not name.startswith("PYTEST_")}
-        environment["PYTEST_NURB_CACHE"] = str(cache_folder())
-        sys.stdout.flush()
-        command = [sys.executable, "-P", "-m", "pytest", *_ALONE, *_QUIET, *flags]
-        wait_for(
-            subprocess.Popen(command, cwd=self.folder, env=environment, stdin=subprocess.DEVNULL)
-        )
+        run_pytest(self.folder, flags)
         if self.left():
             capped = options.max_cost is not None
             advice = ". If that is --max-cost, raise it in the command below" * capped

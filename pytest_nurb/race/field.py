@@ -1,0 +1,104 @@
+"""A race's agents and tasks: running a round of them with pytest, and reading it back."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.files import digest, write_files
+from pytest_nurb.race.record import StoredRound
+from pytest_nurb.runs.extra_seeds import note_extra_seeds
+from pytest_nurb.runs.reader import read_errors
+from pytest_nurb.runs.rows import ErrorRow, Row, Session
+from pytest_nurb.runs.store import RunFolder
+from pytest_nurb.submissions.paid_runs.rounds import Options, run_pytest
+from pytest_nurb.task import Task
+from pytest_nurb.trial.agents import Agent, node_id, trial_name
+from pytest_nurb.trial.run_setup import RunSetup, Trial
+from pytest_nurb.trial.spend import Spend
+
+
+class Field:
+    def __init__(
+        self, agents: Sequence[Agent], tasks: Sequence[Task[Any]], out: Path, timeout_s: float
+    ) -> None:
+        if len(agents) < 2:
+            raise BadInput("a race needs two agents or more. Repeat --model or --effort")
+        self.agents = {agent.label: agent for agent in sorted(agents, key=lambda a: a.label)}
+        self.tasks = {task.name: task for task in sorted(tasks, key=lambda task: task.name)}
+        self.out, self.timeout_s = out, timeout_s
+
+    @property
+    def name(self) -> str:
+        """The same for the same agents and tasks, in whatever order they were listed."""
+        commands = (agent.options.agent_command or "" for agent in self.agents.values())
+        return f"race-{digest(*self.agents, *commands, *self.tasks)[:8]}"
+
+    def folder(self, label: str) -> RunFolder:
+        return RunFolder(self.out / label)
+
+    def rows(self, label: str, planned: StoredRound) -> list[Row] | None:
+        """`None` until today's grader has scored them all."""
+        setup, trials = self._setup(label), self._trials(planned)
+        rows = [setup.stored_row(each) if setup.stored_session(each) else None for each in trials]
+        return [row for row in rows if row] if all(rows) else None
+
+    def errors(self, label: str, planned: StoredRound) -> list[ErrorRow]:
+        keys = set(planned.keys)
+        return [error for error in read_errors(self.folder(label).path) if error.key in keys]
+
+    def add_cost(self, spend: Spend, label: str, planned: StoredRound) -> None:
+        """Failed attempts included."""
+        sessions = filter(None, map(self._setup(label).stored_session, self._trials(planned)))
+        failed = (error for error in self.errors(label, planned) if error.during == "session")
+        attempts: list[Session | ErrorRow] = [*sessions, *failed]
+        for attempt in [] if self.agents[label].harness.free else attempts:
+            spend.add(attempt)
+
+    def run(self, planned: StoredRound, options: Options) -> int:
+        """Gives pytest's exit status. All that it prints goes to stderr."""
+        for label in planned.agents if planned.extra_seeds else ():
+            note_extra_seeds(self.folder(label), planned.extra_seeds)
+        status = self._pytest(planned, options, "--no-summary", "--fail-under=0")
+        for folder in map(self.folder, planned.agents):
+            if folder.results.exists():
+                folder.tidy([])
+        return status
+
+    def show_plan(self, planned: StoredRound, options: Options) -> int:
+        return self._pytest(planned, options, "--plan")
+
+    def _pytest(self, planned: StoredRound, options: Options, *more: str) -> int:
+        keys = sorted(planned.keys, key=lambda key: planned.seeds.index(key.seed))
+        ids = [node_id(trial_name(key, label)) for key in keys for label in planned.agents]
+        at_once = min(options.workers, len(ids))
+        flags = ["--harness=agents.toml", f"--out={self.out}", f"--timeout={self.timeout_s}"]
+        flags += [f"--seeds={','.join(map(str, planned.seeds))}", "--trials=1"]
+        flags += [f"--task={task.locator}" for task in self.tasks.values()]
+        flags += [f"--numprocesses={at_once}"] * (at_once > 1) + options.shared_flags
+        with tempfile.TemporaryDirectory(prefix="nurb-race-") as scratch:
+            write_files(Path(scratch), dict(self._files()) | {"trials": "\n".join(ids)})
+            return run_pytest(Path(scratch), [*flags, *more, "@trials"], "--plan" not in more)
+
+    def _files(self) -> Iterator[tuple[str, str]]:
+        """With each skill as it was read, so that an edit during the race changes nothing."""
+        lines = []
+        for number, agent in enumerate(self.agents.values()):
+            options = agent.options.model_dump(exclude_defaults=True)
+            if (skill := agent.variant.skill_text) is not None:
+                options["skill"] = f"skill-{number}.md"
+                yield options["skill"], skill
+            if (nurb := agent.options.nurb) and Path(nurb).exists():
+                options["nurb"] = str(Path(nurb).absolute())
+            pairs = ((key, json.dumps(value, ensure_ascii=False)) for key, value in options.items())
+            lines += ["[[agent]]", *(f"{key} = {value}" for key, value in pairs)]
+        yield "agents.toml", "\n".join(lines)
+
+    def _setup(self, label: str) -> RunSetup:
+        agent = self.agents[label]
+        return RunSetup(agent.harness, self.folder(label), self.timeout_s, None, agent.variant)
+
+    def _trials(self, planned: StoredRound) -> list[Trial]:
+        return [Trial(self.tasks[key.task].instance(key.seed), key.trial) for key in planned.keys]

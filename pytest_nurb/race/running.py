@@ -1,0 +1,163 @@
+"""Running rounds until the question is settled, or the money is gone."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from pytest_nurb.counts import counted
+from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.race.field import Field
+from pytest_nurb.race.question import Played, Question, Round
+from pytest_nurb.race.record import RaceRecord, StoredRound
+from pytest_nurb.runs.exclusive import exclusive
+from pytest_nurb.runs.rows import Row
+from pytest_nurb.runs.store import save
+from pytest_nurb.submissions.paid_runs.rounds import Options, fresh_seeds
+from pytest_nurb.trial.spend import Spend
+
+
+def counted_score(row: Row) -> float:
+    """A look at the answers must not help an agent to win."""
+    return 0 if row.flags else row.score
+
+
+class Race:
+    def __init__(
+        self,
+        field: Field,
+        question: Question,
+        options: Options,
+        max_cost: float,
+        say: Callable[[str], None],
+    ) -> None:
+        self.field, self.question, self.options = field, question, options
+        self.max_cost, self.say = max_cost, say
+        self.labels, self.path = list(field.agents), field.out / f"{field.name}.json"
+        self.record = RaceRecord(
+            agents=self.labels, tasks=list(field.tasks), timeout_s=field.timeout_s
+        )
+        self.rows: dict[str, list[Row]] = defaultdict(list)
+        """Of the rounds that were finished."""
+        self.spends = {label: Spend() for label in self.labels}
+
+    @property
+    def spent(self) -> float:
+        return sum(spend.at_worst for spend in self.spends.values())
+
+    @property
+    def spend(self) -> Spend:
+        return Spend.total(self.spends.values())
+
+    def run(self) -> None:
+        with exclusive(self.field.out, self.field.name):
+            self._resume()
+            while planned := self._next_round():
+                if not self._take(planned) and not self._run_round(planned):
+                    return
+
+    def show_plan(self) -> int:
+        """Gives pytest's exit status."""
+        self._resume()
+        rounds = iter(self.record.rounds)
+        while (planned := next(rounds, None)) and self._take(planned):
+            pass
+        if self.question.settled:
+            return 0
+        if not (planned := planned or self._choose_round()):
+            self.say(f"${self.spent:.2f} is spent, and --max-cost does not cover another round.")
+            return 0
+        self.say(f"Next is {self._describe(planned)}")
+        return self.field.show_plan(planned, self.options)
+
+    def _resume(self) -> None:
+        self.record = self.record.resumed_from(self.path)
+        self.say(
+            f"{'Resuming the' if self.record.rounds else 'A new'} race of {len(self.labels)} "
+            f"agents on {counted(self.field.tasks, 'task')}. Its record is {self.path}"
+        )
+
+    def _next_round(self) -> StoredRound | None:
+        """Whatever was paid for counts, even if a new question is settled without it."""
+        if stored := self.record.rounds[len(self.question.played) :]:
+            finished = all(self.field.rows(label, stored[0]) for label in stored[0].agents)
+            if finished or not self.question.settled:
+                return stored[0]
+            self._add_cost(stored[0])
+        if self.question.settled or not (planned := self._choose_round()):
+            return None
+        self.record.rounds.append(planned)
+        save(self.record, self.path)
+        return planned
+
+    def _choose_round(self) -> StoredRound | None:
+        """Half a round is no evidence, so it begins none that it does not expect to finish."""
+        choices = (self.question.next_round(smallest) for smallest in (False, True))
+        if not (chosen := next(filter(self._is_affordable, choices), None)):
+            return None
+        return StoredRound(
+            agents=[self.labels[runner] for runner in chosen.runners],
+            instances=dict(zip(self.field.tasks, chosen.counts.tolist(), strict=True)),
+            seeds=fresh_seeds(int(chosen.counts.max())),
+        )
+
+    def _is_affordable(self, chosen: Round) -> bool:
+        prices = self.question.prices[list(chosen.runners)] if self.question.played else np.zeros(1)
+        expected = prices.sum() * chosen.counts.sum()
+        return self.spent < self.max_cost and self.spent + expected <= self.max_cost + 1e-9
+
+    def _run_round(self, planned: StoredRound) -> bool:
+        """Whether it was finished within the budget."""
+        self.say(f"\nStarting {self._describe(planned)}")
+        # pytest counts what this round has cost already.
+        self.field.run(planned, replace(self.options, max_cost=max(self.max_cost - self.spent, 0)))
+        if self._take(planned):
+            return True
+        self._add_cost(planned)
+        if self.spent >= self.max_cost * (1 - 1e-5):
+            return False
+        errors = [(e, label) for label in planned.agents for e in self.field.errors(label, planned)]
+        last = max(errors, key=lambda each: each[0].started_at, default=None)
+        cause = f"The last error was of {last[1]}: {last[0].error}" if last else "See above"
+        raise MeasurementFailed(f"round {len(self.question.played) + 1} is not finished. {cause}")
+
+    def _describe(self, planned: StoredRound) -> str:
+        fewest, most = min(planned.instances.values()), max(planned.instances.values())
+        extra = [
+            f"{count} of {name}" for name, count in planned.instances.items() if count > fewest
+        ]
+        tasks = f"{counted(fewest, 'instance')} of each task"
+        tasks += f", but {', '.join(extra)}," * (most > fewest)
+        runners = "all agents" if planned.agents == self.labels else ", ".join(planned.agents)
+        return (
+            f"round {len(self.question.played) + 1}: {tasks} for {runners}. "
+            f"${self.spent:.2f} of ${self.max_cost:.2f} is spent."
+        )
+
+    def _take(self, planned: StoredRound) -> bool:
+        """Add a round to the evidence, if it is finished."""
+        rows = {label: self.field.rows(label, planned) or [] for label in planned.agents}
+        if not all(rows.values()):
+            return False
+        self._add_cost(planned)
+        scores, costs = np.full((2, len(self.labels), len(planned.keys)), np.nan)
+        for label, own in rows.items():
+            self.rows[label] += own
+            scores[self.labels.index(label)] = list(map(counted_score, own))
+            costs[self.labels.index(label)] = [self._cost(label, row) for row in own]
+        counts = np.array([planned.instances[task] for task in self.field.tasks])
+        self.question.add(Played(counts, scores, costs))
+        return True
+
+    def _add_cost(self, planned: StoredRound) -> None:
+        for label in planned.agents:
+            self.field.add_cost(self.spends[label], label, planned)
+
+    def _cost(self, label: str, row: Row) -> float:
+        """As for --max-cost, one that is unknown counts as the dearest."""
+        if self.field.agents[label].harness.free:
+            return 0
+        if (cost := row.usage.get("total_cost_usd", self.spends[label].dearest)) is None:
+            raise BadInput(f"the cost of {label} is unknown, so --max-cost cannot be kept")
+        return cost

@@ -1,0 +1,121 @@
+"""`pytest-nurb race`, with real rounds."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from pytest_nurb.race.record import RaceRecord, StoredRound
+from pytest_nurb.runs.store import load, save
+from tests.support.runs import cli, run
+
+RACE = [sys.executable, "-c", "from pytest_nurb.cli import app; app()", "race"]
+ON_THE_CLIP = ["agents.toml", "--task=cable_clip", "--isolation=none", "-n1", "--json"]
+
+
+def idle(folder, model, cost=1, then="true"):
+    """An agent that builds nothing."""
+    report = shlex.quote(json.dumps({"usage": {"total_cost_usd": cost}}))
+    command = f"echo {model} >> {folder}/sessions; echo {report} > $NURB_REPORT; {then}"
+    return f'[[agent]]\nharness = "command"\nmodel = "{model}"\ncommand = {json.dumps(command)}\n'
+
+
+def race(folder, *arguments):
+    done = run(folder, *ON_THE_CLIP, *arguments, program=RACE)
+    start = done.output.find('{\n  "question"')
+    return done, start >= 0 and json.JSONDecoder().raw_decode(done.output, start)[0]
+
+
+def sessions(folder):
+    return (folder / "sessions").read_text().split()
+
+
+@pytest.mark.slow
+def test_a_race_stops_at_its_budget_resumes_and_pays_for_nothing_twice(tmp_path):
+    (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + idle(tmp_path, "b", 2))
+    question = ["--good-enough=1", "--margin=0.5"]
+    done, answer = race(tmp_path, *question, "--max-cost=6")
+    assert (done.status, answer["settled"], answer["spent_usd"]) == (3, False, 6), done.output
+    assert sessions(tmp_path) == ["a", "b"] * 2
+    done, answer = race(tmp_path, *question, "--max-cost=30")
+    assert (done.status, answer["pick"], answer["spent_usd"]) == (1, None, 18), done.output
+    assert [(each["status"], each["mean_cost_usd"]) for each in answer["agents"]] == [
+        ("too weak", 1),
+        ("too weak", 2),
+    ]
+    assert len(sessions(tmp_path)) == len(done.rows) == 12
+    seeds = [{row["seed"] for row in done.rows if row["model"] == model} for model in "ab"]
+    assert (seeds[0] == seeds[1], len(seeds[0]), min(seeds[0]) >= 10**5) == (True, 6, True)
+
+
+@pytest.mark.thorough
+def test_the_best_is_named_with_its_reason_and_its_price(tmp_path):
+    (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + '[[agent]]\nharness="reference"')
+    done, answer = race(tmp_path, "--max-cost=50", "-n2")
+    assert (done.status, answer["pick"]) == (0, "reference-default-default"), done.output
+    paid = len(sessions(tmp_path))
+    again = run(tmp_path, *ON_THE_CLIP[:-1], "--max-cost=50", program=RACE)
+    assert "Answer: reference-default-default is the best, to within 0.05." in again.output
+    assert "It leads command-a-default most on cable_clip, by 1.00 to 0.00." in again.output
+    assert f"Price: The race has cost ${paid}.00, for {2 * paid} sessions" in again.output
+    assert len(sessions(tmp_path)) == paid
+    refused, _ = race(tmp_path, "--max-cost=50", "--timeout=9")
+    assert (refused.status, "began with --timeout 3600" in refused.output) == (2, True)
+
+
+@pytest.mark.thorough
+def test_an_error_stops_the_race_and_its_trial_is_run_again(tmp_path):
+    flaky = idle(tmp_path, "b", then=f"test $(wc -l < {tmp_path}/sessions) != 2")
+    (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + flaky)
+    options = ["--good-enough=1", "--max-cost=30"]
+    done, _ = race(tmp_path, *options)
+    assert done.status == 2
+    assert "round 1 is not finished. The last error was of command-b-default" in done.output
+    done, answer = race(tmp_path, *options)
+    assert (answer["sessions"], answer["spent_usd"], len(sessions(tmp_path))) == (12, 13, 13)
+
+
+@pytest.mark.thorough
+def test_a_run_with_extra_instances_of_one_task_is_reported_and_submitted(tmp_path):
+    (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + idle(tmp_path, "b"))
+    options = ["--task=leg_cup", "--good-enough=1"]
+    race(tmp_path, *options, "--max-cost=12")
+    record = load(RaceRecord, path := next(tmp_path.glob("results/race-*.json")))
+    extra = {"cable_clip": 1, "leg_cup": 3}
+    record.rounds.append(StoredRound(agents=record.agents, instances=extra, seeds=[1, 2, 3]))
+    save(record, path)
+    done, _ = race(tmp_path, "--task=leg_cup", "--max-cost=20")
+    assert len(done.rows) == 20, done.output
+    assert cli("report", tmp_path / "results", "--out", tmp_path / "r.md").exit_code == 0
+    folder = tmp_path / "results/command-a-default"
+    submitted = run(tmp_path, "submit", folder, program=RACE[:-1])
+    assert submitted.status == 0, submitted.output
+    rows = next(tmp_path.glob("submissions/*/results.jsonl")).read_text().splitlines()
+    assert len(rows) == 8
+    assert not {2, 3} & {json.loads(row)["seed"] for row in rows}
+
+
+@pytest.mark.thorough
+def test_a_plan_stores_and_runs_nothing(tmp_path):
+    (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + idle(tmp_path, "b"))
+    done, _ = race(tmp_path, "--max-cost=5", "--plan")
+    assert (done.status, done.output.count("nurb plan: command-")) == (0, 2), done.output
+    assert [path.name for path in tmp_path.iterdir()] == ["agents.toml"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("", "either a file of agents, or --harness"),
+        ("nowhere.toml", "cannot read nowhere.toml"),
+        ("--harness reference", "needs two agents"),
+        ("--harness claude --harness codex", "--harness takes one value"),
+        ("--harness reference --margin 0", "--margin must be"),
+        ("--harness reference --good-enough 90", "--good-enough must be"),
+        ("--harness reference --max-cost nan", "--max-cost must be"),
+    ],
+)
+def test_bad_usage_is_refused(arguments, said):
+    done = cli("race", "--max-cost=5", *arguments.split())
+    assert (done.exit_code, said in done.output) == (2, True), done.output
