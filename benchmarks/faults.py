@@ -24,6 +24,7 @@ import typer
 from pytest_nurb.files import write_files
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
+from pytest_nurb.processes import UNREADABLE
 from pytest_nurb.task.discovery import find_task
 
 # Until its last step its part is broken, so a session that is scored too early shows.
@@ -83,7 +84,7 @@ class Saboteur:
         )
         fault = self.deck.pop()
         number = self.dice.choice([signal.SIGKILL, signal.SIGTERM])
-        with contextlib.suppress(psutil.Error, ProcessLookupError):
+        with contextlib.suppress(*UNREADABLE):
             tree = run.children(recursive=True)
             if fault == "Ctrl-C":
                 os.killpg(run.pid, signal.SIGINT)
@@ -101,10 +102,10 @@ class Saboteur:
 
     def _kill(self, victims: list[psutil.Process], number: int, watch: bool = True) -> None:
         for victim in victims if watch else ():
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*UNREADABLE):
                 self.struck.update(_sessions_of(victim))
         for victim in victims:
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*UNREADABLE):
                 victim.send_signal(number)
 
     def _tear_last_row(self) -> None:
@@ -238,7 +239,7 @@ def _lines(file: Path) -> list[dict[str, Any]]:
 
 
 def _command_line(process: psutil.Process) -> str:
-    with contextlib.suppress(psutil.Error):
+    with contextlib.suppress(*UNREADABLE):
         return " ".join(process.cmdline())
     return ""
 

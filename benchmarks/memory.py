@@ -11,6 +11,7 @@ import typer
 
 from pytest_nurb.files import write_files
 from pytest_nurb.harness.core.supervisor import SESSION_VARIABLE
+from pytest_nurb.processes import UNREADABLE
 from pytest_nurb.task.discovery import select_tasks
 
 _LIMIT_GB = 4
@@ -37,9 +38,9 @@ def main(workers: int = 16, trials: int = 4) -> None:
 
 def _gigabytes(run: psutil.Process) -> tuple[float, float]:
     pss = rss = 0
-    with contextlib.suppress(psutil.Error):
+    with contextlib.suppress(*UNREADABLE):
         for process in (run, *run.children(recursive=True)):
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*UNREADABLE):
                 if SESSION_VARIABLE not in process.environ():
                     memory = process.memory_full_info()
                     pss, rss = pss + memory.pss, rss + memory.rss

@@ -28,6 +28,7 @@ from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.measuring import cadquery_launch
 from pytest_nurb.grading.scoring import Scoring, every_size
+from pytest_nurb.processes import UNREADABLE
 from pytest_nurb.proof import cases
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.protocol import Limits
@@ -225,7 +226,7 @@ def _gigabytes(shared_once: bool = True) -> float:
     for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
         try:
             total += process.memory_full_info().pss if shared_once else process.memory_info().rss
-        except psutil.Error:
+        except UNREADABLE:
             continue
     return total / 1e9
 

@@ -90,7 +90,7 @@ def carry_out(setup: RunSetup, trial: Trial, begun: Begun) -> Session | ErrorRow
         with watch_for_lingering(harness, path, setup.timeout_s):
             ended = harness.run(trial.instance, workplace)
     except (MeasurementFailed, OSError) as error:
-        failure = Failure("disk" if disk_is_full(error) else "unknown", redact(str(error)))
+        failure = Failure("disk" if disk_is_full(error) else "unknown", str(error))
         return _fail(setup, path, begun, failure)
     except KeyboardInterrupt:
         with contextlib.suppress(OSError):
@@ -197,11 +197,12 @@ def _fail(
     elif failure.cause == "command" and setup.sandbox and not setup.sandbox.light:
         failure = Failure(failure.cause, f"{failure.message}. {EXPOSE_HINT}")
     plain = failure.cause in ("interrupted", "disk") or trace is None
+    message = failure.message if plain else f"{name} failed: {failure.message}"
     error = ErrorRow.of(
         attempt,
         during="session",
         cause=failure.cause,
-        error=printable(failure.message if plain else f"{name} failed: {failure.message}")[:2000],
+        error=printable(redact(message))[:2000],
         folder="",
         harness_s=seconds and round(seconds, 3),
         usage=trace.usage if trace else {},

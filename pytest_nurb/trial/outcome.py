@@ -22,7 +22,8 @@ def judge(harness: Harness, trace: Trace, recording: Recording) -> rows.Ending |
     if said == "ran_out" and not (trace.answered or trace.usage.get("output_tokens")):
         return Failure("model", "its very first request was refused as too large")
     if said in ("finished", "ran_out"):
-        return "capped" if ended.stopped == "cap" and trace.may_resume else said
+        was_over = trace.ended_s is not None and not trace.may_resume
+        return "capped" if ended.stopped == "cap" and not was_over else said
     if ended.stopped == "abandoned" and (said is None or said.cause == "killed"):
         return INTERRUPTED
     if said is None and ended.stopped == "output":

@@ -76,6 +76,9 @@ def test_secrets_are_found_in_commands_and_in_credential_files(tmp_path):
     }
     write_files(tmp_path, files)
     assert discovery.in_files([tmp_path / "aws", tmp_path / "gone"]) == {"from/ini+1", "from-json"}
+    write_files(home := tmp_path / "home", {".cli.json": '{"primaryApiKey": "from-home"}'})
+    (home / ".aws").symlink_to(tmp_path / "aws")
+    assert discovery.in_home(home) == {"from-home", "from/ini+1", "from-json"}
     named = {"X_CREDENTIALS": f"{tmp_path}/account.json", "X_TOKEN_FILE": f"{tmp_path}/token"}
     assert discovery.in_variables(named) == {"\nMIIEvQIBADANBg\n", "bare.token.1"}
 

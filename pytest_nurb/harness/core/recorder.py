@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import select
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -24,11 +25,13 @@ class Recorder:
         self.secrets.add(
             discovery.in_variables(command.environment)
             | discovery.in_words(command.arguments)
+            | discovery.in_home(Path(command.cwd).with_name("home"))
             | discovery.usable(command.secrets)
         )
         self.read_logins()
         others = own_secrets() | discovery.in_files(map(Path, command.logins))
-        self.secrets.add(others, handed=False)
+        # As with SORT_KEY=session_id, which would be taken out of the CLI's events.
+        self.secrets.add((s for s in others if not re.fullmatch("[a-z_]+", s)), handed=False)
 
     def listen(self, files: Mapping[int, IO[bytes]]) -> None:
         """To each pipe, for its file."""

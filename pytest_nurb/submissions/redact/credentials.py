@@ -13,10 +13,10 @@ from kingfisher_sdk import Rules, Scanner
 
 from pytest_nurb.harness import find_harness, harness_names
 from pytest_nurb.harness.core.agent_cli import AgentCli
+from pytest_nurb.harness.core.redaction.discovery import in_variables
+from pytest_nurb.harness.core.redaction.redactor import REDACTED as REDACTED
 from pytest_nurb.harness.core.trace import strings
 from pytest_nurb.runtime.environment import cache_folder
-
-REDACTED = b"<redacted>"
 
 _VARIABLE = r"(?i)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|_PAT|CUSTOM_HEADERS)$"
 _IN_A_LOGIN = r"(?i)token|secret|key|^access$|^refresh$|^active$|^old$|email|account_?id"
@@ -75,6 +75,7 @@ def _leak(data: bytes, start: int, end: int, kind: str) -> Leak:
 def own_secrets() -> set[str]:
     """The values of this user's key variables, and of the logins that sessions borrow."""
     values = [value for name, value in os.environ.items() if re.search(_VARIABLE, name)]
+    values += in_variables(os.environ)
     for adapter in map(find_harness, harness_names()):
         if issubclass(adapter, AgentCli):
             for login in adapter.placeholder().logins():

@@ -40,6 +40,7 @@ _PLACEHOLDERS = re.compile(
     r"(?i)(sk-)?(lm-studio|placeholder|no[-_]key([-_](required|needed))?"
     r"|not[-_](needed|required|used|set))"
 )
+_SETTINGS = (".json", ".toml", ".yaml", ".yml", ".env")
 _LARGEST_FILE = 1024 * 1024
 _LONGEST = 16 * 1024
 
@@ -62,7 +63,7 @@ def in_variables(variables: Mapping[str, str]) -> set[str]:
         if name.lower().endswith("_proxy") and (login := _IN_A_PROXY.match(value)):
             found.update(_of_user(*login.groups()))
         if value.startswith(("/", "~", "./")) and os.path.exists(path := os.path.expanduser(value)):  # noqa: PTH110, PTH111 - never raise
-            if _NAME.search(name) and os.path.isfile(path):  # noqa: PTH113
+            if (_NAME.search(name) or name == "AWS_CONFIG_FILE") and os.path.isfile(path):  # noqa: PTH113
                 found |= in_files([Path(path)])
         elif (parsed := _parse(value)) is not None:
             found.update(_in_json(parsed))
@@ -96,6 +97,12 @@ def in_files(paths: Iterable[Path]) -> set[str]:
                     if file.is_file() and file.stat().st_size <= _LARGEST_FILE:
                         found |= in_login(file.read_bytes())
     return found
+
+
+def in_home(home: Path) -> set[str]:
+    """Those of the settings written into a throwaway home, and of a cloud's folder linked there."""
+    found = walk(home) if home.is_dir() else ()
+    return in_files(path for path in found if path.is_symlink() or path.name.endswith(_SETTINGS))
 
 
 def usable(values: Iterable[str]) -> set[str]:
