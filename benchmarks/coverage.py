@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tabulate import tabulate
 
+from benchmarks.calibration import cells
 from pytest_nurb.report.difference import Difference
-from pytest_nurb.report.intervals import Cell, Estimate, score_interval
+from pytest_nurb.report.intervals import Estimate, score_interval
 
 Array = NDArray[np.float64]
 Shape = tuple[int, int, int]
@@ -68,21 +69,13 @@ class Coverage:
         return cls(held, fmean(each.high - each.low for each, _ in tries))
 
 
-def _cells(scores: Array) -> dict[Cell, list[float]]:
-    return {
-        (f"task{task}", seed): trials
-        for task, seeds in enumerate(scores.tolist())
-        for seed, trials in enumerate(seeds)
-    }
-
-
 def _truth(agent: str, tasks: int) -> float:
     return float(AGENTS[agent](np.random.default_rng(0), (tasks, 200_000, 1)).mean())
 
 
 def of_score(agent: str, shape: Shape, repeats: int) -> Coverage:
     random, truth = np.random.default_rng(shape), _truth(agent, shape[0])
-    runs = (_cells(AGENTS[agent](random, shape)) for _ in range(repeats))
+    runs = (cells(AGENTS[agent](random, shape)) for _ in range(repeats))
     means = ({cell: fmean(scores) for cell, scores in run.items()} for run in runs)
     return Coverage.of([(score_interval(each), truth) for each in means])
 
@@ -95,7 +88,7 @@ def of_difference(agent: str, shape: Shape, repeats: int) -> Coverage:
     for _ in range(repeats):
         drawn = (tasks, seeds, trials if seeds > 1 else 1000)
         a, b = AGENTS[baseline](random, drawn), AGENTS[agent](random, drawn)
-        estimate = Difference.of(_cells(a[..., :trials]), _cells(b[..., :trials])).estimate
+        estimate = Difference.of(cells(a[..., :trials]), cells(b[..., :trials])).estimate
         tries.append((estimate, truth if seeds > 1 else float(b.mean() - a.mean())))
     return Coverage.of(tries)
 

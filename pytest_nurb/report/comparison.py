@@ -16,7 +16,7 @@ from pytest_nurb.report import figures
 from pytest_nurb.report.data import cause_data, estimate_data, rounded
 from pytest_nurb.report.difference import Difference
 from pytest_nurb.report.gap import Gap
-from pytest_nurb.report.losses import UNNAMED_CHECKS, by_stage
+from pytest_nurb.report.losses import UNNAMED_CHECKS
 from pytest_nurb.report.standing import Standing
 from pytest_nurb.report.suites import suite_tasks
 
@@ -132,9 +132,8 @@ class Comparison:
         if not (self.gap.behind and (causes := self.gap.causes)):
             return
         who = self._letter(self.gap.behind)
-        stages = ", ".join(f"{stage} {points:.3f}" for stage, points in by_stage(causes).items())
         so_far = "" if self.whole.sign else " so far"
-        yield f"Where {who} lost more points{so_far}: {stages}."
+        yield f"Where {who} lost more points{so_far}: {self.gap.account}."
         lines = [
             [f"{c.points:.3f}", c.stage, c.words, ", ".join(first_few(c.tasks, 3)), c.trial.where()]
             for c in causes[:_CAUSES_SHOWN]

@@ -10,8 +10,8 @@ from pytest_nurb.report import figures
 from pytest_nurb.report.difference import MARGIN as MARGIN
 from pytest_nurb.report.difference import Difference, Verdict
 from pytest_nurb.report.intervals import Cell
-from pytest_nurb.report.losses import Cause, causes
-from pytest_nurb.report.standing import Standing
+from pytest_nurb.report.losses import Cause, by_stage, causes
+from pytest_nurb.report.standing import Mark, Standing
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.task.dice import PUBLIC_SEED
 
@@ -21,6 +21,12 @@ INTERVALS_OVERLAP = (
     "Two rows can really differ though their intervals overlap, because a gap is measured on the "
     "same tasks and seeds."
 )
+_NOTES: dict[Mark, str] = {
+    "regraded": "the parts of {} were regraded, and these are their new scores.",
+    "other words": "{} saw other words than today's instruction.",
+    "no sandbox": "{} ran with no sandbox.",
+    "light sandbox": "{} ran in the light sandbox, which leaves an agent its files and network.",
+}
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,13 @@ class Gap:
         a, b = self.compared
         return causes(a, b) if self.behind is self.a else causes(b, a)
 
+    @property
+    def account(self) -> str:
+        """The stages of `causes`, and what is left of them once the other's losses are set off."""
+        gap = abs(self.difference.estimate.mean) if self.difference else 0
+        back = sum(cause.points for cause in self.causes) - gap
+        return by_stage(self.causes) + (f", less {back:.3f} won back" if back >= 0.0005 else "")
+
     @cached_property
     def compared(self) -> tuple[dict[Cell, list[Trial]], dict[Cell, list[Trial]]]:
         """The trials of A and of B that the verdict rests on."""
@@ -106,12 +119,20 @@ class Gap:
         for name, row, cells in zip("AB", (self.a, self.b), self.compared, strict=True):
             if alone := len(row.cells) - len(cells):
                 yield f"instances that only {name} has are left out: {alone}."
-            yield from (f"{name} {note}" for note in _about(row))
+            if row.unresolved:
+                yield f"{name} is incomplete. Trials with only errors: {row.unresolved}."
+            if row.flagged:
+                yield f"flagged trials of {name} count as 0: {len(row.flagged)}."
+            if "mixed models" in row.marks:
+                yield f"{name} has trials of more than one model."
             if row is self.capped_sooner:
                 yield (
                     f"{name} had a shorter --timeout, which cut short "
                     f"{counted(row.censored, 'session')}, so the gap may be the cap's doing."
                 )
+        for mark, note in _NOTES.items():
+            if names := [name for name, row in (("A", self.a), ("B", self.b)) if mark in row.marks]:
+                yield note.format(" and ".join(names))
         if both := len({t.id for t in self.a.trials} & {t.id for t in self.b.trials}):
             yield f"sessions that are in both A and B: {both}."
         if self._graded_differently(found.tasks):
@@ -153,16 +174,3 @@ def setbacks(rows: Sequence[Standing]) -> Iterator[Setback]:
             yield Setback(row, None, found)
 
 
-def _about(row: Standing) -> Iterator[str]:
-    if row.unresolved:
-        yield f"is incomplete. Trials with only errors: {row.unresolved}."
-    if row.flagged:
-        yield f"has flagged trials, which count as 0: {len(row.flagged)}."
-    said = {
-        "mixed models": "has trials of more than one model.",
-        "regraded": "was regraded: its scores are not those that it was first given.",
-        "other words": "saw other words than today's instruction.",
-        "no sandbox": "ran with no sandbox.",
-        "light sandbox": "ran in the light sandbox, with its files and network.",
-    }
-    yield from (said[mark] for mark in row.marks if mark in said)

@@ -17,7 +17,7 @@ _TOO_SMALL = 0.0005
 _WHOLE_STAGES = {
     "flagged": "flagged for finding an answer",
     "gate": "the part did not build as one solid",
-    "flex": "the part did not resize",
+    "flex": "wrong at other sizes",
 }
 _GATE_REASONS = {
     "capped": "no usable part at the time cap",
@@ -115,9 +115,10 @@ def _losses(trial: Trial) -> list[tuple[Fault, float]]:
     return [(fault, points * scale) for fault, points in lost.items()]
 
 
-def by_stage(found: Sequence[Cause]) -> dict[str, float]:
+def by_stage(found: Sequence[Cause]) -> str:
     """The points of these causes, the dearest stage first."""
     points: dict[str, float] = defaultdict(float)
     for cause in found:
         points[cause.stage] += cause.points
-    return dict(sorted(points.items(), key=lambda each: -each[1]))
+    ordered = sorted(points.items(), key=lambda each: -each[1])
+    return ", ".join(f"{stage} {lost:.3f}" for stage, lost in ordered)

@@ -119,16 +119,15 @@ def _real_gaps(gaps: Sequence[Gap], rows: int) -> Iterator[str]:
 
 def _causes(setback: Setback) -> Iterator[str]:
     name, gap = f"**{as_text(setback.row.short_name)}**", setback.gap
-    stages = ", ".join(f"{stage} {lost:.3f}" for stage, lost in by_stage(setback.causes).items())
     if gap and gap.difference:
         size = figures.points(-gap.difference.estimate.mean)
         real = {"worse": "a real gap", "same": "too little to matter"}.get(
             gap.verdict, "perhaps by chance"
         )
-        more = f" It lost more in: {stages}." if stages else ""
+        more = f" It lost more in {gap.account}." if setback.causes else ""
         yield f"{name} is {size} behind {as_text(gap.a.short_name)}, {real}.{more}"
     else:
-        yield f"{name} is short of a perfect score by: {stages}."
+        yield f"{name} is short of a perfect score by {by_stage(setback.causes)}."
     lines = [
         {
             "Points": f"{cause.points:.3f}",

@@ -18,7 +18,8 @@ from pytest_nurb.report.intervals import TAIL
 # Losses are rounded to steps, of which all together have about this many. The rounding does not
 # look at whose a loss is, so the test stays exact.
 _STEPS = 8192
-_MOST_EXACT_WORK = 400
+# Past this much work the normal curve takes over, though later where few scores are drawn.
+_MOST_WORK, _FEW_DRAWS, _MOST_WORK_FOR_FEW = 400, 30, 20_000
 _TIE = 1e-9
 
 
@@ -39,14 +40,27 @@ class _Losses(NamedTuple):
     """How many of its scores are `behind`."""
     size: int
 
+    @property
+    def number(self) -> int:
+        return len(self.behind) + len(self.ahead)
+
+    @property
+    def draws(self) -> int:
+        """The most of its losses that the smaller side could have."""
+        return min(self.number, self.places, self.size - self.places)
+
 
 def lead_beyond_chance(groups: Sequence[Group]) -> float:
     """The weighted lead of `ahead`, less the most that chance gives. Above 0 only if it is real."""
-    losses = [each for each in map(_losses, groups) if each.behind or each.ahead]
+    losses = [each for each in map(_losses, groups) if each.number]
     if not losses:
         return 0.0
-    work = sum((n := len(e.behind) + len(e.ahead)) * min(n, e.places) for e in losses)
-    return _exactly(losses) if work <= _MOST_EXACT_WORK else _by_the_normal_curve(losses)
+    few = sum(each.draws for each in losses) < _FEW_DRAWS
+    if sum(each.number * each.draws for each in losses) > (
+        _MOST_WORK_FOR_FEW if few else _MOST_WORK
+    ):
+        return _by_the_normal_curve(losses)
+    return _exactly(losses)
 
 
 def _losses(group: Group) -> _Losses:
@@ -81,6 +95,8 @@ def _after_dealing(
         after[: len(before)] = before * (1 - places / size)
         after[steps[0] :] += before * (places / size)
         return after
+    if 2 * places > size:  # drawing the others instead keeps the table small
+        return _after_dealing(before[::-1], steps, size - places, size)[::-1]
     # By how many have been drawn so far, and their total.
     table = np.zeros((min(places, len(steps)) + 1, len(before) + sum(steps)))
     table[0, : len(before)] = before
