@@ -185,7 +185,7 @@ def _tell_apart(rows: Sequence[Standing]) -> None:
 
 
 def _mark_other_versions(rows: Sequence[Standing]) -> None:
-    """Other than those of the latest trial or, where none has a date, of most rows."""
+    """Other than those of an agent's latest trial or, where none has a date, of most rows."""
     # A row that was run with --nurb says so in its label.
     pinned = [row for row in rows if row.trials and not row.agent.nurb_requirement]
     counts = Counter((row.agent.nurb_version, row.release) for row in pinned)
@@ -196,7 +196,7 @@ def _mark_other_versions(rows: Sequence[Standing]) -> None:
         versions = row.agent.nurb_version, row.release
         return max(trial.started_at for trial in row.trials), counts[versions], versions
 
-    usual = max(pinned, key=claim)
+    usual = max(pinned, key=lambda row: (not row.agent.is_reference, claim(row)))
     alike = (row for row in pinned if row.release == usual.release)
     revisions = {pair for row in alike for pair in row.revisions.items()}
     for row in pinned:

@@ -69,7 +69,8 @@ def every_column(k: int) -> Iterator[Column]:
     )
     yield Column(
         "Material",
-        "The mean volume of the parts that passed, against the task's reference part.",
+        "The mean volume of the parts that passed, as a multiple of their task's reference volume. "
+        "Less is leaner. Only tasks that limit material have one.",
         figures.material,
         attrgetter("material"),
     )

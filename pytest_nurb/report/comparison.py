@@ -148,7 +148,7 @@ class Comparison:
     def _material(self) -> Iterator[str]:
         if self.material:
             a, b = self.material
-            yield f"Material among passes, against the reference part: A {a:.2f}×, B {b:.2f}×."
+            yield f"Material among passes, in the tasks' reference volumes: A {a:.2f}×, B {b:.2f}×."
 
     def _notes(self) -> Iterator[str]:
         yield from self.gap.notes

@@ -172,5 +172,3 @@ def setbacks(rows: Sequence[Standing]) -> Iterator[Setback]:
             yield Setback(row, gap, gap.causes)
         elif found := causes(row.cells):
             yield Setback(row, None, found)
-
-

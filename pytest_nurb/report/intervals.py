@@ -128,4 +128,6 @@ def _lower(mean: float, spread: float, size: float) -> float:
     centre = kept * mean
     variance = (kept * (spread + mean**2) - centre**2) / (size + 2)
     count = centre * (1 - centre) / variance - 1
-    return float(betaincinv(centre * count, (1 - centre) * count, TAIL))
+    # The second is the bound itself where all values are equal, which the beta falls short of.
+    quantile = float(betaincinv(centre * count, (1 - centre) * count, TAIL))
+    return min(quantile, mean * float(TAIL ** (1 / size)))

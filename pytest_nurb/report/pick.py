@@ -5,7 +5,7 @@ from math import inf
 
 from pytest_nurb.counts import counted, first_few
 from pytest_nurb.report import figures
-from pytest_nurb.report.gap import Gap
+from pytest_nurb.report.gap import MARGIN, Gap
 from pytest_nurb.report.standing import Standing
 
 
@@ -26,32 +26,42 @@ class Pick:
         return " ".join(self._sentences(self.row)) if self.row else ""
 
     def _sentences(self, row: Standing) -> Iterator[str]:
-        assert row.score
         price = f", for {figures.cost(row)} a trial" if row.whole_cost is not None else ""
-        result = f"{row.score.mean:.3f} on {counted(row.tasks, 'task')}{price}"
-        if not (others := [each for each in self._rows if each is not row]):
+        result = f"{_score(row):.3f} on {counted(row.tasks, 'task')}{price}"
+        if others := [each for each in self._rows if each is not row]:
+            yield f"Pick {row.short_name}: {self._why(row)} and scores {result}."
+            yield from _about_rivals(row, others)
+        else:
             yield f"{row.short_name} is the only one to pick from: it scores {result}."
-            return
-        yield f"Pick {row.short_name}: {self._why(row)}, {result}."
-        if not (close := [each for each in others if Gap(row, each).verdict != "worse"]):
-            yield "Its lead over every other is real."
-            return
-        names = ", ".join(first_few([each.short_name for each in close], 3))
-        yield f"These results do not show it to be better than {names}."
-        if (cheapest := min(close, key=_cost)).score and _cost(cheapest) < _cost(row) < inf:
-            who = f"The cheapest of those, {cheapest.short_name}," if close[1:] else "That one"
-            yield f"{who} scores {cheapest.score.mean:.3f} for {figures.cost(cheapest)}."
+        if row.unresolved:
+            yield f"Errors have left {counted(row.unresolved, 'trial')} of the pick unscored."
 
     def _why(self, row: Standing) -> str:
         first = self._rows[0]
         if row.rank != first.rank:
-            return f"it is as good as {first.short_name} and costs less"
+            return f"it is as good as {first.short_name} for less money,"
         if not (tied := [each for each in self._rows if each.rank == row.rank and each is not row]):
-            return "it has the highest score"
+            return "it leads"
         for word, figure in (("cheapest", _cost), ("fastest", _time)):
             if all(figure(row) < figure(each) < inf for each in tied):
-                return f"it is the {word} of the {len(tied) + 1} with the highest score"
-        return "it shares the highest score"
+                return f"it is the {word} of the {len(tied) + 1} that share the lead,"
+        return "it shares the lead"
+
+
+def _about_rivals(pick: Standing, others: Sequence[Standing]) -> Iterator[str]:
+    if not (close := [each for each in others if Gap(pick, each).verdict != "worse"]):
+        yield "Its lead over every other is real."
+        return
+    names = ", ".join(first_few([each.short_name for each in close], 3))
+    yield f"These results do not show it to be better than {names}."
+    if cheaper := [each for each in close if _cost(each) < _cost(pick) < inf]:
+        near = [each for each in cheaper if _score(each) >= _score(pick) - MARGIN]
+        row = min(near, key=_cost, default=cheaper[0])
+        yield f"For less money, {row.short_name} scores {_score(row):.3f} at {figures.cost(row)}."
+
+
+def _score(row: Standing) -> float:
+    return row.sample.estimate.mean
 
 
 def _is_as_good(row: Standing, first: Standing) -> bool:

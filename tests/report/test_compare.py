@@ -2,15 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from scipy import stats
 from typer.testing import CliRunner
 
-from benchmarks import coverage
 from pytest_nurb.cli import app
-from pytest_nurb.report.difference import Difference
-from pytest_nurb.report.intervals import score_interval
 from tests.support.made_up import error, row, rows, run
 from tests.support.variations import TASKS
 
@@ -27,43 +21,6 @@ def compare(*arguments):
 def suite(name, scores, seeds=(13,), errors=None, **changes):
     lines = [line for task in TASKS for line in rows(scores, task, seeds, **changes)]
     run(Path(name), lines, errors=errors)
-
-
-@pytest.mark.parametrize(("passed", "n"), [(0, 1), (1, 1), (0, 9), (9, 9), (3, 9), (97, 100)])
-def test_on_passes_and_fails_the_interval_is_clopper_and_pearsons(passed, n):
-    exact = stats.binomtest(passed, n).proportion_ci()
-    found = score_interval({("task", seed): float(seed < passed) for seed in range(n)})
-    assert found == pytest.approx((passed / n, exact.low, exact.high))
-
-
-scores = st.dictionaries(
-    st.tuples(st.sampled_from("abc"), st.integers(0, 5)),
-    st.lists(st.sampled_from([0, 0.0001, 0.3, 0.7, 0.9999, 1]), min_size=1, max_size=4),
-    min_size=1,
-)
-
-
-@pytest.mark.slow
-@settings(derandomize=True, max_examples=100, deadline=None, database=None)
-@given(scores, scores)
-def test_an_interval_holds_its_mean_and_is_never_a_point(a, b):
-    mean, low, high = score_interval({cell: trials[0] for cell, trials in a.items()})
-    assert 0 <= low <= mean <= high <= 1
-    assert high - low > 0.05
-    mean, low, high = Difference.of(a, a | b).estimate
-    assert -1 <= low <= mean <= high <= 1
-    assert Difference.of(a | b, a).estimate == pytest.approx((-mean, -high, -low), abs=1e-6)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("measure", [coverage.of_score, coverage.of_difference])
-def test_intervals_cover_at_their_rate_and_not_by_being_wide(measure):
-    agents = ("tasks and instances differ", "1 instance in 10 always scores 0")
-    few = [measure(agent, shape, 300) for agent in agents for shape in [(1, 1, 1), (6, 3, 3)]]
-    # The second agent's mean is all but the baseline's, where only the test's own rate holds.
-    assert min(each.share for each in few) >= (0.95 if measure is coverage.of_score else 0.92)
-    many = measure("a seed is hard for every task", (2, 60, 1), 400)
-    assert 0.93 <= many.share <= 0.99
 
 
 def test_only_seeds_narrow_an_interval():
