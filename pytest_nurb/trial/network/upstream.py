@@ -36,7 +36,7 @@ async def reach(address: Address, scheme: str, *, tunnel: bool) -> Peer:
     """Raises `OSError`, with no password in it."""
     try:
         async with asyncio.timeout(_PATIENCE_S):
-            if not (proxy := _proxy_for(address, scheme)):
+            if not (proxy := proxy_for(address, scheme)):
                 return Peer(*await asyncio.open_connection(address.host, address.port))
             if proxy.scheme.startswith("socks"):
                 return await _through_socks(proxy, address)
@@ -49,7 +49,7 @@ async def reach(address: Address, scheme: str, *, tunnel: bool) -> Peer:
         raise OSError("your proxy variable holds no URL. Escape any / or # in a password") from None
 
 
-def _proxy_for(address: Address, scheme: str) -> SplitResult | None:
+def proxy_for(address: Address, scheme: str) -> SplitResult | None:
     proxies = getproxies_environment()
     ranges = (each.strip() for each in proxies.get("no", "").split(","))
     if address.is_loopback or any(map(address.lies_in, ranges)):
