@@ -1,4 +1,4 @@
-"""What an agent can reach under bubblewrap, and what a run does without it."""
+"""What an agent can reach of the files, in a sandbox."""
 
 import os
 import shutil
@@ -12,22 +12,15 @@ import pytest_nurb
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
 from pytest_nurb.runtime.trial_guard import REFUSAL
-from pytest_nurb.trial.sandbox import why_no_sandbox
 from tests.support import ROOT
 from tests.support.processes import running
 from tests.support.runs import CLIP, agent, run, writes
+from tests.support.sandboxes import attempts, needs_sandbox
+from tests.support.services import service
 from tests.support.variations import public
 
-needs_bwrap = pytest.mark.skipif(
-    bool(why_no_sandbox()) and not os.environ.get("CI"), reason="needs bubblewrap"
-)
 REFERENCE = public("cable_clip").task.folder / "reference.py"
-SANDBOXED = [*CLIP, "--isolation", "bwrap"]
-
-
-def attempts(commands):
-    """A shell command that prints the name of each of these that succeeds."""
-    return "; ".join(f"({c}) >/dev/null 2>&1 && echo {n}" for n, c in commands.items()) + "; true"
+SANDBOXED = [*CLIP, "--isolation", "auto"]
 
 
 def succeeded(done, trial="trial_1"):
@@ -35,7 +28,7 @@ def succeeded(done, trial="trial_1"):
 
 
 @pytest.mark.slow
-@needs_bwrap
+@needs_sandbox
 @pytest.mark.parametrize("exposed", [[], [ROOT.parent, "."]], ids=["plain", "with wide --expose"])
 def test_an_agent_reaches_its_own_folders_and_not_the_answer_key(tmp_path, exposed):
     (earlier := tmp_path / "results/other-run").mkdir(parents=True)
@@ -69,12 +62,46 @@ def test_an_agent_reaches_its_own_folders_and_not_the_answer_key(tmp_path, expos
     done = run(tmp_path, *agent(attempts(allowed | refused)), *SANDBOXED, *options)
     (row,) = [row for row in done.rows if row]
     assert succeeded(done) == set(allowed)
-    assert row["isolation"] == "bwrap"
+    assert row["isolation"] in ("bwrap", "seatbelt")
     assert not outside.exists()
 
 
 @pytest.mark.slow
-@needs_bwrap
+@needs_sandbox
+def test_a_command_keeps_its_files_and_network_but_not_the_tasks_or_results(tmp_path):
+    # As after `pip install .` in a clone, which then holds a second copy.
+    for name in ("results/earlier/results.jsonl", "tasks/a/task.py", "pytest_nurb/trial/a", "own"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("{}\n")
+    with service() as local:
+        connect = f"import socket; socket.create_connection(('127.0.0.1', {local.server_port}))"
+        allowed = {
+            "read": f"cat {tmp_path}/own",
+            "write": f"touch {tmp_path}/new parts/a",
+            "home": f'test "$HOME" = {Path.home()}',
+            "network": f'{ensure_runtime().python} -c "{connect}"',
+            "nurb": "nurb --version",
+        }
+        refused = {
+            "tasks": f"cat {REFERENCE}",
+            "clone": f"cat {tmp_path}/tasks/a/task.py",
+            "through_pytest": f"cat /proc/*/root{REFERENCE} | grep def",
+            "unmount": f"umount {REFERENCE.parents[1]}",
+            "results": f"cat {tmp_path}/results/earlier/results.jsonl",
+            "own_run": f"ls {tmp_path}/out/command-*/cable_clip",
+        }
+        command = ["--harness", "command", "--agent-command", attempts(allowed | refused)]
+        done = run(
+            tmp_path, *command, *CLIP, "--out", "out", program=[sys.executable, "-Pm", "pytest"]
+        )
+    (transcript,) = tmp_path.glob("out/**/transcript.txt")
+    assert set(transcript.read_text().split()) == set(allowed)
+    assert "isolation light" in done.output
+    assert (tmp_path / "new").exists()
+
+
+@pytest.mark.slow
+@needs_sandbox
 def test_live_trials_cannot_see_each_other(tmp_path):
     look = "sleep 2; ls -d ../../nurb-trial-* /tmp/nurb-trial-* | grep -o 'trial-.\\{8\\}'"
     done = run(tmp_path, *agent(look), *SANDBOXED, "--trials", "2", "-n", "2")
@@ -84,7 +111,7 @@ def test_live_trials_cannot_see_each_other(tmp_path):
 
 
 @pytest.mark.slow
-@needs_bwrap
+@needs_sandbox
 def test_a_command_can_use_the_files_that_it_names_and_those_exposed(tmp_path):
     (tmp_path / "my agent.py").write_text(f"print(open('{tmp_path}/data/word').read())")
     (tmp_path / "data").mkdir()
@@ -97,7 +124,7 @@ def test_a_command_can_use_the_files_that_it_names_and_those_exposed(tmp_path):
 
 
 @pytest.mark.slow
-@needs_bwrap
+@needs_sandbox
 def test_a_program_in_a_linked_home_runs_and_shows_no_more_of_it(tmp_path):
     local = tmp_path / "real/.local"
     for script in ("bin/plain", "lib/node_modules/tool/run", "share/secret"):
@@ -113,7 +140,7 @@ def test_a_program_in_a_linked_home_runs_and_shows_no_more_of_it(tmp_path):
 
 
 @pytest.mark.slow
-@needs_bwrap
+@needs_sandbox
 def test_the_cap_ends_everything_in_the_sandbox_and_never_eats_the_grade(tmp_path):
     marker = uuid.uuid4().hex
     linger = f"setsid sh -c 'trap \"\" TERM; sleep 300; : {marker}' & sleep 300"
