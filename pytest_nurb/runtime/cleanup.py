@@ -14,6 +14,7 @@ import psutil
 from filelock import FileLock
 
 from pytest_nurb.files import remove
+from pytest_nurb.processes import UNREADABLE
 
 # Another release on this machine may want its own runtime, so one goes only when none has asked.
 UNUSED_DAYS = 14
@@ -74,8 +75,7 @@ def _remove_environments(home: Path, keep: Path | None) -> None:
 def _has_a_process(environment: Path) -> bool:
     """Such as a `nurb dev` that a person started, which holds no lock."""
     for process in psutil.process_iter():
-        # psutil raises SystemError on macOS for a process that ends as it is read.
-        with contextlib.suppress(psutil.Error, OSError, SystemError):
+        with contextlib.suppress(*UNREADABLE):
             if any(word.startswith(f"{environment}/") for word in process.cmdline()[:2]):
                 return True
     return False

@@ -19,7 +19,7 @@ from uv import find_uv_bin
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import digest, read_text, write_whole
-from pytest_nurb.runtime import cleanup
+from pytest_nurb.runtime import cleanup, ulimits
 
 PYTHON = "3.13"
 
@@ -136,7 +136,9 @@ def _load(environment: Environment, module: str) -> None:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if done.returncode:
         said = done.stderr.strip().rpartition("\n")[2]
-        raise MeasurementFailed(f"{module} does not load: {said}{library_hint(said)}")
+        raise MeasurementFailed(
+            f"{module} does not load: {said}{library_hint(said) or ulimits.hint()}"
+        )
 
 
 def library_hint(error: str) -> str:
@@ -159,5 +161,5 @@ def uv(folder: Path, *arguments: str | Path) -> None:
     if done.returncode:
         raise MeasurementFailed(
             f"could not install the runtime, which needs Python {PYTHON} and a package "
-            f"index. uv said:\n{done.stderr.strip()[-2000:]}"
+            f"index. uv said:\n{done.stderr.strip()[-2000:]}{ulimits.hint()}"
         )

@@ -9,6 +9,11 @@ MB = 1024 * 1024
 StopReason = Literal[
     "crashed", "exited", "timed_out", "memory_limit", "brep_limit", "output_limit", "process_limit"
 ]
+Shortage = Literal["file size", "open files", "processes"]
+_FROM_OUTSIDE = (
+    *(signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT),
+    *(signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU),
+)
 
 
 @dataclass(frozen=True)
@@ -18,10 +23,15 @@ class Limits:
     cpu_s: float = 60
     waiting_s: float = 300
     """Wall clock, running only while the job is asleep, so that a busy machine never spends it."""
+    stopped_s: float = 10
+    """A job that is stopped for longer, by SIGSTOP for one, is taken as killed."""
     memory_bytes: int = 2048 * MB
+    file_bytes: int = 256 * MB
     result_bytes: int = 32 * MB
     output_bytes: int = 4 * MB
     processes: int = 64
+    open_files: int = 200
+    """A part may be given more, but cannot count on it."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,8 @@ class Request:
     arguments: dict[str, Any]
     confine_to: str | None = None
     """The one folder that an untrusted job may write to."""
+    watch_signals: bool = False
+    """Whether to find out if the job sends a signal, which may then end it."""
 
 
 @dataclass(frozen=True)
@@ -53,11 +65,14 @@ class Outcome:
     """Whatever the child wrote. It is never unpickled, only parsed."""
     output: str
     """The end of what it printed."""
+    frozen: bool = False
+    signalled: bool = False
+    """Whether it sent a signal, or may have, if the request asked."""
 
     @property
     def killed(self) -> bool:
         """Whether it ended as a process does when it is ended from outside."""
-        return -self.exit_code in (signal.SIGKILL, signal.SIGTERM)
+        return self.frozen or -self.exit_code in _FROM_OUTSIDE
 
     @property
     def last_line(self) -> str:

@@ -7,12 +7,13 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.processes import oom_kills
+from pytest_nurb.runtime import confinement, ulimits
 from pytest_nurb.runtime.installs import library_hint
 from pytest_nurb.runtime.protocol import Outcome, Request, send
 
@@ -24,7 +25,13 @@ sys.modules["pytest_nurb"] = importlib.util.module_from_spec(spec)
 importlib.import_module(sys.argv.pop()).main()
 """
 # A thread pool made before a fork deadlocks in the child.
-_FORK_SAFE = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+_FORK_SAFE = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",  # Apple's Accelerate
+    "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",  # or macOS ends a child that loads a framework
+    "PYTHONHASHSEED": "0",
+}
 # A heap of huge pages forks in half the time.
 _QUICK_FORK = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
@@ -51,11 +58,25 @@ class Server:
         return self._running
 
     def run(self, request: Request) -> Outcome:
-        """A kill may be the machine's doing and not the job's, so it gets one more try."""
-        with contextlib.suppress(MeasurementFailed):
-            if not (outcome := self._ask(request)).killed:
-                return outcome
-        return self._ask(request)
+        """A kill may be the machine's doing and not the job's, so it gets more tries.
+
+        An untrusted job is given back as killed only if it is seen to do that to itself.
+        """
+        killed = None
+        for _ in range(2 if request.confine_to else 1):
+            with contextlib.suppress(MeasurementFailed):
+                if not (outcome := self._ask(request)).killed:
+                    return outcome
+                killed = outcome
+        last = self._ask(replace(request, watch_signals=bool(request.confine_to)))
+        if last.signalled and last.stop:
+            return killed or last
+        if request.confine_to and last.killed and last.stop:
+            raise MeasurementFailed(
+                f"something outside the grader ended the build three times: it {last.stop.how}. "
+                f"Look for a watchdog, or for a lack of memory{ulimits.hint()}"
+            )
+        return last
 
     def close(self) -> None:
         if running := self._running:
@@ -69,14 +90,17 @@ class Server:
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             said = running.last_words()
             self.close()
-            hint = library_hint(said)
+            if request.confine_to:
+                confinement.end_strays(request.confine_to)
+            hint = library_hint(said) or ulimits.hint()
             raise MeasurementFailed(f"the {self.name} server stopped: {said}{hint}") from error
         except BaseException:
             self.close()  # its answer would otherwise be taken for the next request's
             raise
         if not outcome.started:
             raise MeasurementFailed(
-                f"the {self.name} server could not start a job: {outcome.output}"
+                f"the {self.name} server could not start a job: "
+                f"{outcome.last_line or 'its process was ended'}{ulimits.hint()}"
             )
         if outcome.exit_code == -signal.SIGKILL and oom_kills() > oom_kills_before:
             raise MeasurementFailed("this machine ran out of memory, and its kernel killed the job")
@@ -121,6 +145,7 @@ class _Running:
         assert self.process.stdin
         if not self._ready:
             self.process.kill()
+        self.process.send_signal(signal.SIGCONT)  # a stopped one would be waited for without end
         # Closing its input makes the server end its job's processes, and then itself.
         with contextlib.suppress(OSError):
             self.process.stdin.close()

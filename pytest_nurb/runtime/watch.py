@@ -1,0 +1,165 @@
+"""Watching a server's child until it ends or passes a limit. Only its own time counts."""
+
+import contextlib
+import os
+import selectors
+import time
+from dataclasses import dataclass
+from functools import cache
+
+import psutil
+
+from pytest_nurb import processes
+from pytest_nurb.runtime.own_signals import SignalWatch
+from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Stop
+
+STARTED = b"\x01"
+_POLL_S = 0.1
+# A longer gap between polls is a pause of the whole machine, which a guest's kernel may book as the
+# CPU time of whatever was running.
+_PAUSE_S = 5
+# Where the system does not say who sleeps, a job sleeps if it uses less than this share of a core.
+_IDLE_SHARE = 0.02
+_STOPPED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+
+
+@dataclass(frozen=True)
+class Ends:
+    """The server's side of a child."""
+
+    pid: int
+    result: int
+    output: int
+    signals: SignalWatch
+    baseline_rss: int
+
+
+class Clock:
+    """What a job has spent, from polls of its processes."""
+
+    def __init__(self) -> None:
+        self.cpu_s = self.asleep_s = self.stopped_s = self.stopped_in_all_s = 0.0
+        self._booked_s = self._forgiven_s = 0.0
+
+    def poll(self, elapsed: float, booked_s: float, statuses: set[str]) -> None:
+        used, self._booked_s = booked_s - self._booked_s, booked_s
+        if elapsed > _PAUSE_S:
+            self._forgiven_s += max(0, used)
+        self.cpu_s = booked_s - self._forgiven_s
+        busy = used >= _IDLE_SHARE * elapsed
+        # One that is running and gets no time is waiting for a busy machine.
+        awake = psutil.STATUS_RUNNING in statuses and (busy or _status_tells_sleep())
+        elapsed = min(elapsed, 1)
+        if not awake and statuses.intersection(_STOPPED):
+            self.stopped_s += elapsed
+            self.stopped_in_all_s += elapsed
+        else:
+            self.stopped_s = 0
+            self.asleep_s += 0 if awake else elapsed
+
+
+class Watch:
+    """Collects what a child writes, and says when it has ended or passed a limit."""
+
+    def __init__(self, child: Ends, limits: Limits) -> None:
+        self.child, self.limits = child, limits
+        self.result, self.output = bytearray(), bytearray()
+        self.clock, self.family = Clock(), processes.Family()
+        self.out_of_cpu = self.frozen = False
+        self.polled = time.monotonic()
+        self.pipes = selectors.PollSelector()
+        self.pipes.register(child.result, selectors.EVENT_READ, self.result)
+        self.pipes.register(child.output, selectors.EVENT_READ, self.output)
+        self.pipes.register(0, selectors.EVENT_READ)
+
+    def outcome(self) -> Outcome:
+        exited, code = False, 0
+        while True:
+            closing = len(self.pipes.get_map()) < 3
+            more = self._read(0 if exited else 0.001 if closing else _POLL_S)
+            if stop := self._over_size() or self._over_use():
+                return self._ended(stop)
+            if self.child.signals.holds_one():
+                return self._ended(Stop("crashed", "sent a signal"))
+            if exited and not more:
+                return self._ended(_bad_exit(code), code)
+            if not exited and (reaped := os.waitpid(self.child.pid, os.WNOHANG))[0]:
+                exited, code = True, os.waitstatus_to_exitcode(reaped[1])
+                processes.end_descendants(self.child.pid)
+
+    def _ended(self, stop: Stop | None, exit_code: int = 0) -> Outcome:
+        return Outcome(
+            started=self.result.startswith(STARTED),
+            stop=stop,
+            exit_code=exit_code,
+            out_of_cpu=self.out_of_cpu,
+            result=b"" if stop else bytes(self.result[1:]),
+            output=self.output[-4000:].decode(errors="replace"),
+            frozen=self.frozen,
+            signalled=self.child.signals.seen(),
+        )
+
+    def _read(self, timeout: float) -> bool:
+        ready = self.pipes.select(timeout)
+        for key, _ in ready:
+            if key.data is None:
+                raise EOFError("the host is gone")
+            if chunk := os.read(key.fd, MB):
+                key.data.extend(chunk)
+            else:
+                self.pipes.unregister(key.fd)
+        return bool(ready)
+
+    def _over_size(self) -> Stop | None:
+        if len(self.result) > (most := self.limits.result_bytes):
+            return Stop("brep_limit", f"returned a BREP over the limit of {most / MB:g} MB")
+        if len(self.output) > (most := self.limits.output_bytes):
+            return Stop("output_limit", f"printed more than the limit of {most // MB} MB of output")
+        return None
+
+    def _over_use(self) -> Stop | None:
+        if (elapsed := time.monotonic() - self.polled) < _POLL_S:
+            return None
+        self.family.note(tree := processes.descendants())
+        cpu, memory, statuses = 0.0, 0, set[str]()
+        for process in tree:
+            with contextlib.suppress(*processes.UNREADABLE), process.oneshot():
+                cpu += sum(process.cpu_times()[:4])
+                memory += max(0, process.memory_info().rss - self.child.baseline_rss)
+                statuses.add(process.status())
+        elapsed = time.monotonic() - self.polled
+        self.polled += elapsed
+        self.clock.poll(elapsed, cpu, statuses)
+        if len(tree) > (most := self.limits.processes):
+            return Stop("process_limit", f"started more than the limit of {most} processes")
+        if memory > (most := self.limits.memory_bytes):
+            return Stop("memory_limit", f"passed the limit of {most // MB} MB of memory")
+        return self._over_time()
+
+    def _over_time(self) -> Stop | None:
+        clock, limits = self.clock, self.limits
+        if clock.cpu_s > (seconds := limits.cpu_s):
+            self.out_of_cpu = True
+            return Stop("timed_out", f"timed out: it passed the limit of {seconds:g} s of CPU time")
+        if clock.asleep_s > (seconds := limits.waiting_s):
+            return Stop("timed_out", f"timed out: it slept past the limit of {seconds:g} s")
+        if clock.stopped_s > limits.stopped_s or clock.stopped_in_all_s > limits.waiting_s:
+            self.frozen = True
+            return Stop("timed_out", "was stopped by a signal, and did not go on")
+        return None
+
+
+@cache
+def _status_tells_sleep() -> bool:
+    """On macOS, psutil says that every process is running. On any machine, some are not."""
+    for process in psutil.process_iter():
+        with contextlib.suppress(*processes.UNREADABLE):
+            if process.status() == psutil.STATUS_SLEEPING:
+                return True
+    return False
+
+
+def _bad_exit(code: int) -> Stop | None:
+    if code < 0:
+        return Stop("crashed", f"crashed with {processes.signal_name(-code)}")
+    return Stop("exited", f"exited with status {code}") if code else None
