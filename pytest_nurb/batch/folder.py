@@ -4,6 +4,7 @@ import shutil
 import time
 import traceback
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ class BatchFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._started: dict[str, float] = {}
+        self._left_out: dict[str, Sequence[str]] = {}
 
     def check(self) -> None:
         ours = (self.path / "jobs").is_dir()
@@ -71,12 +73,15 @@ class BatchFolder:
         for name in (_SCORE, _LOG):
             (folder / name).unlink(missing_ok=True)
         shutil.rmtree(folder / "candidate", ignore_errors=True)
-        Project.read(job.instance, job.candidate, self.path.resolve()).write(folder / "candidate")
+        project = Project.read(job.instance, job.candidate, self.path.resolve())
+        project.write(folder / "candidate")
+        self._left_out[str(job)] = project.left_out
 
     def _grade(self, job: Job, worker: Worker) -> str:
         self._started[str(job)] = time.monotonic()
-        grade = worker.grade(job.instance, self._folder(job) / "candidate")
-        return self._save(job, grade.model_dump(), grade.verdict, describe(stage_outcomes(grade)))
+        copy = Project.of_folder(self._folder(job) / "candidate")
+        grade = worker.grade(job.instance, replace(copy, left_out=self._left_out[str(job)]))
+        return self._save(job, grade.model_dump(), grade.remark, describe(stage_outcomes(grade)))
 
     def _failed(self, job: Job, error: Exception) -> str:
         outcome = {"status": "error", "error": printable(str(error))}

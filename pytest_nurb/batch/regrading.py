@@ -35,6 +35,7 @@ from pytest_nurb.task import Instance, Task
 SCHEMA_VERSION = 1
 Status = Literal["not_regradable", "error"]
 _ONLY_IF_GATED = ("gate_reason", "missing_measurement")
+_ONLY_AT_TIMES = (*_ONLY_IF_GATED, "unrepeatable")
 _REPLACED = (
     *("status", "built", "score", "reward", "stages", "error", *_ONLY_IF_GATED),
     *("benchmark_version", "benchmark_revision"),
@@ -78,7 +79,7 @@ class _Job:
         grade = worker.grade(self.instance, self.project, was.nurb_requirement)
         check_nothing_lost(was, grade, self.instance, self.project.own_texts(self.instance))
         self.owner.journal.add(_regraded(self, grade))
-        return grade.verdict
+        return grade.remark
 
     def fail(self, error: Exception) -> str:
         status: Status = "not_regradable" if isinstance(error, NotRegradable) else "error"
@@ -188,7 +189,7 @@ def _flag_changes(was: list[Flag], now: list[Flag]) -> list[str]:
 
 def _regraded(job: _Job, grade: Grade) -> dict[str, Any]:
     fields, was = _with_flags(job.trial, job.flags), job.trial.session
-    kept = {name: value for name, value in fields.items() if name not in _ONLY_IF_GATED}
+    kept = {name: value for name, value in fields.items() if name not in _ONLY_AT_TIMES}
     row = kept | grade.model_dump(mode="json", exclude=WITNESSES)
     row["stages"] = (fields.get("stages") or {}) | row["stages"]
     # A published row's own revision is all that tells which words its agent saw.

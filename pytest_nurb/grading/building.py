@@ -16,9 +16,10 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import has_room
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import BuildError
+from pytest_nurb.runtime import ulimits
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.other_nurb import OtherNurb
-from pytest_nurb.runtime.protocol import MB, Limits, Request
+from pytest_nurb.runtime.protocol import MB, Limits, Request, Shortage
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Parameter, Rebuild, Value
@@ -72,6 +73,7 @@ class _Report(BaseModel):
     error: str | None = Field(default=None, max_length=2000)
     reason: BuildError = "raised"
     measurement: str | None = Field(default=None, max_length=400)
+    short_of: Shortage | None = None
 
 
 def nurb_launch(other: OtherNurb | None = None) -> Launch:
@@ -104,21 +106,28 @@ class Builds(Generic[Key]):
             for key, built in zip(recipes, together, strict=False):
                 # Nothing came before the first, so only the machine can share the blame for it.
                 first = built is together[0]
-                if isinstance(built, Built) or (first and built.reason not in _PERHAPS_THE_MACHINE):
+                if isinstance(built, Built) or (first and not _perhaps_the_machine(built)):
                     self._known[key] = built
 
     def __getitem__(self, key: Key) -> Built | Rejected:
         if key not in self._known:
             self._known[key] = self._alone(self._recipes[key])
-        return self._known[key]
+        built = self._known[key]
+        return built if isinstance(built, Built) else self._candidate.explained(built)
+
+    def again(self, key: Key) -> Built | Rejected:
+        """In a new process, whose id, clock and random numbers are others."""
+        return self._alone(self._recipes[key])
 
     def _alone(self, recipe: Recipe) -> Built | Rejected:
         try:
             (built,) = self._in_one_child(self._limits, [recipe])
         except Rejected as rejected:
             built = rejected
-        if isinstance(built, Rejected) and built.reason in _PERHAPS_THE_MACHINE:
+        if isinstance(built, Rejected) and _perhaps_the_machine(built):
             check_machine(self._server, self._limits)
+            if built.short_of:
+                _check_allowance(self._server, self._limits, built.short_of)
         return built
 
     def _in_one_child(self, limits: Limits, recipes: Sequence[Recipe]) -> list[Built | Rejected]:
@@ -149,8 +158,23 @@ def check_machine(server: Server, limits: Limits) -> None:
     if outcome.stop:
         raise MeasurementFailed(
             f"this machine cannot give a part the {limits.memory_bytes // MB} MB of memory that it "
-            f"may use: a test of that {outcome.stop.how}: {outcome.last_line}"
+            f"may use: a test of that {outcome.stop.how}: {outcome.last_line}{ulimits.hint()}"
         )
+
+
+def _check_allowance(server: Server, limits: Limits, short_of: Shortage) -> None:
+    outcome = server.run(
+        Request("check_allowance", limits, {"short_of": short_of, "limits": limits})
+    )
+    if outcome.stop:
+        raise MeasurementFailed(
+            f"this machine cannot give a part the {short_of} that it may use: "
+            f"{outcome.last_line}{ulimits.hint()}"
+        )
+
+
+def _perhaps_the_machine(failure: Rejected) -> bool:
+    return failure.reason in _PERHAPS_THE_MACHINE or failure.short_of is not None
 
 
 def _read(stream: io.BytesIO) -> Built | Rejected:
@@ -163,5 +187,7 @@ def _read(stream: io.BytesIO) -> Built | Rejected:
         raise Rejected("forged", _CHANGED)
     if report.error is not None:
         measurement = report.measurement if report.reason == "missing_measurement" else None
-        return Rejected(report.reason, report.error or "the build failed", measurement)
+        return Rejected(
+            report.reason, report.error or "the build failed", measurement, report.short_of
+        )
     return Built(brep, report.parameters)

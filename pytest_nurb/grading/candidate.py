@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from pytest_nurb.files import printable
-from pytest_nurb.grading.grade import GateReason
-from pytest_nurb.grading.project import Project, size_of, text_of
-from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.grading.grade import GateReason, Grade
+from pytest_nurb.grading.project import Project, size_of, text_of, too_large
+from pytest_nurb.runtime.protocol import MB, Shortage
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.measurements import FILENAME
+from pytest_nurb.task.prompt import IMPORTS
 
 MAX_TEXT_BYTES = MB
 
@@ -18,10 +19,20 @@ MAX_TEXT_BYTES = MB
 class Rejected(Exception):
     """The part's own fault. The message says plainly why it scores 0."""
 
-    def __init__(self, reason: GateReason, message: str, measurement: str | None = None) -> None:
+    def __init__(
+        self,
+        reason: GateReason,
+        message: str,
+        measurement: str | None = None,
+        short_of: Shortage | None = None,
+    ) -> None:
         super().__init__(printable(message))
         self.reason: GateReason = reason
         self.measurement = measurement and printable(measurement)
+        self.short_of: Shortage | None = short_of
+
+    def grade(self) -> Grade:
+        return Grade.gated(str(self), self.reason, self.measurement)
 
 
 class Candidate:
@@ -37,10 +48,10 @@ class Candidate:
             others = sorted(name[1] for name in names if name)[:5]
             instead = f" (parts/ has {', '.join(others)})" if others else ""
             raise Rejected("no_part", f"no part at {self.part}{instead}")
-        if excess := project.excess():
-            raise Rejected("project_too_large", f"the project {excess}")
         self._measurements_path = project.measurements_path
         own = self._text(self._measurements_path)
+        if excess := project.excess(instance):
+            raise Rejected("project_too_large", f"the project {excess}")
         self.measurements = instance.measurements if own is None else Measurements(own)
         self._missing = {n: text for n, text in instance.given.items() if project.file(n) is None}
 
@@ -48,6 +59,21 @@ class Candidate:
         """Those of these files that the project has, and its measurements if it has any."""
         paths = {name: name for name in names} | {FILENAME: self._measurements_path}
         return {name: text for name, at in paths.items() if (text := self._text(at)) is not None}
+
+    def explained(self, failure: Rejected) -> Rejected:
+        """A build's failure, with what we know of its cause and the build did not."""
+        said = str(failure)
+        if failure.reason in ("missing_file", "missing_module", "os_error", "raised"):
+            # Libraries have their own exceptions for a missing file, but each names it.
+            words = set(re.findall(r"[\w.-]+", said))
+            for name in self._project.left_out:
+                last = name.rpartition("/")[2]
+                module = failure.reason == "missing_module" and last.removesuffix(".py") in words
+                if module or ("." in last and last in words):
+                    return Rejected("project_too_large", f"the project {too_large(name)}")
+        if failure.reason == "missing_module":
+            return Rejected(failure.reason, f"{said}. {IMPORTS}")
+        return failure
 
     def copy(self, folder: Path, measurements: Measurements, files: Mapping[str, str]) -> Path:
         """A throwaway copy, alone in a new folder that its build may write to."""

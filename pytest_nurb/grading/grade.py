@@ -84,6 +84,8 @@ class Grade(Record):
     gate_reason: GateReason | None = Field(default=None, exclude_if=lambda reason: reason is None)
     missing_measurement: str | None = Field(default=None, exclude_if=lambda name: name is None)
     """The entry that the part asked for, when that is the reason."""
+    unrepeatable: str | None = Field(default=None, exclude_if=lambda how: how is None)
+    """How a second build of the part differed from the one that was graded, if it did."""
     checks: list[CheckResult]
     volume_ratio: float | None = None
     """Volume over the task's reference volume, where it has one. Not scored."""
@@ -134,6 +136,15 @@ class Grade(Record):
     @property
     def verdict(self) -> str:
         return f"{self.status} {self.score:.3f}"
+
+    @property
+    def caveat(self) -> str | None:
+        return self.unrepeatable and f"the part builds differently each time ({self.unrepeatable})"
+
+    @property
+    def remark(self) -> str:
+        """For a line of progress."""
+        return f"{self.verdict}, but {self.caveat}" if self.caveat else self.verdict
 
     def value(self, stage: Stage) -> float:
         values = (float(self.built), self.stages.lint, self.stages.dims, self.stages.flex)

@@ -28,6 +28,8 @@ from pytest_nurb.task.delivery import Delivery, NotBuilt, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import BUILTIN, find_task
 
+_SAME_PLACE = 0.001
+
 
 def measure(task: str, seed: int, measurements: str, solids: list[Solid]) -> bytes:
     instance, found = find_task(task).instance(seed), []
@@ -50,6 +52,20 @@ def read(brep: bytes) -> bytes:
     return b""
 
 
+def difference(one: bytes, other: bytes) -> bytes:
+    """How two builds differ as shapes, if they do. One shape can be stored in many ways."""
+    if (faults := (read(one), read(other))) != (b"", b""):
+        return b"" if all(faults) else b"one build was a sound solid and another was not"
+    first, second = read_solid(one), read_solid(other)
+    if not same_shape(first, other):
+        said = f"two builds gave shapes of {first.Volume():.6g} and {second.Volume():.6g} mm³"
+    elif (moved := (first.Center() - second.Center()).Length) > _SAME_PLACE:
+        said = f"two builds stood {moved:.3g} mm apart"
+    else:
+        said = ""
+    return said.encode()
+
+
 def examine(function: str, brep: bytes) -> bytes:
     job: Job = pkgutil.resolve_name(function)
     return job(brep)
@@ -67,7 +83,7 @@ def main() -> None:
         with contextlib.suppress(BadInput):
             find_task(folder.name)
     polish_planes()
-    serve([measure, read, examine, check_machine], _warm_up)
+    serve([measure, read, difference, examine, check_machine], _warm_up)
 
 
 def _warm_up() -> None:

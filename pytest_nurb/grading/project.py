@@ -5,18 +5,20 @@ import io
 import itertools
 import os
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, walk
+from pytest_nurb.grading.needed_files import environments_on_the_path, fitting, words_of
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance
 from pytest_nurb.task.measurements import FILENAME
 
 MAX_FILES = 10_000
 MAX_BYTES = 256 * MB
+_MOST_LISTED = 200_000
 
 Source = Path | bytes
 
@@ -32,25 +34,26 @@ class Project:
     """Where each leads, from its own folder. One that leaves the project leads nowhere."""
     root: Path | None = None
     """The folder that it was found in, if it was."""
+    left_out: Sequence[str] = ()
+    """What that folder holds beyond the limits."""
 
     @classmethod
     def read(cls, instance: Instance, path: Path, without: Path | None = None) -> "Project":
-        """Of a folder, or of a part's file. Raises `BadInput` past the grader's limits."""
+        """Of a folder, or of a part's file. Raises `BadInput` if the part is past the limits."""
         project = cls.of_folder(path, without) if path.is_dir() else cls._of_part(instance, path)
-        if excess := project.excess():
+        if excess := project.excess(instance):
             raise BadInput(f"{path} {excess}")
         return project
 
     @classmethod
     def of_folder(cls, folder: Path, without: Path | None = None) -> "Project":
         root = folder.resolve()
-        found = (
-            walk(root, lambda path: path == without or irrelevant(path)) if root.is_dir() else ()
-        )
-        files: dict[str, Source] = {}
+        files: dict[str, Path] = {}
         links: dict[str, str | None] = {}
         folders = []
-        for path in itertools.islice(found, MAX_FILES + 1):
+        # A folder with no parts is refused whatever else it holds, so that is done quickly.
+        most = _MOST_LISTED if (root / "parts").is_dir() else MAX_FILES
+        for path in itertools.islice(_listed(root, without, files), most):
             name = path.relative_to(root).as_posix()
             if path.is_symlink():
                 inside = path.exists() and path.resolve().is_relative_to(root)
@@ -59,7 +62,8 @@ class Project:
                 folders.append(name)
             else:
                 files[name] = path
-        return cls(files, folders, links, root)
+        whole = cls(files, folders, links, root)
+        return whole._trimmed(words_of(files)) if whole._passed_limit() else whole
 
     @classmethod
     def of_names(cls, folder: Path, names: Iterable[str]) -> "Project":
@@ -90,8 +94,26 @@ class Project:
             files[card] = beside
         return cls(files)
 
-    def excess(self) -> str | None:
-        """The limit that it passes, if any."""
+    def excess(self, instance: Instance) -> str | None:
+        """The limit that it passes, if what is graded had to be left out or nothing could be."""
+        graded = {instance.part_path, self.measurements_path, *instance.task.graded_files}
+        if lost := sorted(graded.intersection(self.left_out)):
+            return too_large(lost[0])
+        return self._passed_limit()
+
+    def _trimmed(self, words: set[str]) -> "Project":
+        entries = [*self.files, *self.folders, *self.links]
+        sizes = {name: size_of(source) for name, source in self.files.items()}
+        kept = fitting(entries, sizes, words, MAX_FILES, MAX_BYTES)
+        return replace(
+            self,
+            files={name: source for name, source in self.files.items() if name in kept},
+            folders=[name for name in self.folders if name in kept],
+            links={name: target for name, target in self.links.items() if name in kept},
+            left_out=[name for name in entries if name not in kept],
+        )
+
+    def _passed_limit(self) -> str | None:
         if len(self.files) + len(self.folders) + len(self.links) > MAX_FILES:
             return f"has more than the limit of {MAX_FILES} files"
         if sum(map(size_of, self.files.values())) > MAX_BYTES:
@@ -140,8 +162,41 @@ class Project:
                 (folder / name).symlink_to(target)
 
 
+def too_large(needed: str) -> str:
+    return (
+        f"needs {needed}, and with that it is larger than the limit of {MAX_BYTES // MB} MB "
+        f"and {MAX_FILES} files"
+    )
+
+
+def _listed(root: Path, without: Path | None, files: Mapping[str, Path]) -> Iterator[Path]:
+    """parts/ comes first. `files` are those that were given so far."""
+    environments = []
+
+    def skip(path: Path) -> bool:
+        if path != without and _is_environment(path) and not path.is_symlink():
+            environments.append(path)
+        return path == without or irrelevant(path)
+
+    if not root.is_dir():
+        return
+    parts = root / "parts"
+    first = parts.is_dir() and not (parts.is_symlink() or parts == without or irrelevant(parts))
+    if first:
+        yield parts
+        yield from walk(parts, skip)
+    yield from walk(root, lambda path: (first and path == parts) or skip(path))
+    for environment in environments_on_the_path(files, environments):
+        yield environment
+        yield from walk(environment, lambda path: path == without or irrelevant(path))
+
+
 def irrelevant(path: Path) -> bool:
-    return path.name in (".git", "__pycache__", "node_modules") or (path / "pyvenv.cfg").exists()
+    return path.name in (".git", "__pycache__", "node_modules") or _is_environment(path)
+
+
+def _is_environment(path: Path) -> bool:
+    return (path / "pyvenv.cfg").exists()
 
 
 def size_of(source: Source) -> int:

@@ -1,6 +1,7 @@
 """The steps of one grade: build at each size, apply nurb's rules, and measure."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 from pytest_nurb.files import printable
 from pytest_nurb.grading.building import Builds, Built, Recipe
@@ -15,6 +16,7 @@ from pytest_nurb.grading.measuring import (
     measure_together,
     out_of_time,
 )
+from pytest_nurb.grading.repeating import how_it_differs
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.task import Instance, Probe
@@ -42,6 +44,15 @@ class Scoring:
         self.builds = Builds(builder, limits, candidate, recipes)
 
     def grade(self) -> Grade:
+        try:
+            grade = self._of_first_build()
+        except Rejected as rejected:
+            grade = rejected.grade()
+        first, again = self.builds[repr({})], partial(self.builds.again, repr({}))
+        grade.unrepeatable = how_it_differs(first, again, self.cadquery, self.limits)
+        return grade
+
+    def _of_first_build(self) -> Grade:
         nominal = self.builds[repr({})]
         if isinstance(nominal, Rejected):
             raise nominal

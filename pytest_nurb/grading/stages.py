@@ -24,6 +24,8 @@ def stage_outcomes(grade: Grade, asserted: Sequence[Stage] = STAGES) -> list[Sta
             return StageOutcome(stage, "failed", value, (f"gate: {grade.error}",))
         reasons = tuple(map(str, grade.failures(stage)))
         passed = not reasons or grade.status == "pass"
+        if stage == "gate" and grade.caveat:
+            reasons += (f"note: {grade.caveat}",)
         return StageOutcome(stage, "passed" if passed else "failed", value, reasons)
 
     return [outcome(stage) for stage in asserted]

@@ -11,6 +11,7 @@ from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.measuring import cadquery_launch, result_of
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.scoring import Scoring
+from pytest_nurb.runtime import ulimits
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.runtime.protocol import Limits, Request
@@ -47,9 +48,11 @@ class Worker:
             servers = builder, self.nurb, self.cadquery
             grade = Scoring(*servers, self.limits, instance, candidate).grade()
         except Rejected as rejected:
-            grade = Grade.gated(str(rejected), rejected.reason, rejected.measurement)
+            grade = rejected.grade()
         except OSError as error:
-            raise MeasurementFailed(f"could not grade the project: {error}") from error
+            raise MeasurementFailed(
+                f"could not grade the project: {error}{ulimits.hint()}"
+            ) from error
         grade.state = instance.state
         return grade
 

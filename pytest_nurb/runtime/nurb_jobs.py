@@ -11,6 +11,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+import numpy.random
 import nurb.builder
 import nurb.checks
 from build123d import Compound, Shape
@@ -21,6 +22,7 @@ from OCP.TopoDS import TopoDS_Shape
 
 from pytest_nurb.processes import require_memory
 from pytest_nurb.runtime.forkserver import serve
+from pytest_nurb.runtime.ulimits import check_allowance, shortage
 
 _NO_MEMORY = MemoryError, Standard_OutOfMemory
 # The first that fits an exception is its reason.
@@ -47,6 +49,8 @@ def build(part: str, recipes: list[tuple[str, dict[str, Any]]]) -> bytes:
     The part's code runs here, so the host trusts neither. If the first build fails, it stops.
     """
     _one_thread()
+    # As in a new process. Every child would otherwise draw the server's numbers.
+    numpy.random.seed()
     answers: list[bytes] = []
     before = sys.path[:], set(sys.modules), dict(os.environ)
     for project, overrides in recipes:
@@ -83,7 +87,7 @@ def check_machine(memory: int) -> bytes:
 
 
 def main() -> None:
-    serve([build, printability, check_machine], _warm_up)
+    serve([build, printability, check_machine, check_allowance], _warm_up)
 
 
 def _warm_up() -> None:
@@ -105,7 +109,11 @@ def _build(project: str, part: str, overrides: dict[str, Any]) -> tuple[dict[str
         described = {each["name"]: _described(each) for each in parameters}
         return {"parameters": described}, _to_brep(shape)
     except BaseException as error:  # whatever a part raises is its own failure
-        return {"error": _explain(error, project), **_reason(error)}, b""
+        return {
+            "error": _explain(error, project),
+            "short_of": shortage(error),
+            **_reason(error),
+        }, b""
 
 
 def _described(parameter: dict[str, Any]) -> dict[str, Any]:

@@ -2,9 +2,15 @@
 
 from pytest_nurb.task.definition import Instance
 
+IMPORTS = (
+    "A part may import the standard library, the project's own files, and nurb with the packages "
+    "that come with it, such as build123d, numpy, scipy and trimesh. Nothing else is installed "
+    "where it is graded."
+)
 PREAMBLE = (
     "This work is unattended. Nobody will read a question or open a viewer, so ask nothing and "
-    "do not start `nurb dev`. Work in the current directory, and finish the job before you stop."
+    "do not start `nurb dev`. Work in the current directory, and finish the job before you stop. "
+    f"{IMPORTS}"
 )
 
 

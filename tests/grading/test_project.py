@@ -61,10 +61,11 @@ def test_a_part_is_found_through_a_linked_folder(tmp_path):
     assert Candidate(CLIP, tmp_path).measurements.text == "# beside"
 
 
-def test_too_many_files_fail_the_gate(folder, monkeypatch):
-    monkeypatch.setattr("pytest_nurb.grading.project.MAX_FILES", 4)
-    with pytest.raises(Rejected, match="the project has more than the limit of 4 files") as raised:
-        Candidate(CLIP, folder)
+def test_a_part_that_is_itself_past_the_limit_fails_the_gate(tmp_path, monkeypatch):
+    monkeypatch.setattr("pytest_nurb.grading.project.MAX_BYTES", 4)
+    write_files(tmp_path, CLIP.solution())
+    with pytest.raises(Rejected, match=f"the project needs {CLIP.part_path}, and") as raised:
+        Candidate(CLIP, tmp_path)
     assert raised.value.reason == "project_too_large"
 
 

@@ -1,0 +1,31 @@
+"""Building a part a second time, to say if its grade is one draw of many. It moves no score."""
+
+import contextlib
+from collections.abc import Callable
+
+from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.grading.building import Built
+from pytest_nurb.grading.candidate import Rejected
+from pytest_nurb.runtime.protocol import Limits, Request
+from pytest_nurb.runtime.server import Server
+
+# A build that passed a limit would take as long again, and may be only just past it.
+_PLAIN_FAILURES = ("raised", "missing_measurement", "missing_module", "missing_file", "os_error")
+
+
+def how_it_differs(
+    first: Built | Rejected, again: Callable[[], Built | Rejected], cadquery: Server, limits: Limits
+) -> str | None:
+    if isinstance(first, Rejected) and first.reason not in _PLAIN_FAILURES:
+        return None
+    # The grade is made. Nothing that goes wrong from here on may cost it.
+    with contextlib.suppress(MeasurementFailed, OSError):
+        second = again()
+        if isinstance(first, Rejected):
+            return "one build failed and the next did not" if isinstance(second, Built) else None
+        if isinstance(second, Rejected):
+            return f"a second build failed: {second}" if second.reason in _PLAIN_FAILURES else None
+        if first.brep != second.brep:
+            arguments = {"one": first.brep, "other": second.brep}
+            return cadquery.run(Request("difference", limits, arguments)).result.decode() or None
+    return None
