@@ -19,8 +19,9 @@ from pytest_nurb.site.failures import Findings, failures
 from pytest_nurb.site.folder import replacing
 from pytest_nurb.site.pages import Pages, case_path, task_path, trial_path
 from pytest_nurb.site.public_text import PublicText
+from pytest_nurb.site.ranking import Ranking
 from pytest_nurb.site.trial_page import TrialPage
-from pytest_nurb.site.verdicts import maintainers_verdict, read_verdicts, row_names, verdict
+from pytest_nurb.site.verdicts import maintainers_verdict, read_verdicts, row_names
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
@@ -97,7 +98,7 @@ class _Site:
     def write_trials(self) -> None:
         with progress("Wrote", len(self.trials), "trial pages") as advance:
             for row in (row for rows in self.board.by_task.values() for row in rows):
-                siblings = sorted((*row.trials, *row.flagged), key=lambda trial: trial.key)
+                siblings = sorted(row.trials, key=lambda trial: trial.key)
                 for place, trial in enumerate(siblings):
                     page = self.trials[trial.id]
                     self._write_trial(page, standing=row, siblings=siblings, place=place)
@@ -110,6 +111,8 @@ class _Site:
             why = page.why_not_drawn or "this site was built with --no-geometry"
             grade = page.grade(BuiltPart(why_not_built=why))
         self.findings[page.trial.id], transcript = grade.findings, page.transcript()
+        if grade.checks_are_todays:
+            page.trial.name_failures(grade.explaining)
         if grade.change and grade.change.pass_is_lost and page.trial.passed:
             self.lost_passes.add(page.trial.id)
         self.pages.write(
@@ -145,14 +148,19 @@ class _Site:
         rows, sentences = self.board.overall, self.options.verdicts
         for name in sorted(sentences.keys() - {name for row in rows for name in row_names(row)}):
             _warn(f"the verdict for {name!r} matches no row")
+        overall, hard = Ranking("row", rows), Ranking("hard", self.board.hard)
+        for table in (overall, hard):
+            for row, gaps in table.gaps_from.items():
+                name = f"{table.name}-{table.place[row]}"
+                self.pages.write(f"gaps/{name}.js", "gaps.js", name=name, table=table, gaps=gaps)
         self.pages.write(
             "index.html",
             "leaderboard.html",
             board=self.board,
+            overall=overall,
+            hard=hard,
             lost_passes=self.lost_passes,
-            verdicts={
-                row: verdict(row, table) for table in (rows, self.board.hard) for row in table
-            },
+            todays_checks=any(each.by_todays_grader for each in self.findings.values()),
             maintainers={row: maintainers_verdict(row, sentences) for row in rows},
             time_chart=charts.time_chart(rows),
             cost_chart=charts.cost_chart(rows),

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_nurb.grading.grade import STAGES
-from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.report.standing import Standing
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.task import Instance
@@ -47,7 +46,7 @@ def failures(
     instance: Instance | None, rows: Sequence[Standing], findings: Mapping[str, Findings]
 ) -> Failures:
     # The reference's passes would only thin out the agents' counts.
-    telling = [row for row in rows if role_of(row.agent.harness) != "reference" or row.avg != 1]
+    telling = [row for row in rows if not row.agent.is_reference or row.avg != 1]
     rows = telling or rows
     failing: dict[str, dict[Standing, list[Trial]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:

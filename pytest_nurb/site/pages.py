@@ -12,8 +12,11 @@ from pytest_nurb.durations import clock
 from pytest_nurb.files import write_files
 from pytest_nurb.grading.grade import PASS_MARK, STAGES
 from pytest_nurb.report import figures, published
+from pytest_nurb.report.columns import columns
+from pytest_nurb.report.gap import INTERVALS_OVERLAP
 from pytest_nurb.report.standing import MARKS
 from pytest_nurb.report.suites import STATE_GROUPS, STATE_MEANINGS
+from pytest_nurb.report.tiers import MEANINGS
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.site import step_summary
 from pytest_nurb.site.gallery import Corruption
@@ -39,6 +42,8 @@ class Pages:
         self._templates.globals |= {"figures": figures, "MARKS": MARKS, "STAGES": STAGES}
         self._templates.globals |= {"STATE_GROUPS": STATE_GROUPS, "STATE_MEANINGS": STATE_MEANINGS}
         self._templates.globals |= {"PASS_MARK": PASS_MARK, "published": published}
+        self._templates.globals["INTERVALS_OVERLAP"] = INTERVALS_OVERLAP
+        self._templates.globals["TIERS"] = MEANINGS
         self._templates.globals["version"] = version("pytest-nurb")
         self._templates.filters |= {
             "clipped": text.clipped,
@@ -51,6 +56,7 @@ class Pages:
             "phrase": text.phrase,
             "prose": text.prose,
             "spaced": _spaced,
+            "columns": columns,
             "counted": counted,
             "clock": clock,
             "trial_path": trial_path,

@@ -12,6 +12,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.grading.project import Project
 from pytest_nurb.repair.definition import RepairInstance
+from pytest_nurb.report.standing import Standing
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.runs.layout import INSTRUCTION, PROJECT, TRANSCRIPT
 from pytest_nurb.runs.revisions import benchmark_revision
@@ -31,6 +32,14 @@ class ShownGrade:
     built: BuiltPart = field(default_factory=BuiltPart)
     checks_are_todays: bool = False
     change: GradeChange | None = None
+
+    @property
+    def explaining(self) -> list[CheckResult]:
+        """Without those of a stage that lost far more when it was stored than they cost today."""
+        if not (change := self.change):
+            return self.checks
+        was, today = change.was.value, change.today.value
+        return [c for c in self.checks if 2 * (1 - today(c.stage)) >= 1 - was(c.stage)]
 
     @property
     def findings(self) -> Findings:
@@ -58,6 +67,17 @@ class TrialPage:
     @property
     def repair(self) -> RepairInstance | None:
         return self.instance if isinstance(self.instance, RepairInstance) else None
+
+    @property
+    def alone(self) -> Standing:
+        """As a row of its own, for the marks and the figures that a row has."""
+        return Standing(self.trial.agent, 1, trials=[self.trial])
+
+    @property
+    def first_score(self) -> float | None:
+        """Before it was regraded or imported."""
+        score = getattr(self.row.regrade.was, "score", None) if self.row.regrade else None
+        return score if isinstance(score, int | float) else None
 
     def grade(self, built: BuiltPart) -> ShownGrade:
         stored = self._checks()

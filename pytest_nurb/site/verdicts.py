@@ -1,19 +1,21 @@
 """One sentence for each row of the leaderboard: a maintainer's, or one drawn from its numbers."""
 
 import tomllib
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from statistics import fmean
 
 from pytest_nurb.counts import counted
-from pytest_nurb.durations import duration
 from pytest_nurb.errors import BadInput
-from pytest_nurb.grading.grade import PASS_MARK
-from pytest_nurb.harness.core.registry import role_of
 from pytest_nurb.inputs import read_input
-from pytest_nurb.report import figures
+from pytest_nurb.report.difference import Verdict
 from pytest_nurb.report.standing import Standing
+
+_AGAINST_LEADER: dict[Verdict, str] = {
+    "worse": "Behind the leader by a real gap",
+    "unsettled": "Too close to call against the leader",
+    "same": "As good as the leader",
+    "better": "Better than the leader on the seeds that they share",
+}
 
 
 def read_verdicts(path: Path) -> dict[str, str]:
@@ -39,30 +41,29 @@ def maintainers_verdict(row: Standing, sentences: Mapping[str, str]) -> str | No
     return next((sentences[name] for name in row_names(row) if name in sentences), None)
 
 
-def verdict(row: Standing, table: Sequence[Standing]) -> str:
+def verdict(
+    row: Standing, ranked: Sequence[Standing], against_leader: Mapping[Standing, Verdict]
+) -> str:
+    """`against_leader` is what `compare` says of each ranked row but the first."""
     if not row.trials:
-        return "No score yet: every attempt ended in an error or was flagged."
+        return "No score yet on the tasks of this table."
     passes = f"{sum(trial.passed for trial in row.trials)} of {counted(row.trials, 'trial')}"
-    if role_of(row.agent.harness) == "reference":
+    if row.agent.is_reference:
         return f"The tasks' own solutions, which test the grader and no model: {passes} passed."
-    ranked = [each for each in table if each.rank]
-    *first, last = filter(None, (f"passes {passes}", _distinction(row, ranked), _weakness(row)))
-    return f"{_place(row, ranked)}: it {', '.join(first)}{' and ' if first else ''}{last}."
+    return f"{_place(row, against_leader)}: it passes {passes}{_distinction(row, ranked)}."
 
 
-def _place(row: Standing, ranked: Sequence[Standing]) -> str:
-    others = [each.score for each in ranked if each is not row and each.score]
-    if not row.rank or not row.score:
-        return f"Unranked, with no score on {counted(row.missing_tasks, 'task')}"
-    if not others:
+def _place(row: Standing, against_leader: Mapping[Standing, Verdict]) -> str:
+    if not row.rank:
+        return f"Unranked, with no score on {', '.join(row.missing_tasks)}"
+    if row in against_leader:
+        return _AGAINST_LEADER[against_leader[row]]
+    if not against_leader:
         return "The only ranked row"
-    if row.rank > 1:
-        clear = row.score.high < others[0].low
-        return "Clearly behind the leader" if clear else "Behind the leader, but within the noise"
-    if sum(each.rank == 1 for each in ranked) > 1:
+    if any(other.rank == row.rank for other in against_leader):
         return "Shares the lead"
-    clear = all(other.high < row.score.low for other in others)
-    return "Leads clearly" if clear else "Leads, but within the noise"
+    clear = all(each == "worse" for each in against_leader.values())
+    return "Leads by a real gap" if clear else "Leads, but the lead is not settled"
 
 
 def _distinction(row: Standing, ranked: Sequence[Standing]) -> str:
@@ -73,20 +74,7 @@ def _distinction(row: Standing, ranked: Sequence[Standing]) -> str:
 
     best = {"fastest": least(lambda r: r.median_s), "cheapest": least(lambda r: r.whole_cost)}
     words = " and ".join(word for word, holds in best.items() if holds)
-    if words:
-        return f"is the {words}"
-    if row.whole_cost:
-        return f"costs {figures.dollars(row.cost)} a trial"
-    return "" if row.median_s is None else f"typically takes {duration(row.median_s)}"
-
-
-def _weakness(row: Standing) -> str:
-    by_task = defaultdict(list)
-    for (task, _), trials in row.cells.items():
-        by_task[task].append(fmean(trial.score for trial in trials))
-    means = sorted((round(fmean(scores), 3), task) for task, scores in by_task.items())
-    alone_at_the_bottom = len(means) > 1 and means[0][0] < min(means[1][0], PASS_MARK)
-    return f"is weakest on {means[0][1]}" if alone_at_the_bottom else ""
+    return f" and is the {words}" if words else ""
 
 
 def row_names(row: Standing) -> list[str]:

@@ -149,7 +149,7 @@ def test_every_mark_of_the_report_is_shown():
         file.write('{"task": "cable')
     index, done = site("--pool-harness-versions")
     marks = ("not a model", "lacks tasks", "incomplete", "seed 13 only", "mixed models")
-    others = ("Errors 1 (1 unresolved)", "Flagged 1", "Wider view", "No score yet", "local")
+    others = ("Errors 1 (1 unresolved)", "Flagged 1", "CLI versions are pooled", "No score yet")
     assert [each for each in (*marks, *others) if each not in index.text] == []
     assert "a/results.jsonl, line 4: it is torn off" in index.text
     assert "results.jsonl, line 4" in done.stderr
@@ -179,15 +179,32 @@ def test_the_frontier_rises_and_covers_every_other_point():
         assert all(any(b[0] <= price and b[1] >= score for b in best) for price, score in points)
 
 
-def test_a_verdict_claims_no_more_than_the_intervals_show():
+def test_a_verdict_claims_no_more_than_compare_does():
     few = leaderboard(*priced("a", 1, 90, 2), *priced("b", 0.1, 60, None)).text
-    assert "Leads, but within the noise: it passes 1 of 1 trial and costs $2.00 a trial." in few
-    assert "but within the noise: it passes 0 of 1 trial and is the fastest." in few
+    assert "Leads, but the lead is not settled: it passes 1 of 1 trial." in few
+    assert "Too close to call against the leader: it passes 0 of 1 trial and is the fastest" in few
     many = leaderboard(*priced("a", 1, 90, 2, MANY_SEEDS), *priced("b", 0, 95, 1, MANY_SEEDS)).text
-    assert "Leads clearly: it passes 12 of 12 trials and is the fastest." in many
-    assert "Clearly behind the leader: it passes 0 of 12 trials and is the cheapest." in many
-    weak = leaderboard(*rows([1]), *rows([0.4], "leg_cup")).text
-    assert "it passes 1 of 2 trials, typically takes 1 minute and is weakest on leg_cup." in weak
+    assert "Leads by a real gap: it passes 12 of 12 trials and is the fastest." in many
+    assert "Behind the leader by a real gap: it passes 0 of 12 trials and is the cheapest." in many
+
+
+def test_a_row_leads_to_the_check_that_cost_it_most():
+    checks = [{"stage": "dimension", "name": "walls", "passed": False}]
+    short = row(0.8, "leg_cup", checks=checks, stages={"lint": 1, "dims": 0.6, "flex": 1})
+    index = leaderboard(row(), short)
+    assert "1 of 2 trials. Its largest loss: walls on leg_cup." in index.text
+    page = trial_page(OUT, "on leg_cup, seed 13").path.name
+    assert {"href": f"trials/{page}#dimension.walls"} in index.having("href")
+
+
+def test_how_a_trial_was_run_is_said_on_its_row_and_on_its_page():
+    run_so = {"isolation": "none", "allowed_hosts": ["pypi.example"], "cost_basis": "estimate"}
+    line = row(0.5, usage={"total_cost_usd": 2}, **run_so)
+    line["regrade"] = {"was": {"benchmark_revision": "old", "score": 1}}
+    index, page = leaderboard(line).text, trial_page(OUT, "It first scored 1.000.").text
+    for words in ("no sandbox", "allows pypi.example", "regraded", "other words"):
+        assert (words in index, words in page) == (True, True), words
+    assert ("$2.00 estimate" in index, "Estimated cost $2.00" in page) == (True, True)
 
 
 def test_a_maintainers_sentence_replaces_the_verdict():
@@ -252,7 +269,7 @@ def test_a_partly_known_cost_is_never_the_cheapest():
 
 def test_the_leaderboard_leads_to_tasks_that_it_does_not_rank():
     index = leaderboard(row(), row(task="my_own", model="elsewhere"))
-    assert "Ranked only on their own pages: my_own" in index.text
+    assert "Left out of this ranking: my_own" in index.text
 
 
 def test_a_busy_chart_draws_its_frontier_on_top():
@@ -310,6 +327,7 @@ def test_the_leaderboard_starts_empty_and_says_so(exists):
     assert "The leaderboard is empty" in Path("REPORT.md").read_text()
     assert "The leaderboard is empty" in Page(Path("site/index.html")).text
     assert len(pages(Path("site"), "tasks/*")) == 6
+    assert SOURCE.credit in Page(Path("site/index.html")).text
 
 
 def test_only_models_rows_are_published():
@@ -322,7 +340,6 @@ def test_only_models_rows_are_published():
     assert "1 row from 1 trial" in done.stdout
     assert "Left out: 2" in done.stderr
     report, index = Path("REPORT.md").read_text(), Page(Path("site/index.html")).text
-    assert "lacks tasks" in report
     assert ("unchecked" in report, "Maintainer: Ours." in index) == (True, True)
     for text in (report, *(page.text for page in pages(Path("site")))):
         assert not re.search("scripted|reference solutions", text)

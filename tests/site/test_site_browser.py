@@ -224,6 +224,8 @@ def test_todays_grade_is_never_passed_off_as_the_stored_one(site):
         "open_top fails today: ",
     ):
         assert reason in published
+    for name in ("index.html", "tasks/cable_clip.html"):
+        assert "1 of its passes would fail today" in Page(site / name).text
     task = Page(site / "tasks/cable_clip.html").text
     assert "3 of 4 trials published (low) failed 1 of 1 run (low) failed 1 of 1" in task
     assert "For 1 trial whose rows list no checks, these come from grading the part again" in task
@@ -252,10 +254,10 @@ def test_the_leaderboard_sorts_by_keyboard_and_loads_no_geometry(visit):
 
     page = visit("index.html")
     assert order() == ["published", "run", "submitted", "broken"]
-    page.get_by_role("button", name="Time", exact=True).press("Enter")
+    page.get_by_role("button", name="Median time").press("Enter")
     assert order() == ["submitted", "published", "broken", "run"]
     for direction in ("ascending", "descending"):
-        page.locator(".standings").get_by_role("button", name="Cost").press("Enter")
+        page.locator(".standings").get_by_role("button", name="Mean cost").press("Enter")
         expect(page.locator(".standings [aria-sort]")).to_have_attribute("aria-sort", direction)
         assert order()[0] == "published"  # an unknown cost is neither the lowest nor the highest
     assert not [name for name in page.asked if "geometry/" in name or "three" in name]

@@ -1,4 +1,4 @@
-// The theme, sorting, tabs, filters and chart labels. Every page can be read without this.
+// The theme, sorting, tabs, filters, gaps and chart labels. Every page can be read without this.
 "use strict";
 (() => {
   const html = document.documentElement;
@@ -15,6 +15,25 @@
       history.replaceState(history.state, "", url);
     },
   });
+
+  // Data comes as scripts, because a page opened from disk may fetch nothing else.
+  const root = new URL("..", document.currentScript.src);
+  const scripts = new Map();
+  window.nurbLoad = (path) => {
+    if (!scripts.has(path)) {
+      scripts.set(path, new Promise((resolve, reject) => {
+        const script = document.createElement("script");
+        script.src = new URL(path, root);
+        script.onload = resolve;
+        script.onerror = () => {
+          scripts.delete(path);
+          reject(new Error(`The file ${path} could not be loaded.`));
+        };
+        document.head.append(script);
+      }));
+    }
+    return scripts.get(path);
+  };
 
   // A browser may refuse storage, and then a choice lasts for one page.
   function remembered(theme) {
@@ -124,6 +143,37 @@
     }, { capture: true });
   }
 
+  // Every answer was written when the site was built. A file holds one row's, against those below it.
+  const answers = new Map();
+  window.nurbGaps = (name, against) => answers.set(name, against);
+
+  function startGaps(section) {
+    const [selects, answer] = [all("select", section), section.querySelector(".answer")];
+    const key = `gap-${section.dataset.name}`;
+    const chosen = () => selects.map((select) => select.value).join("-");
+    async function show() {
+      const asked = chosen();
+      const [upper, lower] = asked.split("-").sort((a, b) => a - b);
+      if (upper === lower) return void (answer.textContent = "Choose two different rows.");
+      const name = `${section.dataset.name}-${upper}`;
+      if (upper <= Number(section.dataset.last)) await nurbLoad(`gaps/${name}.js`).catch(() => {});
+      if (asked !== chosen()) return;
+      const found = answers.get(name)?.[lower];
+      const names = selects.map((select) => `“${select.selectedOptions[0].dataset.label}”`).join(" and ");
+      if (found) answer.innerHTML = found;
+      else answer.textContent = `The site has no answer for this pair. Give ${names} to pytest-nurb compare.`;
+    }
+    section.addEventListener("change", () => {
+      address.set(key, chosen());
+      show();
+    });
+    const kept = (address.get(key) ?? "").split("-");
+    if (selects.every((select, at) => [...select.options].some((option) => option.value === kept[at]))) {
+      selects.forEach((select, at) => (select.value = kept[at]));
+      show();
+    }
+  }
+
   // Each label takes the first free side of its point. One with no room shows on hover or focus.
   function placeLabels(chart) {
     const frame = chart.closest(".plot").getBoundingClientRect();
@@ -156,6 +206,7 @@
     for (const ticks of all(".ticks")) rove(ticks, all("a", ticks));
     all("[role=tablist]").forEach(startTabs);
     all(".filters").forEach(startFilters);
+    all(".gaps").forEach(startGaps);
     for (const chart of all(".chart")) {
       document.fonts.ready.then(() => new ResizeObserver(() => placeLabels(chart)).observe(chart.parentNode));
     }

@@ -1,34 +1,15 @@
 // The viewer and the thumbnails. three.js and each mesh are loaded only when one is to be drawn.
 "use strict";
 (() => {
-  const root = new URL("..", document.currentScript.src);
   const STEP = Math.PI / 18;
   const DOLLY_AND_ROTATE = 3; // THREE.TOUCH.DOLLY_ROTATE
 
-  // Meshes are scripts, because a page opened from disk may fetch nothing else.
   const meshes = new Map();
-  const scripts = new Map();
   window.nurbMesh = (name, mesh) => meshes.set(name, mesh);
-
-  function load(path) {
-    if (!scripts.has(path)) {
-      scripts.set(path, new Promise((resolve, reject) => {
-        const script = document.createElement("script");
-        script.src = new URL(path, root);
-        script.onload = resolve;
-        script.onerror = () => {
-          scripts.delete(path);
-          reject(new Error(`The file ${path} could not be loaded.`));
-        };
-        document.head.append(script);
-      }));
-    }
-    return scripts.get(path);
-  }
 
   async function loadView({ solid, kind, highlight }) {
     const files = [solid, highlight].filter(Boolean).map((name) => `geometry/${name}.js`);
-    await Promise.all(["assets/vendor/three.js", "assets/stage.js", ...files].map(load));
+    await Promise.all(["assets/vendor/three.js", "assets/stage.js", ...files].map(nurbLoad));
     return { solid: meshes.get(solid), kind, highlight: meshes.get(highlight) };
   }
 
