@@ -17,13 +17,37 @@ on:
         type: string
         default: ""
       seeds:
-        description: Such as 13,14,20-24
+        description: Such as 13,14,20-24. With neither this nor trials, 13 to 15 run once each
         type: string
-        default: "13"
+        default: ""
       trials:
-        description: Sessions for each task and seed
+        description: Sessions for each task and seed. 0 leaves it to pytest
         type: number
-        default: 3
+        default: 0
+      pay-with:
+        description: key or subscription, where a runner has both
+        type: string
+        default: ""
+      skill:
+        description: A file in your repository that the agent gets in place of nurb's own skill
+        type: string
+        default: ""
+      baseline:
+        description: >-
+          What skill is compared with, on the same trials. Either a branch, tag or commit that has
+          the same file, or "stock" for nurb's own skill
+        type: string
+        default: ""
+      fail-if:
+        description: >-
+          With a baseline, "worse" fails if skill is shown to be worse, and "unsettled" also while it
+          may be worse by more than margin
+        type: string
+        default: worse
+      margin:
+        description: With a baseline, a difference in score that is too small to matter
+        type: string
+        default: "0.05"
       arguments:
         description: More of pytest's arguments, one on each line, such as --task=cable_clip
         type: string
@@ -80,6 +104,7 @@ jobs:
     timeout-minutes: 5
     outputs:
       shards: ${{ steps.plan.outputs.shards }}
+      baseline-commit: ${{ steps.baseline.outputs.commit }}
     steps:
       - name: Check the inputs before anything is spent
         id: plan
@@ -87,6 +112,10 @@ jobs:
           NAME: ${{ inputs.name }}
           SHARDS: ${{ inputs.shards }}
           FAIL_UNDER: ${{ inputs.fail-under }}
+          SKILL: ${{ inputs.skill }}
+          BASELINE: ${{ inputs.baseline }}
+          FAIL_IF: ${{ inputs.fail-if }}
+          MARGIN: ${{ inputs.margin }}
         run: |
           refuse() { echo "::error::$1"; exit 2; }
           [[ $NAME =~ ^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$ ]] ||
@@ -95,7 +124,19 @@ jobs:
             refuse "shards must be a whole number from 1 to 256"
           [[ $FAIL_UNDER =~ ^(0|0?\.[0-9]+|1|1\.0+)?$ ]] ||
             refuse "fail-under must be a score from 0 to 1, such as 0.8"
+          [[ -z $BASELINE || $SKILL ]] || refuse "baseline must come with a skill to compare with it"
+          [[ $FAIL_IF =~ ^(worse|unsettled)$ ]] || refuse "fail-if must be worse or unsettled"
+          [[ $MARGIN =~ ^0?\.[0-9]*[1-9][0-9]*$ ]] ||
+            refuse "margin must be between 0 and 1, such as 0.05"
           echo "shards=[$(seq -s, "$SHARDS")]" >> "$GITHUB_OUTPUT"
+
+      - name: Find the baseline's commit, so that every shard has the same one
+        id: baseline
+        if: inputs.baseline && inputs.baseline != 'stock'
+        uses: actions/checkout@v6
+        with:
+          ref: ${{ inputs.baseline }}
+          persist-credentials: false
 
   shard:
     name: shard ${{ matrix.shard }}/${{ inputs.shards }}
@@ -113,6 +154,24 @@ jobs:
     env:
       SHARD_NAME: ${{ inputs.name }}-shard-${{ matrix.shard }}
     steps:
+      - name: Check out the baseline
+        if: needs.plan.outputs.baseline-commit
+        uses: actions/checkout@v6
+        with:
+          ref: ${{ needs.plan.outputs.baseline-commit }}
+          persist-credentials: false
+
+      - name: Keep the baseline's skill
+        if: needs.plan.outputs.baseline-commit
+        env:
+          SKILL: ${{ inputs.skill }}
+        run: |
+          if [[ ! -f $SKILL ]]; then
+            echo "::error::the baseline has no $SKILL. To compare with nurb's own, give baseline: stock"
+            exit 2
+          fi
+          cp -- "$SKILL" "$RUNNER_TEMP/nurb-baseline.md"
+
       - &checkout
         uses: actions/checkout@v6
         with:
@@ -128,6 +187,22 @@ jobs:
           "$bin/pip" install --quiet uv
           "$bin/uv" pip install --quiet --python "$bin/python" -- "$PACKAGE"
           echo "$bin" >> "$GITHUB_PATH"
+
+      # Where this cannot help, the run is refused before it spends, and says what the runner lacks.
+      - name: Let bubblewrap sandbox the agent, as Ubuntu's AppArmor does not by default
+        run: |
+          bwrap --unshare-pid --unshare-net --ro-bind / / true 2> /dev/null && exit
+          sudo -n true 2> /dev/null || exit 0
+          if ! command -v bwrap > /dev/null && command -v apt-get > /dev/null; then
+            sudo apt-get -qq update
+            sudo apt-get -qq install bubblewrap
+          fi
+          if [[ $(sysctl -n kernel.apparmor_restrict_unprivileged_userns 2> /dev/null) == 1 ]]; then
+            program=$(realpath "$(command -v bwrap)")
+            echo "abi <abi/4.0>, profile bwrap $program flags=(unconfined) { userns, }" |
+              sudo tee /etc/apparmor.d/bwrap
+            sudo apparmor_parser -r /etc/apparmor.d/bwrap
+          fi
 
       - name: Find the runtime, and this shard's folder
         id: places
@@ -207,9 +282,45 @@ jobs:
               [[ $? == 3 ]]
           fi
 
+      # One run of both skills takes them in turns, so a budget or an outage falls on both alike.
+      - name: List the agent with each skill
+        id: agents
+        if: inputs.baseline
+        env:
+          HARNESS: ${{ inputs.harness }}
+          SKILL: ${{ inputs.skill }}
+          BASELINE: ${{ inputs.baseline }}
+        run: |
+          mkdir -p "$KEPT"
+          old=$RUNNER_TEMP/nurb-baseline.md
+          [[ $BASELINE != stock ]] || old=
+          # It prints what each skill adds to the name of its run's folder.
+          python -P - "$SKILL" "$old" > "$KEPT/skills.txt" <<'PYTHON'
+          import json, os, sys
+          from pathlib import Path
+          from pytest_nurb.errors import BadInput
+          from pytest_nurb.files import digest
+          from pytest_nurb.trial.variants import read_skill
+
+          skills = [Path(name).absolute() if name else None for name in sys.argv[1:]]
+          try:
+              print(*(f"-skill-{digest(read_skill(each))}" for each in skills if each))
+          except BadInput as error:
+              sys.exit(f"::error::{error}")
+          with Path(os.environ["RUNNER_TEMP"], "nurb-agents.toml").open("w") as file:
+              for each in skills:
+                  print("[[agent]]\nharness =", json.dumps(os.environ["HARNESS"]), file=file)
+                  if each:
+                      print("skill =", json.dumps(str(each), ensure_ascii=False), file=file)
+          PYTHON
+          echo "file=$RUNNER_TEMP/nurb-agents.toml" >> "$GITHUB_OUTPUT"
+
       - name: Run the trials
         id: trials
         env:
+          AGENTS: ${{ steps.agents.outputs.file }}
+          SKILL: ${{ inputs.skill }}
+          PAY_WITH: ${{ inputs.pay-with }}
           HARNESS: ${{ inputs.harness }}
           MODEL: ${{ inputs.model }}
           EFFORT: ${{ inputs.effort }}
@@ -232,15 +343,17 @@ jobs:
             fi
             export "$variable=$API_KEY"
           fi
-          arguments=()
+          arguments=(${SEEDS:+"--seeds=$SEEDS"} ${PAY_WITH:+"--pay-with=$PAY_WITH"})
+          [[ $TRIALS == 0 ]] || arguments+=("--trials=$TRIALS")
+          [[ $AGENTS || -z $SKILL ]] || arguments+=("--skill=$SKILL")
           while read -r line; do
             line=${line%$'\r'}
             [[ -z $line ]] || arguments+=("$line")
           done <<< "$ARGUMENTS"
           # The bar is the whole run's, so a shard fails only if a trial has no score.
           # With exec, a cancellation's signal reaches pytest, which ends its agents.
-          exec pytest "--harness=$HARNESS" ${MODEL:+"--model=$MODEL"} ${EFFORT:+"--effort=$EFFORT"} \
-            "--seeds=$SEEDS" "--trials=$TRIALS" "${arguments[@]}" "--shard=$SHARD" --fail-under=0 \
+          exec pytest "--harness=${AGENTS:-$HARNESS}" ${MODEL:+"--model=$MODEL"} \
+            ${EFFORT:+"--effort=$EFFORT"} "${arguments[@]}" "--shard=$SHARD" --fail-under=0 \
             "--out=$KEPT/results" "--junitxml=$KEPT/junit.xml"
 
       # An agent can print its key, and upload-artifact would follow any link that it left.
@@ -305,10 +418,41 @@ jobs:
         id: merge
         env:
           FAIL_UNDER: ${{ inputs.fail-under }}
+          BASELINE: ${{ inputs.baseline }}
         run: |
           cd "$RUNNER_TEMP"
+          # A baseline below the bar must not fail the change that mends it.
+          [[ -z $BASELINE ]] || FAIL_UNDER=
           pytest-nurb merge nurb-shards --out nurb-merged/results \
             ${FAIL_UNDER:+"--fail-under=$FAIL_UNDER"} 2>&1 | tee nurb-merge.txt
+
+      - name: Compare the skill with its baseline
+        if: inputs.baseline
+        env:
+          FAIL_UNDER: ${{ inputs.fail-under }}
+          FAIL_IF: ${{ inputs.fail-if }}
+          MARGIN: ${{ inputs.margin }}
+        run: |
+          cd "$RUNNER_TEMP"
+          latest=$(printf '%s\n' nurb-shards/*/skills.txt | sort -V | tail -n 1)
+          read -r new old < "$latest"
+          {
+            status=0
+            for run in nurb-merged/results/*"$new"*; do
+              echo
+              if [[ $new == "$old" ]]; then
+                echo "The skill is the same as its baseline, so there is nothing to compare."
+              else
+                pytest-nurb compare "${run/"$new"/"$old"}" "$run" \
+                  "--fail-if=$FAIL_IF" "--margin=$MARGIN" || status=1
+              fi
+              if [[ $FAIL_UNDER ]]; then
+                pytest-nurb merge "$run" --out nurb-judged "--fail-under=$FAIL_UNDER" |
+                  tail -n 1 || status=1
+              fi
+            done
+            exit $status
+          } 2>&1 | tee -a nurb-merge.txt
 
       - name: Write the summary
         if: always() && steps.merge.outcome != 'skipped'

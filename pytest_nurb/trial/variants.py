@@ -15,13 +15,13 @@ _LONGEST_KIB = 256
 
 def read_variant(options: AgentOptions, harness: Harness, here: Path) -> Variant:
     file = options.skill
-    skill = None if file is None else _read_skill(here / Path(file).expanduser())
+    skill = None if file is None else read_skill(here / Path(file).expanduser())
     nurb = None if options.nurb is None else find_nurb(options.nurb, here)
     given = skill or ""
     if nurb and skill is None:
         if not (own := nurb.runtime().skill).is_file():
             raise BadInput(f"{nurb.label} ships no nurb/agents.md. Give its skill with --skill")
-        given = _read_skill(own)
+        given = read_skill(own)
     size = len(given.encode())
     if (most := harness.max_skill_bytes) and size > most:
         raise BadInput(
@@ -31,7 +31,7 @@ def read_variant(options: AgentOptions, harness: Harness, here: Path) -> Variant
     return Variant(skill, nurb.label if nurb else None, hosts)
 
 
-def _read_skill(path: Path) -> str:
+def read_skill(path: Path) -> str:
     if not path.is_file():
         fault = "it is not a file" if path.exists() else "there is no such file"
         raise BadInput(f"--skill {path}: {fault}")

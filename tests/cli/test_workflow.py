@@ -17,7 +17,8 @@ from xml.etree import ElementTree as ET
 import pytest
 
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
-from tests.support.runs import cli
+from tests.support.runs import cli, writes
+from tests.support.variations import public
 from tests.support.workflows import BENCHMARK, WORKFLOWS, Actions, evaluate
 
 KEY = "a-dummy-value-that-no-rule-knows"
@@ -52,7 +53,8 @@ def test_actionlint_accepts_every_workflow_and_the_documented_call(tmp_path):
     copies = shutil.copytree(WORKFLOWS, tmp_path / ".github/workflows")
     (tmp_path / ".git").mkdir()
     page = (WORKFLOWS.parents[1] / "docs/ci.md").read_text(encoding="utf-8")
-    call = re.findall(r"(?s)```yaml\n(.*?)```", page)[0]
+    call, gate = re.findall(r"(?s)```yaml\n(.*?)```", page)
+    (copies / "gate.yml").write_text(gate)
     (copies / "call.yml").write_text(call)
     (copies / "mistaken.yml").write_text(call.replace("shards:", "shreds:"))
     lint = ["actionlint", "-format", "{{json .}}"]
@@ -84,7 +86,11 @@ def test_no_expression_reaches_a_shell_and_two_steps_get_the_key():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("shards", 0), ("shards", 2.5), ("fail-under", "80"), ("name", "../a")]
+    ("name", "value"),
+    [
+        *(("shards", 0), ("shards", 2.5), ("fail-under", "80"), ("name", "../a")),
+        *(("baseline", "main"), ("fail-if", "better"), ("margin", "0.0")),
+    ],
 )
 @pytest.mark.slow
 def test_a_bad_input_stops_the_plan(actions, name, value):
@@ -125,10 +131,52 @@ def test_a_rerun_on_another_runner_pays_only_for_what_failed_and_no_key_leaves(a
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("baseline", "old", "new", "said", "fails"),
+    [
+        ("main", "Build it.", "Rest.", "worse", True),
+        ("stock", None, "Build it.", "better", False),
+        ("main", "Build it.", "Build it.\r\n", "nothing to compare", False),
+    ],
+)
+def test_a_change_to_the_skill_is_gated(actions, baseline, old, new, said, fails):
+    script = f"grep -qx 'Build it.' AGENTS.md || exit 0; {writes(public('cable_clip').solution())}"
+    (actions.root / "agent.sh").write_text(script)
+    actions.commits = {"main": {"the skill.md": old}, "": {"the skill.md": new}}
+    actions.inputs = {"harness": "command", "skill": "the skill.md", "baseline": baseline}
+    actions.inputs |= {"trials": 8, "shards": 2, "fail-under": "" if fails else "0.9"}
+    actions.inputs["arguments"] = (
+        f"--task=cable_clip\n--isolation=none\n--agent-command=sh {actions.root}/agent.sh"
+    )
+    for job in (actions.run("plan"), actions.run("shard", 1), actions.run("shard", 2)):
+        assert not job.failed, job.log
+    merge = actions.run("merge")
+    assert merge.failed == ["Compare the skill with its baseline"] * fails, merge.log
+    assert said in merge.summary
+    assert ("reaches --fail-under 0.9" in merge.summary) != fails
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("works", "restricted"), [(0, 1), (1, 1), (0, 0)])
+def test_apparmor_is_changed_only_where_it_stops_bubblewrap(tmp_path, works, restricted):
+    programs = {"bwrap": f"exit {1 - works}", "sysctl": f"echo {restricted}"}
+    programs["sudo"] = f'echo "$@" >> {tmp_path}/log; [ $1 != tee ] || cat >> {tmp_path}/log'
+    for name, script in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "log").touch()
+    (step,) = (s for s in BENCHMARK["jobs"]["shard"]["steps"] if "AppArmor" in s.get("name", ""))
+    environment = {"PATH": f"{tmp_path}{os.pathsep}{os.defpath}"}
+    subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=environment, check=True)
+    loaded = f"bwrap {tmp_path}/bwrap flags=(unconfined) {{ userns, }}\napparmor_parser -r"
+    assert (loaded in (tmp_path / "log").read_text()) == bool(restricted and not works)
+
+
+@pytest.mark.thorough
 def test_a_cancelled_shard_uploads_what_it_had_finished(actions, tmp_path):
     once, twice = (shlex.quote(str(tmp_path / name)) for name in ("once", "twice"))
     script = f"if [ -e {once} ]; then touch {twice}; sleep 600; fi; touch {once}"
-    actions.inputs = {"harness": "command"}
+    actions.inputs = {"harness": "command", "trials": 3}
     actions.inputs["arguments"] = f"--task=cable_clip\n--agent-command={script}"
     with ThreadPoolExecutor() as thread:
         shard = thread.submit(actions.run, "shard", 1)

@@ -10,7 +10,7 @@ import pytest
 from pytest_nurb.errors import BadInput
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.runtime.other_nurb import OtherNurb, find_nurb
-from pytest_nurb.trial.variants import _read_skill
+from pytest_nurb.trial.variants import read_skill
 from tests.support import TESTS
 from tests.support.clis import CLIS, DONE, SKILL, User, model_requests, needs_clis
 from tests.support.runs import CLIP, agent, run, writes
@@ -87,7 +87,7 @@ def test_a_bad_skill_is_refused(tmp_path, content, said):
     if content:
         (tmp_path / "skill.md").write_bytes(content)
     with pytest.raises(BadInput, match=said):
-        _read_skill(tmp_path / "skill.md")
+        read_skill(tmp_path / "skill.md")
 
 
 @pytest.mark.parametrize("asked", ["", "my-nurb", "-e .", "../nowhere", f"nurb-1.0-{'0' * 12}"])

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import yaml
 
+from pytest_nurb.files import write_files
 from tests.support import ROOT
 
 WORKFLOWS = ROOT / ".github/workflows"
@@ -63,6 +64,9 @@ class Actions:
     installs: bool = False
     """Whether to run the step that installs pytest-nurb, or use the one under test."""
     step: subprocess.Popen | None = None
+    commits: dict = field(default_factory=dict)
+    """The repository's files at each ref. The one that is tested is under the empty name."""
+    needs: dict = field(default_factory=dict)
 
     def context(self, shard):
         declared = BENCHMARK[True]["workflow_call"]["inputs"]  # YAML reads `on` as True
@@ -72,6 +76,7 @@ class Actions:
             "github": {"run_id": "77", "run_attempt": str(self.attempt)},
             "runner": {"os": "Linux", "arch": "X64"},
             "matrix": {"shard": shard},
+            "needs": self.needs,
         }
 
     def run(self, name, shard=None, runner="one"):
@@ -92,11 +97,14 @@ class Actions:
             elif "uses" in step:
                 given = filled(step.get("with"), context)
                 outputs, outcome = self._act(step["uses"], given, machine / "work"), "success"
-            elif step["name"] == "Install pytest-nurb" and not self.installs:
-                outcome = "success"
+            elif "AppArmor" in step["name"] or (
+                step["name"] == "Install pytest-nurb" and not self.installs
+            ):
+                outcome = "success"  # AppArmor's step may use sudo, so it has a test of its own
             else:
                 outputs, outcome = self._shell(step, job, context, variables, machine)
             job.steps[step.get("id")] = {"outputs": outputs, "outcome": outcome}
+        self.needs[name] = {"outputs": filled(definition.get("outputs"), context)}
         return job
 
     def _shell(self, step, job, context, variables, machine):
@@ -144,4 +152,8 @@ class Actions:
                     return {"cache-hit": json.dumps(found[-1].name == given["key"])}
             case other:
                 assert other == "checkout"
+                shutil.rmtree(work)
+                work.mkdir()
+                write_files(work, self.commits.get(ref := given.get("ref", ""), {}))
+                return {"commit": ref}
         return {}
