@@ -4,7 +4,6 @@ The constants in pytest_nurb/race were chosen on the fields of seed 1 and on oth
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
 
 import numpy as np
 import typer
@@ -27,7 +26,7 @@ from pytest_nurb.report.published import published_agents
 from tests.support.races import Simulated, race
 
 _PUBLISHED = list(map(Simulated.published, published_agents()))
-_SIZES = (2, 6, 8, 12)
+_SIZES, _SEED = (2, 6, 10), 2027
 _alike = Simulated.alike_on_all_tasks
 _RARELY_ZERO = [0.0] * 51 + [1.0] * 949
 _HARD = {
@@ -40,16 +39,22 @@ _HARD = {
 }
 
 
-def main(
-    fields: Annotated[int, typer.Option(help="Of each size, for the equal designs.")] = 200,
-    races: Annotated[int, typer.Option(help="Of each kind, for the race by itself.")] = 1000,
-    seed: int = 2027,
-) -> None:
+app = typer.Typer(add_completion=False, help=__doc__)
+
+
+@app.command()
+def savings(fields: int = 100, seed: int = _SEED) -> None:
+    """Against designs that give every agent the same sessions, on that many fields of each size."""
     columns = {f"{size} agents": _against_equal(size, fields, seed) for size in _SIZES}
     rows = [[name, *(each[name] for each in columns.values())] for name in columns["2 agents"]]
-    print(tabulate(rows, ["Mean sessions (the race's share)", *columns], "github"), flush=True)
+    print(tabulate(rows, ["Mean sessions (the race's share)", *columns], "github"))
+
+
+@app.command()
+def errors(races: int = 500, seed: int = _SEED) -> None:
+    """How often it is wrong, in that many races of each kind."""
     headers = ["Race", "Wrong", "Sessions", "Median", "Rounds", "Dollars", "Bias of a score"]
-    print(f"\n{tabulate(_by_itself(races, seed), headers, 'github', disable_numparse=True)}")
+    print(tabulate(_by_itself(races, seed), headers, "github", disable_numparse=True))
 
 
 def _fields(size: int, count: int, seed: int) -> Iterator[tuple[Field, Dice]]:
@@ -120,4 +125,4 @@ def _answered_wrongly(field: Field, question: Question) -> bool:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

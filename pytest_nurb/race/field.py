@@ -19,6 +19,8 @@ from pytest_nurb.trial.agents import Agent, node_id, trial_name
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.spend import Spend
 
+MOST_AGENTS = 40
+
 
 class Field:
     def __init__(
@@ -26,6 +28,8 @@ class Field:
     ) -> None:
         if len(agents) < 2:
             raise BadInput("a race needs two agents or more. Repeat --model or --effort")
+        if len(agents) > MOST_AGENTS:
+            raise BadInput(f"{len(agents)} agents are more than a race's limit of {MOST_AGENTS}")
         self.agents = {agent.label: agent for agent in sorted(agents, key=lambda a: a.label)}
         self.tasks = {task.name: task for task in sorted(tasks, key=lambda task: task.name)}
         self.out, self.timeout_s = out, timeout_s
