@@ -9,7 +9,7 @@ from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.project import Project
 from pytest_nurb.harness import AgentCli, find_harness
 from pytest_nurb.harness.core.registry import declared_names
-from pytest_nurb.runtime import landlock, seatbelt
+from pytest_nurb.runtime import confinement, landlock, seatbelt
 from pytest_nurb.runtime.environment import ensure_runtime, nurb_version
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.answer_key import PACKAGE
@@ -60,12 +60,18 @@ def _grader() -> str:
 
 
 def _confinement() -> str:
-    if (version := landlock.version()) < 6:
+    mechanism = confinement.mechanism()
+    if seatbelt.available() and not mechanism:
+        raise MeasurementFailed(
+            "builds are not confined: the macOS sandbox does not start, perhaps because this "
+            "runs inside another. Grade only parts that you would run yourself"
+        )
+    if not seatbelt.available() and landlock.version() < 6:
         raise MeasurementFailed(
             "builds are not fully confined: that needs Landlock on Linux 6.12 or later. "
             "Grade only parts that you would run yourself"
         )
-    return f"builds are confined by Landlock (ABI {version})"
+    return f"builds are confined by {mechanism}"
 
 
 def _sandbox(has_runtime: bool) -> str:

@@ -43,7 +43,7 @@ def main(
     expose: ExposeOption = None,
     agent_command: AgentCommandOption = None,
     unconfined: Annotated[
-        bool, flag("--unconfined", "Regrade its parts even without Landlock.")
+        bool, flag("--unconfined", "Regrade its parts even if they cannot be confined.")
     ] = False,
 ) -> None:
     folder = submission.expanduser().resolve()

@@ -26,7 +26,7 @@ def main(
         ),
     ] = False,
     unconfined: Annotated[
-        bool, flag("--unconfined", "Run the parts even where there is no Landlock.")
+        bool, flag("--unconfined", "Run the parts even if they cannot be confined.")
     ] = False,
     workers: WorkersOption = None,
 ) -> None:

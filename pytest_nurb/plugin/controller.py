@@ -14,7 +14,7 @@ from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.plugin.settings import as_usage_error
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.shards import note_shard
-from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime import confinement
 from pytest_nurb.trial.agents import AgentRun, Job, trials_of
 from pytest_nurb.trial.coordinator import SharedState
 from pytest_nurb.trial.coordinator_socket import CoordinatorServer
@@ -127,9 +127,10 @@ class Controller:
         if paying:
             for notice in check_runtime(setup, runtime, coordinator.grader):
                 coordinator.notify(notice)
-            if not landlock.version():
+            if not confinement.mechanism():
                 self.notices.append(
-                    "Without Landlock, a part's build can read and write your files."
+                    "Without Landlock or the macOS sandbox, a part's build can read and write "
+                    "your files."
                 )
         keys = {trial.key for trial in trials}
         for session in sessions:

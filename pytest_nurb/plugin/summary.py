@@ -62,6 +62,8 @@ class AgentResults:
             if row.fallback_model:
                 yield f"{row.key}: {row.harness} fell back to {row.fallback_model}"
             yield from (f"{row.key}: {warning}" for warning in row.warnings or ())
+            if row.caveat:
+                yield f"{row.key}: {row.caveat}"
             for flag in row.flags or ():
                 yield f"{row.key} is flagged {flag.kind}: {flag.evidence}"
 

@@ -34,6 +34,11 @@ def limit_to(which: int, most: int) -> None:
     resource.setrlimit(which, (most, most))
 
 
+def allows_file(size: int) -> bool:
+    soft = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
+    return soft == resource.RLIM_INFINITY or soft >= size
+
+
 def shortage(error: BaseException) -> Shortage | None:
     """What an exception, or the one behind it, says that there was too little of."""
     for each in filter(None, (error, error.__context__)):
@@ -49,7 +54,8 @@ def shortage(error: BaseException) -> Shortage | None:
 def check_allowance(short_of: Shortage, limits: Limits) -> bytes:
     """A job that fails unless it can have as much of this as a part may use."""
     if short_of == "file size":
-        if 0 <= resource.getrlimit(resource.RLIMIT_FSIZE)[1] < limits.file_bytes:
+        limit_to(resource.RLIMIT_FSIZE, limits.file_bytes)
+        if not allows_file(limits.file_bytes):
             raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
     elif short_of == "open files":
         for _ in range(limits.open_files):

@@ -7,10 +7,13 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.project import Project
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.rows import ErrorRow, Session
+from pytest_nurb.task import Instance
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.trial.spend import Spend
 
@@ -29,6 +32,7 @@ _ADVICE = {
     "network": "Check the network, and that --timeout leaves the model time to answer",
     "killed": "Something outside this run is ending agents. If memory is short, lower -n. "
     "Otherwise look for a watchdog or a stray pkill",
+    "grader": "Mend that (`pytest-nurb doctor` may help)",
     "unknown": "See stderr.txt in the attempts that were kept, and mend the cause",
 }
 
@@ -102,6 +106,7 @@ class Coordinator:
         self.unpriced = False
         self._in_a_row: Counter[str] = Counter()
         self._retried: Counter[str] = Counter()
+        self._ungraded = 0
         self._kills: Counter[str] = Counter()
         self._recorded: set[str] = set()
         self._lock, self._halted = shared.lock, shared.halted
@@ -172,8 +177,37 @@ class Coordinator:
     def doing(self, trial: str, what: str | None) -> None:
         self.shared.doing(trial if self._alone else f"{trial}-{self.label}", what)
 
-    def grade(self, task: str, seed: int, project: Path, nurb: str | None) -> Grade:
-        return self.grader.grade_trial(find_task(task).instance(seed), project, nurb)
+    def grade(self, task: str, seed: int, project: Path, nurb: str | None, new: bool) -> Grade:
+        """A grader that keeps failing stops the run. `new` says that this run made the session."""
+        instance = find_task(task).instance(seed)
+        try:
+            grade = self.grader.grade_trial(instance, project, nurb)
+        except Exception as error:
+            if not (self.harness.free or self.shared.halt):
+                self._stop_if_grader_is_broken(instance, nurb, error, new)
+            raise
+        self._ungraded = 0
+        return grade
+
+    def _stop_if_grader_is_broken(
+        self, instance: Instance, nurb: str | None, error: Exception, new: bool
+    ) -> None:
+        with self._lock:
+            # An earlier run's do not count, or a few odd parts would stop each later run.
+            self._ungraded += new
+        if self._ungraded >= _IN_A_ROW:
+            self.stop(f"{_IN_A_ROW} sessions in a row could not be graded: {error}", "grader")
+            return
+        try:
+            reference = Project.of_texts(instance, instance.solution())
+        except (BadInput, OSError):
+            return  # a user's task need not have one
+        try:
+            with self.grader.borrow() as worker:
+                worker.grade(instance, reference, nurb)
+        except Exception:
+            name = instance.task.name
+            self.stop(f"even the reference part of {name} cannot be graded: {error}", "grader")
 
     def _backoff(self, retry: int) -> float:
         wait = min(self.shared.retry_wait_s * _BACKOFF ** min(retry - 1, 20), _LONGEST_WAIT_S)

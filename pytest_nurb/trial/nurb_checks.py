@@ -12,6 +12,7 @@ from pytest_nurb.grading.grader import Grader
 from pytest_nurb.harness.core.trace import Recording
 from pytest_nurb.harness.core.workplace import Launch, Workplace
 from pytest_nurb.runs.revisions import grader_version
+from pytest_nurb.runtime import ulimits
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.task import Instance
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -25,7 +26,8 @@ from pytest_nurb.trial.workspace import create_project
 def check_building(setup: RunSetup, runtime: Runtime, grader: Grader | None) -> None:
     """That an agent's nurb can build a part, and that the grader passes it."""
     libraries = os.environ.get("LD_LIBRARY_PATH", "")
-    today = digest(str(runtime.root), grader_version(), libraries, date.today().isoformat())
+    machine = str(runtime.root), libraries, ulimits.in_force()
+    today = digest(*machine, grader_version(), date.today().isoformat())
     checked = digest(sys.prefix, setup.isolation, str(grader is None))
     note = runtime.root.parent / f"checked-{checked}"
     if note.exists() and read_text(note) == today:
@@ -33,13 +35,16 @@ def check_building(setup: RunSetup, runtime: Runtime, grader: Grader | None) -> 
     with setup.surroundings.throwaway(runtime) as workplace:
         if said := _failure(workplace, "build"):
             where = " in the sandbox. Give --expose PATH for what it lacks" * workplace.confine
-            raise MeasurementFailed(f"`nurb build` {said}\nAn agent could not use nurb{where}")
+            raise MeasurementFailed(
+                f"`nurb build` {said}\nAn agent could not use nurb{where}{ulimits.hint()}"
+            )
         project, nurb = workplace.place.project, setup.variant.nurb_requirement
         # A remote worker has no grader.
         grade = grader.grade_trial(_instance(), project, nurb) if grader else None
     if grade and (failed := [check for check in grade.checks if not check.passed]):
         raise MeasurementFailed(
             f"the grader gave a correct part {grade.score}: {failed[0]}\nRun `pytest-nurb doctor`"
+            f"{ulimits.hint()}"
         )
     write_whole(note, today)
 

@@ -14,6 +14,7 @@ from pytest_nurb.files import (
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.runs.layout import ATTEMPT
 from pytest_nurb.runs.rows import Session
+from pytest_nurb.runtime import ulimits
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.trial.attempt import StillAway, settle_leftover
@@ -53,6 +54,11 @@ def check_agent(setup: RunSetup, runtime: Runtime) -> list[str]:
     for folder in (results, Path(tempfile.gettempdir())):
         if not has_room(folder, _ROOM_MB * MB):
             raise BadInput(f"{folder} has under {_ROOM_MB} MB free. Make room on its disk")
+    if not ulimits.allows_file(_ROOM_MB * MB):
+        raise BadInput(
+            f"`ulimit -f` allows no file of {_ROOM_MB} MB, so a session's transcript could be "
+            "cut short. Raise it"
+        )
     if setup.sandbox:
         require_sandbox()
     unreachable = check_sandbox(setup.surroundings, runtime)

@@ -55,7 +55,7 @@ class Runner:
                 if stored := self.setup.stored_session(trial):
                     self.coordinator.record(stored)  # another run may have just paid for it
                 session = stored or self._new_session(trial)
-                row = self.setup.stored_row(trial) or self._grade(trial, session)
+                row = self.setup.stored_row(trial) or self._grade(trial, session, not stored)
         except OSError as error:
             self._stop_if_full(error)
             raise
@@ -80,7 +80,7 @@ class Runner:
                 break
         raise self._not_scored(error) if error else NotStarted
 
-    def _grade(self, trial: Trial, session: Session) -> Row:
+    def _grade(self, trial: Trial, session: Session, new: bool) -> Row:
         path, instance = self.setup.path(trial), trial.instance
         self.coordinator.doing(str(trial), "grading")
         try:
@@ -88,7 +88,7 @@ class Runner:
             if not (path / PROJECT).is_dir():
                 raise ProjectGone("its project is gone. Move its folder away to run it again")
             which, nurb = (instance.task.locator, instance.seed), session.nurb_requirement
-            grade = self.coordinator.grade(*which, path / PROJECT, nurb)
+            grade = self.coordinator.grade(*which, path / PROJECT, nurb, new)
         except (MeasurementFailed, OSError) as error:
             raise self._not_scored(self._grading_failed(session, error, path)) from error
         row = Row(

@@ -6,7 +6,7 @@ from pathlib import Path
 from pytest_nurb.errors import BadInput
 from pytest_nurb.runs.layout import LOCKS, RESULTS, SUBMISSION
 from pytest_nurb.runs.stored_trial import known_tasks
-from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime import confinement
 from pytest_nurb.submissions.findings import Finding, Validation
 from pytest_nurb.submissions.validation.audit import Audit
 from pytest_nurb.submissions.validation.branch import Change
@@ -25,10 +25,10 @@ def validate(
     workers: int | None = None,
 ) -> Validation:
     """Each path is a submission or a folder of them. With `base`, only what HEAD adds counts."""
-    if not (unconfined or landlock.version()):
+    if not (unconfined or confinement.mechanism()):
         raise BadInput(
-            "a regrade runs the parts' code, and this system has no Landlock to confine it. "
-            "If you trust the submission, give --unconfined"
+            "a regrade runs the parts' code, and this system has no Landlock or macOS sandbox to "
+            "confine it. If you trust the submission, give --unconfined"
         )
     done, known = Validation(), known_tasks(tasks)
     for path in paths:
