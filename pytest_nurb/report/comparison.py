@@ -87,7 +87,7 @@ class Comparison:
             "more_trials": None if seeds is None else seeds * len(self.whole.tasks),
             "tasks": {task: self._figures(each) for task, each in self.by_task.items()},
             "behind": gap.behind and self._letter(gap.behind).lower(),
-            "causes": [cause_data(cause, public=False) for cause in gap.causes],
+            "causes": [cause_data(cause) for cause in gap.causes],
             "material_a": material_a,
             "material_b": material_b,
             "notes": list(self._notes()),

@@ -55,13 +55,13 @@ def estimate_data(gap: Estimate) -> dict[str, float]:
     return {name: float(f"{value:.6g}") for name, value in values}
 
 
-def cause_data(cause: Cause, public: bool) -> dict[str, Any]:
+def cause_data(cause: Cause) -> dict[str, Any]:
     return {
         "stage": cause.stage,
         "check": cause.check or None,
         "points": rounded(cause.points),
         "tasks": cause.tasks,
-        "trial": cause.trial.where(public),
+        "trial": cause.trial.where(),
     }
 
 
@@ -75,7 +75,7 @@ def _setback(setback: Setback) -> dict[str, Any]:
     return {
         "label": setback.row.label,
         "against": setback.gap and setback.gap.a.label,
-        "causes": [cause_data(cause, public=True) for cause in setback.causes],
+        "causes": [cause_data(cause) for cause in setback.causes],
     }
 
 

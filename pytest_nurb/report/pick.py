@@ -32,7 +32,7 @@ class Pick:
             yield f"Pick {row.short_name}: {self._why(row)} and scores {result}."
             yield from _about_rivals(row, others)
         else:
-            yield f"{row.short_name} is the only one to pick from: it scores {result}."
+            yield f"There is only one to pick from: {row.short_name} scores {result}."
         if row.unresolved:
             yield f"Errors have left {counted(row.unresolved, 'trial')} of the pick unscored."
 

@@ -174,12 +174,12 @@ class Trial(Attempt):
         self.failed_checks = _failed(checks)
 
     def where(self, public: bool = False) -> str:
-        """Its folder. A `public` path starts at the current folder, or else at its run."""
+        """Its folder. A `public` path does not name the user's home."""
         run = self.run.absolute()
         if run.is_relative_to(here := Path.cwd()):
             run = run.relative_to(here)
-        elif public:
-            run = Path(run.name)
+        elif public and run.is_relative_to(home := Path.home()):
+            run = "~" / run.relative_to(home)
         for folder in (Key(*self.key).folder, f"{self.task}/trial_{self.number}"):
             if os.path.isdir(self.run / folder):  # noqa: PTH112 (a name may be too long for Path)
                 return str(run / folder)

@@ -259,8 +259,8 @@ def test_reports_give_rates_by_state_and_keep_clean_apart(tmp_path):
         "clean": (0.666667, 1, 0, 0),
     }
     repair, clean = cli("report", folder, "--no-write").stdout.split("### Clean preservation")
-    assert re.search(r"\| repair +\| +3 \| +9 \| +44% \| +67% \| +33% \|", repair)
-    assert re.search(r"\| clean +\| +1 \| +3 \| +67% \| +100% \| +0% \|", clean)
+    assert re.search(r"\| repair +\| +3 \| +44% \| +67% \| +33% \| +9 \|", repair)
+    assert re.search(r"\| clean +\| +1 \| +67% \| +100% \| +0% \| +3 \|", clean)
     assert cli("report", folder, "--no-write", "--format", "csv").stdout.count("suite:repair") == 5
     cli("site", folder, "--out", tmp_path / "site", "--no-geometry")
     assert "<b>44%</b> · 67% · 33%" in (tmp_path / "site/index.html").read_text()

@@ -142,6 +142,15 @@ def test_the_checks_that_account_for_a_gap_are_named_across_tasks_with_a_trial()
             assert said in text
 
 
+def test_a_report_names_a_trial_without_naming_the_users_home(tmp_path, monkeypatch):
+    folder = run(tmp_path / "alice/run", [failing("leg_cup", 1, "bore")])
+    (folder / "leg_cup/seed_1/trial_1").mkdir(parents=True)
+    monkeypatch.setenv("HOME", str(folder.parent))
+    monkeypatch.chdir(run(tmp_path / "elsewhere"))
+    assert "~/run/leg_cup/seed_1/trial_1" in (text := report(folder).stdout)
+    assert "alice" not in text
+
+
 def test_a_smoke_run_never_joins_a_full_one_even_with_the_trials_that_beat_its_cap():
     run(Path("all/full"), agent("m", timeout_s=3600))
     smoke = agent("m", 0, timeout_s=1, harness_s=1, censored=True)
