@@ -23,6 +23,7 @@ from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.project import Project
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.reader import read_runs
+from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.task.discovery import find_task
 
 _TESTS = Path(__file__).parents[1] / "tests"
@@ -52,6 +53,7 @@ def _store(folder: Path, trials: int, distinct: int) -> None:
         for files, grade in islice(cycle(graded), distinct)
     ]
     first = read_runs([_TESTS / "stored/schema_1"])[0].lines[0].fields
+    first = first | {"benchmark_revision": benchmark_revision(instance, first["harness"])}
     for number, (files, source, grade) in enumerate(islice(cycle(parts), trials)):
         trial, model = divmod(number, _MODELS)
         row = first | {"model": f"made-up-{model}", "trial": trial + 1, "session_id": str(number)}

@@ -148,10 +148,10 @@ class Gap:
         return comparable and any(self.a.graders[t] != self.b.graders[t] for t in tasks)
 
 
-def all_gaps(rows: Sequence[Standing]) -> list[Gap]:
-    """Each row, as A, against those below it. Past `MOST_ROWS`, only the first is."""
+def all_gaps(rows: Sequence[Standing], most: int = MOST_ROWS) -> list[Gap]:
+    """Each row, as A, against those below it. Past `most` rows, only the first is."""
     scored = [row for row in rows if row.trials]
-    pairs = [*combinations(scored[:MOST_ROWS], 2), *((scored[0], b) for b in scored[MOST_ROWS:])]
+    pairs = [*combinations(scored[:most], 2), *((scored[0], b) for b in scored[most:])]
     return [Gap(a, b) for a, b in pairs]
 
 

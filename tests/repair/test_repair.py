@@ -263,7 +263,8 @@ def test_reports_give_rates_by_state_and_keep_clean_apart(tmp_path):
     assert re.search(r"\| clean +\| +1 \| +67% \| +100% \| +0% \| +3 \|", clean)
     assert cli("report", folder, "--no-write", "--format", "csv").stdout.count("suite:repair") == 5
     cli("site", folder, "--out", tmp_path / "site", "--no-geometry")
-    assert "<b>44%</b> · 67% · 33%" in (tmp_path / "site/index.html").read_text()
+    index = (tmp_path / "site/index.html").read_text()
+    assert re.search(r"<b>44%</b>\s+<small>Any of 3: 67%, all of 3: 33%", index)
 
 
 def test_a_batch_takes_the_card_beside_a_part(tmp_path):
