@@ -30,8 +30,10 @@ class Column:
 
 def columns(rows: Sequence[Standing]) -> list[Column]:
     telling = [row for row in rows if not row.agent.is_reference] or rows
-    # Where a task and seed always passes or always fails, these repeat the pass rate.
-    k = max((row.k for row in telling if row.p_at_k != row.hit_k), default=1)
+    # Any and all of k say nothing where most rows have fewer trials, or they repeat the pass rate.
+    known = [row for row in telling if row.p_at_k is not None]
+    varied = 2 * len(known) >= len(telling) and any(row.p_at_k != row.hit_k for row in known)
+    k = rows[0].k if varied else 1
     return [
         column
         for column in every_column(k)
