@@ -92,6 +92,7 @@ def _options(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         options[name] = texts if name in _LISTS else texts[0]
     if "harness" not in options:
         raise BadInput('it needs a harness, such as harness = "claude"')
+    options["harness"] = options["harness"].lower()
     if skill := options.get("skill"):
         options["skill"] = str(folder / Path(skill).expanduser())
     if (nurb := options.get("nurb")) and (folder / nurb).exists():

@@ -1,6 +1,6 @@
 """The agents that one command runs, each into a folder of its own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -42,11 +42,15 @@ class Agent(BaseModel):
         return run_label(*named, variant.skill, variant.nurb_requirement, variant.allowed_hosts)
 
 
-def read_agents(listed: Iterable[AgentOptions], here: Path) -> list[Agent]:
+def read_agents(listed: Sequence[AgentOptions], here: Path) -> list[Agent]:
     """One that is listed twice runs once."""
     agents: dict[str, Agent] = {}
     for options in listed:
-        agent = Agent.read(options, here)
+        try:
+            agent = Agent.read(options, here)
+        except BadInput as error:
+            which = " ".join(filter(None, (options.harness, options.model, options.effort)))
+            raise BadInput(f"{which}: {error}" if len(listed) > 1 else str(error)) from None
         # Some disks do not tell letter case apart.
         first = agents.setdefault(agent.label.lower(), agent)
         if (first.harness, first.variant) != (agent.harness, agent.variant):

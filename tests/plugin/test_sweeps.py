@@ -41,9 +41,10 @@ def labels(folder, text, **defaults):
         LISTED,
         "\ufeff" + LISTED.replace("\n", "\r\n"),
         LISTED.replace("[[agent]]", "[[Agents]]").replace("command =", "Agent_Command ="),
+        LISTED.replace('"claude"', '" Claude"'),
         LISTED + LISTED,
     ],
-    ids=["clean", "windows", "respelled", "twice"],
+    ids=["clean", "windows", "respelled", "capital", "twice"],
 )
 def test_a_file_lists_each_model_at_each_effort(tmp_path, text):
     assert labels(tmp_path, text, effort=["max"]) == [
@@ -60,6 +61,7 @@ def test_a_file_lists_each_model_at_each_effort(tmp_path, text):
         ('harness = "claude"', "'harness' is out of place"),
         ('[[agent]]\nmodel = "opus"', "agent 1: it needs a harness"),
         (f'{LISTED}efort = "low"', "agent 2: unknown key 'efort'. Did you mean effort"),
+        (LISTED.replace('"low"', '"lo"'), "claude opus lo: "),
         (f"{LISTED}effort = 3", "effort must be text"),
         (f"{LISTED}effort = []", "effort must be text"),
         (f'{LISTED}agent-command = "x"', "agent-command is given twice"),
