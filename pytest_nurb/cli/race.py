@@ -3,6 +3,7 @@
 Exits with 0 for an answer, 1 if no agent is good enough, and 3 if the budget ran out first.
 """
 
+from math import ceil, log
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,7 +17,7 @@ from pytest_nurb.race.answer import Answer
 from pytest_nurb.race.best import Best
 from pytest_nurb.race.cheapest import Cheapest
 from pytest_nurb.race.field import Field
-from pytest_nurb.race.question import Question
+from pytest_nurb.race.question import WRONG, Question
 from pytest_nurb.race.running import Race
 from pytest_nurb.submissions.paid_runs.rounds import WORKERS, Options
 from pytest_nurb.task.discovery import select_tasks
@@ -35,7 +36,7 @@ def _of_agent(metavar: str, meaning: str) -> Any:
 
 def main(
     max_cost: Annotated[float, option("USD", "The most to spend, earlier rounds included.")],
-    file: Annotated[Path | None, argument("[AGENTS.toml]", "The file that lists them.")] = None,
+    file: Annotated[Path | None, argument("AGENTS.toml", "The file that lists them.")] = None,
     margin: Annotated[float, option("SCORE", "A difference too small to matter.")] = 0.05,
     good_enough: Annotated[
         float | None, option("SCORE", "Find the cheapest agent that reaches this, not the best.")
@@ -78,6 +79,13 @@ def main(
             raise typer.Exit(2)
         if question.settled:
             _show(race, as_json)
+        elif question.played:
+            _say(Answer.of(race).price())
+        elif good_enough is None:
+            least = ceil(log(WRONG) / log(1 - margin))
+            _say(
+                f"Unless the others are far behind, the winner then needs {least} sessions or more."
+            )
         return
     with resumable(lambda: _say("Run the same command to go on. No session is paid for twice.")):
         race.run()

@@ -72,6 +72,7 @@ class Summary:
     def __init__(self, benchmark: Benchmark, shared: SharedState) -> None:
         self.benchmark, self.config, self.shared = benchmark, benchmark.config, shared
         self.fail_under, self.notices = benchmark.settings.fail_under, benchmark.notices
+        self.brief = self.config.getoption("no_summary", False)
         self.not_started = 0
         self.agents = {r: AgentResults(r, shared.coordinators[r.label]) for r in benchmark.runs}
 
@@ -123,7 +124,7 @@ class Summary:
         for agent in self.agents.values():
             if agent.scored or agent.errors or agent.run.alone:
                 self._write_agent(terminalreporter, agent)
-        if len(self.agents) > 1:
+        if len(self.agents) > 1 and not self.brief:
             self._write_sweep(terminalreporter)
         for notice in dict.fromkeys(self.notices):
             terminalreporter.line(notice, yellow=True)
@@ -137,6 +138,10 @@ class Summary:
         except OSError as error:
             moved = []
             self.notices.append(f"Could not sort results.jsonl, which is as it was: {error}")
+        if self.brief:
+            for warning in (*moved, *agent.warnings()):
+                terminal.line(agent.coordinator.named(warning), yellow=True)
+            return
         terminal.section(f"nurb: {agent.run.label}")
         if agent.scored or agent.errors:
             terminal.line(f"{task_table(agent.rows, Counter(agent.errors.values()))}\n")

@@ -87,7 +87,7 @@ class Answer(BaseModel):
             if lines
             else []
         )
-        said = f"Answer: {self._headline()}", f"Reason: {self.reason}", f"Price: {self._price()}"
+        said = f"Answer: {self._headline()}", f"Reason: {self.reason}", f"Price: {self.price()}"
         return "\n".join([*table, *self._notes(), *said])
 
     def _headline(self) -> str:
@@ -126,7 +126,7 @@ class Answer(BaseModel):
             return f" {second.agent} may be as good."
         return f" It leads {second.agent} most on {task}, by {ours:.2f} to {theirs:.2f}."
 
-    def _price(self) -> str:
+    def price(self) -> str:
         said = (
             f"The race has cost ${self.spent_usd:.2f}, for {counted(self.sessions, 'session')} "
             f"in {counted(self.rounds, 'finished round')}."

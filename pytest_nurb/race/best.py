@@ -24,7 +24,7 @@ class Best(Question):
         self._alone = History.empty((agents,), tasks, _MOSTLY_PASSES)
         self._near = np.eye(agents, dtype=bool)
         """Whether an agent is proven to be no more than the margin behind a rival."""
-        self._dropped = np.zeros(agents, dtype=bool)
+        self._dropped, self._behind = np.zeros((2, agents), dtype=bool)
 
     @property
     def settled(self) -> bool:
@@ -38,11 +38,11 @@ class Best(Question):
         return int(min(proven, key=lambda agent: (-scores[agent], prices[agent])))
 
     def status(self, agent: int) -> Status:
-        if self._dropped[agent]:
-            return "behind"
         leader = self.outlook.favourite if self.pick is None else self.pick
         if agent == leader:
             return "pick" if self.settled else "favourite"
+        if self._behind[agent]:
+            return "behind"
         return "no better" if self._near[leader, agent] else "open"
 
     def _look_ahead(self) -> Outlook:
@@ -88,6 +88,7 @@ class Best(Question):
         values = 1 + scores[ran, None] - np.nan_to_num(scores, nan=1)
         self._wealth.settle(ran, bets.gain(values), bets.gain(values, raised=1 / self._level))
         self._near |= self._wealth.lacking <= 0
+        self._behind |= self._wealth.clearly_ahead.any(0)
         dropped = self._dropped | self._wealth.ahead.any(0)
         if not dropped.all():  # only an error could put every agent behind another
             self._dropped = dropped

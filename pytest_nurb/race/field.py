@@ -61,15 +61,11 @@ class Field:
         for attempt in [] if self.agents[label].harness.free else attempts:
             spend.add(attempt)
 
-    def run(self, planned: StoredRound, options: Options) -> int:
-        """Gives pytest's exit status. All that it prints goes to stderr."""
+    def run(self, planned: StoredRound, options: Options) -> None:
+        """All that pytest prints goes to stderr."""
         for label in planned.agents if planned.extra_seeds else ():
             note_extra_seeds(self.folder(label), planned.extra_seeds)
-        status = self._pytest(planned, options, "--no-summary", "--fail-under=0")
-        for folder in map(self.folder, planned.agents):
-            if folder.results.exists():
-                folder.tidy([])
-        return status
+        self._pytest(planned, options, "--no-summary")
 
     def show_plan(self, planned: StoredRound, options: Options) -> int:
         return self._pytest(planned, options, "--plan")

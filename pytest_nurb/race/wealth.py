@@ -46,6 +46,11 @@ class Wealth:
         """
         return np.asarray(self._kept_ahead >= 0)
 
+    @property
+    def clearly_ahead(self) -> np.ndarray:
+        """As `ahead`, had all of an even share been kept. It is shown, and decides nothing."""
+        return np.asarray(self._kept_ahead >= np.log(_KEPT))
+
     def back(self, favourite: int) -> None:
         moved = self._spare
         moved[favourite] = moved[:, favourite] = 0

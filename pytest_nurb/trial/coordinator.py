@@ -133,7 +133,8 @@ class Coordinator:
             if attempt.session_id in self._recorded:
                 return
             self._recorded.add(attempt.session_id)
-            self.spend.add(attempt)
+            if not self.harness.free:
+                self.spend.add(attempt)
             if isinstance(attempt, Session):
                 self._in_a_row.clear()
                 self.unpriced |= "total_cost_usd" not in attempt.usage and not self.harness.free
