@@ -110,6 +110,7 @@ class Race:
     def _run_round(self, planned: StoredRound) -> bool:
         """Whether it was finished within the budget."""
         self.say(f"\nStarting {self._describe(planned)}")
+        earlier = self._errors(planned)
         # pytest counts what this round has cost already.
         self.field.run(planned, replace(self.options, max_cost=max(self.max_cost - self.spent, 0)))
         if self._take(planned):
@@ -117,10 +118,16 @@ class Race:
         self._add_cost(planned)
         if self.spent >= self.max_cost * (1 - 1e-5):
             return False
-        errors = [(e, label) for label in planned.agents for e in self.field.errors(label, planned)]
-        last = max(errors, key=lambda each: each[0].started_at, default=None)
-        cause = f"The last error was of {last[1]}: {last[0].error}" if last else "See above"
+        new = [error for error in self._errors(planned) if error not in earlier]
+        cause = new[-1] if new else "The reason is above"
         raise MeasurementFailed(f"round {len(self.question.played) + 1} is not finished. {cause}")
+
+    def _errors(self, planned: StoredRound) -> list[str]:
+        return [
+            f"See {self.field.folder(label).path / error.folder}: {error.error}"
+            for label in planned.agents
+            for error in self.field.errors(label, planned)
+        ]
 
     def _describe(self, planned: StoredRound) -> str:
         fewest, most = min(planned.instances.values()), max(planned.instances.values())

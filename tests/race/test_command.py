@@ -71,7 +71,7 @@ def test_an_error_stops_the_race_and_its_trial_is_run_again(tmp_path):
     options = ["--good-enough=1", "--max-cost=30"]
     done, _ = race(tmp_path, *options)
     assert done.status == 2
-    assert "round 1 is not finished. The last error was of command-b-default" in done.output
+    assert f"round 1 is not finished. See {tmp_path}/results/command-b-default/" in done.output
     done, answer = race(tmp_path, *options)
     assert (answer["sessions"], answer["spent_usd"], len(sessions(tmp_path))) == (12, 13, 13)
 
