@@ -1,42 +1,44 @@
 """Claude Code, run headless with nurb's skill and none of the user's own configuration."""
 
-import contextlib
 import json
+import os
 import shutil
 import signal
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pytest_nurb.files import read_text
 from pytest_nurb.harness.core.agent_cli import CREDENTIAL_FILES, AgentCli, Models, option
-from pytest_nurb.harness.core.clouds import (
-    AZURE_LOGIN,
-    GOOGLE_LOGIN,
-    bedrock_endpoints,
-    vertex_endpoint,
+from pytest_nurb.harness.core.claude_logins import (
+    IN_KEYCHAIN,
+    STORED_KEY,
+    SUBSCRIPTION_ENTRY,
+    Cloud,
+    Logins,
 )
-from pytest_nurb.harness.core.failures import KILLED, Cause, Ending, Failure, diagnose
-from pytest_nurb.harness.core.host import matching
+from pytest_nurb.harness.core.failures import KILLED, Cause, Ending, Failure, diagnose, is_refusal
+from pytest_nurb.harness.core.keychain import hide_keychain
+from pytest_nurb.harness.core.payment import Payment
 from pytest_nurb.harness.core.trace import Event, Trace, member
-from pytest_nurb.harness.core.workplace import Workplace
+from pytest_nurb.harness.core.workplace import Launch, Workplace
 
 _FLAGS = (
     *("--output-format", "stream-json", "--verbose", "--dangerously-skip-permissions"),
     *("--safe-mode", "--setting-sources", "", "--strict-mcp-config", "--no-session-persistence"),
 )
+# Those that reach the web, the user's account or devices, or the user's other sessions.
+_REMOTE_TOOLS = (
+    *("WebSearch", "WebFetch", "RemoteTrigger", "PushNotification", "SendMessage", "ListAgents"),
+    *("SendUserMessage", "SendUserFile", "DesignSync", "Artifact", "Agent(isolation:remote)"),
+)
 _VARIABLES = (
-    *("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_*BASE_URL", "API_TIMEOUT_MS"),
-    *("ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_MAX_RETRIES"),
+    *("ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS"),
+    *("API_TIMEOUT_MS", "CLAUDE_CODE_MAX_RETRIES"),
     *("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING"),
     *("CLAUDE_CODE_CLIENT_*", "CLAUDE_CODE_SKIP_*_AUTH", "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"),
 )
-_CLOUD_VARIABLES = {
-    "CLAUDE_CODE_USE_BEDROCK": ("AWS_*", "ANTHROPIC_*"),
-    "CLAUDE_CODE_USE_VERTEX": ("GOOGLE_*", "CLOUD_ML_REGION", "VERTEX_REGION_*", "ANTHROPIC_*"),
-    "CLAUDE_CODE_USE_FOUNDRY": ("AZURE_*", "ANTHROPIC_*"),
-}
-_CLOUD_FOLDERS = dict(zip(_CLOUD_VARIABLES, (".aws", ".config/gcloud", ".azure"), strict=True))
+_LOGIN = ".claude/.credentials.json"
 _RAN_OUT = ("max_turns", "prompt_too_long", "blocking_limit", "max_output_tokens", "refusal")
 _CAUSES: dict[str, Cause] = {
     "authentication_failed": "login",
@@ -55,6 +57,7 @@ class Claude(AgentCli):
     login_help = "Run `claude auth login`, or set ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN"
     efforts = ("low", "medium", "high", "xhigh", "max")
     reports_cost = True
+    ways_to_pay = ("key", "subscription")
     file_variables = (*CREDENTIAL_FILES, "CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY")
     stop_signal = signal.SIGINT
 
@@ -63,53 +66,70 @@ class Claude(AgentCli):
         return dict.fromkeys(("opus", "sonnet", "fable", "haiku"))  # it has no command for this
 
     def inherited(self) -> Sequence[str]:
-        clouds = filter(self.host.environ.get, _CLOUD_VARIABLES)
-        return [*_VARIABLES, *(n for cloud in clouds for n in (cloud, *_CLOUD_VARIABLES[cloud]))]
+        return _VARIABLES
+
+    def payments(self) -> Sequence[Payment]:
+        if cloud := self._cloud:  # to switch one on is already a choice
+            return [cloud.payment(self.host)]
+        return [*self._logins.keys(), *self._logins.subscriptions()]
 
     def endpoints(self) -> Sequence[str]:
-        variable = self.host.environ.get
-        if variable("CLAUDE_CODE_USE_BEDROCK"):
-            return bedrock_endpoints(self.host, variable("ANTHROPIC_BEDROCK_BASE_URL"))
-        if variable("CLAUDE_CODE_USE_VERTEX"):
-            by_model = matching(self.host.environ, ["VERTEX_REGION_*"]).values()
-            regions = [variable("CLOUD_ML_REGION") or "us-east5", *filter(None, by_model)]
-            url = variable("ANTHROPIC_VERTEX_BASE_URL")
-            return [*([url] if url else map(vertex_endpoint, regions)), *GOOGLE_LOGIN]
-        if variable("CLAUDE_CODE_USE_FOUNDRY"):
-            resource = f"{variable('ANTHROPIC_FOUNDRY_RESOURCE')}.services.ai.azure.com"
-            return [variable("ANTHROPIC_FOUNDRY_BASE_URL") or resource, *AZURE_LOGIN]
-        renewal = ["platform.claude.com"] if self.logins() or self.host.is_mac else []
-        return [variable("ANTHROPIC_BASE_URL") or "api.anthropic.com", *renewal]
+        if cloud := self._cloud:
+            return cloud.endpoints(self.host)
+        renewal = ["platform.claude.com"] if self.is_subscribed else []
+        return [self.host.environ.get("ANTHROPIC_BASE_URL") or "api.anthropic.com", *renewal]
 
     def credential_folders(self) -> Sequence[str]:
-        return [folder for cloud, folder in _CLOUD_FOLDERS.items() if self.host.environ.get(cloud)]
+        return [cloud.folder] if (cloud := self._cloud) else []
 
     def login_files(self) -> dict[Path, str]:
-        own = self.host.folder("CLAUDE_CONFIG_DIR", ".claude") / ".credentials.json"
-        return {} if self.host.is_mac else {own: ".claude/.credentials.json"}
+        return {self._logins.file: _LOGIN}
+
+    def login_keys(self) -> Sequence[str]:
+        return [SUBSCRIPTION_ENTRY]
+
+    def secrets(self) -> Sequence[str]:
+        return [key] if (key := self._stored_key) else []
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
-        variables = {"DISABLE_AUTOUPDATER": "1", "CLAUDE_CODE_TMPDIR": str(workplace.place.scratch)}
+        place = workplace.place
+        variables = {"DISABLE_AUTOUPDATER": "1", "CLAUDE_CODE_TMPDIR": str(place.scratch)}
         # As root, claude skips permissions only when told that it runs in a container.
         variables |= {"IS_SANDBOX": "1"} if self.host.is_root else {}
+        if key := self._stored_key:
+            (place.home / ".claude.json").write_text(json.dumps({"primaryApiKey": key}))
+        elif self.is_subscribed and (account := member(self._logins.state, "oauthAccount")):
+            (place.home / ".claude.json").write_text(json.dumps({"oauthAccount": account}))
         if self.host.is_mac:
-            # The login is in the keychain, which is found through the real home.
-            variables |= matching(self.host.environ, ("HOME", "CLAUDE_CONFIG_DIR"))
-            return variables | {"XDG_CONFIG_HOME": str(workplace.place.home / ".config")}
-        with contextlib.suppress(OSError, ValueError):
-            state = json.loads(
-                read_text(self.host.folder("CLAUDE_CONFIG_DIR", "") / ".claude.json")
-            )
-            login = {key: state[key] for key in ("primaryApiKey", "oauthAccount") if key in state}
-            (workplace.place.home / ".claude.json").write_text(json.dumps(login))
+            hide_keychain(first := place.root / "no-keychain")
+            folders = [str(first), str(workplace.runtime.bin), self.host.path]
+            variables["PATH"] = os.pathsep.join(folders)
         return variables
+
+    def _launch(self, workplace: Workplace, arguments: Sequence[str]) -> Launch:
+        launch = super()._launch(workplace, arguments)
+        if self.payment != IN_KEYCHAIN:
+            return launch
+        return replace(launch, keychain={self._logins.service(): workplace.place.home / _LOGIN})
+
+    @property
+    def _logins(self) -> Logins:
+        return Logins(self.host)
+
+    @property
+    def _cloud(self) -> Cloud | None:
+        return None if self.pay_with == "subscription" else self._logins.cloud
+
+    @property
+    def _stored_key(self) -> str | None:
+        return self._logins.stored_key() if self.payment == STORED_KEY else None
 
     def arguments(self, workplace: Workplace) -> list[str]:
         # Safe mode loads no project file, so this is the skill's only way in.
         shutil.copyfile(workplace.runtime.skill, workplace.place.root / "skill.md")
         skill = ["--append-system-prompt-file", "../skill.md"]
         chosen = [*option("--model", self.model), *option("--effort", self.effort)]
-        return ["-p", *_FLAGS, *skill, *chosen]
+        return ["-p", "--disallowedTools", ",".join(_REMOTE_TOOLS), *_FLAGS, *skill, *chosen]
 
     def check_setup(self, workplace: Workplace) -> None:
         if self.ask(workplace, "auth", "status").code:
@@ -145,8 +165,11 @@ class Claude(AgentCli):
                     match block:
                         case {"tool_use_id": key}:
                             trace.returned(key, block.get("content"), block.get("is_error"))
+            case {"type": "result", "num_turns": 0} if trace.ending:
+                pass  # an empty one can follow the real one, when a background task ends
             case {"type": "result"}:
-                trace.ending = _ending(event, trace.hint)
+                trace.answered |= bool(event.get("is_error")) and is_refusal(_message(event))
+                trace.end(_ending(event, trace.hint))
                 _record_usage(event, trace)
                 if not trace.steps:  # otherwise it repeats the last message
                     trace.add("message", event.get("result"))
@@ -173,13 +196,20 @@ def _ending(result: Event, hint: Cause | None) -> Ending:
         return KILLED
     if not result.get("is_error"):
         return "finished"
-    message = str(result.get("result") or result.get("errors") or reason)
-    return Failure(hint, message) if hint else diagnose(message, result.get("api_error_status"))
+    message = _message(result)
+    told = diagnose(message, result.get("api_error_status"))
+    # Its own classes put a used-up quota among the rate limits, and a refusal anywhere.
+    is_closer = is_refusal(message) or told == Failure("usage_limit", message)
+    return Failure(hint, message) if hint and not is_closer else told
+
+
+def _message(result: Event) -> str:
+    return str(result.get("result") or result.get("errors") or result.get("terminal_reason"))
 
 
 def _record_usage(result: Event, trace: Trace) -> None:
     """`modelUsage` covers the whole session and its subagents, and `usage` only the last run."""
-    turns = trace.usage.get("num_turns", 0)
+    turns, before = trace.usage.get("num_turns", 0), trace.usage
     trace.usage = {"num_turns": turns} if turns else {}
     trace.spend(num_turns=result.get("num_turns"), duration_ms=result.get("duration_ms"))
     by_model = result.get("modelUsage")
@@ -192,6 +222,8 @@ def _record_usage(result: Event, trace: Trace) -> None:
     # claude prices a model that it does not know at a guess.
     if all(each.get("costBasis") != "unknown" for each in models):
         trace.spend(total_cost_usd=result.get("total_cost_usd"))
+    if before.get("output_tokens") and not trace.usage.get("output_tokens"):
+        trace.usage = before
 
 
 HARNESS = Claude

@@ -1,20 +1,26 @@
-"""Codex, in its workspace-write sandbox, with a home that holds only the login."""
+"""Codex, with a home that holds only the login."""
 
+import contextlib
 import json
 import re
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
+from pytest_nurb.files import read_text
 from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option, read_settings
-from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.failures import Failure
+from pytest_nurb.harness.core.payment import Payment, keys_in
+from pytest_nurb.harness.core.prices import Tokens
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
 from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = (
     *("--json", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules"),
-    *("--sandbox", "workspace-write"),
+    # Its own sandbox cannot start within ours on macOS or on Ubuntu, and keeps `nurb render` out.
+    *("--sandbox", "danger-full-access"),
 )
 _SETTINGS = {
     "approval_policy": "never",
@@ -24,11 +30,25 @@ _SETTINGS = {
     # A ChatGPT account brings its own connectors, which are MCP servers.
     "features.apps": False,
     "features.plugins": False,
+    "web_search": "disabled",
+    "features.browser_use": False,
+    "features.computer_use": False,
+    "features.image_generation": False,
+    # With a key, these would call hosts other than the model's.
+    "features.api_key_model_discovery": False,
+    "analytics.enabled": False,
 }
 _LIST_MODELS = ("debug", "models", "--bundled")
 _INPUTS = ("command", "query", "action", "arguments", "changes")
 _SHOWN = (*_INPUTS, "tool", "prompt", "items")
-_KEYS = ("CODEX_API_KEY", "CODEX_ACCESS_TOKEN")
+_TOKEN, _KEY = "CODEX_ACCESS_TOKEN", "OPENAI_API_KEY"
+_REFUSALS = ("cyber_policy", "bio_policy", "misalignment_policy_violation", "invalid_prompt")
+_SHELLS = ("exec", "exec_command", "shell", "apply_patch")
+_HOST_LOST = re.compile(
+    r"code-mode (host (exited|closed)|session closed)|spawn code-mode host"
+    r"|exec runtime was replaced"
+)
+_KILLS_HOST = re.compile(r"\b(p?kill|killall)\b.{0,200}code[-x]")
 
 
 class Codex(AgentCli):
@@ -38,6 +58,8 @@ class Codex(AgentCli):
     login_help = (
         "Run `codex login`, or set CODEX_API_KEY. A login must be in auth.json, not in the keyring"
     )
+    ways_to_pay = ("key", "subscription")
+    model_aliases = ("default",)
     max_skill_bytes = 32 * 1024
 
     @classmethod
@@ -45,33 +67,50 @@ class Codex(AgentCli):
         return _models(cls.output_of(*_LIST_MODELS), hidden_too=False)
 
     def inherited(self) -> Sequence[str]:
-        return (*_KEYS, "OPENAI_ORGANIZATION", "OPENAI_PROJECT")
+        return () if self.is_subscribed else ("OPENAI_ORGANIZATION", "OPENAI_PROJECT")
+
+    def payments(self) -> Sequence[Payment]:
+        variables, file = self.host.environ, self._own_folder / "auth.json"
+        found, stored = keys_in(variables, "CODEX_API_KEY"), read_settings(file)
+        if variables.get(_TOKEN, "").strip():
+            found.append(Payment("subscription", f"the ChatGPT plan in {_TOKEN}", [_TOKEN]))
+        if stored.get(_KEY) and (stored.get("auth_mode") == "apikey" or not stored.get("tokens")):
+            found.append(Payment("key", "the API key that `codex login` stored", files=[file]))
+        elif any(value for name, value in stored.items() if name != "auth_mode"):
+            described = "the ChatGPT plan that you are logged in to"
+            found.append(Payment("subscription", described, files=[file]))
+        elif self._uses_keyring():
+            problem = (
+                'Set cli_auth_credentials_store = "file" in its config.toml, and run `codex login`'
+            )
+            found.append(Payment("subscription", "a login in your keyring", problem=problem))
+        return [*found, *keys_in(variables, _KEY)]
 
     def endpoints(self) -> Sequence[str]:
         url = self.host.environ.get("OPENAI_BASE_URL")
-        if self.host.environ.get("CODEX_API_KEY") or not self._has_subscription():
-            return [url or "api.openai.com"]
-        return [*filter(None, [url]), "chatgpt.com", "auth.openai.com"]
-
-    def _has_subscription(self) -> bool:
-        stored = (read_settings(login).get("tokens") for login in self.logins())
-        return bool(self.host.environ.get("CODEX_ACCESS_TOKEN")) or any(stored)
+        if self.is_subscribed:
+            return [*filter(None, [url]), "chatgpt.com", "auth.openai.com"]
+        return [url or "api.openai.com"]
 
     def login_files(self) -> dict[Path, str]:
-        return {self.host.folder("CODEX_HOME", ".codex") / "auth.json": ".codex/auth.json"}
+        return {self._own_folder / "auth.json": ".codex/auth.json"}
+
+    def login_keys(self) -> Sequence[str]:
+        if not self.is_subscribed:
+            return ["auth_mode", _KEY]
+        return sorted({*read_settings(self._own_folder / "auth.json"), "tokens"} - {_KEY})
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         (home := workplace.place.home / ".codex").mkdir(exist_ok=True)
-        # codex ignores OPENAI_API_KEY. It must not displace a subscription, though.
-        key = None if self.logins() or self._has_key() else self.host.environ.get("OPENAI_API_KEY")
-        return {"CODEX_HOME": str(home)} | ({"CODEX_API_KEY": key} if key else {})
+        variables = {"CODEX_HOME": str(home)}
+        if self.payment and _KEY in self.payment.variables:  # codex itself ignores that one
+            variables["CODEX_API_KEY"] = self.host.environ[_KEY]
+        return variables
 
     def arguments(self, workplace: Workplace) -> list[str]:
         settings = _SETTINGS | {
             "model_reasoning_effort": self.effort,
             "openai_base_url": self.host.environ.get("OPENAI_BASE_URL") or None,
-            # The host's /tmp holds other trials, and a stopped codex litters it.
-            "sandbox_workspace_write.exclude_slash_tmp": not workplace.confine,
         }
         pairs = [
             f"{key}={json.dumps(value)}" for key, value in settings.items() if value is not None
@@ -80,17 +119,10 @@ class Codex(AgentCli):
         return ["exec", *_FLAGS, *overrides, *option("--model", self.model), "-"]
 
     def check_setup(self, workplace: Workplace) -> None:
-        if not (self._has_key() or self._is_logged_in(workplace)):
+        if not self.payment or (self.payment.files and self.ask(workplace, "login", "status").code):
             raise self.not_logged_in()
         if self.effort:
             self.require_effort(self._efforts(workplace))
-        # Otherwise every tool call would fail, and the model would get the blame.
-        inner = self.ask(workplace, "sandbox", "-c", 'sandbox_mode="workspace-write"', "--", "true")
-        if inner.code:
-            raise BadInput(
-                f"codex's own sandbox cannot run a command here: {inner.ended}\n"
-                "Allow unprivileged user namespaces, or try --isolation none"
-            )
 
     def read_event(self, event: Event, trace: Trace) -> None:
         match event:
@@ -108,7 +140,7 @@ class Codex(AgentCli):
                 _spend(event.get("usage"), trace)
             case {"type": "turn.failed", "error": {"message": str(message)}}:
                 trace.add("notice", message)
-                trace.ending = diagnose(message)
+                trace.end_with_error(message)
             case {"type": "error"}:
                 trace.add("notice", event.get("message"))
 
@@ -130,17 +162,24 @@ class Codex(AgentCli):
                     case {"type": "token_usage_record", "payload": {"usage": usage}}:
                         recorded.spend(num_turns=1)
                         _spend(usage, recorded)
+                        _spend(usage, request := Trace())
+                        trace.requests.append(Tokens.of(request.usage))
+                    case {"payload": {"type": "task_complete", "error": dict(error)}}:
+                        _read_error(error, trace)
                     case {"type": "response_item", "payload": {"call_id": key} as item}:
                         if "output" in item and "aborted by user" not in str(item["output"]):
                             recorded.returned(key, item["output"])
                         elif "output" not in item:
-                            recorded.call(key, None, [item.get("arguments"), item.get("input")])
+                            inputs = [item.get("arguments"), item.get("input")]
+                            recorded.call(key, item.get("name"), inputs)
         if recorded.calls and not recorded.running:
             trace.running.clear()  # a command that outlasts its call runs on in the background
         trace.calls[:0] = recorded.calls  # those of subagents are only here
         trace.exchanges += recorded.exchanges
         trace.usage = recorded.usage or trace.usage
         trace.answered |= bool(recorded.usage)
+        if trace.ending == "finished" and _lost_its_tools(recorded, trace, recording):
+            trace.ending = Failure("killed", "the process that runs its tools was ended")
         # It exits with 1, and no final event, when it is terminated.
         begun = any(
             event.get("type") == "turn.started" for _, event in events(recording.transcript)
@@ -148,13 +187,15 @@ class Codex(AgentCli):
         if begun and trace.ending is None and not recording.exit.stopped:
             trace.ending = Failure("killed", "it was ended in the middle of its turn")
 
-    def _has_key(self) -> bool:
-        return any(map(self.host.environ.get, _KEYS))
+    @property
+    def _own_folder(self) -> Path:
+        return self.host.folder("CODEX_HOME", ".codex")
 
-    def _is_logged_in(self, workplace: Workplace) -> bool:
-        if self.logins():
-            return self.ask(workplace, "login", "status").code == 0
-        return bool(self.host.environ.get("OPENAI_API_KEY"))
+    def _uses_keyring(self) -> bool:
+        with contextlib.suppress(OSError, ValueError):
+            settings = tomllib.loads(read_text(self._own_folder / "config.toml"))
+            return settings.get("cli_auth_credentials_store") in ("keyring", "auto")
+        return False
 
     def _efforts(self, workplace: Workplace) -> list[str]:
         listed = self.ask(workplace, *_LIST_MODELS)
@@ -173,6 +214,27 @@ def _models(listing: str, *, hidden_too: bool) -> dict[str, list[str]]:
         for each in sorted(json.loads(listing)["models"], key=lambda each: each["priority"])
         if hidden_too or each["visibility"] == "list"
     }
+
+
+def _read_error(error: Event, trace: Trace) -> None:
+    """The stream has only the server's words for it, and the session's file has its kind."""
+    kind, failure = error.get("codex_error_info"), trace.ending
+    if isinstance(failure, Failure) and failure.message == error.get("message"):
+        if kind in _REFUSALS:
+            trace.ending, trace.answered = "ran_out", True
+        elif isinstance(kind, str) and kind.endswith(
+            ("usage_limit_exceeded", "spend_limit_exceeded")
+        ):
+            trace.ending = Failure("usage_limit", failure.message)
+
+
+def _lost_its_tools(recorded: Trace, trace: Trace, recording: Recording) -> bool:
+    """The turn completes all the same. It is the model's own if a tool then worked again."""
+    if any(map(_KILLS_HOST.search, trace.calls)):
+        return False
+    calls = [call for call in recorded.exchanges if call.tool in _SHELLS and call.output]
+    failed = [bool(_HOST_LOST.search((call.output or "").partition("\n")[0])) for call in calls]
+    return failed[-1] if any(failed) else bool(_HOST_LOST.search(recording.stderr()))
 
 
 def _read_item(key: str, item: Event, completed: bool, trace: Trace) -> None:

@@ -10,17 +10,27 @@ from dotenv import dotenv_values
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option, read_settings
-from pytest_nurb.harness.core.clouds import GOOGLE_LOGIN, vertex_endpoint
+from pytest_nurb.harness.core.clouds import GOOGLE_LOGIN, GOOGLE_VARIABLES, vertex_endpoint
 from pytest_nurb.harness.core.failures import KILLED, Failure, diagnose
 from pytest_nurb.harness.core.host import matching
+from pytest_nurb.harness.core.payment import Payment, keys_in
+from pytest_nurb.harness.core.prices import Tokens
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
 from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = ("--output-format", "stream-json", "--approval-mode", "yolo", "--skip-trust")
-_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_*", "CODE_ASSIST_ENDPOINT")
+_VARIABLES = ("GOOGLE_*_BASE_URL", "GOOGLE_GENAI_API_VERSION", "CODE_ASSIST_ENDPOINT")
+_CLOUD_VARIABLES = (*GOOGLE_VARIABLES, "GOOGLE_API_KEY")
+_PROJECT = "GOOGLE_CLOUD_PROJECT"
+_KEY, _SIGN_IN = "gemini-api-key", "oauth-personal"
+_MOVED = (
+    "A personal sign-in (free, Pro or Ultra) no longer works with `gemini`: use --harness agy, "
+    f"or set GEMINI_API_KEY. For a Code Assist licence, set {_PROJECT}"
+)
 # It has no command that lists them.
 _MODELS = ("gemini-3.1-pro-preview", "gemini-3.8-flash", "gemini-3.5-flash-lite")
-_OAUTH, _STORED_KEY = "oauth_creds.json", "gemini-credentials.json"
+_OAUTH, _ACCOUNTS = "oauth_creds.json", "google_accounts.json"
+_STORED_KEY = "gemini-credentials.json"
 _NO_LOGIN = 41
 _FIRST_RETRY_S = 6.5
 
@@ -29,7 +39,12 @@ class Gemini(AgentCli):
     name = program_name = "gemini"
     adapter_version = 2
     install_help = "`npm install -g @google/gemini-cli`"
-    login_help = "Run `gemini` and sign in with Google, or set GEMINI_API_KEY"
+    login_help = (
+        "Run `gemini` to sign in with a Code Assist licence, or set GEMINI_API_KEY. "
+        "A personal sign-in works only with --harness agy"
+    )
+    ways_to_pay = ("key", "subscription")
+    model_aliases = ("default", "auto", "pro", "flash", "flash-lite")
 
     @classmethod
     def models(cls) -> Models:
@@ -45,16 +60,32 @@ class Gemini(AgentCli):
     def inherited(self) -> Sequence[str]:
         return _VARIABLES
 
+    def payments(self) -> Sequence[Payment]:
+        variables, kind, folder = self._user_variables(), self._selected_kind(), self._own_folder()
+        if kind not in (None, _KEY, _SIGN_IN) and self.pay_with != "subscription":
+            # To select a cloud is already a choice.
+            return [Payment("key", f"the account of its {kind} login", _CLOUD_VARIABLES)]
+        found = keys_in(variables, "GEMINI_API_KEY")
+        if kind == _KEY and (stored := folder / _STORED_KEY).is_file():
+            found.append(Payment("key", "the API key that gemini stored", files=[stored]))
+        if (folder / _OAUTH).is_file():
+            if project := variables.get(_PROJECT) or variables.get(f"{_PROJECT}_ID"):
+                described = f"the Gemini Code Assist licence of {project}"
+                files = [folder / _OAUTH, folder / _ACCOUNTS]
+                found.append(Payment("subscription", described, [f"{_PROJECT}*"], files))
+            elif kind != _KEY or not found:  # or the user has already moved on to a key
+                found.append(Payment("subscription", "your Google sign-in", problem=_MOVED))
+        return found
+
     def endpoints(self) -> Sequence[str]:
         variable, kind = self._credentials().get, self._login_kind()
         if kind == "vertex-ai":
-            usual = vertex_endpoint(variable("GOOGLE_CLOUD_LOCATION", "global"))
-            return [
-                variable("GOOGLE_VERTEX_BASE_URL", usual),
-                vertex_endpoint("global"),
-                *GOOGLE_LOGIN,
-            ]
-        if kind in ("oauth-personal", "compute-default-credentials"):
+            usual = map(vertex_endpoint, [variable("GOOGLE_CLOUD_LOCATION", "global"), "global"])
+            # Its library renews a service account's token at this older address.
+            older = ["www.googleapis.com"] if variable("GOOGLE_APPLICATION_CREDENTIALS") else []
+            url = variable("GOOGLE_VERTEX_BASE_URL")
+            return [*([url] if url else usual), *GOOGLE_LOGIN, *older]
+        if kind in (_SIGN_IN, "compute-default-credentials"):
             return [variable("CODE_ASSIST_ENDPOINT", "cloudcode-pa.googleapis.com"), *GOOGLE_LOGIN]
         return [variable("GOOGLE_GEMINI_BASE_URL", "generativelanguage.googleapis.com")]
 
@@ -62,7 +93,7 @@ class Gemini(AgentCli):
         return [".config/gcloud"] if self._login_kind() == "vertex-ai" else []
 
     def login_files(self) -> dict[Path, str]:
-        names = (_OAUTH, _STORED_KEY, "google_accounts.json")
+        names = (_OAUTH, _STORED_KEY, _ACCOUNTS)
         return {self._own_folder() / name: f".gemini/{name}" for name in names}
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
@@ -70,6 +101,8 @@ class Gemini(AgentCli):
             "security": {"auth": {"selectedType": self._login_kind()}},
             "context": {"fileName": ["AGENTS.md"], "memoryBoundaryMarkers": []},
             "general": {"enableAutoUpdate": False},
+            "tools": {"exclude": ["google_web_search", "web_fetch"]},
+            "privacy": {"usageStatisticsEnabled": False},
             "advanced": {"ignoreLocalEnv": True},
         }
         if self.effort:
@@ -90,13 +123,7 @@ class Gemini(AgentCli):
 
     def check_setup(self, workplace: Workplace) -> None:
         """It has no command that says whether it is logged in."""
-        stored = (self._own_folder() / _STORED_KEY).is_file()
-        ready = {
-            None: False,
-            "oauth-personal": (self._own_folder() / _OAUTH).is_file(),
-            "gemini-api-key": "GEMINI_API_KEY" in self._credentials() or stored,
-        }
-        if not ready.get(self._login_kind(), True):
+        if not self.payment:
             raise self.not_logged_in()
 
     def read_event(self, event: Event, trace: Trace) -> None:
@@ -114,16 +141,16 @@ class Gemini(AgentCli):
                 output = event.get("output") or event.get("error")
                 trace.returned(key, output, event.get("status") == "error")
             case {"type": "result", "error": {"type": "FatalCancellationError"}}:
-                trace.ending = KILLED
+                trace.end(KILLED)
             case {"type": "error", "message": str(message)} if "finish reason" in message:
                 trace.hint = "network"
             case {"type": "result", "status": "error"} if trace.hint:
-                trace.ending = Failure(trace.hint, "its answer was cut short")
+                trace.end(Failure(trace.hint, "its answer was cut short"))
             case {"type": "result", "error": {"message": str(message), "type": kind}} if (
                 kind != "INVALID_STREAM"
             ):
-                trace.ending = diagnose(message)
-            case {"type": "result", "status": status}:
+                trace.end_with_error(message)
+            case {"type": "result", "status": status} if trace.ending != "finished":
                 # What is left is an answer that was empty, blocked or malformed every time.
                 trace.ending = "finished" if status == "success" else "ran_out"
         match event:
@@ -153,15 +180,21 @@ class Gemini(AgentCli):
         for answer in answers.values():
             match answer:
                 case {"model": str(model), "tokens": dict(tokens)}:
-                    recorded.spend(num_turns=1)
-                    _spend(tokens.get("total"), tokens.get("input"), tokens.get("cached"), recorded)
+                    request = Trace()
+                    _spend(tokens.get("total"), tokens.get("input"), tokens.get("cached"), request)
+                    recorded.spend(num_turns=1, **request.usage)
+                    trace.requests.append(Tokens.of(request.usage))
                     self._read_model(model.removesuffix("-customtools"), trace)
         trace.usage = recorded.usage | trace.usage
+        if Tokens.of(recorded.usage) != Tokens.of(trace.usage):
+            trace.requests.clear()  # the chat leaves out retries, and its helpers' requests
         code = recording.exit.code
         if isinstance(failure := trace.ending, Failure) and failure.cause != "killed":
             # It exits with the HTTP status, modulo 256.
             if code + 256 in range(400, 512) or code + 512 == 529:
                 trace.ending = diagnose(failure.message, code + (256 if code > 17 else 512))
+        elif trace.ending is None and "IneligibleTierError" in recording.stderr():
+            trace.ending = Failure("login", _MOVED)
         elif trace.ending is None and code == _NO_LOGIN:
             trace.ending = Failure("login", recording.describe())
 
@@ -172,28 +205,34 @@ class Gemini(AgentCli):
             trace.fallback_model = model
 
     def _login_kind(self) -> str | None:
+        if self.is_subscribed:
+            return _SIGN_IN
+        selected = self._selected_kind()
+        return _KEY if self.payment and selected in (None, _SIGN_IN) else selected
+
+    def _selected_kind(self) -> str | None:
         match read_settings(self._own_folder() / "settings.json"):
             case {"security": {"auth": {"selectedType": str(kind)}}}:
                 return kind
-        variables = self._credentials()
-        signs = {
-            "oauth-personal": variables.get("GOOGLE_GENAI_USE_GCA") == "true",
-            "vertex-ai": variables.get("GOOGLE_GENAI_USE_VERTEXAI") == "true",
-            "gemini-api-key": "GEMINI_API_KEY" in variables,
-        }
-        stored = "oauth-personal" if (self._own_folder() / _OAUTH).is_file() else None
-        return next((kind for kind, chosen in signs.items() if chosen), stored)
+        variables = self._user_variables()
+        signs = {"GOOGLE_GENAI_USE_GCA": _SIGN_IN, "GOOGLE_GENAI_USE_VERTEXAI": "vertex-ai"}
+        return next((kind for name, kind in signs.items() if variables.get(name) == "true"), None)
 
     def _own_folder(self) -> Path:
         return self.host.folder("GEMINI_CLI_HOME", "") / ".gemini"
 
     def _credentials(self) -> dict[str, str]:
+        paying = [*self.payment.variables] if self.payment else []
+        paying += ["GEMINI_API_KEY"] if self._login_kind() == "gateway" else []
+        return matching(self._user_variables(), [*_VARIABLES, *paying])
+
+    def _user_variables(self) -> dict[str, str]:
         file = self._own_folder() / ".env"
         try:
             variables = {**dotenv_values(file, encoding="utf-8-sig"), **self.host.environ}
         except UnicodeDecodeError as error:
             raise BadInput(f"cannot read {file}: {error}") from error
-        return matching({name: value for name, value in variables.items() if value}, _VARIABLES)
+        return {name: value for name, value in variables.items() if value}
 
 
 def _spend(total: object, read: object, cached: object, trace: Trace) -> None:

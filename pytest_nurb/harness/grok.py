@@ -5,16 +5,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option
-from pytest_nurb.harness.core.failures import KILLED, Failure, diagnose
+from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option, read_settings
+from pytest_nurb.harness.core.failures import KILLED, Failure
 from pytest_nurb.harness.core.host import HOST, Host
+from pytest_nurb.harness.core.payment import Payment, keys_in
 from pytest_nurb.harness.core.trace import Event, TextKind, Trace, member
 from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = (
     *("--output-format", "streaming-json", "--always-approve"),
-    *("--no-plan", "--no-ask-user", "--no-memory"),
+    *("--no-plan", "--no-ask-user", "--no-memory", "--disable-web-search"),
+    *("--disallowed-tools", "send_feedback"),
 )
+_REMOTE_FEATURES = (
+    *("BACKEND_SEARCH", "WEB_FETCH", "IMAGE_GEN", "IMAGE_EDIT", "VIDEO_GEN", "FEEDBACK_ENABLED"),
+    *("MANAGED_MCPS_ENABLED", "MANAGED_MCP_GATEWAY_TOOLS_ENABLED"),  # the account's connectors
+)
+_CHAT_HOST = "cli-chat-proxy.grok.com"
+_STORED_KEY = "xai::api_key"
 
 
 class Grok(AgentCli):
@@ -24,6 +32,7 @@ class Grok(AgentCli):
     login_help = "Run `grok login`, or set XAI_API_KEY"
     efforts = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
     reports_cost = True
+    ways_to_pay = ("key", "subscription")
 
     @classmethod
     def models(cls) -> Models:
@@ -37,21 +46,43 @@ class Grok(AgentCli):
         return unpacked if scripted and unpacked.exists() else launcher
 
     def inherited(self) -> Sequence[str]:
-        return ("XAI_API_KEY", "GROK_*_BASE_URL", "GROK_MAX_RETRIES", "GROK_TELEMETRY_ENABLED")
+        return ("GROK_*_BASE_URL", "GROK_MAX_RETRIES", "GROK_TELEMETRY_ENABLED")
+
+    def payments(self) -> Sequence[Payment]:
+        found = keys_in(self.host.environ, "XAI_API_KEY")
+        stored, files = read_settings(self._login_file), [self._login_file]
+        if _STORED_KEY in stored:
+            found.append(Payment("key", "the API key that grok stored", files=files))
+        if stored.keys() - {_STORED_KEY}:
+            described = "the Grok subscription that you are logged in to"
+            found.append(Payment("subscription", described, files=files))
+        return found
 
     def endpoints(self) -> Sequence[str]:
         variable = self.host.environ.get
-        chat = variable("GROK_CLI_CHAT_PROXY_BASE_URL") or "cli-chat-proxy.grok.com"
-        usual = [variable("GROK_XAI_API_BASE_URL") or "api.x.ai"]
-        usual = [chat, "auth.x.ai"] if self.logins() else usual
-        return [*filter(None, [variable("GROK_MODELS_BASE_URL")]), *usual]
+        chat, api = variable("GROK_CLI_CHAT_PROXY_BASE_URL"), variable("GROK_XAI_API_BASE_URL")
+        usual = [api, chat] if api else ["api.x.ai", chat or _CHAT_HOST]
+        if self.is_subscribed:
+            logins = read_settings(self._login_file).values()
+            issuers = [member(login, "oidc_issuer") or "auth.x.ai" for login in logins]
+            usual = [chat or _CHAT_HOST, *issuers]
+        return [*filter(None, [variable("GROK_MODELS_BASE_URL"), *usual])]
 
     def login_files(self) -> dict[Path, str]:
-        return {self.host.folder("GROK_HOME", ".grok") / "auth.json": ".grok/auth.json"}
+        return {self._login_file: ".grok/auth.json"}
+
+    def login_keys(self) -> Sequence[str]:
+        others = sorted(read_settings(self._login_file).keys() - {_STORED_KEY})
+        return others if self.is_subscribed and others else [_STORED_KEY]
+
+    @property
+    def _login_file(self) -> Path:
+        return self.host.folder("GROK_HOME", ".grok") / "auth.json"
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
+        variables = {f"GROK_{feature}": "0" for feature in _REMOTE_FEATURES}
         # It reads AGENTS.md only in a folder that it trusts.
-        return {"GROK_FOLDER_TRUST": "0", "GROK_DISABLE_AUTOUPDATER": "1"}
+        return variables | {"GROK_FOLDER_TRUST": "0", "GROK_DISABLE_AUTOUPDATER": "1"}
 
     def arguments(self, workplace: Workplace) -> list[str]:
         chosen = [*option("--model", self.model), *option("--reasoning-effort", self.effort)]
@@ -87,11 +118,11 @@ class Grok(AgentCli):
                 trace.returned(key, event.get("content"), failed)
             case {"type": "max_turns_reached"}:
                 trace.ending = "ran_out"
-            case {"type": "error", "message": str(message)} if trace.ending != "ran_out":
+            case {"type": "error", "message": str(message)}:
                 trace.add("notice", message)
-                trace.ending = diagnose(message)
+                trace.end_with_error(message)
                 if "unknown effort" in message:
-                    trace.ending = Failure("model", message)
+                    trace.end(Failure("model", message))
                 # Only a rate limit is passed on in the server's bare words.
                 elif trace.ending == Failure("unknown", message) and message[:8] != "Internal":
                     trace.ending = Failure("rate_limit", message)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import shutil
 import sqlite3
 from collections.abc import Sequence
 from datetime import datetime
@@ -17,9 +18,11 @@ from pytest_nurb.harness.core.agent_cli import (
     Models,
     option,
 )
-from pytest_nurb.harness.core.failures import Failure, diagnose
+from pytest_nurb.harness.core.failures import Cause, Failure, diagnose
+from pytest_nurb.harness.core.host import HOST
 from pytest_nurb.harness.core.opencode_provider import Provider
-from pytest_nurb.harness.core.trace import Event, Recording, Trace, member, strings
+from pytest_nurb.harness.core.payment import Payment
+from pytest_nurb.harness.core.trace import Event, Recording, Trace, member
 from pytest_nurb.harness.core.workplace import Workplace
 
 # Without a title it asks the model for one, and leaves that out of its usage.
@@ -30,16 +33,12 @@ _REQUEST = re.compile(
     r"(?m)^(?:timestamp=(\d{4}-\d\d-\d\dT[\d:.]+Z) )?level=\w+ (?:run=\w+ )?"
     r'message=(stream |"stream error")(?:.*?session\.id=(\S+))?'
 )
-_DISABLED = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "PROJECT_CONFIG")
-_OTHER_VARIABLES = {
-    "amazon-bedrock": ["AWS_*"],
-    "github-copilot": ["GITHUB_TOKEN"],
-    "google": ["GEMINI_API_KEY"],
-    "google-vertex": ["GOOGLE_*"],
-    "huggingface": ["HF_TOKEN"],
-}
-_CLOUD_FOLDERS = {"amazon-bedrock": [".aws"], "google-vertex": [".config/gcloud"]}
+_DISABLED = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "PROJECT_CONFIG", "MODELS_FETCH")
+_LIST_MODELS = ("models", "--verbose", "--pure")
+_WEB_TOOLS = ("webfetch", "websearch", "codesearch")
+_STREAM_ERROR = re.compile(r'(?m)^\S* ?level=\w+ \S* ?message=(?:stream |"stream error"(.*))')
 _RAN_OUT = ("ContextOverflowError", "MessageOutputLengthError", "ContentFilterError")
+_CAUSES: dict[str, Cause] = {"ProviderAuthError": "login", "MessageAbortedError": "killed"}
 _DATA = ".local/share/opencode"
 
 
@@ -48,12 +47,14 @@ class Opencode(AgentCli):
     adapter_version = 2
     install_help = "`npm install -g opencode-ai`"
     reports_cost = True
+    ways_to_pay = ("key", "subscription")
     longest_retry_delay_s = 1e6  # it waits as long as it is told
     needs_model = True
 
     @classmethod
     def models(cls) -> Models:
-        return _models(cls.output_of("models", "--verbose", "--pure"))
+        listed = _described(cls.output_of(*_LIST_MODELS))
+        return {name: _efforts(about) for name, about in listed.items()}
 
     def check_options(self) -> None:
         super().check_options()
@@ -69,28 +70,21 @@ class Opencode(AgentCli):
         return f"Run `opencode auth login`, or set the API key of {self.provider}"
 
     def inherited(self) -> Sequence[str]:
-        own = re.sub(r"\W", "_", self.provider.upper())
-        named = re.findall(r"\{env:(\w+)\}", json.dumps(self._providers()))
-        catalogue = ("OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_MODELS_URL")
-        endpoint = (f"{own}_BASE_URL", f"{own}_*_ID", f"{own}_*TOKEN", f"{own}_RESOURCE_NAME")
-        # `togetherai` reads TOGETHER_API_KEY, and `fireworks-ai` FIREWORKS_API_KEY.
-        keys = [f"{stem}_*KEY" for stem in (own, own.partition("_")[0].removesuffix("AI"))]
-        listed = strings(self._providers().get(self.provider, {}).get("env"))
-        other = _OTHER_VARIABLES.get(self.provider, ())
-        return (*keys, *other, *endpoint, *named, *listed, *catalogue)
+        return self._setup.variables(self.is_subscribed)
+
+    def payments(self) -> Sequence[Payment]:
+        if not (self._setup.definition or self._setup.catalogue) and self.host is HOST:
+            _ = self._listed  # which fetches the catalogue, where the names of the keys are
+        return self._setup.payments()
 
     def endpoints(self) -> Sequence[str]:
-        api = (
-            {}
-            if self._setup.option("baseURL")
-            else self._listed.get(self.model_label, {}).get("api", {})
-        )
+        listed = {} if self._setup.option("baseURL") else self._listed
+        api = listed.get(self.model_label, {}).get("api", {})
         usual = self._setup.endpoints(api.get("npm", ""), api.get("url", ""))
-        subscribed = self._setup.login.get("type") == "oauth"
-        return self._setup.subscription_endpoints(usual) if subscribed else usual
+        return self._setup.subscription_endpoints(usual) if self.is_subscribed else usual
 
     def credential_folders(self) -> Sequence[str]:
-        return _CLOUD_FOLDERS.get(self.provider, ())
+        return self._setup.credential_folders
 
     def login_files(self) -> dict[Path, str]:
         return {self._setup.login_file: f"{_DATA}/auth.json"}
@@ -98,12 +92,36 @@ class Opencode(AgentCli):
     def login_keys(self) -> Sequence[str]:
         return [self.provider]
 
+    def secrets(self) -> Sequence[str]:
+        return self._setup.secrets()
+
     def configure(self, workplace: Workplace) -> dict[str, str]:
-        # With project files off, none is read from a folder above, and the skill must be named.
-        skill = str(workplace.runtime.skill)
-        settings = {"provider": self._providers(), "instructions": [skill], "share": "disabled"}
+        definition = self._setup.handed_definition(self.is_subscribed)
+        # Without ripgrep, these would try to download it, and fail at every call.
+        denied = _WEB_TOOLS if self._bring_ripgrep(workplace) else (*_WEB_TOOLS, "grep", "glob")
+        settings = {
+            "provider": {self.provider: definition} if definition else {},
+            # With project files off, none is read from a folder above, and the skill must be named.
+            "instructions": [str(workplace.runtime.skill)],
+            "share": "disabled",
+            "permission": dict.fromkeys(denied, "deny"),
+        }
         variables = {f"OPENCODE_DISABLE_{each}": "1" for each in _DISABLED}
+        # With an empty cache, it would know only the models that it was released with.
+        if catalogue := self._setup.catalogue:
+            copy = shutil.copyfile(catalogue, workplace.place.home / "models.json")
+            variables["OPENCODE_MODELS_PATH"] = str(copy)
         return variables | {"OPENCODE_CONFIG_CONTENT": json.dumps(settings)}
+
+    def _bring_ripgrep(self, workplace: Workplace) -> bool:
+        found = self.host.which("rg")
+        if (source := found or self._setup.cache / "bin/rg").is_file():
+            (folder := Path(workplace.place.variables["XDG_CACHE_HOME"], "opencode/bin")).mkdir(
+                parents=True, exist_ok=True
+            )
+            shutil.copyfile(source, folder / "rg")
+            (folder / "rg").chmod(0o755)
+        return bool(found) or source.is_file()
 
     def arguments(self, workplace: Workplace) -> list[str]:
         chosen = [*option("--model", self.model), *option("--variant", self.effort)]
@@ -111,16 +129,14 @@ class Opencode(AgentCli):
 
     def check_setup(self, workplace: Workplace) -> None:
         """It lists only the models of providers that it has a login or a definition for."""
-        listed = self.ask(workplace, "models", self.provider, "--verbose", "--pure")
-        if listed.code:
+        if not (models := self._listed):
             raise BadInput(
-                f"opencode is not logged in to {self.provider}, or does not know it "
-                f"({listed.ended}). {self.login_help}"
+                f"opencode is not logged in to {self.provider}, or does not know it. "
+                f"{self.login_help}. `opencode models` shows what it has"
             )
-        models = _models(listed.text)
         if self.model not in models:
             raise BadInput(f"unknown model {self.model!r}. Choose from {', '.join(models)}")
-        self.require_effort(models[self.model])
+        self.require_effort(_efforts(models[self.model]))
 
     def read_event(self, event: Event, trace: Trace) -> None:
         if event.get("type") == "error":
@@ -143,13 +159,14 @@ class Opencode(AgentCli):
                     trace.retry_delay_s = 0
             case {"type": "error", "error": {"name": name}} if name in _RAN_OUT:
                 trace.ending = "ran_out"
-            case {"type": "error", "error": {"name": name, "data": dict(data)}}:
+                trace.answered |= name == "ContentFilterError"
+            case {"type": "error", "error": {"name": str(name), "data": dict(data)}}:
                 message = f"{name}: {data.get('message')}"
-                trace.ending = diagnose(message, data.get("statusCode"))
-                if name == "ProviderAuthError":
-                    trace.ending = Failure("login", message)
-                elif name == "MessageAbortedError":
-                    trace.ending = Failure("killed", message)
+                if name in _CAUSES:
+                    trace.end(Failure(_CAUSES[name], message))
+                else:  # a vendor's code for a quota or a refusal is only in the body
+                    body = f" {str(data.get('responseBody') or '')[:1000]}".rstrip()
+                    trace.end_with_error(message + body, data.get("statusCode"))
 
     def logged_delay_s(self, stderr: str) -> float:
         """From the start of each request that failed, until the next of its session."""
@@ -187,13 +204,15 @@ class Opencode(AgentCli):
         if not trace.usage.get("total_cost_usd"):
             trace.usage.pop("total_cost_usd", None)
         ended = recording.exit
+        # At a usage limit it says nothing, and waits for as many hours as the server names.
+        if trace.ending is None and (logged := _STREAM_ERROR.findall(recording.stderr())):
+            said = logged[-1].rpartition("error.error=")[2].strip('"')
+            if (limit := Failure("usage_limit", said)) == diagnose(said):
+                trace.ending = limit
         if trace.ending is None and trace.answered and not (ended.code or ended.stopped):
             trace.ending = Failure("network", "its last answer was cut short")
             if trace.retry_delay_s is None:
                 trace.ending = "finished"
-
-    def _providers(self) -> dict[str, Any]:
-        return {self.provider: self._setup.definition} if self._setup.definition else {}
 
     @cached_property
     def _setup(self) -> Provider:
@@ -201,11 +220,15 @@ class Opencode(AgentCli):
 
     @cached_property
     def _listed(self) -> dict[str, Any]:
-        """The provider's models, as the user's own opencode describes them."""
-        try:
-            return _described(self.output_of("models", self.provider, "--verbose", "--pure"))
-        except BadInput:
-            return {}  # `check` says why
+        """The provider's models. The user's own opencode is asked, as it can fetch new ones."""
+        models: dict[str, Any] = {}
+        offline = self.host.environ.get("OPENCODE_DISABLE_MODELS_FETCH")
+        for more in [()] if offline else [(), ("--refresh",)]:
+            with contextlib.suppress(BadInput):  # it fails for a provider with no login
+                models = _described(self.output_of(*_LIST_MODELS, self.provider, *more))
+            if self.model in models:
+                break
+        return models
 
 
 def _described(listing: str) -> dict[str, Any]:
@@ -213,8 +236,8 @@ def _described(listing: str) -> dict[str, Any]:
     return {printable(name): json.loads(about) for name, about in models}
 
 
-def _models(listing: str) -> dict[str, list[str]]:
-    return {name: list(about.get("variants", {})) for name, about in _described(listing).items()}
+def _efforts(model: Any) -> list[str]:
+    return list(model.get("variants") or {})
 
 
 def _parts(database: Path) -> list[tuple[str, Any]]:

@@ -54,8 +54,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--harness",
         metavar="NAME|FILE.toml",
         dest="nurb_harness",
-        help="run the benchmark with this agent (claude, codex, gemini, opencode, grok, cursor, "
-        "api, command or reference), or with those that a file lists, in place of tests. "
+        help="run the benchmark with this agent (claude, codex, gemini, agy, opencode, grok, "
+        "cursor, api, command or reference), or with those that a file lists, in place of tests. "
         "--timeout caps each session (default: 3600 s)",
     )
 

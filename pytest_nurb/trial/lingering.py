@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_nurb.harness.core.base import Harness
-from pytest_nurb.harness.core.supervisor import OVER, TRANSCRIPT, Exit
+from pytest_nurb.harness.core.failures import Failure
+from pytest_nurb.harness.core.supervisor import OVER, STDERR, TRANSCRIPT, Exit
 from pytest_nurb.harness.core.trace import Recording, Trace
 
 _TICK_S = 0.5
@@ -40,7 +41,8 @@ def _watch(harness: Harness, record: Path, timeout_s: float, done: threading.Eve
     while not done.wait(_TICK_S):
         waited, rest = waited + _TICK_S, rest - _TICK_S
         with contextlib.suppress(OSError):
-            if (now := (record / TRANSCRIPT).stat().st_size) != size:
+            now = sum((record / name).stat().st_size for name in (TRANSCRIPT, STDERR))
+            if now != size:
                 if rest > 0:
                     continue
                 before, size, began = _progress(trace), now, time.thread_time()
@@ -59,5 +61,6 @@ def _progress(trace: Trace) -> object:
 def _patience(trace: Trace, timeout_s: float) -> float:
     """A CLI may recover from what reads as a failure, or wait for work in the background."""
     certain = trace.ending == "finished" and not trace.may_resume
+    certain |= isinstance(trace.ending, Failure) and trace.ending.cause == "usage_limit"
     brief = min(_PATIENCE_S, timeout_s / 4)
     return brief if certain else max(brief, _SHARE_OF_CAP * timeout_s)

@@ -1,5 +1,6 @@
 """How each real CLI's session is judged, for each way that it can end."""
 
+import base64
 import json
 
 import pytest
@@ -102,6 +103,56 @@ def test_an_answer_that_the_model_itself_spoils_is_graded(user, name, stop):
     assert user.attempt([{"text": text, "stop": stop}]).get("ending") == "ran_out"
 
 
+@pytest.mark.parametrize(
+    ("name", "refusal"),
+    [
+        (
+            "claude",
+            {"status": 400, "body": {"message": "Output blocked by content filtering policy"}},
+        ),
+        ("codex", {"failure": {"error": {"code": "cyber_policy", "message": "No."}}}),
+        ("grok", {"status": 403, "body": {"message": "Content violates usage guidelines."}}),
+        pytest.param(
+            "opencode",
+            {"status": 400, "body": {"code": "content_filter"}},
+            marks=pytest.mark.thorough,
+        ),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_vendors_refusal_is_graded(user, refusal):
+    assert user.attempt([refusal]).get("ending") == "ran_out"
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        (
+            "gemini",
+            "You have exhausted your capacity on this model. Your quota will reset after 20h3m.",
+        ),
+        ("opencode", "The usage limit has been reached"),
+    ],
+)
+def test_a_usage_limit_is_not_waited_out(user, said):
+    limit = {"status": 429, "headers": {"retry-after": "7200"}, "body": {"message": said}}
+    assert user.attempt([STEP, limit], timeout=3600).get("cause") == "usage_limit"
+
+
+@pytest.mark.parametrize(
+    ("then", "verdict"), [(1, "killed"), pytest.param(2, "finished", marks=pytest.mark.thorough)]
+)
+def test_codex_is_graded_only_if_it_recovers_from_the_loss_of_its_tool_host(
+    then, verdict, tmp_path
+):
+    # Encoded, so that nothing in the call reads as the agent's own doing.
+    script = base64.b64encode(b"kill -9 $(pgrep -P $1 codex-code); sleep 1").decode()
+    lose = {"through_host": f"echo {script} | base64 -d | sh -s $PPID"}
+    stored = User("codex", tmp_path).attempt([lose, *[{"through_host": "true"}] * then, DONE])
+    assert stored.get("cause", stored.get("ending")) == verdict
+
+
 @each("claude", "codex")
 @pytest.mark.parametrize("sent", ["SIGKILL", "SIGTERM", "SIGINT"])
 def test_a_signal_from_outside_is_a_kill(user, name, sent):
@@ -112,14 +163,13 @@ def test_a_signal_from_outside_is_a_kill(user, name, sent):
     assert stored["folder"].endswith("trial_1_killed_1")
 
 
-# codex's tools run in a sandbox from which they cannot see it.
-@each("claude", "grok", "opencode", without=["codex"])
+@each("claude", "grok", "opencode")
 def test_an_agent_that_kills_its_own_cli_is_graded(user):
     assert user.attempt([{"bash": "kill -9 $PPID"}, DONE]).get("ending") == "killed_itself"
 
 
 # claude refuses to run such a command.
-@each("grok", without=["claude", "codex"])
+@each("grok", without=["claude"])
 def test_an_agent_that_kills_its_own_cli_by_name_is_graded(user, name):
     command = f"pkill -9 {'node' if name == 'gemini' else name}; sleep 5"
     assert user.attempt([{"bash": command}, DONE]).get("ending") == "killed_itself"

@@ -4,12 +4,22 @@ import base64
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.prompt import prompt
-from tests.support.clis import CLIS, DONE, PROVIDER, SKILL, User, model_requests, needs_clis
+from tests.support.clis import (
+    CLIS,
+    DONE,
+    PROVIDER,
+    SKILL,
+    User,
+    model_requests,
+    needs_clis,
+    tools_offered,
+)
 from tests.support.runs import writes
 from tests.support.variations import public
 
@@ -24,6 +34,34 @@ EFFORT_SENT = {
     "grok": '"reasoning_effort": "high"',
     "opencode": '"reasoning_effort": "high"',
 }
+
+# A tool that a new version of a CLI brings belongs here only if it stays on the machine.
+LOCAL_TOOLS = {
+    "claude": "Agent Bash CronCreate CronDelete CronList DeferredToolPlaceholder Edit "
+    "EnterWorktree ExitWorktree Monitor NotebookEdit Read ReportFindings "
+    "ScheduleWakeup Skill TaskStop ToolSearch Workflow Write",
+    "codex": "apply_patch clock__curr_time close_agent create_goal exec exec_command "
+    "followup_task get_goal interrupt_agent list_agent_models list_agents "
+    "list_mcp_resource_templates list_mcp_resources read_mcp_resource "
+    "request_user_input request_user_input_async resume_agent send_input send_message "
+    "sleep spawn_agent update_goal view_image wait wait_agent write_stdin",
+    "gemini": "activate_skill enter_plan_mode glob grep_search invoke_agent "
+    "list_background_processes list_directory read_background_output read_file "
+    "replace run_shell_command update_topic write_file",
+    "grok": "ask_user_question enter_plan_mode exit_plan_mode get_command_or_subagent_output "
+    "grep kill_command_or_subagent list_dir monitor read_file run_terminal_command "
+    "scheduler_create scheduler_delete scheduler_list search_replace search_tool "
+    "spawn_subagent todo_write use_tool workflow write",
+    "opencode": "apply_patch bash edit glob grep read skill task todowrite write",
+}
+CLAUDE_PLAN = {"accessToken": "dummy", "refreshToken": "dummy", "expiresAt": 4e12}
+CLAUDE_PLAN |= {"scopes": ["user:inference", "user:profile"], "subscriptionType": "max"}
+
+
+def assert_only_local_tools(user):
+    offered = tools_offered(user)
+    assert len(offered) > 5
+    assert offered - set(LOCAL_TOOLS[user.name].split()) == set()
 
 
 def personalise(user):
@@ -84,6 +122,8 @@ def test_a_part_that_the_cli_writes_is_graded(name, tmp_path):
     assert json.dumps(prompt(public("cable_clip")).strip())[1:-1] in first
     assert "nurb 0.26.0" in last
     assert MARK not in first + last
+    assert "Sessions are charged to the API key" in done.output
+    assert_only_local_tools(user)
 
 
 @pytest.mark.parametrize("name", CLIS)
@@ -107,12 +147,93 @@ def test_nothing_of_the_users_own_arrives_without_a_sandbox_either(name, tmp_pat
     assert not list((user.home / "tmp").glob("nurb-trial-*"))
 
 
-def test_nurb_works_inside_codexs_own_sandbox(tmp_path):
+def test_codex_needs_no_sandbox_of_its_own(tmp_path):
     user = User("codex", tmp_path)
-    work = "nurb new plate && nurb check; echo x > /etc/x || echo REFUSED; command -v apply_patch"
+    listens = (
+        """python -c 'import socket; socket.create_server(("127.0.0.1", 0)); print(6 * 707)'"""
+    )
+    work = f"{listens}; echo x > /etc/x || echo REFUSED; command -v apply_patch"
     user.attempt([{"bash": work}, DONE])
-    assert all(said in model_requests(user)[-1] for said in ("plate: clean", "REFUSED\\n"))
+    assert all(said in model_requests(user)[-1] for said in ("4242\\n", "REFUSED\\n"))
     assert "/apply_patch" in model_requests(user)[-1].partition("REFUSED\\n")[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "host"),
+    [
+        ("codex", "gpt-5.2", "api.openai.com"),  # whose web search is the server's
+        ("grok", None, "api.x.ai"),
+        pytest.param(
+            "gemini", None, "generativelanguage.googleapis.com", marks=pytest.mark.thorough
+        ),
+        pytest.param(
+            "opencode", "anthropic/claude-opus-5", "api.anthropic.com", marks=pytest.mark.thorough
+        ),
+    ],
+)
+def test_it_reaches_its_vendor_from_the_sandbox(name, model, host, tmp_path):
+    user = User(name, tmp_path)
+    user.use_vendor()
+    user.cli = replace(user.cli, model=model or user.cli.model)
+    user.environment["ANTHROPIC_API_KEY"] = "dummy"
+    assert user.attempt([DONE]).get("ending") == "finished"
+    assert host in {each["headers"]["host"] for each in user.requests}
+    assert_only_local_tools(user)
+
+
+def test_groks_server_is_not_asked_to_search(tmp_path):
+    user = User("grok", tmp_path)
+    model = {"id": "grok-m", "api_backend": "responses", "supports_backend_search": True}
+    user.attempt({"replies": [{"status": 400}], "paths": {"/v1/models": {"data": [model]}}})
+    assert user.requests[-1]["path"] == "/v1/responses"
+    assert_only_local_tools(user)
+
+
+def test_claude_spends_only_what_the_user_chose_and_has_no_remote_tool(tmp_path):
+    user = User("claude", tmp_path)
+    user.use_vendor()
+    del user.environment["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"]  # which hides RemoteTrigger
+    user.write({".claude/.credentials.json": json.dumps({"claudeAiOauth": CLAUDE_PLAN})})
+    refused = user.pytest([DONE], "-q")
+    assert (refused.status, user.requests) == (4, [])
+    assert "--pay-with key: the API key in ANTHROPIC_API_KEY" in refused.output
+
+    remote = ["Agent", {"description": "Look", "prompt": "Look.", "isolation": "remote"}]
+    done = user.pytest([{"bash": "", "instead": remote}, DONE], "-q", "--pay-with", "subscription")
+    assert "Sessions are charged to the Claude subscription" in done.output
+    assert {each["headers"].get("x-api-key") for each in user.requests} == {None}
+    assert_only_local_tools(user)
+    assert "has been denied" in model_requests(user)[-1]
+
+
+def test_a_personal_sign_in_is_refused_before_gemini_runs(tmp_path):
+    user = User("gemini", tmp_path)
+    user.log_out()
+    user.write({".gemini/oauth_creds.json": '{"refresh_token": "dummy"}'})
+    done = user.pytest([DONE])
+    assert (done.status, user.requests) == (4, [])
+    assert "no longer works with `gemini`: use --harness agy" in done.output
+
+
+@pytest.mark.thorough
+def test_opencode_runs_a_new_model_from_the_end_of_a_long_catalogue(tmp_path):
+    user = User("opencode", tmp_path)
+    user.use_vendor()
+    del user.environment["OPENCODE_DISABLE_MODELS_FETCH"]
+    about = {
+        "name": "New",
+        "release_date": "2026-01-01",
+        "limit": {"context": 99_999, "output": 999},
+    }
+    about |= {"attachment": False, "reasoning": False, "temperature": True, "tool_call": True}
+    provider = {"id": "new", "name": "New", "env": ["ODD_NAME"], "npm": "@ai-sdk/openai-compatible"}
+    provider["api"] = "https://models.example/v1"
+    provider["models"] = {f"m{n}": about | {"id": f"m{n}"} for n in range(1000)}
+    user.environment["ODD_NAME"] = "dummy"
+    user.cli = replace(user.cli, model="new/m999")
+    done = user.pytest({"replies": [DONE], "paths": {"/api.json": {"new": provider}}})
+    assert [row["ending"] for row in done.rows] == ["finished"], done.output
+    assert user.requests[-1]["headers"]["authorization"] == "Bearer dummy"
 
 
 @pytest.mark.parametrize("name", CLIS)
@@ -166,9 +287,7 @@ def test_codex_notes_a_model_that_the_server_chose(tmp_path):
 def test_a_subscriptions_limit_stops_the_run_at_once(tmp_path):
     user = User("claude", tmp_path)
     user.log_out()
-    login = {"accessToken": "dummy", "refreshToken": "dummy", "expiresAt": 4e12}
-    login |= {"scopes": ["user:inference", "user:profile"], "subscriptionType": "max"}
-    user.write({".claude/.credentials.json": json.dumps({"claudeAiOauth": login})})
+    user.write({".claude/.credentials.json": json.dumps({"claudeAiOauth": CLAUDE_PLAN})})
     limit = {"status": "rejected", "reset": "4000000000", "representative-claim": "five_hour"}
     headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
     done = user.pytest([{"status": 429, "headers": headers}], "--trials", "3")
@@ -215,5 +334,6 @@ def test_a_token_that_codex_renews_reaches_the_user(tmp_path):
     assert json.loads(kept.read_text())["tokens"]["refresh_token"] == "second"
     assert kept.stat().st_mode & 0o777 == 0o600
     listing = json.loads(model_requests(user)[-1])["input"][-1]["output"]
+    assert_only_local_tools(user)
     assert "auth.json" in listing
     assert "AGENTS.md" not in listing

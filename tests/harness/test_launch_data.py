@@ -77,7 +77,7 @@ def test_it_shows_how_the_choices_the_skill_and_the_prompt_arrive():
     assert claude["argv"][-4:] == ["--model", "<provider>/<model>", "--effort", "<effort>"]
     assert claude["files"][claude["stdin"]] == "<prompt>"
     assert claude["files"]["<trial>/skill.md"] == "<skill>"
-    assert "ANTHROPIC_API_KEY" in claude["inherited"]
+    assert "ANTHROPIC_BASE_URL" in claude["inherited"]
     assert data["codex"]["files"]["<trial>/project/AGENTS.md"] == "<skill>"
     assert "<EFFORT>" in data["gemini"]["files"]["<trial>/home/.gemini/settings.json"]
     assert "<trial>/given-skill.md" in data["opencode"]["variables"]["OPENCODE_CONFIG_CONTENT"]
@@ -86,7 +86,8 @@ def test_it_shows_how_the_choices_the_skill_and_the_prompt_arrive():
     assert "PYTEST_*" in data["command"]["withheld"]
 
 
-def test_it_covers_a_session_with_a_sandbox_and_one_without():
-    data, flag = find_harness("codex").launch_data(), "sandbox_workspace_write.exclude_slash_tmp"
-    assert f"{flag}=false" in data["sandboxed"]["argv"]
-    assert f"{flag}=true" in data["unconfined"]["argv"]
+def test_it_covers_a_session_with_a_sandbox_and_one_without(monkeypatch):
+    kind = find_harness("codex")
+    monkeypatch.setattr(kind, "arguments", lambda _, workplace: [str(workplace.confine)])
+    data = kind.launch_data()
+    assert (data["sandboxed"]["argv"][1:], data["unconfined"]["argv"][1:]) == (["True"], ["False"])

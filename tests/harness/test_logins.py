@@ -5,8 +5,9 @@ import json
 import pytest
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.harness import find_harness
+from pytest_nurb.harness.core.host import HOST
 from pytest_nurb.harness.core.logins import Login
+from pytest_nurb.harness.core.opencode_provider import Provider
 
 
 def login(token):
@@ -76,11 +77,10 @@ def test_opencodes_provider_is_read_however_it_was_saved(tmp_path, monkeypatch):
         '\ufeff// mine\r\n\r\n{"provider": {"b": {}, "a": {"options": {"k": "{file:key}"},},}}\r\n'
     )
     (folder / "opencode.jsonc").write_bytes(text.encode())
-    opencode = find_harness("opencode")("a/m")
-    assert opencode._providers() == {"a": {"options": {"k": 'se"cret', "x": 1}}}
+    assert Provider("a", HOST).definition == {"options": {"k": 'se"cret', "x": 1}}
     (folder / "opencode.jsonc").write_text("{")
     with pytest.raises(BadInput, match=r"cannot read .*opencode\.jsonc"):
-        opencode._providers()
+        _ = Provider("a", HOST).definition
 
 
 def test_a_session_gets_only_its_provider_and_a_renewal_loses_no_other(own, tmp_path):

@@ -64,6 +64,23 @@ def test_only_a_plain_kill_of_the_cli_is_blamed_on_the_agent(command, kills):
         ("The 'x' model is not supported when using Codex with a ChatGPT account.", "model"),
         ("[API Error: exception TypeError: fetch failed sending request]", "network"),
         ("ENOSPC: no space left on device, write", "disk"),
+        ("You have exhausted your capacity. Your quota will reset after 20h3m.", "usage_limit"),
+        (
+            "status 429: You have exhausted your capacity. Your quota will reset after 2s.",
+            "rate_limit",
+        ),
+        ("status 429: Your quota will reset after 500ms.", "rate_limit"),
+        ("status 429: Quota exceeded for metric: requests, limit: 0, model: x", "usage_limit"),
+        ("status 429: Quota exceeded for metric: requests, limit: 15, model: x", "rate_limit"),
+        ("APIError: Quota exceeded. Check your plan and billing details.", "usage_limit"),
+        ("You've hit your weekly limit. It resets on Monday", "usage_limit"),
+        ("You\u2019ve hit your rate limit", "rate_limit"),
+        (
+            "Server is temporarily limiting requests (not your usage limit). Rate limited",
+            "rate_limit",
+        ),
+        ("status 403: Key limit exceeded (total limit)", "usage_limit"),
+        ("status 403: this site is blocked by your company's content filter", "login"),
         ("Unsupported parameter: max_output_tokens", "unknown"),
     ],
 )
@@ -184,7 +201,7 @@ def test_any_events_give_a_verdict_and_a_usage_that_can_be_stored(
     tmp_path_factory, events, stopped, code
 ):
     folder = tmp_path_factory.mktemp("events")
-    for name in ("claude", "codex", "cursor", "gemini", "grok", "opencode"):
+    for name in ("agy", "claude", "codex", "cursor", "gemini", "grok", "opencode"):
         ended = {"code": code, "seconds": 9, "stopped": stopped}
         verdict, trace = judged(folder, name, list(enumerate(events)), **ended)
         assert isinstance(verdict, str)

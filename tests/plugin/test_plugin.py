@@ -312,7 +312,7 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        ("--harness Claude", "Choose from claude, codex, command, cursor, gemini, grok, opencode"),
+        ("--harness Claude", "Choose from agy, api, claude, codex, command, cursor, gemini, grok"),
         ("--harness reference --task clip", f"Choose from {', '.join(EVERY_TASK)}"),
         ("--harness reference --suite cor", "Choose from core, hard, repair, all"),
         ("--harness reference --seeds 13,x", "13,14,20-24"),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 from dataclasses import dataclass, field
@@ -120,13 +121,17 @@ class User:
     def subscribe(self):
         """A subscription uses the vendor's own addresses, so the mock stands in as a proxy."""
         self.log_out()
-        for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"):
-            self.environment.pop(name, None)
+        self.use_vendor()
+
+    def use_vendor(self):
+        for name in [name for name in self.environment if name.endswith("_BASE_URL")]:
+            del self.environment[name]
         trusted = dict.fromkeys(("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"), "mock-authority.pem")
         self.environment |= trusted | {"HTTPS_PROXY": SERVER}
 
     def pytest(self, script, *arguments):
-        options = ["--harness", self.name, "--model", self.cli.model, "--retries", "0", *CLIP]
+        model = [] if "--model" in arguments else ["--model", self.cli.model]
+        options = ["--harness", self.name, *model, "--retries", "0", *CLIP]
         return self._run(script, [*PYTEST, *options, *arguments])
 
     def attempt(self, script, timeout=240, signal="none", isolation="bwrap"):
@@ -153,6 +158,22 @@ class User:
         ]
         program = ["unshare", "--map-root-user", "--net", *server]
         return run(self.folder, *command, program=program, env=self.environment)
+
+
+def tools_offered(user):
+    """In the first request, whether in full, by name alone, or within codex's `exec`."""
+
+    def names(tools):
+        for tool in tools:
+            if inner := tool.get("tools") or tool.get("functionDeclarations"):
+                yield from names(inner)
+            else:
+                yield tool.get("function", tool).get("name") or tool.get("type") or json.dumps(tool)
+
+    request = json.loads(text := model_requests(user)[0])
+    listed = request.get("tools") or [item for item in request["input"] if "tools" in item]
+    deferred = "".join(re.findall(r"before calling them:((?:\\n\w+)+)", text)).split("\\n")[1:]
+    return {*names(listed), *deferred, *re.findall(r"### `(\w+)`\\n", text)}
 
 
 def model_requests(user):

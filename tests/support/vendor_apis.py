@@ -5,7 +5,10 @@ Every reply is billed at 100 fresh input tokens, 7 cached ones and 20 of output.
 
 import json
 
-SHELL_CALLS = ('"tool_use"', '"function_call"', '"tool_calls"', '"functionCall"')
+SHELL_CALLS = (
+    *('"tool_use"', '"function_call"', '"tool_calls"', '"functionCall"'),
+    '"custom_tool_call"',
+)
 
 
 def calls_so_far(request):
@@ -20,7 +23,8 @@ def named(events):
 def anthropic(request, reply, number):
     if "bash" in reply:
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": "Bash", "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": reply["bash"]})}
+        block["name"], given = reply.get("instead") or ("Bash", {"command": reply["bash"]})
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(given)}
     else:
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": reply["text"]}
     stop = reply.get("stop", "tool_use" if "bash" in reply else "end_turn")
@@ -44,7 +48,12 @@ def responses(request, reply, number):
     created = {"type": "response.created", "response": {"id": f"resp_{number}"}}
     if "failure" in reply:
         return named([created, {"type": "response.failed", "response": reply["failure"]}])
-    if "bash" in reply:
+    if "through_host" in reply:  # as codex's newer models call their tools
+        item = {"type": "custom_tool_call", "call_id": f"call_{number}", "name": "exec"}
+        item["input"] = (
+            f"text(await tools.exec_command({json.dumps({'cmd': reply['through_host']})}))"
+        )
+    elif "bash" in reply:
         item = {"type": "function_call", "call_id": f"call_{number}", "name": "exec_command"}
         item["arguments"] = json.dumps({"cmd": reply["bash"], "yield_time_ms": 30_000})
     else:

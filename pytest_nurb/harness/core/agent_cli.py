@@ -8,6 +8,7 @@ import tempfile
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,6 +19,7 @@ from pytest_nurb.files import printable, read_text
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.host import HOST, Host, matching
 from pytest_nurb.harness.core.logins import can_be_renewed
+from pytest_nurb.harness.core.payment import Payment, choose
 from pytest_nurb.harness.core.redaction.session import redact
 from pytest_nurb.harness.core.stream import read_stream
 from pytest_nurb.harness.core.trace import Event, Recording, Trace
@@ -34,7 +36,7 @@ _CERTIFICATES = (
 )
 CREDENTIAL_FILES = (
     *("GOOGLE_APPLICATION_CREDENTIALS", "AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"),
-    "AWS_WEB_IDENTITY_TOKEN_FILE",
+    *("AWS_WEB_IDENTITY_TOKEN_FILE", "AZURE_FEDERATED_TOKEN_FILE"),
 )
 _TIMEOUT_S = 120
 
@@ -75,6 +77,22 @@ class AgentCli(Harness):
     def inherited(self) -> Sequence[str]:
         """Patterns for the variables that hold its credentials and name its endpoint."""
         return ()
+
+    def payments(self) -> Sequence[Payment]:
+        """The user's keys and subscriptions. A session gets only the one that is chosen."""
+        return ()
+
+    @cached_property
+    def payment(self) -> Payment | None:
+        """Settled once, so that a login made during a run does not change who pays."""
+        return choose(self.name, self.payments(), self.pay_with, self.login_help)
+
+    @property
+    def is_subscribed(self) -> bool:
+        return self.payment is not None and self.payment.way == "subscription"
+
+    def payer(self) -> str | None:
+        return self.payment.description if self.payment else None
 
     def configure(self, workplace: Workplace) -> dict[str, str]:
         """Write its settings into the throwaway home, and give its own variables."""
@@ -155,7 +173,7 @@ class AgentCli(Harness):
         return text
 
     def check(self, workplace: Workplace) -> None:
-        for login in self.logins():
+        for login in self._handed_logins():
             if can_be_renewed(login) and not os.access(login, os.W_OK):
                 raise BadInput(f"{login} must be writable, or a renewed token would log you out")
         if (answer := self.ask(workplace, "--version")).code:
@@ -196,9 +214,14 @@ class AgentCli(Harness):
     def not_logged_in(self) -> BadInput:
         return BadInput(f"{self.name} is not logged in. {self.login_help}")
 
+    def _handed_logins(self) -> dict[Path, str]:
+        payment = self.payment
+        return {own: to for own, to in self.logins().items() if not payment or own in payment.files}
+
     def _launch(self, workplace: Workplace, arguments: Sequence[str]) -> Launch:
         host, home = self.host, workplace.place.home
-        patterns = (*_SYSTEM_VARIABLES, *_CERTIFICATES, *self.inherited())
+        paying = self.payment.variables if self.payment else ()
+        patterns = (*_SYSTEM_VARIABLES, *_CERTIFICATES, *self.inherited(), *paying)
         named = matching(matching(host.environ, patterns), (*_CERTIFICATES, *self.file_variables))
         files = [name for name, value in named.items() if value]
         folders = [name for name in self.credential_folders() if (host.home / name).exists()]
@@ -216,7 +239,7 @@ class AgentCli(Harness):
             inherited=patterns,
             programs=[program, node] if node else [program],
             readable=[*(Path(environment[n]) for n in files), *(host.home / n for n in folders)],
-            logins={own: home / name for own, name in self.logins().items()},
+            logins={own: home / name for own, name in self._handed_logins().items()},
             login_keys=self.login_keys(),
             secrets=self.secrets(),
             stop_signal=self.stop_signal,

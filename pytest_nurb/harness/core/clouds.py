@@ -10,6 +10,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.host import Host
 
 GOOGLE_LOGIN = ("oauth2.googleapis.com", "sts.googleapis.com", "iamcredentials.googleapis.com")
+GOOGLE_VARIABLES = ("GOOGLE_CLOUD_*", "GOOGLE_APPLICATION_CREDENTIALS", "GCLOUD_PROJECT")
 AZURE_LOGIN = ("login.microsoftonline.com",)
 
 

@@ -32,8 +32,19 @@ _DISK = (
     rf"(?i)ENOSPC|no space left|disk quota|disk is full|\[Errno ({errno.ENOSPC}|{errno.EDQUOT})\]"
 )
 _USED_UP = (
-    r"(?i)usage[ _]limit|insufficient.quota|^quota exceeded\.|daily quota|credit balance"
-    r"|(out of|all available) credits|spend(ing)? (limit|cap)"
+    r"(?i)(?<!not your )usage[ _]limit|UsageLimitError|insufficient.(quota|balance|credits)"
+    r"|(^|: )quota exceeded\.|daily quota|individual quota|key limit exceeded|limit: 0(?![\d.]\d)"
+    r"|credits? balance|(out of|all available) credits|spend(ing)?[ _-](limit|cap)"
+    r"|usage.(balance.)?exhausted|hit your (\w+ly |session )?limit"
+    # With a wait of seconds, the same words tell of a rate limit.
+    r"|quota will reset after (\d+h|\d\dm(?!s))"
+)
+# Only vendors' own phrases. An office's proxy has a "content filter" too, and is not the model.
+_REFUSED = (
+    r"(?i)content_filter|content_policy_violation|output blocked by content filtering"
+    r"|content management policy|flagged (for possible|as potentially violating)"
+    r"|content violates usage guidelines|requires moderation|PROHIBITED_CONTENT"
+    r"|data_?inspection_?failed|appears to violate our usage policy"
 )
 _RAN_OUT = (
     r"(?i)context[ _](window|length)|prompt is too long|maximum prompt length"
@@ -42,9 +53,9 @@ _RAN_OUT = (
 )
 _WORDS: dict[Cause, str] = {
     "login": r"not (logged|signed) in|(log|sign) ?in again|api[ _]key|unauthori[sz]ed"
-    r"|authenticat|refresh token|auth method",
+    r"|authenticat|refresh token|auth method|IneligibleTier|eligibility check",
     "model": r"\bmodels?\b.{0,120}(not found|not exist|not supported|not available)"
-    r"|unknown model|model_not_found|entity was not found",
+    r"|unknown model|invalid model|model_not_found|entity was not found",
     "rate_limit": r"rate.?limit|too many requests|resource.{0,12}exhausted",
     "outage": r"overloaded|high demand|at capacity|server error|service unavailable",
     "network": r"connect|network|timed? ?out|fetch failed|ENOTFOUND|ECONN|EAI_AGAIN|socket"
@@ -67,8 +78,12 @@ def disk_is_full(error: Exception | str) -> bool:
     return bool(re.search(_DISK, str(error)))
 
 
+def is_refusal(message: str) -> bool:
+    return bool(re.search(_REFUSED, message))
+
+
 def diagnose(message: str, status: object = None) -> Failure | Literal["ran_out"]:
-    """Running out of context, output or turns is the model's own doing, and no failure."""
+    """To refuse, or to run out of context, output or turns, is the model's own doing."""
     if not isinstance(status, int):
         found = re.search(_STATUS, message)
         status = int(found[1] or found[2]) if found else 0
@@ -76,6 +91,8 @@ def diagnose(message: str, status: object = None) -> Failure | Literal["ran_out"
         return Failure("disk", message)
     if re.search(_USED_UP, message):
         return Failure("usage_limit", message)
+    if is_refusal(message):
+        return "ran_out"
     if status in _STATUSES or status >= 500:
         return Failure(_STATUSES.get(status, "outage"), message)
     if re.search(_RAN_OUT, message):

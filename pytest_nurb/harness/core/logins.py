@@ -9,12 +9,16 @@ import fcntl
 import json
 import os
 import re
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pytest_nurb.harness.core import keychain
+
 BACKUP = ".before-trial"
 
+_KEYCHAIN_ROUND_S = 5
 _MAX_BYTES = 1024 * 1024
 _TOKEN = r"(?i)(access|refresh)(_?token)?"
 _RENEWED = r"(?i)^((access|refresh|id)(_?token)?|key|create_time|\w*expir\w*)$"
@@ -27,7 +31,7 @@ class Login:
         copy.parent.mkdir(parents=True, exist_ok=True)
         # Held open, so that no link that the agent makes later can redirect us.
         self._copy_folder = os.open(copy.parent, os.O_RDONLY)
-        self._agreed = self._share(self._own.read_bytes())
+        self._agreed = self._share(self._read_own())
         self._backed_up = False
         _replace(self._copy_folder, self._name, self._agreed)
 
@@ -37,7 +41,7 @@ class Login:
     def synchronise(self) -> bool:
         """Pass a renewed login either way. Says whether there was one."""
         with contextlib.suppress(OSError), _locked(self._own.parent) as own_folder:
-            own, copy = self._own.read_bytes(), self.read_copy()
+            own, copy = self._read_own(), self.read_copy()
             if renewed := _with_renewals(own, self._agreed, copy):
                 self._save(own_folder, own, renewed)
                 own = renewed
@@ -48,6 +52,9 @@ class Login:
             self._agreed = share
             return True
         return False
+
+    def _read_own(self) -> bytes:
+        return self._own.read_bytes()
 
     def _share(self, own: bytes) -> bytes:
         if not self._keys:
@@ -67,6 +74,32 @@ class Login:
             with self._own.open("r+b") as file:
                 file.write(after)
                 file.truncate()
+
+
+class KeychainLogin(Login):
+    """The session gets a file, since the keychain would show it the user's other secrets too."""
+
+    def __init__(self, service: str, copy: Path, keys: Sequence[str] = ()) -> None:
+        self._service, self._looked = service, time.monotonic()
+        super().__init__(Path.home() / service, copy, keys)  # only its folder is used, as a lock
+
+    def synchronise(self) -> bool:
+        # Each look starts a program.
+        if self.read_copy() == self._agreed and time.monotonic() < self._looked + _KEYCHAIN_ROUND_S:
+            return False
+        self._looked = time.monotonic()
+        return super().synchronise()
+
+    def _read_own(self) -> bytes:
+        return keychain.read_item(self._service) or b""
+
+    def _save(self, folder: int, before: bytes, after: bytes) -> None:
+        if not self._backed_up:
+            with contextlib.suppress(OSError):
+                keychain.write_item(f"{self._service}{BACKUP}", before)
+            self._backed_up = True
+        # On one line, which is how its owner expects `security` to print it.
+        keychain.write_item(self._service, json.dumps(json.loads(after)).encode())
 
 
 def can_be_renewed(login: Path) -> bool:

@@ -47,6 +47,8 @@ class Command:
     """The only entries of those that it gets, if any are named."""
     secrets: list[str]
     """Those that are not found in its variables, arguments and logins."""
+    keychain: dict[str, str] = field(default_factory=dict)
+    """Each login that is an item of macOS's keychain, and where the agent's copy goes."""
 
 
 @dataclass

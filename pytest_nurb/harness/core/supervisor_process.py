@@ -16,7 +16,7 @@ from typing import IO
 import psutil
 
 from pytest_nurb.files import has_room, write_whole
-from pytest_nurb.harness.core.logins import Login
+from pytest_nurb.harness.core.logins import KeychainLogin, Login
 from pytest_nurb.harness.core.recorder import Recorder
 from pytest_nurb.harness.core.session_clock import SessionClock
 from pytest_nurb.harness.core.strays import MARK, SESSION_VARIABLE, end_strays
@@ -37,6 +37,10 @@ class _Supervisor:
         self.exit = Exit(code=-signal.SIGKILL, seconds=0)
         self.logins = [
             Login(Path(own), Path(copy), command.login_keys) for own, copy in command.logins.items()
+        ]
+        self.logins += [
+            KeychainLogin(service, Path(copy), command.login_keys)
+            for service, copy in command.keychain.items()
         ]
         self.recorder = Recorder(command, self.logins)
         self.cli: set[psutil.Process] = set()

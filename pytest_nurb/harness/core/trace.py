@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pytest_nurb.files import walk
-from pytest_nurb.harness.core.failures import Cause, Ending
+from pytest_nurb.harness.core.failures import Cause, Ending, Failure, diagnose, is_refusal
 from pytest_nurb.harness.core.prices import Tokens
 from pytest_nurb.harness.core.supervisor import STDERR, TRANSCRIPT, Exit
 from pytest_nurb.processes import signal_name
@@ -100,6 +100,16 @@ class Trace:
         """The model spoke, so whatever seemed final was not."""
         self.ending, self.hint, self.answered, self.retry_delay_s = None, None, True, None
         self.answers += 1
+
+    def end(self, ending: Ending) -> None:
+        """Once the model has ended its work, a failure counts only if it cost another turn."""
+        if isinstance(ending, Failure) and isinstance(self.ending, str):
+            ending = ending if self.may_resume and ending.cause != "unknown" else self.ending
+        self.ending = ending
+
+    def end_with_error(self, message: str, status: object = None) -> None:
+        self.answered |= is_refusal(message)
+        self.end(diagnose(message, status))
 
     def add(self, kind: TextKind, content: object, *, continues: bool = False) -> None:
         """Add a step, or with `continues` one more piece of a streamed one."""

@@ -43,9 +43,9 @@ class Launch:
     programs: Sequence[Path] = ()
     """Those whose installations a sandbox must show."""
     readable: Sequence[Path] = ()
-    writable: Sequence[Path] = ()
-    """On macOS alone, where a login in the keychain cannot be copied."""
     logins: Mapping[Path, Path] = field(default_factory=dict)
+    keychain: Mapping[str, Path] = field(default_factory=dict)
+    """Logins that are items of macOS's keychain, and the file that the session gets for each."""
     login_keys: Sequence[str] = ()
     """Where a login file holds several providers', the only ones that the session gets."""
     secrets: Sequence[str] = ()
@@ -88,6 +88,7 @@ class Workplace:
             timeout_s=self.timeout_s,
             stop_signal=launch.stop_signal,
             logins={str(own): str(copy) for own, copy in launch.logins.items()},
+            keychain={service: str(copy) for service, copy in launch.keychain.items()},
             login_keys=list(launch.login_keys),
             secrets=list(launch.secrets),
         )

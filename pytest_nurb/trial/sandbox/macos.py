@@ -50,7 +50,7 @@ def whole(
         rules += on_paths(f"{readable[path]} file-read*", [path])
     rules.append("(allow file-read-metadata)")  # or no path through a hidden folder would resolve
     rules += on_paths("allow file-read*", [place.root])
-    own = [place.project, place.home, place.scratch, *launch.writable]
+    own = [place.project, place.home, place.scratch]
     rules += on_paths("allow file-read* file-write*", own)
     return _command([*rules, *_network(place, ports)])
 
