@@ -16,7 +16,6 @@ from pytest_nurb.harness.core.workplace import Workplace
 _FLAGS = (
     *("--output-format", "stream-json", "--dangerously-skip-permissions"),
     *("--print-timeout", "720h"),  # it would stop after five minutes
-    *("--add-dir", "."),  # or a relative path would lead to a folder of its own
 )
 _FOLDER = ".gemini/antigravity-cli"
 _TOKEN = f"{_FOLDER}/antigravity-oauth-token"
@@ -89,7 +88,9 @@ class Agy(AgentCli):
 
     def arguments(self, workplace: Workplace) -> list[str]:
         chosen = [*option("--model", self.model), *option("--effort", self.effort)]
-        return [*_FLAGS, *chosen, f"--prompt={read_text(workplace.place.prompt)}"]
+        # Without this, a relative path would lead to a folder of its own.
+        project = ["--add-dir", str(workplace.place.project)]
+        return [*_FLAGS, *project, *chosen, f"--prompt={read_text(workplace.place.prompt)}"]
 
     def check_setup(self, workplace: Workplace) -> None:
         if not self.payment:

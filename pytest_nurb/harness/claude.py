@@ -71,7 +71,8 @@ class Claude(AgentCli):
     def payments(self) -> Sequence[Payment]:
         if cloud := self._cloud:  # to switch one on is already a choice
             return [cloud.payment(self.host)]
-        return [*self._logins.keys(), *self._logins.subscriptions()]
+        keys = self._logins.keys()
+        return keys if self.pay_with == "key" else [*keys, *self._logins.subscriptions()]
 
     def endpoints(self) -> Sequence[str]:
         if cloud := self._cloud:
@@ -87,6 +88,9 @@ class Claude(AgentCli):
 
     def login_keys(self) -> Sequence[str]:
         return [SUBSCRIPTION_ENTRY]
+
+    def renews_login(self) -> bool:
+        return (self.host.is_mac and self.payment == IN_KEYCHAIN) or super().renews_login()
 
     def secrets(self) -> Sequence[str]:
         return [key] if (key := self._stored_key) else []

@@ -9,7 +9,6 @@ from typing import Any
 import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
-from pytest_nurb.harness.core.logins import can_be_renewed
 from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.plugin.settings import as_usage_error
 from pytest_nurb.runs.reader import read_errors
@@ -116,7 +115,7 @@ class Controller:
         if paying_here:
             for notice in check_agent(setup, runtime):
                 coordinator.notify(notice)
-            if any(map(can_be_renewed, harness.logins())):
+            if harness.renews_login():
                 coordinator.space_starts()
             if others := sorted({each.harness_version for each in sessions} - {now}):
                 self.notices.append(

@@ -13,7 +13,6 @@ from filelock import Timeout
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import remove, walk
-from pytest_nurb.harness.core.logins import can_be_renewed
 from pytest_nurb.remote.connection import CHUNK, Connection, Lost, Message
 from pytest_nurb.runs.layout import STDERR, TRANSCRIPT
 from pytest_nurb.runs.reader import read_errors
@@ -48,7 +47,7 @@ class RemoteWorker:
     def report(self, notices: list[str]) -> None:
         """Say what it is and what it holds, and obey until it may start."""
         held = [path.name for path in outbox().path.glob("*")]
-        renews = any(map(can_be_renewed, self.setup.harness.logins()))
+        renews = self.setup.harness.renews_login()
         self._obey("ready", self.setup.revisions(self.trials.values()), held, renews, notices)
 
     def run(self, trial: Trial) -> Result:

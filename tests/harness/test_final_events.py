@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.harness.test_transcripts import ANSWER, judged
+from tests.harness.test_transcripts import ANSWER, VALUES, judged, one_of
 
 SPENT = {"modelUsage": {"m": {"inputTokens": 5, "outputTokens": 7}}, "total_cost_usd": 2}
 SUCCESS = {"type": "result", "is_error": False, "num_turns": 3, **SPENT}
@@ -126,3 +128,21 @@ def test_agys_published_events_are_read(tmp_path):
 def test_agys_mark_on_stderr_names_the_cause(tmp_path, status, retryable, cause):
     mark = json.dumps({"short_error": "No.", "status": status, "retryable": retryable})
     assert ended(tmp_path, "agy", [*AGY, agy_result("ERROR")], f"AGY_ERROR: {mark}\n")[0] == cause
+
+
+AGY_MEMBERS = st.dictionaries(
+    one_of("state step_type step_index tool_info tool_name text_delta usage status error"),
+    VALUES | one_of("DONE ERROR tool agent_response SUCCESS"),
+)
+AGY_EVENTS = st.builds(
+    lambda kind, members: {"event": kind, kind: members}, one_of("step_update result"), AGY_MEMBERS
+)
+
+
+@pytest.mark.slow
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(st.lists(AGY_EVENTS, max_size=3))
+def test_any_events_of_agys_give_a_verdict(tmp_path_factory, events):
+    verdict, trace = ended(tmp_path_factory.mktemp("agy"), "agy", events)
+    assert isinstance(verdict, str)
+    assert all(spent >= 0 for spent in trace.usage.values())

@@ -194,6 +194,7 @@ def test_a_mac_session_gets_a_file_and_neither_the_keychain_nor_the_home(keychai
     assert Path(command.environment["PATH"].split(":")[0], "security").is_relative_to(
         tmp_path / "trial"
     )
+    assert on_a_mac(tmp_path).renews_login()
     ((service, copy),) = command.keychain.items()
     KeychainLogin(service, Path(copy), command.login_keys)
     assert logins_in((tmp_path / "trial/home/.claude/.credentials.json").read_text()) == {PLAN}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base_url import checked_base_url
 from pytest_nurb.harness.core.host import BLANK_HOST, HOST, Host
+from pytest_nurb.harness.core.logins import can_be_renewed
 from pytest_nurb.harness.core.prices import ListPrice, OwnPrice, Price, Tokens, list_price
 from pytest_nurb.harness.core.supervisor import Exit
 from pytest_nurb.harness.core.trace import Recording, Trace
@@ -151,6 +152,10 @@ class Harness(ABC):
 
     def logins(self) -> dict[Path, str]:
         return {own: name for own, name in self.login_files().items() if own.is_file()}
+
+    def renews_login(self) -> bool:
+        """Whether sessions that start together might each spend the same refresh token."""
+        return any(map(can_be_renewed, self.logins()))
 
     def check(self, workplace: Workplace) -> None:  # noqa: B027 - most have nothing to check
         """Raises `BadInput`, saying how to fix it, if a session could not start. Spends nothing."""
