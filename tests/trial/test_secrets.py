@@ -11,11 +11,14 @@ import pytest
 
 from pytest_nurb.files import read_text
 from pytest_nurb.harness.core.supervisor import supervise
+from pytest_nurb.trial.sandbox import why_no_sandbox
+from tests.support.api_user import OWN_SERVER, ApiUser
 from tests.support.clis import CLIS, DONE, User, model_requests, needs_clis
 from tests.support.processes import until
+from tests.support.remote_workers import Worker
 from tests.support.runs import CLIP, PYTEST, agent, causes, run, start, writes
 from tests.support.sessions import shell_session
-from tests.support.stand_in import StandIn
+from tests.support.stand_in import NOT_SANDBOXED, StandIn
 from tests.support.variations import public
 
 pytestmark = pytest.mark.slow
@@ -23,6 +26,8 @@ pytestmark = pytest.mark.slow
 KEY, TOKEN, RENEWED = "sk-dummy-Zq81vLw0Tm4x", "refresh-Kp7RbN2c", "renewed-Hs5dYe3u"
 PASSWORD = "proxy-Wf6gJa9o"
 PROXY = f"http://me:{PASSWORD}@127.0.0.1:8400"
+REJECTED = '{"type":"result","is_error":true,"api_error_status":401,"result":"bad key %s"}\\n'
+ECHOES_ITS_KEY = f"env | tee dump; printf '{REJECTED}' $ANTHROPIC_API_KEY"
 
 
 def leaks(folder, *texts):
@@ -67,8 +72,7 @@ def test_a_part_that_holds_a_key_scores_as_it_would_have(tmp_path):
 
 
 def test_a_key_that_an_error_echoes_reaches_no_report(tmp_path):
-    error = '{"type":"result","is_error":true,"api_error_status":401,"result":"bad key %s"}\\n'
-    claude = StandIn(tmp_path, f"env > dump; printf '{error}' $ANTHROPIC_API_KEY")
+    claude = StandIn(tmp_path, ECHOES_ITS_KEY)
     claude.environment["ANTHROPIC_API_KEY"] = KEY
     done = claude.run("--junitxml=report.xml")
     assert causes(done) == ["login"]
@@ -140,3 +144,28 @@ def test_claude_leaks_neither_its_login_nor_the_one_that_it_renews(tmp_path):
     assert stored.get("ending") == "finished", stored
     assert all(secret in model_requests(user)[-1] for secret in (KEY, RENEWED, PASSWORD))
     assert leaks(tmp_path / "results") == []
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(bool(why_no_sandbox()), reason="needs bubblewrap")
+def test_a_remote_worker_sends_no_secret_of_its_own(tmp_path):
+    (home := tmp_path / "controller").mkdir()
+    worker = Worker(tmp_path, "a", ECHOES_ITS_KEY)
+    worker.environment["ANTHROPIC_API_KEY"] = KEY
+    try:
+        done = run(home, *NOT_SANDBOXED, worker.start().tx, "--junitxml=report.xml")
+    finally:
+        worker.kill()
+    assert "bad key <redacted>" in done.output
+    assert leaks(home, done.output) == []
+
+
+@pytest.mark.thorough
+def test_a_server_that_echoes_the_key_of_the_api_harness_leaks_nothing(tmp_path):
+    replies = [
+        {"bash": f"echo {KEY} | tee dump"},
+        {"status": 401, "body": {"message": f"bad {KEY}"}},
+    ]
+    done = ApiUser(tmp_path, OPENAI_API_KEY=KEY).pytest(replies, *OWN_SERVER)
+    assert causes(done) == ["login"], done.output
+    assert leaks(tmp_path / "results", done.output) == []
