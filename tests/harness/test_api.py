@@ -10,6 +10,7 @@ from pytest_nurb.harness.api import Api
 from pytest_nurb.harness.api.servers import PROVIDERS
 from pytest_nurb.runs.revisions import session_revision
 from pytest_nurb.site.conversation import read_conversation
+from pytest_nurb.submissions.paid_runs.rounds import harness_for
 from pytest_nurb.task.prompt import prompt
 from tests.support.api_user import OWN_SERVER, ApiUser
 from tests.support.clis import DONE, SKILL
@@ -49,7 +50,7 @@ def test_a_session_gets_one_endpoint_and_one_key(model, url, label, endpoint, ke
     [
         ({}, "needs --model"),
         ({"model": " ", "base_url": "http://localhost"}, "needs --model"),
-        ({"model": "Qwen/Qwen3"}, "--base-url URL, or name it as PROVIDER/MODEL"),
+        ({"model": "Qwen/Qwen3"}, "--base-url URL or in OPENAI_BASE_URL"),
         ({"model": "openai/"}, "PROVIDER/MODEL"),
         ({"model": "gpt-oss-20b"}, "PROVIDER/MODEL"),
         ({"model": "gpt-5", "effort": "hard"}, "Choose from none, minimal"),
@@ -75,6 +76,13 @@ def test_a_key_follows_the_address_that_its_providers_variable_gives(monkeypatch
     monkeypatch.setenv("ANTHROPIC_BASE_URL", f"https://me:{KEY}@gateway.example")
     with pytest.raises(BadInput, match="ANTHROPIC_BASE_URL cannot hold a user name"):
         Api("claude-x")
+
+
+def test_the_usual_variable_names_the_server_for_commands_without_the_option(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://localhost:1/v1")
+    given = Api("Qwen/Qwen3", base_url="http://localhost:1/v1")
+    assert harness_for("api", "Qwen/Qwen3", "default", None).server == given.server
+    assert Api("groq/m").endpoints() == [PROVIDERS["groq"].url]
 
 
 def test_a_server_that_moves_is_the_same_agent():

@@ -21,6 +21,7 @@ from tests.support.clis import DONE, SERVER
 pytestmark = pytest.mark.slow
 
 WORK, SKILL = {"bash": "echo worked"}, "A skill with {{ braces }} and {% tags %}."
+TRANSFORMERS_FULL = "The prompt has 9 tokens, but the model takes at most 8, prompt and answer"
 BAD_CALL = {"id": "c", "type": "function", "function": {"name": "bash", "arguments": "{no"}}
 
 
@@ -41,6 +42,9 @@ ENDINGS = {
     "vllm-full": ([WORK, error(400, "This model's maximum context length is 9 tokens")], "ran_out"),
     "llama-full": ([WORK, error(400, "request exceeds the available context size")], "ran_out"),
     "llama-full-500": ([WORK, error(500, "Context size has been exceeded.")], "ran_out"),
+    "transformers-full": ([WORK, error(400, TRANSFORMERS_FULL)], "ran_out"),
+    "moderated": ([error(403, "m requires moderation, and your input was flagged")], "ran_out"),
+    "call-in-a-fence": ([WORK, {"text": "```bash\nls\n```"}], "ran_out"),
     "filtered": ([{"text": "", "stop": "content_filter"}], "ran_out"),
     "refusal": ([{"message": {"refusal": "I will not."}}], "ran_out"),
     "policy": ([error(400, "invalid_request_error: content_policy_violation")], "ran_out"),
@@ -173,6 +177,9 @@ def test_a_server_of_ones_own_gets_a_plain_request_with_the_name_and_effort_as_g
     first = sessions["effort"].requests[0]
     assert (first["path"], first["body"]["reasoning_effort"]) == ("/v1/chat/completions", "high")
     assert set(first["body"]) == {"model", "messages", "tools", "reasoning_effort"}
+    called = sessions["effort"].requests[1]["body"]["messages"][2]
+    assert set(called) <= {"role", "content", "tool_calls"}  # some servers refuse any other
+    assert set(called["tool_calls"][0]) == {"id", "type", "function"}
     system, task = first["body"]["messages"]
     assert (system["content"].endswith(SKILL), task["content"]) == (True, "Make {{ it }}.")
 

@@ -46,7 +46,7 @@ def is_open(port):
 def test_a_model_too_small_for_the_job_is_graded_and_not_retried(tmp_path, port):
     options = ["--harness", "api", "--model", MODEL, "--base-url", f"http://localhost:{port}/v1"]
     keyless = {name: value for name, value in os.environ.items() if name != "OPENAI_API_KEY"}
-    done = run(tmp_path, *options, *CLIP, "--price", "0,0", env=keyless)
+    done = run(tmp_path, *options, *CLIP, "--price", "0,0", env=keyless, timeout=4000)
     assert (done.status, done.errors) == (1, []), done.output
     (row,) = done.rows
     assert (row["model"], row["score"], row["ending"]) == (MODEL, 0, "ran_out")

@@ -72,9 +72,8 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path):
 def test_a_bad_file_is_named_and_loses_nothing_else(tmp_path, report, warning, kept):
     ending, trace = read(tmp_path, report)
     assert (ending, trace.usage) == ("finished", kept)
-    assert [warning in each and each.startswith("$NURB_REPORT") for each in trace.warnings] == [
-        True
-    ]
+    (said,) = trace.warnings
+    assert (said.startswith("$NURB_REPORT: "), warning in said) == (True, True)
     assert warning in read(tmp_path, report, Exit(1, 1))[1].ending.message
 
 

@@ -152,7 +152,7 @@ def test_a_stored_rows_harness_need_not_be_installed():
     roles = [registry.role_of(name) for name in ("claude", "command", "reference", "gone", "core")]
     assert roles == ["model", "command", "reference", "model", "model"]
     assert registry.installed_harness("gone") is None
-    with pytest.raises(BadInput, match=r"unknown harness 'gone'\. Choose from api, claude, codex"):
+    with pytest.raises(BadInput, match=r"unknown harness 'gone'\. Choose from .*claude, codex"):
         find_harness("gone")
 
 

@@ -43,7 +43,7 @@ class Run:
         return [line for line in self.output.splitlines() if line.startswith("nurb::")]
 
 
-def run(folder, *arguments, program=PYTEST, env=None):
+def run(folder, *arguments, program=PYTEST, env=None, timeout=900):
     done = subprocess.run(
         [*program, *map(str, arguments)],
         cwd=folder,
@@ -52,7 +52,7 @@ def run(folder, *arguments, program=PYTEST, env=None):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        timeout=900,
+        timeout=timeout,
     )
     return Run(folder, done.returncode, done.stdout)
 

@@ -11,7 +11,7 @@ from pytest_nurb.files import printable, read_text
 from pytest_nurb.harness.api import installation
 from pytest_nurb.harness.api.servers import Server, find_server
 from pytest_nurb.harness.core.agent_cli import AgentCli
-from pytest_nurb.harness.core.failures import Ending, Failure, diagnose
+from pytest_nurb.harness.core.failures import Failure
 from pytest_nurb.harness.core.host import BLANK_HOST, HOST, Host
 from pytest_nurb.harness.core.prices import ListPrice, Tokens, list_price
 from pytest_nurb.harness.core.trace import Event, Trace
@@ -26,7 +26,8 @@ _SYSTEM = (
 )
 _REMINDER = (
     "Nothing was run. To act, call the `bash` tool with arguments such as "
-    '{"command": "ls"}. A command that is only written in a reply does not run.'
+    '{"command": "ls"}. A command that is only written in a reply does not run. '
+    "If the job is done, say so in plain words."
 )
 # The library's own would end a session at $3, and a command after 30 s.
 _LIMITS = {"command_timeout_s": 600, "output_characters": 30_000, "format_errors": 3}
@@ -65,13 +66,7 @@ class Api(AgentCli):
 
     @property
     def model_label(self) -> str:
-        """Two providers' copies of a model differ. A server of one's own may move, and does not."""
-        server = self.server
-        return (
-            f"{server.provider}/{server.model}"
-            if self.base_url and server.provider
-            else (super().model_label)
-        )
+        return self.server.label
 
     @property
     def login_help(self) -> str:
@@ -120,8 +115,8 @@ class Api(AgentCli):
         return replace(super()._launch(workplace, arguments), argv=[program, *arguments])
 
     def check_setup(self, workplace: Workplace) -> None:
-        if not (self.effort and self.server.provider):
-            return  # only a provider's client can refuse an effort, and asking one takes seconds
+        if not self.effort or self.server.takes_any_effort:
+            return  # asking litellm takes seconds
         if (answer := self.ask(workplace, *_START, "check")).code:
             raise BadInput(
                 f"--effort {self.effort} cannot be used with {self.model_label}: "
@@ -143,7 +138,7 @@ class Api(AgentCli):
                 trace.retry_delay_s = wait
             case {"type": "loop_ended", "reason": reason, "message": str(message)}:
                 trace.add("notice", message)
-                trace.ending = _ending(reason, message, event.get("status"), trace.answered)
+                _end(trace, reason, message, event.get("status"))
 
 
 def _read_reply(reply: Event, trace: Trace) -> None:
@@ -159,15 +154,16 @@ def _read_reply(reply: Event, trace: Trace) -> None:
         trace.requests.append(Tokens.of(request.usage))
 
 
-def _ending(reason: object, message: str, status: object, answered: bool) -> Ending:
+def _end(trace: Trace, reason: object, message: str, status: object) -> None:
     match reason:
         case "finished":
-            return "finished"
+            trace.ending = "finished"
         case "context" | "refusal" | "format":
-            return "ran_out"
+            trace.ending = "ran_out"
         case "unreachable":
-            return Failure("network", message)
-    ending = diagnose(message, status)
-    if isinstance(ending, Failure) and ending.cause == "unknown" and status and not answered:
-        return Failure("model", message)  # such as a server that was started without tool calls
-    return ending
+            trace.ending = Failure("network", message)
+        case _:
+            trace.end_with_error(message, status)
+    if trace.ending == Failure("unknown", message) and status and not trace.answered:
+        # Such as a server that was started without tool calls. Every session would fail alike.
+        trace.ending = Failure("model", message)

@@ -67,8 +67,8 @@ class Server:
     """As the server names it."""
     url: str
     key_variable: str
-    provider: str | None
-    """None for a server of the user's own."""
+    label: str
+    """For rows. Two providers' copies of a model differ, but a server of one's own may move."""
 
     @property
     def host(self) -> str:
@@ -78,32 +78,45 @@ class Server:
     def needs_key(self) -> bool:
         return _provider_at(self.url) is not None
 
+    @property
+    def takes_any_effort(self) -> bool:
+        return self.client == _COMPATIBLE
+
 
 def find_server(model: str, base_url: str | None, variables: Mapping[str, str]) -> Server:
     if base_url is not None:
-        url = checked_base_url(base_url)
-        name = _provider_at(url)
-        client = name if name and name in _KEEP_THEIR_CLIENT else _COMPATIBLE
-        return Server(client, model, url, "OPENAI_API_KEY", name)
-    name = _provider_of(model)
-    provider = PROVIDERS[name]
-    url = provider.url
-    if moved := _first_set(provider.url_variables, variables):
-        url = checked_base_url(variables[moved], moved)
-    key = _first_set(provider.key_variables, variables) or provider.key_variables[0]
-    return Server(name, model.removeprefix(f"{name}/"), url, key, name)
+        return _compatible(model, checked_base_url(base_url))
+    if name := _provider_of(model):
+        provider = PROVIDERS[name]
+        url = _url_in(variables, provider) or provider.url
+        key = _first_set(provider.key_variables, variables) or provider.key_variables[0]
+        return Server(name, model.removeprefix(f"{name}/"), url, key, model)
+    if usual := _url_in(variables, PROVIDERS["openai"]):
+        return _compatible(model, usual)
+    raise BadInput(
+        f"no server is known for {model!r}. Give an OpenAI-compatible one as --base-url URL or in "
+        f"OPENAI_BASE_URL, or name the model as PROVIDER/MODEL, with one of {', '.join(PROVIDERS)}"
+    )
 
 
-def _provider_of(model: str) -> str:
+def _compatible(model: str, url: str) -> Server:
+    name = _provider_at(url)
+    client = name if name and name in _KEEP_THEIR_CLIENT else _COMPATIBLE
+    return Server(client, model, url, "OPENAI_API_KEY", f"{name}/{model}" if name else model)
+
+
+def _provider_of(model: str) -> str | None:
     prefix, _, rest = model.partition("/")
     for name, provider in PROVIDERS.items():
         is_own = provider.own_models and prefix == model and re.match(provider.own_models, model)
         if is_own or (rest and prefix == name):
             return name
-    raise BadInput(
-        f"who serves {model!r}? Give its OpenAI-compatible server as --base-url URL, or name it as "
-        f"PROVIDER/MODEL, where PROVIDER is one of {', '.join(PROVIDERS)}"
-    )
+    return None
+
+
+def _url_in(variables: Mapping[str, str], provider: Provider) -> str | None:
+    name = _first_set(provider.url_variables, variables)
+    return checked_base_url(variables[name], name) if name else None
 
 
 def _provider_at(url: str) -> str | None:

@@ -9,7 +9,10 @@ import litellm
 from .events import Ended, Reason
 
 # Local servers tell these from their own faults by nothing but their words.
-_OVERFLOW = r"(?i)context[ _]size|maximum model length|max_tokens.{0,3} must be at least 1"
+_OVERFLOW = (
+    r"(?i)context[ _]size|maximum model length|max_tokens.{0,3} must be at least 1"
+    r"|prompt has \d+ tokens, but the model takes at most"
+)
 _BAD_CALL = r"(?i)tool_use_failed|(error parsing|failed to parse) tool call"
 _PREFIXES = r"(litellm\.)?\b\w+(Error|Exception)(:| -) "
 

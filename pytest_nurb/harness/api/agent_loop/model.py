@@ -20,7 +20,7 @@ _FIRST_RETRIES, _LATER_RETRIES = 2, 10
 """Until the model has answered nothing is paid for, and the run's own retries can take over."""
 _LONGEST_WAIT_S = 60
 _BROKEN_OFF = {"error", "abort", "network_error", "insufficient_system_resource"}
-_CALL_AS_TEXT = r'<\|?tool_call|<function|\[TOOL_CALLS\]|"command"\s*:'
+_CALL_AS_TEXT = r'<\|?tool_call|<function|\[TOOL_CALLS\]|"command"\s*:|^\s*```'
 
 
 class Model(LitellmModel):
