@@ -193,7 +193,7 @@ def test_a_session_that_is_busy_at_the_cap_is_graded(user, name):
     stored = user.attempt([STEP, {"bash": "tail -f /dev/null"}], timeout=cap(name))
     assert (stored.get("ending"), stored["censored"]) == ("capped", True)
     assert stored["usage"]["input_tokens"] >= 100
-    assert ("total_cost_usd" in stored["usage"]) == (name in ("claude", "opencode"))
+    assert ("total_cost_usd" in stored["usage"]) == (name != "grok")  # its mock model has no price
 
 
 @each("claude")

@@ -176,7 +176,7 @@ def test_a_project_keeps_its_sizes_modes_and_code(tmp_path, monkeypatch):
 
 def test_secrets_are_known_again_after_a_crash_though_none_was_stored(tmp_path):
     write_files(tmp_path, {"prompt.txt": "Measure bundle_diameter.", "project/AGENTS.md": ""})
-    SessionSecrets(top := tmp_path / "project", tmp_path / "prompt.txt", {}).add(
+    SessionSecrets(top := tmp_path / "project", tmp_path / "prompt.txt", []).add(
         [KEY, "bundle_diameter"]
     )
     assert KEY[:8] not in (tmp_path / "redaction.json").read_text()

@@ -13,7 +13,7 @@ from pytest_nurb.files import read_text
 from pytest_nurb.harness.core.supervisor import supervise
 from pytest_nurb.trial.sandbox import why_no_sandbox
 from tests.support.api_user import OWN_SERVER, ApiUser
-from tests.support.clis import CLIS, DONE, User, model_requests, needs_clis
+from tests.support.clis import CLIS, DONE, PROVIDER, User, model_requests, needs_clis
 from tests.support.processes import until
 from tests.support.remote_workers import Worker
 from tests.support.runs import CLIP, PYTEST, agent, causes, run, start, writes
@@ -169,3 +169,18 @@ def test_a_server_that_echoes_the_key_of_the_api_harness_leaks_nothing(tmp_path)
     done = ApiUser(tmp_path, OPENAI_API_KEY=KEY).pytest(replies, *OWN_SERVER)
     assert causes(done) == ["login"], done.output
     assert leaks(tmp_path / "results", done.output) == []
+
+
+@needs_clis
+@pytest.mark.thorough
+def test_opencode_gets_one_providers_login_and_leaks_none(tmp_path):
+    user = User("opencode", tmp_path)
+    logins = {"mock": {"type": "api", "key": KEY}, "other": {"type": "api", "key": TOKEN}}
+    user.log_out()
+    provider = PROVIDER | {"options": {"baseURL": PROVIDER["options"]["baseURL"]}}
+    user.write({".config/opencode/opencode.json": json.dumps({"provider": {"mock": provider}})})
+    user.write({".local/share/opencode/auth.json": json.dumps(logins)})
+    stored = user.attempt([{"bash": "cat ~/.local/share/opencode/auth.json | tee dump"}, DONE])
+    assert stored.get("ending") == "finished", stored
+    assert [secret in model_requests(user)[-1] for secret in (KEY, TOKEN)] == [True, False]
+    assert leaks(tmp_path / "results") == []

@@ -18,7 +18,8 @@ from pytest_nurb.harness.core.supervisor import Command
 class Recorder:
     def __init__(self, command: Command, logins: Iterable[Login]) -> None:
         self.disk_full = False
-        self.secrets = SessionSecrets(Path(command.cwd), Path(command.stdin), command.logins)
+        files = [*command.logins, *command.logins.values(), *command.keychain.values()]
+        self.secrets = SessionSecrets(Path(command.cwd), Path(command.stdin), files)
         self._copies = dict.fromkeys(logins, b"")
         self._files: dict[int, IO[bytes]] = {}
         self._outputs: dict[int, RedactedOutput] = {}

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -45,9 +45,9 @@ def redact(text: str, secrets: Iterable[str] = ()) -> str:
 
 
 class SessionSecrets:
-    def __init__(self, project: Path, prompt: Path, logins: Mapping[str, str]) -> None:
+    def __init__(self, project: Path, prompt: Path, logins: Iterable[str]) -> None:
         self.redactor, self._project = Redactor(), project
-        self._note = _Note({}, [*logins.keys(), *logins.values()], [])
+        self._note = _Note({}, list(logins), [])
         self._known: set[str] = set()
         self._room = _MOST_BYTES
         # A key that is set to a word of the task is a placeholder, and the part may need that word.
