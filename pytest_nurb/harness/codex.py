@@ -14,7 +14,7 @@ from pytest_nurb.harness.core.agent_cli import AgentCli, Models, option, read_se
 from pytest_nurb.harness.core.failures import Failure
 from pytest_nurb.harness.core.payment import Payment, keys_in
 from pytest_nurb.harness.core.prices import Tokens
-from pytest_nurb.harness.core.trace import Event, Recording, Trace, events
+from pytest_nurb.harness.core.trace import Event, Recording, Trace, events, strings
 from pytest_nurb.harness.core.workplace import Workplace
 
 _FLAGS = (
@@ -48,6 +48,7 @@ _HOST_LOST = re.compile(
     r"code-mode (host (exited|closed)|session closed)|spawn code-mode host"
     r"|exec runtime was replaced"
 )
+_COMMAND = re.compile(r'\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*+")')
 _KILLS_HOST = re.compile(r"\b(p?kill|killall)\b.{0,200}code[-x]")
 
 
@@ -170,8 +171,7 @@ class Codex(AgentCli):
                         if "output" in item and "aborted by user" not in str(item["output"]):
                             recorded.returned(key, item["output"])
                         elif "output" not in item:
-                            inputs = [item.get("arguments"), item.get("input")]
-                            recorded.call(key, item.get("name"), inputs)
+                            recorded.call(key, item.get("name"), _inputs(item))
         if recorded.calls and not recorded.running:
             trace.running.clear()  # a command that outlasts its call runs on in the background
         trace.calls[:0] = recorded.calls  # those of subagents are only here
@@ -214,6 +214,16 @@ def _models(listing: str, *, hidden_too: bool) -> dict[str, list[str]]:
         for each in sorted(json.loads(listing)["models"], key=lambda each: each["priority"])
         if hidden_too or each["visibility"] == "list"
     }
+
+
+def _inputs(call: Event) -> list[object]:
+    """A command is within JSON or JavaScript, and in no event if it killed codex at once."""
+    given = [call.get("arguments"), call.get("input")]
+    commands: list[object] = []
+    for quoted in _COMMAND.findall("\n".join(strings(given))):
+        with contextlib.suppress(ValueError):
+            commands.append(json.loads(quoted))
+    return [*commands, *given]
 
 
 def _read_error(error: Event, trace: Trace) -> None:

@@ -19,7 +19,7 @@ from pytest_nurb.harness.core.agent_cli import (
     option,
 )
 from pytest_nurb.harness.core.failures import Cause, Failure, diagnose
-from pytest_nurb.harness.core.host import HOST
+from pytest_nurb.harness.core.host import HOST, matching
 from pytest_nurb.harness.core.opencode_provider import Provider
 from pytest_nurb.harness.core.payment import Payment
 from pytest_nurb.harness.core.trace import Event, Recording, Trace, member
@@ -34,7 +34,7 @@ _REQUEST = re.compile(
     r'message=(stream |"stream error")(?:.*?session\.id=(\S+))?'
 )
 _DISABLED = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "PROJECT_CONFIG", "MODELS_FETCH")
-_LIST_MODELS = ("models", "--verbose", "--pure")
+_NO_FETCH = "OPENCODE_DISABLE_MODELS_FETCH"
 _WEB_TOOLS = ("webfetch", "websearch", "codesearch")
 _STREAM_ERROR = re.compile(r'(?m)^\S* ?level=\w+ \S* ?message=(?:stream |"stream error"(.*))')
 _RAN_OUT = ("ContextOverflowError", "MessageOutputLengthError", "ContentFilterError")
@@ -53,8 +53,19 @@ class Opencode(AgentCli):
 
     @classmethod
     def models(cls) -> Models:
-        listed = _described(cls.output_of(*_LIST_MODELS))
-        return {name: _efforts(about) for name, about in listed.items()}
+        return {name: _efforts(about) for name, about in cls._list(fetch=True).items()}
+
+    @classmethod
+    def _list(cls, *provider: str, fetch: bool) -> dict[str, Any]:
+        """Models as the user's own opencode describes them, since a session cannot fetch any."""
+        paths = matching(HOST.environ, ("OPENCODE_CONFIG", "OPENCODE_MODELS_PATH"))
+        variables = {name: str(Path(path).absolute()) for name, path in paths.items() if path}
+        refresh = ["--refresh"] if fetch and not HOST.environ.get(_NO_FETCH) else []
+        # Left to itself it fetches in the background, and exits with its lock held for a minute.
+        variables[_NO_FETCH] = "1"
+        listing = cls.output_of("models", *provider, "--verbose", "--pure", *refresh, **variables)
+        models = re.findall(r"(?ms)^(\S+)\n(\{\n.*?^\})", listing)
+        return {printable(name): json.loads(about) for name, about in models}
 
     def check_options(self) -> None:
         super().check_options()
@@ -220,20 +231,15 @@ class Opencode(AgentCli):
 
     @cached_property
     def _listed(self) -> dict[str, Any]:
-        """The provider's models. The user's own opencode is asked, as it can fetch new ones."""
+        """The provider's models, fetched again if the chosen one is not among them."""
         models: dict[str, Any] = {}
-        offline = self.host.environ.get("OPENCODE_DISABLE_MODELS_FETCH")
-        for more in [()] if offline else [(), ("--refresh",)]:
+        tries = [False, True] if self._setup.catalogue or self._setup.definition else [True]
+        for fetch in [False] if self.host.environ.get(_NO_FETCH) else tries:
             with contextlib.suppress(BadInput):  # it fails for a provider with no login
-                models = _described(self.output_of(*_LIST_MODELS, self.provider, *more))
+                models = self._list(self.provider, fetch=fetch)
             if self.model in models:
                 break
         return models
-
-
-def _described(listing: str) -> dict[str, Any]:
-    models = re.findall(r"(?ms)^(\S+)\n(\{\n.*?^\})", listing)
-    return {printable(name): json.loads(about) for name, about in models}
 
 
 def _efforts(model: Any) -> list[str]:

@@ -126,7 +126,8 @@ class User:
     def use_vendor(self):
         for name in [name for name in self.environment if name.endswith("_BASE_URL")]:
             del self.environment[name]
-        trusted = dict.fromkeys(("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"), "mock-authority.pem")
+        authority = str(self.folder / "mock-authority.pem")
+        trusted = dict.fromkeys(("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"), authority)
         self.environment |= trusted | {"HTTPS_PROXY": SERVER}
 
     def pytest(self, script, *arguments):

@@ -147,7 +147,7 @@ class AgentCli(Harness):
         return printable(cls.output_of("--version").strip().splitlines()[-1])
 
     @classmethod
-    def output_of(cls, *arguments: str) -> str:
+    def output_of(cls, *arguments: str, **variables: str) -> str:
         """Run one of its commands as the user would. Raises `BadInput` if it fails or is silent."""
         failed = f"`{' '.join([cls.program_name, *arguments])}` failed"
         # Into a file, since opencode exits before a pipe has taken all of a long list.
@@ -156,6 +156,7 @@ class AgentCli(Harness):
                 done = subprocess.run(
                     [cls.program(), *arguments],
                     cwd=empty,
+                    env=os.environ | variables,
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=subprocess.PIPE,
