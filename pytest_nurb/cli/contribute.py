@@ -7,23 +7,28 @@ from typing import Annotated, Literal
 from pytest_nurb.cli.options import flag, option
 from pytest_nurb.cli.paying import (
     AgentCommandOption,
+    AllowHostOption,
+    BaseUrlOption,
     ExposeOption,
     IsolationOption,
+    PayWithOption,
     PlanOption,
+    PriceOption,
     SessionsOption,
     resumable,
 )
 from pytest_nurb.contribute.choosing import Flags
 from pytest_nurb.contribute.contribution import MOST_ROUNDS, usual_out
 from pytest_nurb.contribute.wizard import Wizard
-from pytest_nurb.submissions.paid_runs.rounds import WORKERS, Options
+from pytest_nurb.submissions.paid_runs.rounds import WORKERS, Access, Options
+from pytest_nurb.trial.isolation import allowed_hosts
 
 Answer = Literal["yes", "no"]
 _question = partial(option, rich_help_panel="Questions, which are asked unless these are given")
 
 
 def main(
-    harness: Annotated[str | None, _question("NAME", "The agent's CLI, such as claude.")] = None,
+    harness: Annotated[str | None, _question("NAME", "The agent, such as claude or api.")] = None,
     model: Annotated[str | None, _question("M", "The model, as that CLI names it.")] = None,
     effort: Annotated[str | None, _question("E", "The reasoning effort, or default.")] = None,
     trials: Annotated[
@@ -46,10 +51,15 @@ def main(
     isolation: IsolationOption = None,
     expose: ExposeOption = None,
     agent_command: AgentCommandOption = None,
+    base_url: BaseUrlOption = None,
+    price: PriceOption = None,
+    pay_with: PayWithOption = None,
+    allow_host: AllowHostOption = None,
     any_harness: Annotated[
         bool, flag("--any-harness", "The leaderboard takes command and reference rows.")
     ] = False,
 ) -> None:
+    access = Access(base_url=base_url, price=price, pay_with=pay_with)
     flags = Flags(
         harness=harness,
         model=model,
@@ -58,10 +68,11 @@ def main(
         pr=None if pr is None else pr == "yes",
         repo=repo,
         agent_command=agent_command,
+        allowed_hosts=allowed_hosts(allow_host or []),
         any_harness=any_harness,
         resume=resume,
         out=out.expanduser().resolve() if out else usual_out(),
-        options=Options(workers, isolation, expose or [], max_cost),
+        options=Options(workers, isolation, expose or [], max_cost, access),
         plan=plan,
     )
     wizard = Wizard(flags)

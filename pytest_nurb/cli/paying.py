@@ -15,6 +15,10 @@ SessionsOption = Annotated[int, option("N", "Sessions at once.", "--workers", "-
 IsolationOption = Annotated[str | None, option("auto|bwrap|light|none", "The agent's sandbox.")]
 ExposeOption = Annotated[list[Path] | None, option("PATH", "Let a sandboxed agent read this too.")]
 PlanOption = Annotated[bool, flag("--plan", "Show the time and cost to expect, and run nothing.")]
+BaseUrlOption = Annotated[str | None, option("URL", "The server of the api harness's model.")]
+PriceOption = Annotated[str | None, option("IN,OUT", "Dollars for a million tokens.")]
+PayWithOption = Annotated[str | None, option("key|subscription", "Which pays, if you have both.")]
+AllowHostOption = Annotated[list[str] | None, option("HOST", "Let the agent reach this host too.")]
 AgentCommandOption = Annotated[str | None, option("CMD", "What the command harness runs.")]
 
 

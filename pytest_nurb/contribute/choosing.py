@@ -1,24 +1,30 @@
 """From flags and answers to the run that is meant: a new one, or one to resume."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pytest_nurb.contribute import questions
-from pytest_nurb.contribute.agents import Menu, find_agents
+from pytest_nurb.contribute.agents import Menu, find_agents, ways_to_pay
 from pytest_nurb.contribute.contribution import RECORD, Contribution, unpublished
 from pytest_nurb.contribute.repository import usual_repository
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core.agent_cli import AgentCli
 from pytest_nurb.harness.core.base import DEFAULT, Harness
-from pytest_nurb.report.plan import Forecast
+from pytest_nurb.report.forecast import Forecaster
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.submissions.paid_runs.estimate import Estimate
 from pytest_nurb.submissions.paid_runs.own_command import own_command
-from pytest_nurb.submissions.paid_runs.rounds import Options, check_ready, harness_for
+from pytest_nurb.submissions.paid_runs.rounds import (
+    Options,
+    check_confinable,
+    check_ready,
+    harness_for,
+    host_flags,
+)
 from pytest_nurb.submissions.paid_runs.terminal import busy, has_terminal, say
 from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.trial.answer_key import CHECKOUT
@@ -34,6 +40,7 @@ class Flags:
     pr: bool | None
     repo: str | None
     agent_command: str | None
+    allowed_hosts: Sequence[str]
     any_harness: bool
     resume: Path | None
     out: Path
@@ -49,7 +56,15 @@ class Flags:
             "--trials": (self.trials, len(chosen.seeds)),
             "--agent-command": (self.agent_command, chosen.agent_command),
         }
-        return [f"{flag} {was}" for flag, (given, was) in pairs.items() if given not in (None, was)]
+        differing = [
+            f"{flag} {was}" for flag, (now, was) in pairs.items() if now not in (None, was)
+        ]
+        # A run that is found, and not named, must not open the network unasked.
+        if list(self.allowed_hosts) != chosen.allowed_hosts and (
+            self.allowed_hosts or not self.resume
+        ):
+            differing.append(" ".join(host_flags(chosen.allowed_hosts)) or "no --allow-host")
+        return differing
 
     def unanswered(self) -> list[str]:
         """The flags of the questions that a new run would ask before it starts."""
@@ -88,16 +103,19 @@ def choose(flags: Flags) -> Contribution:
     return (questions.which_run(alike) if alike else None) or _new_run(flags)
 
 
-def estimate_for(harness: Harness, flags: Flags, published: Sequence[Row] = ()) -> Estimate:
+def estimate_for(
+    harness: Harness, tasks: Sequence[str], flags: Flags, submitted: Sequence[Row] = ()
+) -> Estimate:
     label = run_label(harness.name, harness.model_label, harness.effort_label)
     runs = [*flags.out.glob(f"*/results/{label}")]
     for folder in filter(None, (Path.cwd(), CHECKOUT)):
         runs += [folder / "results" / label, *folder.glob(f"submissions/{label}-*")]
     agent = harness.model_label, harness.effort_label
-    rows = [*published, *(row for run in runs for row in read_run(run, brief=True).rows)]
+    rows = [*submitted, *(row for run in runs for row in read_run(run, brief=True).rows)]
     ours = (row for row in rows if row.session_id and (row.model, row.effort) == agent)
     earlier = {row.session_id: row for row in ours}
-    return Estimate(Forecast(list(earlier.values())), flags.options.workers, DEFAULT_TIMEOUT_S)
+    forecaster = Forecaster(harness, list(earlier.values()), DEFAULT_TIMEOUT_S)
+    return Estimate(forecaster, tasks, flags.options.workers)
 
 
 def _require_flags(flags: Flags, run: Contribution | None) -> None:
@@ -119,16 +137,23 @@ def _new_run(flags: Flags) -> Contribution:
         with busy("Looking for agents that are installed and logged in"):
             found = find_agents()
         name = questions.which_agent(found)
-    if issubclass(kind := find_harness(name), AgentCli) and not (model and effort):
+    kind, access = find_harness(name), flags.options.access
+    if not flags.plan:
+        check_confinable(kind, flags.options.isolation)
+    if kind.takes_base_url and not (model or access.base_url):
+        access = access.model_copy(update={"base_url": questions.which_server()})
+    if issubclass(kind, AgentCli) and not (model and effort):
         with busy(f"Asking {name} what it offers"):
             kind.program()
             menu = Menu(kind)
         model = model or questions.which_model(menu.models)
         if not effort and (efforts := menu.efforts(model)):
-            effort = questions.which_effort(efforts)
-    harness = harness_for(name, model, effort, flags.agent_command)
+            effort = questions.which_effort(model, efforts)
+    harness = harness_for(name, model, effort, flags.agent_command, access)
+    if has_terminal() and (payers := ways_to_pay(harness)):
+        harness = replace(harness, pay_with=questions.which_pays(payers))
     with busy(f"Checking that {name} can run this"):
         check_ready(harness)
     tasks = [task.name for task in select_tasks([], "core")]
-    rounds = flags.trials or questions.how_many_rounds(len(tasks), estimate_for(harness, flags))
-    return Contribution.begin(flags.out, harness, tasks, rounds)
+    rounds = flags.trials or questions.how_many_rounds(estimate_for(harness, tasks, flags))
+    return Contribution.begin(flags.out, harness, tasks, rounds, flags.allowed_hosts)

@@ -2,7 +2,7 @@
 
 import contextlib
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,13 @@ from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.store import load, save
 from pytest_nurb.submissions.duplicates import submissions_in
-from pytest_nurb.submissions.paid_runs.rounds import Rounds, fresh_seeds, harness_for, work_folder
+from pytest_nurb.submissions.paid_runs.rounds import (
+    Access,
+    Rounds,
+    fresh_seeds,
+    harness_for,
+    work_folder,
+)
 from pytest_nurb.task.dice import PUBLIC_SEED
 
 RECORD = "contribution.json"
@@ -29,6 +35,8 @@ class Choices(Record):
     model: str
     effort: str
     agent_command: str | None = None
+    access: Access = Field(default_factory=Access)
+    allowed_hosts: list[str] = Field(default_factory=list)
     tasks: list[str]
     seeds: list[int]
     repo: str | None = None
@@ -44,13 +52,17 @@ class Contribution:
     choices: Choices
 
     @classmethod
-    def begin(cls, out: Path, harness: Harness, tasks: list[str], rounds: int) -> "Contribution":
+    def begin(
+        cls, out: Path, harness: Harness, tasks: list[str], rounds: int, hosts: Sequence[str] = ()
+    ) -> "Contribution":
         """Nothing is written until it is saved."""
         choices = Choices(
             harness=harness.name,
-            model=harness.model_label,
+            model=harness.model or harness.model_label,
             effort=harness.effort_label,
             agent_command=harness.command,
+            access=Access.of(harness),
+            allowed_hosts=list(hosts),
             tasks=tasks,
             seeds=[PUBLIC_SEED, *fresh_seeds(rounds - 1)],
         )
@@ -71,8 +83,16 @@ class Contribution:
     @property
     def rounds(self) -> Rounds:
         chosen = self.choices
-        harness = harness_for(chosen.harness, chosen.model, chosen.effort, chosen.agent_command)
-        return Rounds(self.folder, harness, chosen.tasks, chosen.seeds)
+        agent = chosen.harness, chosen.model, chosen.effort, chosen.agent_command
+        harness, hosts = harness_for(*agent, chosen.access), chosen.allowed_hosts
+        return Rounds(self.folder, harness, chosen.tasks, chosen.seeds, allowed_hosts=hosts)
+
+    def go_on_with(self, access: Access) -> None:
+        """A server may have a new port, or another key may pay. The agent must stay the same."""
+        before = self.rounds.harness.model_label
+        self.choices.access = access.over(self.choices.access)
+        if (now := self.rounds.harness.model_label) != before:
+            raise BadInput(f"that run is of {before}, and with this --base-url it would be {now}")
 
     @property
     def submission(self) -> Path | None:

@@ -1,6 +1,7 @@
 """The wizard's questions. Each is asked only if its flag was not given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 import questionary
 from questionary import Choice
@@ -12,6 +13,9 @@ from pytest_nurb.counts import counted
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.harness.core.base import DEFAULT
+from pytest_nurb.harness.core.base_url import checked_base_url
+from pytest_nurb.report.forecast import Span, credit
+from pytest_nurb.report.published import PublishedAgent, published_efforts
 from pytest_nurb.submissions.paid_runs.estimate import Estimate
 from pytest_nurb.submissions.paid_runs.terminal import STYLE, answer, say
 
@@ -38,17 +42,36 @@ def which_agent(found: Sequence[Found]) -> str:
 
 
 def which_model(models: Sequence[str]) -> str:
-    choices = [*map(Choice, models), Choice("Another model…", _OTHER)]
+    choices = _with_published({model: published_efforts(model) for model in models})
+    choices.append(Choice("Another model…", _OTHER))
     chosen = _select("Which model?", choices) if models else _OTHER
     return chosen or _text("The model, as the CLI names it:", lambda text: bool(text) or "Type one")
 
 
-def which_effort(efforts: Sequence[str]) -> str:
-    choices = [*map(Choice, efforts), Choice("The CLI's own default", DEFAULT)]
+def which_server() -> str | None:
+    def check(text: str) -> bool | str:
+        try:
+            return not text or bool(checked_base_url(text, "The address"))
+        except BadInput as error:
+            return str(error)
+
+    return _text("Your server's URL (or Enter, for a provider's own API):", check) or None
+
+
+def which_pays(payers: Mapping[str, str]) -> str:
+    choices = [Choice(printable(payer), way) for way, payer in payers.items()]
+    return _select("Which should pay?", choices)
+
+
+def which_effort(model: str, efforts: Sequence[str]) -> str:
+    agents = published_efforts(model)
+    choices = _with_published({e: [a for a in agents if a.effort == e] for e in efforts})
+    choices.append(Choice("The CLI's own default", DEFAULT))
     return _select("Which effort?", choices, "medium" if "medium" in efforts else None)
 
 
-def how_many_rounds(tasks: int, estimate: Estimate) -> int:
+def how_many_rounds(estimate: Estimate) -> int:
+    tasks = len(estimate.tasks)
     say(
         f"\nA round is one session on each of the {tasks} tasks, and one round is welcome. "
         "A model passes a task one time and fails it the next, so more rounds give a steadier "
@@ -78,6 +101,25 @@ def which_repository() -> Repository | None:
 
     typed = _text("The leaderboard's repository (OWNER/NAME, or Enter for none):", check)
     return Repository.parse(typed) if typed else None
+
+
+def _with_published(options: Mapping[str, Sequence[PublishedAgent]]) -> list[Choice]:
+    """Each beside the score and cost that others have published for it."""
+    if any(options.values()):
+        _credit_once()
+    width, choices = max(map(len, options), default=0), []
+    for name, agents in options.items():
+        title = name
+        if agents:
+            score, cost = Span.of(a.score for a in agents), Span.of(a.cost_usd for a in agents)
+            title = f"{name:<{width}}  published: score {score.score}, {cost.dollars} a session"
+        choices.append(Choice(title, name))
+    return choices
+
+
+@cache
+def _credit_once() -> None:
+    say(credit(), "dim")
 
 
 def _progress(run: Contribution) -> str:

@@ -13,11 +13,13 @@ from pytest_nurb.contribute.repository import VARIABLE, Repository, usual_reposi
 from pytest_nurb.counts import counted
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
+from pytest_nurb.grading.grade import PASS_MARK
 from pytest_nurb.report.table import task_table
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.submissions.findings import listed
 from pytest_nurb.submissions.paid_runs.own_command import own_command
+from pytest_nurb.submissions.paid_runs.rounds import check_confinable
 from pytest_nurb.submissions.paid_runs.terminal import (
     busy,
     confirm,
@@ -26,13 +28,17 @@ from pytest_nurb.submissions.paid_runs.terminal import (
     show,
     show_facts,
 )
+from pytest_nurb.submissions.scores import counted_score
 from pytest_nurb.submissions.submission import submit
 from pytest_nurb.submissions.validation import validate
-from pytest_nurb.trial.isolation import require_sandbox
 
 _ANOTHER_GRADER = (
     "The leaderboard's tasks or grader differ from this copy's. These rows would not pool with its "
     "own, and it refuses any score that its grader does not repeat. To use its version instead:"
+)
+_UNCONFINED = (
+    "The agent will not be sandboxed. It runs as you, with your files and your network, and the "
+    "leaderboard marks its rows."
 )
 
 
@@ -53,6 +59,7 @@ class Wizard:
         if chosen.url:
             say("This run has its pull request:")
             return show(chosen.url)
+        run.go_on_with(flags.options.access)
         chosen.repo = str(repository) if repository else chosen.repo
         chosen.pr = chosen.pr if flags.pr is None else flags.pr
         chosen.any_harness |= flags.any_harness
@@ -95,22 +102,27 @@ class Wizard:
         harness, options = rounds.harness, flags.options
         if options.max_cost is not None:
             harness.check_budget()
+        if not flags.plan:
+            check_confinable(type(harness), options.isolation)
+        payer = harness.payer()
         route, obstacle = self._route(run)
-        estimate = estimate_for(harness, flags, self._published)
+        estimate = estimate_for(harness, chosen.tasks, flags, self._published)
         left = f", {unpaid} of them still to run" if unpaid < rounds.size else ""
         plan = {
             "Agent": run.agent,
             "Sessions": f"{rounds.size} in {counted(len(chosen.seeds), 'round')}{left}, "
             f"{min(options.workers, unpaid)} at a time",
             "Expect": "no cost" if harness.free else estimate.expected(unpaid),
+            "Charged to": payer,
+            "May reach": ", ".join(chosen.allowed_hosts),
             "Pull request": route,
             "Folder": _short(run.folder),
         }
-        show_facts(plan)
+        show_facts({name: value for name, value in plan.items() if value})
         if not harness.free:
             say(estimate.basis(unpaid), "dim")
-        if harness.role == "model" and options.isolation != "none":
-            require_sandbox()
+        if harness.role == "model" and options.isolation == "none":
+            say(_UNCONFINED, "yellow")
         if obstacle:
             say(f"No pull request can be opened yet: {obstacle}", "yellow")
             say("You can run now, and open it once that is mended.", "yellow")
@@ -211,8 +223,8 @@ def _short(path: Path) -> str:
 
 def _headline(run: Contribution) -> str:
     rows, chosen = run.rounds.rows(), run.choices
-    passed = sum(row.status == "pass" for row in rows)
-    agent, mean = f"{chosen.harness} {chosen.model}", fmean(row.score for row in rows)
+    passed = sum(counted_score(row) >= PASS_MARK for row in rows)
+    agent, mean = f"{chosen.harness} {chosen.model}", fmean(map(counted_score, rows))
     return f"{agent} scored {mean:.3f}, and passed {passed} of {len(rows)} trials."
 
 

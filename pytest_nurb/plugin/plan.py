@@ -7,11 +7,13 @@ import pytest
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.settings import Settings, as_usage_error
-from pytest_nurb.report.plan import Step, describe_plan
-from pytest_nurb.runs.reader import read_run
+from pytest_nurb.report.forecast import Forecaster
+from pytest_nurb.report.plan import AgentPlan, Step, describe_agent, describe_sweep, describe_total
+from pytest_nurb.runs.reader import read_errors, read_run
 from pytest_nurb.trial.agents import AgentRun, Job, trials_of
 from pytest_nurb.trial.preflight import check_agent
 from pytest_nurb.trial.run_setup import RunSetup, Trial
+from pytest_nurb.trial.spend import Spend
 
 
 class Plan:
@@ -21,11 +23,21 @@ class Plan:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        jobs = list(map(Job.of, session.items))
+        jobs, settings = list(map(Job.of, session.items)), self.settings
+        plans, spent, readiness = [], 0.0, []
         with as_usage_error():
             for run in self.runs:
                 if (trials := trials_of(run, jobs)) or run.alone:
-                    self.sections[run.label] = self._describe(run.setup, trials)
+                    plans.append(plan := self._plan(run, trials))
+                    spent += _spent(run.setup, trials)
+                    readiness = self._readiness(run.setup, plan)
+                    self.sections[run.label] += readiness * (not run.alone)
+        left = None if settings.max_cost is None else max(0, settings.max_cost - spent)
+        total = describe_total(plans, settings.workers, settings.timeout_s, left)
+        if len(self.runs) == 1:
+            self.sections[self.runs[0].label] += [*total, *readiness]
+        else:
+            self.sections["all agents"] = [*describe_sweep(plans), *total]
         return True
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
@@ -34,27 +46,45 @@ class Plan:
             for line in lines:
                 terminalreporter.line(line)
 
-    def _describe(self, setup: RunSetup, trials: Sequence[Trial]) -> list[str]:
-        chosen = {trial: self._step(setup, trial) for trial in trials}
+    def _plan(self, run: AgentRun, trials: Sequence[Trial]) -> AgentPlan:
+        """It begins the agent's section."""
+        setup = run.setup
+        chosen = {trial: _step(setup, trial) for trial in trials}
         steps: dict[str, Counter[Step]] = defaultdict(Counter)
         for trial, step in chosen.items():
             steps[trial.instance.task.name][step] += 1
-        earlier = read_run(setup.folder.path).rows
+        earlier = read_run(setup.folder.path, brief=True).rows
+        plan = AgentPlan(run.label, steps, Forecaster(setup.harness, earlier, setup.timeout_s))
         verbose = self.config.get_verbosity() > 0
-        lines = [f"{step:<6}{trial}" for trial, step in chosen.items() if verbose]
-        lines.append(describe_plan(steps, earlier, self.settings.workers, setup.timeout_s))
-        if self.settings.all_remote:
-            lines.append("The workers were not asked. Each is checked when the run starts.")
-        elif "run" in chosen.values() and not setup.harness.free:
-            try:
-                version = setup.harness.version()
-                lines += check_agent(setup, setup.variant.runtime())
-                lines.append(f"Ready: {setup.harness.name} {version}")
-            except (BadInput, MeasurementFailed) as error:
-                lines.append(f"Not ready: {error}")
-        return lines
+        listed = [f"{step:<6}{trial}" for trial, step in chosen.items() if verbose]
+        self.sections[run.label] = [*listed, *describe_agent(plan)]
+        return plan
 
-    def _step(self, setup: RunSetup, trial: Trial) -> Step:
-        if not setup.stored_session(trial):
-            return "run"
-        return "done" if setup.stored_row(trial) else "grade"
+    def _readiness(self, setup: RunSetup, plan: AgentPlan) -> list[str]:
+        if self.settings.all_remote:
+            return ["The workers were not asked. Each is checked when the run starts."]
+        if not plan.sessions or setup.harness.free:
+            return []
+        try:
+            version = setup.harness.version()
+            notices = check_agent(setup, setup.variant.runtime())
+        except (BadInput, MeasurementFailed) as error:
+            return [f"Not ready: {error}"]
+        return [*notices, f"Ready: {setup.harness.name} {version}"]
+
+
+def _step(setup: RunSetup, trial: Trial) -> Step:
+    if not setup.stored_session(trial):
+        return "run"
+    return "done" if setup.stored_row(trial) else "grade"
+
+
+def _spent(setup: RunSetup, trials: Sequence[Trial]) -> float:
+    """What --max-cost counts already."""
+    spend, keys = Spend(), {trial.key for trial in trials}
+    for session in filter(None, map(setup.stored_session, trials)):
+        spend.add(session)
+    for error in read_errors(setup.folder.path):
+        if error.during == "session" and error.key in keys:
+            spend.add(error)
+    return spend.at_worst

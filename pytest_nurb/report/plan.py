@@ -1,67 +1,140 @@
-"""What a run would do, and the time and cost to expect from earlier rows."""
+"""What a run would do, what it would take, and what it could show."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from functools import cached_property
 from typing import Literal
 
 from tabulate import tabulate
 
 from pytest_nurb.counts import counted
-from pytest_nurb.durations import clock, duration
-from pytest_nurb.runs.rows import Row
+from pytest_nurb.durations import duration
+from pytest_nurb.report.forecast import NOTHING, Forecast, Forecaster, Span, credit
+from pytest_nurb.report.power import what_it_can_detect
 
 Step = Literal["done", "grade", "run"]
 
-_HEADERS = ("task", "done", "to grade", "to run", "time each", "cost each", "earlier rows")
+_SCORE = "published score"
 
 
 @dataclass(frozen=True)
-class Forecast:
-    """What to expect of each of some sessions, from earlier rows."""
+class AgentPlan:
+    label: str
+    steps: Mapping[str, Counter[Step]]
+    """By task."""
+    forecaster: Forecaster
 
-    rows: Sequence[Row]
-    sessions: int = 1
+    @cached_property
+    def forecasts(self) -> dict[str, Forecast]:
+        return {task: self.forecaster.of(task) for task in self.steps}
 
     @property
-    def seconds(self) -> float | None:
-        times = [row.harness_s for row in self.rows if row.harness_s is not None]
-        return fmean(times) if times else None
+    def to_run(self) -> dict[str, int]:
+        return {task: count["run"] for task, count in self.steps.items() if count["run"]}
 
     @property
-    def cost(self) -> float | None:
-        costs = [row.usage["total_cost_usd"] for row in self.rows if "total_cost_usd" in row.usage]
-        return fmean(costs) if costs else None
+    def sessions(self) -> int:
+        return sum(self.to_run.values())
+
+    @property
+    def trials(self) -> int:
+        return sum(count.total() for count in self.steps.values())
+
+    @property
+    def seconds(self) -> Span:
+        return sum((self.forecasts[t].seconds * n for t, n in self.to_run.items()), NOTHING)
+
+    @property
+    def cost(self) -> Span:
+        return sum((self.forecasts[t].cost * n for t, n in self.to_run.items()), NOTHING)
+
+    @property
+    def shows_published(self) -> bool:
+        scores = (self.forecaster.published_score([task]) for task in self.steps)
+        return any(scores) or self.forecaster.uses_published(list(self.to_run))
 
 
-def describe_plan(
-    steps: Mapping[str, Counter[Step]], earlier: Sequence[Row], workers: int, timeout_s: float
-) -> str:
-    lines, forecasts = [], []
-    for task, count in steps.items():
-        own = [row for row in earlier if row.task == task]
-        forecasts.append(each := Forecast(own or earlier, count["run"]))
-        time = "unknown" if each.seconds is None else clock(each.seconds)
-        cost = "unknown" if each.cost is None else f"${each.cost:.2f}"
-        basis = f"{len(each.rows)}{' of other tasks' * bool(earlier and not own)}"
-        lines.append([task, count["done"], count["grade"], count["run"], time, cost, basis])
-    alignment = ("left", *["right"] * (len(_HEADERS) - 1))
-    table = tabulate(lines, _HEADERS, disable_numparse=True, colalign=alignment if lines else None)
-    return f"{table}\n\n{_total([each for each in forecasts if each.sessions], workers, timeout_s)}"
+def describe_agent(plan: AgentPlan) -> list[str]:
+    lines = [
+        {
+            "task": task,
+            "done": count["done"],
+            "to grade": count["grade"],
+            "to run": count["run"],
+            "time each": plan.forecasts[task].seconds.clock,
+            "cost each": plan.forecasts[task].cost.dollars,
+            "going by": plan.forecasts[task].basis,
+            _SCORE: _score(plan, [task]),
+        }
+        for task, count in plan.steps.items()
+    ]
+    return [_table(lines), "", *plan.forecaster.remarks(list(plan.to_run))]
 
 
-def _total(forecasts: Sequence[Forecast], workers: int, timeout_s: float) -> str:
-    if not (sessions := sum(each.sessions for each in forecasts)):
-        return "No session would run, so nothing would be spent."
+def describe_sweep(plans: Sequence[AgentPlan]) -> list[str]:
+    lines = [
+        {
+            "agent": plan.label,
+            "to run": plan.sessions,
+            "time in sessions": plan.seconds.clock,
+            "cost": plan.cost.dollars,
+            _SCORE: _score(plan, list(plan.steps)),
+        }
+        for plan in plans
+    ]
+    return [_table(lines), ""]
+
+
+def describe_total(
+    plans: Sequence[AgentPlan], workers: int, timeout_s: float, budget: float | None
+) -> Iterator[str]:
+    """The agents share the workers, and the `budget` that is left."""
+    if not (sessions := sum(plan.sessions for plan in plans)):
+        yield "No session would run, so nothing would be spent."
+        return
     at_once = min(workers, sessions)
-    most = duration(-(-sessions // at_once) * timeout_s)
     opening = f"{counted(sessions, 'session')} would run, {at_once} at a time."
-    if not forecasts[0].rows:
-        return f"{opening} With no earlier rows, the cost is unknown, and the time at most {most}."
-    seconds = sum(each.sessions * (each.seconds or 0) for each in forecasts) / at_once
-    cost = sum(each.sessions * (each.cost or 0) for each in forecasts)
-    unpriced = sum(each.sessions for each in forecasts if each.cost is None)
-    price = f"${cost:.2f}" + (f", and an unknown cost for {unpriced}" if unpriced else "")
-    price = "an unknown cost" if unpriced == sessions else price
-    return f"{opening} Expect about {duration(seconds)} (at most {most}) and {price}."
+    if not (paid := [plan for plan in plans if not plan.forecaster.harness.free]):
+        yield f"{opening} They use no model, and cost nothing."
+        return
+    time = sum((plan.seconds for plan in plans), NOTHING) * (1 / at_once)
+    most = duration(-(-sessions // at_once) * timeout_s)
+    cost = sum((plan.cost for plan in plans), NOTHING)
+    yield f"{opening} Expect about {time.duration} (at most {most}) and {cost.dollars}."
+    yield from _reach(paid, cost, budget)
+    if any(plan.shows_published for plan in plans):
+        yield credit()
+
+
+def _reach(plans: Sequence[AgentPlan], cost: Span, budget: float | None) -> Iterator[str]:
+    """How many sessions the budget pays for, and the gap that they show, at the higher cost."""
+
+    def each_gets(share: float) -> int:
+        return min(plan.trials - plan.sessions + int(plan.sessions * share) for plan in plans)
+
+    if budget is None or not cost.high:
+        yield what_it_can_detect(each_gets(1))
+        return
+    share, left = budget / cost.high, f"The ${budget:,.2f} that --max-cost leaves"
+    if share < 1:
+        sessions = sum(plan.sessions for plan in plans)
+        most = min(1, budget / cost.low) if cost.low else 1
+        enough = Span(int(sessions * share), int(sessions * most))
+        yield f"{left} pays for about {enough.whole} of them."
+    yield what_it_can_detect(each_gets(min(share, 1)))
+    if each_gets(share) >= each_gets(1) + len(plans[0].steps):
+        yield f"{left} would pay for more --seeds. {what_it_can_detect(each_gets(share))}"
+
+
+def _score(plan: AgentPlan, tasks: Sequence[str]) -> str:
+    published = plan.forecaster.published_score(tasks)
+    return published.score if published else ""
+
+
+def _table(lines: Sequence[Mapping[str, object]]) -> str:
+    """Without a column that is empty."""
+    headers = [name for name in next(iter(lines), ()) if any(line[name] != "" for line in lines)]
+    alignment = ["right" if n and name != "going by" else "left" for n, name in enumerate(headers)]
+    cells = [[line[name] for name in headers] for line in lines]
+    return tabulate(cells, headers, disable_numparse=True, colalign=alignment or None)

@@ -18,7 +18,6 @@ from pytest_nurb.cli import app
 from pytest_nurb.contribute.agents import Menu
 from pytest_nurb.contribute.contribution import Contribution, unpublished
 from pytest_nurb.contribute.repository import Repository, usual_repository
-from pytest_nurb.durations import duration
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
 from pytest_nurb.submissions.paid_runs.own_command import own_command
@@ -88,17 +87,19 @@ def first_time(tmp_path_factory):
     user.environment |= {"PYTEST_ADDOPTS": "-x", "GIT_DIR": str(user.here / ".git")}
     before = contents(user.here), (user.home / ".gitconfig").read_text()
 
-    piped = f"cat {ROOT}/bench.sh | sh -s -- --repo board/bench -n 1"
+    piped = f"cat {ROOT}/bench.sh | sh -s -- --repo board/bench -n 1 --isolation none"
     terminal = user.at_terminal("sh", "-c", piped)
     converse(
         terminal,
         ("Which agent?", ENTER),
-        ("Which model?", DOWN + ENTER),
+        ("Shpigford/nurb-benchmarks", ""),
+        ("Which model?", ""),
+        ("published: score 0.90 to 1.00, $0.84 to $2.10 a session", DOWN + ENTER),
         ("Which effort?", DOWN + ENTER),
         ("steadier", ""),
         ("How many rounds?", f"{ENTER}n{ENTER}"),  # the keys too many must not answer "Start?"
-        (f"perhaps {duration(3600)}", ""),
         ("github.com/board/bench, as ada", ""),
+        ("published trials of claude-sonnet-5", ""),
     )
     unpaid = user.sessions
     converse(terminal, ("Start 6 sessions?", ENTER), ("Running", ""))
@@ -436,7 +437,7 @@ def test_a_real_cli_is_found_and_lists_its_models(tmp_path, name):
     user.environment["PYTHONPATH"] = str(ROOT)
     output = user._run([], [NURB[0].replace("pytest-nurb", "python"), "-c", asks]).output
     ready, models, efforts = json.loads(output.splitlines()[-1])
-    assert set(ready) == {name, "opencode"}
+    assert set(ready) == {name, "opencode", "api"}
     assert user.cli.model in models
     assert "high" in efforts
 

@@ -13,15 +13,16 @@ from pytest_nurb.cli import app
 from pytest_nurb.errors import BadInput
 from pytest_nurb.report.reading import read_results
 from pytest_nurb.report.tiers import content_digest, evidence_folder, tier_of
+from pytest_nurb.submissions.spot_check.evidence import Evidence
 from pytest_nurb.submissions.spot_check.match import MARGIN, Claim, judge, rounds_to_a_verdict
 from pytest_nurb.submissions.spot_check.submitted import Submitted
 from pytest_nurb.submissions.submission import submit
 from tests.support.batches import CLIP, contents, lines, published_row, store
-from tests.support.contributors import GIVES_UP, NURB, Contributor
+from tests.support.contributors import GIVES_UP, NURB, UNCONFINED, Contributor
 from tests.support.runs import writes
 from tests.support.stand_in import fails
 
-SPOT_CHECK = [*NURB, "spot-check"]
+SPOT_CHECK = [*NURB, "spot-check", *UNCONFINED]
 
 
 def perfect(seeds, trials=1):
@@ -84,7 +85,7 @@ def test_the_claim_is_the_mean_of_the_tasks_means():
 
 
 def spot_check(submission, *flags):
-    return CliRunner().invoke(app, ["spot-check", str(submission), *flags])
+    return CliRunner().invoke(app, ["spot-check", str(submission), *UNCONFINED, *flags])
 
 
 @pytest.fixture(scope="module")
@@ -220,6 +221,7 @@ def test_a_made_up_model_name_does_not_ward_off_a_dispute(submission, monkeypatc
         ({"timeout_s": 5.0}, ["--plan"], "limit of 5 s a session, and not the usual 3600 s"),
         ({"score": 7.0}, ["--yes"], "results.jsonl:1: is left out: score"),
         ({"session_revision": "0" * 12}, ["--yes"], "another instruction"),
+        ({}, ["--yes", "--allow-host", "pypi.org"], "leave --allow-host out"),
     ],
 )
 def test_nothing_is_spent_unasked_or_in_vain(checked, submission, changes, flags, said):
@@ -228,6 +230,24 @@ def test_nothing_is_spent_unasked_or_in_vain(checked, submission, changes, flags
     before = contents(submission.parent)
     assert said in spot_check(submission, *flags).output
     assert (checked.sessions, contents(submission.parent)) == (3, before)
+
+
+@pytest.mark.slow
+def test_a_submission_cannot_open_the_maintainer_s_network_by_itself(submission):
+    shutil.rmtree(evidence_folder(submission))
+    [row] = lines(submission / "results.jsonl")
+    (submission / "results.jsonl").write_text(json.dumps(row | {"allowed_hosts": ["pypi.org"]}))
+    assert "give --allow-host=pypi.org" in spot_check(submission, "--yes").output
+
+
+@pytest.mark.slow
+def test_a_flagged_trial_is_a_failure_in_the_claim_and_in_the_rerun(submission):
+    flagged = {"score": 1.0, "flags": [{"kind": "answer_key_on_disk", "evidence": "cat"}]}
+    [row] = lines(submission / "results.jsonl")
+    (submission / "results.jsonl").write_text(json.dumps(row | flagged))
+    add_rounds(submission, 2, **flagged)
+    evidence = Evidence(Submitted(submission))
+    assert (evidence.submitted.claim.mean, len(evidence.rows), evidence.mean) == (0, 3, 0)
 
 
 @pytest.mark.thorough

@@ -17,7 +17,8 @@ from tests.support.runs import run
 from tests.support.stand_in import ANSWERS, StandIn, finishes
 
 NURB = [str(Path(sys.executable).with_name("pytest-nurb"))]
-AGENT = ["--harness", "claude", "--model", "scripted", "--effort", "low"]
+UNCONFINED = ["--isolation", "none"]
+AGENT = ["--harness", "claude", "--model", "scripted", "--effort", "low", *UNCONFINED]
 GIVES_UP = f"{ANSWERS}; {finishes(0.25)}"
 # No bwrap, in which the scripted agent could not count its sessions.
 _TOOLS = "sh cat date wc flock sleep dirname realpath git gh ip unshare uname sed cp"

@@ -115,13 +115,13 @@ def test_the_plan_says_what_is_left_and_runs_nothing(tmp_path):
     claude = StandIn(tmp_path, finishes(1.5))
     fresh = claude.run("--plan", "--trials", "2")
     assert (fresh.status, claude.starts) == (0, [])
-    assert "the cost is unknown, and the time at most 2 hours" in fresh.output
+    assert "(at most 2 hours) and $0.08 to $13.82." in fresh.output
     assert not (tmp_path / "results").exists()
     claude.run("--trials", "2")
     next(tmp_path.glob("results/*/*/*/trial_2/row.json")).unlink()
     plan = claude.run("--plan", "--trials", "3", "--task", "leg_cup", "-n", "2", "-v")
     table = {line.split()[0]: line.split() for line in plan.output.splitlines() if line.strip()}
-    assert table["cable_clip"][1:4] + table["cable_clip"][5:] == ["1", "1", "1", "$1.50", "2"]
+    assert table["cable_clip"][1:4] + table["cable_clip"][5:7] == ["1", "1", "1", "$1.50", "2"]
     assert table["leg_cup"][1:4] == ["0", "0", "3"]
     assert "4 sessions would run, 2 at a time" in plan.output
     assert "and $6.00." in plan.output

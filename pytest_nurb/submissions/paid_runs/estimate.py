@@ -1,33 +1,34 @@
 """The time and cost to expect of sessions that are about to be paid for, in a few words."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_nurb.counts import counted
 from pytest_nurb.durations import duration
-from pytest_nurb.report.plan import Forecast
-
-_GUESS_S = 600
+from pytest_nurb.report.forecast import NOTHING, Forecaster, credit
 
 
 @dataclass(frozen=True)
 class Estimate:
-    each: Forecast
+    forecaster: Forecaster
+    tasks: Sequence[str]
     workers: int
-    timeout_s: float
 
     def expected(self, sessions: int) -> str:
-        price = "" if self.each.cost is None else f" and ${sessions * self.each.cost:.2f}"
-        if self.each.seconds is None:
-            return f"perhaps {self._time(sessions, _GUESS_S)}{price}"
-        return f"about {self._time(sessions, self.each.seconds)}{price}"
+        """They are taken to be spread evenly over the tasks."""
+        forecasts, each = [self.forecaster.of(task) for task in self.tasks], 1 / len(self.tasks)
+        time = sum((forecast.seconds for forecast in forecasts), NOTHING) * each
+        cost = sum((forecast.cost for forecast in forecasts), NOTHING) * each
+        return f"about {(time * self._turns(sessions)).duration} and {(cost * sessions).dollars}"
 
     def basis(self, sessions: int) -> str:
-        basis = f"That goes by {counted(self.each.rows, 'earlier session')}"
-        if self.each.seconds is None:
-            basis = f"That guesses {_GUESS_S // 60} minutes a session, since none is on record"
-        most = f"If every session hits its cap, it takes {self._time(sessions, self.timeout_s)}"
-        return f"{basis}. {most}." + " The cost is unknown." * (self.each.cost is None)
+        forecaster = self.forecaster
+        own = forecaster.rows and [f"That goes by {counted(forecaster.rows, 'earlier session')}."]
+        most = duration(self._turns(sessions) * forecaster.timeout_s)
+        said = [*own, *forecaster.remarks(self.tasks)]
+        said.append(f"If every session hits its cap, it takes {most}.")
+        return " ".join(said + [credit()] * forecaster.uses_published(self.tasks))
 
-    def _time(self, sessions: int, each_s: float) -> str:
-        return duration(math.ceil(sessions / self.workers) * each_s)
+    def _turns(self, sessions: int) -> int:
+        return math.ceil(sessions / self.workers)

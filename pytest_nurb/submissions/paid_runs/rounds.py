@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.grading.grade import Record
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core.base import DEFAULT, Harness
 from pytest_nurb.runs.layout import run_label
@@ -20,6 +21,7 @@ from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
 from pytest_nurb.submissions.paid_runs.signals import wait_for
+from pytest_nurb.trial.isolation import chosen_isolation, require_sandbox
 from pytest_nurb.trial.preflight import check_agent
 from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S, RunSetup
 
@@ -38,10 +40,45 @@ def work_folder(kind: str) -> Path:
     return platformdirs.user_data_path("pytest-nurb") / kind
 
 
-def harness_for(name: str, model: str | None, effort: str | None, command: str | None) -> Harness:
+class Access(Record):
+    """Where an agent's model is served, and how it is paid for. Each is named as its option is."""
+
+    base_url: str | None = None
+    price: str | None = None
+    pay_with: str | None = None
+
+    @classmethod
+    def of(cls, harness: Harness) -> "Access":
+        return cls(base_url=harness.base_url, price=harness.price, pay_with=harness.pay_with)
+
+    @property
+    def flags(self) -> list[str]:
+        given = self.model_dump(exclude_none=True)
+        return [f"--{name.replace('_', '-')}={value}" for name, value in given.items()]
+
+    def over(self, earlier: "Access") -> "Access":
+        return earlier.model_copy(update=self.model_dump(exclude_none=True))
+
+
+def harness_for(
+    name: str, model: str | None, effort: str | None, command: str | None, access: Access
+) -> Harness:
     """From the labels of a row, in which the CLI's own choice is called `default`."""
     model, effort = (None if each == DEFAULT else each for each in (model, effort))
-    return find_harness(name)(model, effort, command)
+    return find_harness(name)(
+        model,
+        effort,
+        command,
+        base_url=access.base_url,
+        price=access.price,
+        pay_with=access.pay_with,
+    )
+
+
+def check_confinable(kind: type[Harness], isolation: str | None) -> None:
+    """Raises `BadInput` if pytest would refuse, so that nobody answers questions for nothing."""
+    if chosen_isolation(isolation, kind) != "none" and kind.role == "model":
+        require_sandbox()
 
 
 def check_ready(harness: Harness) -> str:
@@ -50,6 +87,10 @@ def check_ready(harness: Harness) -> str:
     nowhere = RunFolder(Path(tempfile.gettempdir()))
     check_agent(RunSetup(harness, nowhere, DEFAULT_TIMEOUT_S, None), ensure_runtime())
     return version
+
+
+def host_flags(hosts: Sequence[str]) -> list[str]:
+    return [f"--allow-host={host}" for host in hosts]
 
 
 def fresh_seeds(count: int) -> list[int]:
@@ -80,6 +121,7 @@ class Options:
     isolation: str | None = None
     exposed: Sequence[Path] = ()
     max_cost: float | None = None
+    access: Access = field(default_factory=Access)
 
     @property
     def shared_flags(self) -> list[str]:
@@ -90,7 +132,8 @@ class Options:
 
     @property
     def flags(self) -> list[str]:
-        return [f"--workers={self.workers}"] * (self.workers != WORKERS) + self.shared_flags
+        workers = [f"--workers={self.workers}"] * (self.workers != WORKERS)
+        return [*workers, *self.shared_flags, *self.access.flags]
 
 
 @dataclass(frozen=True)
@@ -102,11 +145,12 @@ class Rounds:
     tasks: Sequence[str]
     seeds: Sequence[int]
     timeout_s: float = DEFAULT_TIMEOUT_S
+    allowed_hosts: Sequence[str] = ()
 
     @property
     def results(self) -> Path:
-        label = run_label(self.harness.name, self.harness.model_label, self.harness.effort_label)
-        return self.folder / "results" / label
+        agent = self.harness.name, self.harness.model_label, self.harness.effort_label
+        return self.folder / "results" / run_label(*agent, hosts=self.allowed_hosts)
 
     @property
     def size(self) -> int:
@@ -137,6 +181,7 @@ class Rounds:
         }
         flags = [f"--{name}={value}" for name, value in chosen.items() if value]
         flags += [f"--task={task}" for task in self.tasks] + options.shared_flags
+        flags += [*Access.of(self.harness).flags, *host_flags(self.allowed_hosts)]
         run_pytest(self.folder, flags)
         if self.left():
             capped = options.max_cost is not None

@@ -1,12 +1,13 @@
 """Running rounds on fresh seeds until there is a verdict, and saying what it is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_nurb.counts import counted
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness
-from pytest_nurb.report.plan import Forecast
+from pytest_nurb.report.forecast import Forecaster
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.submissions.findings import listed
 from pytest_nurb.submissions.paid_runs.estimate import Estimate
@@ -14,8 +15,10 @@ from pytest_nurb.submissions.paid_runs.own_command import own_command
 from pytest_nurb.submissions.paid_runs.rounds import (
     Options,
     Rounds,
+    check_confinable,
     check_ready,
     fresh_seeds,
+    host_flags,
     work_folder,
 )
 from pytest_nurb.submissions.paid_runs.terminal import confirm, has_terminal, say, show, show_facts
@@ -35,6 +38,7 @@ class Check:
     trials: int | None
     options: Options
     agent_command: str | None
+    allowed_hosts: Sequence[str]
     agreed: bool
     plan: bool
     unconfined: bool
@@ -47,7 +51,9 @@ class Check:
             evidence = Evidence(submitted)
             rounds = _usual_rounds(evidence) if self.trials is None else self.trials
             if rounds:
-                harness = submitted.harness(self.agent_command)
+                harness = submitted.harness(
+                    self.agent_command, self.options.access, self.allowed_hosts
+                )
                 self._show_cost(evidence, harness, rounds)
             if self.plan:
                 say("Nothing was run." if rounds else "No round would run.")
@@ -77,14 +83,15 @@ class Check:
     def _command(self, rounds: int) -> str:
         agent = ["--agent-command", self.agent_command] if self.agent_command else []
         flags = ["--trials", str(rounds), *self.options.flags, *agent]
+        flags += host_flags(self.allowed_hosts)
         flags += ["--yes"] * self.agreed + ["--unconfined"] * self.unconfined
         return own_command("spot-check", self.submission, *flags)
 
     def _show_cost(self, evidence: Evidence, harness: Harness, rounds: int) -> None:
         submitted, tasks = evidence.submitted, len(evidence.submitted.tasks)
         # Its own times and costs, once there are some: the submission's are what is in doubt.
-        each = Forecast(evidence.rows or submitted.rows)
-        estimate = Estimate(each, min(self.options.workers, tasks), submitted.timeout_s)
+        forecaster = Forecaster(harness, evidence.rows or submitted.rows, submitted.timeout_s)
+        estimate = Estimate(forecaster, submitted.tasks, min(self.options.workers, tasks))
         show_facts(
             {
                 "Agent": f"{harness.name} {harness.model_label}, {harness.effort_label} effort",
@@ -101,7 +108,13 @@ class Check:
             )
             say(f"It chose a limit of {limit}. The rerun has the same.", "yellow")
         theirs = submitted.rows[0].harness_version
-        if not self.plan and (version := check_ready(harness)) != theirs:
+        if self.plan:
+            return
+        check_confinable(type(harness), self.options.isolation)
+        version = check_ready(harness)
+        if payer := harness.payer():
+            say(f"Sessions are charged to {payer}.")
+        if version != theirs:
             say(f"It used {harness.name} {theirs}, and you have {version}.", "yellow")
 
     def _run_round(self, evidence: Evidence, harness: Harness) -> None:
@@ -112,7 +125,8 @@ class Check:
         if not evidence.round(seed).is_dir():
             say(f"\nRound {len(record.seeds) + 1}, on seed {seed}", "bold")
             folder = self._work / evidence.round(seed).name
-            fresh = Rounds(folder, harness, submitted.tasks, [seed], submitted.timeout_s)
+            limits = submitted.timeout_s, self.allowed_hosts
+            fresh = Rounds(folder, harness, submitted.tasks, [seed], *limits)
             fresh.run(self.options)
             evidence.keep(seed, fresh.results)
         evidence.count(seed)

@@ -1,6 +1,8 @@
 """The submission under check: what it claims, and how to run it again."""
 
+import shlex
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +16,8 @@ from pytest_nurb.runs.revisions import session_revision
 from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.submissions.findings import damage, listed
 from pytest_nurb.submissions.gaps import gaps
-from pytest_nurb.submissions.paid_runs.rounds import harness_for
+from pytest_nurb.submissions.paid_runs.rounds import Access, harness_for, host_flags
+from pytest_nurb.submissions.scores import counted_score
 from pytest_nurb.submissions.spot_check.match import Claim
 
 
@@ -40,23 +43,36 @@ class Submitted:
     def claim(self) -> Claim:
         scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
         for row in self.rows:
-            scores[row.task][row.seed].append(row.score)
+            scores[row.task][row.seed].append(counted_score(row))
         return Claim.of(scores)
 
-    def harness(self, command: str | None) -> Harness:
+    def harness(self, command: str | None, access: Access, hosts: Sequence[str]) -> Harness:
         """Raises `BadInput` unless today's run would measure the same thing."""
         first = self.rows[0]
         if role_of(first.harness) == "command" and not command:
             raise BadInput("a submission does not hold its agent's command. Give --agent-command")
-        harness = harness_for(first.harness, first.model, first.effort, command)
+        # A stranger's row must not open this machine's network by itself.
+        if list(hosts) != (theirs := first.allowed_hosts or []):
+            remedy = (
+                f"give {shlex.join(host_flags(theirs))}" if theirs else "leave --allow-host out"
+            )
+            reach = ", ".join(theirs) or "no other host"
+            raise BadInput(
+                f"besides its model, its agent could reach {reach}. To rerun it, {remedy}"
+            )
+        harness = harness_for(first.harness, first.model, first.effort, command, access)
+        if harness.model_label != first.model:
+            raise BadInput(
+                f"its model is {first.model}, and with that --base-url a rerun's would be "
+                f"{harness.model_label}. Give the submission's own server, or none for a provider's"
+            )
         tasks = known_tasks([])
         for row in self.rows:
             # By name only: a stranger's row must not choose a task.py for us to run.
             if row.task not in tasks:
                 raise BadInput(f"the submission's task {row.task!r} is not installed")
-            if row.session_revision != session_revision(
-                tasks[row.task].instance(row.seed), harness
-            ):
+            instance = tasks[row.task].instance(row.seed)
+            if row.session_revision != session_revision(instance, harness, allowed_hosts=hosts):
                 raise BadInput(
                     f"on {row.task}, its agent had another instruction, skill, nurb, adapter or "
                     "command than a rerun would. Use the release that made it"

@@ -8,9 +8,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from pytest_nurb.counts import counted, first_few
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.project import Project
-from pytest_nurb.harness.core.registry import installed_harness
+from pytest_nurb.harness.core.registry import installed_harness, role_of
 from pytest_nurb.runs import layout
 from pytest_nurb.runs.layout import INSTRUCTION, PROJECT, TRANSCRIPT
 from pytest_nurb.runs.lines import Line
@@ -82,6 +83,7 @@ class Audit:
             self.notes += retries.notes
             yield from retries.findings
         yield from [*copied_sessions(run), *self._strays(run), *self._leaks()]
+        self.notes += [Finding(self.folder / layout.RESULTS, each) for each in _exposure(run)]
         core = {name for name, task in self._tasks.items() if task.suite == "core"}
         if run.rows and (absent := ", ".join(sorted(core - {row.task for row in run.rows}))):
             self.notes.append(Finding(self.folder / layout.RESULTS, f"has no trial of {absent}"))
@@ -157,6 +159,15 @@ class Audit:
                 yield Finding(self.folder / name, f"leaks: {leak.kind}", line)
             if len(leaks) > _LEAKS_SHOWN:
                 yield Finding(self.folder / name, f"has {len(leaks) - _LEAKS_SHOWN} more leaks")
+
+
+def _exposure(run: StoredRun) -> Iterator[str]:
+    """What a reviewer should weigh: the answers are public, and these agents could get at them."""
+    models = [row for row in run.rows if role_of(row.harness) == "model" and not row.imported_from]
+    if unconfined := [row for row in models if row.isolation in ("none", "light")]:
+        yield f"{counted(unconfined, 'session')} had their user's files and network"
+    if hosts := sorted({host for row in models for host in row.allowed_hosts or ()}):
+        yield f"its agent was allowed to reach {', '.join(first_few(hosts, 10))}"
 
 
 def _unstated(row: Row) -> Iterator[str]:
