@@ -169,8 +169,9 @@ task: Task[Any] = Task(
     # The band is tenths of a mm wide, and a cradle is nearly all splines.
     stray=0.01,
     flex=f"The part must read `{SCAN}` each time it is built; numpy, scipy and trimesh are there. "
-    "A build may take 60 s of CPU time and 2 GB of memory, and log 4 MB. The project may hold "
-    "256 MB. The solid may be 2,000 across, have 5,000 faces and fill 32 MB as a binary BREP. Past "
+    "A build may take 60 s of CPU time and 2 GB of memory, and log 4 MB. The files that it reads "
+    "may hold 256 MB. "
+    "The solid may be 2,000 across, have 5,000 faces and fill 32 MB as a binary BREP. Past "
     "any of those it counts as not built. The part will be rebuilt with the scan replaced by "
     "scans of other remotes, up to 9% longer or shorter, with other proportions, curves and "
     "hollows, for either hand. They are written in the same way, and all that is said above holds "

@@ -19,7 +19,7 @@ from pytest_nurb.grading.building import Recipe
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.worker import Worker
-from pytest_nurb.runtime import landlock
+from pytest_nurb.runtime import landlock, seatbelt
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.runtime.protocol import MB, Limits
 from pytest_nurb.task.discovery import find_task
@@ -29,7 +29,9 @@ from tests.support.variations import faults, public, varied
 pytestmark = pytest.mark.slow
 
 CLIP = public("cable_clip")
-confined = pytest.mark.skipif(landlock.version() < 6, reason="needs Landlock on Linux 6.12+")
+confined = pytest.mark.skipif(
+    landlock.version() < 6 and not seatbelt.available(), reason="needs macOS, or Linux 6.12+"
+)
 
 TWO_SOLIDS = "body += Pos(50, 0, 0) * Box(1, 1, 1)"
 SEND = """
