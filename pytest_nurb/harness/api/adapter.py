@@ -158,6 +158,8 @@ def _end(trace: Trace, reason: object, message: str, status: object) -> None:
     match reason:
         case "finished":
             trace.ending = "finished"
+        case "context" if not trace.answered:
+            trace.ending = Failure("model", f"the task does not fit in its context: {message}")
         case "context" | "refusal" | "format":
             trace.ending = "ran_out"
         case "unreachable":
