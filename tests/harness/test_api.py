@@ -10,7 +10,6 @@ from pytest_nurb.harness.api import Api
 from pytest_nurb.harness.api.servers import PROVIDERS
 from pytest_nurb.runs.revisions import session_revision
 from pytest_nurb.site.conversation import read_conversation
-from pytest_nurb.submissions.paid_runs.rounds import harness_for
 from pytest_nurb.task.prompt import prompt
 from tests.support.api_user import OWN_SERVER, ApiUser
 from tests.support.clis import DONE, SKILL
@@ -43,6 +42,7 @@ def test_a_session_gets_one_endpoint_and_one_key(model, url, label, endpoint, ke
     harness = Api(model, base_url=url)
     assert (harness.model_label, harness.endpoints()) == (label, [endpoint])
     assert harness.inherited() == [f"{key}_API_KEY"]
+    assert Api(label, base_url=url).server == harness.server
 
 
 @pytest.mark.parametrize(
@@ -78,10 +78,10 @@ def test_a_key_follows_the_address_that_its_providers_variable_gives(monkeypatch
         Api("claude-x")
 
 
-def test_the_usual_variable_names_the_server_for_commands_without_the_option(monkeypatch):
+def test_the_usual_variable_names_the_server_of_a_model_that_has_no_provider(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://localhost:1/v1")
     given = Api("Qwen/Qwen3", base_url="http://localhost:1/v1")
-    assert harness_for("api", "Qwen/Qwen3", "default", None).server == given.server
+    assert Api("Qwen/Qwen3").server == given.server
     assert Api("groq/m").endpoints() == [PROVIDERS["groq"].url]
 
 
@@ -99,6 +99,18 @@ def test_the_revision_follows_what_the_model_is_told_and_not_the_loops_source():
 
 
 @pytest.mark.slow
+def test_a_session_works_in_the_sandbox_and_its_commands_lack_the_key(tmp_path):
+    user = ApiUser(tmp_path, OPENAI_BASE_URL=OWN_SERVER[1], OPENAI_API_KEY=KEY)
+    session = user.attempt([{"bash": "which nurb; env"}, DONE])
+    assert (session["ending"], session["isolation"]) == ("finished", "bwrap"), session
+    assert (session["usage"]["input_tokens"], session["usage"]["output_tokens"]) == (200, 40)
+    first, last = user.requests[0], json.dumps(user.requests[-1]["body"])
+    assert first["headers"]["authorization"] == f"Bearer {KEY}"
+    assert ("bin/nurb" in last, last.count(SKILL), KEY in last) == (True, 1, False)
+
+
+@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_part_that_the_model_writes_is_a_models_row(tmp_path):
     user = ApiUser(tmp_path, OPENAI_API_KEY=KEY, ANTHROPIC_API_KEY="ANOTHER-PROVIDERS")
     # A model that ends its own jobs by such names must not end the loop with them.

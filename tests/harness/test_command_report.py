@@ -44,8 +44,9 @@ def test_a_reported_ending_comes_before_the_exit_status(tmp_path, report, ended,
 
 
 def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path):
-    clean = read(tmp_path, {"ending": "ran_out", "usage": USAGE})
+    clean = read(tmp_path, {"ending": "ran_out", "usage": USAGE | {"total_cost_usd": 0.5}})
     untidy = {"Ending": " Ran_Out", "USAGE": {"input_tokens": 1000.0, "Output_Tokens": "20"}}
+    untidy["USAGE"]["total_cost_usd"] = "0.5"
     text = f"\n{json.dumps(untidy, indent=1)}\n\n".replace("\n", "\r\n")
     assert read(tmp_path, text.encode("utf-8-sig")) == clean
 
@@ -101,7 +102,14 @@ def reporting(report):
     return f"echo '{json.dumps(report)}' > \"$NURB_REPORT\""
 
 
+def test_it_is_told_the_model_the_effort_and_where_to_report():
+    variables = COMMAND.launch_data()["unconfined"]["variables"]
+    told = [variables[f"NURB_{name}"] for name in ("MODEL", "EFFORT", "REPORT")]
+    assert told == ["<provider>/<model>", "<effort>", "<trial>/home/report.json"]
+
+
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_command_that_ran_out_is_graded_and_priced_and_keeps_the_budget(tmp_path):
     told = 'echo "$NURB_MODEL|$NURB_EFFORT"'
     report = reporting({"ending": "ran_out", "usage": USAGE, "model": "m-1", "tokens": 3})

@@ -100,9 +100,11 @@ def find_server(model: str, base_url: str | None, variables: Mapping[str, str]) 
 
 
 def _compatible(model: str, url: str) -> Server:
-    name = _provider_at(url)
-    client = name if name and name in _KEEP_THEIR_CLIENT else _COMPATIBLE
-    return Server(client, model, url, "OPENAI_API_KEY", f"{name}/{model}" if name else model)
+    if not (name := _provider_at(url)):
+        return Server(_COMPATIBLE, model, url, "OPENAI_API_KEY", model)
+    model = model.removeprefix(f"{name}/")  # a row's label must name the same model again
+    client = name if name in _KEEP_THEIR_CLIENT else _COMPATIBLE
+    return Server(client, model, url, "OPENAI_API_KEY", f"{name}/{model}")
 
 
 def _provider_of(model: str) -> str | None:

@@ -20,7 +20,7 @@ VARIABLE, NAME = "NURB_REPORT", "report.json"
 _MOST_MB = 1
 _MOST_WARNINGS = 5
 _FAILURES = Literal["rate_limit", "outage", "network", "usage_limit", "login", "model"]
-_AMOUNT = TypeAdapter[float](Annotated[float, Field(strict=True, ge=0, lt=1e15)])
+_AMOUNT = TypeAdapter[float](Annotated[float, Field(allow_inf_nan=False, ge=0, lt=1e15)])
 _COUNT = TypeAdapter[int](Annotated[int, Field(ge=0, lt=10**15)])
 _FIELDS: dict[str, TypeAdapter[Any]] = {
     "ending": TypeAdapter(Literal["finished", "ran_out", _FAILURES]),
