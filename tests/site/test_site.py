@@ -94,6 +94,16 @@ def test_strangers_text_stays_text():
         assert not [a for a in page.having("href") if ":" in a["href"].replace(SOURCE.url, "")]
 
 
+def test_the_answers_that_a_page_loads_are_escaped_and_cleared_as_a_page_is():
+    leaderboard(row(model=HOSTILE), row(0.5, model="/home/someone/model.gguf"))
+    [answers] = (file.read_text("utf-8") for file in OUT.glob("gaps/*"))
+    html = json.loads(re.search(r'2: (".*"),', answers)[1])
+    (file := Path("answer.html")).write_text(html, "utf-8")
+    answer = Page(file)
+    assert f"A is {HOSTILE} (low), and B is <home>/model.gguf (low)." in answer.text
+    assert {tag for tag, _ in answer.elements}.isdisjoint({"img", "script"})
+
+
 def test_homes_and_secrets_are_kept_out(monkeypatch):
     monkeypatch.setenv("SOME_API_KEY", key := "mine-4fj39dk20sl1qp")
     letters = random.Random(0).choices("abcdefghijkLMNOPQRSTUVW0123456789", k=93)

@@ -138,11 +138,11 @@ window.NurbStage = (() => {
       this.camera.updateProjectionMatrix();
     }
 
-    // The fault with enough of the part around it to place it, or else the whole part.
+    // A fault goes in the middle, unless it is as large as the part.
     get subject() {
       const { bounds, faultBounds: fault } = this;
       if (!fault || fault.radius > bounds.radius * 0.8) return bounds;
-      return new THREE.Sphere(fault.center, Math.max(fault.radius * 1.15, bounds.radius * 0.8));
+      return new THREE.Sphere(fault.center, bounds.radius);
     }
 
     // From the corner nearest the fault. No corner sees a film along the axes edge on.
