@@ -23,6 +23,9 @@ Verdict = Literal["better", "worse", "same", "unsettled"]
 MARGIN = 0.05
 """By default, a difference that is too small to matter."""
 MOST_SEEDS = 100_000
+_LEAST_TESTED = 0.01
+"""Frequent tiny losses pass the test, though a rare failure of the other side outweighs them.
+So a smaller gap than this is left to the bound."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ class Difference:
             size = design.size + seeds * tasks
             # Fewer differences than this could all point one way by chance.
             enough = differing * size >= -log2(TAIL)
-            if enough and abs(mean) > -ndtri(TAIL) * sqrt(square / size):
+            if enough and abs(mean) >= max(_LEAST_TESTED, -ndtri(TAIL) * sqrt(square / size)):
                 return True
             return _is_within(_bounded(mean, max(square - mean**2, 0) / size, size), margin)
 
@@ -120,8 +123,8 @@ def _paired_interval(a: Sample, b: Sample, design: Design) -> Estimate:
     variance, effect = design.spread(gaps, repeated)
     size = 1 / fsum(weight**2 / pairs.get(cell, 1) for cell, weight in design.weights.items())
     mean, low, high = _bounded(design.mean(gaps), variance, size / effect)
-    if not mean:
-        return Estimate(0.0, low, high)
+    if abs(mean) < _LEAST_TESTED:
+        return Estimate(mean or 0.0, low, high)
     behind, ahead = (a, b) if mean > 0 else (b, a)
     groups = [
         Group(weight, behind.scores[cell], ahead.scores[cell])

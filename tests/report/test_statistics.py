@@ -164,6 +164,15 @@ def test_ties_are_the_same_only_once_rare_failures_are_ruled_out(seeds, trials, 
     assert Difference.of(perfect, perfect).verdict(MARGIN) == verdict
 
 
+@pytest.mark.parametrize(
+    ("loss", "seeds", "verdict"),
+    [(0.005, 10, "unsettled"), (0.005, 300, "worse"), (0.02, 1, "worse")],
+)
+def test_a_tiny_gap_is_real_only_once_rare_failures_are_ruled_out(loss, seeds, verdict):
+    perfect = np.ones((6, seeds, 1))
+    assert Difference.of(cells(perfect), cells(perfect - loss)).verdict(MARGIN) == verdict
+
+
 def test_three_seeds_give_a_perfect_model_a_far_narrower_interval_than_one():
     found = [Difference.of(*[cells(np.ones((6, *s)))] * 2).sample_a for s in ((1, 3), (3, 1))]
     assert [round(each.estimate.low, 2) for each in found] == [0.54, 0.81]
