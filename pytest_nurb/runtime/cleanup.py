@@ -25,7 +25,7 @@ _held: dict[Path, int] = {}
 def mark_in_use(environment: Path) -> None:
     """Until this process ends."""
     if environment not in _held:
-        _held[environment] = os.open(_marker(environment), os.O_RDWR | os.O_CREAT, 0o666)
+        _held[environment] = os.open(_marker(environment), os.O_RDONLY | os.O_CREAT, 0o666)
         fcntl.flock(_held[environment], fcntl.LOCK_SH)
     with contextlib.suppress(OSError):  # another user's, in a cache that they share
         os.utime(_marker(environment))

@@ -216,7 +216,7 @@ def test_a_finished_session_that_was_lost_is_noted(tmp_path, how):
     if how.startswith("moved"):
         runner = Runner(RunSetup(None, run.folder, 1, None), Mock())
         with pytest.raises(MeasurementFailed):  # it records the loss in its own words
-            runner._grade(Trial(CLIP, 1), session)
+            runner._grade(Trial(CLIP, 1), session, new=False)
         first.rename(tmp_path / "away" if how == "moved away" else f"{first}_lost_1")
     else:
         kept = first.rename(run.path / (folder := f"{FIRST}_interrupted_1"))
