@@ -12,7 +12,7 @@ from pytest_nurb.race.evidence import Counts, Floats
 
 WRONG = 0.05
 """The most that the chance of a wrong answer may be."""
-LEAST_INSTANCES = 6
+LEAST_INSTANCES, MOST_INSTANCES = 6, 1200
 """In a round."""
 
 Status = Literal["pick", "behind", "no better", "too weak", "no cheaper", "favourite", "open"]
@@ -25,10 +25,6 @@ class Round:
     runners: tuple[int, ...]
     counts: Counts
     """How many instances of each task."""
-
-    @property
-    def sessions(self) -> int:
-        return len(self.runners) * int(self.counts.sum())
 
 
 @dataclass(frozen=True)
@@ -80,7 +76,7 @@ class Question(ABC):
         if smallest:
             return Round(runners, np.full(self.tasks, least))
         left, done = outlook.sessions[list(runners)], self.sessions[list(runners)]
-        wanted = min(left.mean(), done.min()) / 2
+        wanted = min(left.mean() / 2, done.min() / 2, MOST_INSTANCES)
         return Round(runners, self._allocate(outlook, max(least * self.tasks, int(wanted))))
 
     @property
