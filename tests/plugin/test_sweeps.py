@@ -131,6 +131,16 @@ def test_a_file_plans_and_runs_on_local_and_remote_workers(tmp_path):
 
 
 @thorough
+def test_a_remote_worker_says_who_pays_before_it_spends(tmp_path):
+    claude = StandIn(tmp_path, finishes(1))
+    key = "env:ANTHROPIC_API_KEY=a-dummy-key-of-the-worker"
+    done = claude.run(f"--tx=popen//chdir={tmp_path / 'elsewhere'}//{key}", "-q", "--tb=no")
+    said = re.search(r"worker \S+elsewhere: Sessions are charged to .*ANTHROPIC_API", done.output)
+    assert said, done.output
+    assert said.end() < done.output.index("[100%]")
+
+
+@thorough
 def test_a_sweeps_shards_are_those_of_each_agent_alone(tmp_path):
     claude = StandIn(tmp_path, finishes(1))
     done = claude.run("--model", "other", "--trials", "2", "--shard", "2/2")
