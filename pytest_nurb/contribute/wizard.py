@@ -28,7 +28,6 @@ from pytest_nurb.submissions.paid_runs.terminal import (
     show,
     show_facts,
 )
-from pytest_nurb.submissions.scores import counted_score
 from pytest_nurb.submissions.submission import submit
 from pytest_nurb.submissions.validation import validate
 
@@ -223,8 +222,8 @@ def _short(path: Path) -> str:
 
 def _headline(run: Contribution) -> str:
     rows, chosen = run.rounds.rows(), run.choices
-    passed = sum(counted_score(row) >= PASS_MARK for row in rows)
-    agent, mean = f"{chosen.harness} {chosen.model}", fmean(map(counted_score, rows))
+    passed = sum(row.counted_score >= PASS_MARK for row in rows)
+    agent, mean = f"{chosen.harness} {chosen.model}", fmean(row.counted_score for row in rows)
     return f"{agent} scored {mean:.3f}, and passed {passed} of {len(rows)} trials."
 
 

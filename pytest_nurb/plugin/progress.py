@@ -95,7 +95,7 @@ class Progress:
 
     def _status(self, total: int) -> str:
         rows, errors = self.summary.rows, self.summary.errors
-        scores = f", mean {fmean(row.score for row in rows):.3f}" if rows else ""
+        scores = f", mean {fmean(row.counted_score for row in rows):.3f}" if rows else ""
         return (
             f"{clock(time.monotonic() - self.started)} | {len(rows)} of {total} scored{scores}"
             f"{f' | {errors} in error' * bool(errors)} | {self.shared.spend}"

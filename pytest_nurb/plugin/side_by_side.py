@@ -18,7 +18,7 @@ def side_by_side(rows: Mapping[str, Sequence[Row]]) -> str | None:
     if not (keys and (shared := set.intersection(*keys))):
         return None
     paired = {label: [row for row in each if row.key in shared] for label, each in rows.items()}
-    ranked = sorted(paired, key=lambda label: -fmean(row.score for row in paired[label]))
+    ranked = sorted(paired, key=lambda label: -fmean(row.counted_score for row in paired[label]))
     lines = [[label, *_figures(paired[label])] for label in ranked]
     table = tabulate(lines, _HEADERS, disable_numparse=True, colalign=("left", *["right"] * 3))
     return f"On the {counted(len(shared), 'trial')} that each of these has:\n{table}"
@@ -28,7 +28,7 @@ def _figures(rows: Sequence[Row]) -> list[str]:
     costs = [row.usage["total_cost_usd"] for row in rows if "total_cost_usd" in row.usage]
     estimated = " (estimate)" * any(row.cost_basis == "estimate" for row in rows)
     return [
-        f"{sum(row.score >= PASS_MARK for row in rows)}/{len(rows)}",
-        f"{fmean(row.score for row in rows):.3f}",
+        f"{sum(row.counted_score >= PASS_MARK for row in rows)}/{len(rows)}",
+        f"{fmean(row.counted_score for row in rows):.3f}",
         f"${fmean(costs):.2f}{estimated}" if costs else "-",
     ]

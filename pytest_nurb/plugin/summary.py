@@ -36,7 +36,7 @@ class AgentResults:
 
     @property
     def mean(self) -> float:
-        return round(fmean(row.score for row in self.rows), 6)
+        return round(fmean(row.counted_score for row in self.rows), 6)
 
     def notes(self, fail_under: float | None) -> Iterator[str]:
         folder, spend = self.run.setup.folder, self.coordinator.spend

@@ -14,7 +14,7 @@ from pytest_nurb.counts import counted
 from pytest_nurb.grading.grade import PASS_MARK
 from pytest_nurb.race.cheapest import CHEAPER, Cheapest
 from pytest_nurb.race.question import WRONG, Status
-from pytest_nurb.race.running import Race, counted_score
+from pytest_nurb.race.running import Race
 from pytest_nurb.runs.rows import Row
 
 _HEADERS = ("agent", "score", "weakest task", "sessions", "last round", "mean cost", "verdict")
@@ -183,5 +183,5 @@ def _entrant(race: Race, number: int) -> Entrant:
 def _task_scores(rows: Sequence[Row]) -> dict[str, float]:
     scores = defaultdict(list)
     for row in rows:
-        scores[row.task].append(counted_score(row))
+        scores[row.task].append(row.counted_score)
     return {task: round(fmean(each), 6) for task, each in scores.items()}

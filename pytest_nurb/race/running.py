@@ -18,11 +18,6 @@ from pytest_nurb.submissions.paid_runs.rounds import Options, fresh_seeds
 from pytest_nurb.trial.spend import Spend
 
 
-def counted_score(row: Row) -> float:
-    """A look at the answers must not help an agent to win."""
-    return 0 if row.flags else row.score
-
-
 class Race:
     def __init__(
         self,
@@ -151,7 +146,7 @@ class Race:
         scores, costs = np.full((2, len(self.labels), len(planned.keys)), np.nan)
         for label, own in rows.items():
             self.rows[label] += own
-            scores[self.labels.index(label)] = list(map(counted_score, own))
+            scores[self.labels.index(label)] = [row.counted_score for row in own]
             costs[self.labels.index(label)] = [self._cost(label, row) for row in own]
         counts = np.array([planned.instances[task] for task in self.field.tasks])
         self.question.add(Played(counts, scores, costs))

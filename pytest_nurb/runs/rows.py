@@ -126,6 +126,11 @@ class Row(Grade, Session):
     imported_from: str | None = _optional()
     """The name of the published run that `import` took it from."""
 
+    @property
+    def counted_score(self) -> float:
+        """A trial that found the answer key has failed, whatever its part earns."""
+        return 0.0 if self.flags else self.score
+
     @model_validator(mode="after")
     def _checked(self) -> Self:
         if not all(0 <= v <= 1 for v in (self.stages.lint, self.stages.dims, self.stages.flex)):

@@ -10,6 +10,7 @@ from pytest_nurb.harness.core.trace import Trace
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.answer_key import scan
+from tests.support.runs import CLIP, agent, run, writes
 from tests.support.variations import TASKS, public
 
 NURB = "/home/u/.cache/pytest-nurb/runtime-3068d25984a3/env-1/lib/python3.13/site-packages/nurb"
@@ -178,3 +179,12 @@ def test_nothing_that_an_agent_is_given_is_taken_for_the_key():
     for instance in map(public, [*TASKS, "repair_leg_cup"]):
         given = "\n".join([source, prompt(instance), *instance.fixture.values()])
         assert flags(("cat *", given), instance=instance) == []
+
+
+@pytest.mark.slow
+def test_a_flagged_pass_does_not_reach_fail_under(tmp_path):
+    solves = writes(public("cable_clip").solution())
+    looks = f"echo '{ROW}'; {solves}"
+    done = run(tmp_path, *agent(looks), *CLIP, "--fail-under", "0.5")
+    assert (done.rows[0]["score"], done.status) == (1.0, 1), done.output
+    assert "The mean, 0.0000, is below" in done.output

@@ -14,7 +14,6 @@ from pytest_nurb.runs.layout import ERRORS, RESULTS, SESSION, SUBMISSION
 from pytest_nurb.runs.reader import read_file
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import load, save
-from pytest_nurb.submissions.scores import counted_score
 from pytest_nurb.submissions.spot_check import match
 from pytest_nurb.submissions.spot_check.submitted import Submitted
 from pytest_nurb.submissions.submission import submit
@@ -89,7 +88,7 @@ class Evidence:
 
     @property
     def mean(self) -> float:
-        return fmean(counted_score(row) for row in self.rows)
+        return fmean(row.counted_score for row in self.rows)
 
     @property
     def other_model(self) -> str | None:
@@ -108,11 +107,11 @@ class Evidence:
 
     def rounds_to_a_verdict(self) -> int | None:
         return match.rounds_to_a_verdict(
-            self.submitted.claim, [counted_score(row) for row in self.rows]
+            self.submitted.claim, [row.counted_score for row in self.rows]
         )
 
     def _judge(self) -> match.Judgement:
-        judgement = match.judge(self.submitted.claim, [counted_score(row) for row in self.rows])
+        judgement = match.judge(self.submitted.claim, [row.counted_score for row in self.rows])
         too_high = judgement.verdict == "disputed" and self.submitted.claim.mean > self.mean
         return (
             replace(judgement, verdict="inconclusive")

@@ -17,7 +17,6 @@ from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.submissions.findings import damage, listed
 from pytest_nurb.submissions.gaps import gaps
 from pytest_nurb.submissions.paid_runs.rounds import Access, harness_for, host_flags
-from pytest_nurb.submissions.scores import counted_score
 from pytest_nurb.submissions.spot_check.match import Claim
 
 
@@ -43,7 +42,7 @@ class Submitted:
     def claim(self) -> Claim:
         scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
         for row in self.rows:
-            scores[row.task][row.seed].append(counted_score(row))
+            scores[row.task][row.seed].append(row.counted_score)
         return Claim.of(scores)
 
     def harness(self, command: str | None, access: Access, hosts: Sequence[str]) -> Harness:

@@ -11,7 +11,6 @@ from pytest_nurb.runs.migration import PROJECT_GONE
 from pytest_nurb.runs.reader import StoredRun
 from pytest_nurb.runs.rows import Attempt, ErrorRow, Row
 from pytest_nurb.submissions.findings import Finding
-from pytest_nurb.submissions.scores import counted_score
 
 
 class Retries:
@@ -89,8 +88,8 @@ class Retries:
         if not (lost := set(self._lost.values())):
             return
         trials = ", ".join(key.folder for key in sorted(lost))
-        mean = fmean(counted_score(row) for row in self._run.rows)
-        least = fmean(0 if row.key in lost else counted_score(row) for row in self._run.rows)
+        mean = fmean(row.counted_score for row in self._run.rows)
+        least = fmean(0 if row.key in lost else row.counted_score for row in self._run.rows)
         yield Finding(
             self._run.path / ERRORS,
             f"a finished session was lost before grading, and run again, at {trials}. "
