@@ -38,10 +38,13 @@ def markdown(board: Board) -> str:
 
 def write_report(text: str, path: Path) -> None:
     """Raises `BadInput` rather than replace a file that someone wrote."""
+    if path.is_char_device() or path.is_fifo():  # such as /dev/null, which must not be replaced
+        path.write_text(f"{SIGNATURE}\n{text}", encoding="utf-8")
+        return
     if path.exists() and (old := path.read_bytes()).strip() and SIGNATURE.encode() not in old:
         raise BadInput(f"{path} was not made by pytest-nurb, so it is left as it is")
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, f"{SIGNATURE}\n{text}")
+    write_whole(path.resolve(), f"{SIGNATURE}\n{text}")
 
 
 @lru_cache(4096)

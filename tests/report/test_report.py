@@ -2,6 +2,7 @@ import csv
 import io
 import itertools
 import json
+import os
 import random
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
+from pytest_nurb.report.markdown import write_report
 from pytest_nurb.runs import lines as runs_lines
 from tests.support import TESTS
 from tests.support.batches import published_row
@@ -405,3 +407,16 @@ def test_the_hard_suite_has_its_own_table_and_leaves_the_overall_score_alone():
     assert "Hard suite" in report(folder).stdout
     alone = data(run(Path("alone"), hard))
     assert ([each["score"] for each in alone["overall"]], alone["hard"]) == ([0.4], [])
+
+
+def test_a_report_goes_through_a_pipe_or_a_link_and_replaces_neither(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    (link := tmp_path / "link").symlink_to("real.md")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    for path in (pipe, link):
+        write_report("the table", path)
+    assert os.read(reader, 1000).endswith(b"the table")
+    os.close(reader)
+    assert (tmp_path / "real.md").read_text().endswith("the table")
+    assert pipe.is_fifo()
+    assert link.is_symlink()
