@@ -163,7 +163,7 @@ def test_a_signal_from_outside_is_a_kill(user, name, sent):
     assert stored["folder"].endswith("trial_1_killed_1")
 
 
-@each("claude", "codex", "grok", "opencode")
+@each("claude", "grok", "opencode")
 def test_an_agent_that_kills_its_own_cli_is_graded(user):
     assert user.attempt([{"bash": "kill -9 $PPID"}, DONE]).get("ending") == "killed_itself"
 

@@ -162,7 +162,7 @@ def test_codex_needs_no_sandbox_of_its_own(tmp_path):
     ("name", "model", "host"),
     [
         ("codex", "gpt-5.2", "api.openai.com"),  # whose web search is the server's
-        ("grok", None, "api.x.ai"),
+        pytest.param("grok", None, "api.x.ai", marks=pytest.mark.thorough),
         pytest.param(
             "gemini", None, "generativelanguage.googleapis.com", marks=pytest.mark.thorough
         ),
@@ -206,6 +206,7 @@ def test_claude_spends_only_what_the_user_chose_and_has_no_remote_tool(tmp_path)
     assert "has been denied" in model_requests(user)[-1]
 
 
+@pytest.mark.thorough
 def test_a_personal_sign_in_is_refused_before_gemini_runs(tmp_path):
     user = User("gemini", tmp_path)
     user.log_out()
