@@ -56,7 +56,7 @@ def test_python_3_15_is_refused_by_its_version(tmp_path):
 def test_an_intel_mac_with_python_3_14_is_told_what_to_use():
     imitation = (
         "import platform, runpy, sys\n"
-        "hook = runpy.run_path('pytest_nurb/runtime/install_check.py')['InstallCheck']\n"
+        "hook = runpy.run_path('pytest_nurb/install_check.py')['InstallCheck']\n"
         "platform.system, platform.machine = lambda: 'Darwin', lambda: 'x86_64'\n"
         "sys.version_info = (3, 14)\n"
         "hook.initialize(None, 'standard', {})"
