@@ -84,7 +84,7 @@ class Board:
 
     @cached_property
     def headline(self) -> str:
-        return self._pick.sentences or "No model is ranked here, so there is no pick."
+        return self._pick.sentences
 
     @property
     def scope(self) -> str:

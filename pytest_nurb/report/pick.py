@@ -16,14 +16,17 @@ class Pick:
         ranked = [row for row in table if row.rank and row.tier != "disputed"]
         self._rows = [row for row in ranked if row.agent.is_model] or ranked
         self.row: Standing | None = None
-        if self._rows:
+        if self._rows and _score(self._rows[0]) > 0:
             first, *others = self._rows
             equals = (r for r in others if r.rank == first.rank or _is_as_good(r, first))
             self.row = min([first, *equals], key=lambda row: (_cost(row), row.rank, _time(row)))
 
     @property
     def sentences(self) -> str:
-        return " ".join(self._sentences(self.row)) if self.row else ""
+        if self.row:
+            return " ".join(self._sentences(self.row))
+        why = "Nothing here has scored above 0" if self._rows else "No model is ranked here"
+        return f"{why}, so there is no pick."
 
     def _sentences(self, row: Standing) -> Iterator[str]:
         price = f", for {figures.cost(row)} a trial" if row.whole_cost is not None else ""

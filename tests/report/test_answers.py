@@ -108,6 +108,12 @@ def test_a_report_and_compare_agree_on_any_two_rows():
     assert "**m3** is better than" in report("run").stdout
 
 
+@pytest.mark.parametrize("changes", [{"score": 0}, {"harness": "reference"}])
+def test_neither_the_reference_nor_a_score_of_0_is_a_pick(changes):
+    found = data(run(Path("run"), agent("m", **changes)))
+    assert (found["pick"], found["headline"].endswith("there is no pick.")) == (None, True)
+
+
 def failing(task, seed, *failed, **changes):
     """A row that fails these of four equal dimension checks."""
     names = ("bore", "wall", "slot", "foot")
