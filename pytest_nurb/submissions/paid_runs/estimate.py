@@ -24,9 +24,9 @@ class Estimate:
 
     def basis(self, sessions: int) -> str:
         forecaster = self.forecaster
-        own = forecaster.rows and [f"That goes by {counted(forecaster.rows, 'earlier session')}."]
+        own = f"That goes by {counted(forecaster.rows, 'earlier session')}."
         most = duration(self._turns(sessions) * forecaster.timeout_s)
-        said = [*own, *forecaster.remarks(self.tasks)]
+        said = [own] * bool(forecaster.rows) + list(forecaster.remarks(self.tasks))
         said.append(f"If every session hits its cap, it takes {most}.")
         return " ".join(said + [credit()] * forecaster.uses_published(self.tasks))
 
