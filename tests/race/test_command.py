@@ -8,6 +8,7 @@ import pytest
 
 from pytest_nurb.race.record import RaceRecord, StoredRound
 from pytest_nurb.runs.store import load, save
+from pytest_nurb.submissions.paid_runs.rounds import run_pytest
 from tests.support.runs import cli, run
 
 RACE = [sys.executable, "-c", "from pytest_nurb.cli import app; app()", "race"]
@@ -119,3 +120,14 @@ def test_a_plan_stores_and_runs_nothing(tmp_path):
 def test_bad_usage_is_refused(arguments, said):
     done = cli("race", "--max-cost=5", *arguments.split())
     assert (done.exit_code, said in done.output) == (2, True), done.output
+
+
+def test_a_round_keeps_our_variables_and_drops_pytests(tmp_path, monkeypatch, capfd):
+    monkeypatch.setenv("PYTEST_NURB_BROWSER", "/opt/my-chrome")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-x")
+    python = tmp_path / "python"
+    python.write_text('#!/bin/sh\necho "$PYTEST_NURB_BROWSER,$PYTEST_ADDOPTS"\n')
+    python.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(python))
+    assert run_pytest(tmp_path, []) == 0
+    assert capfd.readouterr().out == "/opt/my-chrome,\n"

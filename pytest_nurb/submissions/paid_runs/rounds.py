@@ -101,7 +101,11 @@ def fresh_seeds(count: int) -> list[int]:
 def run_pytest(folder: Path, flags: Sequence[str], to_stderr: bool = False) -> int:
     """In a folder of ours. Gives its exit status."""
     (folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
-    environment = {name: v for name, v in os.environ.items() if not name.startswith("PYTEST_")}
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith("PYTEST_NURB_") or not name.startswith("PYTEST_")
+    }
     environment["PYTEST_NURB_CACHE"] = str(cache_folder())
     sys.stdout.flush()
     command = [sys.executable, "-P", "-m", "pytest", *_ALONE, *_QUIET, *flags]
