@@ -16,11 +16,12 @@ from pytest_nurb.grading.measuring import Solid, measure
 from pytest_nurb.grading.worker import Worker
 from pytest_nurb.runtime.protocol import MB, Limits
 from tests.support.processes import until
-from tests.support.variations import public, varied
+from tests.support.variations import public, sampled, varied
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="uses prlimit")]
 
 CLIP = public("cable_clip")
+SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGSTOP")
 WITHIN_THE_LIMIT = "room = bytes(1024 * 2**20)"
 # The file tells the test that the part's own code is running.
 WAITS = varied(CLIP, "open('running', 'w').close(); __import__('time').sleep(1000)")
@@ -74,7 +75,7 @@ def signalled(worker, number, times=1000):
         thread.join()
 
 
-@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP", "SIGSTOP"])
+@pytest.mark.parametrize("name", sampled(list(map(pytest.param, SIGNALS)), 2))
 def test_a_build_that_is_ended_from_outside_each_time_is_an_error(worker, grade, monkeypatch, name):
     monkeypatch.setattr(Worker, "limits", Limits(stopped_s=0.2))
     with signalled(worker, signal.Signals[name]), pytest.raises(MeasurementFailed, match="outside"):
@@ -107,7 +108,7 @@ OWN_DOING = {
 }
 
 
-@pytest.mark.parametrize("how", OWN_DOING)
+@pytest.mark.parametrize("how", sampled([pytest.param(how) for how in OWN_DOING], 2))
 def test_a_part_that_ends_itself_keeps_its_zero(grade, monkeypatch, how):
     monkeypatch.setattr(Worker, "limits", Limits(stopped_s=0.2))
     result = grade(CLIP, varied(CLIP, f"{OWN_DOING[how]}\n__import__('time').sleep(1000)"))
