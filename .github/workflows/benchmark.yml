@@ -334,7 +334,9 @@ jobs:
           mkdir -p "$KEPT"
           rm -f "$KEPT/junit.xml"
           if [[ $API_KEY ]]; then
-            declare -A usual=([claude]=ANTHROPIC [codex]=CODEX [gemini]=GEMINI [grok]=XAI [cursor]=CURSOR)
+            declare -A usual=(
+              [claude]=ANTHROPIC [codex]=CODEX [gemini]=GEMINI [agy]=GEMINI [grok]=XAI [cursor]=CURSOR
+            )
             vendor=${usual[$HARNESS]-}
             variable=${KEY_VARIABLE:-${vendor:+${vendor}_API_KEY}}
             if [[ ! $variable =~ ^[A-Za-z_][A-Za-z0-9_]*$ ]]; then
