@@ -3,7 +3,6 @@
 Exits with 0 for an answer, 1 if no agent is good enough, and 3 if the budget ran out first.
 """
 
-from math import ceil, log
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,7 +16,8 @@ from pytest_nurb.race.answer import Answer
 from pytest_nurb.race.best import Best
 from pytest_nurb.race.cheapest import Cheapest
 from pytest_nurb.race.field import Field
-from pytest_nurb.race.question import WRONG, Question
+from pytest_nurb.race.plan import describe_race
+from pytest_nurb.race.question import Question
 from pytest_nurb.race.running import Race
 from pytest_nurb.submissions.paid_runs.rounds import WORKERS, Options
 from pytest_nurb.task.discovery import select_tasks
@@ -81,11 +81,8 @@ def main(
             _show(race, as_json)
         elif question.played:
             _say(Answer.of(race).price())
-        elif good_enough is None:
-            least = ceil(log(WRONG) / log(1 - margin))
-            _say(
-                f"Unless the others are far behind, the winner then needs {least} sessions or more."
-            )
+        else:
+            _say("\n".join(describe_race(race)))
         return
     with resumable(lambda: _say("Run the same command to go on. No session is paid for twice.")):
         race.run()
@@ -129,5 +126,6 @@ def _show(race: Race, as_json: bool) -> int:
     answer = Answer.of(race)
     typer.echo(answer.model_dump_json(indent=2) if as_json else printable(f"\n{answer}"))
     if not answer.settled:
-        _say("To go on, run the same command with a higher --max-cost, or a wider --margin.")
+        wider = ", or a wider --margin" * bool(answer.rounds)
+        _say(f"To go on, run the same command with a higher --max-cost{wider}.")
     return 3 if not answer.settled else int(answer.pick is None)

@@ -1,5 +1,6 @@
 """The entry point. Every pytest run loads it, so without `--harness` it imports nothing."""
 
+import argparse
 import contextlib
 import os
 import shlex
@@ -35,6 +36,7 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--retries",): ("N", "further attempts after a rate limit or an outage (default: 3)"),
     ("--retry-wait",): ("S", "seconds before the first of those, then 4 times more (default: 10)"),
     ("--plan",): ("", "say what would run, and its likely time and cost, and run nothing"),
+    ("--round-of-a-race",): ("", argparse.SUPPRESS),
 }
 # pytest may take the value of any of these for a test's path. That of --task is one.
 _VALUED = {flag for flags, (value, _) in _OPTIONS.items() for flag in flags if value} - {"--task"}

@@ -33,7 +33,8 @@ class Plan:
                     readiness = self._readiness(run.setup, plan)
                     self.sections[run.label] += readiness * (not run.alone)
         left = None if settings.max_cost is None else max(0, settings.max_cost - spent)
-        total = describe_total(plans, settings.workers, settings.timeout_s, left)
+        whole = not self.config.option.nurb_round_of_a_race
+        total = describe_total(plans, settings.workers, settings.timeout_s, left, whole)
         if len(self.runs) == 1:
             self.sections[self.runs[0].label] += [*total, *readiness]
         else:

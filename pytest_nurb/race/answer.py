@@ -48,6 +48,8 @@ class Answer(BaseModel):
     sessions: int
     """Of the rounds that were finished."""
     spent_usd: float
+    unfinished_usd: float
+    """The part of that which went on a round that is not finished."""
     estimated: bool
     """Whether any cost goes by list prices."""
     sessions_to_settle: int | None = None
@@ -67,6 +69,7 @@ class Answer(BaseModel):
             rounds=len(question.played),
             sessions=int(question.sessions.sum()),
             spent_usd=round(race.spent, 6),
+            unfinished_usd=round(race.unfinished_usd, 6),
             estimated=race.spend.estimated,
             agents=sorted(entrants, key=lambda e: (e.status != "pick", -e.score, e.mean_cost_usd)),
         )
@@ -114,8 +117,9 @@ class Answer(BaseModel):
         if self.good_enough is None:
             return f"{scored}. {sure}, no agent is more than {self.margin:g} better.{self._lead()}"
         return (
-            f"{scored}. {sure}, it is within {self.margin:g} of {self.good_enough:g} or above, "
-            f"and no agent that reaches {self.good_enough:g} is over {1 - CHEAPER:.0%} cheaper."
+            f"{scored}. {sure}, its true score is at least {self.good_enough - self.margin:g} "
+            f"({self.good_enough:g} less the margin), and no agent that reaches "
+            f"{self.good_enough:g} is over {1 - CHEAPER:.0%} cheaper."
         )
 
     def _lead(self) -> str:
@@ -127,10 +131,14 @@ class Answer(BaseModel):
         return f" It leads {second.agent} most on {task}, by {ours:.2f} to {theirs:.2f}."
 
     def price(self) -> str:
-        said = (
-            f"The race has cost ${self.spent_usd:.2f}, for {counted(self.sessions, 'session')} "
-            f"in {counted(self.rounds, 'finished round')}."
-        )
+        said = f"The race has cost ${self.spent_usd:.2f}"
+        if self.rounds:
+            sessions = counted(self.sessions, "session")
+            said += f", for {sessions} in {counted(self.rounds, 'finished round')}"
+        if self.unfinished_usd:
+            share = f"Of that, ${self.unfinished_usd:.2f}" if self.rounds else "That"
+            said += f". {share} went on a round that is not finished, whose sessions are kept"
+        said += "."
         if self.pick:
             said += f" A session of the pick costs ${self.agents[0].mean_cost_usd:.2f}."
         elif self.sessions_to_settle:

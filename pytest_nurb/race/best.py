@@ -5,10 +5,12 @@ round out is counted as having scored 1, which can only weaken the claim. So whe
 nearly perfect, it alone need run.
 """
 
+from math import log
+
 import numpy as np
 
 from pytest_nurb.race.evidence import Bets, Counts, Floats, History, allocate, histogram
-from pytest_nurb.race.question import Outlook, Played, Question, Status
+from pytest_nurb.race.question import WRONG, Outlook, Played, Question, Status
 from pytest_nurb.race.wealth import Wealth
 
 _MOSTLY_TIES = np.array([0.05, 0.9, 0.05]) @ histogram(np.array([0.0, 1, 2]))
@@ -17,6 +19,8 @@ _HORIZONS = np.geomspace(1, 1e6, 300)
 
 
 class Best(Question):
+    PROOF = "Unless the others are far behind, the winner needs"
+
     def __init__(self, agents: int, tasks: int, margin: float) -> None:
         super().__init__(agents, tasks, margin)
         self._level, self._wealth = 1 - margin, Wealth(agents)
@@ -44,6 +48,9 @@ class Best(Question):
         if self._behind[agent]:
             return "behind"
         return "no better" if self._near[leader, agent] else "open"
+
+    def sessions_if_perfect(self, margin: float) -> float:
+        return log(WRONG) / log(1 - margin)
 
     def _look_ahead(self) -> Outlook:
         """The agent that looks quickest to prove, and the rivals that are worth running with it."""

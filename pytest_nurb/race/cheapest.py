@@ -16,17 +16,22 @@ from pytest_nurb.race.question import WRONG, Outlook, Played, Question, Status
 CHEAPER = 0.8
 """A price counts as lower if it is under this share of another."""
 _WRONG_PRICE = WRONG / 5
+_LEAST_LEVEL = 1e-6
+
+
+def _evidence_needed(agents: int) -> float:
+    return log(agents / (WRONG - _WRONG_PRICE))
 
 
 class _Claims:
     """That each agent's mean of some value from 0 to 1 is above a level."""
 
     def __init__(self, agents: int, tasks: int, level: float, margin: float) -> None:
-        self.level = max(level, 1e-6)
+        self.level = max(level, _LEAST_LEVEL)
         hoped = min(level + margin, 1)
         prior = np.array([1 - hoped, hoped]) @ histogram(np.array([0.0, 1]))
         self.history = History.empty((agents,), tasks, prior)
-        self.lacking = np.full(agents, log(agents / (WRONG - _WRONG_PRICE)))
+        self.lacking = np.full(agents, _evidence_needed(agents))
 
     def add(self, values: Floats, played: Played) -> None:
         bets = Bets.best(self.history.forecast()[played.ran], played.counts, self.level)
@@ -40,6 +45,8 @@ class _Claims:
 
 
 class Cheapest(Question):
+    PROOF = "To be shown good enough, the winner needs"
+
     def __init__(self, agents: int, tasks: int, margin: float, bar: float) -> None:
         super().__init__(agents, tasks, margin)
         self.bar = bar
@@ -63,6 +70,9 @@ class Cheapest(Question):
         if agent == self._favourite:
             return "pick" if self.settled else "favourite"
         return "open" if agent in self._maybe_cheaper(self._favourite) else "no cheaper"
+
+    def sessions_if_perfect(self, margin: float) -> float:
+        return _evidence_needed(self.agents) / -log(max(self.bar - margin, _LEAST_LEVEL))
 
     def _look_ahead(self) -> Outlook:
         favourite, sessions = self._favourite, np.zeros(self.agents)

@@ -68,7 +68,7 @@ class Field:
         self._pytest(planned, options, "--no-summary")
 
     def show_plan(self, planned: StoredRound, options: Options) -> int:
-        return self._pytest(planned, options, "--plan")
+        return self._pytest(planned, options, "--plan", "--round-of-a-race")
 
     def _pytest(self, planned: StoredRound, options: Options, *more: str) -> int:
         keys = sorted(planned.keys, key=lambda key: planned.seeds.index(key.seed))

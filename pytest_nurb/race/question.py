@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -50,6 +50,9 @@ class Outlook:
 
 
 class Question(ABC):
+    PROOF: ClassVar[str]
+    """Who needs `sessions_if_perfect`, as the start of a sentence."""
+
     def __init__(self, agents: int, tasks: int, margin: float) -> None:
         self.agents, self.tasks, self.margin = agents, tasks, margin
         self.played: list[Played] = []
@@ -102,6 +105,10 @@ class Question(ABC):
 
     @abstractmethod
     def status(self, agent: int) -> Status: ...
+
+    @abstractmethod
+    def sessions_if_perfect(self, margin: float) -> float:
+        """The fewest in which an agent that runs alone could be picked, at that margin."""
 
     @abstractmethod
     def _look_ahead(self) -> Outlook: ...

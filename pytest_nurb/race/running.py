@@ -36,6 +36,8 @@ class Race:
         self.rows: dict[str, list[Row]] = defaultdict(list)
         """Of the rounds that were finished."""
         self.spends = {label: Spend() for label in self.labels}
+        self.unfinished_usd = 0.0
+        """The part of `spent` that went on a round that is not finished."""
 
     @property
     def spent(self) -> float:
@@ -59,11 +61,14 @@ class Race:
         while (planned := next(rounds, None)) and self._take(planned):
             pass
         if self.question.settled:
+            if planned:
+                self._leave_unfinished(planned)
             return 0
         if not (planned := planned or self._choose_round()):
             self.say(f"${self.spent:.2f} is spent, and --max-cost does not cover another round.")
             return 0
         self.say(f"Next is {self._describe(planned)}")
+        self._leave_unfinished(planned)
         return self.field.show_plan(planned, self.options)
 
     def _resume(self) -> None:
@@ -79,7 +84,7 @@ class Race:
             finished = all(self.field.rows(label, stored[0]) for label in stored[0].agents)
             if finished or not self.question.settled:
                 return stored[0]
-            self._add_cost(stored[0])
+            self._leave_unfinished(stored[0])
         if self.question.settled or not (planned := self._choose_round()):
             return None
         self.record.rounds.append(planned)
@@ -110,7 +115,7 @@ class Race:
         self.field.run(planned, replace(self.options, max_cost=max(self.max_cost - self.spent, 0)))
         if self._take(planned):
             return True
-        self._add_cost(planned)
+        self._leave_unfinished(planned)
         if self.spent >= self.max_cost * (1 - 1e-5):
             return False
         new = [error for error in self._errors(planned) if error not in earlier]
@@ -134,8 +139,15 @@ class Race:
         runners = "all agents" if planned.agents == self.labels else ", ".join(planned.agents)
         return (
             f"round {len(self.question.played) + 1}: {tasks} for {runners}. "
-            f"${self.spent:.2f} of ${self.max_cost:.2f} is spent."
+            f"${self.spent + self._cost_so_far(planned):.2f} of ${self.max_cost:.2f} is spent."
         )
+
+    def _cost_so_far(self, planned: StoredRound) -> float:
+        """What a round that is being resumed adds to `spent`."""
+        spends = {label: replace(spend) for label, spend in self.spends.items()}
+        for label in planned.agents:
+            self.field.add_cost(spends[label], label, planned)
+        return sum(spend.at_worst for spend in spends.values()) - self.spent
 
     def _take(self, planned: StoredRound) -> bool:
         """Add a round to the evidence, if it is finished."""
@@ -151,6 +163,10 @@ class Race:
         counts = np.array([planned.instances[task] for task in self.field.tasks])
         self.question.add(Played(counts, scores, costs))
         return True
+
+    def _leave_unfinished(self, planned: StoredRound) -> None:
+        self.unfinished_usd = self._cost_so_far(planned)
+        self._add_cost(planned)
 
     def _add_cost(self, planned: StoredRound) -> None:
         for label in planned.agents:

@@ -87,9 +87,16 @@ def describe_sweep(plans: Sequence[AgentPlan]) -> list[str]:
 
 
 def describe_total(
-    plans: Sequence[AgentPlan], workers: int, timeout_s: float, budget: float | None
+    plans: Sequence[AgentPlan],
+    workers: int,
+    timeout_s: float,
+    budget: float | None,
+    whole: bool = True,
 ) -> Iterator[str]:
-    """The agents share the workers, and the `budget` that is left."""
+    """The agents share the workers, and the `budget` that is left.
+
+    What the sessions can detect is said only if they are the `whole` run, and no race's round.
+    """
     if not (sessions := sum(plan.sessions for plan in plans)):
         yield "No session would run, so nothing would be spent."
         return
@@ -102,7 +109,8 @@ def describe_total(
     most = duration(-(-sessions // at_once) * timeout_s)
     cost = sum((plan.cost for plan in plans), NOTHING)
     yield f"{opening} Expect about {time.duration} (at most {most}) and {cost.dollars}."
-    yield from _reach(paid, cost, budget)
+    if whole:
+        yield from _reach(paid, cost, budget)
     if any(plan.shows_published for plan in plans):
         yield credit()
 

@@ -6,9 +6,16 @@ import sys
 
 import pytest
 
+from pytest_nurb.race.best import Best
+from pytest_nurb.race.field import Field
+from pytest_nurb.race.plan import describe_race
 from pytest_nurb.race.record import RaceRecord, StoredRound
+from pytest_nurb.race.running import Race
 from pytest_nurb.runs.store import load, save
-from pytest_nurb.submissions.paid_runs.rounds import run_pytest
+from pytest_nurb.submissions.paid_runs.rounds import Options, run_pytest
+from pytest_nurb.task.discovery import select_tasks
+from pytest_nurb.trial.agent_options import swept
+from pytest_nurb.trial.agents import read_agents
 from tests.support.runs import cli, run
 
 RACE = [sys.executable, "-c", "from pytest_nurb.cli import app; app()", "race"]
@@ -38,8 +45,9 @@ def test_a_race_stops_at_its_budget_resumes_and_pays_for_nothing_twice(tmp_path)
     question = ["--good-enough=1", "--margin=0.5"]
     done, answer = race(tmp_path, *question, "--max-cost=6")
     assert (done.status, answer["settled"], answer["spent_usd"]) == (3, False, 6), done.output
-    assert sessions(tmp_path) == ["a", "b"] * 2
+    assert (sessions(tmp_path), answer["unfinished_usd"]) == (["a", "b"] * 2, 6)
     done, answer = race(tmp_path, *question, "--max-cost=30")
+    assert "$6.00 of $30.00 is spent" in done.output
     assert (done.status, answer["pick"], answer["spent_usd"]) == (1, None, 18), done.output
     assert [(each["status"], each["mean_cost_usd"]) for each in answer["agents"]] == [
         ("too weak", 1),
@@ -103,6 +111,23 @@ def test_a_plan_stores_and_runs_nothing(tmp_path):
     done, _ = race(tmp_path, "--max-cost=5", "--plan")
     assert (done.status, done.output.count("nurb plan: command-")) == (0, 2), done.output
     assert [path.name for path in tmp_path.iterdir()] == ["agents.toml"]
+    assert ("`compare`" in done.output, "the winner needs 59" in done.output) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("budget", "said"),
+    [
+        (5, "does not cover the first round"),
+        (30, "is too little"),
+        (55, "it can settle a --margin of 0.06 at best"),
+        (70, "to $59.50, depending on who wins."),
+    ],
+)
+def test_a_plan_says_what_the_budget_can_settle(tmp_path, budget, said):
+    listed = swept({"harness": "claude", "model": ["opus", "sonnet"], "effort": ["low"]})
+    field = Field(read_agents(listed, tmp_path), select_tasks([], None), tmp_path, 3600)
+    planned = Race(field, Best(2, 6, 0.05), Options(), budget, print)
+    assert said in " ".join(describe_race(planned))
 
 
 @pytest.mark.parametrize(
