@@ -60,16 +60,22 @@ def _doubt(what: str, rows: Sequence[Standing]) -> BadInput:
 
 
 def _named(rows: Sequence[Standing], name: str) -> list[Standing]:
-    """By a whole name, or else by whole words of a label, or else by parts of them."""
+    """By a whole name, or else by whole words of a label, or parts of them, or of a run's name."""
     words = _words(name)
     found = (
         [row for row in rows if name.casefold() in _names(row)]
         or [row for row in rows if words <= _words(row.label)]
         or [row for row in rows if all(word in row.label.casefold() for word in words)]
+        or [row for row in rows if _is_in_a_run_name(name, row)]
     )
     # No word tells an agent from itself with --skill or the like, whose label only adds some.
     usual = [row for row in found if not row.agent.changes]
     return usual if usual and len({row.agent.name for row in found}) == 1 else found
+
+
+def _is_in_a_run_name(name: str, row: Standing) -> bool:
+    """A sweep and a race call each agent by its folder."""
+    return any(f"-{name}-".casefold() in f"-{t.run.name}-".casefold() for t in row.trials)
 
 
 def _words(text: str) -> set[str]:

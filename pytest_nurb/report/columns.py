@@ -71,7 +71,8 @@ def every_column(k: int) -> Iterator[Column]:
     )
     yield Column(
         "Material",
-        "The mean volume of the parts that passed, as a multiple of their task's reference volume. "
+        "The mean volume of the parts that passed, as a multiple of the volume on which their task "
+        "bases its limits. "
         "Less is leaner. Only tasks that limit material have one.",
         figures.material,
         attrgetter("material"),

@@ -113,8 +113,9 @@ def _real_gaps(gaps: Sequence[Gap], rows: int) -> Iterator[str]:
     )
     which = f" of the first {MOST_ROWS}" if rows > MOST_ROWS else ""
     unshared = ", or share no task" if any(gap.difference is None for gap in gaps) else ""
+    rest = f"Any {'other ' * bool(said)}two rows{which} are too close to call{unshared}. "
     yield (
-        f"Any {'other ' * bool(said)}two rows{which} are too close to call{unshared}. "
+        f"{rest * any(gap.verdict == 'unsettled' for gap in gaps)}"
         f"{INTERVALS_OVERLAP + ' ' if said else ''}"
         "`pytest-nurb compare A B --in PATH` gives the size of a gap, and what would settle it."
     )
@@ -127,10 +128,10 @@ def _causes(setback: Setback) -> Iterator[str]:
         real = {"worse": "a real gap", "same": "too little to matter"}.get(
             gap.verdict, "perhaps by chance"
         )
-        more = f" It lost more in {gap.account}." if setback.causes else ""
+        more = f" Where it lost more: {gap.account}." if setback.causes else ""
         yield f"{name} is {size} behind {as_text(gap.a.short_name)}, {real}.{more}"
     else:
-        yield f"{name} is short of a perfect score by {by_stage(setback.causes)}."
+        yield f"{name} is short of a perfect score. Where it lost: {by_stage(setback.causes)}."
     lines = [
         {
             "Points": f"{cause.points:.3f}",

@@ -18,7 +18,7 @@ TIERS: tuple[Tier, ...] = get_args(Tier)
 MEANINGS: dict[Tier, str] = {
     "disputed": "A rerun on fresh seeds contradicted its score.",
     "local": "It was never submitted.",
-    "unchecked": "It lies among the submissions but is none, so nothing has checked its scores.",
+    "unchecked": "It was neither submitted nor imported here, so nothing has checked its scores.",
     "imported": "It was published elsewhere, and its parts were graded again here.",
     "self-reported": "It was submitted, and nobody has run its model again.",
     "validated": "A rerun on fresh seeds bore out its score.",

@@ -122,3 +122,10 @@ def test_rows_can_be_named_and_a_doubtful_choice_is_refused():
     ]:
         done = compare(*arguments)
         assert (done.exit_code, said in done.stderr) == (2, True), done.output
+
+
+def test_a_row_can_be_named_as_a_sweep_names_its_run():
+    suite("all/claude-large-low", [1], model="large")
+    suite("all/claude-small-low", [0], model="small")
+    found = json.loads(compare("claude-large-low", "small-low", "--in", "all", "--json").stdout)
+    assert (found["score_a"], found["score_b"]) == (1, 0)
