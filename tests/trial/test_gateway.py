@@ -123,6 +123,15 @@ def test_only_an_allowed_host_is_reached(gateway, tmp_path):
     assert f"refused it {other.address}. " in refusals(tmp_path)
 
 
+def test_every_host_leaves_out_this_machine_under_any_name(gateway):
+    with service() as local, service() as named:
+        port = gateway("*", f"127.1:{named.server_port}")
+        for host in ("localhost", "127.1", "2130706433"):
+            assert plainly(port, f"http://{host}:{local.server_port}/")[0] == 403
+        assert plainly(port, f"http://127.1:{named.server_port}/")[0] == 200
+    assert not local.seen
+
+
 def test_a_reply_streams_and_the_server_learns_when_the_client_leaves(gateway):
     left = threading.Event()
 

@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 import h11
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.trial.network.hosts import Address, allows
+from pytest_nurb.trial.network.hosts import EVERY_HOST, Address, allows
 from pytest_nurb.trial.network.orders import Orders, Visit
-from pytest_nurb.trial.network.upstream import Peer, reach
+from pytest_nurb.trial.network.upstream import Peer, proxy_for, reach
 
 _MOST_VISITS = 1000
 _OF_ONE_HOP = (b"connection", b"keep-alive", b"proxy-connection", b"proxy-authorization", b"host")
@@ -32,6 +32,7 @@ class _Gateway:
     def __init__(self, orders: Orders) -> None:
         self.orders = orders
         self.allowed = [Address.parse(each) for each in orders.allowed]
+        self.named = [each for each in self.allowed if each.host != EVERY_HOST]
         self.plain = [Address.parse(each) for each in orders.allowed if each.startswith("http://")]
         self.visits: set[Visit] = set()
 
@@ -77,19 +78,27 @@ class _Gateway:
 
     async def _reach(self, address: Address, *, tunnel: bool) -> Peer:
         if not allows(self.allowed, address):
-            self._note(Visit(str(address), "refused"))
-            raise _Denied(HTTPStatus.FORBIDDEN, f"This sandbox has no access to {address}.")
-        plain = not tunnel or address in self.plain or address.port == 80
+            raise self._refuse(address)
+        scheme = "http" if not tunnel or address in self.plain or address.port == 80 else "https"
         try:
-            server = await reach(address, "http" if plain else "https", tunnel=tunnel)
+            server = await reach(address, scheme, tunnel=tunnel)
         except OSError as error:
             self._note(Visit(str(address), "unreachable", str(error)))
             raise _Denied(HTTPStatus.BAD_GATEWAY, f"Cannot connect to {address}: {error}") from None
+        # `*` stands for other machines, and only a connection shows where a name leads.
+        vouched_for = allows(self.named, address) or proxy_for(address, scheme)
+        if not vouched_for and server.is_this_machine:
+            server.writer.close()
+            raise self._refuse(address)
         self._note(Visit(str(address), "reached"))
         if self.orders.rehearsal:
             server.writer.close()
             await asyncio.Future()  # any answer could make a CLI drop its login
         return server
+
+    def _refuse(self, address: Address) -> _Denied:
+        self._note(Visit(str(address), "refused"))
+        return _Denied(HTTPStatus.FORBIDDEN, f"This sandbox has no access to {address}.")
 
     def _note(self, visit: Visit) -> None:
         if visit not in self.visits and len(self.visits) < _MOST_VISITS:

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import ipaddress
 from dataclasses import dataclass
 from urllib.parse import SplitResult, unquote, urlsplit
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
@@ -21,6 +22,11 @@ class Peer:
     writer: asyncio.StreamWriter
     proxy_headers: list[tuple[bytes, bytes]] | None = None
     """Set where this is the user's proxy, which takes a plain request for the host."""
+
+    @property
+    def is_this_machine(self) -> bool:
+        far, near = (self.writer.get_extra_info(end)[0] for end in ("peername", "sockname"))
+        return far == near or ipaddress.ip_address(far.removeprefix("::ffff:")).is_loopback
 
     async def next_event(self, http: h11.Connection) -> h11.Event:
         while (event := http.next_event()) is h11.NEED_DATA:
