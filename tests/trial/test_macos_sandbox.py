@@ -33,8 +33,14 @@ def parse(profile):
     return rules
 
 
-def permits(launch, operation, target):
+def permits(launch, operation, target, extension=None):
     def matches(kind, *values):
+        if kind == "require-all":
+            return all(matches(*each) for each in values)
+        if kind == "regex":
+            return bool(re.search(values[-1], str(target)))
+        if kind in ("extension", "socket-domain"):
+            return values[0] in (extension, target)
         if kind == "remote":
             return values[1] in (target, re.sub(r"\d+$", "*", str(target)))
         inside = kind == "subpath" and Path(target).is_relative_to(values[0])
@@ -88,6 +94,14 @@ def test_the_whole_sandbox_shows_only_what_it_lists(place, tmp_path):
         assert permits(launch, "network-outbound", f"localhost:{port}")
     for address in ("localhost:5432", "model.test:443", "/private/var/run/mDNSResponder"):
         assert not permits(launch, "network-outbound", address)
+
+
+def test_an_agent_can_open_a_terminal_and_a_socket_of_its_own(place):
+    launch = entered(WHOLE, place, None)
+    for operation in ("file-read-data", "file-write-data", "file-ioctl"):
+        assert permits(launch, operation, "/dev/ttys003", "com.apple.sandbox.pty")
+        assert not permits(launch, operation, "/dev/ttys000")
+    assert permits(launch, "system-socket", "AF_UNIX")
 
 
 def test_the_light_sandbox_hides_only_the_key(place, tmp_path):

@@ -31,7 +31,11 @@ _FOR_AGENTS = (
     ' (iokit-registry-entry-class "RootDomainUserClient"))',
     '(allow sysctl-write (sysctl-name "kern.tcsm_enable"))',
     "(allow system-socket (require-all (socket-domain AF_SYSTEM) (socket-protocol 2)))",
-    '(allow file-read* file-write-data file-ioctl (literal "/dev/tty") (literal "/dev/ptmx"))',
+    "(allow system-socket (socket-domain AF_UNIX))",  # where it may lead is a network rule
+    '(allow file-read* file-write* file-ioctl (literal "/dev/tty") (literal "/dev/ptmx"))',
+    # The other end of a terminal that it opened itself, and none of the user's.
+    '(allow file-read* file-write* file-ioctl (require-all (regex #"^/dev/ttys[0-9]+$")'
+    ' (extension "com.apple.sandbox.pty")))',
     # A browser's processes find each other under its own name.
     '(allow mach-register mach-lookup (global-name-prefix "org.chromium.")'
     ' (global-name-prefix "com.google.Chrome.") (global-name-prefix "com.google.chrome."))',
