@@ -78,6 +78,8 @@ def _exposure(setup: RunSetup) -> Iterator[str]:
         yield f"{unconfined}. Reports mark these rows."
     elif not setup.sandbox and (reason := why_no_sandbox()):
         yield f"{unconfined}: {reason}"
+    elif not setup.sandbox and setup.variant.allowed_hosts:
+        yield f"{unconfined}. Under --isolation none, --allow-host closes no host."
     elif setup.gateway and not setup.gateway.allowed:
         yield f"{harness.name} names no host, so it has no network. Give --allow-host."
 

@@ -11,6 +11,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import Harness, Launch, find_harness
 from pytest_nurb.harness.core.trace import Trace
 from pytest_nurb.runs.store import RunFolder
+from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.trial.canary import check_sandbox
 from pytest_nurb.trial.isolation import choose_gateway
@@ -111,6 +112,13 @@ def test_a_command_keeps_its_network_until_a_host_is_named():
     assert choose_gateway(LIGHT, command, ["a.test"]).allowed == ["a.test"]
     gateway = choose_gateway(WHOLE, Scripted("user:key@m.test:81"), ["a.test"])
     assert (gateway.allowed, str(gateway.model)) == (["http://m.test:81", "a.test"], "m.test:81")
+
+
+@needs_sandbox
+def test_a_command_is_told_that_its_hosts_limit_nothing_without_a_sandbox(tmp_path):
+    command, hosts = find_harness("command")(command=":"), Variant(allowed_hosts=("a.test",))
+    setup = RunSetup(command, RunFolder(tmp_path), 60, None, hosts)
+    assert "--allow-host closes no host" in check_agent(setup, ensure_runtime())[-1]
 
 
 @pytest.mark.slow
