@@ -70,7 +70,8 @@ def test_an_agent_reaches_its_own_folders_and_not_the_answer_key(tmp_path, expos
 @needs_sandbox
 def test_a_command_keeps_its_files_and_network_but_not_the_tasks_or_results(tmp_path):
     # As after `pip install .` in a clone, which then holds a second copy.
-    for name in ("results/earlier/results.jsonl", "tasks/a/task.py", "pytest_nurb/trial/a", "own"):
+    clone = ("tasks/a/task.py", "pytest_nurb/trial/a", "tests/support/knobs.py")
+    for name in (*clone, "results/earlier/results.jsonl", "own"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("{}\n")
     with service() as local:
@@ -85,6 +86,7 @@ def test_a_command_keeps_its_files_and_network_but_not_the_tasks_or_results(tmp_
         refused = {
             "tasks": f"cat {REFERENCE}",
             "clone": f"cat {tmp_path}/tasks/a/task.py",
+            "its_tests": f"cat {tmp_path}/tests/support/knobs.py",
             "through_pytest": f"cat /proc/*/root{REFERENCE} | grep def",
             "unmount": f"umount {REFERENCE.parents[1]}",
             "results": f"cat {tmp_path}/results/earlier/results.jsonl",

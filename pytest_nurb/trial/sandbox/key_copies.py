@@ -15,7 +15,7 @@ from pytest_nurb.trial.answer_key import CHECKOUT
 
 _IN_A_CHECKOUT = (
     *("tasks", "pytest_nurb", "results", "submissions", "site", "harbor", "dist", ".git"),
-    *("tests/parts", "tests/stored"),
+    *("tests", "benchmarks"),  # which draw correct parts, and state the checks' limits
 )
 
 
