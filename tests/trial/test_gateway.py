@@ -92,6 +92,11 @@ def test_what_is_no_host_is_refused(text):
         allowed_hosts([text])
 
 
+def test_a_password_that_breaks_a_url_is_blamed_and_not_shown():
+    with pytest.raises(BadInput, match=r"^'\.\.\.@a.test' is not a host. Escape any /"):
+        Address.parse("http://me:se/cret@a.test")
+
+
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.text("ab1.:*/[]@-% ü\n", max_size=12))
 def test_a_host_reads_back_as_itself(text):

@@ -39,8 +39,12 @@ class Address:
             return cls(host, parts.port or _PORTS.get(parts.scheme))
         except ValueError:
             shown = text.rpartition("@")[2]  # never a password
+            if shown != text:
+                raise BadInput(
+                    f"{'...@' + shown!r} is not a host. Escape any /, ? or # in its password"
+                ) from None
             raise BadInput(
-                f"{shown!r} is not a host. Give one as HOST, HOST:PORT, *.DOMAIN or a URL"
+                f"{text!r} is not a host. Give one as HOST, HOST:PORT, *.DOMAIN or a URL"
             ) from None
 
     def __str__(self) -> str:
