@@ -44,7 +44,7 @@ def choose_sandbox(
     if not required and why_no_sandbox():
         return None
     view = View(key, exposed)
-    if forbidden := [path for path in exposed if view.forbids(path)]:
+    if forbidden := [path for path in exposed if view.cannot_expose(path)]:
         raise BadInput(f"--expose {forbidden[0]} would show the agent the answer key, or results")
     return Sandbox(view, light=isolation == "light")
 

@@ -12,6 +12,7 @@ import pytest_nurb
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
 from pytest_nurb.runtime.trial_guard import REFUSAL
+from pytest_nurb.trial.sandbox.view import View
 from tests.support import ROOT
 from tests.support.processes import running
 from tests.support.runs import CLIP, agent, run, writes
@@ -123,6 +124,19 @@ def test_a_command_can_use_the_files_that_it_names_and_those_exposed(tmp_path):
     refused = run(tmp_path, *agent(command), *SANDBOXED, "--expose", REFERENCE)
     assert refused.status == 4
     assert "would show the agent the answer key" in refused.output
+
+
+def test_a_clone_keeps_its_tasks_and_results_hidden_in_an_exposed_folder(tmp_path, monkeypatch):
+    clone = tmp_path.resolve() / "clone"  # as after `pip install .`, so no key names it
+    for name in ("pytest_nurb/trial", "tasks/clip", ".git", "results/run", "my-agent"):
+        (clone / name).mkdir(parents=True)
+    monkeypatch.chdir(clone)
+    view = View([], [tmp_path, clone])
+    for shown in view.exposed:
+        hidden = {path.name for path in view.hidden_in(shown)}
+        assert hidden == {"pytest_nurb", "tasks", ".git", "results"}
+    assert view.cannot_expose(clone / "tasks/clip")
+    assert not view.cannot_expose(clone / "my-agent")
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Every place known to hold tasks or results, for a sandbox that shows all the rest."""
+"""Every place known to hold tasks or results, for a sandbox that shows what lies around them."""
 
 import json
 import os

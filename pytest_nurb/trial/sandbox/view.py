@@ -16,6 +16,7 @@ from pytest_nurb.harness.core.workplace import Launch
 from pytest_nurb.runs.layout import RESULTS
 from pytest_nurb.trial.answer_key import CHECKOUT
 from pytest_nurb.trial.live_project import PREFIX
+from pytest_nurb.trial.sandbox.key_copies import key_copies
 
 EXPOSE_HINT = "If it needs a file that the sandbox hides, give --expose PATH"
 _NEVER = (
@@ -49,9 +50,13 @@ class View:
             or os.path.lexists(real / RESULTS)
         )
 
+    def cannot_expose(self, path: Path) -> bool:
+        return self.forbids(path) or any(map(path.resolve().is_relative_to, key_copies(self.key)))
+
     def hidden_in(self, shown: Path) -> list[Path]:
         """The real paths of the folders to cover within one that is shown."""
-        private = [] if shown in self.exposed else [Path.home(), Path.cwd(), Path("/usr/src")]
+        usual = [Path.home(), Path.cwd(), Path("/usr/src")]
+        private = key_copies(self.key) if shown in self.exposed else usual
         private += [Path(tempfile.gettempdir()), *([CHECKOUT] if CHECKOUT else [])]
         copies = [copy for prefix in (shown, shown / "local") for copy in installed_copies(prefix)]
         folders = (each.resolve() for each in (*self.key, *copies, *private) if each.is_dir())
