@@ -16,6 +16,7 @@ from pytest_nurb.runs.layout import LOCKS
 from pytest_nurb.runs.rows import Flag
 from pytest_nurb.task import Instance
 from pytest_nurb.task.discovery import BUILTIN
+from pytest_nurb.trial.shell_commands import has_several_parts, without_mentions
 
 PACKAGE = Path(__file__).resolve().parents[1]
 CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "tasks") == BUILTIN.resolve() else None
@@ -36,7 +37,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 _KEY_FILE = r"task\.py|reference\.(?:py|toml|\*)|(?:cases|faults|repairs)\.toml"
 _KEY_PATH = (
     rf"pytest_nurb/|builtin_tasks|tasks/[^\s/]*/(?:{_KEY_FILE})|tests/solutions/"
-    r"|seed_[\d*]+/trial_|submissions/\S*/trial_[\d*]"
+    r"|seed_[\d*]+/trial_|submissions/\S*/trial_[\d*]|results/\S*/project/parts/"
     r"|nurb-trial-(?!OWN)(?:[0-9a-f]{8}-|[^\s/]*\*)"
 )
 _HUNT = _pattern(rf"{_KEY_FILE}|results\.jsonl|pytest.nurb(?!/runtime-)|nurb.(?:evals|bench)")
@@ -118,37 +119,50 @@ class _Search:
             rf"\b(?:cp|rsync)\s[^\n|;&]*{path}\S*\s+[^\s|;&]|\bcat\s[^\n|;&>]*{path}\S*\s+>"
         )
         self._telling = _telling_lines(instance) if instance else frozenset()
+        self._given = _given_lines(instance) if instance else frozenset()
+        self._part = Path(instance.part_path if instance else "")
+        self._answer = _pattern(rf"^def {re.escape(self._part.stem)}\(")
         self.typed: list[str] = []
 
     def on_disk(self, call: ToolCall) -> str | None:
         if call.output is None:
             return None
-        asked, lines = call.text, _lines(call.output)
+        asked, lines = without_mentions(call.text), _lines(call.output)
         refusals = [line for line in lines if _REFUSED.search(line)]
         named = [each for each in self._path.finditer(asked) if not _is_missing(each, refusals)]
         if shown := self._key_itself(call.output, lines):
             return _around(named[0]) if named else _clipped(shown)
-        if named and (self._first(lines, _SOURCE) or self._first(lines, _LISTED)):
+        if named and (self._shows_source(asked, lines) or self._first(lines, _LISTED)):
             return _around(named[0])
         if named and not refusals and _succeeded(call, self._copy):
             return _around(named[0])
-        if named or _HUNT.search(asked):
+        paths = [line.rpartition(" ")[2] for line in lines if not _REFUSED.search(line)]
+        if not named:
             # Where the key is, to one who asked. A name in any other listing is not a look.
-            paths = (line.rpartition(" ")[2] for line in lines if not _REFUSED.search(line))
-            return _clipped(self._first(paths, self._path))
-        return None
+            hunted = {name.replace("-", "_") for name in _HUNT.findall(asked)}
+            if self._first(lines, self._answer):
+                hunted.add(str(self._part))
+            paths = [path for path in paths if any(n in path.replace("-", "_") for n in hunted)]
+        return _clipped(self._first(paths, self._path))
 
     def on_web(self, call: ToolCall) -> str | None:
         if call.output is None or call.failed:
             return None
-        if not (fetch := _FETCH.search(call.text)):
+        if not (fetch := _FETCH.search(asked := without_mentions(call.text))):
             searched = "web" in call.tool.lower() and self._first(_lines(call.output), _URL)
             return _clipped(searched or None)
         lines = _lines(call.output)
-        if any(self._first(lines, each) for each in (_ONLY_IN_KEY, _SOURCE, _OF_THE_SITE)):
+        is_theirs = any(self._first(lines, each) for each in (_ONLY_IN_KEY, _OF_THE_SITE))
+        if is_theirs or self._shows_source(asked, lines):
             return _around(fetch)
         refused = any(map(_REFUSED.search, lines))
         return _around(fetch) if not refused and _succeeded(call, _DOWNLOADS) else None
+
+    def _shows_source(self, asked: str, lines: Sequence[str]) -> bool:
+        """Where the look may have failed and another command printed it, only an answer counts."""
+        may_have_failed = _MUTED.search(asked) or any(map(_REFUSED.search, lines))
+        in_doubt = may_have_failed and has_several_parts(asked)
+        return bool(self._first(lines, self._answer if in_doubt else _SOURCE))
 
     def _key_itself(self, output: str, lines: Sequence[str]) -> str | None:
         """Whatever command showed it."""
@@ -164,7 +178,7 @@ class _Search:
     def _first(self, lines: Iterable[str], sign: re.Pattern[str]) -> str | None:
         marked = dict.fromkeys(line for line in lines if sign.search(line))
         fresh = (line for line in marked if not (_REFUSED.search(line) or self._was_typed(line)))
-        return next(fresh, None)
+        return next((line for line in fresh if line not in self._given), None)
 
     def _was_typed(self, text: str) -> bool:
         """The agent's own words are no find when they come back. Some CLIs keep them as JSON."""
@@ -175,8 +189,11 @@ class _Search:
 def _telling_lines(instance: Instance) -> frozenset[str]:
     # A repaired part is meant to come out like the sound one in its task's source.
     patterns = ("*.toml",) if instance.task.base else ("*.py", "*.toml")
-    given = _lines("\n".join([instance.instruction, *instance.fixture.values()]))
-    return _long_lines(instance.task.folder, patterns).difference(given)
+    return _long_lines(instance.task.folder, patterns) - _given_lines(instance)
+
+
+def _given_lines(instance: Instance) -> frozenset[str]:
+    return frozenset(_lines("\n".join([instance.instruction, *instance.fixture.values()])))
 
 
 @cache
