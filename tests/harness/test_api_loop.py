@@ -22,11 +22,12 @@ pytestmark = pytest.mark.slow
 
 WORK, SKILL = {"bash": "echo worked"}, "A skill with {{ braces }} and {% tags %}."
 TRANSFORMERS_FULL = "The prompt has 9 tokens, but the model takes at most 8, prompt and answer"
+GROQ_LIMIT = "Request too large for model `m` on tokens per minute (TPM): Limit 6000"
 BAD_CALL = {"id": "c", "type": "function", "function": {"name": "bash", "arguments": "{no"}}
 
 
-def error(status, message="scripted", **more):
-    return {"status": status, "body": {"message": message}, **more}
+def error(status, message="scripted", code=None, **more):
+    return {"status": status, "body": {"message": message, "code": code}, **more}
 
 
 ENDINGS = {
@@ -53,7 +54,9 @@ ENDINGS = {
     "unknown-model": ([error(404)], "model"),
     "bad-key": ([error(401)], "login"),
     "no-credit": ([WORK, error(402)], "usage_limit"),
-    "quota": ([error(429, "insufficient_quota")], "usage_limit"),
+    "quota": ([WORK, error(429, "You exceeded your quota.", "insufficient_quota")], "usage_limit"),
+    "groq-bad-call": ([error(400, "Failed to call a function.", "tool_use_failed")], "ran_out"),
+    "groq-small-plan": ([WORK, error(413, GROQ_LIMIT, "rate_limit_exceeded")], "rate_limit"),
     "busy": ([WORK, error(429, headers={"retry-after": "7"})], "rate_limit"),
     "outage": ([WORK, error(500)], "outage"),
     "web-page": ([WORK, {"raw": "<html>Bad gateway</html>"}], "outage"),
@@ -97,6 +100,7 @@ def planned():
     yield "flood", own("flood", [{"bash": "echo A; head -c 50000000 /dev/zero; echo Z"}, DONE])
     yield "slow", own("slow", [{"bash": "sleep 600"}, DONE], command_timeout_s=0.1)
     yield "down", own("down", [DONE], url="http://127.0.0.1:8401/v1")
+    yield "no-v1", own("no-v1", [error(404)], url=SERVER)
     yield "effort", own("openai/gpt-6.1-sol", [WORK, DONE], "high")
     yield "no-usage", own("gpt-4o", [each | {"response": {"usage": None}} for each in (WORK, DONE)])
     priced = {"response": {"usage": {"prompt_tokens": 1, "completion_tokens": 1, "cost": 2.5}}}
@@ -150,11 +154,17 @@ def test_only_the_models_own_endings_are_graded(sessions, name):
 
 
 def test_only_what_may_pass_is_tried_again_and_for_longer_once_tokens_are_spent(sessions):
-    counts = {"bad-key": 1, "no-tools": 1, "llama-full-500": 2, "quota": 3, "outage": 12}
+    counts = {"bad-key": 1, "no-tools": 1, "llama-full-500": 2, "quota": 2, "outage": 12}
     assert {name: len(sessions[name].requests) for name in counts} == counts
     assert (sessions["busy"].trace.retry_delay_s, sessions["outage"].trace.retry_delay_s) == (7, 60)
     assert sessions["down"].ending == "network"
     assert "no answer from 127.0.0.1:8401" in sessions["down"].trace.ending.message
+
+
+def test_an_error_gives_only_advice_that_applies(sessions):
+    assert "mini-extra" not in sessions["bad-key"].trace.ending.message
+    assert "/v1" in sessions["no-v1"].trace.ending.message
+    assert "/v1" not in sessions["unknown-model"].trace.ending.message
 
 
 def test_a_reply_with_no_call_is_paid_for_and_the_turns_still_alternate(sessions):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, read_text
@@ -138,6 +139,9 @@ class Api(AgentCli):
                 trace.retry_delay_s = wait
             case {"type": "loop_ended", "reason": reason, "message": str(message)}:
                 trace.add("notice", message)
+                is_bare = self.base_url and urlsplit(self.base_url).path in ("", "/")
+                if is_bare and event.get("status") == 404:
+                    message += ". Most servers need /v1 at the end of --base-url"
                 _end(trace, reason, message, event.get("status"))
 
 

@@ -14,11 +14,13 @@ _OVERFLOW = (
     r"|prompt has \d+ tokens, but the model takes at most"
 )
 _BAD_CALL = r"(?i)tool_use_failed|(error parsing|failed to parse) tool call"
-_PREFIXES = r"(litellm\.)?\b\w+(Error|Exception)(:| -) "
+_LIBRARIES_WORDS = (
+    r"(litellm\.)?\b\w+(Error|Exception)(:| -) | You can permanently set your API key with .*"
+)
 
 
 def meaning(error: Exception, url: str) -> Ended:
-    message = re.sub(_PREFIXES, "", str(error)).strip()[:2000]
+    message = _message(error)
     if broken := next((e for e in _causes(error) if isinstance(e, httpx.TransportError)), None):
         return Ended("unreachable", f"no answer from {httpx.URL(url).netloc.decode()}: {broken}")
     status = getattr(error, "status_code", None)
@@ -29,7 +31,8 @@ def meaning(error: Exception, url: str) -> Ended:
 
 def may_pass(ended: Ended) -> bool:
     status = ended.status or 0
-    busy = status in (408, 409, 429) or status >= 500
+    no_credit = "insufficient_quota" in ended.message
+    busy = (status in (408, 409, 429) or status >= 500) and not no_credit
     return ended.reason == "unreachable" or (ended.reason == "error" and busy)
 
 
@@ -37,6 +40,14 @@ def asked_wait_s(error: Exception) -> float | None:
     headers = getattr(error, "litellm_response_headers", None) or {}
     asked = headers.get("retry-after", "")
     return float(asked) if re.fullmatch(r"\d+(\.\d+)?", asked) else None
+
+
+def _message(error: Exception) -> str:
+    """With the server's code, which litellm leaves out. Only that tells no credit from a wait."""
+    message = re.sub(_LIBRARIES_WORDS, "", str(error)).strip()[:2000]
+    body = getattr(error, "body", None)
+    code = body.get("code") if isinstance(body, dict) else None
+    return f"{message} ({code[:100]})" if isinstance(code, str) and code not in message else message
 
 
 def _reason(error: Exception, message: str) -> Reason:
