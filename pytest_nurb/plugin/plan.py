@@ -13,7 +13,7 @@ from pytest_nurb.runs.reader import read_errors, read_run
 from pytest_nurb.trial.agents import AgentRun, Job, trials_of
 from pytest_nurb.trial.preflight import check_agent
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-from pytest_nurb.trial.spend import Spend
+from pytest_nurb.trial.spend import Spend, priced
 
 
 class Plan:
@@ -84,8 +84,8 @@ def _spent(setup: RunSetup, trials: Sequence[Trial]) -> float:
     """What --max-cost counts already."""
     spend, keys = Spend(), {trial.key for trial in trials}
     for session in filter(None, map(setup.stored_session, trials)):
-        spend.add(session)
+        spend.add(priced(session, setup.harness))
     for error in read_errors(setup.folder.path):
         if error.during == "session" and error.key in keys:
-            spend.add(error)
+            spend.add(priced(error, setup.harness))
     return spend.at_worst

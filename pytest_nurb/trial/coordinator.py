@@ -15,7 +15,7 @@ from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.runs.rows import ErrorRow, Session
 from pytest_nurb.task import Instance
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.trial.spend import Spend
+from pytest_nurb.trial.spend import Spend, priced
 
 _IN_A_ROW = 3
 _TRANSIENT = ("rate_limit", "outage", "network")
@@ -92,7 +92,7 @@ class SharedState:
             if each.unpriced and each.spend.dearest is None:
                 each.stop(
                     "this model's cost is unknown, so --max-cost cannot be kept. "
-                    "To go on, drop it, or give --price IN,OUT"
+                    "To go on, drop it, or give --price IN,OUT if the agent reports its tokens"
                 )
 
 
@@ -134,6 +134,7 @@ class Coordinator:
                 return
             self._recorded.add(attempt.session_id)
             if not self.harness.free:
+                attempt = priced(attempt, self.harness)
                 self.spend.add(attempt)
             if isinstance(attempt, Session):
                 self._in_a_row.clear()

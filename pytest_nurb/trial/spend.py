@@ -3,9 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.harness.core.trace import Trace
 from pytest_nurb.runs.rows import ErrorRow, Session
 
 _CUT_SHORT = ("killed", "interrupted")
+
+
+def priced(attempt: Session | ErrorRow, harness: Harness) -> Session | ErrorRow:
+    """For a budget, one that an earlier run could not price counts at this run's --price."""
+    if "total_cost_usd" in attempt.usage or not attempt.usage:
+        return attempt
+    harness.account(trace := Trace(usage=dict(attempt.usage)))
+    return attempt.model_copy(update={"usage": trace.usage, "cost_basis": trace.cost_basis})
 
 
 @dataclass

@@ -141,3 +141,14 @@ def test_a_reported_outage_is_retried_and_never_graded(tmp_path):
     done = run(tmp_path, *command, *CLIP, "--retries", "1", "--retry-wait", "0")
     assert (done.rows, causes(done)) == ([], ["outage", "outage"])
     assert "503 from the server" in done.output
+
+
+@pytest.mark.slow
+@pytest.mark.thorough
+def test_a_run_that_stopped_for_want_of_a_price_goes_on_with_one(tmp_path):
+    command = agent(reporting({"usage": USAGE}))
+    options = [*command, "--task", "cable_clip", "--trials", "3", "--max-cost", "1.5"]
+    assert "give --price" in run(tmp_path, *options).output
+    done = run(tmp_path, *options, "--price", "1000,0")
+    assert [row["usage"].get("total_cost_usd") for row in done.rows] == [None, 1]
+    assert "have cost $2.00" in done.output

@@ -12,6 +12,8 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import Trace, find_harness
 from pytest_nurb.harness.core.base_url import checked_base_url
 from pytest_nurb.harness.core.prices import Tokens, list_price
+from pytest_nurb.runs.rows import Session
+from pytest_nurb.trial.coordinator import SharedState
 
 Codex = find_harness("codex")
 USAGE = vars(Tokens(1000, 200, 30_000, 4000))
@@ -137,3 +139,10 @@ def test_an_address_has_one_spelling(url):
 def test_the_table_of_prices_loads_only_when_one_is_wanted():
     code = "import sys, pytest_nurb.plugin.settings; sys.exit('genai_prices' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(("price", "goes_on"), [(None, False), ("1,1", True), ("100,0", False)])
+def test_a_budget_counts_a_session_that_had_no_cost_at_the_price_given_since(price, goes_on):
+    coordinator = SharedState(None, print, 0, 0, 1).add("a", Codex("unlisted", price=price))
+    coordinator.record(Session.model_construct(session_id="s", usage=USAGE))
+    assert (coordinator.admit("next") is None) == goes_on
