@@ -9,14 +9,13 @@ from typing import Literal
 from scipy.special import ndtri
 
 from pytest_nurb.report.intervals import (
-    TAIL,
     Cell,
     Design,
     Estimate,
     Sample,
     bounded_interval,
 )
-from pytest_nurb.report.permutation import Group, lead_beyond_chance
+from pytest_nurb.report.permutation import TEST_TAIL, Group, lead_beyond_chance
 
 Scores = Mapping[Cell, Sequence[float]]
 Verdict = Literal["better", "worse", "same", "unsettled"]
@@ -101,8 +100,8 @@ class Difference:
         def settles(seeds: int) -> bool:
             size = design.size + seeds * tasks
             # Fewer differences than this could all point one way by chance.
-            enough = differing * size >= -log2(TAIL)
-            if enough and abs(mean) >= max(_LEAST_TESTED, -ndtri(TAIL) * sqrt(square / size)):
+            enough = differing * size >= -log2(TEST_TAIL)
+            if enough and abs(mean) >= max(_LEAST_TESTED, -ndtri(TEST_TAIL) * sqrt(square / size)):
                 return True
             return _is_within(_bounded(mean, max(square - mean**2, 0) / size, size), margin)
 

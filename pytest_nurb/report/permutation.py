@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from pytest_nurb.report.intervals import TAIL
+TEST_TAIL = 0.0235
+"""A little under half of 5%, since the bounds too can call a gap real."""
 
 # Losses are rounded to steps, of which all together have about this many. The rounding does not
 # look at whose a loss is, so the test stays exact.
@@ -82,7 +83,7 @@ def _exactly(losses: Sequence[_Losses]) -> float:
         seen += sum(steps[: len(each.behind)])
         chances = _after_dealing(chances, steps, each.places, each.size)
     at_least = np.cumsum(chances[::-1])[::-1]
-    most_by_chance = int(np.count_nonzero(at_least > TAIL + _TIE)) - 1
+    most_by_chance = int(np.count_nonzero(at_least > TEST_TAIL + _TIE)) - 1
     return (seen - most_by_chance) * step
 
 
@@ -118,4 +119,4 @@ def _by_the_normal_curve(losses: Sequence[_Losses]) -> float:
         squares = sum(loss * loss for loss in every) - total * total / size
         variance += squares * share * (size - places) / (size - 1)
         smallest = min(smallest, *every)
-    return lead - smallest / 2 + float(ndtri(TAIL)) * sqrt(variance)
+    return lead - smallest / 2 + float(ndtri(TEST_TAIL)) * sqrt(variance)

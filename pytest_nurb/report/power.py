@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from pytest_nurb.counts import counted
-from pytest_nurb.report.intervals import TAIL
+from pytest_nurb.report.permutation import TEST_TAIL
 
 POWER = 0.8
 STRONG_PASSES = 0.9
@@ -51,7 +51,7 @@ def _is_found(passes: float, sessions: int) -> bool:
     )
     gaps, chances = np.subtract.outer(scores, scores), np.outer(strong, weak)
     square = float(np.sum(chances * gaps**2))
-    by_chance = -float(ndtri(TAIL)) * sqrt(square / sessions)
+    by_chance = -float(ndtri(TEST_TAIL)) * sqrt(square / sessions)
     # A large difference raises the mean, but also what chance would give.
     pull = gaps - by_chance * gaps**2 / (2 * square)
     spread = sqrt(float(np.sum(chances * pull**2) - np.sum(chances * pull) ** 2) / sessions)

@@ -119,7 +119,7 @@ def test_uneven_groups_get_the_answer_of_trying_every_arrangement():
         totals = np.array([sum(each) for each in product(*leads)])
         chance = np.mean(totals >= totals[0] - 1e-9)
         found.append(lead_beyond_chance(groups) > 0)
-        assert found[-1] == (chance <= 0.025) or chance == pytest.approx(0.025, abs=0.002)
+        assert found[-1] == (chance <= 0.0235) or chance == pytest.approx(0.0235, abs=0.002)
     assert 10 < sum(found) < 50
 
 
