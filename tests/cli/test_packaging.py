@@ -52,7 +52,8 @@ def assert_runs_in_an_empty_folder(tmp_path, program):
     assert all(task in listed.output for task in EVERY_TASK)
     done = run(empty, "--harness", "reference", *CLIP, "-v", program=program)
     assert done.status == 0, done.output
-    assert done.ids[0].startswith("nurb::test_trial[cable_clip-seed13-trial1] PASSED")
+    assert done.ids[0].startswith("nurb::test_trial[cable_clip-seed13-trial1]")
+    assert done.rows[0]["status"] == "pass"
     here = benchmark_revision(public("cable_clip"), find_harness("reference"))
     assert done.rows[0]["benchmark_revision"] == here
 

@@ -77,6 +77,8 @@ def signalled(worker, number, times=1000):
 
 @pytest.mark.parametrize("name", sampled(list(map(pytest.param, SIGNALS)), 2))
 def test_a_build_that_is_ended_from_outside_each_time_is_an_error(worker, grade, monkeypatch, name):
+    if signal.getsignal(signal.Signals[name]) == signal.SIG_IGN:
+        pytest.skip("builds inherit that it is ignored, as under nohup")
     monkeypatch.setattr(Worker, "limits", Limits(stopped_s=0.2))
     with signalled(worker, signal.Signals[name]), pytest.raises(MeasurementFailed, match="outside"):
         grade(CLIP, WAITS)

@@ -364,7 +364,7 @@ def test_a_merged_run_resumes_reports_and_submits(a, b, merge, merged, tmp_path)
         given_todays_words(each.path, find_harness("command")("scripted", None, command))
     assert merge(a, b).exit_code == 3
     same = [*agent(command), "--model", "scripted"]
-    done = run(tmp_path, *same, "--task", "cable_clip")
+    done = run(tmp_path, *same, "--task", "cable_clip", "--seeds", "13")
     assert "2 of 3 sessions were finished earlier" in done.output
     assert [row["session_id"] for row in done.rows][:2] == ["graded", "first"]
     assert merge(a, b).exit_code == 0
