@@ -17,7 +17,7 @@ from pytest_nurb.submissions.paid_runs.rounds import Options, run_pytest
 from pytest_nurb.task import Task
 from pytest_nurb.trial.agents import Agent, node_id, trial_name
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-from pytest_nurb.trial.spend import Spend
+from pytest_nurb.trial.spend import Spend, priced
 
 MOST_AGENTS = 40
 
@@ -58,8 +58,9 @@ class Field:
         sessions = filter(None, map(self._setup(label).stored_session, self._trials(planned)))
         failed = (error for error in self.errors(label, planned) if error.during == "session")
         attempts: list[Session | ErrorRow] = [*sessions, *failed]
-        for attempt in [] if self.agents[label].harness.free else attempts:
-            spend.add(attempt)
+        harness = self.agents[label].harness
+        for attempt in [] if harness.free else attempts:
+            spend.add(priced(attempt, harness))
 
     def run(self, planned: StoredRound, options: Options) -> None:
         """All that pytest prints goes to stderr."""

@@ -15,7 +15,7 @@ from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import save
 from pytest_nurb.submissions.paid_runs.rounds import Options, fresh_seeds
-from pytest_nurb.trial.spend import Spend
+from pytest_nurb.trial.spend import Spend, priced
 
 
 class Race:
@@ -174,8 +174,9 @@ class Race:
 
     def _cost(self, label: str, row: Row) -> float:
         """As for --max-cost, one that is unknown counts as the dearest."""
-        if self.field.agents[label].harness.free:
+        if (harness := self.field.agents[label].harness).free:
             return 0
-        if (cost := row.usage.get("total_cost_usd", self.spends[label].dearest)) is None:
+        usage = priced(row, harness).usage
+        if (cost := usage.get("total_cost_usd", self.spends[label].dearest)) is None:
             raise BadInput(f"the cost of {label} is unknown, so --max-cost cannot be kept")
         return cost

@@ -86,6 +86,16 @@ def test_an_error_stops_the_race_and_its_trial_is_run_again(tmp_path):
 
 
 @pytest.mark.thorough
+def test_a_race_that_stopped_for_want_of_a_price_goes_on_with_one(tmp_path):
+    agents = idle(tmp_path, "a", 100_000) + idle(tmp_path, "b", 100_000)
+    (tmp_path / "agents.toml").write_text(agents.replace("total_cost_usd", "output_tokens"))
+    options = ["--good-enough=1", "--margin=0.5", "--max-cost=30"]
+    assert race(tmp_path, *options)[0].status == 2
+    done, answer = race(tmp_path, *options, "--price=0,10")
+    assert answer["spent_usd"] == len(sessions(tmp_path)) == 12, done.output
+
+
+@pytest.mark.thorough
 def test_a_run_with_extra_instances_of_one_task_is_reported_and_submitted(tmp_path):
     (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + idle(tmp_path, "b"))
     options = ["--task=leg_cup", "--good-enough=1"]
