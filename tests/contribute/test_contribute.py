@@ -345,7 +345,8 @@ def test_a_signal_to_the_wizard_alone_stops_the_run_and_says_how_to_go_on(tmp_pa
     with subprocess.Popen(command, env=user.environment, stdout=subprocess.PIPE, text=True) as it:
         wait_for(lambda: user.sessions == 2)
         [folder] = user.out.iterdir()
-        assert "another contribute is writing" in user.run("--resume", folder).output
+        second = user.run("--resume", folder, "--isolation", "none")
+        assert "another contribute is writing" in second.output
         it.send_signal(number)
         output = it.communicate(timeout=300)[0]
     assert (it.returncode, user.sessions) == (130, 2), output
