@@ -12,6 +12,7 @@ import pytest_nurb
 from pytest_nurb.runtime import landlock
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
 from pytest_nurb.runtime.trial_guard import REFUSAL
+from pytest_nurb.trial.sandbox.key_copies import key_copies
 from pytest_nurb.trial.sandbox.view import View
 from tests.support import ROOT
 from tests.support.processes import running
@@ -188,3 +189,9 @@ def test_a_build_is_granted_a_system_folder_without_our_package_in_it(tmp_path):
     (other := ours.with_name("numpy")).mkdir()
     (library := tmp_path / "lib/libm.so").touch()
     assert set(landlock.without([tmp_path / "lib"], [ours])) == {other, library}
+
+
+def test_the_parts_that_a_site_has_drawn_are_hidden(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTEST_NURB_CACHE", str(tmp_path))
+    (drawn := tmp_path.resolve() / "site").mkdir()
+    assert drawn in key_copies([])

@@ -26,7 +26,7 @@ def key_copies(key: Sequence[Path]) -> list[Path]:
     found += [checkout / name for checkout in _checkouts() for name in _IN_A_CHECKOUT]
     outs = {Path.cwd() / "results", *(run.parent for run in key if (run / LOCKS).exists())}
     found += [mark.parent for out in outs for n in (LOCKS, RESULTS) for mark in out.glob(f"*/{n}")]
-    found += [cache_folder() / "outbox", *cache_folder().glob("site-*")]
+    found += [cache_folder() / "outbox", *cache_folder().glob("site*")]
     real = {path.resolve() for path in found if os.path.isdir(path)}  # noqa: PTH112 - never raises
     return sorted(path for path in real if real.isdisjoint(path.parents))
 
