@@ -94,15 +94,19 @@ def chat(request, reply, number):
 
 
 def gemini(request, reply, number):
+    return f"data: {gemini_body(reply, 'run_shell_command')}\n\n"
+
+
+def gemini_body(reply, tool):
     if "bash" in reply:
-        part = {"functionCall": {"name": "run_shell_command", "args": {"command": reply["bash"]}}}
+        part = {"functionCall": {"name": tool, "args": {"command": reply["bash"]}}}
     else:
         part = {"text": reply["text"]}
     usage = {"promptTokenCount": 107, "cachedContentTokenCount": 7, "totalTokenCount": 127}
     usage |= {"candidatesTokenCount": 15, "thoughtsTokenCount": 5}
     candidate = {"content": {"role": "model", "parts": [part]}}
     candidate["finishReason"] = reply.get("stop", "STOP")
-    return f"data: {json.dumps({'candidates': [candidate], 'usageMetadata': usage})}\n\n"
+    return json.dumps({"candidates": [candidate], "usageMetadata": usage})
 
 
 ENCODERS = {

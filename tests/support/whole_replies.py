@@ -5,6 +5,8 @@ A reply's `message` and `response` replace fields of a chat completion, and `raw
 
 import json
 
+from vendor_apis import gemini_body
+
 
 def chat(request, reply, number):
     message = {"role": "assistant", "content": reply.get("text")}
@@ -48,15 +50,7 @@ def responses(request, reply, number):
 
 
 def gemini(request, reply, number):
-    if "bash" in reply:
-        part = {"functionCall": {"name": "bash", "args": {"command": reply["bash"]}}}
-    else:
-        part = {"text": reply["text"]}
-    usage = {"promptTokenCount": 107, "cachedContentTokenCount": 7, "totalTokenCount": 127}
-    usage |= {"candidatesTokenCount": 15, "thoughtsTokenCount": 5}
-    candidate = {"content": {"role": "model", "parts": [part]}}
-    candidate["finishReason"] = reply.get("stop", "STOP")
-    return json.dumps({"candidates": [candidate], "usageMetadata": usage})
+    return gemini_body(reply, "bash")
 
 
 WHOLE_ENCODERS = {
