@@ -11,7 +11,6 @@ import pytest
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.benchmark import Benchmark
 from pytest_nurb.plugin.settings import as_usage_error
-from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.shards import note_shard
 from pytest_nurb.runtime import confinement
 from pytest_nurb.trial.agents import AgentRun, Job, trials_of
@@ -131,12 +130,10 @@ class Controller:
                     "Without Landlock or the macOS sandbox, a part's build can read and write "
                     "your files."
                 )
-        keys = {trial.key for trial in trials}
         for session in sessions:
             coordinator.record(session)
-        for error in read_errors(setup.folder.path):
-            if error.during == "session" and error.key in keys:
-                coordinator.record(error)
+        for error in setup.failed_sessions(trials):
+            coordinator.record(error)
 
     def _end_on(self, number: int) -> None:
         """Just as on Ctrl-C, so that what was running is kept and the table is printed."""

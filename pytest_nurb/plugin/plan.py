@@ -9,11 +9,11 @@ from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.settings import Settings, as_usage_error
 from pytest_nurb.report.forecast import Forecaster
 from pytest_nurb.report.plan import AgentPlan, Step, describe_agent, describe_sweep, describe_total
-from pytest_nurb.runs.reader import read_errors, read_run
+from pytest_nurb.runs.reader import read_run
 from pytest_nurb.trial.agents import AgentRun, Job, trials_of
 from pytest_nurb.trial.preflight import check_agent
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-from pytest_nurb.trial.spend import Spend, priced
+from pytest_nurb.trial.spend import stored_spend
 
 
 class Plan:
@@ -29,7 +29,7 @@ class Plan:
             for run in self.runs:
                 if (trials := trials_of(run, jobs)) or run.alone:
                     plans.append(plan := self._plan(run, trials))
-                    spent += _spent(run.setup, trials)
+                    spent += stored_spend(run.setup, trials).at_worst
                     readiness = self._readiness(run.setup, plan)
                     self.sections[run.label] += readiness * (not run.alone)
         left = None if settings.max_cost is None else max(0, settings.max_cost - spent)
@@ -78,14 +78,3 @@ def _step(setup: RunSetup, trial: Trial) -> Step:
     if not setup.stored_session(trial):
         return "run"
     return "done" if setup.stored_row(trial) else "grade"
-
-
-def _spent(setup: RunSetup, trials: Sequence[Trial]) -> float:
-    """What --max-cost counts already."""
-    spend, keys = Spend(), {trial.key for trial in trials}
-    for session in filter(None, map(setup.stored_session, trials)):
-        spend.add(priced(session, setup.harness))
-    for error in read_errors(setup.folder.path):
-        if error.during == "session" and error.key in keys:
-            spend.add(priced(error, setup.harness))
-    return spend.at_worst

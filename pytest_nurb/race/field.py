@@ -11,13 +11,13 @@ from pytest_nurb.files import digest, write_files
 from pytest_nurb.race.record import StoredRound
 from pytest_nurb.runs.extra_seeds import note_extra_seeds
 from pytest_nurb.runs.reader import read_errors
-from pytest_nurb.runs.rows import ErrorRow, Row, Session
+from pytest_nurb.runs.rows import ErrorRow, Row
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.submissions.paid_runs.rounds import Options, run_pytest
 from pytest_nurb.task import Task
 from pytest_nurb.trial.agents import Agent, node_id, trial_name
 from pytest_nurb.trial.run_setup import RunSetup, Trial
-from pytest_nurb.trial.spend import Spend, priced
+from pytest_nurb.trial.spend import Spend, stored_spend
 
 MOST_AGENTS = 40
 
@@ -53,14 +53,10 @@ class Field:
         keys = set(planned.keys)
         return [error for error in read_errors(self.folder(label).path) if error.key in keys]
 
-    def add_cost(self, spend: Spend, label: str, planned: StoredRound) -> None:
-        """Failed attempts included."""
-        sessions = filter(None, map(self._setup(label).stored_session, self._trials(planned)))
-        failed = (error for error in self.errors(label, planned) if error.during == "session")
-        attempts: list[Session | ErrorRow] = [*sessions, *failed]
-        harness = self.agents[label].harness
-        for attempt in [] if harness.free else attempts:
-            spend.add(priced(attempt, harness))
+    def spend(self, label: str, planned: StoredRound) -> Spend:
+        if self.agents[label].harness.free:
+            return Spend()
+        return stored_spend(self._setup(label), self._trials(planned))
 
     def run(self, planned: StoredRound, options: Options) -> None:
         """All that pytest prints goes to stderr."""

@@ -144,10 +144,7 @@ class Race:
 
     def _cost_so_far(self, planned: StoredRound) -> float:
         """What a round that is being resumed adds to `spent`."""
-        spends = {label: replace(spend) for label, spend in self.spends.items()}
-        for label in planned.agents:
-            self.field.add_cost(spends[label], label, planned)
-        return sum(spend.at_worst for spend in spends.values()) - self.spent
+        return sum(spend.at_worst for spend in self._spends_with(planned).values()) - self.spent
 
     def _take(self, planned: StoredRound) -> bool:
         """Add a round to the evidence, if it is finished."""
@@ -169,8 +166,13 @@ class Race:
         self._add_cost(planned)
 
     def _add_cost(self, planned: StoredRound) -> None:
-        for label in planned.agents:
-            self.field.add_cost(self.spends[label], label, planned)
+        self.spends = self._spends_with(planned)
+
+    def _spends_with(self, planned: StoredRound) -> dict[str, Spend]:
+        return self.spends | {
+            label: Spend.total([self.spends[label], self.field.spend(label, planned)])
+            for label in planned.agents
+        }
 
     def _cost(self, label: str, row: Row) -> float:
         """As for --max-cost, one that is unknown counts as the dearest."""

@@ -12,8 +12,9 @@ from pytest_nurb.harness.core.trace import Trace
 from pytest_nurb.harness.core.workplace import Place, Workplace
 from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.layout import SESSION, TRANSCRIPT, Key
+from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.revisions import benchmark_revision, session_revision
-from pytest_nurb.runs.rows import Flag, Row, Session
+from pytest_nurb.runs.rows import ErrorRow, Flag, Row, Session
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.environment import Runtime
@@ -123,6 +124,11 @@ class RunSetup:
             f"{folder.path} holds a session that {differs}. "
             "Choose another --out, or move that folder away. `pytest-nurb regrade` can grade it"
         )
+
+    def failed_sessions(self, trials: Iterable[Trial]) -> list[ErrorRow]:
+        """Those that gave no score. A budget counts them too."""
+        keys, errors = {trial.key for trial in trials}, read_errors(self.folder.path)
+        return [error for error in errors if error.during == "session" and error.key in keys]
 
     def stored_row(self, trial: Trial) -> Row | None:
         """The trial's row, if today's grader made it."""

@@ -1,11 +1,12 @@
 """What attempts have cost."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.trace import Trace
 from pytest_nurb.runs.rows import ErrorRow, Session
+from pytest_nurb.trial.run_setup import RunSetup, Trial
 
 _CUT_SHORT = ("killed", "interrupted")
 
@@ -50,3 +51,13 @@ class Spend:
             return "cost unknown" if self.unknown else "nothing spent"
         known = f"${self.known:.2f}" + " (estimated from list prices)" * self.estimated
         return known + f" + {self.unknown} of unknown cost" * bool(self.unknown)
+
+
+def stored_spend(setup: RunSetup, trials: Sequence[Trial]) -> Spend:
+    """What these trials have cost so far, failed attempts included."""
+    sessions = filter(None, map(setup.stored_session, trials))
+    attempts: list[Session | ErrorRow] = [*sessions, *setup.failed_sessions(trials)]
+    spend = Spend()
+    for attempt in attempts:
+        spend.add(priced(attempt, setup.harness))
+    return spend
