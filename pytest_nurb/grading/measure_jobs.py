@@ -31,8 +31,10 @@ from pytest_nurb.task.discovery import BUILTIN, find_task
 _SAME_PLACE = 0.001
 
 
-def measure(task: str, seed: int, measurements: str, solids: list[Solid]) -> bytes:
-    instance, found = find_task(task).instance(seed), []
+def measure(
+    task: str, seed: int, level: int | None, measurements: str, solids: list[Solid]
+) -> bytes:
+    instance, found = find_task(task).instance(seed, level), []
     for solid in solids:
         try:
             found.append(_measure(instance, Measurements(measurements), solid))

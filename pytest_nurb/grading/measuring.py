@@ -106,8 +106,9 @@ def _ask(
     measurements: Measurements,
     solids: list[Solid],
 ) -> Outcome:
-    arguments = {"task": instance.task.locator, "seed": instance.seed, "solids": solids}
-    return server.run(Request("measure", limits, arguments | {"measurements": measurements.text}))
+    arguments = {"task": instance.task.locator, "seed": instance.seed, "level": instance.level}
+    given = {"measurements": measurements.text, "solids": solids}
+    return server.run(Request("measure", limits, arguments | given))
 
 
 def findings_of(

@@ -17,7 +17,7 @@ class Reference(Harness):
     free = True
 
     def inputs(self, instance: Instance) -> list[str]:
-        if not (instance.task.folder / "reference.py").is_file():
+        if not instance.task.has_reference:
             raise BadInput(f"{instance.task.name} has no reference.py in {instance.task.folder}")
         return list(instance.solution().values())
 

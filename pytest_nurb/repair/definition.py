@@ -44,7 +44,8 @@ class RepairTask(Task[Any]):
     state_offset: int
     """Tasks with different offsets are in different states on one seed."""
 
-    def instance(self, seed: int) -> "RepairInstance":
+    def instance(self, seed: int, level: int | None = None) -> "RepairInstance":
+        self.at_level(level)
         task, dice = replace(self.design.base, folder=self.folder), Dice(self.name, seed)
         # Another seed's size, so that the project is no answer to the base task on this one.
         avoided = task.instance(seed).size

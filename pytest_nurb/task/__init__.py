@@ -1,7 +1,7 @@
 """What a task's author uses. docs/vocabulary.md describes each name."""
 
 from pytest_nurb.task.checks import Check, check, material_steps, shared
-from pytest_nurb.task.definition import Instance, Probe, Task
+from pytest_nurb.task.definition import Drawn, Instance, Probe, Task
 from pytest_nurb.task.dice import Dice, grid, vary
 from pytest_nurb.task.measurements import Measurements
 from pytest_nurb.task.printing import prints
@@ -9,6 +9,7 @@ from pytest_nurb.task.printing import prints
 __all__ = [
     "Check",
     "Dice",
+    "Drawn",
     "Instance",
     "Measurements",
     "Probe",

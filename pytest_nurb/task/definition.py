@@ -1,5 +1,6 @@
 """A task, and the instance of it that one seed gives."""
 
+import copy
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -16,12 +17,14 @@ from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
 from pytest_nurb.task.reference import ReferenceSource
+from pytest_nurb.task.seeds import Split, split_of
 
 NAME = r"[a-z][a-z0-9_]*"
 PRINTER_FILE = "printer.toml"
 PRINTER = 'profile = "bambu_p1s"\n'
 # Two facing surfaces that stray by this much use up most of the tolerance.
 _MOST_STRAY = 0.02
+MAX_LEVEL = 99
 
 
 class Probe:
@@ -32,6 +35,16 @@ class Probe:
 
     def __str__(self) -> str:
         return ", ".join(f"{name}={value}" for name, value in self.values.items())
+
+
+@dataclass(frozen=True)
+class Drawn(Generic[SizeT]):
+    """What a generated task makes of one seed and level."""
+
+    size: SizeT
+    checks: Sequence[Check]
+    reference: Callable[[], str]
+    """Writes the source of a part that passes."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -52,7 +65,12 @@ class Task(Generic[SizeT]):
     flex: str
     """The sentence that states the range of the probes."""
     adjust: Callable[[SizeT, Dice], SizeT] | None = None
-    """Sets, on seeds other than 13, the fields that depend on others."""
+    """Sets the fields that depend on others, or on the level. Seed 13 needs it only for a level."""
+    levels: int = 0
+    """How many levels of difficulty it has, counted from 1."""
+    draw: Callable[[Dice], Drawn[SizeT]] | None = None
+    """For a task whose checks differ from one instance to the next. An instance's own `task` then
+    has the size and checks that were drawn."""
     files: Callable[[SizeT], Mapping[str, str]] = lambda size: {}
     """More files for the project, such as a scan or a datasheet, by their paths in it."""
     in_files: Sequence[str] = ()
@@ -84,6 +102,8 @@ class Task(Generic[SizeT]):
                 raise ValueError(f"{label!r} must be lower-case letters, digits and underscores")
         if self.version is not None and (type(self.version) is not int or self.version < 1):
             raise ValueError(f"version must be a whole number from 1 up, not {self.version!r}")
+        if type(self.levels) is not int or not 0 <= self.levels <= MAX_LEVEL:
+            raise ValueError(f"levels must be a count of at most {MAX_LEVEL}, not {self.levels!r}")
         if isinstance(self.graded_files, str) or not all(
             re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", name) for name in self.graded_files
         ):
@@ -114,7 +134,12 @@ class Task(Generic[SizeT]):
 
     @property
     def has_reference(self) -> bool:
-        return (self.folder / "reference.py").is_file()
+        return self.draw is not None or (self.folder / "reference.py").is_file()
+
+    @property
+    def every_level(self) -> Sequence[int | None]:
+        """Each value that an instance's `level` can have."""
+        return range(1, self.levels + 1) if self.levels else [None]
 
     def measurements(self, size: SizeT) -> Measurements:
         on_file = Measurements()
@@ -122,12 +147,23 @@ class Task(Generic[SizeT]):
             on_file = on_file.with_values({name: getattr(size, name)}, how)
         return on_file
 
-    def instance(self, seed: int) -> "Instance":
-        dice = Dice(self.name, seed)
-        size = self.size
+    def at_level(self, level: int | None) -> int | None:
+        """The level, if the task has it. With none given, its first, or none at all."""
+        if level is not None and level not in self.every_level:
+            has = f"levels 1 to {self.levels}" if self.levels else "no levels"
+            raise BadInput(f"task {self.name} has {has}, so no level {level}")
+        return level or self.every_level[0]
+
+    def instance(self, seed: int, level: int | None = None) -> "Instance":
+        level = self.at_level(level)
+        dice = Dice(self.name, seed, level)
+        task, size, drawn = self, self.size, None
         try:
-            if seed != PUBLIC_SEED:
-                size = dice.size(size)
+            if self.draw:
+                drawn = self.draw(dice)
+                task, size = self._holding(drawn), drawn.size
+            elif seed != PUBLIC_SEED or level:
+                size = size if seed == PUBLIC_SEED else dice.size(size)
                 size = self.adjust(size, dice) if self.adjust else size
             probes = tuple(self.probes(size, dice))
         except Exception as error:  # an author's code can raise anything
@@ -138,7 +174,12 @@ class Task(Generic[SizeT]):
         known = {each.name for each in fields(size)}
         if unknown := [name for probe in probes for name in probe.values if name not in known]:
             raise BadInput(f"task {self.name} probes {unknown[0]}, which is no field of its size")
-        return Instance(self, seed, size, probes)
+        return Instance(task, seed, size, probes, level=level, drawn=drawn)
+
+    def _holding(self, drawn: Drawn[SizeT]) -> "Task[SizeT]":
+        task = copy.copy(self)
+        vars(task).update(size=drawn.size, checks=drawn.checks)
+        return task
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +188,12 @@ class Instance:
     seed: int
     size: Any
     probes: tuple[Probe, ...]
+    level: int | None = field(default=None, kw_only=True)
+    drawn: Drawn[Any] | None = field(default=None, kw_only=True, repr=False)
+
+    @property
+    def split(self) -> Split:
+        return split_of(self.seed)
 
     @property
     def part_path(self) -> str:
@@ -244,6 +291,8 @@ class Instance:
 
     def solution(self) -> dict[str, str]:
         """The reference part's files, at this size."""
+        if self.drawn:
+            return {self.part_path: self.drawn.reference()}
         reference = ReferenceSource(self.task.folder / "reference.py", self.task.size)
         if self.task.version is None:  # its author is still at work on it
             for name in self._moved():

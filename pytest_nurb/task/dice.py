@@ -38,12 +38,18 @@ class Dice:
 
     task: str
     seed: int
+    level: int | None = None
 
     def choose(self, label: str, options: Sequence[T]) -> T:
         if not options:
             raise ValueError(f"the range of {label} has no value to choose")
-        roll = hashlib.sha256(f"{self.task}/{self.seed}/{label}".encode()).digest()
-        return options[int.from_bytes(roll) % len(options)]
+        return options[self.roll(label) % len(options)]
+
+    def roll(self, label: str) -> int:
+        """A number of 256 bits."""
+        level = "" if self.level is None else f"/level {self.level}"
+        text = f"{self.task}/{self.seed}{level}/{label}"
+        return int.from_bytes(hashlib.sha256(text.encode()).digest())
 
     def between(self, label: str, low: float, high: float, step: float = 0.1) -> float:
         return self.choose(label, grid(low, high, step))

@@ -1,10 +1,18 @@
-"""Reading seeds as users write them."""
+"""Reading seeds as users write them, and which split each belongs to."""
 
 import re
+from typing import Literal
 
 from pytest_nurb.errors import BadInput
 
 MAX_SEEDS = 100_000
+
+Split = Literal["train", "test"]
+
+
+def split_of(seed: int) -> Split:
+    """Every fifth seed is held out, on every task and level."""
+    return "train" if seed % 5 else "test"
 
 
 def parse_seeds(text: str) -> list[int]:
