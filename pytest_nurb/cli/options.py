@@ -31,7 +31,16 @@ _WORKERS = "Parts to grade at once. Default: one a core, as memory allows, up to
 TaskArgument = Annotated[str, argument("TASK", "A task's name, or the path of its folder.")]
 RunsArgument = Annotated[list[Path], argument("PATH...", "Runs, submissions, or folders of them.")]
 SeedOption = Annotated[str, option("N", "The instance's seed.")]
-SuiteOption = Annotated[str | None, option("NAME", "core, hard, repair or all. Default: core.")]
+LevelOption = Annotated[str | None, option("N", "Its level, if the task has levels. Default: 1.")]
+LevelsOption = Annotated[
+    str | None, option("LIST", "Such as 3 or 1-5, for the tasks that have levels. Default: all.")
+]
+SplitOption = Annotated[
+    str | None, option("NAME", "Only the seeds of one split: test (multiples of 5) or train.")
+]
+SuiteOption = Annotated[
+    str | None, option("NAME", "core (default), hard, repair, generated or all.")
+]
 OnlyTasksOption = Annotated[
     list[str] | None, option("NAME|PATH", "Only this task. Give it again for more.")
 ]

@@ -38,7 +38,7 @@ def _report(done: Regrading) -> Iterator[str]:
 
 def changes_and_skips(done: Regrading) -> Iterator[str]:
     for change in done.changed():
-        task, seed, number = change.trial.session.key
+        task, seed, number, _ = change.trial.session.key
         was = change.trial.row.verdict if change.trial.row else "ungraded"
         yield f"  {task} seed {seed} trial {number}: {was} -> {change.verdict}"
         yield from (f"      {reason}" for reason in change.reasons)

@@ -197,7 +197,7 @@ class Error(Attempt):
     def of(cls, line: Line[rows.ErrorRow], tier: Tier, resolved: bool) -> Self:
         error = line.record
         known_by = error.session_id or digest(line.text.strip())
-        return cls(known_by, line.file.parent, tier, _agent_of(error), *error.key, resolved)
+        return cls(known_by, line.file.parent, tier, _agent_of(error), *error.key[:3], resolved)
 
 
 _shared_agent = cache(Agent)

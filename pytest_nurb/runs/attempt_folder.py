@@ -27,7 +27,7 @@ class AttemptFolder:
     @property
     def name(self) -> str:
         """From the run's folder."""
-        return "/".join(self.path.parts[-3:])
+        return "/".join(self.path.parts[-3 if self.key.level is None else -4 :])
 
     def has(self, name: str) -> bool:
         return (self.path / name).exists() and not (self.path / name).is_symlink()
@@ -69,9 +69,10 @@ class AttemptFolder:
 
 def attempt_folders(run: Path) -> list[AttemptFolder]:
     found = []
-    for path in sorted(run.glob(layout.ATTEMPT_FOLDERS)):
-        named = layout.parse_folder("/".join(path.parts[-3:]))
-        linked = any(each.is_symlink() for each in (path, path.parent, path.parent.parent))
+    for path in sorted(path for each in layout.ATTEMPT_FOLDERS for path in run.glob(each)):
+        name = path.relative_to(run)
+        named = layout.parse_folder(name.as_posix())
+        linked = any((run / each).is_symlink() for each in (name, *name.parents[:-1]))
         if named and not linked and path.is_dir():
             found.append(AttemptFolder(path, *named))
     return found

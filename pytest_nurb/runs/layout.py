@@ -4,11 +4,12 @@ import itertools
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pytest_nurb.files import digest
 from pytest_nurb.harness.core.supervisor import STDERR as STDERR
 from pytest_nurb.harness.core.supervisor import TRANSCRIPT as TRANSCRIPT
+from pytest_nurb.task.seeds import instance_name
 
 # In a run's folder.
 RESULTS, ERRORS, UNREADABLE = "results.jsonl", "errors.jsonl", "unreadable.txt"
@@ -22,8 +23,10 @@ ATTEMPT, SESSION, ROW = "attempt.json", "session.json", "row.json"
 ERROR, ERROR_TEXT = "error.json", "error.txt"
 LIVE_PROJECT, AWAY = "live_project.txt", "away.json"
 
-ATTEMPT_FOLDERS = "*/seed_*/trial_*"
-_ATTEMPT_FOLDER = re.compile(r"([^/]+)/seed_(\d{1,20})/trial_(\d{1,9})(?:_([a-z]+)_\d+)?")
+ATTEMPT_FOLDERS = ("*/seed_*/trial_*", "*/level_*/seed_*/trial_*")
+_ATTEMPT_FOLDER = re.compile(
+    r"([^/]+)(?:/level_([1-9]\d?))?/seed_(\d{1,20})/trial_(\d{1,9})(?:_([a-z]+)_\d+)?"
+)
 
 
 class Key(NamedTuple):
@@ -32,19 +35,31 @@ class Key(NamedTuple):
     task: str
     seed: int
     trial: int
+    level: int | None = None
 
     def __str__(self) -> str:
-        return f"{self.task}-seed{self.seed}-trial{self.trial}"
+        return f"{instance_name(self.task, self.seed, self.level)}-trial{self.trial}"
+
+    def __lt__(self, other: tuple[Any, ...]) -> bool:
+        """A run can hold a task from before and after it gained levels, and None has no order."""
+        return _order(*self) < _order(*other)
 
     @property
     def folder(self) -> str:
-        return f"{self.task}/seed_{self.seed}/trial_{self.trial}"
+        level = "" if self.level is None else f"/level_{self.level}"
+        return f"{self.task}{level}/seed_{self.seed}/trial_{self.trial}"
+
+
+def _order(task: str, seed: int, trial: int, level: int | None) -> tuple[str, int, int, int]:
+    return task, level or 0, seed, trial
 
 
 def parse_folder(name: str) -> tuple[Key, str | None] | None:
     """Whose attempt a folder such as `leg_cup/seed_13/trial_2_error_1` is, and why it is aside."""
-    found = _ATTEMPT_FOLDER.fullmatch(name)
-    return (Key(found[1].lower(), int(found[2]), int(found[3])), found[4]) if found else None
+    if not (found := _ATTEMPT_FOLDER.fullmatch(name)):
+        return None
+    task, level, seed, trial, aside = found.groups()
+    return Key(task.lower(), int(seed), int(trial), int(level) if level else None), aside
 
 
 def name_aside(path: Path, why: str) -> Path:

@@ -8,6 +8,7 @@ from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import Grade, Record
 from pytest_nurb.runs import migration
 from pytest_nurb.runs.layout import Key
+from pytest_nurb.task.seeds import MAX_LEVEL
 
 SCHEMA_VERSION = 1
 Ending = Literal["finished", "capped", "ran_out", "killed_itself", "output_limit"]
@@ -40,6 +41,7 @@ class Attempt(Record):
     schema_version: int = SCHEMA_VERSION
     task: Name = Field(min_length=1)
     seed: int = Field(ge=0)
+    level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] | None = _optional()
     trial: int = Field(ge=0)
     harness: Name
     harness_version: str
@@ -53,7 +55,7 @@ class Attempt(Record):
 
     @property
     def key(self) -> Key:
-        return Key(self.task, self.seed, self.trial)
+        return Key(self.task, self.seed, self.trial, self.level)
 
     @property
     def choice(self) -> Choice:
@@ -162,8 +164,10 @@ def content_id(row: Session) -> str:
     figures = {name: getattr(row, name, None) for name in names}
     usage = sorted((name, float(value)) for name, value in row.usage.items())
     stated = ", ".join(f"{name}={value!r}" for name, value in agent.items())
-    rest = ", ".join(map(repr, (row.key, row.started_at, figures, usage)))
-    return BY_CONTENT + digest(f"(Agent({stated}), {rest})")
+    level = "" if row.level is None else f", level={row.level}"
+    key = f"Key(task={row.task!r}, seed={row.seed}, trial={row.trial}{level})"
+    rest = ", ".join(map(repr, (row.started_at, figures, usage)))
+    return BY_CONTENT + digest(f"(Agent({stated}), {key}, {rest})")
 
 
 class ErrorRow(Attempt):

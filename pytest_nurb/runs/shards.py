@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_serializer
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
@@ -27,9 +27,9 @@ class Shard:
 
     def share(self, selection: Iterable[Key]) -> set[Key]:
         """Dealt round by round, so that a larger --trials moves no trial to another shard."""
-        keys = sorted(selection, key=lambda key: key[::-1])
+        keys = sorted(selection, key=lambda key: (key.trial, key.seed, key.level or 0, key.task))
         # Six tasks dealt plainly to three shards would give each the same two every time.
-        lap = math.lcm(len({task for task, _, _ in keys}), self.count)
+        lap = math.lcm(len({(key.task, key.level) for key in keys}), self.count)
         return {key for n, key in enumerate(keys) if (n + n // lap) % self.count + 1 == self.index}
 
 
@@ -41,6 +41,10 @@ class ShardNote(Record):
     """Every shard of this selection that was run into the folder. `index` is the latest."""
     trials: list[Key]
     """The whole selection, before it was divided."""
+
+    @field_serializer("trials")
+    def _with_levels_only_where_there_are_any(self, trials: list[Key]) -> list[tuple[object, ...]]:
+        return [key[:3] if key.level is None else key[:] for key in trials]
 
 
 class MergeNote(Record):

@@ -45,11 +45,11 @@ class RunFolder:
     def unreadable(self) -> Path:
         return self.path / layout.UNREADABLE
 
-    def trial(self, task: str, seed: int, number: int) -> Path:
+    def trial(self, task: str, seed: int, number: int, level: int | None = None) -> Path:
         if not (self.path / task).exists():
             # Its sessions must not be paid for again because a folder's name changed case.
             task = next((p.name for p in self.path.glob("*") if p.name.lower() == task), task)
-        return self.path / Key(task, seed, number).folder
+        return self.path / Key(task, seed, number, level).folder
 
     def lock(self, name: str) -> FileLock:
         (locks := self.path / layout.LOCKS).mkdir(parents=True, exist_ok=True)

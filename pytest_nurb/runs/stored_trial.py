@@ -31,7 +31,7 @@ class StoredTrial:
     """Whether other rows of the run would have the same folder."""
 
     def __str__(self) -> str:
-        task, seed, number = self.session.key
+        task, seed, number, _ = self.session.key
         return f"{self.run.name}/{task} seed {seed} trial {number}"
 
     @property

@@ -27,7 +27,7 @@ def sessions_beside(submission: Path) -> dict[str, Path]:
 
 def copied_sessions(submission: StoredRun) -> Iterator[Finding]:
     """Those of its rows that repeat a session, with its id or with a new one."""
-    own, pattern = submission.path.resolve(), f"{ATTEMPT_FOLDERS}/{TRANSCRIPT}"
+    own, pattern = submission.path.resolve(), f"{ATTEMPT_FOLDERS[0]}/{TRANSCRIPT}"
     earlier, sizes = sessions_beside(own), {file.stat().st_size for file in own.glob(pattern)}
     seen = {
         _sha256(file): file.parent.relative_to(own.parent).as_posix()

@@ -139,7 +139,7 @@ def _bring_in(regrading: Regrading, out: Path, tasks: Mapping[str, Task[Any]]) -
                 _copy_files(trial, run.trial(*key), tasks)
                 run.append(_labelled(row, session_id, source))
             else:
-                run.append(_unscored(trial.session, session_id, reasons[key]))
+                run.append(_unscored(trial.session, session_id, reasons[key[:3]]))
         for line in source.errors:
             run.append(line.record.model_copy(update={"folder": ""}))
         replaced = [each.path for each in _earlier(source, out)]

@@ -17,14 +17,13 @@ from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
 from pytest_nurb.task.reference import ReferenceSource
-from pytest_nurb.task.seeds import Split, split_of
+from pytest_nurb.task.seeds import MAX_LEVEL, Split, split_of
 
 NAME = r"[a-z][a-z0-9_]*"
 PRINTER_FILE = "printer.toml"
 PRINTER = 'profile = "bambu_p1s"\n'
 # Two facing surfaces that stray by this much use up most of the tolerance.
 _MOST_STRAY = 0.02
-MAX_LEVEL = 99
 
 
 class Probe:

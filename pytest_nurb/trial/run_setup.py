@@ -39,7 +39,7 @@ class Trial:
 
     @property
     def key(self) -> Key:
-        return Key(self.instance.task.name, self.instance.seed, self.number)
+        return Key(self.instance.task.name, self.instance.seed, self.number, self.instance.level)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,14 @@ import pytest
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.plugin.settings import _shard
+from pytest_nurb.runs.layout import Key
 from pytest_nurb.runs.shards import Shard
 from tests.support.runs import run
 from tests.support.stand_in import StandIn, finishes
+
+
+def keys_of(*choices):
+    return [Key(*each) for each in product(*choices)]
 
 
 def shares(keys, count):
@@ -23,19 +28,26 @@ def test_shards_are_an_even_partition_that_more_trials_leave_alone():
     for _ in range(300):
         tasks, seeds = "abcdefg"[: dice.randint(1, 7)], dice.sample(range(99), dice.randint(1, 4))
         count, rounds = dice.randint(1, 12), dice.randint(1, 5)
-        keys = list(product(tasks, seeds, range(1, rounds + 1)))
+        levels = dice.choice([[None], [1], [1, 2, 5]])
+        keys = keys_of(tasks, seeds, range(1, rounds + 1), levels)
         dealt = shares(keys, count)
         assert sorted(key for share in dealt for key in share) == sorted(keys)
         assert max(map(len, dealt)) - min(map(len, dealt)) <= 1
         assert shares(dice.sample(keys, len(keys)), count) == dealt
-        more = shares([*keys, *product(tasks, seeds, [rounds + 1])], count)
+        more = shares([*keys, *keys_of(tasks, seeds, [rounds + 1], levels)], count)
         assert all(before <= after for before, after in zip(dealt, more, strict=True))
 
 
 @pytest.mark.parametrize("count", [2, 3, 4, 6])
 def test_every_shard_gets_the_same_mix_of_tasks(count):
-    for share in shares(list(product("abcdef", [13], range(1, count + 1))), count):
-        assert Counter(task for task, _, _ in share) == Counter("abcdef")
+    for share in shares(keys_of("abcdef", [13], range(1, count + 1)), count):
+        assert Counter(key.task for key in share) == Counter("abcdef")
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_every_shard_gets_the_same_mix_of_levels(count):
+    for share in shares(keys_of("a", range(count), [1], range(1, 6)), count):
+        assert sorted(key.level for key in share) == [1, 2, 3, 4, 5]
 
 
 @pytest.mark.parametrize("text", ["", "1", "0/2", "3/2", "1/0", "-1/2", "1/2/3", "a/b", "1.0/2"])

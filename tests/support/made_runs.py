@@ -3,6 +3,7 @@
 import json
 import shutil
 
+from pytest_nurb.runs.layout import Key
 from pytest_nurb.runs.shards import Shard, note_shard
 from pytest_nurb.runs.store import RunFolder
 from tests.support import TESTS
@@ -55,6 +56,6 @@ class Made:
         return folder
 
     def note(self, index, count, trials):
-        keys = [("cable_clip", 13, trial + 1) for trial in range(trials)]
+        keys = [Key("cable_clip", 13, trial + 1) for trial in range(trials)]
         note_shard(RunFolder(self.path), Shard(index, count), keys)
-        return sorted(trial for _, _, trial in Shard(index, count).share(keys))
+        return sorted(key.trial for key in Shard(index, count).share(keys))

@@ -93,7 +93,7 @@ def _merge(run: RunFolder, sources: Sequence[Source]) -> Merged:
         notices.append(f"Another tool's rows repeat a trial. The later given are in {DUPLICATES}")
     if len({tuple(note.trials) for note in notes}) > 1:
         notices.append("The shards were given different selections. Every trial of each is wanted")
-    unscored = Counter(task for task, _, _ in missing)
+    unscored = Counter(key.task for key in missing)
     return Merged(run, rows, unscored, list(gaps(missing, missing & ungraded, notes)), notices)
 
 

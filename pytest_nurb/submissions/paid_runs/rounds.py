@@ -15,7 +15,7 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core.base import DEFAULT, Harness
-from pytest_nurb.runs.layout import run_label
+from pytest_nurb.runs.layout import Key, run_label
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import RunFolder
@@ -162,7 +162,7 @@ class Rounds:
 
     def rows(self) -> list[Row]:
         stored = {row.key: row for row in read_run(self.results, brief=True).rows}
-        keys = ((task, seed, 1) for seed in self.seeds for task in self.tasks)
+        keys = (Key(task, seed, 1) for seed in self.seeds for task in self.tasks)
         return [stored[key] for key in keys if key in stored]
 
     def left(self) -> int:
