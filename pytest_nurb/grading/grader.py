@@ -4,28 +4,26 @@ Threads are enough, because the work is done in the workers' servers.
 """
 
 import contextlib
-import operator
 import os
 import queue
+import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self, SupportsIndex, TypeVar
 
 import psutil
 
-from pytest_nurb.errors import BadInput, MeasurementFailed
+from pytest_nurb.errors import BadInput
+from pytest_nurb.grading.completion import Completion
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
+from pytest_nurb.grading.written import Files, written_project
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.task import Instance
-from pytest_nurb.task.dice import PUBLIC_SEED
-from pytest_nurb.task.discovery import find_task
-from pytest_nurb.task.measurements import FILENAME
-from pytest_nurb.task.seeds import parse_seed
-
-__all__ = ["BadInput", "Grade", "Grader", "MeasurementFailed"]
+from pytest_nurb.task.instances import TaskName, instance_of
 
 T = TypeVar("T")
 
@@ -46,7 +44,8 @@ def workers_beside(agents: int, nurb: str | None) -> int:
 class Grader:
     """Grades parts, up to `workers` at once. Any number of threads may share one.
 
-    A worker loads its kernels when it is first needed, and stays warm until `close()`.
+    A worker loads its kernels when it is first needed, and stays warm until `close()`. A copy, or
+    a grader in a forked process, has workers of its own.
     """
 
     def __init__(self, workers: int = 1) -> None:
@@ -54,12 +53,16 @@ class Grader:
             raise BadInput(
                 f"workers must be a whole number from 1 to {MAX_WORKERS}, not {workers!r}"
             )
-        # Last in, first out, so that another worker warms up only when all the warm ones are busy.
-        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
-        for _ in range(workers):
-            self._idle.put(Worker())
-        self._threads = ThreadPoolExecutor(workers, thread_name_prefix="nurb-grader")
-        self._pid, self._closed = os.getpid(), False
+        self.workers, self._closed = workers, False
+        self._use(_Crew(workers))
+
+    def __getstate__(self) -> int:
+        # The same in every process, since `datasets` names its cache files by a digest of this.
+        return self.workers
+
+    def __setstate__(self, workers: int) -> None:
+        self.workers, self._closed = workers, False
+        self._use(_crew_of_copies(self.workers))
 
     def __enter__(self) -> Self:
         return self
@@ -73,40 +76,57 @@ class Grader:
 
     def grade(
         self,
-        task: str | os.PathLike[str] | Instance,
+        task: TaskName | Instance,
         project: str | os.PathLike[str] | Project | None = None,
         *,
+        completion: Completion | None = None,
+        files: Files | None = None,
         source: str | None = None,
         measurements: str | None = None,
-        seed: int = PUBLIC_SEED,
+        seed: SupportsIndex | None = None,
+        level: SupportsIndex | None = None,
     ) -> Grade:
-        """Grade a project folder, or else a part's source and, if it has one, its measurements.
+        """Grade a project folder, or else what is written over the instance's starting project.
+
+        That is any of `files`, a part's `source` and `measurements`, and a model's whole reply as
+        `completion`. The seed defaults to 13, and the level to the task's first.
 
         Whatever is wrong with the part lowers its score. A mistake in the call raises `BadInput`,
         and a fault in grading raises `MeasurementFailed`.
         """
         return self.submit(
-            task, project, source=source, measurements=measurements, seed=seed
+            task,
+            project,
+            completion=completion,
+            files=files,
+            source=source,
+            measurements=measurements,
+            seed=seed,
+            level=level,
         ).result()
 
     def submit(
         self,
-        task: str | os.PathLike[str] | Instance,
+        task: TaskName | Instance,
         project: str | os.PathLike[str] | Project | None = None,
         *,
+        completion: Completion | None = None,
+        files: Files | None = None,
         source: str | None = None,
         measurements: str | None = None,
-        seed: int = PUBLIC_SEED,
+        seed: SupportsIndex | None = None,
+        level: SupportsIndex | None = None,
     ) -> Future[Grade]:
         """`grade`, without waiting. `BadInput` is raised here; the future holds any other error."""
-        instance = task if isinstance(task, Instance) else _instance(task, seed)
+        instance = instance_of(task, seed, level)
+        written = any(each is not None for each in (completion, files, source))
         given: Project | Path
-        if project is not None and source is None and measurements is None:
+        if project is None and written:
+            given = written_project(instance, completion, files, source, measurements)
+        elif project is not None and not written and measurements is None:
             given = project if isinstance(project, Project) else _folder(project)
-        elif project is None and source is not None:
-            given = _written(instance, source, measurements)
         else:
-            raise BadInput("give either a project folder, or source= and perhaps measurements=")
+            raise BadInput("give either a project folder, or else completion=, source= or files=")
         return self.submit_work(lambda worker: worker.grade(instance, given))
 
     def grade_trial(self, instance: Instance, project: Path, nurb: str | None = None) -> Grade:
@@ -120,14 +140,9 @@ class Grader:
             with self.borrow() as worker:
                 return work(worker)
 
-        if os.getpid() != self._pid:
-            raise BadInput("a Grader does not survive a fork. Make one in each process")
-        try:
-            return self._threads.submit(run)
-        except RuntimeError:
-            if self._closed:
-                raise BadInput("this Grader is closed") from None
-            raise
+        if self._closed:
+            raise BadInput("this Grader is closed")
+        return self._threads.submit(run)
 
     @contextlib.contextmanager
     def borrow(self) -> Iterator[Worker]:
@@ -138,38 +153,72 @@ class Grader:
         finally:
             self._idle.put(worker)
 
+    def _use(self, crew: "_Crew") -> None:
+        self._crew, self._idle = crew, crew.idle
+        self._threads = ThreadPoolExecutor(self.workers, thread_name_prefix="nurb-grader")
+        _EVERY_GRADER.add(self)
+
     def _close(self, cancel: bool) -> None:
         """Submitted work that has begun is finished. A borrowed worker ends with this process."""
-        if os.getpid() == self._pid:
-            self._closed = True
-            self._threads.shutdown(cancel_futures=cancel)
-            for worker in list(self._idle.queue):
-                worker.close()
+        self._closed = True
+        self._threads.shutdown(cancel_futures=cancel)
+        _end_workers(self._idle, os.getpid())
 
 
-def _written(instance: Instance, source: str, measurements: str | None) -> Project:
-    texts = {instance.part_path: source} | (
-        {} if measurements is None else {FILENAME: measurements}
-    )
-    for text in texts.values():
-        if not isinstance(text, str):
-            raise BadInput(f"source= and measurements= take a str, not a {type(text).__name__}")
-    return Project.of_texts(instance, texts)
+class _Crew:
+    """Workers, which end when no grader has them any more."""
+
+    def __init__(self, workers: int) -> None:
+        # Last in, first out, so that another worker warms up only when all the warm ones are busy.
+        self.idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for _ in range(workers):
+            self.idle.put(Worker())
+        weakref.finalize(self, _end_workers, self.idle, os.getpid())
 
 
-def _instance(task: str | os.PathLike[str], seed: int) -> Instance:
+@cache
+def _crew_of_copies(workers: int) -> _Crew:
+    """A pool sends a new copy with each job, and each would otherwise load its own kernels."""
+    return _Crew(workers)
+
+
+def _end_workers(idle: queue.LifoQueue[Worker], owner: int) -> None:
+    """Each starts again if it is needed."""
+    if os.getpid() != owner:
+        return
+    taken = []
+    with contextlib.suppress(queue.Empty):
+        while True:
+            taken.append(idle.get_nowait())
     try:
-        number = parse_seed(str(operator.index(seed)))
-    except TypeError:
-        raise BadInput(f"the seed must be a whole number, not {seed!r}") from None
-    return find_task(task if isinstance(task, str) else str(Path(task).resolve())).instance(number)
+        for worker in taken:
+            worker.close()
+    finally:
+        for worker in reversed(taken):
+            idle.put(worker)
+
+
+_EVERY_GRADER: "weakref.WeakSet[Grader]" = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    """The parent's threads are not here, and its servers are not ours."""
+    _crew_of_copies.cache_clear()
+    for grader in list(_EVERY_GRADER):
+        grader._use(_Crew(grader.workers))
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 def _folder(project: str | os.PathLike[str]) -> Path:
+    if not isinstance(project, str | os.PathLike):
+        raise BadInput("project must be a folder. Give a reply as completion=, or files as files=")
     # Unlike Path.is_dir, this takes a source passed by mistake for no folder, however long it is.
     if not os.path.isdir(project):  # noqa: PTH112
         raise BadInput(
             f"{os.fspath(project)[:200]!r} is not a folder. "
-            "Give the one that holds parts/, or a part's text as source="
+            "Give the one that holds parts/, "
+            "a part's text as source=, or a model's reply as completion="
         )
     return Path(project).resolve()

@@ -71,11 +71,9 @@ class Project:
         return cls({name: folder / name for name in names})
 
     @classmethod
-    def of_texts(cls, instance: Instance, texts: Mapping[str, str]) -> "Project":
+    def of_texts(cls, instance: Instance, texts: Mapping[str, str | bytes]) -> "Project":
         """These files, written over the instance's starting project."""
-        texts = {**instance.fixture, **texts}
-        # A lone surrogate is then the part's syntax error, and not ours.
-        return cls({name: text.encode(errors="surrogatepass") for name, text in texts.items()})
+        return cls({name: _encoded(text) for name, text in {**instance.fixture, **texts}.items()})
 
     @classmethod
     def _of_part(cls, instance: Instance, part: Path) -> "Project":
@@ -207,6 +205,11 @@ def text_of(source: Source) -> str:
     """Without its BOM, and with plain newlines."""
     with io.TextIOWrapper(_opened(source), encoding="utf-8-sig", errors="replace") as file:
         return file.read()
+
+
+def _encoded(text: str | bytes) -> bytes:
+    # A lone surrogate is then the part's syntax error, and not ours.
+    return text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
 
 
 def _sha256(source: Source) -> str:

@@ -54,7 +54,7 @@ class RepairTask(Task[Any]):
         return RepairInstance(self, seed, base.size, base.probes, base)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RepairInstance(Instance):
     task: RepairTask
     base: Instance

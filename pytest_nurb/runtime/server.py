@@ -6,6 +6,7 @@ import pickle
 import signal
 import subprocess
 import tempfile
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -126,6 +127,7 @@ class _Running:
             )
         finally:
             os.close(reply_end)
+        _EVERY_RUNNING.add(self)
 
     def ask(self, request: Request) -> Outcome:
         assert self.process.stdin
@@ -152,3 +154,19 @@ class _Running:
         self._replies.close()
         self.process.wait()
         self._log.close()
+
+
+_EVERY_RUNNING: "weakref.WeakSet[_Running]" = weakref.WeakSet()
+
+
+def _let_go() -> None:
+    """A server ends with its input, so a fork that held that open would keep it alive."""
+    for running in _EVERY_RUNNING:
+        if (pipe := running.process.stdin) and not pipe.closed:
+            # Not `close`, which waits for a lock that a thread of the parent may have held.
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            os.dup2(nowhere, pipe.fileno(), inheritable=False)
+            os.close(nowhere)
+
+
+os.register_at_fork(after_in_child=_let_go)

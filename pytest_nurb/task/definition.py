@@ -12,12 +12,13 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import read_text
 from pytest_nurb.geometry import NARROW, Part, Verdict
 from pytest_nurb.geometry.space import STRAY, TOLERANCE
+from pytest_nurb.task import chat
 from pytest_nurb.task.checks import UNMEASURABLE, Check, Role, fill
 from pytest_nurb.task.delivery import Delivery, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
 from pytest_nurb.task.reference import ReferenceSource
-from pytest_nurb.task.seeds import MAX_LEVEL, Split, split_of
+from pytest_nurb.task.seeds import MAX_LEVEL, Split, instance_name, split_of
 
 NAME = r"[a-z][a-z0-9_]*"
 PRINTER_FILE = "printer.toml"
@@ -181,7 +182,7 @@ class Task(Generic[SizeT]):
         return task
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Instance:
     task: Task[Any]
     seed: int
@@ -190,9 +191,44 @@ class Instance:
     level: int | None = field(default=None, kw_only=True)
     drawn: Drawn[Any] | None = field(default=None, kw_only=True, repr=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Checks are code, so another process makes the instance again."""
+        if not self.task.locator:
+            raise TypeError(f"task {self.task.name} came from no file, so it cannot be pickled")
+        return _found_again, (self.task.locator, self.seed, self.level)
+
+    def __repr__(self) -> str:
+        return f"<Instance {self.id}>"
+
+    @property
+    def id(self) -> str:
+        return instance_name(self.task.name, self.seed, self.level)
+
     @property
     def split(self) -> Split:
         return split_of(self.seed)
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The starting files, by their paths in the project."""
+        return self.fixture
+
+    @property
+    def primer(self) -> str:
+        """What a model with no shell must know of nurb. It is the same for every instance."""
+        return chat.primer()
+
+    @property
+    def prompt(self) -> str:
+        """For a model with no shell: the instruction, the starting files, and how to reply."""
+        return chat.chat_prompt(self.instruction, self.fixture, self.part_path)
+
+    @property
+    def messages(self) -> list[chat.Message]:
+        return [
+            chat.Message(role="system", content=self.primer),
+            chat.Message(role="user", content=self.prompt),
+        ]
 
     @property
     def part_path(self) -> str:
@@ -330,6 +366,12 @@ class Instance:
         on_shape = (c for c in self.task.checks if not (c.paperwork or c.whole_project))
         skipped = [f"`{c.name}`" for c in on_shape if not c.probed]
         return f", except {', '.join(skipped)}" if skipped else ""
+
+
+def _found_again(locator: str, seed: int, level: int | None) -> Instance:
+    from pytest_nurb.task.discovery import find_task
+
+    return find_task(locator).instance(seed, level)
 
 
 def _margin_past(need: float, judge: Callable[[], Verdict]) -> float:

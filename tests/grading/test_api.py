@@ -19,6 +19,7 @@ from tests.support.batches import (
     borrowing,
     task_with_a_faulty_check,
 )
+from tests.support.levels import PEG_PLATE
 
 
 @pytest.fixture
@@ -79,6 +80,24 @@ def test_a_fault_in_a_check_is_an_error_and_spoils_no_other_grade(api, tmp_path)
         ({}, "give either"),
         ({"project": ".", "source": BRICK}, "give either"),
         ({"project": GOOD_CLIP}, "text as source="),
+        ({"project": {CLIP.part_path: BRICK}}, "as files="),
+        ({"project": ".", "completion": BRICK}, "give either"),
+        ({"completion": BRICK, "source": BRICK}, "not both"),
+        ({"completion": BRICK.encode()}, "one reply"),
+        ({"completion": [BRICK, BRICK]}, "one reply"),
+        ({"completion": CLIP.messages}, "role `assistant`"),
+        ({"files": [BRICK]}, "mapping"),
+        ({"files": {"a.py": None}}, "str or bytes"),
+        ({"files": {"a.py": "", "./a.py": ""}}, "twice"),
+        ({"files": {CLIP.part_path: ""}, "source": BRICK}, "twice"),
+        ({"files": {"parts": ""}}, "both a file and a folder"),
+        *(
+            ({"files": {name: ""}}, "inside the project")
+            for name in ("../a", "parts/../../a", "/a", "", ".", "a\0", "a\\b", "a/", "a" * 256, 3)
+        ),
+        ({"source": BRICK, "level": 2}, "no levels"),
+        ({"task": PEG_PLATE, "source": BRICK, "level": 0}, "no level 0"),
+        ({"task": CLIP, "source": BRICK, "seed": 14}, "its own seed"),
         ({"source": BRICK.encode()}, "not a bytes"),
         ({"source": BRICK, "seed": 1.5}, "whole number"),
         ({"source": BRICK, "seed": -1}, "cannot read the seed"),

@@ -31,6 +31,7 @@ _OURS = (
     "task",
     "runtime",
     "grading",
+    "grading/completion",
     "grading/findings",
     "repair",
 )
