@@ -20,8 +20,16 @@ on:
         description: Such as 13,14,20-24. With neither this nor trials, 13 to 15 run once each
         type: string
         default: ""
+      levels:
+        description: Such as 3 or 1-5, for the tasks that have levels. Without it, every level runs
+        type: string
+        default: ""
+      split:
+        description: train or test, to run only the seeds of that split
+        type: string
+        default: ""
       trials:
-        description: Sessions for each task and seed. 0 leaves it to pytest
+        description: Sessions for each task, level and seed. 0 leaves it to pytest
         type: number
         default: 0
       pay-with:
@@ -325,6 +333,8 @@ jobs:
           MODEL: ${{ inputs.model }}
           EFFORT: ${{ inputs.effort }}
           SEEDS: ${{ inputs.seeds }}
+          LEVELS: ${{ inputs.levels }}
+          SPLIT: ${{ inputs.split }}
           TRIALS: ${{ inputs.trials }}
           ARGUMENTS: ${{ inputs.arguments }}
           SHARD: ${{ matrix.shard }}/${{ inputs.shards }}
@@ -346,6 +356,7 @@ jobs:
             export "$variable=$API_KEY"
           fi
           arguments=(${SEEDS:+"--seeds=$SEEDS"} ${PAY_WITH:+"--pay-with=$PAY_WITH"})
+          arguments+=(${LEVELS:+"--levels=$LEVELS"} ${SPLIT:+"--split=$SPLIT"})
           [[ $TRIALS == 0 ]] || arguments+=("--trials=$TRIALS")
           [[ $AGENTS || -z $SKILL ]] || arguments+=("--skill=$SKILL")
           while read -r line; do

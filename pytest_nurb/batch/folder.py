@@ -92,7 +92,8 @@ class BatchFolder:
         score = Score(
             job=str(job),
             **job.entry.model_dump(include={"task_id", "seed", "run", "candidate"}),
-            extra=job.entry.model_extra or {},
+            level=job.instance.level,
+            extra=job.extra,
             # The copy's own, in case the candidate changed after the manifest was read.
             candidate_digest=Project.of_folder(folder / "candidate").digest(),
             benchmark_revision=benchmark_revision(job.instance),

@@ -19,10 +19,12 @@ from pytest_nurb.inputs import complaints, read_input
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task, task_names
-from pytest_nurb.task.seeds import parse_seed
+from pytest_nurb.task.seeds import instance_name, parse_level, parse_seed
+from pytest_nurb.task.selection import stated_instance
 
 MAX_ENTRIES = 100_000
 MAX_MB = 64
+_LEVEL = "level"
 _SHAPE = '{"task_id": "cable_clip", "candidate": "path/to/project"}'
 
 
@@ -62,8 +64,15 @@ class Job:
         """Its folder's name, which stays the same when the manifest is reordered or moved."""
         entry = self.entry
         run = re.sub(r"[^A-Za-z0-9_.]", "_", str(entry.run))[:40]
+        name = instance_name(self.instance.task.name, entry.seed, self.instance.level)
         unique = digest(entry.task_id, entry.candidate, str(entry.run))
-        return f"{self.instance.task.name}-seed{entry.seed}-run{run}-{unique}"
+        return f"{name}-run{run}-{unique}"
+
+    @property
+    def extra(self) -> dict[str, Any]:
+        """The user's own fields. For a task with no levels, `level` can be one."""
+        fields = self.entry.model_extra or {}
+        return {name: v for name, v in fields.items() if name != _LEVEL or not self.instance.level}
 
 
 class _Fields(dict[str, Any]):
@@ -122,12 +131,22 @@ def _job(fields: object, base: Path, out: Path) -> Job:
     candidate = base / os.path.expanduser(entry.candidate)  # noqa: PTH111
     try:
         faults = _candidate_faults(candidate, out)
-        instance = _task(entry.task_id, base).instance(entry.seed)
+        task = _task(entry.task_id, base)
+        instance = stated_instance(task, entry.seed, _level(fields) if task.levels else None)
         if not faults:
             return Job(entry, instance, candidate, Project.read(instance, candidate, out).digest())
     except (BadInput, OSError, ValueError, RuntimeError) as error:
         faults.append(str(error))
     raise BadInput("; ".join(faults))
+
+
+def _level(fields: _Fields) -> int | None:
+    if (level := fields.get(_LEVEL)) is None:
+        return None
+    try:
+        return parse_level(str(level).removesuffix(".0"))
+    except BadInput:
+        raise BadInput(f"level must be one whole number from 1 up, not {level!r}") from None
 
 
 def _misspelt(fields: _Fields) -> list[str]:

@@ -10,6 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import Field
+
 from pytest_nurb.batch.changes import changes
 from pytest_nurb.batch.flags import flags_today
 from pytest_nurb.batch.missing_files import check_nothing_lost
@@ -49,8 +51,14 @@ class Skipped(Record):
     status: Status
     task: str | None = None
     seed: int | None = None
+    level: int | None = Field(default=None, exclude_if=lambda level: level is None)
     trial: int | None = None
     reason: str
+
+    @property
+    def key(self) -> Key | None:
+        """None for a line that is no trial's."""
+        return Key(self.task, self.seed or 0, self.trial or 0, self.level) if self.task else None
 
 
 @dataclass(frozen=True)
@@ -125,7 +133,7 @@ class Regrading:
 
     def save(self) -> None:
         self.journal.keep(job.inputs for job in self._jobs)
-        self.skipped.sort(key=lambda each: (each.task or "", each.seed or 0, each.trial or 0))
+        self.skipped.sort(key=lambda each: each.key or Key("", 0, 0))
         if self.skipped:
             write_lines(self.folder / NOT_REGRADED, (each.model_dump() for each in self.skipped))
         else:

@@ -15,7 +15,7 @@ from pytest_nurb.grading.staleness import Inputs
 SCHEMA_VERSION = 1
 _COLUMNS = (
     *("job", "task_id", "seed", "run", "candidate", "status", "score", "built"),
-    *("lint", "dims", "flex", "failed_checks", "error", "schema_version", "reward"),
+    *("lint", "dims", "flex", "failed_checks", "error", "schema_version", "reward", "level"),
 )
 
 
@@ -26,6 +26,7 @@ class Score(Record):
     job: str
     task_id: str
     seed: int
+    level: int | None = Field(default=None, exclude_if=lambda level: level is None)
     run: int | str
     candidate: str
     extra: dict[str, Any] = Field(default_factory=dict)
@@ -67,17 +68,27 @@ class Tally(Record):
         )
 
 
+class TaskTally(Tally):
+    levels: dict[int, Tally] = Field(default_factory=dict, exclude_if=lambda levels: not levels)
+
+    @classmethod
+    def by_level(cls, scores: Sequence[Score]) -> "TaskTally":
+        found = sorted({each.level for each in scores if each.level})
+        levels = {n: Tally.of([each for each in scores if each.level == n]) for n in found}
+        return cls(**Tally.of(scores).model_dump(), levels=levels)
+
+
 class Summary(Tally):
     """summary.json"""
 
     schema_version: int = SCHEMA_VERSION
     pending: int
-    tasks: dict[str, Tally]
+    tasks: dict[str, TaskTally]
 
 
 def summarise(scores: Sequence[Score], pending: int) -> Summary:
     names = sorted({each.task_id for each in scores})
-    tasks = {name: Tally.of([each for each in scores if each.task_id == name]) for name in names}
+    tasks = {n: TaskTally.by_level([each for each in scores if each.task_id == n]) for n in names}
     return Summary(**Tally.of(scores).model_dump(), pending=pending, tasks=tasks)
 
 

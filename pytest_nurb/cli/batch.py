@@ -8,6 +8,7 @@ from tabulate import tabulate
 
 from pytest_nurb.batch.folder import BatchFolder
 from pytest_nurb.batch.manifest import read_manifest
+from pytest_nurb.batch.scores import Tally
 from pytest_nurb.cli.messages import tell
 from pytest_nurb.cli.options import WorkersOption, flag, option
 from pytest_nurb.counts import counted
@@ -17,7 +18,7 @@ from pytest_nurb.grading.grader import Grader, default_workers
 
 def main(
     manifest: Annotated[
-        Path, typer.Argument(help="A JSON list of {task_id, candidate, run, seed}.")
+        Path, typer.Argument(help="A JSON list of {task_id, candidate, run, seed, level}.")
     ],
     out: Annotated[Path, option("DIR", "Where scores are written.")],
     workers: WorkersOption = None,
@@ -37,7 +38,11 @@ def main(
         return
     with Grader(workers or default_workers()) as grader:
         scores, summary = folder.run(jobs, grader)
-    tallies = [*summary.tasks.items(), ("all", summary)]
+    tallies: list[tuple[str, Tally]] = []
+    for name, of_task in summary.tasks.items():
+        by_level = [(f"{name} level {level}", each) for level, each in of_task.levels.items()]
+        tallies += by_level or [(name, of_task)]
+    tallies.append(("all", summary))
     lines = [
         (printable(name), *each.counts.values(), each.mean_score, each.mean_reward)
         for name, each in tallies

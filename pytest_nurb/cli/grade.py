@@ -2,26 +2,36 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from pytest_nurb.cli.options import JsonOption, SeedOption, TaskArgument
+from pytest_nurb.cli.messages import tell
+from pytest_nurb.cli.options import JsonOption, TaskArgument, option
+from pytest_nurb.cli.origin import origin_of
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.stages import describe, stage_outcomes
+from pytest_nurb.task import Instance, Task
+from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.task.seeds import parse_seed
+from pytest_nurb.task.seeds import in_words, parse_level, parse_seed
+
+_LEVEL = (
+    "Its level, if the task has levels. Default: the level and seed that the project was made "
+    "for, or else 1."
+)
 
 
 def main(
     task: TaskArgument,
     project: Annotated[Path, typer.Argument(help="The project: the folder that holds parts/.")],
-    seed: SeedOption = "13",
+    seed: Annotated[str | None, option("N", "The instance's seed. Default: 13.")] = None,
+    level: Annotated[str | None, option("N", _LEVEL)] = None,
     as_json: JsonOption = False,
 ) -> None:
     try:
-        instance = find_task(task).instance(parse_seed(seed))
+        instance = _instance(find_task(task), project, seed, level)
         if not project.is_dir():
             raise BadInput(f"{project} is not a folder. Give the one that holds parts/")
         # On this thread, so that Ctrl-C does not wait for the grade.
@@ -36,10 +46,25 @@ def main(
         raise
     if as_json:
         graded = {"task": instance.task.name, "seed": instance.seed}
+        graded |= {"level": instance.level} if instance.level else {}
         typer.echo(json.dumps(graded | result.model_dump(mode="json")))
     else:
+        if instance.level:
+            typer.echo(f"{instance.task.name} {in_words(instance.seed, instance.level)}\n")
         typer.echo(describe(stage_outcomes(result)))
         typer.echo(
             f"\n{result.status.upper()}: score {result.score:.3f}, reward {result.reward:.3f}"
         )
     raise typer.Exit(0 if result.status == "pass" else 1)
+
+
+def _instance(task: Task[Any], project: Path, seed: str | None, level: str | None) -> Instance:
+    origin = origin_of(project) if task.levels else None
+    if not origin or origin.task != task.name:
+        return task.instance(PUBLIC_SEED if seed is None else parse_seed(seed), parse_level(level))
+    asked = origin.seed if seed is None else parse_seed(seed), parse_level(level) or origin.level
+    instance = task.instance(*asked)
+    if asked != (origin.seed, origin.level):
+        made = in_words(origin.seed, origin.level)
+        tell("warning", f"{project} was made for {made}, and is graded on {in_words(*asked)}")
+    return instance

@@ -8,7 +8,12 @@ from pytest_nurb.task.discovery import all_tasks
 
 def main() -> None:
     rows = [
-        (task.name, task.suite, task.kind, len(task.checks), ", ".join(task.parameters) or "-")
+        (
+            *(task.name, task.suite, task.kind, "vary" if task.draw else len(task.checks)),
+            ", ".join(task.parameters) or "-",
+            f"1-{task.levels}" if task.levels else "-",
+        )
         for task in all_tasks()
     ]
-    typer.echo(tabulate(rows, ("task", "suite", "class", "checks", "parameters")))
+    headers = ("task", "suite", "class", "checks", "parameters", "levels")
+    typer.echo(tabulate(rows, headers, colalign=("left", "left", "left", "right")))

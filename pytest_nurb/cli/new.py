@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.options import SeedOption, TaskArgument, argument, require_empty
+from pytest_nurb.cli.options import LevelOption, SeedOption, TaskArgument, argument, require_empty
+from pytest_nurb.cli.origin import note_origin
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.discovery import find_task
 from pytest_nurb.task.prompt import prompt
-from pytest_nurb.task.seeds import parse_seed
+from pytest_nurb.task.seeds import as_options, parse_level, parse_seed
 from pytest_nurb.trial.workspace import create_project
 
 
@@ -18,11 +19,14 @@ def main(
     task: TaskArgument,
     folder: Annotated[Path, argument("DIR", "A new or empty folder.")],
     seed: SeedOption = "13",
+    level: LevelOption = None,
 ) -> None:
-    instance = find_task(task).instance(parse_seed(seed))
+    instance = find_task(task).instance(parse_seed(seed), parse_level(level))
     require_empty(folder)
     runtime = ensure_runtime()
     create_project(folder, instance, runtime.skill)
+    note_origin(folder, instance)
     typer.echo(prompt(instance))
-    grade = shlex.join(["pytest-nurb", "grade", task, str(folder), "--seed", str(instance.seed)])
+    which = as_options(instance.seed, instance.level)
+    grade = shlex.join(["pytest-nurb", "grade", task, str(folder), *which])
     typer.echo(f"Created {folder}. nurb is {runtime.bin / 'nurb'}\nTo grade: {grade}", err=True)

@@ -26,15 +26,14 @@ def require_empty(folder: Path) -> None:
         raise BadInput(f"{folder} already exists and is not an empty folder")
 
 
+_LEVELS = "Such as 3 or 1-5, for the tasks that have levels. Default: all."
 _WORKERS = "Parts to grade at once. Default: one a core, as memory allows, up to 8."
 
 TaskArgument = Annotated[str, argument("TASK", "A task's name, or the path of its folder.")]
 RunsArgument = Annotated[list[Path], argument("PATH...", "Runs, submissions, or folders of them.")]
 SeedOption = Annotated[str, option("N", "The instance's seed.")]
 LevelOption = Annotated[str | None, option("N", "Its level, if the task has levels. Default: 1.")]
-LevelsOption = Annotated[
-    str | None, option("LIST", "Such as 3 or 1-5, for the tasks that have levels. Default: all.")
-]
+LevelsOption = Annotated[str | None, option("LIST", _LEVELS, "--levels", "--level")]
 SplitOption = Annotated[
     str | None, option("NAME", "Only the seeds of one split: test (multiples of 5) or train.")
 ]

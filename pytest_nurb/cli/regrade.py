@@ -38,11 +38,10 @@ def _report(done: Regrading) -> Iterator[str]:
 
 def changes_and_skips(done: Regrading) -> Iterator[str]:
     for change in done.changed():
-        task, seed, number, _ = change.trial.session.key
         was = change.trial.row.verdict if change.trial.row else "ungraded"
-        yield f"  {task} seed {seed} trial {number}: {was} -> {change.verdict}"
+        yield f"  {change.trial.session.key.words}: {was} -> {change.verdict}"
         yield from (f"      {reason}" for reason in change.reasons)
     for each in done.skipped:
-        which = f"{each.task} seed {each.seed} trial {each.trial}: " if each.task else ""
+        which = f"{each.key.words}: " if each.key else ""
         yield f"  {which}{each.status.replace('_', ' ')}: {each.reason}"
     yield ""

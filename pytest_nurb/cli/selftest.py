@@ -9,17 +9,28 @@ from typing import Annotated
 
 import typer
 
-from pytest_nurb.cli.options import OnlyTasksOption, SuiteOption, WorkersOption, flag, option
+from pytest_nurb.cli.options import (
+    LevelsOption,
+    OnlyTasksOption,
+    SplitOption,
+    SuiteOption,
+    WorkersOption,
+    flag,
+    option,
+)
 from pytest_nurb.proof.report import describe
 from pytest_nurb.proof.runner import prove
 from pytest_nurb.proof.selection import Selection
 from pytest_nurb.task.discovery import select_tasks
-from pytest_nurb.task.seeds import parse_seeds
+from pytest_nurb.task.seeds import parse_levels, parse_seeds, parse_split
+from pytest_nurb.task.selection import seeds_in
 
 
 def main(
     task: OnlyTasksOption = None,
     seeds: Annotated[str, option("SEEDS", "Such as 13,14,20-24.", "--seeds", "--seed")] = "13",
+    levels: LevelsOption = None,
+    split: SplitOption = None,
     workers: WorkersOption = None,
     sample: Annotated[
         int | None, option("N", "Grade only N cases: always the same, kinds mixed.", min=1)
@@ -34,7 +45,8 @@ def main(
     suite: SuiteOption = None,
 ) -> None:
     tasks = select_tasks(task or [], suite)
-    selection = Selection(tasks, parse_seeds(seeds), case or [], sample, pinned)
+    chosen = list(seeds_in(parse_split(split), parse_seeds(seeds)))
+    selection = Selection(tasks, chosen, case or [], sample, pinned, parse_levels(levels))
     proof = prove(selection, workers, keep)
     typer.echo(describe(proof))
     raise typer.Exit(2 if proof.errors else 0 if proof.holds else 1)

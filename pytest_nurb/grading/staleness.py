@@ -22,4 +22,5 @@ class Inputs:
 
     def key(self, instance: Instance) -> str:
         """For a cache that holds the grades of many instances."""
-        return digest(instance.task.name, str(instance.seed), self.files, self.revision)
+        level = [str(instance.level)] if instance.level else []
+        return digest(instance.task.name, str(instance.seed), *level, self.files, self.revision)

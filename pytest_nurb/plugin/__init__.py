@@ -17,9 +17,14 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
         "SEEDS",
         "such as 13,14,20-24; may be repeated (default: 13-15, or 13 with --trials)",
     ),
-    ("--trials",): ("N", "sessions for each task and seed (default: 1, or 3 with --seeds)"),
+    ("--levels", "--level"): (
+        "LEVELS",
+        "such as 3 or 1-5, for the tasks that have levels; may be repeated (default: all)",
+    ),
+    ("--split",): ("train|test", "run only the seeds of one split; multiples of 5 are test seeds"),
+    ("--trials",): ("N", "sessions for each instance (default: 1, or 3 with --seeds)"),
     ("--task",): ("NAME|PATH", "run this task; may be repeated"),
-    ("--suite",): ("SUITE", "core (the default), hard, repair or all"),
+    ("--suite",): ("SUITE", "core (the default), hard, repair, generated or all"),
     ("--shard",): ("I/N", "run only share I of N of the selected trials, counting from 1"),
     ("--out",): ("DIR", "where results go (default: results)"),
     ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),
@@ -41,6 +46,7 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
 # pytest may take the value of any of these for a test's path. That of --task is one.
 _VALUED = {flag for flags, (value, _) in _OPTIONS.items() for flag in flags if value} - {"--task"}
 _VALUED |= {"--harness"}
+_REPEATABLE = ("--seeds", "--levels", "--task", "--expose", "--allow-host")
 ADDOPTS = "PYTEST_ADDOPTS"
 _MISREAD = pytest.StashKey[bool]()
 _MARKERS = {
@@ -142,6 +148,6 @@ def destination(flag: str) -> str:
 
 def _add_option(parser: pytest.Parser, flags: tuple[str, ...]) -> None:
     metavar, meaning = _OPTIONS[flags]
-    action = "append" if flags[0] in ("--seeds", "--task", "--expose", "--allow-host") else "store"
+    action = "append" if flags[0] in _REPEATABLE else "store"
     kind = {"metavar": metavar, "action": action} if metavar else {"action": "store_true"}
     parser.getgroup("nurb").addoption(*flags, dest=destination(flags[0]), help=meaning, **kind)

@@ -15,7 +15,8 @@ from pytest_nurb.plugin.selection import chosen_stages
 from pytest_nurb.plugin.settings import AGENTS, Settings, as_usage_error
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.task import Task
-from pytest_nurb.trial.agents import MODULE_ID, AgentRun, Job, node_id, trials_of
+from pytest_nurb.task.selection import select_instances
+from pytest_nurb.trial.agents import MODULE_ID, AgentRun, Job, instance_of, node_id, trials_of
 from pytest_nurb.trial.run_setup import Trial
 from pytest_nurb.trial.runner import Result
 
@@ -62,14 +63,19 @@ class Benchmark:
     def jobs(self) -> list[Job]:
         """Round by round, and all agents in turn, so that a run cut short is even and paired."""
         settings = self.settings
-        instances = [task.instance(seed) for seed in settings.seeds for task in settings.tasks]
+        selected = select_instances(settings.tasks, settings.seeds, settings.levels)
+        if settings.node_ids:
+            named = {instance_of(each) for each in settings.node_ids}
+            selected = (each for each in selected if str(each) in named)
+        instances = [each.instance() for each in selected]
         trials = [Trial(each, n + 1) for n in range(settings.trials) for each in instances]
         jobs = [Job(run, trial) for trial in trials for run in self.runs]
         if not settings.node_ids:
             return jobs
         by_id = {node_id(str(job)): job for job in jobs}
         if unknown := [each for each in settings.node_ids if each not in by_id]:
-            raise BadInput(f"no trial {unknown[0]}. Give the --task, --seeds and --trials it had")
+            options = "--task, --seeds, --levels" if settings.levels else "--task, --seeds"
+            raise BadInput(f"no trial {unknown[0]}. Give the {options} and --trials it had")
         return [by_id[each] for each in dict.fromkeys(settings.node_ids)]
 
     @cached_property
@@ -127,8 +133,8 @@ class Benchmark:
         """After `-k`, apply `-m`, `--shard`, and last `--lf`, which differs between machines."""
         expression = self.config.getoption("markexpr")
         jobs = {item: Job.of(item) for item in items}
-        tasks = {t: chosen_stages(expression, {t.kind, t.suite}) for t in self.settings.tasks}
-        kept = [item for item in items if tasks[jobs[item].trial.instance.task]]
+        tasks = {t.name: chosen_stages(expression, {t.kind, t.suite}) for t in self.settings.tasks}
+        kept = [item for item in items if tasks[jobs[item].trial.key.task]]
         self.selection = [jobs[item] for item in kept]
         if shard := self.settings.shard:
             # Each agent's own, so that a sweep's shard is that of the agent run by itself.
@@ -139,7 +145,7 @@ class Benchmark:
         if self.only_failed:
             # pytest's own record mixes the failures of every model, so it must not filter too.
             self.config.option.lf = False
-            chosen = (job for job in self.jobs if tasks[job.trial.instance.task])
+            chosen = (job for job in self.jobs if tasks[job.trial.key.task])
             faults = (str(job) in self.last_failed for job in chosen)
             if any(faults) or self.config.option.last_failed_no_failures == "none":
                 kept = [item for item in kept if str(jobs[item]) in self.last_failed]

@@ -19,6 +19,7 @@ _SETTINGS = (
 )
 _ADVICE = dict.fromkeys(_OF_ONE_AGENT, "To run several agents, list them in --harness FILE.toml")
 _ADVICE |= {"--suite": "Give --suite all, and choose with -m", "--shard": "Run each by itself"}
+_ADVICE |= {"--split": "Leave it out to run both"}
 
 
 def settle_repeats(config: pytest.Config) -> list[str]:

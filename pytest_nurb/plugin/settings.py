@@ -14,7 +14,8 @@ from pytest_nurb.plugin.repeated import settle_repeats
 from pytest_nurb.runs.shards import Shard
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import select_tasks
-from pytest_nurb.task.seeds import parse_seeds
+from pytest_nurb.task.seeds import parse_levels, parse_seeds, parse_split
+from pytest_nurb.task.selection import seeds_in, task_levels
 from pytest_nurb.trial.agent_options import AgentOptions, is_agents_file, read_agents_file, swept
 from pytest_nurb.trial.agents import MODULE_ID, Agent, read_agents
 from pytest_nurb.trial.isolation import chosen_isolation
@@ -36,8 +37,11 @@ class Settings:
         self.node_ids = [each for each in arguments if each.startswith(f"{MODULE_ID}::")]
         named = [each for each in arguments if _names_a_task(each, self.node_ids, here)]
         self.tasks = select_tasks([*(option.nurb_task or []), *named], option.nurb_suite)
-        self.seeds, self.trials = _repeats(option.nurb_seeds, option.nurb_trials)
-        if len(self.agents) * len(self.tasks) * len(self.seeds) * self.trials > MAX_TRIALS:
+        seeds, self.trials = _repeats(option.nurb_seeds, option.nurb_trials)
+        self.seeds = list(seeds_in(parse_split(option.nurb_split), seeds))
+        self.levels = parse_levels(",".join(option.nurb_levels) if option.nurb_levels else None)
+        of_one_seed = task_levels(self.tasks, self.levels)
+        if len(self.agents) * len(of_one_seed) * len(self.seeds) * self.trials > MAX_TRIALS:
             raise BadInput(f"that is more than the limit of {MAX_TRIALS} trials")
         self.shard = _shard(option.nurb_shard)
         self.out = (here / Path(option.nurb_out or "results").expanduser()).resolve()

@@ -11,8 +11,8 @@ from pytest_nurb.trial.runner import NotStarted, Result
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     benchmark = metafunc.config.stash[BENCHMARK]
-    marks = {task: benchmark.marks(task) for task in benchmark.settings.tasks}
-    cases = [pytest.param(j, id=str(j), marks=marks[j.trial.instance.task]) for j in benchmark.jobs]
+    marks = {task.name: benchmark.marks(task) for task in benchmark.settings.tasks}
+    cases = [pytest.param(j, id=str(j), marks=marks[j.trial.key.task]) for j in benchmark.jobs]
     metafunc.parametrize("job", cases)
 
 

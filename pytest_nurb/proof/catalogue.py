@@ -37,7 +37,7 @@ def every_case(
     file, path = CaseFile.of(instance.task), instance.task.folder / "reference.py"
     if not instance.task.has_reference:
         raise BadInput(f"{path} is missing, and every case is a change to that part")
-    dice = Dice(f"{instance.task.name}/selftest", instance.seed)
+    dice = Dice(f"{instance.task.name}/selftest", instance.seed, instance.level)
     reference = Reference(instance, dice, survey)
     try:
         mirrors = reference.survey.symmetries if file.mirrors is None else file.mirrors

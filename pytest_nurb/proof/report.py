@@ -15,6 +15,7 @@ from pytest_nurb.proof.catalogue import HasOwnCases
 from pytest_nurb.proof.declared import FILENAME, CaseFile
 from pytest_nurb.proof.outcome import Outcome, Proof, rows
 from pytest_nurb.task import Task
+from pytest_nurb.task.seeds import as_options, in_words
 
 _SHORT = FAULTS | {"extra_feature": "extra", "wasted_material": "waste"}
 _KEY = (
@@ -93,7 +94,8 @@ def _finding(outcome: Outcome) -> str | None:
     else:
         return None
     instance, case = outcome.instance, outcome.case
-    title = f"{heading}  {instance.task.name}, seed {instance.seed}: {case.name} ({case.kind})"
+    which = in_words(instance.seed, instance.level)
+    title = f"{heading}  {instance.task.name}, {which}: {case.name} ({case.kind})"
     return "\n  ".join([title, *lines, *_reproduction(outcome)])
 
 
@@ -108,11 +110,13 @@ def _disagreements(outcome: Outcome) -> Iterator[str]:
 
 
 def _reproduction(outcome: Outcome) -> Iterator[str]:
-    task, seed, name = outcome.instance.task, str(outcome.instance.seed), outcome.case.name
+    task, seed, name = outcome.instance.task, outcome.instance.seed, outcome.case.name
+    level = outcome.instance.level
     if outcome.project:
-        command = ["grade", task.locator, str(outcome.project), "--seed", seed]
+        command = ["grade", task.locator, str(outcome.project), *as_options(seed, level)]
     else:
-        command = ["selftest", "--task", task.locator, "--seeds", seed, "--case", name]
+        command = ["selftest", "--task", task.locator, "--seeds", str(seed)]
+        command += [*(["--levels", str(level)] if level else []), "--case", name]
         command += ["--pinned"] if outcome.case.pinned else []
         command += ["--keep", "selftest-cases"]
     yield f"To reproduce: {shlex.join(['pytest-nurb', *command])}"
@@ -123,10 +127,12 @@ def _total(proof: Proof) -> str:
     decided = [each for each in outcomes if each.decided]
     harmless = Counter(each.case.kind for each in decided if each.case.harmless)
     seeds = len({each.instance.seed for each in outcomes})
+    levels = {each.instance.level for each in outcomes} - {None}
+    over = counted(proof.tasks, "task") + (f", {counted(levels, 'level')}" if levels else "")
     checks = sum(len(rows(task)) for task in proof.tasks)
     tripped = checks - sum(len(proof.untripped(task)) for task in proof.tasks)
     lines = [
-        f"{counted(decided, 'labelled case')} over {counted(proof.tasks, 'task')} and "
+        f"{counted(decided, 'labelled case')} over {over} and "
         f"{counted(seeds, 'seed')}: {len(decided) - harmless.total()} corrupted, "
         f"{harmless.total()} harmless"
     ]

@@ -13,6 +13,7 @@ from pytest_nurb.grading.worker import Worker
 from pytest_nurb.proof.outcome import Outcome, Proof
 from pytest_nurb.proof.selection import Job, Selection
 from pytest_nurb.proof.witnesses import Witnesses
+from pytest_nurb.runs.layout import instance_folder
 
 
 def prove(selection: Selection, workers: int | None = None, keep: Path | None = None) -> Proof:
@@ -41,7 +42,8 @@ def prove(selection: Selection, workers: int | None = None, keep: Path | None = 
 def _grade(keep: Path | None, witnesses: Witnesses, job: Job, worker: Worker) -> Outcome:
     instance, case = job.instance, job.case
     project = Project.of_texts(instance, case.files)
-    kept = keep / instance.task.name / f"seed_{instance.seed}" / case.name if keep else None
+    folder = instance_folder(instance.task.name, instance.seed, instance.level)
+    kept = keep / folder / case.name if keep else None
     if kept:
         project.write(kept)
     try:

@@ -16,6 +16,8 @@ from pytest_nurb.proof.catalogue import every_case
 from pytest_nurb.proof.survey import survey
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.seeds import in_words
+from pytest_nurb.task.selection import task_levels
 
 
 class Job(NamedTuple):
@@ -23,7 +25,8 @@ class Job(NamedTuple):
     case: Case
 
     def __str__(self) -> str:
-        return f"{self.instance.task.name}, seed {self.instance.seed}: {self.case.name}"
+        which = in_words(self.instance.seed, self.instance.level)
+        return f"{self.instance.task.name}, {which}: {self.case.name}"
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,16 @@ class Selection:
     """Names or kinds of cases."""
     sample: int | None = None
     pinned: bool = False
+    levels: Sequence[int] | None = None
 
     def every(self, grader: Grader) -> list[Job]:
-        """Each case of these tasks and seeds, labelled or not."""
+        """Each case of these tasks, levels and seeds, labelled or not."""
         if self.pinned and PUBLIC_SEED not in self.seeds:
             raise BadInput(f"pinned cases hold on seed {PUBLIC_SEED} alone. Add it to --seeds")
-        instances = [task.instance(seed) for task in self.tasks for seed in self.seeds]
+        if self.pinned and self.levels and 1 not in self.levels:
+            raise BadInput("pinned cases hold at level 1 alone. Add it to --levels")
+        chosen = task_levels(self.tasks, self.levels)
+        instances = [task.instance(seed, level) for task, level in chosen for seed in self.seeds]
         prepare = partial(work_through, remark=lambda _: "", done="Prepared", things="instances")
         listed = prepare(grader, instances, self._list)
         return [job for jobs in listed for job in jobs]
@@ -55,7 +62,7 @@ class Selection:
         return _sample(chosen, self.sample) if self.sample and self.sample < len(chosen) else chosen
 
     def _list(self, instance: Instance, worker: Worker) -> list[Job]:
-        pinned = self.pinned and instance.seed == PUBLIC_SEED
+        pinned = self.pinned and instance.seed == PUBLIC_SEED and instance.level in (None, 1)
         found = every_case(instance, partial(survey, worker), pinned)
         return [Job(instance, case) for case in found]
 
@@ -64,7 +71,9 @@ def _sample(jobs: Sequence[Job], size: int) -> list[Job]:
     """Each pick is of a kind, and then of a task, that has had the fewest. A hash settles ties."""
 
     def lot(job: Job) -> str:
-        return digest(job.instance.task.name, str(job.instance.seed), job.case.name)
+        instance = job.instance
+        level = [str(instance.level)] if instance.level else []
+        return digest(instance.task.name, str(instance.seed), *level, job.case.name)
 
     piles: dict[tuple[str, str], list[int]] = {}
     for index in sorted(range(len(jobs)), key=lambda index: lot(jobs[index])):

@@ -16,6 +16,9 @@ from pytest_nurb.runs.layout import (
     SHARD,
 )
 
+_LEVEL = re.compile(r"level_\d+")
+_HOLDS_NO_RUN = re.compile(r"\.|trial_\d|node_modules$")
+
 
 def run_folders(paths: Sequence[Path], without: Path | None = None) -> list[Path]:
     """Each once. Raises `BadInput`, naming every path that holds no run."""
@@ -32,7 +35,7 @@ def runs_in(path: Path, without: Path | None = None) -> Iterator[Path]:
         if is_run(folder := Path(name)):
             yield folder
         # Not into trials, where an agent may have left files of any name.
-        wanted = (each for each in subfolders if not re.match(r"\.|trial_\d|node_modules$", each))
+        wanted = (each for each in subfolders if not _HOLDS_NO_RUN.match(each))
         subfolders[:] = sorted(each for each in wanted if folder / each != without)
 
 
@@ -41,7 +44,9 @@ def is_run(folder: Path) -> bool:
         return True
     # A crash can come before any of those is written.
     begun = (each for each in attempt_folders(folder) if not each.aside)
-    return any(each.has(SESSION) or each.has(ATTEMPT) for each in begun)
+    # Seen from a task's folder, its levels look like tasks.
+    ours = (each for each in begun if not _LEVEL.fullmatch(each.key.task) or each.attempt)
+    return any(each.has(SESSION) or each.has(ATTEMPT) for each in ours)
 
 
 def _why_none(path: Path) -> str:

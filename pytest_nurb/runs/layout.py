@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pytest_nurb.files import digest
 from pytest_nurb.harness.core.supervisor import STDERR as STDERR
 from pytest_nurb.harness.core.supervisor import TRANSCRIPT as TRANSCRIPT
-from pytest_nurb.task.seeds import instance_name
+from pytest_nurb.task.seeds import in_words, instance_name
 
 # In a run's folder.
 RESULTS, ERRORS, UNREADABLE = "results.jsonl", "errors.jsonl", "unreadable.txt"
@@ -46,8 +46,15 @@ class Key(NamedTuple):
 
     @property
     def folder(self) -> str:
-        level = "" if self.level is None else f"/level_{self.level}"
-        return f"{self.task}{level}/seed_{self.seed}/trial_{self.trial}"
+        return f"{instance_folder(self.task, self.seed, self.level)}/trial_{self.trial}"
+
+    @property
+    def words(self) -> str:
+        return f"{self.task} {in_words(self.seed, self.level)} trial {self.trial}"
+
+
+def instance_folder(task: str, seed: int, level: int | None) -> str:
+    return f"{task}/seed_{seed}" if level is None else f"{task}/level_{level}/seed_{seed}"
 
 
 def _order(task: str, seed: int, trial: int, level: int | None) -> tuple[str, int, int, int]:

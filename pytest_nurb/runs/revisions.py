@@ -21,6 +21,7 @@ from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.discovery import BUILTIN, REPAIR
 from pytest_nurb.task.prompt import prompt
 
+_BUILTIN = BUILTIN.resolve()
 _MEASURING = {"occt": "cadquery-ocp", "cadquery": "cadquery", "manifold": "manifold3d"}
 # Of all that nurb's lock pins, these decide its skill, its rules and the solids that it builds.
 _BUILDING = ("nurb", "build123d", "cadquery-ocp-novtk")
@@ -33,8 +34,18 @@ def benchmark_revision(
     nurb_requirement: str | None = None,
 ) -> str:
     """All that can change a score. With no harness that we know, it is `reference`'s."""
+    return task_revision(instance.task, harness, skill, nurb_requirement)
+
+
+def task_revision(
+    task: Task[Any],
+    harness: str | None = None,
+    skill: str | None = None,
+    nurb_requirement: str | None = None,
+) -> str:
+    """The `benchmark_revision` of every seed and level, for which no instance need be made."""
     parts = (
-        task_version(instance.task),
+        task_version(task),
         grader_version(),
         _adapter(harness),
     )
@@ -79,18 +90,23 @@ def source_digest(files: Iterable[Path]) -> str:
     return digest(*(text for pair in named for text in pair))
 
 
-@cache
 def task_version(task: Task[Any]) -> str:
     """A repair task's includes that of the task that it is made from."""
     base = task.base
     if task.version is None or (base and base.version is None):
         ignored = ("reference.py",) if base else ("reference.py", REPAIR)
-        return source_digest(file for file in task.folder.glob("*.py") if file.name not in ignored)
+        return _code_digest(task.folder, ignored)
     # A user's copy of a built-in task is another task, whatever it calls itself.
-    owner = "" if task.folder.parent == BUILTIN.resolve() else "own "
+    owner = "" if task.folder.parent == _BUILTIN else "own "
     return f"{owner}{task.name} {task.version}" + (
         f" of {base.name} {base.version}" if base else ""
     )
+
+
+@cache
+def _code_digest(folder: Path, ignored: tuple[str, ...]) -> str:
+    """Kept by folder, since a generated task is another object in each instance."""
+    return source_digest(file for file in folder.glob("*.py") if file.name not in ignored)
 
 
 @cache

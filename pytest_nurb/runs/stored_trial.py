@@ -15,6 +15,7 @@ from pytest_nurb.runs.lines import Line
 from pytest_nurb.runs.rows import Row, Session
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.discovery import all_tasks, select_tasks
+from pytest_nurb.task.selection import stated_instance
 
 
 class NotRegradable(Exception):
@@ -31,8 +32,7 @@ class StoredTrial:
     """Whether other rows of the run would have the same folder."""
 
     def __str__(self) -> str:
-        task, seed, number, _ = self.session.key
-        return f"{self.run.name}/{task} seed {seed} trial {number}"
+        return f"{self.run.name}/{self.session.key.words}"
 
     @property
     def session(self) -> Session:
@@ -53,7 +53,7 @@ class StoredTrial:
         if (name := self.session.task) not in tasks:
             raise NotRegradable(f"unknown task {name!r}. Give its folder with --task")
         try:
-            return tasks[name].instance(self.session.seed)
+            return stated_instance(tasks[name], self.session.seed, self.session.level)
         except BadInput as error:
             raise NotRegradable(str(error)) from error
 
@@ -64,7 +64,7 @@ class StoredTrial:
         if not (self.run / published).is_dir():
             raise NotRegradable("its trial's folder is missing")
         if self.shares_folder:
-            raise NotRegradable(f"rows of several seeds share the folder {published}")
+            raise NotRegradable(f"rows of several seeds or levels share the folder {published}")
         return self.run / published
 
     def file(self, name: str) -> Path | None:

@@ -27,12 +27,12 @@ def sessions_beside(submission: Path) -> dict[str, Path]:
 
 def copied_sessions(submission: StoredRun) -> Iterator[Finding]:
     """Those of its rows that repeat a session, with its id or with a new one."""
-    own, pattern = submission.path.resolve(), f"{ATTEMPT_FOLDERS[0]}/{TRANSCRIPT}"
-    earlier, sizes = sessions_beside(own), {file.stat().st_size for file in own.glob(pattern)}
+    own = submission.path.resolve()
+    earlier, sizes = sessions_beside(own), {file.stat().st_size for file in _transcripts(own)}
     seen = {
         _sha256(file): file.parent.relative_to(own.parent).as_posix()
         for other in _beside(own)
-        for file in other.glob(pattern)
+        for file in _transcripts(other)
         if file.lstat().st_size in sizes and file.is_file() and not file.is_symlink()
     }
     for trial in submission.trials:
@@ -47,6 +47,10 @@ def copied_sessions(submission: StoredRun) -> Iterator[Finding]:
                 first = seen.setdefault(_sha256(file), row.key.folder)
                 if first != row.key.folder:
                     yield Finding.at(trial.line, f"its transcript is a copy of {first}'s")
+
+
+def _transcripts(submission: Path) -> list[Path]:
+    return [file for each in ATTEMPT_FOLDERS for file in submission.glob(f"{each}/{TRANSCRIPT}")]
 
 
 def _beside(submission: Path) -> list[Path]:

@@ -7,6 +7,7 @@ from pytest_nurb.runs.layout import RESULTS, TRANSCRIPT
 from pytest_nurb.runs.reader import StoredRun
 from pytest_nurb.runs.rows import Choice
 from pytest_nurb.submissions.findings import Finding
+from pytest_nurb.task.seeds import in_words
 
 
 def gaps(run: StoredRun) -> list[Finding]:
@@ -56,18 +57,19 @@ def _unscored(run: StoredRun) -> list[str]:
 
 
 def _uneven(run: StoredRun) -> Iterator[str]:
-    """A run gives every task the same seeds and trials, so one that is short shows what went."""
-    numbers: dict[tuple[str, int], set[int]] = defaultdict(set)
+    """A run gives each task and level the same seeds and trials, so a short one shows what went."""
+    numbers: dict[tuple[str, int | None, int], set[int]] = defaultdict(set)
     last: dict[int, int] = defaultdict(int)
     for row in run.rows:
-        numbers[row.task, row.seed].add(row.trial)
+        numbers[row.task, row.level, row.seed].add(row.trial)
         last[row.seed] = max(last[row.seed], row.trial)
-    for task in sorted({row.task for row in run.rows}):
+    for task, level in dict.fromkeys((k.task, k.level) for k in sorted(r.key for r in run.rows)):
+        levels = f" --levels {level}" if level else ""
         for seed, count in sorted(last.items()):
-            has = numbers[task, seed]
+            has = numbers[task, level, seed]
             if missing := [n for n in range(1, min(count, len(has) + 10) + 1) if n not in has]:
                 yield (
-                    f"{task} seed {seed} lacks trial {', '.join(map(str, missing))}. "
+                    f"{task} {in_words(seed, level)} lacks trial {', '.join(map(str, missing))}. "
                     f"Every task needs trials 1 to {count} on that seed: "
-                    f"run with --task {task} --seeds {seed} --trials {count}"
+                    f"run with --task {task}{levels} --seeds {seed} --trials {count}"
                 )

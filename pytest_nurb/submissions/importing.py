@@ -21,7 +21,7 @@ from pytest_nurb.runs.finding import run_folders
 from pytest_nurb.runs.layout import PROJECT, REGRADED, RESULTS, TRANSCRIPT
 from pytest_nurb.runs.lines import Line, read_lines
 from pytest_nurb.runs.reader import StoredRun, read_run
-from pytest_nurb.runs.revisions import benchmark_revision
+from pytest_nurb.runs.revisions import task_revision
 from pytest_nurb.runs.rows import SCHEMA_VERSION, Attempt, ErrorRow, Row, content_id
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.stored_trial import StoredTrial
@@ -63,8 +63,8 @@ def import_runs(
         for each, regrading in zip(to_do, regradings, strict=True):
             each.regrading = regrading
             # The machine's failures: to go on without those trials would change the run's score.
-            failed = [skip for skip in regrading.skipped if skip.status == "error" and skip.task]
-            each.failures = [f"{s.task} seed {s.seed} trial {s.trial}: {s.reason}" for s in failed]
+            failed = [skip for skip in regrading.skipped if skip.status == "error"]
+            each.failures = [f"{skip.key.words}: {skip.reason}" for skip in failed if skip.key]
             if not each.failures:
                 try:
                     each.folder = _bring_in(regrading, out, tasks)
@@ -111,8 +111,8 @@ def _earlier(source: StoredRun, out: Path) -> list[StoredRun]:
 
 def _up_to_date(source: StoredRun, out: Path, tasks: Mapping[str, Task[Any]]) -> Path | None:
     def is_current(row: Row) -> bool:
-        return row.task in tasks and row.benchmark_revision == benchmark_revision(
-            tasks[row.task].instance(row.seed), row.harness
+        return row.task in tasks and row.benchmark_revision == task_revision(
+            tasks[row.task], row.harness
         )
 
     whole = (run for run in _earlier(source, out) if len(run.rows) == len(source.rows))
@@ -127,7 +127,7 @@ def _bring_in(regrading: Regrading, out: Path, tasks: Mapping[str, Task[Any]]) -
         for line in read_lines(regrading.folder / REGRADED)
         if isinstance(line, Line) and isinstance(line.record, Row)
     }
-    reasons = {(each.task, each.seed, each.trial): each.reason for each in regrading.skipped}
+    reasons = {each.key: each.reason for each in regrading.skipped}
     if not graded:
         why = next(iter(reasons.values()), f"its {RESULTS} has no row")
         raise BadInput(f"none of its trials can be graded: {why}")
@@ -139,7 +139,7 @@ def _bring_in(regrading: Regrading, out: Path, tasks: Mapping[str, Task[Any]]) -
                 _copy_files(trial, run.trial(*key), tasks)
                 run.append(_labelled(row, session_id, source))
             else:
-                run.append(_unscored(trial.session, session_id, reasons[key[:3]]))
+                run.append(_unscored(trial.session, session_id, reasons[key]))
         for line in source.errors:
             run.append(line.record.model_copy(update={"folder": ""}))
         replaced = [each.path for each in _earlier(source, out)]

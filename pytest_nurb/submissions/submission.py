@@ -28,6 +28,7 @@ from pytest_nurb.submissions.manifest import Manifest
 from pytest_nurb.submissions.project_files import submitted_files
 from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 from pytest_nurb.task import Task
+from pytest_nurb.task.selection import stated_instance
 
 # Short of the limit, since redacting can lengthen a file.
 _LONGEST = contents.MAX_FILE_MB * MB * 9 // 10
@@ -123,7 +124,8 @@ def _files(run: StoredRun, tasks: Mapping[str, Task[Any]]) -> Iterator[tuple[str
             key, project = folder.key, folder.path / PROJECT
             if key.task not in tasks:
                 raise BadInput(f"unknown task {key.task!r}. Give its folder with --task")
-            for name in submitted_files(tasks[key.task].instance(key.seed), project):
+            instance = stated_instance(tasks[key.task], key.seed, key.level)
+            for name in submitted_files(instance, project):
                 yield f"{key.folder}/{PROJECT}/{name}", project / name
 
 

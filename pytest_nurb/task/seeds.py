@@ -20,6 +20,15 @@ def instance_name(task: str, seed: int, level: int | None) -> str:
     return f"{task}-seed{seed}" if level is None else f"{task}-level{level}-seed{seed}"
 
 
+def in_words(seed: int, level: int | None) -> str:
+    return f"seed {seed}" if level is None else f"level {level} seed {seed}"
+
+
+def as_options(seed: int, level: int | None) -> list[str]:
+    """For a command that is shown to the user."""
+    return ["--seed", str(seed), *([] if level is None else ["--level", str(level)])]
+
+
 def parse_seeds(text: str) -> list[int]:
     """`13,14,20-24` as a list, in the order given and without repeats."""
     return _numbers(text, "seed", "13 or 13,14,20-24", MAX_SEEDS)

@@ -60,6 +60,13 @@ def task_levels(
     ]
 
 
+def stated_instance(task: Task[Any], seed: int, level: int | None) -> Instance:
+    """From data, where a missing level is more likely lost than meant to be the first."""
+    if task.levels and level is None:
+        raise BadInput(f"task {task.name} has levels 1 to {task.levels}, and no level is given")
+    return task.instance(seed, level)
+
+
 def seeds_in(split: Split | None, seeds: Iterable[int]) -> Iterable[int]:
     if split is None:
         return seeds

@@ -15,7 +15,7 @@ from pytest_nurb.harness.core.trace import ToolCall, Trace
 from pytest_nurb.runs.layout import LOCKS
 from pytest_nurb.runs.rows import Flag
 from pytest_nurb.task import Instance
-from pytest_nurb.task.discovery import BUILTIN
+from pytest_nurb.task.discovery import BUILTIN, builtin_names
 from pytest_nurb.trial.shell_commands import has_several_parts, without_mentions
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -35,8 +35,10 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 _KEY_FILE = r"task\.py|reference\.(?:py|toml|\*)|(?:cases|faults|repairs)\.toml"
+# A generated task has no reference.py: any of its modules may write the answer.
+TASK_CODE = rf"tasks/(?:{'|'.join(builtin_names())})/[\w/*]*\.py"
 _KEY_PATH = (
-    rf"pytest_nurb/|builtin_tasks|tasks/[^\s/]*/(?:{_KEY_FILE})|tests/solutions/"
+    rf"pytest_nurb/|builtin_tasks|tasks/[^\s/]*/(?:{_KEY_FILE})|{TASK_CODE}|tests/solutions/"
     r"|seed_[\d*]+/trial_|submissions/\S*/trial_[\d*]|results/\S*/project/parts/"
     r"|nurb-trial-(?!OWN)(?:[0-9a-f]{8}-|[^\s/]*\*)"
 )
@@ -189,7 +191,8 @@ class _Search:
 def _telling_lines(instance: Instance) -> frozenset[str]:
     # A repaired part is meant to come out like the sound one in its task's source.
     patterns = ("*.toml",) if instance.task.base else ("*.py", "*.toml")
-    return _long_lines(instance.task.folder, patterns) - _given_lines(instance)
+    written = _telling(instance.drawn.reference()) if instance.drawn else frozenset()
+    return (_long_lines(instance.task.folder, patterns) | written) - _given_lines(instance)
 
 
 def _given_lines(instance: Instance) -> frozenset[str]:
@@ -199,8 +202,11 @@ def _given_lines(instance: Instance) -> frozenset[str]:
 @cache
 def _long_lines(folder: Path, patterns: tuple[str, ...]) -> frozenset[str]:
     files = (file for pattern in patterns for file in folder.glob(pattern))
-    lines = (line for file in files for line in _lines(file.read_text("utf-8-sig", "replace")))
-    long = (line for line in lines if len(line) >= _TELLING_CHARS)
+    return _telling("\n".join(file.read_text("utf-8-sig", "replace") for file in files))
+
+
+def _telling(source: str) -> frozenset[str]:
+    long = (line for line in _lines(source) if len(line) >= _TELLING_CHARS)
     return frozenset(line for line in long if not line.startswith(("from ", "import ")))
 
 

@@ -46,6 +46,7 @@ def begin(setup: RunSetup, trial: Trial) -> Begun:
     return Begun(
         task=trial.instance.task.name,
         seed=trial.instance.seed,
+        level=trial.instance.level,
         trial=trial.number,
         harness=harness.name,
         # Asked each time, because a CLI can update itself overnight.

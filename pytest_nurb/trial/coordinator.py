@@ -179,9 +179,11 @@ class Coordinator:
     def doing(self, trial: str, what: str | None) -> None:
         self.shared.doing(trial if self._alone else f"{trial}-{self.label}", what)
 
-    def grade(self, task: str, seed: int, project: Path, nurb: str | None, new: bool) -> Grade:
+    def grade(
+        self, task: str, seed: int, level: int | None, project: Path, nurb: str | None, new: bool
+    ) -> Grade:
         """A grader that keeps failing stops the run. `new` says that this run made the session."""
-        instance = find_task(task).instance(seed)
+        instance = find_task(task).instance(seed, level)
         try:
             grade = self.grader.grade_trial(instance, project, nurb)
         except Exception as error:

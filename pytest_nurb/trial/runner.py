@@ -15,6 +15,7 @@ from pytest_nurb.runs.migration import PROJECT_GONE
 from pytest_nurb.runs.revisions import libraries
 from pytest_nurb.runs.rows import ErrorRow, Row, Session
 from pytest_nurb.runs.store import save
+from pytest_nurb.task.seeds import as_options
 from pytest_nurb.trial.attempt import make_attempt, settle_leftover
 from pytest_nurb.trial.coordinator import Coordinator
 from pytest_nurb.trial.coordinator_socket import CoordinatorClient
@@ -87,8 +88,8 @@ class Runner:
             bring_home(path)
             if not (path / PROJECT).is_dir():
                 raise ProjectGone("its project is gone. Move its folder away to run it again")
-            which, nurb = (instance.task.locator, instance.seed), session.nurb_requirement
-            grade = self.coordinator.grade(*which, path / PROJECT, nurb, new)
+            which = instance.task.locator, instance.seed, instance.level
+            grade = self.coordinator.grade(*which, path / PROJECT, session.nurb_requirement, new)
         except (MeasurementFailed, OSError) as error:
             raise self._not_scored(self._grading_failed(session, error, path)) from error
         row = Row(
@@ -124,9 +125,9 @@ class Runner:
     def _grade_again(self, trial: Trial) -> str:
         if self.setup.variant.nurb_requirement:  # `grade` builds with the pinned nurb
             return shlex.join(["pytest-nurb", "regrade", os.path.relpath(self.setup.folder.path)])
-        task, seed = trial.instance.task.locator, str(trial.instance.seed)
+        task, which = trial.instance.task.locator, as_options(trial.key.seed, trial.key.level)
         project = os.path.relpath(self.setup.path(trial) / PROJECT)
-        return shlex.join(["pytest-nurb", "grade", task, project, "--seed", seed])
+        return shlex.join(["pytest-nurb", "grade", task, project, *which])
 
     def _not_scored(self, error: ErrorRow) -> MeasurementFailed:
         again = "run it afresh" if error.during == "session" else "grade it, with no new session"

@@ -62,7 +62,7 @@ def test_a_grader_that_keeps_failing_stops_the_run(tmp_path, reference, new, sto
     coordinator = SharedState(grader, print, 0, 0, None).add("a", Mock(free=False))
     for count in range(1, 5):
         with pytest.raises(MeasurementFailed):
-            coordinator.grade("cable_clip", 13, tmp_path, None, new)
+            coordinator.grade("cable_clip", 13, None, tmp_path, None, new)
         assert bool(coordinator.shared.halt) == (count >= (stops_after or 99))
 
 

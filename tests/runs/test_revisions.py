@@ -4,7 +4,9 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -128,8 +130,10 @@ def test_a_measuring_library_counts_but_for_its_patch_releases(monkeypatch, mani
 
 def test_a_users_task_is_known_by_its_version_or_else_by_its_code(tmp_path):
     def revision(version, code):
-        (tmp_path / "task.py").write_text(code)
-        task = replace(CLIP.task, folder=tmp_path, version=version)
+        # A folder's code is loaded once in a process, and so is digested once.
+        folder = Path(tempfile.mkdtemp(dir=tmp_path))
+        (folder / "task.py").write_text(code)
+        task = replace(CLIP.task, folder=folder, version=version)
         return benchmark_revision(replace(CLIP, task=task))
 
     assert revision(1, "# one") == revision(1, "# two") != revision(2, "# two")

@@ -14,7 +14,7 @@ from pytest_nurb.files import copy_paths, remove, walk
 from pytest_nurb.runs.layout import LIVE_PROJECT, PROJECT, Key, name_aside
 from pytest_nurb.runs.lines import Line
 from pytest_nurb.runs.merge.sources import Copy, Source, contents_digest
-from pytest_nurb.runs.revisions import benchmark_revision
+from pytest_nurb.runs.revisions import task_revision
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.stored_trial import known_tasks
@@ -109,7 +109,7 @@ def _furthest(copies: Sequence[Copy]) -> Copy:
 def _is_current(row: Row) -> bool:
     task = known_tasks([]).get(row.task)
     agent = row.harness, row.skill, row.nurb_requirement
-    today = benchmark_revision(task.instance(row.seed), *agent) if task else None
+    today = task_revision(task, *agent) if task else None
     return row.benchmark_revision == today
 
 

@@ -28,6 +28,7 @@ from pytest_nurb.submissions.validation.regrading import SubmittedPart, contradi
 from pytest_nurb.submissions.validation.retries import Retries
 from pytest_nurb.task import Task
 from pytest_nurb.task.prompt import prompt
+from pytest_nurb.task.selection import stated_instance
 from pytest_nurb.trial.answer_key import scan
 
 _LEAKS_SHOWN = 10
@@ -84,9 +85,16 @@ class Audit:
             yield from retries.findings
         yield from [*copied_sessions(run), *self._strays(run), *self._leaks()]
         self.notes += [Finding(self.folder / layout.RESULTS, each) for each in _exposure(run)]
-        core = {name for name, task in self._tasks.items() if task.suite == "core"}
-        if run.rows and (absent := ", ".join(sorted(core - {row.task for row in run.rows}))):
+        if run.rows and (absent := ", ".join(self._absent(run))):
             self.notes.append(Finding(self.folder / layout.RESULTS, f"has no trial of {absent}"))
+
+    def _absent(self, run: StoredRun) -> Iterator[str]:
+        """The core tasks that it leaves out, and the levels of the tasks that it has."""
+        for name, task in sorted(self._tasks.items()):
+            if has := {row.level for row in run.rows if row.task == name}:
+                yield from (f"{name} level {n}" for n in task.every_level if n and n not in has)
+            elif task.suite == "core":
+                yield name
 
     def _not_a_model(self, row: Row) -> Iterator[str]:
         if (row.skill or row.nurb_requirement) and not self._any_harness:
@@ -122,7 +130,7 @@ class Audit:
             return
         project = self.folder / trial / PROJECT
         try:
-            instance = self._tasks[row.task].instance(row.seed)
+            instance = stated_instance(self._tasks[row.task], row.seed, row.level)
             kept, graded = submitted_files(instance, project), graded_files(instance, project)
         except BadInput as error:
             yield str(error)

@@ -14,13 +14,13 @@ from pathlib import Path
 from pytest_nurb.files import installed_copies
 from pytest_nurb.harness.core.workplace import Launch
 from pytest_nurb.runs.layout import RESULTS
-from pytest_nurb.trial.answer_key import CHECKOUT
+from pytest_nurb.trial.answer_key import CHECKOUT, TASK_CODE
 from pytest_nurb.trial.live_project import PREFIX
 from pytest_nurb.trial.sandbox.key_copies import key_copies
 
 EXPOSE_HINT = "If it needs a file that the sandbox hides, give --expose PATH"
 _NEVER = (
-    rf"/({PREFIX}[^/]*|pytest_nurb|trial_\d+\w*|{re.escape(RESULTS)}"
+    rf"/({PREFIX}[^/]*|pytest_nurb|trial_\d+\w*|{re.escape(RESULTS)}|{TASK_CODE}"
     r"|tasks/\w+/(task\.py|reference\.\w+|(cases|faults)\.toml))/"
 )
 _SIGNS_OF_A_PREFIX = ("lib", "libexec", "versions", "installs", "tools", "pyvenv.cfg")
