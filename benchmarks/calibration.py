@@ -12,6 +12,7 @@ from tabulate import tabulate
 from pytest_nurb.report.difference import MARGIN, Difference, Scores, Verdict
 from pytest_nurb.report.power import STRONG_PASSES, detectable_gap
 from pytest_nurb.report.published import PublishedAgent, published_agents
+from pytest_nurb.report.task_level import TaskLevel
 
 Array = NDArray[np.float64]
 Random = np.random.Generator
@@ -65,7 +66,7 @@ def verdicts(pair: Pair, shape: Shape, repeats: int, random: Random) -> list[Ver
 def cells(scores: Array) -> Scores:
     """From an array by task, seed and trial."""
     return {
-        (f"task{task}", seed): trials
+        (TaskLevel(f"task{task}"), seed): trials
         for task, seeds in enumerate(scores.tolist())
         for seed, trials in enumerate(seeds)
     }

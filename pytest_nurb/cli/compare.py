@@ -1,4 +1,4 @@
-"""Say whether B really differs from A, on the tasks and seeds that they share."""
+"""Say whether B really differs from A, on the tasks, levels and seeds that they share."""
 
 import json
 from enum import StrEnum
@@ -11,9 +11,10 @@ from pytest_nurb.cli.options import JsonOption, PoolOption, RegradedOption, argu
 from pytest_nurb.cli.reading import read_and_warn
 from pytest_nurb.errors import BadInput
 from pytest_nurb.report.board import Board
-from pytest_nurb.report.choosing import chosen_tasks, named_rows, only_row
+from pytest_nurb.report.choosing import chosen_levels, chosen_tasks, named_rows, only_row
 from pytest_nurb.report.comparison import Comparison
 from pytest_nurb.report.difference import MARGIN
+from pytest_nurb.task.seeds import parse_levels
 
 
 class Gate(StrEnum):
@@ -30,6 +31,7 @@ def main(
     task: Annotated[
         list[str] | None, option("NAME", "A task to compare on. May be repeated.")
     ] = None,
+    levels: Annotated[str | None, option("LIST", "The levels to compare on, such as 3-5.")] = None,
     margin: Annotated[float, option("SCORE", "A difference too small to matter.")] = MARGIN,
     fail_if: Annotated[
         Gate | None,
@@ -47,8 +49,10 @@ def main(
     read = [read_and_warn(paths, regraded) for paths in sources]
     boards = [Board(results, pool_harness_versions) for results in read]
     rows = named_rows(boards[0], (a, b)) if within else [*map(only_row, boards, (a, b))]
-    tasks = chosen_tasks(rows, [name.lower() for name in task or ()], boards[0] if within else None)
-    comparison = Comparison.of(rows[0], rows[1], tasks, margin)
+    shown, asked = boards[0] if within else None, parse_levels(levels) or []
+    tasks = chosen_tasks(rows, [name.lower() for name in task or ()], shown, asked)
+    kept = chosen_levels([row.on(tasks) if tasks else row for row in rows], asked, shown)
+    comparison = Comparison.of(rows[0], rows[1], tasks, margin, kept)
     typer.echo(json.dumps(comparison.as_json(), indent=2) if as_json else comparison)
     if fail_if is None:
         return

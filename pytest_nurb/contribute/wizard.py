@@ -1,7 +1,6 @@
 """The wizard's steps. Each can be taken again, so that any stop is resumed by starting over."""
 
 import tempfile
-from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
@@ -230,4 +229,4 @@ def _headline(run: Contribution) -> str:
 def _description(run: Contribution) -> str:
     rows, seeds = run.rounds.rows(), ", ".join(map(str, run.choices.seeds))
     opening = f"{counted(len(rows), 'trial')}, from `pytest-nurb contribute`. Seeds: {seeds}."
-    return f"{opening}\n\n```text\n{task_table(rows, Counter())}\n```\n"
+    return f"{opening}\n\n```text\n{task_table(rows, ())}\n```\n"

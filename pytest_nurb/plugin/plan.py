@@ -9,6 +9,7 @@ from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.plugin.settings import Settings, as_usage_error
 from pytest_nurb.report.forecast import Forecaster
 from pytest_nurb.report.plan import AgentPlan, Step, describe_agent, describe_sweep, describe_total
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.trial.agents import AgentRun, Job, trials_of
 from pytest_nurb.trial.preflight import check_agent
@@ -51,9 +52,9 @@ class Plan:
         """It begins the agent's section."""
         setup = run.setup
         chosen = {trial: _step(setup, trial) for trial in trials}
-        steps: dict[str, Counter[Step]] = defaultdict(Counter)
+        steps: dict[TaskLevel, Counter[Step]] = defaultdict(Counter)
         for trial, step in chosen.items():
-            steps[trial.instance.task.name][step] += 1
+            steps[TaskLevel.of(trial.key)][step] += 1
         earlier = read_run(setup.folder.path, brief=True).rows
         plan = AgentPlan(run.label, steps, Forecaster(setup.harness, earlier, setup.timeout_s))
         verbose = self.config.get_verbosity() > 0

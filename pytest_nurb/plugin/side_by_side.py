@@ -7,6 +7,7 @@ from tabulate import tabulate
 
 from pytest_nurb.counts import counted
 from pytest_nurb.grading.grade import PASS_MARK
+from pytest_nurb.report.table import mean_score
 from pytest_nurb.runs.rows import Row
 
 _HEADERS = ("agent", "passed", "score", "mean cost")
@@ -18,7 +19,7 @@ def side_by_side(rows: Mapping[str, Sequence[Row]]) -> str | None:
     if not (keys and (shared := set.intersection(*keys))):
         return None
     paired = {label: [row for row in each if row.key in shared] for label, each in rows.items()}
-    ranked = sorted(paired, key=lambda label: -fmean(row.counted_score for row in paired[label]))
+    ranked = sorted(paired, key=lambda label: -mean_score(paired[label]))
     lines = [[label, *_figures(paired[label])] for label in ranked]
     table = tabulate(lines, _HEADERS, disable_numparse=True, colalign=("left", *["right"] * 3))
     return f"On the {counted(len(shared), 'trial')} that each of these has:\n{table}"
@@ -29,6 +30,6 @@ def _figures(rows: Sequence[Row]) -> list[str]:
     estimated = " (estimate)" * any(row.cost_basis == "estimate" for row in rows)
     return [
         f"{sum(row.counted_score >= PASS_MARK for row in rows)}/{len(rows)}",
-        f"{fmean(row.counted_score for row in rows):.3f}",
+        f"{mean_score(rows):.3f}",
         f"${fmean(costs):.2f}{estimated}" if costs else "-",
     ]

@@ -2,19 +2,18 @@
 
 import os
 import shlex
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from statistics import fmean
 
 import pytest
 
 from pytest_nurb.plugin.benchmark import Benchmark, TrialReport
 from pytest_nurb.plugin.junit import split_into_stages
 from pytest_nurb.plugin.side_by_side import side_by_side
-from pytest_nurb.report.table import task_table
+from pytest_nurb.report.table import mean_score, task_table
+from pytest_nurb.runs.layout import Key
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.trial.agents import AgentRun, Job, node_id
 from pytest_nurb.trial.coordinator import Coordinator, SharedState
@@ -27,8 +26,8 @@ class AgentResults:
     run: AgentRun
     coordinator: Coordinator
     scored: dict[str, TrialReport] = field(default_factory=dict)
-    errors: dict[str, str] = field(default_factory=dict)
-    """The task of each trial that gave no score."""
+    errors: dict[str, Key] = field(default_factory=dict)
+    """Each trial that gave no score."""
 
     @property
     def rows(self) -> list[Row]:
@@ -36,7 +35,7 @@ class AgentResults:
 
     @property
     def mean(self) -> float:
-        return round(fmean(row.counted_score for row in self.rows), 6)
+        return round(mean_score(self.rows), 6)
 
     def notes(self, fail_under: float | None) -> Iterator[str]:
         folder, spend = self.run.setup.folder, self.coordinator.spend
@@ -100,7 +99,7 @@ class Summary:
                     line = f"    {each.stage} {each.outcome.upper()}"
                     terminal.write_line(line, **{_COLOURS[each.outcome]: True})
         elif report.failed and name not in agent.scored:
-            agent.errors[name] = job.trial.key.task
+            agent.errors[name] = job.trial.key
         elif report.skipped:
             self.not_started += 1
 
@@ -144,7 +143,7 @@ class Summary:
             return
         terminal.section(f"nurb: {agent.run.label}")
         if agent.scored or agent.errors:
-            terminal.line(f"{task_table(agent.rows, Counter(agent.errors.values()))}\n")
+            terminal.line(f"{task_table(agent.rows, agent.errors.values())}\n")
         for note in (*agent.notes(self.fail_under), *moved):
             terminal.line(note)
         for warning in agent.warnings():

@@ -1,18 +1,21 @@
 """The tables of a report: an overall one, and one for each task."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from pytest_nurb.counts import counted
 from pytest_nurb.files import digest
-from pytest_nurb.report.common_tasks import common_tasks
+from pytest_nurb.report.by_level import ByLevel
+from pytest_nurb.report.common_tasks import common_levels, common_tasks
 from pytest_nurb.report.gap import Gap, Setback, all_gaps, setbacks
 from pytest_nurb.report.pick import Pick
 from pytest_nurb.report.pooling import overall_rows, task_rows, usual_group_size
 from pytest_nurb.report.reading import Results
 from pytest_nurb.report.standing import Standing
 from pytest_nurb.report.suites import by_state, suite_tasks
+from pytest_nurb.report.task_level import TaskLevel, named, named_levels
 
 _SUITES = ("core", "hard", "repair")
 _DISTINCTIONS: dict[str, Callable[[Standing], str]] = {
@@ -23,7 +26,10 @@ _DISTINCTIONS: dict[str, Callable[[Standing], str]] = {
 
 
 class Board:
-    """`tasks` are those of the overall table: by default, the core tasks that most models have."""
+    """`tasks` are those of the overall table: by default, the core tasks that most models have.
+
+    `levels` are those to rank on: by default, the levels of each task that most models have.
+    """
 
     def __init__(
         self,
@@ -31,6 +37,7 @@ class Board:
         pool_harness_versions: bool = False,
         k: int | None = None,
         tasks: Sequence[str] | None = None,
+        levels: Collection[int] = (),
     ) -> None:
         self.results, self.pool_harness_versions = results, pool_harness_versions
         self.k = k or usual_group_size(results)
@@ -39,7 +46,16 @@ class Board:
         for row in self._rows:
             [task] = row.revisions
             by_task[task].append(row)
-        self.by_task = {task: _table(by_task[task]) for task in sorted(by_task)}
+        self.levels_run = _levels_run(results)
+        """By task, for those that have levels."""
+        self.levels = {
+            task: [level for level in ran if level in levels] or common_levels(by_task[task])
+            for task, ran in self.levels_run.items()
+        }
+        """Those of `levels_run` that it ranks on."""
+        self.by_level: dict[Standing, ByLevel] = {}
+        """For the rows of those tasks' tables."""
+        self.by_task = {task: self._of_task(task, by_task[task]) for task in sorted(by_task)}
         ran = {suite: sorted(by_task.keys() & suite_tasks(suite)) for suite in _SUITES}
         self.repair_tasks = ran["repair"]
         offered = sorted({*(tasks or ())} or self._offered(ran["core"]))
@@ -56,13 +72,50 @@ class Board:
 
     def over(self, tasks: Sequence[str], related: Sequence[str] = ()) -> list[Standing]:
         """A table of these tasks. An agent that has only `related` ones is listed with no score."""
-        rows = self._joined(tasks)
+        rows = [self._at_ranked_levels(row) for row in self._joined(tasks)]
         present = {row.agent for row in rows}
         others = (row.agent for row in self._rows if row.revisions.keys() & related)
         rows += [Standing(agent, self.k) for agent in dict.fromkeys(others) if agent not in present]
         for row in rows:
-            row.missing_tasks = sorted({*tasks} - {*row.tasks})
+            begun = {*row.tasks, *(each.task for each in row.missing_levels)}
+            row.missing_tasks = sorted({*tasks} - begun)
         return _table(rows)
+
+    def whole_rows(self) -> list[Standing]:
+        """Each agent, over every task and level that it has."""
+        rows = self._joined(list(self.by_task))
+        for row in rows:
+            row.missing_tasks = sorted(self.by_task.keys() - {*row.tasks})
+        return _table(rows)
+
+    def with_every_level(self, task: str) -> list[Standing]:
+        """The rows of its table, with the trials that their ranks leave out."""
+        rows = self.by_task.get(task, [])
+        return [self.by_level[row].whole if row in self.by_level else row for row in rows]
+
+    def at_level(self, task: str, level: int) -> list[Standing]:
+        """A table of that level alone."""
+        rows = (self.by_level[row].rows.get(level) for row in self.by_task[task])
+        return _table([replace(row) for row in rows if row])
+
+    def _of_task(self, task: str, rows: Sequence[Standing]) -> list[Standing]:
+        if task not in self.levels:
+            return _table(rows)
+        wholes = {self._at_ranked_levels(row): row for row in rows}
+        table = _table(list(wholes))
+        for row in table:
+            trials, errors = wholes[row].trials, wholes[row].errors
+            whole = replace(row, trials=trials, errors=errors, missing_levels=[])
+            self.by_level[row] = ByLevel(whole)
+        return table
+
+    def _at_ranked_levels(self, whole: Standing) -> Standing:
+        if not (levels := {t: self.levels[t] for t in whole.revisions if t in self.levels}):
+            return whole
+        row = whole.at(levels)
+        needed = {TaskLevel(task, level) for task, each in levels.items() for level in each}
+        row.missing_levels = sorted(needed - row.task_levels)
+        return row
 
     def _joined(self, tasks: Sequence[str]) -> list[Standing]:
         wanted = {*tasks}
@@ -88,13 +141,22 @@ class Board:
 
     @property
     def scope(self) -> str:
-        named = f"Ranked on {counted(self.tasks, 'task')}: {', '.join(self.tasks)}."
+        parts = [TaskLevel(task, n) for task in self.tasks for n in self.levels.get(task, [0])]
+        ranked = f"Ranked on {counted(self.tasks, 'task')}: {', '.join(named(parts))}."
         if not self.tasks_left_out:
-            return named
+            return ranked
         return (
-            f"{named} That is the largest set that most models have, and it leaves out "
+            f"{ranked} That is the largest set that most models have, and it leaves out "
             f"{', '.join(self.tasks_left_out)}."
         )
+
+    def scope_of(self, task: str) -> str:
+        """For one that has levels."""
+        ranked = self.levels[task]
+        said = f"Ranked on {named_levels(ranked)}" + ", which count the same" * (len(ranked) > 1)
+        if others := {*self.levels_run[task]} - {0, *ranked}:
+            return f"{said}. That leaves out {named_levels(others)}, which some rows have."
+        return f"{said}."
 
     @property
     def notices(self) -> list[str]:
@@ -137,6 +199,13 @@ class Board:
         return len({agent._replace(harness_version="") for agent in agents}) < len(agents)
 
 
+def _levels_run(results: Results) -> dict[str, list[int]]:
+    ran = defaultdict(list)
+    for task, level in sorted({*map(TaskLevel.of, (*results.trials, *results.errors))}):
+        ran[task].append(level)
+    return {task: levels for task, levels in ran.items() if any(levels)}
+
+
 def _repair_order(groups: dict[str, Standing]) -> tuple[bool, float]:
     row = groups.get("repair") or groups["clean"]
     return not _is_ranked(row), -(row.avg or 0) if "repair" in groups else 1
@@ -164,7 +233,7 @@ def _mark_shorter_caps(rows: Sequence[Standing]) -> None:
 
 
 def _is_ranked(row: Standing) -> bool:
-    return bool(row.trials) and not row.missing_tasks and not row.agent.is_reference
+    return bool(row.trials) and not row.lacking and not row.agent.is_reference
 
 
 def _shown_score(row: Standing) -> float:

@@ -1,12 +1,13 @@
 """The two rows that the arguments of `compare` stand for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.report.board import Board
 from pytest_nurb.report.standing import Standing
+from pytest_nurb.report.task_level import named_levels
 
 
 def only_row(board: Board, where: str) -> Standing:
@@ -34,7 +35,12 @@ def named_rows(board: Board, names: Sequence[str]) -> list[Standing]:
     return chosen
 
 
-def chosen_tasks(rows: Sequence[Standing], asked: Sequence[str], board: Board | None) -> list[str]:
+def chosen_tasks(
+    rows: Sequence[Standing],
+    asked: Sequence[str],
+    board: Board | None,
+    levels: Collection[int] = (),
+) -> list[str]:
     """Those asked for. Or else those of the table that shows both rows, so as to agree with it.
 
     Empty if they are to be compared on all that they have.
@@ -42,12 +48,28 @@ def chosen_tasks(rows: Sequence[Standing], asked: Sequence[str], board: Board | 
     shared = set.intersection(*({*row.tasks} for row in rows))
     if absent := [task for task in asked if task not in shared]:
         raise BadInput(printable(f"--task: A and B do not both have {', '.join(absent)}"))
-    tables = (board.tasks, board.hard_tasks) if board else ()
+    tables = [board.tasks, board.hard_tasks] if board else []
+    if levels:  # only the tasks that have them can be meant
+        both = frozenset.intersection(*(row.task_levels for row in rows))
+        tables = [sorted({each.task for each in both if each.level in levels})]
     return next((list(tasks) for tasks in (asked, *tables) if shared.intersection(tasks)), [])
 
 
+def chosen_levels(
+    rows: Sequence[Standing], asked: Collection[int], board: Board | None
+) -> dict[str, list[int]]:
+    """For each task, as `chosen_tasks`. One that is left out is compared on all that both have."""
+    shared = sorted(frozenset.intersection(*(row.task_levels for row in rows)))
+    if absent := {*asked} - {each.level for each in shared}:
+        raise BadInput(f"--levels: A and B do not both have {named_levels(absent)}")
+    if asked:
+        return {each.task: sorted(asked) for each in shared if each.level}
+    ranked = board.levels if board else {}
+    return {task: ranked[task] for task, level in shared if level in ranked.get(task, ())}
+
+
 def _whole_rows(board: Board, where: str) -> list[Standing]:
-    if rows := [row for row in board.over(list(board.by_task)) if row.trials]:
+    if rows := [row for row in board.whole_rows() if row.trials]:
         return rows
     raise BadInput(f"{where} has no scored trial")
 

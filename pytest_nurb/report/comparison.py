@@ -1,10 +1,8 @@
 """What `compare` prints: a gap by task, why it is there, and what would settle it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 from typing import Any
 
 from tabulate import tabulate
@@ -17,8 +15,9 @@ from pytest_nurb.report.data import cause_data, estimate_data, rounded
 from pytest_nurb.report.difference import Difference
 from pytest_nurb.report.gap import Gap
 from pytest_nurb.report.losses import UNNAMED_CHECKS
-from pytest_nurb.report.standing import Standing
+from pytest_nurb.report.standing import Standing, known_means
 from pytest_nurb.report.suites import suite_tasks
+from pytest_nurb.report.task_level import TaskLevel, mean_of_tasks, named
 
 SCHEMA_VERSION = 1
 _CAUSES_SHOWN = 6
@@ -29,27 +28,40 @@ class Comparison:
     gap: Gap
     other_tasks: Sequence[str] = ()
     """Those that both have, but that were not chosen."""
+    other_levels: Collection[TaskLevel] = ()
 
     @classmethod
-    def of(cls, a: Standing, b: Standing, tasks: Sequence[str], margin: float) -> "Comparison":
-        """On these tasks, or on all if there are none."""
-        if not tasks:
-            return cls(Gap(a, b, margin))
-        others = sorted({*a.tasks} & {*b.tasks} - {*tasks})
-        return cls(Gap(a.on(tasks), b.on(tasks), margin), others)
+    def of(
+        cls,
+        a: Standing,
+        b: Standing,
+        tasks: Sequence[str],
+        margin: float,
+        levels: Mapping[str, Collection[int]] = {},
+    ) -> "Comparison":
+        """On these tasks, or on all if there are none. One that has `levels` counts only those."""
+        others = sorted({*a.tasks} & {*b.tasks} - {*tasks}) if tasks else []
+        a, b = (row.on(tasks) if tasks else row for row in (a, b))
+        shared = a.task_levels & b.task_levels
+        a, b = a.at(levels), b.at(levels)
+        return cls(Gap(a, b, margin), others, shared - a.task_levels)
 
     @cached_property
     def whole(self) -> Difference:
         found, a, b = self.gap.difference, self.gap.a, self.gap.b
         if found and (found.paired or self.gap.verdict != "unsettled"):
             return found
-        raise BadInput(
-            printable(f"A and B share no task and seed. A has {_ran(a)}; B has {_ran(b)}")
-        )
+        levelled = any(each.level for each in a.task_levels | b.task_levels)
+        what = "task, level and seed" if levelled else "task and seed"
+        raise BadInput(printable(f"A and B share no {what}. A has {_ran(a)}; B has {_ran(b)}"))
 
     @cached_property
     def by_task(self) -> dict[str, Difference]:
         return {task: self._on([task]) for task in self.whole.tasks}
+
+    @cached_property
+    def by_level(self) -> dict[TaskLevel, Difference]:
+        return {each: self._at([each]) for each in self.whole.task_levels if each.level}
 
     @property
     def why_no_gate_passes(self) -> str:
@@ -63,14 +75,13 @@ class Comparison:
     @cached_property
     def material(self) -> tuple[float, float] | None:
         """Of A's passes and of B's, on the tasks that both passed."""
-        sides: list[dict[str, list[float]]] = [defaultdict(list), defaultdict(list)]
-        for side, cells in zip(sides, self.gap.compared, strict=True):
-            for trial in (trial for trials in cells.values() for trial in trials):
-                if trial.material is not None:
-                    side[trial.task].append(trial.material)
-        if not (tasks := sides[0].keys() & sides[1].keys()):
+        sides = [
+            known_means((t for trials in cells.values() for t in trials), lambda t: t.material)
+            for cells in self.gap.compared
+        ]
+        if not (both := sides[0].keys() & sides[1].keys()):
             return None
-        a, b = (fmean(fmean(side[task]) for task in tasks) for side in sides)
+        a, b = (mean_of_tasks({part: side[part] for part in both}) for side in sides)
         return a, b
 
     def as_json(self) -> dict[str, Any]:
@@ -84,8 +95,8 @@ class Comparison:
             **self._figures(self.whole),
             "paired": self.whole.paired,
             "more_seeds": seeds,
-            "more_trials": None if seeds is None else seeds * len(self.whole.tasks),
-            "tasks": {task: self._figures(each) for task, each in self.by_task.items()},
+            "more_trials": None if seeds is None else seeds * len(self.whole.task_levels),
+            "tasks": {task: self._of_task(task) for task in self.by_task},
             "behind": gap.behind and self._letter(gap.behind).lower(),
             "causes": [cause_data(cause) for cause in gap.causes],
             "material_a": material_a,
@@ -94,7 +105,7 @@ class Comparison:
         }
 
     def __str__(self) -> str:
-        parts = [*self.by_task.items(), *[("all", self.whole)] * (len(self.by_task) > 1)]
+        parts = [*self._lines(), *[("all", self.whole)] * (len(self.by_task) > 1)]
         table = tabulate(
             [[printable(name), *self._cells(each)] for name, each in parts],
             ("task", "instances", "A", "B", "B - A", "95% interval", "B is"),
@@ -110,8 +121,28 @@ class Comparison:
         ]
         return printable("\n\n".join("\n".join(lines) for lines in blocks if lines))
 
+    def _lines(self) -> Iterator[tuple[str, Difference]]:
+        for task, difference in self.by_task.items():
+            levels = [
+                (str(part), each) for part, each in self.by_level.items() if part.task == task
+            ]
+            yield from levels
+            if len(levels) != 1:
+                yield task, difference
+
+    def _of_task(self, task: str) -> dict[str, Any]:
+        levels = [
+            {"level": part.level, **self._figures(each)}
+            for part, each in self.by_level.items()
+            if part.task == task
+        ]
+        return self._figures(self.by_task[task]) | ({"levels": levels} if levels else {})
+
     def _on(self, tasks: Sequence[str]) -> Difference:
-        return Difference.of(self.gap.a.sample.on(tasks), self.gap.b.sample.on(tasks))
+        return self._at([each for each in self.whole.task_levels if each.task in tasks])
+
+    def _at(self, parts: Sequence[TaskLevel]) -> Difference:
+        return Difference.of(self.gap.a.sample.on(parts), self.gap.b.sample.on(parts))
 
     def _letter(self, row: Standing) -> str:
         return "A" if row is self.gap.a else "B"
@@ -120,8 +151,8 @@ class Comparison:
         if (seeds := self.whole.seeds_to_settle(self.gap.margin)) is None:
             yield "No run of a practical size would settle it. Try a wider --margin."
         elif seeds:
-            tasks, rows = self.whole.tasks, (self.gap.a, self.gap.b)
-            trials, costs = seeds * len(tasks), [row.cost_on(tasks) for row in rows]
+            parts, rows = self.whole.task_levels, (self.gap.a, self.gap.b)
+            trials, costs = seeds * len(parts), [row.cost_on(parts) for row in rows]
             price = "" if None in costs else figures.dollars(trials * sum(filter(None, costs)))
             yield (
                 f"If these scores hold, {counted(trials, 'more trial')} for each would settle it: "
@@ -154,6 +185,9 @@ class Comparison:
         yield from self.gap.notes
         if self.other_tasks:
             yield f"both also have {', '.join(self.other_tasks)}. --task chooses the tasks."
+        if self.other_levels:
+            others = ", ".join(named(self.other_levels))
+            yield f"both also have {others}. --levels chooses the levels."
         core = sorted({*self.whole.tasks} & {*suite_tasks("core")})
         if core and core != self.whole.tasks:
             verdict = self._on(core).verdict(self.gap.margin)
@@ -176,4 +210,4 @@ class Comparison:
 
 def _ran(row: Standing) -> str:
     seeds = ", ".join(map(str, row.seeds[:8])) + ", ..." * (len(row.seeds) > 8)
-    return f"{', '.join(row.tasks)} on seeds {seeds}"
+    return f"{', '.join(named(row.task_levels))} on seeds {seeds}"

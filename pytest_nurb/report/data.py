@@ -33,6 +33,7 @@ def as_json(board: Board) -> str:
         **_tables(board),
         "gaps": [_gap(gap) for gap in board.gaps],
         "hard_gaps": [_gap(gap) for gap in all_gaps(board.hard)],
+        **_level_gaps(board),
         "losses": [_setback(each) for each in board.setbacks],
         "repeats": board.results.repeats,
         "problems": [{"file": str(p.file), "line": p.line, "what": p.what} for p in problems],
@@ -41,10 +42,11 @@ def as_json(board: Board) -> str:
 
 
 def as_csv(board: Board) -> str:
-    overall, tasks, hard, repair = _tables(board).values()
+    tables = _tables(board)
+    overall, tasks, hard, repair = (tables[name] for name in ("overall", "tasks", "hard", "repair"))
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-    writer.writerow(_row(None, Standing(Agent("", "", "", ""), board.k)))
-    for rows in (overall, *tasks.values(), hard, repair):
+    writer.writerow(_row(board, None, Standing(Agent("", "", "", ""), board.k)))
+    for rows in (overall, *tasks.values(), hard, repair, *tables.get("levels", {}).values()):
         writer.writerows(map(_cell, row.values()) for row in rows)
     return text.getvalue()
 
@@ -82,11 +84,38 @@ def _setback(setback: Setback) -> dict[str, Any]:
 def _tables(board: Board) -> dict[str, Any]:
     """A row with no task is an overall one, so a suite's has a name that no task can have."""
     states = (pair for groups in board.repair for pair in groups.items())
+    tables = {
+        "overall": [_row(board, None, row) for row in board.overall],
+        "tasks": {t: [_row(board, t, row) for row in rows] for t, rows in board.by_task.items()},
+        "hard": [_row(board, "suite:hard", row) for row in board.hard],
+        "repair": [_row(board, "suite:repair", row, state) for state, row in states],
+    }
+    levels = {
+        task: [
+            _row(board, task, each) | {"level": level}
+            for row in board.by_task[task]
+            for level, each in board.by_level[row].rows.items()
+        ]
+        for task in board.levels
+    }
+    return tables | ({"levels": levels} if levels else {})
+
+
+def _level_gaps(board: Board) -> dict[str, Any]:
+    gaps = {task: [_gap(gap) for gap in all_gaps(board.by_task[task])] for task in board.levels}
+    return {"ranked_levels": board.levels, "level_gaps": gaps} if gaps else {}
+
+
+def _of_levels(board: Board, row: Standing) -> dict[str, Any]:
+    half = board.by_level[row].half_pass if row in board.by_level else None
     return {
-        "overall": [_row(None, row) for row in board.overall],
-        "tasks": {task: [_row(task, row) for row in rows] for task, rows in board.by_task.items()},
-        "hard": [_row("suite:hard", row) for row in board.hard],
-        "repair": [_row("suite:repair", row, state) for state, row in states],
+        "level": None,
+        "missing_levels": [str(each) for each in row.missing_levels],
+        "half_pass_level": rounded(half.level) if half and half.lies == "between" else None,
+        "half_pass_lies": half and half.lies,
+        "half_pass_low": half and rounded(half.low),
+        "half_pass_high": half and rounded(half.high),
+        "half_pass_uneven": half and half.uneven,
     }
 
 
@@ -98,7 +127,7 @@ def _cell(value: object) -> object:
     return spreadsheet_text(printable(value)) if isinstance(value, str) else value
 
 
-def _row(task: str | None, row: Standing, state: str | None = None) -> dict[str, Any]:
+def _row(board: Board, task: str | None, row: Standing, state: str | None = None) -> dict[str, Any]:
     score, low, high = map(rounded, row.score or (None, None, None))
     lint, dims, flex = map(rounded, row.stages)
     agent = row.agent._replace(benchmark_version=row.release)
@@ -138,6 +167,7 @@ def _row(task: str | None, row: Standing, state: str | None = None) -> dict[str,
         "timeout_s": row.timeout_s,
         "cost_estimated": row.cost_estimated,
         "material": rounded(row.material),
+        **(_of_levels(board, row) if board.levels else {}),
     }
 
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from math import fsum, log2, sqrt
 from typing import Literal
 
-from scipy.special import ndtri
-
 from pytest_nurb.report.intervals import (
     Cell,
     Design,
@@ -15,7 +13,8 @@ from pytest_nurb.report.intervals import (
     Sample,
     bounded_interval,
 )
-from pytest_nurb.report.permutation import TEST_TAIL, Group, lead_beyond_chance
+from pytest_nurb.report.permutation import BY_CHANCE, TEST_TAIL, Group, lead_beyond_chance
+from pytest_nurb.report.task_level import TaskLevel
 
 Scores = Mapping[Cell, Sequence[float]]
 Verdict = Literal["better", "worse", "same", "unsettled"]
@@ -43,12 +42,12 @@ class Difference:
 
     @classmethod
     def of(cls, a: Scores | Sample, b: Scores | Sample) -> "Difference":
-        """On the instances that both have. They must share a task.
+        """On the instances that both have. They must share a task, and a level of it.
 
         Where there are none, or the two's own intervals lie apart and say more, those decide.
         """
         a, b = (each if isinstance(each, Sample) else Sample(each) for each in (a, b))
-        a, b = a.on(b.tasks), b.on(a.tasks)
+        a, b = a.on(b.task_levels), b.on(a.task_levels)
         x, y = a.estimate, b.estimate
         apart = Estimate(round(y.mean - x.mean, 12), y.low - x.high, y.high - x.low)
         own = cls(a, b, a.scores.keys(), b.scores.keys(), x.mean, y.mean, apart, paired=False)
@@ -68,7 +67,11 @@ class Difference:
 
     @property
     def tasks(self) -> list[str]:
-        return sorted({task for task, _ in self.cells_a})
+        return sorted({each.task for each in self.task_levels})
+
+    @property
+    def task_levels(self) -> list[TaskLevel]:
+        return sorted({part for part, _ in self.cells_a})
 
     @property
     def instances(self) -> int:
@@ -80,7 +83,7 @@ class Difference:
         return "same" if _is_within(self.estimate, margin) else "unsettled"
 
     def seeds_to_settle(self, margin: float) -> int | None:
-        """New ones, with a trial of each task, if the scores stay as they are.
+        """New ones, with a trial of each task and level, if the scores stay as they are.
 
         `None` if that is out of reach, or if no instance is shared to tell by.
         """
@@ -88,7 +91,8 @@ class Difference:
             return 0
         if not self.paired:
             return None
-        design, mean, tasks = Design.of(self.cells_a), self.estimate.mean, len(self.tasks)
+        design, mean = Design.of(self.cells_a), self.estimate.mean
+        of_a_seed = round(Design.of([(part, 0) for part in self.task_levels]).size, 9)
         a, b = self.sample_a, self.sample_b
         # Of the difference between two single trials.
         squares = {
@@ -98,10 +102,10 @@ class Difference:
         differing = design.mean({cell: each > 1e-12 for cell, each in squares.items()})
 
         def settles(seeds: int) -> bool:
-            size = design.size + seeds * tasks
+            size = design.size + seeds * of_a_seed
             # Fewer differences than this could all point one way by chance.
             enough = differing * size >= -log2(TEST_TAIL)
-            if enough and abs(mean) >= max(_LEAST_TESTED, -ndtri(TEST_TAIL) * sqrt(square / size)):
+            if enough and abs(mean) >= max(_LEAST_TESTED, BY_CHANCE * sqrt(square / size)):
                 return True
             return _is_within(_bounded(mean, max(square - mean**2, 0) / size, size), margin)
 

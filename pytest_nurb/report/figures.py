@@ -37,6 +37,12 @@ def span(gap: Estimate) -> str:
     return f"{low} to {high}"
 
 
+def passes(row: Standing) -> str:
+    """The share counts each seed the same, so it is not always that of the two counts."""
+    passed = sum(trial.passed for trial in row.trials)
+    return f"{percent(row.avg)} ({passed} of {len(row.trials)})" if row.trials else UNSET
+
+
 def material(row: Standing) -> str:
     return UNSET if row.material is None else f"{row.material:.2f}×"
 

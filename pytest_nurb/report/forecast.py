@@ -1,7 +1,7 @@
 """The time and cost to expect of a session: by the agent's own rows, or else by published runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from statistics import fmean
 from typing import Self
@@ -17,6 +17,7 @@ from pytest_nurb.report.published import (
     published_agents,
     published_efforts,
 )
+from pytest_nurb.report.task_level import named_levels
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.trial.network.hosts import Address
 
@@ -83,8 +84,15 @@ class Forecaster:
     """The agent's own rows."""
     timeout_s: float
 
-    def of(self, task: str) -> Forecast:
+    def of(self, task: str, level: int | None = None) -> Forecast:
+        """With no `level`, for all of the task's rows alike."""
         own = [row for row in self.rows if row.task == task]
+        if level and (levels := _nearest(level, {row.level for row in own if row.level})):
+            each = [self._by([row for row in own if row.level == n], task) for n in levels]
+            return each[0] if levels == [level] else _between(each, named_levels(levels))
+        return self._by(own, task)
+
+    def _by(self, own: Sequence[Row], task: str) -> Forecast:
         rows, others = own or self.rows, self._published(task)
         seconds = _mean(row.harness_s for row in rows) or Span.of(e.seconds for e in others)
         cost = _mean(map(_cost, rows)) or _mean(map(_cost, self.rows))
@@ -134,6 +142,11 @@ class Forecaster:
         if self._is_local:
             yield "A server on this machine is taken to cost nothing."
 
+    def guesses_low(self, task: str, level: int) -> bool:
+        """Whether all that it knows of that level is the lower ones."""
+        run = [row.level for row in self.rows if row.task == task and row.level]
+        return bool(run) and max(run) < level and not self.harness.free
+
     @cached_property
     def rows(self) -> list[Row]:
         """Without those that a shorter cap cut off, which say nothing of what a session takes."""
@@ -173,6 +186,18 @@ def credit() -> str:
         f"Published figures are from {SOURCE.credit}, at API list prices. Those agents saw other "
         "words and another grader, so expect other scores here."
     )
+
+
+def _nearest(level: int, run: Collection[int]) -> list[int]:
+    """That level if it was run, or else the next on each side that were."""
+    below, above = [n for n in run if n <= level], [n for n in run if n >= level]
+    return sorted({*sorted(below)[-1:], *sorted(above)[:1]})
+
+
+def _between(forecasts: Sequence[Forecast], levels: str) -> Forecast:
+    seconds = Span.of(end for each in forecasts for end in astuple(each.seconds))
+    cost = Span.of(end for each in forecasts for end in astuple(each.cost))
+    return Forecast(seconds, cost, f"its rows of {levels}")
 
 
 def _cost(row: Row) -> float | None:

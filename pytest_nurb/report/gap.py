@@ -12,6 +12,7 @@ from pytest_nurb.report.difference import Difference, Verdict
 from pytest_nurb.report.intervals import Cell
 from pytest_nurb.report.losses import Cause, by_stage, causes
 from pytest_nurb.report.standing import Mark, Standing
+from pytest_nurb.report.task_level import named
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.task.dice import PUBLIC_SEED
 
@@ -39,13 +40,18 @@ class Gap:
 
     @cached_property
     def difference(self) -> Difference | None:
-        """`None` if they share no task."""
-        shared = {*self.a.tasks} & {*self.b.tasks}
+        """`None` if they share no task, or no level of one."""
+        shared = self.a.task_levels & self.b.task_levels
         return Difference.of(self.a.sample, self.b.sample) if shared else None
 
     @property
     def verdict(self) -> Verdict:
         return self.difference.verdict(self.margin) if self.difference else "unsettled"
+
+    @property
+    def unshared(self) -> str:
+        """What they would have to share, where there is no `difference`."""
+        return "level" if {*self.a.tasks} & {*self.b.tasks} else "task"
 
     @property
     def span(self) -> str:
@@ -57,7 +63,7 @@ class Gap:
 
     def in_words(self, a: str, b: str) -> str:
         if not self.difference:
-            return f"{a} and {b} share no task, so they cannot be compared."
+            return f"{a} and {b} share no {self.unshared}, so they cannot be compared."
         mean, low, high = self.difference.estimate
         if self.verdict == "same":
             return f"{a} and {b} are the same, to within {self.margin:g}."
@@ -111,14 +117,17 @@ class Gap:
     def _notes(self, found: Difference) -> Iterator[str]:
         if not found.paired:
             yield "this is not paired: it compares each one's own seeds of their shared tasks."
-        elif found.instances == len(found.tasks):
+        elif found.instances == len(found.task_levels):
             public = {seed for _, seed in found.cells_a} == {PUBLIC_SEED}
-            yield "each task shares one seed, so this holds for that seed alone" + (
+            each = "level" if any(part.level for part in found.task_levels) else "task"
+            yield f"each {each} shares one seed, so this holds for that seed alone" + (
                 ". Seed 13's solutions are public." if public else "."
             )
         for name, row, cells in zip("AB", (self.a, self.b), self.compared, strict=True):
             if alone := len(row.cells) - len(cells):
                 yield f"instances that only {name} has are left out: {alone}."
+            if own := [p for p in row.task_levels - {*found.task_levels} if p.level]:
+                yield f"that leaves out {name}'s results on {', '.join(named(own))}."
             if row.unresolved:
                 yield f"{name} is incomplete. Trials with only errors: {row.unresolved}."
             if row.flagged:

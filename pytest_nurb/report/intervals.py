@@ -7,12 +7,14 @@ from functools import cached_property
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from scipy.special import betaincinv
+import scipy
+
+from pytest_nurb.report.task_level import TaskLevel
 
 TAIL = 0.025
 """The chance that a 95% interval misses, on each side."""
-Cell = tuple[str, int]
-"""A task and a seed: one instance, whose trials are not independent of each other."""
+Cell = tuple[TaskLevel, int]
+"""A task, its level and a seed: one instance, whose trials are not independent of each other."""
 
 
 class Estimate(NamedTuple):
@@ -30,16 +32,18 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """Each task counts the same, and within a task each seed, however often it was run."""
+    """Each task counts the same, within it each level, and within that each seed."""
 
     weights: dict[Cell, float]
-    seeds: dict[str, int]
-    """How many each task has."""
+    seeds: dict[TaskLevel, int]
+    """How many each has."""
 
     @classmethod
     def of(cls, cells: Collection[Cell]) -> "Design":
-        seeds = Counter(task for task, _ in cells)
-        return cls({cell: 1 / (len(seeds) * seeds[cell[0]]) for cell in cells}, seeds)
+        seeds = Counter(part for part, _ in cells)
+        levels = Counter(part.task for part in seeds)
+        each = {part: 1 / (len(levels) * levels[part.task] * n) for part, n in seeds.items()}
+        return cls({cell: each[cell[0]] for cell in cells}, seeds)
 
     @property
     def size(self) -> float:
@@ -51,11 +55,11 @@ class Design:
         return round(fsum(weight * values[cell] for cell, weight in self.weights.items()), 12)
 
     def spread(self, values: Mapping[Cell, float], known: Mapping[Cell, float] = {}) -> Spread:
-        """The tasks are fixed, so their differences add nothing.
+        """The tasks and their levels are fixed, so their differences add nothing.
 
         `known` has the variances of values that are their task's only one, where trials tell them.
         """
-        centres: dict[str, float] = defaultdict(float)
+        centres: dict[TaskLevel, float] = defaultdict(float)
         for (task, _), value in values.items():
             centres[task] += value / self.seeds[task]
         overall, apart = self.mean(values), 0.0
@@ -84,17 +88,17 @@ class Sample:
         return {cell: fsum(each) / len(each) for cell, each in self.scores.items()}
 
     @cached_property
-    def tasks(self) -> frozenset[str]:
-        return frozenset(task for task, _ in self.scores)
+    def task_levels(self) -> frozenset[TaskLevel]:
+        return frozenset(part for part, _ in self.scores)
 
     @cached_property
     def estimate(self) -> Estimate:
         return score_interval(self.means)
 
-    def on(self, tasks: Collection[str]) -> "Sample":
-        if self.tasks.issubset(tasks):
+    def on(self, parts: Collection[TaskLevel]) -> "Sample":
+        if self.task_levels.issubset(parts):
             return self
-        return Sample({cell: each for cell, each in self.scores.items() if cell[0] in tasks})
+        return Sample({cell: each for cell, each in self.scores.items() if cell[0] in parts})
 
     def variance(self, cell: Cell) -> float:
         """Among the trials that it has there."""
@@ -129,5 +133,5 @@ def _lower(mean: float, spread: float, size: float) -> float:
     variance = (kept * (spread + mean**2) - centre**2) / (size + 2)
     count = centre * (1 - centre) / variance - 1
     # The second is the bound itself where all values are equal, which the beta falls short of.
-    quantile = float(betaincinv(centre * count, (1 - centre) * count, TAIL))
+    quantile = float(scipy.special.betaincinv(centre * count, (1 - centre) * count, TAIL))
     return min(quantile, mean * float(TAIL ** (1 / size)))

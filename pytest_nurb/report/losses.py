@@ -30,7 +30,8 @@ class Fault(NamedTuple):
     stage: str
     """Or `flagged`, or `unknown`."""
     check: str = ""
-    """Empty where a row lists no checks, and for flex, whose probes differ by seed."""
+    """Empty where a row lists no checks, and for flex, whose probes differ by seed.
+    For a task with levels, a kind of check."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,12 @@ class Cause:
                 self.check, f"the build failed: {self.check.replace('_', ' ')}"
             )
         return self.check or _WHOLE_STAGES.get(self.stage, "not listed")
+
+    @property
+    def example(self) -> str:
+        """What the check is called in `trial`."""
+        names = (each.name for each in self.trial.failed_checks if each.stage == self.stage)
+        return next((name for name in names if self.trial.kind_of(name) == self.check), self.check)
 
     @property
     def is_unnamed(self) -> bool:
@@ -105,7 +112,7 @@ def _losses(trial: Trial) -> list[tuple[Fault, float]]:
         failed = [each for each in trial.failed_checks if each.stage == stage]
         for check in failed:
             share = check.weight / sum(each.weight for each in failed)
-            lost[Fault(stage, check.name)] += weight * (1 - value) * share
+            lost[Fault(stage, trial.kind_of(check.name))] += weight * (1 - value) * share
         if not failed:
             lost[Fault(stage)] += weight * (1 - value)
     if not lost:

@@ -9,13 +9,14 @@ from pathlib import Path
 from pytest_nurb.counts import first_few
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable, write_whole
-from pytest_nurb.report import figures
+from pytest_nurb.report import figures, half_pass
 from pytest_nurb.report.board import Board
 from pytest_nurb.report.columns import Column, columns, every_column
 from pytest_nurb.report.gap import INTERVALS_OVERLAP, MOST_ROWS, Gap, Setback, all_gaps, setbacks
 from pytest_nurb.report.losses import UNNAMED_CHECKS, by_stage
 from pytest_nurb.report.standing import MARKS, Standing
 from pytest_nurb.report.suites import STATE_MEANINGS
+from pytest_nurb.report.task_level import named, named_levels
 from pytest_nurb.report.tiers import MEANINGS
 
 SIGNATURE = "<!-- Made by pytest-nurb. Edits are lost when it is made again. -->"
@@ -27,6 +28,7 @@ _MARKUP = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])|[:@]|(?<=www)\."
 _HARMLESS = re.compile(r"\\(?=: )|(?<= )\\(?=\$\d)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _CAUSES_SHOWN = 3
+_HALF_PASS = "Half-pass level"
 _TEXT_COLUMNS = ("Model", "CLI", "State", "Tier", "Notes", "Stage", "Check", "Tasks", "Open")
 # A repair is passed or failed whole.
 _NOT_OF_REPAIRS = ("Score", "95% interval", "Seeds", "Printability", "Dimensions", "Resizing")
@@ -66,7 +68,8 @@ def _blocks(board: Board) -> Iterator[str]:
             yield from _ranking(board.hard, all_gaps(board.hard), list(setbacks(board.hard)))
         yield from _repair_suite(board)
         for task, rows in board.by_task.items():
-            yield from (f"## {as_text(task)}", _standings(rows))
+            yield f"## {as_text(task)}"
+            yield from _with_levels(board, task) if task in board.levels else [_standings(rows)]
         yield from ("## Reading the tables", "\n".join(_legend(board)))
     else:
         yield "The leaderboard is empty: there are no results yet."
@@ -84,6 +87,27 @@ def _ranking(
     rows: Sequence[Standing], gaps: Sequence[Gap], behind: Sequence[Setback]
 ) -> Iterator[str]:
     yield _standings(rows) if rows else "Nobody has run them yet."
+    yield from _reasons(rows, gaps, behind)
+
+
+def _with_levels(board: Board, task: str) -> Iterator[str]:
+    rows = board.by_task[task]
+    yield from (board.scope_of(task), _standings(rows), "### Pass rate by level")
+    lines = []
+    for row in rows:
+        own, line = board.by_level[row], _names(row)
+        for level in board.levels_run[task]:
+            rate = figures.passes(own.rows[level]) if level in own.rows else figures.UNSET
+            line[named_levels([level]).capitalize()] = rate
+        lines.append(line | {_HALF_PASS: str(own.half_pass or figures.UNSET)})
+    yield _table(lines)
+    if board.tasks != [task]:
+        yield from _reasons(rows, all_gaps(rows), list(setbacks(rows)))
+
+
+def _reasons(
+    rows: Sequence[Standing], gaps: Sequence[Gap], behind: Sequence[Setback]
+) -> Iterator[str]:
     if gaps:
         yield "### Which gaps are real"
         yield from _real_gaps(gaps, sum(bool(row.trials) for row in rows))
@@ -112,7 +136,8 @@ def _real_gaps(gaps: Sequence[Gap], rows: int) -> Iterator[str]:
         for how, names in verdicts.items()
     )
     which = f" of the first {MOST_ROWS}" if rows > MOST_ROWS else ""
-    unshared = ", or share no task" if any(gap.difference is None for gap in gaps) else ""
+    lacked = sorted({gap.unshared for gap in gaps if gap.difference is None}, reverse=True)
+    unshared = f", or share no {' or '.join(lacked)}" if lacked else ""
     rest = f"Any {'other ' * bool(said)}two rows{which} are too close to call{unshared}. "
     yield (
         f"{rest * any(gap.verdict == 'unsettled' for gap in gaps)}"
@@ -170,6 +195,8 @@ def _legend(board: Board) -> Iterator[str]:
     yield from (
         f"- **{c.heading}**: {c.meaning}" for c in every_column(board.k) if c.heading in shown
     )
+    if board.levels:
+        yield f"- **{_HALF_PASS}**: {half_pass.MEANING}"
     tiers = {row.tier for rows in board.tables for row in rows} if "Tier" in shown else ()
     yield from (f"- *{tier}*: {meaning}" for tier, meaning in MEANINGS.items() if tier in tiers)
     used = {mark for rows in board.tables for row in rows for mark in row.marks}
@@ -205,6 +232,9 @@ def _names(row: Standing) -> dict[str, str]:
 
 
 def _figures(row: Standing, shown: Sequence[Column]) -> dict[str, str]:
-    lacking = f" ({as_text(', '.join(first_few(row.missing_tasks, 3)))})"
-    notes = (mark + lacking * (mark == "lacks tasks") for mark in row.marks)
+    lacking = {"lacks tasks": row.missing_tasks, "lacks levels": named(row.missing_levels)}
+    notes = (
+        f"{mark} ({as_text(', '.join(first_few(lacking[mark], 3)))})" if mark in lacking else mark
+        for mark in row.marks
+    )
     return {column.heading: column.text(row) for column in shown} | {"Notes": ", ".join(notes)}

@@ -7,14 +7,16 @@ instead, so it gives the same answer every time, in under a millisecond.
 
 from collections.abc import Sequence
 from math import ceil, fsum, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 TEST_TAIL = 0.0235
 """A little under half of 5%, since the bounds too can call a gap real."""
+BY_CHANCE = -NormalDist().inv_cdf(TEST_TAIL)
+"""The most standard errors that chance gives, on the normal curve."""
 
 # Losses are rounded to steps, of which all together have about this many. The rounding does not
 # look at whose a loss is, so the test stays exact.
@@ -119,4 +121,4 @@ def _by_the_normal_curve(losses: Sequence[_Losses]) -> float:
         squares = sum(loss * loss for loss in every) - total * total / size
         variance += squares * share * (size - places) / (size - 1)
         smallest = min(smallest, *every)
-    return lead - smallest / 2 + float(ndtri(TEST_TAIL)) * sqrt(variance)
+    return lead - smallest / 2 - BY_CHANCE * sqrt(variance)

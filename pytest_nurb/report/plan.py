@@ -1,7 +1,7 @@
 """What a run would do, what it would take, and what it could show."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -12,6 +12,7 @@ from pytest_nurb.counts import counted
 from pytest_nurb.durations import duration
 from pytest_nurb.report.forecast import NOTHING, Forecast, Forecaster, Span, credit
 from pytest_nurb.report.power import what_it_can_detect
+from pytest_nurb.report.task_level import TaskLevel, named
 
 Step = Literal["done", "grade", "run"]
 
@@ -21,16 +22,15 @@ _SCORE = "published score"
 @dataclass(frozen=True)
 class AgentPlan:
     label: str
-    steps: Mapping[str, Counter[Step]]
-    """By task."""
+    steps: Mapping[TaskLevel, Counter[Step]]
     forecaster: Forecaster
 
     @cached_property
-    def forecasts(self) -> dict[str, Forecast]:
-        return {task: self.forecaster.of(task) for task in self.steps}
+    def forecasts(self) -> dict[TaskLevel, Forecast]:
+        return {each: self.forecaster.of(*each) for each in self.steps}
 
     @property
-    def to_run(self) -> dict[str, int]:
+    def to_run(self) -> dict[TaskLevel, int]:
         return {task: count["run"] for task, count in self.steps.items() if count["run"]}
 
     @property
@@ -51,14 +51,14 @@ class AgentPlan:
 
     @property
     def shows_published(self) -> bool:
-        scores = (self.forecaster.published_score([task]) for task in self.steps)
-        return any(scores) or self.forecaster.uses_published(list(self.to_run))
+        scores = (self.forecaster.published_score([each.task]) for each in self.steps)
+        return any(scores) or self.forecaster.uses_published(_tasks(self.to_run))
 
 
 def describe_agent(plan: AgentPlan) -> list[str]:
     lines = [
         {
-            "task": task,
+            "task": str(task),
             "done": count["done"],
             "to grade": count["grade"],
             "to run": count["run"],
@@ -69,7 +69,7 @@ def describe_agent(plan: AgentPlan) -> list[str]:
         }
         for task, count in plan.steps.items()
     ]
-    return [_table(lines), "", *plan.forecaster.remarks(list(plan.to_run))]
+    return [_table(lines), "", *plan.forecaster.remarks(_tasks(plan.to_run)), *_low_guesses(plan)]
 
 
 def describe_sweep(plans: Sequence[AgentPlan]) -> list[str]:
@@ -135,8 +135,17 @@ def _reach(plans: Sequence[AgentPlan], cost: Span, budget: float | None) -> Iter
         yield f"{left} would pay for more --seeds. {what_it_can_detect(each_gets(share))}"
 
 
-def _score(plan: AgentPlan, tasks: Sequence[str]) -> str:
-    published = plan.forecaster.published_score(tasks)
+def _low_guesses(plan: AgentPlan) -> Iterator[str]:
+    if low := [each for each in plan.to_run if plan.forecaster.guesses_low(*each)]:
+        yield f"Expect more for {', '.join(named(low))}: it has run only lower levels."
+
+
+def _tasks(parts: Iterable[TaskLevel]) -> list[str]:
+    return list(dict.fromkeys(each.task for each in parts))
+
+
+def _score(plan: AgentPlan, parts: Sequence[TaskLevel]) -> str:
+    published = plan.forecaster.published_score(_tasks(parts))
     return published.score if published else ""
 
 

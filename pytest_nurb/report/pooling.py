@@ -91,13 +91,14 @@ def _any_version(agent: Agent) -> Agent:
 
 
 def _by_words(trials: Sequence[Trial]) -> dict[str, list[Trial]]:
-    """`session_revision` differs by seed, so each seed's latest pool, then its next latest."""
-    ages: dict[int, dict[str, int]] = defaultdict(dict)
+    """`session_revision` differs by instance, so each one's latest pool, then its next."""
+    ages: dict[tuple[int | None, int], dict[str, int]] = defaultdict(dict)
     for trial in sorted(trials, key=lambda t: (t.started_at, t.session_revision), reverse=True):
-        ages[trial.seed].setdefault(trial.session_revision, len(ages[trial.seed]))
+        seen = ages[trial.level, trial.seed]
+        seen.setdefault(trial.session_revision, len(seen))
     groups = defaultdict(list)
     for trial in trials:
-        groups[ages[trial.seed][trial.session_revision]].append(trial)
+        groups[ages[trial.level, trial.seed][trial.session_revision]].append(trial)
     return {_words_of(alike) if age else "": alike for age, alike in groups.items()}
 
 

@@ -1,13 +1,13 @@
 """The size of gap that `compare` can find in a number of sessions."""
 
 from math import sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
 
 from pytest_nurb.counts import counted
-from pytest_nurb.report.permutation import TEST_TAIL
+from pytest_nurb.report.permutation import BY_CHANCE
 
 POWER = 0.8
 STRONG_PASSES = 0.9
@@ -51,8 +51,8 @@ def _is_found(passes: float, sessions: int) -> bool:
     )
     gaps, chances = np.subtract.outer(scores, scores), np.outer(strong, weak)
     square = float(np.sum(chances * gaps**2))
-    by_chance = -float(ndtri(TEST_TAIL)) * sqrt(square / sessions)
+    by_chance = BY_CHANCE * sqrt(square / sessions)
     # A large difference raises the mean, but also what chance would give.
     pull = gaps - by_chance * gaps**2 / (2 * square)
     spread = sqrt(float(np.sum(chances * pull**2) - np.sum(chances * pull) ** 2) / sessions)
-    return float(np.sum(chances * gaps)) - by_chance >= float(ndtri(POWER)) * spread
+    return float(np.sum(chances * gaps)) - by_chance >= NormalDist().inv_cdf(POWER) * spread

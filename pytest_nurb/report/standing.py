@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import Literal
 
 from pytest_nurb.report.intervals import Cell, Design, Estimate, Sample
+from pytest_nurb.report.task_level import TaskLevel, mean_of_tasks, named, shares
 from pytest_nurb.report.tiers import TIERS, Tier
 from pytest_nurb.report.trials import Agent, Attempt, Error, Trial
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -18,6 +19,7 @@ from pytest_nurb.task.dice import PUBLIC_SEED
 Mark = Literal[
     "not a model",
     "lacks tasks",
+    "lacks levels",
     "incomplete",
     "seed 13 only",
     "mixed models",
@@ -32,6 +34,7 @@ Mark = Literal[
 MARKS: dict[Mark, str] = {
     "not a model": "The tasks' own solutions, or a command that its user labelled.",
     "lacks tasks": "It has no score on some of the tasks, so it has no rank.",
+    "lacks levels": "It has no score on some of the levels, so it has no rank.",
     "incomplete": "Some trials ended in errors and have no score yet, so its rates may move.",
     "seed 13 only": "Seed 13's solutions are public, and a model may have seen them.",
     "mixed models": "The CLI fell back to another model, or the name stood for several.",
@@ -56,6 +59,7 @@ class Standing:
     trials: list[Trial] = field(default_factory=list)
     errors: list[Error] = field(default_factory=list)
     missing_tasks: list[str] = field(default_factory=list)
+    missing_levels: list[TaskLevel] = field(default_factory=list)
     rank: int | None = None
     other_version: bool = False
     shorter_cap: bool = False
@@ -66,6 +70,20 @@ class Standing:
     def on(self, tasks: Sequence[str]) -> "Standing":
         trials = [trial for trial in self.trials if trial.task in tasks]
         return replace(self, trials=trials, errors=[e for e in self.errors if e.task in tasks])
+
+    def at(self, levels: Mapping[str, Collection[int]]) -> "Standing":
+        """Without the other levels of these tasks."""
+
+        def is_kept(each: Attempt) -> bool:
+            return each.task not in levels or (each.level or 0) in levels[each.task]
+
+        trials, errors = [*filter(is_kept, self.trials)], [*filter(is_kept, self.errors)]
+        return replace(self, trials=trials, errors=errors)
+
+    @property
+    def lacking(self) -> list[str]:
+        """What it would need for a rank."""
+        return [*self.missing_tasks, *named(self.missing_levels)]
 
     @property
     def cli(self) -> str:
@@ -99,7 +117,7 @@ class Standing:
     def cells(self) -> dict[Cell, list[Trial]]:
         cells = defaultdict(list)
         for trial in self.trials:
-            cells[trial.task, trial.seed].append(trial)
+            cells[TaskLevel.of(trial), trial.seed].append(trial)
         return dict(cells)
 
     @cached_property
@@ -108,7 +126,11 @@ class Standing:
 
     @cached_property
     def tasks(self) -> list[str]:
-        return sorted(self.sample.tasks)
+        return sorted({each.task for each in self.task_levels})
+
+    @property
+    def task_levels(self) -> frozenset[TaskLevel]:
+        return self.sample.task_levels
 
     @cached_property
     def sample(self) -> Sample:
@@ -175,10 +197,10 @@ class Standing:
     def cost(self) -> float | None:
         return self._mean_of_known(lambda trial: trial.cost)
 
-    def cost_on(self, tasks: Sequence[str]) -> float | None:
-        """Of one trial of these tasks. `None` unless each has a cost."""
-        known = self._known_by_task(lambda trial: trial.cost)
-        return fmean(fmean(known[task]) for task in tasks) if known.keys() >= {*tasks} else None
+    def cost_on(self, parts: Sequence[TaskLevel]) -> float | None:
+        """Of one trial of these. `None` unless each has a cost."""
+        known = known_means(self.trials, lambda trial: trial.cost)
+        return fmean(known[part] for part in parts) if known.keys() >= {*parts} else None
 
     @property
     def cost_estimated(self) -> bool:
@@ -212,6 +234,7 @@ class Standing:
         holds: dict[Mark, bool] = {
             "not a model": not self.agent.is_model,
             "lacks tasks": bool(self.missing_tasks),
+            "lacks levels": bool(self.missing_levels),
             "incomplete": self.unresolved > 0,
             "seed 13 only": self.seeds == [PUBLIC_SEED],
             "mixed models": len(models) > 1 or any(trial.fell_back for trial in self.trials),
@@ -244,16 +267,9 @@ class Standing:
         return self._mean(lambda trial: value(trial) or 0)
 
     def _mean_of_known(self, value: Callable[[Trial], float | None]) -> float | None:
-        """For one trial, with each task counting the same."""
-        by_task = self._known_by_task(value)
-        return fmean(map(fmean, by_task.values())) if by_task else None
-
-    def _known_by_task(self, value: Callable[[Trial], float | None]) -> dict[str, list[float]]:
-        by_task = defaultdict(list)
-        for trial in self.trials:
-            if (known := value(trial)) is not None:
-                by_task[trial.task].append(known)
-        return by_task
+        """For one trial."""
+        means = known_means(self.trials, value)
+        return mean_of_tasks(means) if means else None
 
     def _chance_that_all(self, passed: bool) -> float | None:
         """Of k trials of one instance, drawn from those that it has."""
@@ -270,12 +286,23 @@ class Standing:
         timed = [each for each in self.trials if each.censored or each.seconds is not None]
         if not timed:
             return None, None
-        counts = Counter(trial.task for trial in timed)
-        weights = [1 / counts[trial.task] for trial in timed]
+        counts = Counter(map(TaskLevel.of, timed))
+        share = shares(counts)
+        weights = [share[part] / counts[part] for part in map(TaskLevel.of, timed)]
         least = _median([trial.seconds or 0 for trial in timed], weights)
         if not self.censored:
             return least, least
         return least, _median([inf if t.censored else t.seconds or 0 for t in timed], weights)
+
+
+def known_means(
+    trials: Iterable[Trial], value: Callable[[Trial], float | None]
+) -> dict[TaskLevel, float]:
+    known = defaultdict(list)
+    for trial in trials:
+        if (found := value(trial)) is not None:
+            known[TaskLevel.of(trial)].append(found)
+    return {part: fmean(values) for part, values in known.items()}
 
 
 def _median(values: Sequence[float], weights: Sequence[float]) -> float:

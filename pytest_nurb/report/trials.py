@@ -1,6 +1,7 @@
 """What a report keeps of a stored row. There may be a million, so each is small."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import NamedTuple, Self
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import PASS_MARK, CheckResult
 from pytest_nurb.harness.core.registry import role_of
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.report.tiers import Tier
 from pytest_nurb.runs import rows
 from pytest_nurb.runs.layout import Key
@@ -18,6 +20,7 @@ from pytest_nurb.runs.lines import Line
 from pytest_nurb.runs.stored_trial import StoredTrial
 
 ANY_VERSION = "(versions pooled)"
+_NUMBER = re.compile(r"(?<=.)_\d+$")
 
 
 class Agent(NamedTuple):
@@ -80,10 +83,16 @@ class Attempt:
     task: str
     seed: int
     number: int
+    level: int | None
 
     @property
-    def key(self) -> tuple[str, int, int]:
-        return self.task, self.seed, self.number
+    def key(self) -> tuple[TaskLevel, int, int]:
+        return TaskLevel.of(self), self.seed, self.number
+
+    @property
+    def place(self) -> str:
+        """Among the trials of its task."""
+        return f"level {self.level}, " * bool(self.level) + f"seed {self.seed}, trial {self.number}"
 
 
 class FailedCheck(NamedTuple):
@@ -142,6 +151,7 @@ class Trial(Attempt):
             task=sys.intern(row.task),
             seed=row.seed,
             number=row.trial,
+            level=row.level,
             revision=sys.intern(row.benchmark_revision),
             wording=_wording(row),
             regraded=row.regrade is not None,
@@ -173,6 +183,10 @@ class Trial(Attempt):
         """For a row that lists no checks, from another grade of its part."""
         self.failed_checks = _failed(checks)
 
+    def kind_of(self, check: str) -> str:
+        """With levels, a check such as `boss_2` is of another boss in each instance."""
+        return _NUMBER.sub("", check) if self.level else check
+
     def where(self, public: bool = False) -> str:
         """Its folder. A `public` path does not name the user's home."""
         run = self.run.absolute()
@@ -180,10 +194,11 @@ class Trial(Attempt):
             run = run.relative_to(here)
         elif public and run.is_relative_to(home := Path.home()):
             run = "~" / run.relative_to(home)
-        for folder in (Key(*self.key).folder, f"{self.task}/trial_{self.number}"):
+        key = Key(self.task, self.seed, self.number, self.level)
+        for folder in (key.folder, f"{self.task}/trial_{self.number}"):
             if os.path.isdir(self.run / folder):  # noqa: PTH112 (a name may be too long for Path)
                 return str(run / folder)
-        return f"{self.task} seed {self.seed} trial {self.number} in {run}"
+        return f"{TaskLevel.of(self)} seed {self.seed} trial {self.number} in {run}"
 
 
 @dataclass(slots=True)
@@ -197,7 +212,8 @@ class Error(Attempt):
     def of(cls, line: Line[rows.ErrorRow], tier: Tier, resolved: bool) -> Self:
         error = line.record
         known_by = error.session_id or digest(line.text.strip())
-        return cls(known_by, line.file.parent, tier, _agent_of(error), *error.key[:3], resolved)
+        which = error.task, error.seed, error.trial, error.level
+        return cls(known_by, line.file.parent, tier, _agent_of(error), *which, resolved)
 
 
 _shared_agent = cache(Agent)

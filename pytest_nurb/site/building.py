@@ -10,6 +10,7 @@ from pytest_nurb.files import printable
 from pytest_nurb.grading.grader import Grader, default_workers
 from pytest_nurb.grading.progress import progress
 from pytest_nurb.report.board import Board
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.site import charts, gallery
 from pytest_nurb.site.built_parts import BuiltPart, BuiltParts, PartToDraw
@@ -17,12 +18,13 @@ from pytest_nurb.site.conversation import read_conversation
 from pytest_nurb.site.drawing import Drawing, draw
 from pytest_nurb.site.failures import Findings, failures
 from pytest_nurb.site.folder import replacing
+from pytest_nurb.site.level_charts import level_charts
 from pytest_nurb.site.pages import Pages, case_path, task_path, trial_path
 from pytest_nurb.site.public_text import PublicText
 from pytest_nurb.site.ranking import Ranking
 from pytest_nurb.site.trial_page import TrialPage
 from pytest_nurb.site.verdicts import maintainers_verdict, read_verdicts, row_names
-from pytest_nurb.task import Task
+from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task
 
@@ -71,8 +73,12 @@ class _Site:
             key=lambda name: (suites.get(name) != "core", suites.get(name, ""), name),
         )
         self.instances = {n: tasks[n].instance(PUBLIC_SEED) if n in tasks else None for n in names}
+        self.shown = {TaskLevel(name): each for name, each in self.instances.items()}
+        """The instance on each task's page, and on those of its levels."""
+        for name, levels in board.levels_run.items():
+            self.shown |= {TaskLevel(name, n): _at_level(tasks.get(name), n) for n in levels if n}
         self.trials = {trial.id: TrialPage(trial, tasks) for trial in board.results.trials}
-        self.references: dict[str, PartToDraw] = {}
+        self.references: dict[TaskLevel, PartToDraw] = {}
         self.corruptions: list[gallery.Corruption] = []
         self.built = BuiltParts()
         self.findings: dict[str, Findings] = {}
@@ -81,7 +87,11 @@ class _Site:
 
     def build_parts(self) -> None:
         solved = [each for each in self.instances.values() if each and each.task.has_reference]
-        self.references = {each.task.name: gallery.reference(each) for each in solved}
+        self.references = {
+            page: gallery.reference(each)
+            for page, each in self.shown.items()
+            if each and each.task.has_reference
+        }
         with Grader(self.options.workers or default_workers()) as grader:
             for task in (each.task for each in solved if self.options.in_gallery(each.task)):
                 try:
@@ -97,7 +107,7 @@ class _Site:
 
     def write_trials(self) -> None:
         with progress("Wrote", len(self.trials), "trial pages") as advance:
-            for row in (row for rows in self.board.by_task.values() for row in rows):
+            for row in (row for t in self.board.by_task for row in self.board.with_every_level(t)):
                 siblings = sorted(row.trials, key=lambda trial: trial.key)
                 for place, trial in enumerate(siblings):
                     page = self.trials[trial.id]
@@ -134,22 +144,40 @@ class _Site:
 
     def write_tasks(self) -> None:
         drawings = {n: self._draw(part, self.built.of(part)) for n, part in self.references.items()}
-        shared = {"board": self.board, "instances": self.instances, "drawings": drawings}
-        shared["lost_passes"] = self.lost_passes
-        for name in self.instances:
-            rows = self.board.by_task.get(name, [])
-            table = failures(self.instances[name], rows, self.findings)
+        board = self.board
+        for (name, level), instance in self.shown.items():
+            rows = board.at_level(name, level) if level else board.by_task.get(name, [])
+            every = rows if level else board.with_every_level(name)
             self.pages.write(
-                task_path(name), "task.html", name=name, rows=rows, failures=table, **shared
+                task_path(name, level),
+                "task.html",
+                board=board,
+                name=name,
+                level=level,
+                levels=[each for each in board.levels_run.get(name, ()) if each],
+                instance=instance,
+                drawing=drawings.get(TaskLevel(name, level)),
+                rows=rows,
+                failures=failures(instance, every, self.findings),
+                charts=[] if level else level_charts(board, name),
+                lost_passes=self.lost_passes,
             )
-        self.pages.write("tasks.html", "tasks.html", **shared)
+        first = {page.task: drawing for page, drawing in drawings.items() if not page.level}
+        self.pages.write(
+            "tasks.html", "tasks.html", board=board, instances=self.instances, drawings=first
+        )
 
     def write_leaderboard(self) -> None:
         rows, sentences = self.board.overall, self.options.verdicts
         for name in sorted(sentences.keys() - {name for row in rows for name in row_names(row)}):
             _warn(f"the verdict for {name!r} matches no row")
         overall, hard = Ranking("row", rows), Ranking("hard", self.board.hard)
-        for table in (overall, hard):
+        levelled = {
+            task: Ranking(f"levels{number}", self.board.by_task[task])
+            for number, task in enumerate(self.board.levels, 1)
+            if self.board.tasks != [task]
+        }
+        for table in (overall, hard, *levelled.values()):
             for row, gaps in table.gaps_from.items():
                 name = f"{table.name}-{table.place[row]}"
                 self.pages.write(f"gaps/{name}.js", "gaps.js", name=name, table=table, gaps=gaps)
@@ -159,6 +187,7 @@ class _Site:
             board=self.board,
             overall=overall,
             hard=hard,
+            levelled=levelled,
             lost_passes=self.lost_passes,
             todays_checks=any(each.by_todays_grader for each in self.findings.values()),
             maintainers={row: maintainers_verdict(row, sentences) for row in rows},
@@ -171,6 +200,11 @@ class _Site:
             return Drawing([], None, built.why_not_built)
         checks = built.grade.checks if built.grade else []
         return draw(part.instance, checks, built.solids, self.pages.save_mesh)
+
+
+def _at_level(task: Task[Any] | None, level: int) -> Instance | None:
+    """A row may state a level that its task no longer has."""
+    return task.instance(PUBLIC_SEED, level) if task and level in task.every_level else None
 
 
 def _warn(text: str) -> None:

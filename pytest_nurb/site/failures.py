@@ -19,14 +19,28 @@ class Findings:
 
     failed: frozenset[str]
     """The labels of the checks that it is known to fail."""
+    listed: frozenset[str]
+    """With those that it passes."""
     by_todays_grader: bool
 
 
 @dataclass(frozen=True)
 class Failure:
     label: str
+    """Of a check or, in a task with levels, of a kind of check."""
     sentence: str
     trials: dict[Standing, list[Trial]]
+    among: dict[Standing, int]
+    """How many trials of each row could have failed it."""
+    findings: Mapping[str, Findings]
+
+    def example(self, row: Standing) -> str:
+        """Its label in the first of that row's trials."""
+        trial = self.trials[row][0]
+        alike = (
+            each for each in self.findings[trial.id].failed if _kind(trial, each) == self.label
+        )
+        return min(alike, default=self.label)
 
     @property
     def count(self) -> int:
@@ -51,21 +65,41 @@ def failures(
     failing: dict[str, dict[Standing, list[Trial]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         for trial in row.trials:
-            for label in _labels(trial, findings[trial.id]):
+            for label in {_kind(trial, each) for each in _labels(trial, findings[trial.id])}:
                 failing[label][row].append(trial)
-    checks = instance.task.checks if instance else ()
+    # One instance of a generated task says nothing of another's checks.
+    checks = instance.task.checks if instance and not instance.drawn else ()
     sentences = {f"dimension.{c.name}": instance.sentence(c) for c in checks if instance}
     order = {label: place for place, label in enumerate(sentences)}
-    found = [Failure(label, sentences.get(label, ""), dict(by)) for label, by in failing.items()]
+    found = [
+        Failure(label, sentences.get(label, ""), dict(by), _among(label, rows, findings), findings)
+        for label, by in failing.items()
+    ]
     found.sort(key=lambda each: (-each.count, order.get(each.label, len(order)), each.label))
     trials = [trial for row in rows for trial in row.trials]
     sure = any(t.built for t in trials) and failing.keys().isdisjoint({"dimension", UNEXPLAINED})
+    failed = {*failing}.union(*(findings[t.id].failed for t in trials if t.level))
     return Failures(
         found,
-        [check.name for check in checks if sure and f"dimension.{check.name}" not in failing],
+        [check.name for check in checks if sure and f"dimension.{check.name}" not in failed],
         len(trials),
         sum(findings[trial.id].by_todays_grader for trial in trials),
     )
+
+
+def _kind(trial: Trial, label: str) -> str:
+    return trial.kind_of(label) if label.startswith("dimension.") else label
+
+
+def _among(
+    label: str, rows: Sequence[Standing], findings: Mapping[str, Findings]
+) -> dict[Standing, int]:
+    def has_it(trial: Trial) -> bool:
+        if not (trial.level and label.startswith("dimension.")):
+            return True
+        return any(trial.kind_of(each) == label for each in findings[trial.id].listed)
+
+    return {row: sum(map(has_it, row.trials)) for row in rows}
 
 
 def _labels(trial: Trial, findings: Findings) -> Iterator[str]:

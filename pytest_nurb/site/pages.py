@@ -11,11 +11,12 @@ from pytest_nurb.counts import counted
 from pytest_nurb.durations import clock
 from pytest_nurb.files import write_files
 from pytest_nurb.grading.grade import PASS_MARK, STAGES
-from pytest_nurb.report import figures, published
+from pytest_nurb.report import figures, half_pass, published
 from pytest_nurb.report.columns import columns
 from pytest_nurb.report.gap import INTERVALS_OVERLAP
 from pytest_nurb.report.standing import MARKS
 from pytest_nurb.report.suites import STATE_GROUPS, STATE_MEANINGS
+from pytest_nurb.report.task_level import named_levels
 from pytest_nurb.report.tiers import MEANINGS
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.site import step_summary
@@ -43,7 +44,7 @@ class Pages:
         self._templates.globals |= {"STATE_GROUPS": STATE_GROUPS, "STATE_MEANINGS": STATE_MEANINGS}
         self._templates.globals |= {"PASS_MARK": PASS_MARK, "published": published}
         self._templates.globals["INTERVALS_OVERLAP"] = INTERVALS_OVERLAP
-        self._templates.globals["TIERS"] = MEANINGS
+        self._templates.globals |= {"TIERS": MEANINGS, "HALF_PASS": half_pass.MEANING}
         self._templates.globals["version"] = version("pytest-nurb")
         self._templates.filters |= {
             "clipped": text.clipped,
@@ -59,6 +60,7 @@ class Pages:
             "columns": columns,
             "counted": counted,
             "clock": clock,
+            "named_levels": named_levels,
             "trial_path": trial_path,
             "task_path": task_path,
             "case_path": case_path,
@@ -81,8 +83,8 @@ def trial_path(trial: Trial) -> str:
     return f"trials/{_hashed(trial.id)}.html"
 
 
-def task_path(task: str) -> str:
-    return f"tasks/{_file_name(task)}.html"
+def task_path(task: str, level: int = 0) -> str:
+    return f"tasks/{_file_name(task)}{f'-level{level}' if level else ''}.html"
 
 
 def case_path(entry: Corruption) -> str:

@@ -44,7 +44,7 @@ class ShownGrade:
     @property
     def findings(self) -> Findings:
         failed = frozenset(check.label for check in self.checks if not check.passed)
-        return Findings(failed, self.checks_are_todays)
+        return Findings(failed, frozenset(c.label for c in self.checks), self.checks_are_todays)
 
 
 class TrialPage:

@@ -55,7 +55,7 @@ def verdict(
 
 def _place(row: Standing, against_leader: Mapping[Standing, Verdict]) -> str:
     if not row.rank:
-        return f"Unranked, with no score on {', '.join(row.missing_tasks)}"
+        return f"Unranked, with no score on {', '.join(row.lacking)}"
     if row in against_leader:
         return _AGAINST_LEADER[against_leader[row]]
     if not against_leader:

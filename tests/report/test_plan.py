@@ -11,15 +11,16 @@ from pytest_nurb.report.forecast import Forecaster, Span
 from pytest_nurb.report.plan import AgentPlan, describe_agent, describe_sweep, describe_total
 from pytest_nurb.report.power import what_it_can_detect
 from pytest_nurb.report.published import SOURCE, published_agents
+from pytest_nurb.report.task_level import TaskLevel
 
 TASKS = [each.task for each in published_agents()[0].tasks]
 LOCAL = "http://localhost:8000/v1"
 
 
-def row(task="leg_cup", seconds=100, cost=2.0, cap=3600):
+def row(task="leg_cup", seconds=100, cost=2.0, cap=3600, level=None):
     usage = {} if cost is None else {"total_cost_usd": cost}
     timing = {"harness_s": seconds, "timeout_s": cap, "censored": seconds >= cap}
-    return SimpleNamespace(task=task, usage=usage, **timing)
+    return SimpleNamespace(task=task, level=level, usage=usage, **timing)
 
 
 def forecaster(model="opus", effort="high", rows=(), harness="claude", cap=3600, **options):
@@ -27,7 +28,7 @@ def forecaster(model="opus", effort="high", rows=(), harness="claude", cap=3600,
 
 
 def plan(*agent, tasks=TASKS, **options):
-    steps = {task: Counter(run=3) for task in tasks}
+    steps = {TaskLevel(task): Counter(run=3) for task in tasks}
     return AgentPlan("agent", steps, forecaster(*agent, **options))
 
 
@@ -114,3 +115,13 @@ def test_any_plan_has_figures_within_its_cap(model, effort, tasks, cap, budget):
         assert 0 < each.seconds.low <= each.seconds.high <= cap
         assert 0 < each.cost.low <= each.cost.high
     assert "unknown" not in "".join([*describe_agent(mine), total(mine, budget=budget)])
+
+
+def test_a_level_goes_by_its_own_rows_or_by_those_of_the_next_levels():
+    rows = [row("pegs", cost=cost, level=level) for level, cost in ((1, 1), (1, 3), (3, 8))]
+    mine = forecaster(rows=rows)
+    costs = [mine.of("pegs", level).cost.dollars for level in (1, 2, 3, 4)]
+    assert costs == ["$2.00", "$2.00 to $8.00", "$8.00", "$8.00"]
+    steps = {TaskLevel("pegs", level): Counter(run=1) for level in range(1, 6)}
+    said = "\n".join(describe_agent(AgentPlan("agent", steps, mine)))
+    assert "Expect more for pegs levels 4-5" in said

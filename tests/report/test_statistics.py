@@ -14,17 +14,21 @@ from pytest_nurb.report.intervals import Estimate, score_interval
 from pytest_nurb.report.permutation import Group, lead_beyond_chance
 from pytest_nurb.report.power import STRONG_PASSES, detectable_gap, what_it_can_detect
 from pytest_nurb.report.published import published_agents
+from pytest_nurb.report.task_level import TaskLevel
 
 
 @pytest.mark.parametrize(("passed", "n"), [(0, 1), (1, 1), (0, 9), (9, 9), (3, 9), (97, 100)])
 def test_on_passes_and_fails_the_interval_is_clopper_and_pearsons(passed, n):
     exact = stats.binomtest(passed, n).proportion_ci()
-    found = score_interval({("task", seed): float(seed < passed) for seed in range(n)})
+    found = score_interval({(TaskLevel("task"), seed): float(seed < passed) for seed in range(n)})
     assert found == pytest.approx((passed / n, exact.low, exact.high))
 
 
 scores = st.dictionaries(
-    st.tuples(st.sampled_from("abc"), st.integers(0, 5)),
+    st.tuples(
+        st.sampled_from([TaskLevel("a"), TaskLevel("b"), TaskLevel("c", 1), TaskLevel("c", 2)]),
+        st.integers(0, 5),
+    ),
     st.lists(st.sampled_from([0, 0.0001, 0.3, 0.7, 0.9999, 1]), min_size=1, max_size=4),
     min_size=1,
 )

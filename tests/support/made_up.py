@@ -23,6 +23,16 @@ def rows(scores, task="cable_clip", seeds=(13,), **changes):
     ]
 
 
+def at_levels(model, scores, seeds=range(1, 9), task="pegs", **changes):
+    """With the score that `scores` gives for each level."""
+    changes = {"model": model, "effort": "default"} | changes
+    return [
+        row(score, task, seed, level=level, session_revision=f"{level}/{seed}", **changes)
+        for level, score in scores.items()
+        for seed in seeds
+    ]
+
+
 def error(task="cable_clip", seed=13, trial=1, **changes):
     like = row(task=task, seed=seed, trial=trial)
     kept = ("task", "seed", "trial", "harness", "harness_version", "model", "effort", "session_id")

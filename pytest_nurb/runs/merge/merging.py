@@ -1,6 +1,6 @@
 """Joining shards into the runs that they would have been without `--shard`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
 from pytest_nurb.runs.finding import is_run, run_folders
-from pytest_nurb.runs.layout import DUPLICATES, LIVE_PROJECT, LOCKS, MERGED
+from pytest_nurb.runs.layout import DUPLICATES, LIVE_PROJECT, LOCKS, MERGED, Key
 from pytest_nurb.runs.lines import write_lines
 from pytest_nurb.runs.merge.completeness import gaps, had_no_share, joined
 from pytest_nurb.runs.merge.folders import Placed, bring_others, choose, place
@@ -25,8 +25,8 @@ _SETTINGS = ("harness_version", "nurb_version", "timeout_s")
 class Merged:
     run: RunFolder
     rows: list[Row]
-    unscored: Counter[str]
-    """For each task, its trials that have no score."""
+    unscored: list[Key]
+    """The trials that have no score."""
     gaps: list[str]
     notices: list[str]
 
@@ -93,7 +93,7 @@ def _merge(run: RunFolder, sources: Sequence[Source]) -> Merged:
         notices.append(f"Another tool's rows repeat a trial. The later given are in {DUPLICATES}")
     if len({tuple(note.trials) for note in notes}) > 1:
         notices.append("The shards were given different selections. Every trial of each is wanted")
-    unscored = Counter(key.task for key in missing)
+    unscored = sorted(missing)
     return Merged(run, rows, unscored, list(gaps(missing, missing & ungraded, notes)), notices)
 
 
