@@ -73,7 +73,7 @@ class BatchFolder:
         for name in (_SCORE, _LOG):
             (folder / name).unlink(missing_ok=True)
         shutil.rmtree(folder / "candidate", ignore_errors=True)
-        project = Project.read(job.instance, job.candidate, self.path.resolve())
+        project = job.project(self.path.resolve())
         project.write(folder / "candidate")
         self._left_out[str(job)] = project.left_out
 

@@ -13,8 +13,10 @@ from pydantic import Field, ValidationError, field_validator
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, printable
+from pytest_nurb.grading.completion import answer_in
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.written import answered_project
 from pytest_nurb.inputs import complaints, read_input
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -52,11 +54,19 @@ class Entry(Record):
             raise ValueError(f"it must be one whole number, such as 13, not {seed!r}") from None
 
 
+class _Reply(Entry):
+    """An entry with a model's reply. Beside a `candidate`, `completion` is the user's own field."""
+
+    candidate: str = ""
+    completion: Any
+
+
 @dataclass(frozen=True)
 class Job:
     entry: Entry
     instance: Instance
-    candidate: Path
+    candidate: Path | str
+    """Where its files are, or else the answer in a model's reply."""
     digest: str
     """Of the candidate's files, when the manifest was read."""
 
@@ -65,7 +75,7 @@ class Job:
         entry = self.entry
         run = re.sub(r"[^A-Za-z0-9_.]", "_", str(entry.run))[:40]
         name = instance_name(self.instance.task.name, entry.seed, self.instance.level)
-        unique = digest(entry.task_id, entry.candidate, str(entry.run))
+        unique = digest(entry.task_id, entry.candidate or str(self.candidate), str(entry.run))
         return f"{name}-run{run}-{unique}"
 
     @property
@@ -73,6 +83,9 @@ class Job:
         """The user's own fields. For a task with no levels, `level` can be one."""
         fields = self.entry.model_extra or {}
         return {name: v for name, v in fields.items() if name != _LEVEL or not self.instance.level}
+
+    def project(self, out: Path) -> Project:
+        return _project(self.instance, self.candidate, out)
 
 
 class _Fields(dict[str, Any]):
@@ -86,11 +99,15 @@ class _Fields(dict[str, Any]):
 def read_manifest(manifest: Path, out: Path) -> list[Job]:
     """Raises `BadInput`, naming every bad entry."""
     jobs: dict[str, tuple[int, Job]] = {}
-    bad = []
+    bad, repeats = [], Counter[str]()
     entries = _entries(manifest)
     for number, fields in enumerate(entries, 1):
         try:
             job = _job(fields, manifest.absolute().parent, out.resolve())
+            if isinstance(job.entry, _Reply) and "run" not in job.entry.model_fields_set:
+                # A policy repeats itself, and that is no mistake in the list.
+                repeats[name := str(job)] += 1
+                job.entry.run = repeats[name]
             if (first := jobs.setdefault(str(job), (number, job))[0]) != number:
                 raise BadInput(f"it repeats entry {first}. To grade it twice, give another run")
         except BadInput as error:
@@ -116,11 +133,16 @@ def _entries(manifest: Path) -> list[object]:
 def _job(fields: object, base: Path, out: Path) -> Job:
     if not isinstance(fields, _Fields):
         raise BadInput(f"it must be an object, such as {_SHAPE}")
-    faults = [f"{name} is given twice" for name in fields.twice] + _misspelt(fields)
+    replied = "completion" in fields and fields.get("candidate") is None
+    faults = [f"{name} is given twice" for name in fields.twice] + _misspelt(fields, replied)
+    given = {name: v for name, v in fields.items() if v is not None}
+    # An API gives null for a reply that has no text.
+    reply = {"completion": given.get("completion", "")} if replied else {}
     try:
-        entry = Entry.model_validate({name: v for name, v in fields.items() if v is not None})
+        entry = (_Reply if replied else Entry).model_validate(given | reply)
         # Whatever is accepted has to be written out again.
-        json.dumps(fields, allow_nan=False, ensure_ascii=False).encode()
+        kept = {name: v for name, v in fields.items() if name not in reply}
+        json.dumps(kept, allow_nan=False, ensure_ascii=False).encode()
     except ValidationError as error:
         faults += [each.replace("Value error, ", "") for each in complaints(error)]
     except ValueError:
@@ -128,16 +150,23 @@ def _job(fields: object, base: Path, out: Path) -> Job:
     if faults:
         raise BadInput("; ".join(faults))
     # Path.expanduser raises on a name such as `~draft.py`.
-    candidate = base / os.path.expanduser(entry.candidate)  # noqa: PTH111
+    path = base / os.path.expanduser(entry.candidate)  # noqa: PTH111
     try:
-        faults = _candidate_faults(candidate, out)
+        faults = [] if replied else _candidate_faults(path, out)
+        candidate = answer_in(entry.completion) if isinstance(entry, _Reply) else path
         task = _task(entry.task_id, base)
         instance = stated_instance(task, entry.seed, _level(fields) if task.levels else None)
         if not faults:
-            return Job(entry, instance, candidate, Project.read(instance, candidate, out).digest())
+            return Job(entry, instance, candidate, _project(instance, candidate, out).digest())
     except (BadInput, OSError, ValueError, RuntimeError) as error:
         faults.append(str(error))
     raise BadInput("; ".join(faults))
+
+
+def _project(instance: Instance, candidate: Path | str, out: Path) -> Project:
+    if isinstance(candidate, Path):
+        return Project.read(instance, candidate, out)
+    return answered_project(instance, Project.of_texts(instance, {}), candidate)
 
 
 def _level(fields: _Fields) -> int | None:
@@ -149,9 +178,10 @@ def _level(fields: _Fields) -> int | None:
         raise BadInput(f"level must be one whole number from 1 up, not {level!r}") from None
 
 
-def _misspelt(fields: _Fields) -> list[str]:
+def _misspelt(fields: _Fields, replied: bool) -> list[str]:
     """Other fields are the user's own. But `Seed` or `seeds` must not silently mean seed 13."""
     absent = [name for name in Entry.model_fields if name not in fields]
+    absent = [name for name in absent if name != "candidate" or not replied]
     return [
         f"{name!r} is not a field. Did you mean {meant!r}?"
         for name in fields

@@ -18,7 +18,8 @@ from pytest_nurb.grading.grader import Grader, default_workers
 
 def main(
     manifest: Annotated[
-        Path, typer.Argument(help="A JSON list of {task_id, candidate, run, seed, level}.")
+        Path,
+        typer.Argument(help="A JSON list of {task_id, candidate or completion, run, seed, level}."),
     ],
     out: Annotated[Path, option("DIR", "Where scores are written.")],
     workers: WorkersOption = None,

@@ -1,19 +1,32 @@
-"""Write records.jsonl, preference_pairs.jsonl and a card, from corruptions and stored runs."""
+"""Write graded parts and preference pairs from corruptions and stored runs, or only prompts."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pytest_nurb.cli.messages import tell
-from pytest_nurb.cli.options import OnlyTasksOption, SuiteOption, WorkersOption, argument, option
+from pytest_nurb.cli.options import (
+    LevelsOption,
+    OnlyTasksOption,
+    SplitOption,
+    SuiteOption,
+    WorkersOption,
+    argument,
+    flag,
+    option,
+)
 from pytest_nurb.errors import BadInput
-from pytest_nurb.export.dataset.writing import CARD, PAIRS, RECORDS, Dataset
+from pytest_nurb.export.dataset.folder import CARD, PAIRS, PROMPTS, RECORDS, parse_licence
+from pytest_nurb.export.dataset.prompts import write_prompts
+from pytest_nurb.export.dataset.writing import Dataset
 from pytest_nurb.grading.grader import Grader, default_workers
 from pytest_nurb.runs.reader import read_runs
 from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.task.discovery import select_tasks
-from pytest_nurb.task.seeds import parse_seeds
+from pytest_nurb.task.seeds import parse_levels, parse_seeds, parse_split, split_of
+from pytest_nurb.task.selection import seeds_in, select_instances
 
 
 def main(
@@ -23,7 +36,8 @@ def main(
     out: Annotated[Path, option("DIR", "The dataset's folder.")] = Path("dataset"),
     task: OnlyTasksOption = None,
     seeds: Annotated[
-        str, option("13,20-24", "The corruptions' seeds.", "--seeds", "--seed")
+        str,
+        option("13,20-24", "The seeds of the corruptions, or of the prompts.", "--seeds", "--seed"),
     ] = "13",
     corruptions: Annotated[
         bool, typer.Option(help="Include reference parts and their corruptions.")
@@ -33,16 +47,31 @@ def main(
     ] = None,
     workers: WorkersOption = None,
     suite: SuiteOption = None,
+    levels: LevelsOption = None,
+    split: SplitOption = None,
+    prompts_only: Annotated[
+        bool, flag("--prompts-only", "Prompts for reinforcement learning. Nothing is graded.")
+    ] = False,
 ) -> None:
+    chosen, numbers = select_tasks(task or [], suite), parse_seeds(seeds)
+    steps, half, terms = parse_levels(levels), parse_split(split), parse_licence(licence)
+    if prompts_only:
+        if paths:
+            raise BadInput("--prompts-only takes no stored run. Choose with --task and --seeds")
+        selected = list(select_instances(chosen, numbers, steps, half))
+        write_prompts(out, selected, terms)
+        counts = Counter(split_of(each.seed) for each in selected)
+        files = [f"{name} ({counts[each]})" for each, name in PROMPTS.items() if counts[each]]
+        typer.echo(f"Wrote {', '.join(files)} and {CARD} in {out}")
+        return
     with Grader(workers or default_workers()) as grader:
         if not paths and not corruptions:
             raise BadInput("with --no-corruptions, give the path of a stored run")
-        chosen, numbers = select_tasks(task or [], suite), parse_seeds(seeds)
-        made = Dataset(out, licence, grader)
+        made = Dataset(out, terms, grader)
         tasks = {each.name: each for each in chosen} if task or suite else known_tasks([])
-        made.add_runs(read_runs(paths or []), tasks)
+        made.add_runs(read_runs(paths or []), tasks, steps, half)
         if corruptions:
-            made.add_corruptions(chosen, numbers)
+            made.add_corruptions(chosen, list(seeds_in(half, numbers)), steps)
         records, pairs = made.write()
     for omission in made.omissions():
         typer.echo(omission)

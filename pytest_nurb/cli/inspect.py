@@ -1,16 +1,28 @@
 """Show a task's instruction, every check with its weight, and the flex probes."""
 
+import json
+from typing import Any
+
 import typer
 from tabulate import tabulate
 
-from pytest_nurb.cli.options import SeedOption, TaskArgument
+from pytest_nurb.cli.options import JsonOption, LevelOption, SeedOption, TaskArgument
 from pytest_nurb.repair.definition import RepairInstance
+from pytest_nurb.task import Instance
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.task.seeds import parse_seed
+from pytest_nurb.task.seeds import parse_level, parse_seed
 
 
-def main(task: TaskArgument, seed: SeedOption = "13") -> None:
-    instance = find_task(task).instance(parse_seed(seed))
+def main(
+    task: TaskArgument,
+    seed: SeedOption = "13",
+    level: LevelOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    instance = find_task(task).instance(parse_seed(seed), parse_level(level))
+    if as_json:
+        typer.echo(json.dumps(_fields(instance)))
+        return
     checks = [
         (
             check.name,
@@ -28,3 +40,29 @@ def main(task: TaskArgument, seed: SeedOption = "13") -> None:
     if isinstance(instance, RepairInstance):
         typer.echo(f"\nState, which it does not see either: {instance.state}")
         typer.echo(f"Injected faults: {instance.faults}")
+
+
+def _fields(instance: Instance) -> dict[str, Any]:
+    shown = ("seed", "level", "split", "part_path", "instruction", "files", "primer", "prompt")
+    return {
+        "id": instance.id,
+        "task": instance.task.name,
+        "suite": instance.task.suite,
+        "kind": instance.task.kind,
+        **{name: getattr(instance, name) for name in shown},
+        "messages": instance.messages,
+        "checks": [
+            {
+                "name": check.name,
+                "sentence": instance.sentence(check),
+                "weight": check.weight,
+                "role": check.role,
+                "needs": [need.name for need in check.needs],
+                "probed": check.probed,
+            }
+            for check in instance.task.checks
+        ],
+        "probes": [probe.values for probe in instance.probes],
+        "state": instance.state,
+        "faults": str(instance.faults) if isinstance(instance, RepairInstance) else None,
+    }

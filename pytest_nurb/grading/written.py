@@ -40,10 +40,12 @@ def written_project(
     folders = _folders([*project.files, instance.part_path])
     if both := sorted(folders & {*project.files}):
         raise BadInput(f"in files=, {both[0]} would be both a file and a folder")
-    return project if completion is None else _answered(instance, project, answer_in(completion))
+    if completion is None:
+        return project
+    return answered_project(instance, project, answer_in(completion))
 
 
-def _answered(instance: Instance, project: Project, answer: str) -> Project:
+def answered_project(instance: Instance, project: Project, answer: str) -> Project:
     if not answer.strip():
         # Or thinking that was cut short would pass each repair that needs no change.
         return Project({n: s for n, s in project.files.items() if n != instance.part_path})

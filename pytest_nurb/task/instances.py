@@ -12,7 +12,7 @@ from pytest_nurb.task.definition import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task, select_tasks
 from pytest_nurb.task.seeds import Split, parse_levels, parse_seed, parse_seeds, parse_split
-from pytest_nurb.task.selection import select_instances
+from pytest_nurb.task.selection import select_instances, stated_instance
 
 TaskName = str | os.PathLike[str]
 Numbers = SupportsIndex | str | Iterable[SupportsIndex]
@@ -60,10 +60,8 @@ def instance_of_row(
     task: TaskName, seed: SupportsIndex, level: SupportsIndex | None = None
 ) -> Instance:
     """Data gets no defaults, or a dropped column would grade a reply against another part."""
-    instance = instance_of(task, _seed(seed), level)
-    if instance.level and level is None:
-        raise BadInput(f"task {instance.task.name} has levels, so each row needs its `level`")
-    return instance
+    step = None if level is None else _whole("level", level)
+    return stated_instance(find_task(_locator(task)), _seed(seed), step or None)
 
 
 def _locators(task: TaskName | Iterable[TaskName] | None) -> list[str]:

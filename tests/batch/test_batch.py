@@ -234,3 +234,21 @@ def test_a_killed_batch_keeps_what_it_finished(tmp_path):
     assert len(kept) >= 2
     assert all(path.read_bytes() == score for path, score in kept.items())
     assert [row["status"] for row in table(tmp_path)] == ["pass"] * 8
+
+
+@pytest.mark.slow
+def test_replies_are_graded_and_may_repeat(grader, tmp_path):
+    good = {"completion": f"Here it is:\n```python\n{GOOD_CLIP}```", "candidate_id": 7}
+    others = [[{"role": "assistant", "content": "No. \ud800"}], None]
+    (tmp_path / "broken.py").write_text(BROKEN)
+    beside = good | {"candidate": "broken.py"}
+    manifest(tmp_path, good, good, *({"completion": each} for each in others), beside)
+    with borrowing(grader):
+        assert batch(tmp_path).exit_code == 0
+        assert "0 to grade" in batch(tmp_path).stdout
+    rows = table(tmp_path)
+    assert [float(each["reward"]) for each in rows] == [1, 1, 0, 0, 0]
+    assert [each["run"] for each in rows] == ["1", "2", "1", "1", "1"]
+    job = tmp_path / "out/jobs" / rows[0]["job"]
+    assert (job / "candidate" / CLIP.part_path).read_text() == GOOD_CLIP
+    assert json.loads((job / "SCORE.json").read_text())["extra"] == {"candidate_id": 7}

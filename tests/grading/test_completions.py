@@ -7,12 +7,14 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from pytest_nurb import Grader, instances
+from pytest_nurb.cli import app
 from pytest_nurb.grading.project import text_of
 from pytest_nurb.grading.written import written_project
 from pytest_nurb.task.chat import fenced
-from tests.support.batches import BRICK, CLIP, CUP, GOOD_CLIP, borrowing
+from tests.support.batches import BRICK, BROKEN, CLIP, CUP, GOOD_CLIP, borrowing, cli
 from tests.support.levels import PEG_PLATE
 
 REPAIRS = {each.state: each for each in instances("repair_leg_cup", seeds="1-4")}
@@ -202,3 +204,14 @@ def test_replies_are_graded(grader):
         assert public.grade(PEG_PLATE, files=plate.solution(), level=3).reward < 1
         refusal = public.grade(CLIP, completion="I cannot help with that.")
     assert (refusal.reward, refusal.gate_reason) == (0, "no_part")
+
+
+@pytest.mark.slow
+def test_the_grade_command_takes_a_reply_from_a_file_or_a_pipe(grader, tmp_path):
+    (file := tmp_path / "reply.md").write_text(REPLIES["crlf and bom"], "utf-8", newline="")
+    with borrowing(grader):
+        assert cli("grade", "cable_clip", "--completion", file).exit_code == 0
+        piped = CliRunner().invoke(app, "grade cable_clip --completion -", input=block(BROKEN))
+    assert (piped.exit_code, "SUM(A1)" in piped.stdout) == (1, True)
+    for arguments in ([], [tmp_path, "--completion", file]):
+        assert "give either" in cli("grade", "cable_clip", *arguments).stderr

@@ -8,14 +8,13 @@ from string import Template
 
 from tabulate import tabulate
 
+from pytest_nurb.export.dataset.folder import licence_tag
 from pytest_nurb.export.dataset.records import SCHEMA_VERSION, PartRecord
 from pytest_nurb.export.dataset.samples import Origin
 from pytest_nurb.files import read_text
 from pytest_nurb.report.markdown import as_text
 from pytest_nurb.runtime.environment import nurb_version
 
-MARK = "\ngenerator: pytest-nurb "
-UNSPECIFIED = "unspecified"
 _MEANINGS: dict[Origin, str] = {
     "model": "Written by the model, in a stored benchmark run",
     "command": "Left by a user's command in a stored run. Not known to be a model's",
@@ -32,13 +31,12 @@ def card(records: Sequence[PartRecord], pairs: int, left_out: Counter[str]) -> s
     configs = [f"- config_name: {name}\n  data_files: {name}.jsonl" for name in names]
     origins = Counter((each.origin, each.model, _MEANINGS[each.origin]) for each in records)
     licences = Counter(each.license for each in records)
-    only = next(iter(licences)) if len(licences) == 1 else "other"
     seeds = sorted({each.seed for each in records})
     return Template(read_text(Path(__file__).with_name("card.md"))).substitute(
         version=version("pytest-nurb"),
         nurb_version=nurb_version(),
         schema_version=SCHEMA_VERSION,
-        license="unknown" if only == UNSPECIFIED else only.lower(),
+        license=licence_tag(licences),
         configs="\n".join([f"{configs[0]}\n  default: true", *configs[1:]]),
         records=len(records),
         pairs=pairs,

@@ -15,6 +15,7 @@ class Pair(BaseModel):
     schema_version: int = SCHEMA_VERSION
     task: str
     seed: int
+    level: int
     prompt: str
     chosen: str
     rejected: str
@@ -32,7 +33,7 @@ class Pair(BaseModel):
 def make_pairs(records: Sequence[PartRecord]) -> Iterator[Pair]:
     by_instance = defaultdict(list)
     for record in records:
-        by_instance[record.task, record.seed].append(record)
+        by_instance[record.task, record.seed, record.level].append(record)
     for group in by_instance.values():
         passing = [each for each in group if each.status == "pass"]
         failing = {_answer(each): each for each in reversed(group) if each.status == "fail"}
@@ -54,6 +55,7 @@ def _pair(chosen: PartRecord, rejected: PartRecord) -> Pair:
     return Pair(
         task=chosen.task,
         seed=chosen.seed,
+        level=chosen.level,
         prompt="\n".join(filter(None, (chosen.instruction, chosen.given_in_brief))),
         chosen=_answer(chosen),
         rejected=_answer(rejected),

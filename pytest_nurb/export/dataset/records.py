@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from pytest_nurb.export.dataset.folder import licence_of
 from pytest_nurb.export.dataset.privacy import Privacy
 from pytest_nurb.export.dataset.samples import LeftOut, Origin, Sample, own_files
 from pytest_nurb.files import digest
@@ -17,11 +18,9 @@ from pytest_nurb.proof import Case
 from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.stored_trial import StoredTrial
 from pytest_nurb.task.definition import PRINTER_FILE, Instance
-from pytest_nurb.task.discovery import BUILTIN
 from pytest_nurb.task.measurements import FILENAME
 
 SCHEMA_VERSION = 1
-OWN_LICENSE = "MIT"
 _MOST_IN_A_PROMPT, _SHOWN_OF_MORE = 20_000, 500
 
 
@@ -38,6 +37,8 @@ class PartRecord(BaseModel):
     id: str
     task: str
     seed: int
+    level: int
+    """0 for a task with no levels."""
     state: str
     instruction: str
     given: str
@@ -86,13 +87,14 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
     texts = [*files.values(), harness, model, effort, *(each.message for each in verdicts)]
     if any(map(privacy.holds_secret, texts)):
         raise LeftOut("it holds what may be a secret")
-    ours = isinstance(source, Case) and instance.task.folder.parent == BUILTIN.resolve()
     label = source.kind if isinstance(source, Case) else "unlabelled"
     given, own = _given(instance), own_files(instance, files)
+    name = instance.task.name + (f"-level{instance.level}" if instance.level else "")
     return PartRecord(
-        id=f"{instance.task.name}-{instance.seed}-{digest(str(sample), *sample.files.values())}",
+        id=f"{name}-{instance.seed}-{digest(str(sample), *sample.files.values())}",
         task=instance.task.name,
         seed=instance.seed,
+        level=instance.level or 0,
         state=instance.state or "",
         instruction=instance.instruction,
         given=_listed(given),
@@ -113,7 +115,7 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         model=model,
         effort=effort,
         saw_instruction=isinstance(source, StoredTrial) and source.saw(instance),
-        license=OWN_LICENSE if ours else licence,
+        license=licence_of(instance.task, licence) if isinstance(source, Case) else licence,
         benchmark_revision=benchmark_revision(instance),
     )
 

@@ -19,6 +19,7 @@ from pytest_nurb.proof.selection import Selection
 from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.stored_trial import NotRegradable, StoredTrial
 from pytest_nurb.task import Instance, Task
+from pytest_nurb.task.seeds import in_words
 
 Origin = Literal["model", "command", "unknown", "reference", "variation", "corruption"]
 
@@ -40,7 +41,8 @@ class Sample:
 
     def __str__(self) -> str:
         if isinstance(self.source, Case):
-            return f"{self.instance.task.name} seed {self.instance.seed} {self.source.name}"
+            which = in_words(self.instance.seed, self.instance.level)
+            return f"{self.instance.task.name} {which} {self.source.name}"
         return str(self.source)
 
     @cached_property
@@ -48,7 +50,7 @@ class Sample:
         """A digest of all that decides its grade."""
         files = sorted((self.instance.fixture | dict(self.files)).items())
         texts = (text for pair in files for text in pair)
-        return digest(benchmark_revision(self.instance), str(self.instance.seed), *texts)
+        return digest(benchmark_revision(self.instance), self.instance.id, *texts)
 
     @property
     def origin(self) -> Origin:
@@ -82,9 +84,9 @@ def own_files(instance: Instance, files: Mapping[str, str]) -> dict[str, str]:
 
 
 def from_corruptions(
-    tasks: Sequence[Task[Any]], seeds: Sequence[int], grader: Grader
+    tasks: Sequence[Task[Any]], seeds: Sequence[int], levels: Sequence[int] | None, grader: Grader
 ) -> Iterator[Sample]:
-    selection = Selection(tasks, seeds)
+    selection = Selection(tasks, seeds, levels=levels)
     for instance, case in selection.choose(selection.every(grader)):
         if case.kind not in _UNLIKE_A_MODEL:
             yield Sample(instance, case.files, case)

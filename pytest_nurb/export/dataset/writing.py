@@ -1,13 +1,13 @@
 """Gathering parts, grading them, and writing a dataset's folder."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.export.dataset.card import MARK, UNSPECIFIED, card
+from pytest_nurb.export.dataset.card import card
+from pytest_nurb.export.dataset.folder import CARD, PAIRS, RECORDS, check_folder
 from pytest_nurb.export.dataset.pairs import make_pairs
 from pytest_nurb.export.dataset.privacy import Privacy
 from pytest_nurb.export.dataset.records import PartRecord, make_record
@@ -24,52 +24,66 @@ from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.loop import work_through
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
-from pytest_nurb.output_folder import check_replaceable
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.journal import Journal, write_lines
 from pytest_nurb.runs.reader import StoredRun
 from pytest_nurb.runtime.environment import cache_folder
 from pytest_nurb.task import Task
+from pytest_nurb.task.seeds import Split, split_of
+from pytest_nurb.task.selection import select_instances, task_levels
 
 MAX_INSTANCES = 3000
-RECORDS, PAIRS, CARD = "records.jsonl", "preference_pairs.jsonl", "README.md"
 
 
 class Dataset:
-    def __init__(self, out: Path, licence: str | None, grader: Grader) -> None:
-        if licence is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9.+-]*", licence):
-            raise BadInput(f"--license takes an identifier such as CC-BY-4.0, not {licence!r}")
-        marked = (out / CARD).is_file() and MARK.encode() in (out / CARD).read_bytes()
-        check_replaceable(out, (RECORDS, PAIRS, CARD), lambda _: marked, "export")
-        self._out, self._licence, self._privacy = out, licence or UNSPECIFIED, Privacy()
+    def __init__(self, out: Path, licence: str, grader: Grader) -> None:
+        check_folder(out, (RECORDS, PAIRS))
+        self._out, self._licence, self._privacy = out, licence, Privacy()
         self._grader = grader
         self._samples: list[Sample] = []
         self.left_out = defaultdict[str, list[str]](list)
         """The parts, by reason."""
         self.errors: list[str] = []
 
-    def add_runs(self, runs: Sequence[StoredRun], tasks: Mapping[str, Task[Any]]) -> None:
+    def add_runs(
+        self,
+        runs: Sequence[StoredRun],
+        tasks: Mapping[str, Task[Any]],
+        levels: Sequence[int] | None = None,
+        split: Split | None = None,
+    ) -> None:
         for run in runs:
             self.errors += [problem.at(problem.file) for problem in run.problems]
             finished = {trial.session.key for trial in run.trials}
             for key in sorted({error.record.key for error in run.errors} - finished):
                 self.left_out["its trial ended in an error"].append(f"{run.path.name}/{key}")
             for trial in run.trials:
+                key = trial.session.key
                 try:
+                    if split not in (None, split_of(key.seed)):
+                        raise LeftOut("its seed is in the other split")
+                    if levels and key.level not in (None, *levels):
+                        raise LeftOut("its level was not selected with --levels")
                     self._samples.append(from_trial(trial, tasks, self._privacy))
                 except LeftOut as why:
                     self.left_out[str(why)].append(str(trial))
 
-    def add_corruptions(self, tasks: Sequence[Task[Any]], seeds: Sequence[int]) -> None:
+    def add_corruptions(
+        self, tasks: Sequence[Task[Any]], seeds: Sequence[int], levels: Sequence[int] | None = None
+    ) -> None:
         """And the reference for each instance of the runs, so that every failure has a pair."""
-        if len(tasks) * len(seeds) > MAX_INSTANCES:
-            raise BadInput(f"tasks times seeds is more than the limit of {MAX_INSTANCES}")
-        stored = {(s.instance.task, s.instance.seed): s.instance for s in self._samples}
-        self._samples += from_corruptions(tasks, seeds, self._grader)
+        if len(task_levels(tasks, levels)) * len(seeds) > MAX_INSTANCES:
+            raise BadInput(
+                f"tasks times levels times seeds is more than the limit of {MAX_INSTANCES}. "
+                "--prompts-only has no such limit"
+            )
+        covered = {str(each) for each in select_instances(tasks, seeds, levels)}
+        stored = {each.instance.id: each.instance for each in self._samples}
+        self._samples += from_corruptions(tasks, seeds, levels, self._grader)
         self._samples += [
             reference(instance)
-            for (task, seed), instance in stored.items()
-            if not (task in tasks and seed in seeds) and task.has_reference
+            for name, instance in stored.items()
+            if name not in covered and instance.task.has_reference
         ]
 
     def write(self) -> tuple[int, int]:

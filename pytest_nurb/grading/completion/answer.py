@@ -36,12 +36,12 @@ def _text(completion: object) -> str:
     messages: Any = completion if listed else [completion]
     if not all(isinstance(_field(each, "role"), str) for each in messages):
         raise BadInput(
-            "completion= takes one reply: a str, or chat messages that each have a `role` and a "
+            "a completion is one reply: a str, or chat messages that each have a `role` and a "
             f"`content`. It was given {repr(completion)[:80]}"
         )
     replies = [each for each in messages if _field(each, "role") == "assistant"]
     if messages and not replies:
-        raise BadInput("none of the messages in completion= has the role `assistant`")
+        raise BadInput("none of the completion's messages has the role `assistant`")
     return next(filter(str.strip, map(_content, reversed(replies))), "")
 
 
