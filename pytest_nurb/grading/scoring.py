@@ -104,7 +104,7 @@ class Scoring:
     def _at_probe(self, index: int, nominal: Built) -> Solid | CheckResult:
         """What to measure at a probe, or why there is nothing."""
         probe = self.instance.probes[index]
-        for name in _without_each(self.instance, probe):
+        for name in _parameters(self.instance, probe):
             wanted = type(getattr(self.instance.size, name)).__name__
             if (found := nominal.parameters.get(name)) is None or found.kind != wanted:
                 has = f"a default of type {found.kind}" if found else "no such parameter"
@@ -139,9 +139,13 @@ def every_size(instance: Instance) -> list[Values]:
     return list({repr(values): values for values in sizes}.values())
 
 
+def _parameters(instance: Instance, probe: Probe) -> list[str]:
+    return [name for name in probe.values if name in instance.task.parameters]
+
+
 def _without_each(instance: Instance, probe: Probe) -> dict[str, Values]:
     """For each parameter, the probe's values with that one left at its default."""
-    parameters = [name for name in probe.values if name in instance.task.parameters]
+    parameters = [] if instance.task.pins_parameters else _parameters(instance, probe)
     return {n: {other: v for other, v in probe.values.items() if other != n} for n in parameters}
 
 

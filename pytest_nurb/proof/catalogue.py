@@ -34,7 +34,8 @@ def every_case(
     """With the unlabelled ones, and if asked those that are pinned to this instance."""
     if isinstance(instance, HasOwnCases):
         return instance.own_cases()
-    file, path = CaseFile.of(instance.task), instance.task.folder / "reference.py"
+    drawn = instance.drawn.cases() if instance.drawn else {}
+    file, path = CaseFile.of(instance.task, drawn), instance.task.folder / "reference.py"
     if not instance.task.has_reference:
         raise BadInput(f"{path} is missing, and every case is a change to that part")
     dice = Dice(f"{instance.task.name}/selftest", instance.seed, instance.level)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -83,12 +83,13 @@ class CaseFile(BaseModel):
     tables: dict[str, Declared] = Field(default_factory=dict)
 
     @classmethod
-    def of(cls, task: Task[Any]) -> Self:
+    def of(cls, task: Task[Any], drawn: Mapping[str, Mapping[str, object]] | None = None) -> Self:
         path = task.folder / FILENAME
         try:
             entries = tomllib.loads(read_input(path, most_mb=16)) if path.exists() else {}
         except tomllib.TOMLDecodeError as error:
             raise BadInput(f"{path} is not valid TOML: {error}") from None
+        entries |= drawn or {}
         settings = {key: entries.pop(key) for key in ("mirrors", "skip") if key in entries}
         for name, table in entries.items():
             if not isinstance(table, dict):

@@ -100,7 +100,9 @@ class Proof:
 
     @property
     def tasks(self) -> list[Task[Any]]:
-        return list(dict.fromkeys(each.instance.task for each in self.outcomes))
+        return list(
+            {each.instance.task.name: each.instance.task for each in self.outcomes}.values()
+        )
 
     @property
     def errors(self) -> list[Outcome]:
@@ -113,13 +115,15 @@ class Proof:
         return not (self.errors or wrong or untripped)
 
     def of(self, task: Task[Any]) -> list[Outcome]:
-        return [each for each in self.outcomes if each.instance.task is task]
+        return [each for each in self.outcomes if each.instance.task.name == task.name]
 
     def untripped(self, task: Task[Any]) -> list[str]:
         tripped = {failure for each in self.of(task) for failure in each.tripped}
-        return [row for row in rows(task) if not any(covers([row], each) for each in tripped)]
+        return [row for row in self.rows(task) if not any(covers([row], each) for each in tripped)]
 
-
-def rows(task: Task[Any]) -> list[str]:
-    """What must be tripped. nurb's rules, and the probes, count as one each."""
-    return ["gate", "printability", *(dimension(check.name) for check in task.checks), "flex"]
+    def rows(self, task: Task[Any]) -> list[str]:
+        """What must be tripped. nurb's rules, and the probes, count as one each."""
+        # Each instance of a generated task has checks of its own.
+        drawn = dict.fromkeys(each.instance.task for each in self.of(task)) or [task]
+        checks = dict.fromkeys(dimension(check.name) for each in drawn for check in each.checks)
+        return ["gate", "printability", *checks, "flex"]

@@ -13,7 +13,7 @@ from pytest_nurb.files import printable
 from pytest_nurb.proof.case import FAULTS, covers
 from pytest_nurb.proof.catalogue import HasOwnCases
 from pytest_nurb.proof.declared import FILENAME, CaseFile
-from pytest_nurb.proof.outcome import Outcome, Proof, rows
+from pytest_nurb.proof.outcome import Outcome, Proof
 from pytest_nurb.task import Task
 from pytest_nurb.task.seeds import as_options, in_words
 
@@ -25,7 +25,7 @@ _KEY = (
 
 
 def describe(proof: Proof) -> str:
-    blocks = [_matrix(task, proof.of(task)) for task in proof.tasks]
+    blocks = [_matrix(task, proof) for task in proof.tasks]
     columns = {_column(each) for each in proof.outcomes}
     headings = ", ".join(f"{short}={kind}" for kind, short in _SHORT.items() if kind in columns)
     blocks.append("\n".join(textwrap.fill(text, 100) for text in (_KEY, headings) if text))
@@ -44,14 +44,15 @@ def _column(outcome: Outcome) -> str:
     return "harmless" if case.harmless else case.kind if case.labelled else "unlabelled"
 
 
-def _matrix(task: Task[Any], outcomes: Sequence[Outcome]) -> str:
+def _matrix(task: Task[Any], proof: Proof) -> str:
+    outcomes = proof.of(task)
     columns: dict[str, list[Outcome]] = {kind: [] for kind in FAULTS}
     for each in sorted(outcomes, key=lambda each: (not each.case.labelled, each.case.harmless)):
         columns.setdefault(_column(each), []).append(each)
     columns = {kind: among for kind, among in columns.items() if among}
     table = [
         [row.removeprefix("dimension."), *(_cell(row, among) for among in columns.values())]
-        for row in rows(task)
+        for row in proof.rows(task)
     ]
     # A false pass of the whole stage belongs to no one check.
     if any("dimension" in each.false_passes for each in outcomes):
@@ -129,7 +130,7 @@ def _total(proof: Proof) -> str:
     seeds = len({each.instance.seed for each in outcomes})
     levels = {each.instance.level for each in outcomes} - {None}
     over = counted(proof.tasks, "task") + (f", {counted(levels, 'level')}" if levels else "")
-    checks = sum(len(rows(task)) for task in proof.tasks)
+    checks = sum(len(proof.rows(task)) for task in proof.tasks)
     tripped = checks - sum(len(proof.untripped(task)) for task in proof.tasks)
     lines = [
         f"{counted(decided, 'labelled case')} over {over} and "

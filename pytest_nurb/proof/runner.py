@@ -33,7 +33,7 @@ def prove(selection: Selection, workers: int | None = None, keep: Path | None = 
             return Proof(outcomes, partial=True)
         # Unlabelled cases can only show that a check is able to fail. One seed is enough for that.
         for task in filter(Proof(outcomes).untripped, selection.tasks):
-            first = next(job.instance for job in every if job.instance.task is task)
+            first = next(job.instance for job in every if job.instance.task.name == task.name)
             spare = [job for job in every if job.instance is first and not job.case.labelled]
             outcomes += graded(spare, f"unlabelled cases of {task.name}")
     return Proof(outcomes)

@@ -45,6 +45,8 @@ class Drawn(Generic[SizeT]):
     checks: Sequence[Check]
     reference: Callable[[], str]
     """Writes the source of a part that passes."""
+    cases: Callable[[], Mapping[str, Mapping[str, object]]] = dict
+    """Gives more tables for `cases.toml`, which hold for this instance."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -61,6 +63,9 @@ class Task(Generic[SizeT]):
     """Fields of the size that are in `measurements.toml`, and how each was measured."""
     parameters: Sequence[str] = ()
     """Fields that the part takes as parameters. Probes set any others in `measurements.toml`."""
+    pins_parameters: bool = False
+    """Whether the checks fail a part that ignores any of them. That spares the builds which would
+    show that each makes a difference."""
     probes: Callable[[SizeT, Dice], Sequence[Probe]]
     flex: str
     """The sentence that states the range of the probes."""
