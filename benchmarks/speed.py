@@ -26,6 +26,7 @@ from pytest_nurb.files import write_files
 from pytest_nurb.grading.building import Recipe, nurb_launch
 from pytest_nurb.grading.candidate import Candidate
 from pytest_nurb.grading.grader import Grader
+from pytest_nurb.grading.idle_cores import Pace
 from pytest_nurb.grading.measuring import cadquery_launch
 from pytest_nurb.grading.scoring import Scoring, every_size
 from pytest_nurb.processes import UNREADABLE
@@ -170,7 +171,7 @@ def _grade_in_cold_processes(sample: Sample) -> None:
         closing(Server("cadquery", cadquery_launch)) as cadquery,
     ):
         candidate = Candidate(sample.instance, sample.project)
-        Scoring(nurb, nurb, cadquery, Limits(), sample.instance, candidate).grade()
+        Scoring(nurb, nurb, cadquery, Limits(), sample.instance, candidate, Pace()).grade()
 
 
 def _two_over_one(samples: Sequence[Sample]) -> float:

@@ -7,7 +7,7 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 import psutil
@@ -29,26 +29,30 @@ def die_with_parent() -> None:
     _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def descendants() -> list[psutil.Process]:
-    """psutil reads every process on the machine for this, which costs a tenth of a small grade."""
+def descendants(spared: Collection[int] = ()) -> list[psutil.Process]:
+    """All but the `spared` children, which have none of their own.
+
+    psutil reads every process on the machine for this, which costs a tenth of a small grade.
+    """
     if not Path(f"/proc/self/task/{os.getpid()}/children").exists():
-        return _children(psutil.Process())
+        return [each for each in _children(psutil.Process()) if each.pid not in spared]
     found, parents = [], [os.getpid()]
     while parents:
         with contextlib.suppress(OSError):
             for thread in Path(f"/proc/{parents.pop()}/task").iterdir():
                 with contextlib.suppress(OSError):
-                    for child in map(int, (thread / "children").read_bytes().split()):
+                    children = map(int, (thread / "children").read_bytes().split())
+                    for child in (each for each in children if each not in spared):
                         with contextlib.suppress(*UNREADABLE):
                             found.append(psutil.Process(child))
                             parents.append(child)
     return found
 
 
-def end_descendants(group: int) -> None:
+def end_descendants(group: int, spared: Collection[int] = ()) -> None:
     """Kill and reap everything below this process. `group` is its child's process group."""
     while True:
-        below = descendants()
+        below = descendants(spared)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(group, signal.SIGKILL)
         if not below:

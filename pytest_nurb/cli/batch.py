@@ -26,6 +26,9 @@ def main(
     dry_run: Annotated[
         bool, flag("--dry-run", "Check the manifest and list the jobs. Write nothing.")
     ] = False,
+    no_cache: Annotated[
+        bool, flag("--no-cache", "Measure identical geometry again, as a benchmark must.")
+    ] = False,
 ) -> None:
     folder = BatchFolder(out)
     folder.check()
@@ -37,7 +40,7 @@ def main(
         for job in to_do:
             typer.echo(printable(f"  {job}  {job.entry.candidate}"))
         return
-    with Grader(workers or default_workers()) as grader:
+    with Grader(workers or default_workers(), cache=not no_cache) as grader:
         scores, summary = folder.run(jobs, grader)
     tallies: list[tuple[str, Tally]] = []
     for name, of_task in summary.tasks.items():

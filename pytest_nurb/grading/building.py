@@ -26,6 +26,11 @@ from pytest_nurb.task.delivery import Parameter, Rebuild, Value
 
 Key = TypeVar("Key", bound=Hashable)
 
+# build123d and nurb import these to export, to draw and for a few rare operations.
+_SELDOM_USED = (
+    *("IPython", "ezdxf", "lib3mf", "ocp_gordon", "ocpsvg", "requests", "scipy", "svgpathtools"),
+    *("threejs_materials", "trimesh"),
+)
 _CHANGED = "the geometry was changed or cut short after it was built"
 # A machine that is short of memory, disk or file handles ends a sound build in these ways too.
 _PERHAPS_THE_MACHINE = ("out_of_memory", "os_error", "crashed", "exited")
@@ -84,7 +89,8 @@ def nurb_launch(other: OtherNurb | None = None) -> Launch:
     kept = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
     environment = {**kept, "HOME": str(home), "PATH": os.defpath, "PYTHONUTF8": "1"}
     python = (other.runtime() if other else runtime).python
-    return Launch([str(python), "-s", "-B"], "pytest_nurb.runtime.nurb_jobs", environment)
+    jobs = "pytest_nurb.runtime.nurb_jobs"
+    return Launch([str(python), "-s", "-B"], jobs, environment, () if other else _SELDOM_USED)
 
 
 class Builds(Generic[Key]):
@@ -95,14 +101,19 @@ class Builds(Generic[Key]):
     """
 
     def __init__(
-        self, server: Server, limits: Limits, candidate: Candidate, recipes: Mapping[Key, Recipe]
+        self,
+        server: Server,
+        limits: Limits,
+        candidate: Candidate,
+        recipes: Mapping[Key, Recipe],
+        helpers: int = 0,
     ) -> None:
         self._server, self._limits = server, limits
         self._candidate, self._recipes = candidate, recipes
         self._known: dict[Key, Built | Rejected] = {}
         brief = replace(limits, cpu_s=limits.cpu_s / 4, waiting_s=limits.waiting_s / 30)
         with contextlib.suppress(Rejected):
-            together = self._in_one_child(brief, list(recipes.values()))
+            together = self._in_one_child(brief, list(recipes.values()), helpers)
             for key, built in zip(recipes, together, strict=False):
                 # Nothing came before the first, so only the machine can share the blame for it.
                 first = built is together[0]
@@ -130,7 +141,9 @@ class Builds(Generic[Key]):
                 _check_allowance(self._server, self._limits, built.short_of)
         return built
 
-    def _in_one_child(self, limits: Limits, recipes: Sequence[Recipe]) -> list[Built | Rejected]:
+    def _in_one_child(
+        self, limits: Limits, recipes: Sequence[Recipe], helpers: int = 0
+    ) -> list[Built | Rejected]:
         with tempfile.TemporaryDirectory(prefix="nurb-build-", ignore_cleanup_errors=True) as name:
             job = Path(name).resolve()
             copies = [
@@ -138,7 +151,10 @@ class Builds(Generic[Key]):
                 for number, each in enumerate(recipes)
             ]
             arguments = {"part": self._candidate.part, "recipes": copies}
-            outcome = self._server.run(Request("build", limits, arguments, confine_to=str(job)))
+            request = Request("build", limits, arguments, confine_to=str(job), helpers=helpers)
+            outcome = self._server.run(request)
+        if outcome.needs_all:
+            return self._in_one_child(limits, recipes, helpers)
         if outcome.stop:
             raise Rejected(outcome.stop.reason, f"the build {outcome.stop.how}")
         if not outcome.result:

@@ -4,65 +4,65 @@ Threads are enough, because the work is done in the workers' servers.
 """
 
 import contextlib
+import functools
 import os
 import queue
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 from typing import Self, SupportsIndex, TypeVar
-
-import psutil
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.completion import Completion
 from pytest_nurb.grading.grade import Grade
+from pytest_nurb.grading.idle_cores import WORKER_BYTES
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
 from pytest_nurb.grading.written import Files, written_project
-from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.runtime.answers import Answers
+from pytest_nurb.runtime.machine import usable_cores, usable_memory
 from pytest_nurb.task import Instance
 from pytest_nurb.task.instances import TaskName, instance_of
 
 T = TypeVar("T")
 
 MAX_WORKERS = 256
-_WORKER_BYTES = 1536 * MB
 
 
 def default_workers() -> int:
-    """One for each core, as far as memory allows. In a container both can be overstated."""
-    return max(1, min(os.cpu_count() or 1, psutil.virtual_memory().available // _WORKER_BYTES, 8))
+    """One for each core, as far as memory allows."""
+    return max(1, min(usable_cores(), usable_memory() // WORKER_BYTES, 8))
 
 
 def workers_beside(agents: int, nurb: str | None) -> int:
     """As many as fit in 4 GB beside a run's agents. With another nurb, each holds three kernels."""
-    return 2 if 2 <= agents <= 8 and (os.cpu_count() or 1) > 1 and not nurb else 1
+    return 2 if 2 <= agents <= 8 and usable_cores() > 1 and not nurb else 1
 
 
 class Grader:
     """Grades parts, up to `workers` at once. Any number of threads may share one.
 
     A worker loads its kernels when it is first needed, and stays warm until `close()`. A copy, or
-    a grader in a forked process, has workers of its own.
+    a grader in a forked process, has workers of its own. With `cache`, geometry that any worker has
+    measured lately is not measured again. Every part is still built.
     """
 
-    def __init__(self, workers: int = 1) -> None:
+    def __init__(self, workers: int = 1, *, cache: bool = True) -> None:
         if not isinstance(workers, int) or not 1 <= workers <= MAX_WORKERS:
             raise BadInput(
                 f"workers must be a whole number from 1 to {MAX_WORKERS}, not {workers!r}"
             )
-        self.workers, self._closed = workers, False
-        self._use(_Crew(workers))
+        self.workers, self.cache, self._closed = workers, bool(cache), False
+        self._use(_Crew(workers, self.cache))
 
-    def __getstate__(self) -> int:
+    def __getstate__(self) -> tuple[int, bool]:
         # The same in every process, since `datasets` names its cache files by a digest of this.
-        return self.workers
+        return self.workers, self.cache
 
-    def __setstate__(self, workers: int) -> None:
-        self.workers, self._closed = workers, False
-        self._use(_crew_of_copies(self.workers))
+    def __setstate__(self, state: tuple[int, bool]) -> None:
+        (self.workers, self.cache), self._closed = state, False
+        self._use(_crew_of_copies(*state))
 
     def __enter__(self) -> Self:
         return self
@@ -168,18 +168,19 @@ class Grader:
 class _Crew:
     """Workers, which end when no grader has them any more."""
 
-    def __init__(self, workers: int) -> None:
+    def __init__(self, workers: int, cache: bool) -> None:
+        answers = Answers() if cache else None
         # Last in, first out, so that another worker warms up only when all the warm ones are busy.
         self.idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for _ in range(workers):
-            self.idle.put(Worker())
+            self.idle.put(Worker(answers))
         weakref.finalize(self, _end_workers, self.idle, os.getpid())
 
 
-@cache
-def _crew_of_copies(workers: int) -> _Crew:
+@functools.cache
+def _crew_of_copies(workers: int, cache: bool) -> _Crew:
     """A pool sends a new copy with each job, and each would otherwise load its own kernels."""
-    return _Crew(workers)
+    return _Crew(workers, cache)
 
 
 def _end_workers(idle: queue.LifoQueue[Worker], owner: int) -> None:
@@ -205,7 +206,7 @@ def _after_fork() -> None:
     """The parent's threads are not here, and its servers are not ours."""
     _crew_of_copies.cache_clear()
     for grader in list(_EVERY_GRADER):
-        grader._use(_Crew(grader.workers))
+        grader._use(_Crew(grader.workers, grader.cache))
 
 
 os.register_at_fork(after_in_child=_after_fork)

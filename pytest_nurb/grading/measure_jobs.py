@@ -4,10 +4,11 @@ import contextlib
 import os
 import pkgutil
 import sys
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib import import_module
 
-import scipy.cluster.hierarchy
-import scipy.optimize  # noqa: F401 - loaded once here, instead of in every child
+import cadquery as cq
 from manifold3d import Manifold
 
 from pytest_nurb.errors import BadInput
@@ -18,31 +19,69 @@ from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.building import Built
 from pytest_nurb.grading.findings.confirm import confirm
+from pytest_nurb.grading.findings.finding import Finding
 from pytest_nurb.grading.grade import CheckResult
-from pytest_nurb.grading.measuring import MANY, Measured, Solid, WholeProject
+from pytest_nurb.grading.measuring import CHECKS, Measured, Solid, WholeProject
 from pytest_nurb.grading.witness import witness_of
 from pytest_nurb.processes import require_memory
-from pytest_nurb.runtime.forkserver import Job, serve
+from pytest_nurb.runtime.forkserver import Job, retire, serve
+from pytest_nurb.runtime.helpers import side_by_side
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Delivery, NotBuilt, Rebuild
 from pytest_nurb.task.dice import PUBLIC_SEED
-from pytest_nurb.task.discovery import BUILTIN, find_task
+from pytest_nurb.task.discovery import builtin_names, find_task
+
+Strays = tuple[float, float]
 
 _SAME_PLACE = 0.001
 
 
+@dataclass(frozen=True)
+class _Faceted:
+    brep: bytes
+    strays: Strays
+    solid: cq.Shape
+    part: Part
+
+    @classmethod
+    def of(cls, brep: bytes, strays: Strays) -> "_Faceted":
+        return cls(brep, strays, solid := read_solid(brep), to_part(solid, *strays))
+
+
+# The part as it is written, from its measuring until nurb's findings on it arrive.
+_awaiting: list[_Faceted] = []
+
+
 def measure(
-    task: str, seed: int, level: int | None, measurements: str, solids: list[Solid]
+    task: str,
+    seed: int,
+    level: int | None,
+    measurements: str,
+    solids: list[Solid],
+    helpers: int = 0,
 ) -> bytes:
-    instance, found = find_task(task).instance(seed, level), []
-    for solid in solids:
+    instance = _instance(task, seed, level)
+    _awaiting.clear()
+
+    def answer(solid: Solid) -> bytes:
         try:
-            found.append(_measure(instance, Measurements(measurements), solid))
+            found = _measure(instance, Measurements(measurements), solid)
         except NotOneSolid as reason:
-            found.append(Measured(rejected=str(reason)))
-        if found[0].rejected:
-            break
-    return MANY.dump_json(found)
+            retire()
+            found = Measured(rejected=str(reason))
+        return found.model_dump_json().encode()
+
+    with contextlib.closing(side_by_side(answer, solids, helpers)) as answers:
+        first = next(answers)
+        rest = [] if Measured.model_validate_json(first).rejected else answers
+        return b"[%b]" % b",".join([first, *rest])
+
+
+def printability(brep: bytes, strays: Strays, findings: list[Finding]) -> bytes:
+    faceted = _awaiting.pop() if _awaiting else None
+    if not faceted or (faceted.brep, faceted.strays) != (brep, strays):
+        faceted = _Faceted.of(brep, strays)
+    return CHECKS.dump_json(confirm(findings, faceted.solid, faceted.part))
 
 
 def read(brep: bytes) -> bytes:
@@ -50,6 +89,7 @@ def read(brep: bytes) -> bytes:
     try:
         read_solid(brep)
     except NotOneSolid as reason:
+        retire()
         return str(reason).encode()
     return b""
 
@@ -81,17 +121,25 @@ def check_machine(memory: int) -> bytes:
 
 def main() -> None:
     _one_thread()
-    for folder in BUILTIN.iterdir():
-        with contextlib.suppress(BadInput):
-            find_task(folder.name)
-    polish_planes()
-    serve([measure, read, difference, examine, check_machine], _warm_up)
+    serve([measure, printability, read, difference, examine, check_machine], _warm_up)
+
+
+@lru_cache(maxsize=16)
+def _instance(task: str, seed: int, level: int | None) -> Instance:
+    return find_task(task).instance(seed, level)
 
 
 def _warm_up() -> None:
+    for module in ("scipy.cluster.hierarchy", "scipy.optimize"):
+        import_module(module)
+    for name in builtin_names():
+        with contextlib.suppress(BadInput):
+            find_task(name)
+    polish_planes()
     instance = find_task("bundle_holder").instance(PUBLIC_SEED)
     for _ in range(2):
         _measure(instance, instance.measurements, Solid(sample_brep()))
+    _awaiting.clear()
 
 
 def _one_thread() -> None:
@@ -104,7 +152,7 @@ def _one_thread() -> None:
 
 
 def _delivery(
-    project: WholeProject, measurements: Measurements, as_written: Part, strays: tuple[float, float]
+    project: WholeProject, measurements: Measurements, as_written: Part, strays: Strays
 ) -> Delivery:
     @cache
     def part_at(rebuild: Rebuild) -> Part:
@@ -122,9 +170,10 @@ def _delivery(
 
 
 def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Measured:
-    solid = read_solid(given.brep)
-    strays = instance.task.stray, instance.task.top_stray
-    part = to_part(solid, *strays)
+    faceted = _Faceted.of(given.brep, strays := (instance.task.stray, instance.task.top_stray))
+    solid, part = faceted.solid, faceted.part
+    if given.probe is None:
+        _awaiting[:] = [faceted]
     probe = None if given.probe is None else instance.probes[given.probe]
     delivery = _delivery(given.project, measurements, part, strays) if given.project else None
     checks: dict[str, CheckResult] = {}
@@ -146,7 +195,6 @@ def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Me
     reference = getattr(instance.size, "reference_volume", None)
     return Measured(
         checks=list(checks.values()),
-        printability=[] if given.findings is None else confirm(given.findings, solid, part),
         volume_ratio=round(part.volume / reference, 4) if reference else None,
         whole=witness_of(Verdict(False), part),
         same_as=[same_shape(solid, other) for other in given.others],

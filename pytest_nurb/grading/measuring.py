@@ -1,25 +1,33 @@
 """Asking trusted children about a BREP. If one of them fails, that is an error and not a 0."""
 
+import contextlib
+import itertools
 import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.files import digest, walk
 from pytest_nurb.grading.building import Built, check_machine
-from pytest_nurb.grading.candidate import Rejected
 from pytest_nurb.grading.findings.finding import Finding
 from pytest_nurb.grading.grade import CheckResult
+from pytest_nurb.grading.project import irrelevant
 from pytest_nurb.grading.witness import Witness
 from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Rebuild
+from pytest_nurb.task.discovery import BUILTIN
 
 # Only a backstop against a hung kernel call.
 _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
+# cadquery imports these to export, to draw and to solve constraints.
+_SELDOM_USED = ("casadi", "ezdxf", "nlopt", "vtk", "vtkmodules")
+_MOST_TASK_FILES = 1000
 
 
 class Stopped(MeasurementFailed):
@@ -31,7 +39,6 @@ class Stopped(MeasurementFailed):
 class Measured(BaseModel):
     rejected: str | None = None
     checks: list[CheckResult] = Field(default_factory=list)
-    printability: list[CheckResult] = Field(default_factory=list)
     volume_ratio: float | None = None
     whole: Witness | None = None
     """For a failure that has no place of its own."""
@@ -39,6 +46,7 @@ class Measured(BaseModel):
 
 
 MANY = TypeAdapter(list[Measured])
+CHECKS = TypeAdapter(list[CheckResult])
 _FINDINGS = TypeAdapter(list[Finding])
 
 
@@ -57,8 +65,6 @@ class Solid:
     probe: int | None = None
     others: Sequence[bytes] = ()
     project: WholeProject | None = None
-    findings: Sequence[Finding] | None = None
-    """nurb's, to confirm. With None there is no printability stage."""
 
     @property
     def breps(self) -> list[bytes]:
@@ -70,18 +76,17 @@ def cadquery_launch() -> Launch:
     # The same path as ours, so that it finds a user's task and whatever that imports.
     path = os.pathsep.join(entry for entry in sys.path if entry)
     environment = {**os.environ, "PYTHONPATH": path}
-    return Launch([sys.executable], "pytest_nurb.grading.measure_jobs", environment)
+    return Launch([sys.executable], "pytest_nurb.grading.measure_jobs", environment, _SELDOM_USED)
 
 
 def measure(
     server: Server, limits: Limits, instance: Instance, measurements: Measurements, solid: Solid
 ) -> Measured:
     """Gate and checks, at the instance's size or a probe's, and which `others` look the same."""
-    outcome = _ask(server, _LIMITS, instance, measurements, [solid])
+    outcome = server.run(_measuring(_LIMITS, instance, measurements, [solid]))
     if outcome.stop:
         for suspect in solid.breps:
-            reading = server.run(Request("read", limits, {"brep": suspect}))
-            if reason := _unreadable(server, limits, reading):
+            if reason := _unreadable(server, limits, _read(server, limits, suspect)):
                 return Measured(rejected=reason)
     return MANY.validate_json(result_of(outcome, "measuring the part"))[0]
 
@@ -92,40 +97,55 @@ def measure_together(
     instance: Instance,
     measurements: Measurements,
     solids: list[Solid],
+    helpers: int = 0,
 ) -> list[Measured]:
-    """In one child, which stops if the first is rejected. If it fails, nothing is given."""
-    brief = replace(_LIMITS, cpu_s=limits.cpu_s)
-    outcome = _ask(server, brief, instance, measurements, solids)
+    """In one job, which stops if the first is rejected. If it fails, nothing is given."""
+    request = _measuring(replace(_LIMITS, cpu_s=limits.cpu_s), instance, measurements, solids)
+    outcome = server.run(replace(request, helpers=helpers))
     return [] if outcome.stop else MANY.validate_json(outcome.result)
 
 
-def _ask(
-    server: Server,
-    limits: Limits,
-    instance: Instance,
-    measurements: Measurements,
-    solids: list[Solid],
-) -> Outcome:
-    arguments = {"task": instance.task.locator, "seed": instance.seed, "level": instance.level}
+def _measuring(
+    limits: Limits, instance: Instance, measurements: Measurements, solids: list[Solid]
+) -> Request:
+    task = instance.task
+    arguments = {"task": task.locator, "seed": instance.seed, "level": instance.level}
     given = {"measurements": measurements.text, "solids": solids}
-    return server.run(Request("measure", limits, arguments | given))
+    # A user's task is loaded for each job, since it may be edited and may keep state of its own.
+    ours = task.folder.parent == BUILTIN.resolve()
+    edits = "" if ours else _last_edits(task.folder)
+    return Request("measure", limits, arguments | given, keep=ours, remember_as=edits)
 
 
-def findings_of(
-    nurb: Server, cadquery: Server, limits: Limits, brep: bytes, cpu_s: float | None
-) -> list[Finding] | None:
-    """What nurb's rules say, or None if they pass `cpu_s`, a limit that the instruction states.
+def _last_edits(folder: Path) -> str:
+    stamps = []
+    for file in sorted(itertools.islice(walk(folder, irrelevant), _MOST_TASK_FILES)):
+        with contextlib.suppress(OSError):
+            stamps.append(f"{file} {file.stat().st_mtime_ns}" if file.is_file() else "")
+    return digest(*stamps)
 
-    They run before the part is measured, so that it is faceted once. Raises `Rejected` if it is
-    not one solid, so that such a part never waits for them.
-    """
-    if reason := _refusal(cadquery, limits, brep):
-        raise Rejected("not_one_solid", reason)
+
+def findings_of(nurb: Server, brep: bytes, cpu_s: float | None) -> list[Finding] | None:
+    """What nurb's rules say of a solid, or None if they pass `cpu_s`, a stated limit."""
     allowed = replace(_LIMITS, cpu_s=cpu_s or _LIMITS.cpu_s)
-    outcome = nurb.run(Request("printability", allowed, {"brep": brep}))
+    outcome = nurb.run(about_geometry("printability", allowed, brep=brep))
     if cpu_s and outcome.out_of_cpu:
         return None
     return _FINDINGS.validate_json(result_of(outcome, "running nurb's printability rules"))
+
+
+def confirmed(
+    server: Server, instance: Instance, brep: bytes, findings: list[Finding]
+) -> list[CheckResult]:
+    """The printability stage of a solid that has passed the gate."""
+    strays = instance.task.stray, instance.task.top_stray
+    request = about_geometry("printability", _LIMITS, brep=brep, strays=strays, findings=findings)
+    return CHECKS.validate_json(result_of(server.run(request), "measuring the part"))
+
+
+def about_geometry(job: str, limits: Limits, **arguments: object) -> Request:
+    """For a job that runs no code of a part's or a task's."""
+    return Request(job, limits, arguments, keep=True, remember_as="")
 
 
 def out_of_time(cpu_s: float | None, whole: Witness | None) -> CheckResult:
@@ -141,10 +161,14 @@ def out_of_time(cpu_s: float | None, whole: Witness | None) -> CheckResult:
     )
 
 
-def _refusal(server: Server, limits: Limits, brep: bytes) -> str:
+def refusal(server: Server, limits: Limits, brep: bytes) -> str:
     """Why these bytes are not one solid, if reading them shows it."""
-    reading = server.run(Request("read", limits, {"brep": brep}))
+    reading = _read(server, limits, brep)
     return _unreadable(server, limits, reading) or ("" if reading.stop else reading.result.decode())
+
+
+def _read(server: Server, limits: Limits, brep: bytes) -> Outcome:
+    return server.run(about_geometry("read", limits, brep=brep))
 
 
 def _unreadable(server: Server, limits: Limits, reading: Outcome) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.building import Built
 from pytest_nurb.grading.candidate import Rejected
-from pytest_nurb.runtime.protocol import Limits, Request
+from pytest_nurb.grading.measuring import about_geometry
+from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 
 # A build that passed a limit would take as long again, and may be only just past it.
@@ -26,6 +27,6 @@ def how_it_differs(
         if isinstance(second, Rejected):
             return f"a second build failed: {second}" if second.reason in _PLAIN_FAILURES else None
         if first.brep != second.brep:
-            arguments = {"one": first.brep, "other": second.brep}
-            return cadquery.run(Request("difference", limits, arguments)).result.decode() or None
+            request = about_geometry("difference", limits, one=first.brep, other=second.brep)
+            return cadquery.run(request).result.decode() or None
     return None

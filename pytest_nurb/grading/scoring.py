@@ -1,20 +1,25 @@
 """The steps of one grade: build at each size, apply nurb's rules, and measure."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from typing import Any
 
 from pytest_nurb.files import printable
 from pytest_nurb.grading.building import Builds, Built, Recipe
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import CheckResult, Grade
+from pytest_nurb.grading.idle_cores import Pace, Step, meanwhile
 from pytest_nurb.grading.measuring import (
     Measured,
     Solid,
     WholeProject,
+    confirmed,
     findings_of,
     measure,
     measure_together,
     out_of_time,
+    refusal,
 )
 from pytest_nurb.grading.repeating import how_it_differs
 from pytest_nurb.runtime.protocol import Limits
@@ -36,19 +41,22 @@ class Scoring:
         limits: Limits,
         instance: Instance,
         candidate: Candidate,
+        pace: Pace,
     ) -> None:
         self.builder, self.nurb, self.cadquery, self.limits = builder, nurb, cadquery, limits
-        self.instance, self.candidate = instance, candidate
+        self.instance, self.candidate, self.pace = instance, candidate, pace
         # By their text, because 4.0 equals 4 and a part may take only one of them.
         recipes = {repr(v): Recipe.at(instance, candidate, v) for v in every_size(instance)}
-        self.builds = Builds(builder, limits, candidate, recipes)
+        with self._helpers("build") as helpers:
+            self.builds = Builds(builder, limits, candidate, recipes, helpers)
+        self._second_build = Step(partial(self.builds.again, repr({})))
 
     def grade(self) -> Grade:
         try:
             grade = self._of_first_build()
         except Rejected as rejected:
             grade = rejected.grade()
-        first, again = self.builds[repr({})], partial(self.builds.again, repr({}))
+        first, again = self.builds[repr({})], self._second_build.result
         grade.unrepeatable = how_it_differs(first, again, self.cadquery, self.limits)
         return grade
 
@@ -57,15 +65,18 @@ class Scoring:
         if isinstance(nominal, Rejected):
             raise nominal
         probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
-        cpu_s = self.instance.task.rules_cpu_s
-        findings = findings_of(self.nurb, self.cadquery, self.limits, nominal.brep, cpu_s)
-        solids = [Solid(nominal.brep, project=self._project(nominal), findings=findings)]
+        solids = [Solid(nominal.brep, project=self._project(nominal))]
         solids += [each for each in probes if isinstance(each, Solid)]
-        measured = self._measure(solids)
+        cpu_s = self.instance.task.rules_cpu_s
+        rules = Step(partial(findings_of, self.nurb, nominal.brep, cpu_s))
+        measured = self._measure(solids, rules)
         first = next(measured)
         if first.rejected:
             raise Rejected("not_one_solid", first.rejected)
-        printability = [out_of_time(cpu_s, first.whole)] if findings is None else first.printability
+        if (findings := rules.result()) is None:
+            printability = [out_of_time(cpu_s, first.whole)]
+        else:
+            printability = confirmed(self.cadquery, self.instance, nominal.brep, findings)
         checks = [*printability, *first.checks]
         for probe, tried in zip(self.instance.probes, probes, strict=True):
             failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
@@ -90,16 +101,27 @@ class Scoring:
         texts = self.candidate.texts(self.instance.task.graded_files)
         wanted = [each for each in self.instance.rebuilds(texts) if each != Rebuild()]
         recipes = {each: Recipe.of(self.candidate, each) for each in wanted}
-        rebuilt = Builds(self.builder, self.limits, self.candidate, recipes)
+        with self._helpers("rebuild") as helpers:
+            rebuilt = Builds(self.builder, self.limits, self.candidate, recipes, helpers)
         builds: dict[Rebuild, Built | str] = {Rebuild(): nominal}
         for rebuild in wanted:
             built = rebuilt[rebuild]
             builds[rebuild] = built if isinstance(built, Built) else str(built)
         return WholeProject(texts, builds)
 
-    def _measure(self, solids: list[Solid]) -> Iterator[Measured]:
+    def _helpers(self, step: str) -> AbstractContextManager[int]:
+        return self.pace.helpers(f"{step} {self.instance.task.name} {self.instance.level}")
+
+    def _measure(self, solids: list[Solid], rules: Step[Any]) -> Iterator[Measured]:
+        """If cores are idle, nurb's server does the rest of its work meanwhile."""
         given = self.cadquery, self.limits, self.instance, self.candidate.measurements
-        yield from measure_together(*given, solids) or (measure(*given, each) for each in solids)
+        with self._helpers("measure") as helpers:
+            # What is not one solid never waits for nurb's rules.
+            if helpers and (reason := refusal(self.cadquery, self.limits, solids[0].brep)):
+                raise Rejected("not_one_solid", reason)
+            with meanwhile(rules.run, self._second_build.run) if helpers else nullcontext():
+                together = measure_together(*given, solids, helpers)
+        yield from together or (measure(*given, each) for each in solids)
 
     def _at_probe(self, index: int, nominal: Built) -> Solid | CheckResult:
         """What to measure at a probe, or why there is nothing."""

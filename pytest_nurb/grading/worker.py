@@ -8,10 +8,12 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.building import Builds, Built, Recipe, nurb_launch
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grade import Grade
+from pytest_nurb.grading.idle_cores import Pace
 from pytest_nurb.grading.measuring import cadquery_launch, result_of
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.scoring import Scoring
 from pytest_nurb.runtime import ulimits
+from pytest_nurb.runtime.answers import Answers
 from pytest_nurb.runtime.environment import Runtime, ensure_runtime
 from pytest_nurb.runtime.other_nurb import OtherNurb
 from pytest_nurb.runtime.protocol import Limits, Request
@@ -28,9 +30,10 @@ class Worker:
 
     limits = Limits()
 
-    def __init__(self) -> None:
-        self.nurb = Server("nurb", nurb_launch)
-        self.cadquery = Server("cadquery", cadquery_launch)
+    def __init__(self, answers: Answers | None = None) -> None:
+        self.nurb = Server("nurb", nurb_launch, answers)
+        self.cadquery = Server("cadquery", cadquery_launch, answers)
+        self._answers, self._pace = answers, Pace()
         self._other: Server | None = None
         self._checked: list[Runtime] = []
 
@@ -46,7 +49,7 @@ class Worker:
             for server in (self.cadquery, builder, self.nurb):
                 server.start()
             servers = builder, self.nurb, self.cadquery
-            grade = Scoring(*servers, self.limits, instance, candidate).grade()
+            grade = Scoring(*servers, self.limits, instance, candidate, self._pace).grade()
         except Rejected as rejected:
             grade = rejected.grade()
         except OSError as error:
@@ -69,7 +72,8 @@ class Worker:
             return [rejected for _ in sizes]
         self.cadquery.start()  # a BREP is built to be examined
         recipes = {repr(values): Recipe.at(instance, candidate, values) for values in sizes}
-        builds = Builds(self.nurb, self.limits, candidate, recipes)
+        with self._pace.helpers(f"build {instance.task.name} {instance.level}") as helpers:
+            builds = Builds(self.nurb, self.limits, candidate, recipes, helpers)
         return [builds[repr(values)] for values in sizes]
 
     def examine(self, function: str, brep: bytes) -> bytes:
@@ -85,6 +89,8 @@ class Worker:
         runtimes = [ensure_runtime(), *([OtherNurb(nurb).runtime()] if nurb else [])]
         if runtimes != self._checked:
             self.close()
+            if self._answers:
+                self._answers.forget()
             self._checked = runtimes
 
     def _builder(self, nurb: str | None) -> Server:

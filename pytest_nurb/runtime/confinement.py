@@ -20,6 +20,7 @@ _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/nix/store", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share"),
     *("/usr/local/lib", "/usr/local/share", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime"),
     *("/dev/urandom", "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+    "/proc/stat",  # which cores are idle
     *("/opt/homebrew/Cellar", "/opt/local/lib"),  # what Homebrew's and MacPorts' Pythons link to
 )
 

@@ -1,5 +1,6 @@
 """The jobs that run in the runtime. The only module that imports nurb."""
 
+import contextlib
 import hashlib
 import io
 import json
@@ -9,6 +10,7 @@ import sys
 import tempfile
 import traceback
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy.random
@@ -21,8 +23,12 @@ from OCP.Standard import Standard_OutOfMemory
 from OCP.TopoDS import TopoDS_Shape
 
 from pytest_nurb.processes import require_memory
+from pytest_nurb.runtime import lean
 from pytest_nurb.runtime.forkserver import serve
+from pytest_nurb.runtime.helpers import side_by_side
 from pytest_nurb.runtime.ulimits import check_allowance, shortage
+
+Recipe = tuple[str, dict[str, Any]]
 
 _NO_MEMORY = MemoryError, Standard_OutOfMemory
 # The first that fits an exception is its reason.
@@ -43,27 +49,32 @@ def sample(size=10.0):
 """
 
 
-def build(part: str, recipes: list[tuple[str, dict[str, Any]]]) -> bytes:
+def build(part: str, recipes: list[Recipe], helpers: int = 0) -> bytes:
     """For each project and its overrides, a line of JSON and then the BREP.
 
     The part's code runs here, so the host trusts neither. If the first build fails, it stops.
     """
     _one_thread()
-    # As in a new process. Every child would otherwise draw the server's numbers.
-    numpy.random.seed()
-    answers: list[bytes] = []
     before = sys.path[:], set(sys.modules), dict(os.environ)
-    for project, overrides in recipes:
-        if answers:  # never after the last, so that nothing here can fail a build on its own
+    failed: list[bool] = []
+
+    def answer(recipe: Recipe) -> bytes:
+        project, overrides = recipe
+        if failed:  # never after the last, so that nothing here can fail a build on its own
             _restore(*before)
+        else:
+            # As in a new process. Every child would otherwise draw the server's numbers.
+            numpy.random.seed()
         os.chdir(project)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(Path(project).parent)
         report, brep = _build(project, part, overrides)
+        failed.append("error" in report)
         report |= {"size": len(brep), "sha256": hashlib.sha256(brep).hexdigest()}
-        answers += [json.dumps(report).encode(), b"\n", brep]
-        if "error" in report and project == recipes[0][0]:
-            break
-    return b"".join(answers)
+        return json.dumps(report).encode() + b"\n" + brep
+
+    with contextlib.closing(side_by_side(answer, recipes, helpers)) as answers:
+        first = next(answers, b"")
+        return first if any(failed) else b"".join([first, *answers])
 
 
 def printability(brep: bytes) -> bytes:
@@ -109,11 +120,18 @@ def _build(project: str, part: str, overrides: dict[str, Any]) -> tuple[dict[str
         described = {each["name"]: _described(each) for each in parameters}
         return {"parameters": described}, _to_brep(shape)
     except BaseException as error:  # whatever a part raises is its own failure
+        # It may count on a submodule that one of the libraries would have loaded.
+        if lean.is_lean() and isinstance(error, AttributeError) and _is_package(error.obj):
+            lean.give_up()
         return {
             "error": _explain(error, project),
             "short_of": shortage(error),
             **_reason(error),
         }, b""
+
+
+def _is_package(owner: object) -> bool:
+    return isinstance(owner, ModuleType) and "__path__" in vars(owner)
 
 
 def _described(parameter: dict[str, Any]) -> dict[str, Any]:

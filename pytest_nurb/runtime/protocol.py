@@ -2,10 +2,17 @@
 
 import pickle
 import signal
+import struct
 from dataclasses import dataclass
 from typing import IO, Any, Literal
 
 MB = 1024 * 1024
+RESULT_FD = 3
+"""Where a child writes."""
+STARTED = b"\x01"
+NEEDS_ALL = b"\x02needs every library"
+LENGTH = struct.Struct("Q")
+"""Comes before the answer of a child that is kept."""
 StopReason = Literal[
     "crashed", "exited", "timed_out", "memory_limit", "brep_limit", "output_limit", "process_limit"
 ]
@@ -52,6 +59,12 @@ class Request:
     """The one folder that an untrusted job may write to."""
     watch_signals: bool = False
     """Whether to find out if the job sends a signal, which may then end it."""
+    keep: bool = False
+    """Whether a trusted job may share its process with others that say so. It saves a fork."""
+    remember_as: str | None = None
+    """If its answer may be given again: whatever else than the request decides it."""
+    helpers: int = 0
+    """If any, the job is told that it may fork so many, to use idle cores."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +81,8 @@ class Outcome:
     frozen: bool = False
     signalled: bool = False
     """Whether it sent a signal, or may have, if the request asked."""
+    needs_all: bool = False
+    """Whether it was given up, because its server had left out a library."""
 
     @property
     def killed(self) -> bool:

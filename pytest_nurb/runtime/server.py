@@ -15,15 +15,22 @@ from typing import IO
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.processes import oom_kills
 from pytest_nurb.runtime import confinement, ulimits
-from pytest_nurb.runtime.installs import library_hint
+from pytest_nurb.runtime.answers import Answers
+from pytest_nurb.runtime.installs import cache_folder, library_hint
 from pytest_nurb.runtime.protocol import Outcome, Request, send
 
 # Loads this package by its location, so that no other package of the host's comes with it.
 _BOOT = """
-import importlib, importlib.util, sys
+import gc, importlib, importlib.util, pathlib, sys
+gc.disable()  # until it serves
 spec = importlib.util.spec_from_file_location("pytest_nurb", sys.argv.pop())
 sys.modules["pytest_nurb"] = importlib.util.module_from_spec(spec)
-importlib.import_module(sys.argv.pop()).main()
+from pytest_nurb.runtime import bytecode
+bytecode.keep_in(pathlib.Path(sys.argv.pop()))
+from pytest_nurb.runtime import lean
+with lean.leaving_out(sys.argv.pop().split()):
+    jobs = importlib.import_module(sys.argv.pop())
+jobs.main()
 """
 # A thread pool made before a fork deadlocks in the child.
 _FORK_SAFE = {
@@ -42,23 +49,40 @@ class Launch:
     python: Sequence[str]
     module: str
     environment: Mapping[str, str]
+    seldom_used: Sequence[str] = ()
+    """Packages that the module imports, which are left out until a job needs one."""
 
 
 class Server:
     """Starts when first needed, and again after it dies. It ends when this process does."""
 
-    def __init__(self, name: str, launch: Callable[[], Launch]) -> None:
-        self.name, self._launch = name, launch
+    def __init__(
+        self, name: str, launch: Callable[[], Launch], answers: Answers | None = None
+    ) -> None:
+        self.name, self._launch, self._answers = name, launch, answers
         self._running: _Running | None = None
+        self._lean = True
 
     def start(self) -> "_Running":
         """Begin loading the kernel, without waiting for it."""
         if self._running and self._running.process.poll() is not None:
             self.close()
-        self._running = self._running or _Running(self._launch())
+        self._running = self._running or _Running(self._launch(), self._lean)
         return self._running
 
+    def load_all(self) -> None:
+        """From now on, leave out no library."""
+        self._lean = False
+        if self._running and self._running.left_out:
+            self.close()
+
     def run(self, request: Request) -> Outcome:
+        """An untrusted job that `needs_all` is to be asked for again, in a fresh folder."""
+        if self._answers and request.remember_as is not None:
+            return self._answers.to(request, self._run)
+        return self._run(request)
+
+    def _run(self, request: Request) -> Outcome:
         """A kill may be the machine's doing and not the job's, so it gets more tries.
 
         An untrusted job is given back as killed only if it is seen to do that to itself.
@@ -98,6 +122,9 @@ class Server:
         except BaseException:
             self.close()  # its answer would otherwise be taken for the next request's
             raise
+        if outcome.needs_all:
+            self.load_all()
+            return outcome if request.confine_to else self._ask(request)
         if not outcome.started:
             raise MeasurementFailed(
                 f"the {self.name} server could not start a job: "
@@ -109,15 +136,17 @@ class Server:
 
 
 class _Running:
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, is_lean: bool) -> None:
+        self.left_out = launch.seldom_used if is_lean else ()
         replies, reply_end = os.pipe()
         self._replies = os.fdopen(replies, "rb")
         self._log: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 - lives until close()
         self._ready = False
         package = str(Path(__file__).parents[1] / "__init__.py")
+        given = str(reply_end), launch.module, " ".join(self.left_out), cache_folder(), package
         try:
             self.process = subprocess.Popen(
-                [*launch.python, "-P", "-c", _BOOT, str(reply_end), launch.module, package],
+                [*launch.python, "-P", "-c", _BOOT, *given],
                 env={**_QUICK_FORK, **launch.environment, **_FORK_SAFE},
                 stdin=subprocess.PIPE,
                 stdout=self._log,

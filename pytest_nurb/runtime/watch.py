@@ -4,16 +4,17 @@ import contextlib
 import os
 import selectors
 import time
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cache
 
 import psutil
 
 from pytest_nurb import processes
+from pytest_nurb.runtime import lean
 from pytest_nurb.runtime.own_signals import SignalWatch
-from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Stop
+from pytest_nurb.runtime.protocol import LENGTH, MB, NEEDS_ALL, STARTED, Outcome, Request, Stop
 
-STARTED = b"\x01"
 _POLL_S = 0.1
 # A longer gap between polls is a pause of the whole machine, which a guest's kernel may book as the
 # CPU time of whatever was running.
@@ -61,8 +62,11 @@ class Clock:
 class Watch:
     """Collects what a child writes, and says when it has ended or passed a limit."""
 
-    def __init__(self, child: Ends, limits: Limits) -> None:
-        self.child, self.limits = child, limits
+    def __init__(self, child: Ends, request: Request, spared: Collection[int]) -> None:
+        """`spared` are the server's other children, which wait."""
+        self.child, self.limits, self.spared = child, request.limits, spared
+        self.is_kept = request.keep
+        self.earlier_cpu_s = _cpu_s(child.pid) if request.keep else 0
         self.result, self.output = bytearray(), bytearray()
         self.clock, self.family = Clock(), processes.Family()
         self.out_of_cpu = self.frozen = False
@@ -77,15 +81,25 @@ class Watch:
         while True:
             closing = len(self.pipes.get_map()) < 3
             more = self._read(0 if exited else 0.001 if closing else _POLL_S)
+            if lean.is_lean() and self.result.startswith(NEEDS_ALL, len(STARTED)):
+                return replace(self._ended(Stop("exited", "was given up")), needs_all=True)
+            if self.is_kept and self._has_answered():
+                del self.result[len(STARTED) : len(STARTED) + LENGTH.size]
+                return self._ended(self._over_size())
             if stop := self._over_size() or self._over_use():
                 return self._ended(stop)
             if self.child.signals.holds_one():
                 return self._ended(Stop("crashed", "sent a signal"))
             if exited and not more:
-                return self._ended(_bad_exit(code), code)
+                unanswered = Stop("exited", "exited without an answer") if self.is_kept else None
+                return self._ended(_bad_exit(code) or unanswered, code)
             if not exited and (reaped := os.waitpid(self.child.pid, os.WNOHANG))[0]:
                 exited, code = True, os.waitstatus_to_exitcode(reaped[1])
-                processes.end_descendants(self.child.pid)
+                processes.end_descendants(self.child.pid, self.spared)
+
+    def _has_answered(self) -> bool:
+        size = len(self.result) - len(STARTED) - LENGTH.size
+        return size >= 0 and LENGTH.unpack_from(self.result, len(STARTED)) == (size,)
 
     def _ended(self, stop: Stop | None, exit_code: int = 0) -> Outcome:
         return Outcome(
@@ -120,8 +134,8 @@ class Watch:
     def _over_use(self) -> Stop | None:
         if (elapsed := time.monotonic() - self.polled) < _POLL_S:
             return None
-        self.family.note(tree := processes.descendants())
-        cpu, memory, statuses = 0.0, 0, set[str]()
+        self.family.note(tree := processes.descendants(self.spared))
+        cpu, memory, statuses = -self.earlier_cpu_s, 0, set[str]()
         for process in tree:
             with contextlib.suppress(*processes.UNREADABLE), process.oneshot():
                 cpu += sum(process.cpu_times()[:4])
@@ -147,6 +161,12 @@ class Watch:
             self.frozen = True
             return Stop("timed_out", "was stopped by a signal, and did not go on")
         return None
+
+
+def _cpu_s(pid: int) -> float:
+    with contextlib.suppress(*processes.UNREADABLE):
+        return float(sum(psutil.Process(pid).cpu_times()[:4]))
+    return 0
 
 
 @cache

@@ -174,7 +174,7 @@ def confirmed(grader, build_part):
         source = SOURCE.format(textwrap.indent(f"body = {body}\n{storage}", "    "))
         _, brep = build_part(CLIP, {CLIP.part_path: source})
         with grader.borrow() as worker:
-            own = findings_of(worker.nurb, worker.cadquery, worker.limits, brep, None)
+            own = findings_of(worker.nurb, brep, None)
         solid = read_solid(brep)
         part = to_part(solid)
         return [confirm(findings or own, solid, part) for findings in reports]
