@@ -1,4 +1,4 @@
-"""The jobs that run in the runtime. The only module that imports nurb."""
+"""The jobs that run in the runtime, where nurb is."""
 
 import contextlib
 import hashlib
@@ -15,17 +15,16 @@ from typing import Any
 
 import numpy.random
 import nurb.builder
-import nurb.checks
-from build123d import Compound, Shape
+from build123d import Shape
 from OCP.BinTools import BinTools, BinTools_FormatVersion
 from OCP.OSD import OSD_ThreadPool
 from OCP.Standard import Standard_OutOfMemory
-from OCP.TopoDS import TopoDS_Shape
 
 from pytest_nurb.processes import require_memory
 from pytest_nurb.runtime import lean
 from pytest_nurb.runtime.forkserver import serve
 from pytest_nurb.runtime.helpers import side_by_side
+from pytest_nurb.runtime.rules import findings
 from pytest_nurb.runtime.ulimits import check_allowance, shortage
 
 Recipe = tuple[str, dict[str, Any]]
@@ -80,16 +79,7 @@ def build(part: str, recipes: list[Recipe], helpers: int = 0) -> bytes:
 def printability(brep: bytes) -> bytes:
     """nurb's findings under its default context, in a child that has run no part."""
     _one_thread()
-    shape = TopoDS_Shape()
-    BinTools.Read_s(shape, io.BytesIO(brep))
-    solids = Compound.cast(shape).solids()
-    if len(solids) != 1:
-        return b"[]"  # the gate refuses it
-    # Always wrapped alike. To a bare solid every point inside is at no distance, which blinds the
-    # sphere that `min_wall` measures with.
-    part = Compound(solids)
-    findings = [finding for rule in nurb.checks.RULES for finding in _findings(part, rule)]
-    return json.dumps(findings).encode()
+    return json.dumps(findings(brep)).encode()
 
 
 def check_machine(memory: int) -> bytes:
@@ -150,22 +140,6 @@ def _restore(path: list[str], modules: set[str], environment: dict[str, str]) ->
     sys.path_importer_cache.clear()
     os.environ.clear()
     os.environ.update(environment)
-
-
-def _findings(part: Any, rule: str) -> list[dict[str, Any]]:
-    try:
-        found = nurb.checks.run(part, nurb.checks.Context(), only=[rule])
-    except (*_NO_MEMORY, ImportError, OSError):
-        raise  # the machine's doing, not the solid's
-    except Exception as error:
-        # Some valid solids, such as a cone's tip, trip a rule every time, and an error here could
-        # never be graded again. A finding with no place is looked for all over the part.
-        message = f"nurb's rule cannot judge this solid: {type(error).__name__}"
-        return [{"rule": rule, "severity": "fail", "message": message, "at": None}]
-    return [
-        {"rule": rule, "severity": each.severity, "message": each.message, "at": each.where}
-        for each in found
-    ]
 
 
 def _one_thread() -> None:
