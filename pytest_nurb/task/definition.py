@@ -356,7 +356,8 @@ class Instance:
         values = {name: getattr(self.size, name) for name in self.task.parameters}
         each = [f"`{name}` ({type(v).__name__}, default {v})" for name, v in values.items()]
         plural = "s" if len(each) > 1 else ""
-        return f", with the parameter{plural} {' and '.join(each)}" if each else ""
+        listed = " and ".join(filter(None, [", ".join(each[:-1]), *each[-1:]]))
+        return f", with the parameter{plural} {listed}" if each else ""
 
     def _rules_limit(self) -> str:
         if (seconds := self.task.rules_cpu_s) is None:
