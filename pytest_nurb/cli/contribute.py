@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pytest_nurb.cli.options import flag, option
+from pytest_nurb.cli.options import LevelsOption, SuiteOption, flag, option
 from pytest_nurb.cli.paying import (
     AgentCommandOption,
     AllowHostOption,
@@ -21,6 +21,7 @@ from pytest_nurb.contribute.choosing import Flags
 from pytest_nurb.contribute.contribution import MOST_ROUNDS, usual_out
 from pytest_nurb.contribute.wizard import Wizard
 from pytest_nurb.submissions.paid_runs.rounds import WORKERS, Access, Options
+from pytest_nurb.task.seeds import parse_levels
 from pytest_nurb.trial.isolation import allowed_hosts
 
 Answer = Literal["yes", "no"]
@@ -33,10 +34,12 @@ def main(
     effort: Annotated[str | None, _question("E", "The reasoning effort, or default.")] = None,
     trials: Annotated[
         int | None,
-        _question("N", "Rounds, each one session on every task.", min=1, max=MOST_ROUNDS),
+        _question("N", "Rounds, each one session on every task and level.", min=1, max=MOST_ROUNDS),
     ] = None,
     pr: Annotated[Answer | None, _question("yes|no", "Whether to open the pull request.")] = None,
     repo: Annotated[str | None, _question("OWNER/NAME", "The leaderboard's repository.")] = None,
+    suite: SuiteOption = None,
+    levels: LevelsOption = None,
     resume: Annotated[
         Path | None, option("RUN", "Go on with this run: its name or folder.")
     ] = None,
@@ -74,6 +77,8 @@ def main(
         out=out.expanduser().resolve() if out else usual_out(),
         options=Options(workers, isolation, expose or [], max_cost, access),
         plan=plan,
+        suite=suite,
+        levels=parse_levels(levels),
     )
     wizard = Wizard(flags)
     with resumable(wizard.tell_how_to_resume):

@@ -13,6 +13,7 @@ from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core.agent_cli import AgentCli
 from pytest_nurb.harness.core.base import DEFAULT, Harness
 from pytest_nurb.report.forecast import Forecaster
+from pytest_nurb.report.task_level import TaskLevel, named
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import Row
@@ -27,6 +28,7 @@ from pytest_nurb.submissions.paid_runs.rounds import (
 )
 from pytest_nurb.submissions.paid_runs.terminal import busy, has_terminal, say
 from pytest_nurb.task.discovery import select_tasks
+from pytest_nurb.task.selection import task_levels
 from pytest_nurb.trial.answer_key import CHECKOUT
 from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S
 
@@ -46,6 +48,13 @@ class Flags:
     out: Path
     options: Options
     plan: bool
+    suite: str | None = None
+    levels: Sequence[int] | None = None
+
+    @property
+    def tasks(self) -> list[TaskLevel]:
+        chosen = task_levels(select_tasks([], self.suite), self.levels)
+        return [TaskLevel(task.name, level or 0) for task, level in chosen]
 
     def differing_from(self, run: Contribution) -> list[str]:
         chosen = run.choices
@@ -59,6 +68,11 @@ class Flags:
         differing = [
             f"{flag} {was}" for flag, (now, was) in pairs.items() if now not in (None, was)
         ]
+        # A run that is found, and not named, must be of the tasks that a new one would have.
+        if (self.suite or self.levels or not self.resume) and set(self.tasks) != set(
+            chosen.task_levels
+        ):
+            differing.append(", ".join(named(chosen.task_levels)))
         # A run that is found, and not named, must not open the network unasked.
         if list(self.allowed_hosts) != chosen.allowed_hosts and (
             self.allowed_hosts or not self.resume
@@ -80,8 +94,8 @@ class Flags:
 
 def choose(flags: Flags) -> Contribution:
     if flags.resume:
-        named, given = flags.out / flags.resume, flags.resume.expanduser()
-        run = Contribution.open((named if (named / RECORD).is_file() else given).resolve())
+        kept_as, given = flags.out / flags.resume, flags.resume.expanduser()
+        run = Contribution.open((kept_as if (kept_as / RECORD).is_file() else given).resolve())
         if differing := flags.differing_from(run):
             raise BadInput(f"that run was begun with {', '.join(differing)}, which cannot change")
         _require_flags(flags, run)
@@ -104,7 +118,7 @@ def choose(flags: Flags) -> Contribution:
 
 
 def estimate_for(
-    harness: Harness, tasks: Sequence[str], flags: Flags, submitted: Sequence[Row] = ()
+    harness: Harness, tasks: Sequence[TaskLevel], flags: Flags, submitted: Sequence[Row] = ()
 ) -> Estimate:
     label = run_label(harness.name, harness.model_label, harness.effort_label)
     runs = [*flags.out.glob(f"*/results/{label}")]
@@ -132,7 +146,7 @@ def _require_flags(flags: Flags, run: Contribution | None) -> None:
 
 
 def _new_run(flags: Flags) -> Contribution:
-    name, model, effort = flags.harness, flags.model, flags.effort
+    name, model, effort, tasks = flags.harness, flags.model, flags.effort, flags.tasks
     if not name:
         with busy("Looking for agents that are installed and logged in"):
             found = find_agents()
@@ -154,6 +168,5 @@ def _new_run(flags: Flags) -> Contribution:
         harness = replace(harness, pay_with=questions.which_pays(payers))
     with busy(f"Checking that {name} can run this"):
         check_ready(harness)
-    tasks = [task.name for task in select_tasks([], "core")]
     rounds = flags.trials or questions.how_many_rounds(estimate_for(harness, tasks, flags))
     return Contribution.begin(flags.out, harness, tasks, rounds, flags.allowed_hosts)

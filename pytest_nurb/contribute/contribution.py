@@ -11,6 +11,7 @@ from pydantic import Field
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.harness.core.base import Harness
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.layout import run_label
 from pytest_nurb.runs.store import load, save
@@ -38,12 +39,18 @@ class Choices(Record):
     access: Access = Field(default_factory=Access)
     allowed_hosts: list[str] = Field(default_factory=list)
     tasks: list[str]
+    levels: dict[str, list[int]] = Field(default_factory=dict, exclude_if=lambda of: not of)
+    """Of each task that has any."""
     seeds: list[int]
     repo: str | None = None
     pr: bool | None = None
     """None until it is asked."""
     any_harness: bool = False
     url: str | None = None
+
+    @property
+    def task_levels(self) -> list[TaskLevel]:
+        return [TaskLevel(task, n) for task in self.tasks for n in self.levels.get(task, [0])]
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,12 @@ class Contribution:
 
     @classmethod
     def begin(
-        cls, out: Path, harness: Harness, tasks: list[str], rounds: int, hosts: Sequence[str] = ()
+        cls,
+        out: Path,
+        harness: Harness,
+        tasks: Sequence[TaskLevel],
+        rounds: int,
+        hosts: Sequence[str] = (),
     ) -> "Contribution":
         """Nothing is written until it is saved."""
         choices = Choices(
@@ -63,7 +75,8 @@ class Contribution:
             agent_command=harness.command,
             access=Access.of(harness),
             allowed_hosts=list(hosts),
-            tasks=tasks,
+            tasks=list(dict.fromkeys(each.task for each in tasks)),
+            levels=levels_by_task(tasks),
             seeds=[PUBLIC_SEED, *fresh_seeds(rounds - 1)],
         )
         label = run_label(choices.harness, choices.model, choices.effort)
@@ -85,7 +98,7 @@ class Contribution:
         chosen = self.choices
         agent = chosen.harness, chosen.model, chosen.effort, chosen.agent_command
         harness, hosts = harness_for(*agent, chosen.access), chosen.allowed_hosts
-        return Rounds(self.folder, harness, chosen.tasks, chosen.seeds, allowed_hosts=hosts)
+        return Rounds(self.folder, harness, chosen.task_levels, chosen.seeds, allowed_hosts=hosts)
 
     def go_on_with(self, access: Access) -> None:
         """A server may have a new port, or another key may pay. The agent must stay the same."""
@@ -109,6 +122,11 @@ class Contribution:
 
     def save(self) -> None:
         save(self.choices, self.folder / RECORD)
+
+
+def levels_by_task(tasks: Sequence[TaskLevel]) -> dict[str, list[int]]:
+    levelled = dict.fromkeys(each.task for each in tasks if each.level)
+    return {name: [each.level for each in tasks if each.task == name] for name in levelled}
 
 
 def usual_out() -> Path:

@@ -72,8 +72,9 @@ def which_effort(model: str, efforts: Sequence[str]) -> str:
 
 def how_many_rounds(estimate: Estimate) -> int:
     tasks = len(estimate.tasks)
+    what = "tasks and levels" if any(each.level for each in estimate.tasks) else "tasks"
     say(
-        f"\nA round is one session on each of the {tasks} tasks, and one round is welcome. "
+        f"\nA round is one session on each of the {tasks} {what}, and one round is welcome. "
         "A model passes a task one time and fails it the next, so more rounds give a steadier "
         "number. Each after the first draws fresh dimensions, which no model can have memorised.",
         "dim",

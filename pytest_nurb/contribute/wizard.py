@@ -14,6 +14,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import walk
 from pytest_nurb.grading.grade import PASS_MARK
 from pytest_nurb.report.table import task_table
+from pytest_nurb.report.task_level import named
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.submissions.findings import listed
@@ -104,10 +105,11 @@ class Wizard:
             check_confinable(type(harness), options.isolation)
         payer = harness.payer()
         route, obstacle = self._route(run)
-        estimate = estimate_for(harness, chosen.tasks, flags, self._published)
+        estimate = estimate_for(harness, rounds.tasks, flags, self._published)
         left = f", {unpaid} of them still to run" if unpaid < rounds.size else ""
         plan = {
             "Agent": run.agent,
+            "Tasks": ", ".join(named(rounds.tasks)) if flags.suite or chosen.levels else None,
             "Sessions": f"{rounds.size} in {counted(len(chosen.seeds), 'round')}{left}, "
             f"{min(options.workers, unpaid)} at a time",
             "Expect": "no cost" if harness.free else estimate.expected(unpaid),
@@ -197,8 +199,8 @@ class Wizard:
             return say(f"`{chosen.harness}` rows are not for the leaderboard, so that is all.")
         if not chosen.pr:
             say("Nothing was published. To open the pull request later:")
-            named = [] if chosen.repo or usual_repository() else ["--repo", "OWNER/NAME"]
-            return show(self._resume(run, "--pr", "yes", *named))
+            repo = [] if chosen.repo or usual_repository() else ["--repo", "OWNER/NAME"]
+            return show(self._resume(run, "--pr", "yes", *repo))
         self._validate(submission)
         title = f"Add {submission.name}"
         with tempfile.TemporaryDirectory(prefix="git-", dir=run.folder) as scratch:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pytest_nurb.files import digest
-from pytest_nurb.runtime.environment import Runtime, ensure_runtime
+from pytest_nurb.runtime.environment import Runtime, ensure_runtime, nurb_version
 from pytest_nurb.runtime.other_nurb import OtherNurb
 
 
@@ -24,6 +24,11 @@ class Variant:
         hosts = [f"allows {host}" for host in self.allowed_hosts]
         changed = (self.skill and f"skill-{self.skill}", self.nurb_requirement, *hosts)
         return [each for each in changed if each]
+
+    @property
+    def nurb_version(self) -> str:
+        """The pinned one's is known without checking each of its files."""
+        return self.runtime().nurb_version if self.nurb_requirement else nurb_version()
 
     def runtime(self) -> Runtime:
         """The agent's."""

@@ -56,7 +56,7 @@ def begin(setup: RunSetup, trial: Trial) -> Begun:
         session_id=uuid.uuid4().hex,
         started_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
         session_revision=setup.session_revision(trial.instance),
-        nurb_version=setup.variant.runtime().nurb_version,
+        nurb_version=setup.variant.nurb_version,
         skill=setup.variant.skill,
         nurb_requirement=setup.variant.nurb_requirement,
         timeout_s=setup.timeout_s,

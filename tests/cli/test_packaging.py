@@ -89,7 +89,7 @@ def test_the_lock_pins_every_package_by_hash_and_names_no_host():
 def spacer(tmp_path):
     page = (ROOT / "docs/writing-a-task.md").read_text(encoding="utf-8")
     (folder := tmp_path / "spacer").mkdir()
-    task, reference = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    task, reference, *_ = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     (folder / "task.py").write_text(task, encoding="utf-8")
     (folder / "reference.py").write_text(reference, encoding="utf-8")
     return folder

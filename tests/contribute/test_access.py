@@ -5,6 +5,7 @@ import pytest
 from pytest_nurb.contribute.contribution import Contribution
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness import find_harness
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.submissions.paid_runs import rounds
 from pytest_nurb.submissions.paid_runs.rounds import Access, Options
 from tests.support.api_user import OWN_SERVER, ApiUser
@@ -16,7 +17,7 @@ LOCAL = "http://localhost:8000/v1"
 
 def begun(out, url=LOCAL, hosts=()):
     harness = find_harness("api")("m1", base_url=url, price="1,2")
-    run = Contribution.begin(out, harness, ["leg_cup"], 1, hosts)
+    run = Contribution.begin(out, harness, [TaskLevel("leg_cup")], 1, hosts)
     run.folder.mkdir()
     run.save()
     return Contribution.open(run.folder)
@@ -78,3 +79,18 @@ def test_a_model_on_one_s_own_server_is_submitted_and_spot_checked(tmp_path):
     checked = user.run(gives_up * 20, [*check, *host])
     assert checked.status == 3, checked.output
     assert f"--base-url={OWN_SERVER[1]} --allow-host=localhost:8409" in checked.output
+
+
+def test_a_run_of_levels_asks_pytest_for_just_its_trials(tmp_path, monkeypatch):
+    tasks, given = [TaskLevel("composite", 2), TaskLevel("composite", 4), TaskLevel("leg_cup")], []
+    run = Contribution.begin(tmp_path, find_harness("reference")(None, None), tasks, 1)
+    run.folder.mkdir()
+    run.save()
+    monkeypatch.setattr(rounds, "run_pytest", lambda _, flags: given.extend(flags))
+    monkeypatch.setattr(rounds.Rounds, "left", lambda _: 0)
+    Contribution.open(run.folder).rounds.run(Options())
+    names = "composite-level2", "composite-level4", "leg_cup"
+    assert [each for each in given if each.startswith(("--task", "nurb::"))] == [
+        *("--task=composite", "--task=leg_cup"),
+        *(f"nurb::test_trial[{name}-seed13-trial1]" for name in names),
+    ]

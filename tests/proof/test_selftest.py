@@ -53,7 +53,7 @@ def spacer(tmp_path):
 
     def write(declared=None, *swaps, part=None):
         (folder := tmp_path / "my spacer").mkdir(exist_ok=True)
-        task, *_, reference = blocks("writing-a-task.md", "python")
+        task, reference, *_ = blocks("writing-a-task.md", "python")
         for old, new in swaps:
             assert old in task
             task = task.replace(old, new)

@@ -12,6 +12,7 @@ import pytest
 import pytest_nurb
 from pytest_nurb.remote.connection import unpack
 from pytest_nurb.trial.sandbox import why_no_sandbox
+from tests.support.levels import PEG_PLATE, PEGS
 from tests.support.processes import until
 from tests.support.remote_workers import AS_32_BIT, Worker
 from tests.support.runs import PYTEST, Run, causes, own_task, run, start, writes
@@ -251,3 +252,12 @@ def test_nothing_that_a_worker_sends_is_written_outside_its_folder(tmp_path):
     assert written
     assert [(path.name, path.read_text()) for path in outside.iterdir()] == [("a", "mine")]
     assert len(list(tmp_path.iterdir())) == 501
+
+
+@pytest.mark.thorough
+def test_a_worker_runs_the_levels_that_it_is_given(home, worker):
+    a = worker("a", f"{writes(PEGS.instance(15, 2).solution())}; {finishes(1)}")
+    options = [a.tx, "--task", PEG_PLATE, "--levels", "2-3", "--split", "test"]
+    done = run(home, *options, program=CLAUDE)
+    graded = [(row["level"], row["seed"], row["status"]) for row in done.rows]
+    assert graded == [(2, 15, "pass"), (3, 15, "fail")], done.output

@@ -18,7 +18,7 @@ from pytest_nurb.submissions.spot_check.match import MARGIN, Claim, judge, round
 from pytest_nurb.submissions.spot_check.submitted import Submitted
 from pytest_nurb.submissions.submission import submit
 from tests.support.batches import CLIP, contents, lines, published_row, store
-from tests.support.contributors import GIVES_UP, NURB, UNCONFINED, Contributor
+from tests.support.contributors import AGENT, GIVES_UP, NURB, UNCONFINED, Contributor
 from tests.support.runs import writes
 from tests.support.stand_in import fails
 
@@ -270,3 +270,15 @@ def test_regrading_a_submission_leaves_its_content_as_it_was(tmp_path):
     assert CliRunner().invoke(app, ["regrade", str(tmp_path)]).exit_code == 0
     assert (tmp_path / "not_regraded.jsonl").exists()
     assert content_digest(tmp_path) == before
+
+
+@pytest.mark.thorough
+def test_a_round_has_one_session_at_each_level_that_was_submitted(tmp_path):
+    user = Contributor(tmp_path)
+    options = ["--suite", "generated", "--levels", "1,3", "--trials", 1, "--pr", "no", "-n", 1]
+    made = user.run(*AGENT, *options)
+    assert (made.status, user.sessions) == (0, 2), made.output
+    (submitted,) = user.out.glob("*/submissions/*")
+    checked = user.run(submitted, "--trials", 1, "--yes", "-n", 1, program=SPOT_CHECK)
+    fresh = Evidence(Submitted(submitted)).rows
+    assert [(row.task, row.level) for row in fresh] == [("composite", 1), ("composite", 3)], checked

@@ -11,6 +11,8 @@ import pytest
 from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
+from pytest_nurb.files import write_files
+from pytest_nurb.task.discovery import find_task
 from tests.support import ROOT
 
 
@@ -39,7 +41,7 @@ def test_the_docs_show_what_it_writes():
     assert set(written) == {"task.py", "reference.py", "cases.toml"}
     page = (ROOT / "docs/writing-a-task.md").read_text(encoding="utf-8")
     shown = re.findall(r"(?s)```python\n(.*?)```", page)
-    assert shown == [written["task.py"], written["reference.py"]]
+    assert shown[:2] == [written["task.py"], written["reference.py"]]
 
 
 @pytest.mark.slow
@@ -85,3 +87,15 @@ def test_nothing_is_overwritten(existing):
 def test_an_empty_folder_will_do():
     assert new_task("hook", ".").exit_code == 0
     assert Path("task.py").is_file()
+
+
+@pytest.mark.slow
+def test_the_docs_tasks_with_levels_pass_with_their_references(grade):
+    page = (ROOT / "docs/writing-a-task.md").read_text(encoding="utf-8")
+    spacer, reference, levels, strip = re.findall(r"(?s)```python\n(.*?)```", page)
+    write_files(Path("spacer"), {"task.py": spacer + levels, "reference.py": reference})
+    write_files(Path("strip"), {"task.py": strip})
+    for name in ("spacer", "strip"):
+        instance = find_task(str(Path(name).resolve())).instance(4, 3)
+        assert grade(instance, instance.solution()).score == 1
+    assert [each.name for each in instance.task.checks] == ["long", "hole_1", "hole_2", "hole_3"]

@@ -8,8 +8,10 @@ import pytest
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core.trace import Trace
 from pytest_nurb.runtime.environment import ensure_runtime
+from pytest_nurb.task.discovery import find_task
 from pytest_nurb.task.prompt import prompt
 from pytest_nurb.trial.answer_key import scan
+from pytest_nurb.trial.sandbox.view import View
 from tests.support.runs import CLIP, agent, run, writes
 from tests.support.variations import TASKS, public
 
@@ -35,6 +37,8 @@ def flags(*exchanges, tool="Bash", failed=False, instance=CUP):
 
 FINDS = [
     (f"cat {KEY}", PART, DISK),
+    ("cat /src/bench/tasks/composite/reference_source.py", "def reference(description):", DISK),
+    ("cat ~/old/composite/level_3/seed_13/trial_1/project/parts/composite.py", PART, DISK),
     (f"head -1 {KEY}", "from nurb import Box, part", DISK),
     (THEIRS, "1\tfrom nurb import *\n2\t\n3\t@part", DISK),
     ("cat /src/bench/tasks/leg_cup/faults.toml", '[size_typed_in]\nkind = "typed"', DISK),
@@ -203,3 +207,16 @@ def test_a_flagged_pass_does_not_reach_fail_under(tmp_path):
     done = run(tmp_path, *agent(looks), *CLIP, "--fail-under", "0.5")
     assert (done.rows[0]["score"], done.status) == (1.0, 1), done.output
     assert "The mean, 0.0000, is below" in done.output
+
+
+def test_a_generated_reference_is_a_find_unless_the_agent_wrote_it():
+    instance = find_task("composite").instance(13, 3)
+    source = instance.solution()[instance.part_path]
+    assert [flag.kind for flag in flags(("cat x.py", source), instance=instance)] == [DISK]
+    assert not flags((f"cat > x.py <<E\n{source}\nE", ""), ("cat x.py", source), instance=instance)
+
+
+def test_a_sandbox_shows_no_copy_of_the_code_that_writes_a_reference():
+    view = View(key=[], exposed=[])
+    assert view.forbids(Path("/src/bench/tasks/composite/reference_source.py"))
+    assert not view.forbids(Path("/src/agent/tasks/planning/steps.py"))

@@ -15,12 +15,14 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.harness import find_harness
 from pytest_nurb.harness.core.base import DEFAULT, Harness
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.runs.layout import Key, run_label
 from pytest_nurb.runs.reader import read_run
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runtime.environment import cache_folder, ensure_runtime
 from pytest_nurb.submissions.paid_runs.signals import wait_for
+from pytest_nurb.trial.agents import node_id
 from pytest_nurb.trial.isolation import chosen_isolation, require_sandbox
 from pytest_nurb.trial.preflight import check_agent
 from pytest_nurb.trial.run_setup import DEFAULT_TIMEOUT_S, RunSetup
@@ -140,13 +142,17 @@ class Options:
         return [*workers, *self.shared_flags, *self.access.flags]
 
 
+def round_keys(tasks: Sequence[TaskLevel], seed: int) -> list[Key]:
+    return [Key(each.task, seed, 1, each.level or None) for each in tasks]
+
+
 @dataclass(frozen=True)
 class Rounds:
-    """One trial of each task on each seed. Running them again pays only for what is missing."""
+    """One trial of each task and level on each seed. Another run pays only for what is missing."""
 
     folder: Path
     harness: Harness
-    tasks: Sequence[str]
+    tasks: Sequence[TaskLevel]
     seeds: Sequence[int]
     timeout_s: float = DEFAULT_TIMEOUT_S
     allowed_hosts: Sequence[str] = ()
@@ -160,10 +166,13 @@ class Rounds:
     def size(self) -> int:
         return len(self.tasks) * len(self.seeds)
 
+    @property
+    def keys(self) -> list[Key]:
+        return [key for seed in self.seeds for key in round_keys(self.tasks, seed)]
+
     def rows(self) -> list[Row]:
         stored = {row.key: row for row in read_run(self.results, brief=True).rows}
-        keys = (Key(task, seed, 1) for seed in self.seeds for task in self.tasks)
-        return [stored[key] for key in keys if key in stored]
+        return [stored[key] for key in self.keys if key in stored]
 
     def left(self) -> int:
         """How many trials have no row yet."""
@@ -184,7 +193,10 @@ class Rounds:
             "numprocesses": at_once if at_once > 1 else None,
         }
         flags = [f"--{name}={value}" for name, value in chosen.items() if value]
-        flags += [f"--task={task}" for task in self.tasks] + options.shared_flags
+        flags += dict.fromkeys(f"--task={each.task}" for each in self.tasks)
+        flags += options.shared_flags
+        if any(each.level for each in self.tasks):  # --levels cannot give each task its own
+            flags += [node_id(str(key)) for key in self.keys]
         flags += [*Access.of(self.harness).flags, *host_flags(self.allowed_hosts)]
         run_pytest(self.folder, flags)
         if self.left():

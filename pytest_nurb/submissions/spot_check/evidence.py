@@ -10,10 +10,11 @@ from pydantic import Field
 from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import Record
 from pytest_nurb.report.tiers import SPOT_CHECK, evidence_folder
-from pytest_nurb.runs.layout import ERRORS, RESULTS, SESSION, SUBMISSION, Key
+from pytest_nurb.runs.layout import ERRORS, RESULTS, SESSION, SUBMISSION
 from pytest_nurb.runs.reader import read_file
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import load, save
+from pytest_nurb.submissions.paid_runs.rounds import round_keys
 from pytest_nurb.submissions.spot_check import match
 from pytest_nurb.submissions.spot_check.submitted import Submitted
 from pytest_nurb.submissions.submission import submit
@@ -122,7 +123,7 @@ class Evidence:
     def _rows_of(self, seed: int) -> list[Row]:
         rows = read_file(file := self.round(seed) / f"{_PREFIX}{RESULTS}").rows
         agent = self.submitted.rows[0].choice
-        expected = [(Key(task, seed, 1), agent) for task in self.submitted.tasks]
+        expected = [(key, agent) for key in round_keys(self.submitted.tasks, seed)]
         if sorted((row.key, row.choice) for row in rows) != expected:
             raise BadInput(
                 f"{file} does not hold one trial of the submission's agent on each of its tasks. "

@@ -9,6 +9,7 @@ from pathlib import Path
 from pytest_nurb.errors import BadInput
 from pytest_nurb.harness.core.base import Harness
 from pytest_nurb.harness.core.registry import role_of
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.report.tiers import content_digest, is_imported
 from pytest_nurb.runs.layout import SUBMISSION
 from pytest_nurb.runs.reader import read_run
@@ -18,6 +19,7 @@ from pytest_nurb.submissions.findings import damage, listed
 from pytest_nurb.submissions.gaps import gaps
 from pytest_nurb.submissions.paid_runs.rounds import Access, harness_for, host_flags
 from pytest_nurb.submissions.spot_check.match import Claim
+from pytest_nurb.task.selection import stated_instance
 
 
 class Submitted:
@@ -35,14 +37,15 @@ class Submitted:
         self.folder, self.rows = folder, run.rows
         # Taken with the rows, since it may be edited during a long check.
         self.content = content_digest(folder)
-        self.tasks = sorted({row.task for row in self.rows})
+        self.tasks = sorted(set(map(TaskLevel.of, self.rows)))
+        """Each level counts as a task, since a round has one session at each."""
         self.timeout_s = max(row.timeout_s or 0 for row in self.rows)
 
     @cached_property
     def claim(self) -> Claim:
         scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
         for row in self.rows:
-            scores[row.task][row.seed].append(row.counted_score)
+            scores[str(TaskLevel.of(row))][row.seed].append(row.counted_score)
         return Claim.of(scores)
 
     def harness(self, command: str | None, access: Access, hosts: Sequence[str]) -> Harness:
@@ -70,7 +73,7 @@ class Submitted:
             # By name only: a stranger's row must not choose a task.py for us to run.
             if row.task not in tasks:
                 raise BadInput(f"the submission's task {row.task!r} is not installed")
-            instance = tasks[row.task].instance(row.seed)
+            instance = stated_instance(tasks[row.task], row.seed, row.level)
             if row.session_revision != session_revision(instance, harness, allowed_hosts=hosts):
                 raise BadInput(
                     f"on {row.task}, its agent had another instruction, skill, nurb, adapter or "
