@@ -45,7 +45,7 @@ def borrowing(grader):
     """Every Grader made within uses the session's warm kernels. `.graded` counts their grades."""
     borrowed = Borrowed(grader)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pytest_nurb.grading.grader.Worker", lambda: borrowed)
+        patch.setattr("pytest_nurb.grading.grader.Worker", lambda _: borrowed)
         yield borrowed
 
 
