@@ -60,6 +60,13 @@ class Candidate:
         paths = {name: name for name in names} | {FILENAME: self._measurements_path}
         return {name: text for name, at in paths.items() if (text := self._text(at)) is not None}
 
+    def imports(self, *packages: str) -> bool:
+        """Whether its part's source imports one of these, as far as a glance shows."""
+        source = self._project.file(self.part)
+        if source is None or size_of(source) > MAX_TEXT_BYTES:
+            return False
+        return bool(re.search(rf"(?m)^(?:import|from) (?:{'|'.join(packages)})\b", text_of(source)))
+
     def explained(self, failure: Rejected) -> Rejected:
         """A build's failure, with what we know of its cause and the build did not."""
         said = str(failure)

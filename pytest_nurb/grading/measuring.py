@@ -25,8 +25,10 @@ from pytest_nurb.task.discovery import BUILTIN
 
 # Only a backstop against a hung kernel call.
 _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
-# cadquery imports these to export, to draw and to solve constraints.
-_SELDOM_USED = ("casadi", "ezdxf", "nlopt", "vtk", "vtkmodules")
+_SELDOM_USED = (
+    *("casadi", "ezdxf", "nlopt", "vtk", "vtkmodules"),  # for cadquery's exports and constraints
+    *("filelock", "rich", "uv"),  # for the host's installs
+)
 _MOST_TASK_FILES = 1000
 
 

@@ -45,6 +45,8 @@ class Worker:
         """Raises `MeasurementFailed` when the fault is not the part's."""
         try:
             candidate, builder = Candidate(instance, project), self._builder(nurb)
+            if candidate.imports("scipy", "trimesh"):
+                builder.load_all()  # which it would otherwise find out after a lean start
             # All at once, so that the kernels load side by side.
             for server in (self.cadquery, builder, self.nurb):
                 server.start()

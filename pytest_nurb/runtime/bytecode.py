@@ -13,15 +13,21 @@ from importlib import machinery, util
 from pathlib import Path
 from types import CodeType
 
-_PACKAGE = Path(__file__).parents[1]
-_KEPT_FOR = tuple(f"{each}/" for each in (sys.prefix, _PACKAGE, _PACKAGE.parent / "tasks"))
+# By name, because a task can be installed too. Those that are left out take little time.
+_LIBRARIES = (
+    *("OCP", "annotated_types", "cadquery", "filelock", "jinja2", "markdown_it", "multimethod"),
+    *("numpy", "packaging", "psutil", "pydantic", "pydantic_core", "pygments", "pyparsing", "rich"),
+    *("runtype", "scipy", "shapely", "skfem", "tabulate", "tomlkit", "typing_extensions"),
+    *("typing_inspection", "wcwidth"),
+)
 
 
 class _Loader(machinery.SourceFileLoader):
     folder: Path | None = None
 
     def get_code(self, fullname: str) -> CodeType | None:
-        if not self.folder or Path(util.cache_from_source(self.path)).exists():
+        is_library = fullname.partition(".")[0] in _LIBRARIES
+        if not (self.folder and is_library) or Path(util.cache_from_source(self.path)).exists():
             return super().get_code(fullname)
         name = f"{self.path} {sys.flags.optimize}".encode(errors="surrogateescape")
         file = self.folder / hashlib.sha256(util.MAGIC_NUMBER + name).hexdigest()[:32]
@@ -41,7 +47,7 @@ class _Loader(machinery.SourceFileLoader):
 
 
 def keep_in(cache: Path) -> None:
-    """For the installed libraries and this package, and never for a user's own files."""
+    """For installed libraries alone. An agent may see the cache, and must not see a task."""
     if sys.dont_write_bytecode and not _Loader.folder:
         _Loader.folder = cache / "bytecode"
         sys.path_hooks.insert(0, _finder)
@@ -49,7 +55,7 @@ def keep_in(cache: Path) -> None:
 
 
 def _finder(path: str) -> machinery.FileFinder:
-    if not (f"{path}/".startswith(_KEPT_FOR) and Path(path).is_dir()):
+    if not (Path(path).is_relative_to(sys.prefix) and Path(path).is_dir()):
         raise ImportError(path)
     return machinery.FileFinder(
         path,

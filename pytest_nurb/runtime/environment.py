@@ -1,6 +1,7 @@
 """The locked environment that holds nurb. It cannot share one with cadquery."""
 
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +9,8 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from pytest_nurb.files import digest, read_text, write_whole
-from pytest_nurb.runtime.installs import Environment, cache_folder, ensure_installed, fill_from
+from pytest_nurb.runtime.cache import cache_folder
+from pytest_nurb.runtime.installs import Environment, ensure_installed, fill_from
 
 __all__ = ["LOCK", "Runtime", "cache_folder", "ensure_nurb", "ensure_runtime", "nurb_version"]
 
@@ -34,10 +36,17 @@ class Runtime(Environment):
         return next(iter(distributions(name="nurb", path=[str(self.packages)]))).version
 
 
-def ensure_runtime() -> Runtime:
-    """The pinned one."""
+_checked: dict[Path, tuple[float, Runtime]] = {}
+
+
+def ensure_runtime(trust_for_s: float = 0) -> Runtime:
+    """The pinned one. Each of its files is looked at, unless that was done so short a time ago."""
     home = cache_folder() / f"runtime-{digest(read_text(LOCK))}"
-    return ensure_nurb(home, f"nurb {nurb_version()}", partial(fill_from, LOCK))
+    when, runtime = _checked.get(home, (0, None))
+    if not runtime or time.monotonic() - when >= trust_for_s:
+        runtime = ensure_nurb(home, f"nurb {nurb_version()}", partial(fill_from, LOCK))
+        _checked[home] = time.monotonic(), runtime
+    return runtime
 
 
 def ensure_nurb(home: Path, what: str, fill: Callable[[Environment], None]) -> Runtime:

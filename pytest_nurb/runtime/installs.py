@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 from rich.console import Console
 from uv import find_uv_bin
@@ -20,13 +19,9 @@ from uv import find_uv_bin
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import digest, read_text, write_whole
 from pytest_nurb.runtime import cleanup, ulimits
+from pytest_nurb.runtime.cache import cache_folder
 
 PYTHON = "3.13"
-
-
-def cache_folder() -> Path:
-    chosen = os.environ.get("PYTEST_NURB_CACHE")
-    return Path(chosen).resolve() if chosen else platformdirs.user_cache_path("pytest-nurb")
 
 
 @dataclass(frozen=True)
@@ -48,10 +43,10 @@ class Environment:
     def fingerprint(self) -> str:
         """Changes when any file is added, removed or edited."""
         stamps = []
-        for folder, subfolders, names in os.walk(self.root):
+        for folder, subfolders, names, handle in os.fwalk(self.root):
             subfolders.sort()
             for name in sorted(names):
-                status = os.lstat(f"{folder}/{name}")
+                status = os.lstat(name, dir_fd=handle)
                 stamps.append(f"{folder}/{name}:{status.st_size}:{int(status.st_mtime)}")
         return digest(*stamps)
 

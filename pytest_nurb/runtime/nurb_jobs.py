@@ -43,8 +43,7 @@ from nurb import *
 def sample(size=10.0):
     body = extrude(Rectangle(size, size), 5) + Pos(0, 0, 5) * Box(size / 2, size, 10)
     body -= Rot(90, 0, 0) * Pos(0, 6, 0) * Cylinder(2, 2 * size)
-    body = fillet(body.edges().filter_by(Axis.Z).sort_by(Axis.X)[0], 1)
-    return chamfer(body.edges().group_by(Axis.Z)[-1], 1)
+    return polish(body, body.edges().group_by(Axis.Z)[-1], 1)
 """
 
 
@@ -97,8 +96,7 @@ def _warm_up() -> None:
         Path(project, "parts/sample.py").write_text(_SAMPLE, encoding="utf-8")
         _one_thread()
         before = sys.path[:], set(sys.modules), dict(os.environ)
-        for _ in range(2):
-            printability(_build(project, "parts/sample.py", {"size": 20.0})[1])
+        _build(project, "parts/sample.py", {"size": 20.0})
         _restore(*before)
 
 

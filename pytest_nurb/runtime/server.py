@@ -16,7 +16,8 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.processes import oom_kills
 from pytest_nurb.runtime import confinement, ulimits
 from pytest_nurb.runtime.answers import Answers
-from pytest_nurb.runtime.installs import cache_folder, library_hint
+from pytest_nurb.runtime.cache import cache_folder
+from pytest_nurb.runtime.installs import library_hint
 from pytest_nurb.runtime.protocol import Outcome, Request, send
 
 # Loads this package by its location, so that no other package of the host's comes with it.
