@@ -57,7 +57,8 @@ class _ConvexEdges:
         """Each runs past its ends, as far as a mitre with the next edge would."""
         bend = np.zeros_like(self._points)
         np.add.at(bend, self._ends, self._away)
-        past = np.where(self._meeting == 2, np.linalg.norm(bend, axis=1).clip(0.02, 1), 1) * _LEG
+        half_turn = np.arcsin(np.linalg.norm(bend, axis=1).clip(0.02, 1.85) / 2)
+        past = np.where(self._meeting == 2, np.tan(half_turn), 1) * _LEG
         ends = self._points[self._ends] - self._away * past[self._ends][..., None]
         return np.concatenate([ends, *(ends + leg[:, None] for leg in self._legs)], axis=1)
 
