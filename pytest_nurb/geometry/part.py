@@ -157,7 +157,7 @@ class Part:
         material = gauge ^ self.body
         if material.volume() <= _NOTHING:
             return HOLDS
-        size, at = _largest(material.decompose())
+        size, at = largest_lump(material.decompose())
         verdict = fault("open space", f"material ({size})", at, about).showing(material)
         return verdict.missed_by(reach_into(gauge, material, gauge - self.body, at), narrow)
 
@@ -180,7 +180,7 @@ class Part:
             gaps = gaps if gaps.is_empty() else gaps - allowed
         if gaps.volume() <= _NOTHING:
             return HOLDS
-        size, at = _largest(each := gaps.decompose())
+        size, at = largest_lump(each := gaps.decompose())
         verdict = fault("solid material", f"a gap ({size})", at, about).showing(gaps)
         if (solid := gauge ^ self.body).is_empty():
             return verdict
@@ -221,7 +221,7 @@ class Part:
         return np.asarray(self.triangles[self._normals[:, facing.axis] * facing.sign > _FLAT])
 
 
-def _largest(lumps: list[Gauge]) -> tuple[str, Point]:
+def largest_lump(lumps: list[Gauge]) -> tuple[str, Point]:
     """The size of the largest, in words, and a point in it."""
     worst = max(lumps, key=lambda piece: piece.volume())
     box = Box.from_bounds(worst.bounding_box())
