@@ -19,7 +19,7 @@ from pytest_nurb.grading.staleness import Inputs
 from pytest_nurb.grading.worker import Worker
 from pytest_nurb.output_folder import check_replaceable
 from pytest_nurb.runs.exclusive import exclusive
-from pytest_nurb.runs.revisions import benchmark_revision
+from pytest_nurb.runs.revisions import task_revision
 from pytest_nurb.runs.store import load, save
 
 _SCORE, _LOG, _SCORES, _SUMMARY = "SCORE.json", "grade.log", "scores.csv", "summary.json"
@@ -65,7 +65,7 @@ class BatchFolder:
 
     def _is_done(self, job: Job) -> bool:
         score = self._stored(job)
-        today = Inputs(job.digest, benchmark_revision(job.instance))
+        today = Inputs(job.digest, task_revision(job.selected.task))
         return score is not None and score.status != "error" and score.inputs == today
 
     def _snapshot(self, job: Job) -> None:
@@ -92,11 +92,11 @@ class BatchFolder:
         score = Score(
             job=str(job),
             **job.entry.model_dump(include={"task_id", "seed", "run", "candidate"}),
-            level=job.instance.level,
+            level=job.selected.level,
             extra=job.extra,
             # The copy's own, in case the candidate changed after the manifest was read.
             candidate_digest=Project.of_folder(folder / "candidate").digest(),
-            benchmark_revision=benchmark_revision(job.instance),
+            benchmark_revision=task_revision(job.selected.task),
             seconds=round(time.monotonic() - self._started[str(job)], 3),
             **outcome,
         )

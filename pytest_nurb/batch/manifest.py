@@ -21,8 +21,8 @@ from pytest_nurb.inputs import complaints, read_input
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
 from pytest_nurb.task.discovery import find_task, task_names
-from pytest_nurb.task.seeds import instance_name, parse_level, parse_seed
-from pytest_nurb.task.selection import stated_instance
+from pytest_nurb.task.seeds import parse_level, parse_seed
+from pytest_nurb.task.selection import Selected, recent_instance, stated
 
 MAX_ENTRIES = 100_000
 MAX_MB = 64
@@ -64,7 +64,7 @@ class _Reply(Entry):
 @dataclass(frozen=True)
 class Job:
     entry: Entry
-    instance: Instance
+    selected: Selected
     candidate: Path | str
     """Where its files are, or else the answer in a model's reply."""
     digest: str
@@ -74,15 +74,18 @@ class Job:
         """Its folder's name, which stays the same when the manifest is reordered or moved."""
         entry = self.entry
         run = re.sub(r"[^A-Za-z0-9_.]", "_", str(entry.run))[:40]
-        name = instance_name(self.instance.task.name, entry.seed, self.instance.level)
         unique = digest(entry.task_id, entry.candidate or str(self.candidate), str(entry.run))
-        return f"{name}-run{run}-{unique}"
+        return f"{self.selected}-run{run}-{unique}"
+
+    @property
+    def instance(self) -> Instance:
+        return recent_instance(self.selected)
 
     @property
     def extra(self) -> dict[str, Any]:
         """The user's own fields. For a task with no levels, `level` can be one."""
         fields = self.entry.model_extra or {}
-        return {name: v for name, v in fields.items() if name != _LEVEL or not self.instance.level}
+        return {name: v for name, v in fields.items() if name != _LEVEL or not self.selected.level}
 
     def project(self, out: Path) -> Project:
         return _project(self.instance, self.candidate, out)
@@ -155,9 +158,10 @@ def _job(fields: object, base: Path, out: Path) -> Job:
         faults = [] if replied else _candidate_faults(path, out)
         candidate = answer_in(entry.completion) if isinstance(entry, _Reply) else path
         task = _task(entry.task_id, base)
-        instance = stated_instance(task, entry.seed, _level(fields) if task.levels else None)
+        selected = stated(task, entry.seed, _level(fields) if task.levels else None)
+        instance = recent_instance(selected)
         if not faults:
-            return Job(entry, instance, candidate, _project(instance, candidate, out).digest())
+            return Job(entry, selected, candidate, _project(instance, candidate, out).digest())
     except (BadInput, OSError, ValueError, RuntimeError) as error:
         faults.append(str(error))
     raise BadInput("; ".join(faults))

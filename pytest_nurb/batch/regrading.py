@@ -72,7 +72,7 @@ class Change:
 class _Job:
     owner: "Regrading"
     trial: StoredTrial
-    instance: Instance
+    tasks: Mapping[str, Task[Any]]
     project: Project
     revision: str
     inputs: str
@@ -81,6 +81,10 @@ class _Job:
 
     def __str__(self) -> str:
         return str(self.trial)
+
+    @property
+    def instance(self) -> Instance:
+        return self.trial.instance(self.tasks)
 
     def grade(self, worker: Worker) -> str:
         was = self.trial.session
@@ -153,7 +157,7 @@ class Regrading:
         signed = partial(digest, json.dumps(_with_flags(trial, flags)), today.files, today.revision)
         standing = (key for key in map(signed, self._releases) if key in self.journal.lines)
         inputs = next(standing, signed(_release()))
-        return _Job(self, trial, instance, project, today.revision, inputs, flags)
+        return _Job(self, trial, tasks, project, today.revision, inputs, flags)
 
 
 def regrade_runs(

@@ -16,7 +16,7 @@ from pytest_nurb.plugin.settings import AGENTS, Settings, as_usage_error
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.task import Task
 from pytest_nurb.task.selection import select_instances
-from pytest_nurb.trial.agents import MODULE_ID, AgentRun, Job, instance_of, node_id, trials_of
+from pytest_nurb.trial.agents import MODULE_ID, AgentRun, Job, node_id, trials_of
 from pytest_nurb.trial.run_setup import Trial
 from pytest_nurb.trial.runner import Result
 
@@ -63,12 +63,8 @@ class Benchmark:
     def jobs(self) -> list[Job]:
         """Round by round, and all agents in turn, so that a run cut short is even and paired."""
         settings = self.settings
-        selected = select_instances(settings.tasks, settings.seeds, settings.levels)
-        if settings.node_ids:
-            named = {instance_of(each) for each in settings.node_ids}
-            selected = (each for each in selected if str(each) in named)
-        instances = [each.instance() for each in selected]
-        trials = [Trial(each, n + 1) for n in range(settings.trials) for each in instances]
+        selected = list(select_instances(settings.tasks, settings.seeds, settings.levels))
+        trials = [Trial(each, n + 1) for n in range(settings.trials) for each in selected]
         jobs = [Job(run, trial) for trial in trials for run in self.runs]
         if not settings.node_ids:
             return jobs

@@ -15,6 +15,7 @@ from pytest_nurb.runs.rows import ErrorRow, Row
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.submissions.paid_runs.rounds import Options, run_pytest
 from pytest_nurb.task import Task
+from pytest_nurb.task.selection import Selected
 from pytest_nurb.trial.agents import Agent, node_id, trial_name
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.spend import Spend, stored_spend
@@ -98,4 +99,4 @@ class Field:
         return RunSetup(agent.harness, self.folder(label), self.timeout_s, None, agent.variant)
 
     def _trials(self, planned: StoredRound) -> list[Trial]:
-        return [Trial(self.tasks[key.task].instance(key.seed), key.trial) for key in planned.keys]
+        return [Trial(Selected(self.tasks[k.task], k.seed, k.level), k.trial) for k in planned.keys]

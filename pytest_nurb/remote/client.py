@@ -113,7 +113,7 @@ class _AgentClient:
         path = setup.path(trial)
         try:
             begun = Begun.model_validate_json(self.connection.ask("begin", tuple(trial.key))[1])
-            asked = trial.key, setup.session_revision(trial.instance)
+            asked = trial.key, setup.session_revision(trial)
             if (begun.key, begun.session_revision) != asked or not _is_id(begun.session_id):
                 raise MeasurementFailed(f"it would give the agent another revision of {trial}")
             claim(path, begun, Away(worker=self.name))

@@ -34,9 +34,16 @@ def runs_in(path: Path, without: Path | None = None) -> Iterator[Path]:
     for name, subfolders, _ in os.walk(path.resolve()):
         if is_run(folder := Path(name)):
             yield folder
+            # Its tasks' folders hold trials, and to search thousands of those is slow.
+            subfolders[:] = [each for each in subfolders if not _holds_trials(folder / each)]
         # Not into trials, where an agent may have left files of any name.
         wanted = (each for each in subfolders if not _HOLDS_NO_RUN.match(each))
         subfolders[:] = sorted(each for each in wanted if folder / each != without)
+
+
+def _holds_trials(folder: Path) -> bool:
+    below = ("seed_*/trial_*", "level_*/seed_*/trial_*")
+    return any(next(folder.glob(each), None) for each in below) and not is_run(folder)
 
 
 def is_run(folder: Path) -> bool:

@@ -1,7 +1,6 @@
 """What a submission may hold. docs/submissions.md describes it."""
 
 import shlex
-from collections.abc import Collection
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -38,8 +37,8 @@ def how_to_import(run: Path) -> str:
     )
 
 
-def is_too_much(sizes: Collection[int]) -> bool:
-    return len(sizes) > MAX_FILES or sum(sizes) > MAX_TOTAL_MB * MB
+def is_too_much(files: int, size: int) -> bool:
+    return files > MAX_FILES or size > MAX_TOTAL_MB * MB
 
 
 def attempt_files(folder: AttemptFolder) -> list[str]:

@@ -20,7 +20,7 @@ from pytest_nurb.runs.exclusive import exclusive, lock_name
 from pytest_nurb.runs.finding import run_folders
 from pytest_nurb.runs.layout import PROJECT, REGRADED, RESULTS, TRANSCRIPT
 from pytest_nurb.runs.lines import Line, read_lines
-from pytest_nurb.runs.reader import StoredRun, read_run
+from pytest_nurb.runs.reader import StoredRun, read_file, read_run
 from pytest_nurb.runs.revisions import task_revision
 from pytest_nurb.runs.rows import SCHEMA_VERSION, Attempt, ErrorRow, Row, content_id
 from pytest_nurb.runs.store import RunFolder
@@ -100,7 +100,7 @@ def _published_runs(
 def _earlier(source: StoredRun, out: Path) -> list[StoredRun]:
     """What was imported from it before. It may have gained trials since."""
     sessions = {content_id(row) for row in source.rows}
-    runs = (read_run(folder, brief=True) for folder in submissions_in(out))
+    runs = (read_file(folder / RESULTS, brief=True) for folder in submissions_in(out))
     return [
         run
         for run in runs

@@ -21,7 +21,7 @@ from pytest_nurb.runs.store import RunFolder, save
 from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.submissions import contents
-from pytest_nurb.submissions.duplicates import sessions_beside
+from pytest_nurb.submissions.duplicates import Neighbours
 from pytest_nurb.submissions.findings import Finding, damage, listed
 from pytest_nurb.submissions.gaps import gaps
 from pytest_nurb.submissions.manifest import Manifest
@@ -55,7 +55,8 @@ def write_submission(
 ) -> Path:
     """Those that it `replaces` go only once it is whole."""
     files = dict(_files(run, tasks))
-    if contents.is_too_much([min(file.stat().st_size, _LONGEST) for file in files.values()]):
+    size = sum(min(file.stat().st_size, _LONGEST) for file in files.values())
+    if contents.is_too_much(len(files), size):
         raise BadInput(f"{run.path} has more to submit than the limit of {contents.TOTAL_LIMIT}")
     sanitizer = Sanitizer.for_run(run.path, map(_read, files.values()))
     submissions.mkdir(parents=True, exist_ok=True)
@@ -162,7 +163,7 @@ def _describe(draft: Path, original: StoredRun) -> Manifest:
 
 def _place(draft: Path, manifest: Manifest, submissions: Path) -> Path:
     target = submissions / manifest.name
-    earlier = sessions_beside(target)
+    earlier = Neighbours().sessions_beside(target)
     if shared := [earlier[each] for each in manifest.sessions.values() if each in earlier]:
         raise BadInput(
             f"{len(shared)} of this run's sessions are in {shared[0]} already. If that is not "

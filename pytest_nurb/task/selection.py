@@ -1,6 +1,7 @@
 """Which instances a choice of tasks, seeds, levels and a split stands for."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pytest_nurb.errors import BadInput
@@ -20,6 +21,12 @@ class Selected(NamedTuple):
 
     def instance(self) -> Instance:
         return self.task.instance(self.seed, self.level)
+
+
+@lru_cache(maxsize=32)
+def recent_instance(selected: Selected) -> Instance:
+    """For long lists of work. To hold every instance, each with its files, would take gigabytes."""
+    return selected.instance()
 
 
 def select_instances(
@@ -60,11 +67,15 @@ def task_levels(
     ]
 
 
-def stated_instance(task: Task[Any], seed: int, level: int | None) -> Instance:
+def stated(task: Task[Any], seed: int, level: int | None) -> Selected:
     """From data, where a missing level is more likely lost than meant to be the first."""
     if task.levels and level is None:
         raise BadInput(f"task {task.name} has levels 1 to {task.levels}, and no level is given")
-    return task.instance(seed, level)
+    return Selected(task, seed, level)
+
+
+def stated_instance(task: Task[Any], seed: int, level: int | None) -> Instance:
+    return recent_instance(stated(task, seed, level))
 
 
 def seeds_in(split: Split | None, seeds: Iterable[int]) -> Iterable[int]:

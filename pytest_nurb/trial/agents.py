@@ -1,6 +1,5 @@
 """The agents that one command runs, each into a folder of its own."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -97,11 +96,6 @@ def trial_name(key: Key, label: str | None) -> str:
 
 def node_id(name: str) -> str:
     return f"{MODULE_ID}::test_trial[{name}]"
-
-
-def instance_of(trial_id: str) -> str:
-    """The name of the instance in a `node_id`. No task's name has a hyphen."""
-    return re.split(r"-trial\d", trial_id.partition("[")[2])[0]
 
 
 def _harness(options: AgentOptions) -> Harness:

@@ -7,7 +7,7 @@ results.jsonl of its own, mentions the benchmark, and lists files that it never 
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from pytest_nurb.files import printable
@@ -114,17 +114,25 @@ class _Search:
         # A published session has no id, and its own folder has another name.
         anywhere = _KEY_PATH.replace("OWN", re.escape(session_id[:8]) or "$")
         here = (rf"{re.escape(str(folder))}(?![\w.-])" for folder in folders)
-        path = f"(?:{'|'.join([anywhere, *here])})"
+        self._any_path = path = f"(?:{'|'.join([anywhere, *here])})"
         self._path = _pattern(rf"""{path}[^\s'"`;|&)]*""")
-        self._quoted = _pattern(rf"^\S*{path}[^\s:]*\.(?:py|toml|jsonl?):(?!\d+: \w+Warning)")
-        self._copy = _pattern(
-            rf"\b(?:cp|rsync)\s[^\n|;&]*{path}\S*\s+[^\s|;&]|\bcat\s[^\n|;&>]*{path}\S*\s+>"
-        )
-        self._telling = _telling_lines(instance) if instance else frozenset()
         self._given = _given_lines(instance) if instance else frozenset()
+        self._telling = _telling_lines(instance) - self._given if instance else frozenset()
         self._part = Path(instance.part_path if instance else "")
         self._answer = _pattern(rf"^def {re.escape(self._part.stem)}\(")
         self.typed: list[str] = []
+
+    # Few sessions need these two, and compiling them takes longer than most searches.
+    @cached_property
+    def _quoted(self) -> re.Pattern[str]:
+        return _pattern(rf"^\S*{self._any_path}[^\s:]*\.(?:py|toml|jsonl?):(?!\d+: \w+Warning)")
+
+    @cached_property
+    def _copy(self) -> re.Pattern[str]:
+        path = self._any_path
+        return _pattern(
+            rf"\b(?:cp|rsync)\s[^\n|;&]*{path}\S*\s+[^\s|;&]|\bcat\s[^\n|;&>]*{path}\S*\s+>"
+        )
 
     def on_disk(self, call: ToolCall) -> str | None:
         if call.output is None:
@@ -138,7 +146,8 @@ class _Search:
             return _around(named[0])
         if named and not refusals and _succeeded(call, self._copy):
             return _around(named[0])
-        paths = [line.rpartition(" ")[2] for line in lines if not _REFUSED.search(line)]
+        refused = set(refusals)
+        paths = [line.rpartition(" ")[2] for line in lines if line not in refused]
         if not named:
             # Where the key is, to one who asked. A name in any other listing is not a look.
             hunted = {name.replace("-", "_") for name in _HUNT.findall(asked)}
@@ -192,7 +201,7 @@ def _telling_lines(instance: Instance) -> frozenset[str]:
     # A repaired part is meant to come out like the sound one in its task's source.
     patterns = ("*.toml",) if instance.task.base else ("*.py", "*.toml")
     written = _telling(instance.drawn.reference()) if instance.drawn else frozenset()
-    return (_long_lines(instance.task.folder, patterns) | written) - _given_lines(instance)
+    return _long_lines(instance.task.folder, patterns) | written
 
 
 def _given_lines(instance: Instance) -> frozenset[str]:

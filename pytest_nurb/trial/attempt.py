@@ -44,10 +44,7 @@ def make_attempt(setup: RunSetup, trial: Trial) -> Session | ErrorRow:
 def begin(setup: RunSetup, trial: Trial) -> Begun:
     harness = setup.harness
     return Begun(
-        task=trial.instance.task.name,
-        seed=trial.instance.seed,
-        level=trial.instance.level,
-        trial=trial.number,
+        **trial.key._asdict(),
         harness=harness.name,
         # Asked each time, because a CLI can update itself overnight.
         harness_version=harness.version(),
@@ -55,7 +52,7 @@ def begin(setup: RunSetup, trial: Trial) -> Begun:
         effort=harness.effort_label,
         session_id=uuid.uuid4().hex,
         started_at=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        session_revision=setup.session_revision(trial.instance),
+        session_revision=setup.session_revision(trial),
         nurb_version=setup.variant.nurb_version,
         skill=setup.variant.skill,
         nurb_requirement=setup.variant.nurb_requirement,

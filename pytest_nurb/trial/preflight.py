@@ -17,6 +17,7 @@ from pytest_nurb.runs.rows import Session
 from pytest_nurb.runtime import ulimits
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.task.selection import recent_instance
 from pytest_nurb.trial.attempt import StillAway, settle_leftover
 from pytest_nurb.trial.canary import check_sandbox
 from pytest_nurb.trial.isolation import require_sandbox
@@ -34,9 +35,12 @@ def finished_sessions(setup: RunSetup, trials: Sequence[Trial]) -> list[Session]
         lock = setup.folder.lock(str(trial))
         with contextlib.suppress(Timeout, StillAway), lock.acquire(blocking=False):
             settle_leftover(setup, trial)
-    for trial in trials:
-        setup.harness.inputs(trial.instance)
-    return [session for trial in trials if (session := setup.stored_session(trial))]
+    sessions = [setup.stored_session(trial) for trial in trials]
+    # An instance that cannot be made or run is refused now, and not halfway through the run.
+    unrun = (trial for trial, session in zip(trials, sessions, strict=True) if not session)
+    for selected in dict.fromkeys(trial.selected for trial in unrun):
+        setup.harness.inputs(recent_instance(selected))
+    return [session for session in sessions if session]
 
 
 def check_output(setup: RunSetup) -> None:

@@ -13,12 +13,13 @@ from pytest_nurb.harness.core.workplace import Place, Workplace
 from pytest_nurb.runs.attempt_folder import AttemptFolder
 from pytest_nurb.runs.layout import SESSION, TRANSCRIPT, Key
 from pytest_nurb.runs.reader import read_errors
-from pytest_nurb.runs.revisions import benchmark_revision, session_revision
+from pytest_nurb.runs.revisions import session_revision, task_revision
 from pytest_nurb.runs.rows import ErrorRow, Flag, Row, Session
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.runs.variant import Variant
 from pytest_nurb.runtime.environment import Runtime
 from pytest_nurb.task import Instance
+from pytest_nurb.task.selection import Selected, recent_instance
 from pytest_nurb.trial.answer_key import key_folders, scan
 from pytest_nurb.trial.isolation import choose_gateway
 from pytest_nurb.trial.network.gateway import Gateway
@@ -31,7 +32,7 @@ DEFAULT_TIMEOUT_S = 3600.0
 
 @dataclass(frozen=True)
 class Trial:
-    instance: Instance
+    selected: Selected
     number: int
 
     def __str__(self) -> str:
@@ -39,7 +40,12 @@ class Trial:
 
     @property
     def key(self) -> Key:
-        return Key(self.instance.task.name, self.instance.seed, self.number, self.instance.level)
+        task, seed, level = self.selected
+        return Key(task.name, seed, self.number, level)
+
+    @property
+    def instance(self) -> Instance:
+        return recent_instance(self.selected)
 
 
 @dataclass(frozen=True)
@@ -84,21 +90,28 @@ class RunSetup:
     def stored(self, trial: Trial) -> AttemptFolder:
         return AttemptFolder(self.path(trial), trial.key)
 
-    def session_revision(self, instance: Instance) -> str:
-        variant = self.variant
-        changed = variant.skill, variant.nurb_requirement, variant.allowed_hosts
-        return session_revision(instance, self.harness, *changed)
+    @cached_property
+    def _session_revisions(self) -> dict[Selected, str]:
+        """Each takes its instance's files, and some of those take 0.2 s to write."""
+        return {}
 
-    def benchmark_revision(self, instance: Instance) -> str:
+    def session_revision(self, trial: Trial) -> str:
+        known, variant = self._session_revisions, self.variant
+        if trial.selected not in known:
+            changed = variant.skill, variant.nurb_requirement, variant.allowed_hosts
+            known[trial.selected] = session_revision(trial.instance, self.harness, *changed)
+        return known[trial.selected]
+
+    def benchmark_revision(self, trial: Trial) -> str:
         variant, name = self.variant, self.harness.name
-        return benchmark_revision(instance, name, variant.skill, variant.nurb_requirement)
+        return task_revision(trial.selected.task, name, variant.skill, variant.nurb_requirement)
 
     def revisions(self, trials: Iterable[Trial]) -> dict[str, tuple[str, str]]:
         """Both, for one instance of each task."""
-        instances = {trial.instance.task.name: trial.instance for trial in trials}
+        last = {trial.key.task: trial for trial in trials}
         return {
             name: (self.session_revision(each), self.benchmark_revision(each))
-            for name, each in instances.items()
+            for name, each in last.items()
         }
 
     def stored_session(self, trial: Trial) -> Session | None:
@@ -111,7 +124,7 @@ class RunSetup:
                 )
             return None
         harness = self.harness
-        asked = self.session_revision(trial.instance), harness.model_label, harness.effort_label
+        asked = self.session_revision(trial), harness.model_label, harness.effort_label
         if (session.session_revision, session.model, session.effort) != asked:
             differs = "was given another instruction, fixture, skill, nurb or agent than this run's"
         elif session.censored and session.timeout_s != self.timeout_s:
@@ -132,7 +145,7 @@ class RunSetup:
 
     def stored_row(self, trial: Trial) -> Row | None:
         """The trial's row, if today's grader made it."""
-        row, today = self.stored(trial).row, self.benchmark_revision(trial.instance)
+        row, today = self.stored(trial).row, self.benchmark_revision(trial)
         return row if row and row.benchmark_revision == today else None
 
     def flags(self, trial: Trial, session_id: str, trace: Trace) -> list[Flag]:

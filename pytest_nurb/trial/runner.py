@@ -96,7 +96,7 @@ class Runner:
             **session.model_dump(),
             **grade.model_dump(),
             benchmark_version=version("pytest-nurb"),
-            benchmark_revision=self.setup.benchmark_revision(instance),
+            benchmark_revision=self.setup.benchmark_revision(trial),
             prior_attempts=attempts_aside(path),
             libraries=libraries(),
         )
@@ -125,7 +125,7 @@ class Runner:
     def _grade_again(self, trial: Trial) -> str:
         if self.setup.variant.nurb_requirement:  # `grade` builds with the pinned nurb
             return shlex.join(["pytest-nurb", "regrade", os.path.relpath(self.setup.folder.path)])
-        task, which = trial.instance.task.locator, as_options(trial.key.seed, trial.key.level)
+        task, which = trial.selected.task.locator, as_options(trial.key.seed, trial.key.level)
         project = os.path.relpath(self.setup.path(trial) / PROJECT)
         return shlex.join(["pytest-nurb", "grade", task, project, *which])
 

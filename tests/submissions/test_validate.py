@@ -17,6 +17,7 @@ from pytest_nurb.runs.store import load
 from pytest_nurb.runtime import landlock
 from pytest_nurb.submissions.submission import submit
 from pytest_nurb.submissions.validation.grader_detection import detections
+from pytest_nurb.task.selection import Selected
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.runner import Runner
 from tests.support import ROOT
@@ -216,7 +217,7 @@ def test_a_finished_session_that_was_lost_is_noted(tmp_path, how):
     if how.startswith("moved"):
         runner = Runner(RunSetup(None, run.folder, 1, None), Mock())
         with pytest.raises(MeasurementFailed):  # it records the loss in its own words
-            runner._grade(Trial(CLIP, 1), session, new=False)
+            runner._grade(Trial(Selected(CLIP.task, 13), 1), session, new=False)
         first.rename(tmp_path / "away" if how == "moved away" else f"{first}_lost_1")
     else:
         kept = first.rename(run.path / (folder := f"{FIRST}_interrupted_1"))

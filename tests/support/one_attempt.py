@@ -14,6 +14,7 @@ import psutil
 from pytest_nurb.harness import find_harness
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.task.discovery import find_task
+from pytest_nurb.task.selection import Selected
 from pytest_nurb.trial.attempt import make_attempt
 from pytest_nurb.trial.live_project import bring_home, live_place
 from pytest_nurb.trial.run_setup import RunSetup, Trial
@@ -37,7 +38,7 @@ def main(name, model, timeout, sent, isolation):
     setup = RunSetup(
         harness, folder, float(timeout), Sandbox(View([], [])) if isolation == "bwrap" else None
     )
-    trial = Trial(find_task("cable_clip").instance(13), 1)
+    trial = Trial(Selected(find_task("cable_clip"), 13), 1)
     if sent != "none":
         arguments = [setup.path(trial), signal.Signals[sent]]
         threading.Thread(target=send_when_busy, args=arguments, daemon=True).start()

@@ -7,6 +7,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.runs.layout import LOCKS, RESULTS, SUBMISSION
 from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.runtime import confinement
+from pytest_nurb.submissions.duplicates import Neighbours
 from pytest_nurb.submissions.findings import Finding, Validation
 from pytest_nurb.submissions.validation.audit import Audit
 from pytest_nurb.submissions.validation.branch import Change
@@ -37,9 +38,9 @@ def validate(
         done.submissions = list(dict.fromkeys(each for path in paths for each in _within(path)))
     else:
         done.submissions, done.findings = _contributed(paths, base)
-    parts = []
+    parts, others = [], Neighbours()
     for folder in done.submissions:
-        audit = Audit(folder, known, any_harness)
+        audit = Audit(folder, known, any_harness, others)
         done.findings += audit.findings
         done.notes += audit.notes
         parts += audit.parts

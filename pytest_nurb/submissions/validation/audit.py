@@ -19,7 +19,7 @@ from pytest_nurb.runs.reader import StoredRun, read_run
 from pytest_nurb.runs.rows import SCHEMA_VERSION, Row
 from pytest_nurb.runtime.protocol import MB
 from pytest_nurb.submissions import contents, manifest
-from pytest_nurb.submissions.duplicates import copied_sessions
+from pytest_nurb.submissions.duplicates import Neighbours
 from pytest_nurb.submissions.findings import Finding, damage
 from pytest_nurb.submissions.gaps import gaps, lasting_gaps, repeats
 from pytest_nurb.submissions.project_files import graded_files, submitted_files
@@ -36,7 +36,10 @@ _IMPORTED = "was imported: its agents saw other words, and nothing shows which a
 
 
 class Audit:
-    def __init__(self, folder: Path, tasks: Mapping[str, Task[Any]], any_harness: bool) -> None:
+    def __init__(
+        self, folder: Path, tasks: Mapping[str, Task[Any]], any_harness: bool, others: Neighbours
+    ) -> None:
+        self._others = others
         self.folder, self._tasks, self._any_harness = folder, tasks, any_harness
         self.notes: list[Finding] = []
         self.parts: list[SubmittedPart] = []
@@ -49,16 +52,18 @@ class Audit:
         if self.folder.is_symlink():
             yield Finding(self.folder, "is a link")
             return
+        total = 0
         for parent, folders, files in os.walk(self.folder):
             for path in (Path(parent, name) for name in sorted([*folders, *files])):
                 about = path.lstat()
                 if stat.S_ISREG(about.st_mode):
                     self._sizes[path.relative_to(self.folder).as_posix()] = about.st_size
+                    total += about.st_size
                     if about.st_size > contents.MAX_FILE_MB * MB:
                         yield Finding(path, f"is over the limit of {contents.MAX_FILE_MB} MB")
                 elif not stat.S_ISDIR(about.st_mode):
                     yield Finding(path, "is a link or a special file")
-            if contents.is_too_much(self._sizes.values()):
+            if contents.is_too_much(len(self._sizes), total):
                 yield Finding(self.folder, f"is over the limit of {contents.TOTAL_LIMIT}")
                 return
 
@@ -83,7 +88,7 @@ class Audit:
             retries = Retries(run)
             self.notes += retries.notes
             yield from retries.findings
-        yield from [*copied_sessions(run), *self._strays(run), *self._leaks()]
+        yield from [*self._others.copied_sessions(run), *self._strays(run), *self._leaks()]
         self.notes += [Finding(self.folder / layout.RESULTS, each) for each in _exposure(run)]
         if run.rows and (absent := ", ".join(self._absent(run))):
             self.notes.append(Finding(self.folder / layout.RESULTS, f"has no trial of {absent}"))

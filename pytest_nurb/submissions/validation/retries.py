@@ -18,6 +18,7 @@ class Retries:
 
     def __init__(self, run: StoredRun) -> None:
         self._run, self._scored = run, {row.key: row for row in run.rows}
+        self._harness = next((row.harness for row in run.rows), "")
         self._aside = {folder.name: folder for folder in run.folders if folder.aside}
         errors = [line.record for line in run.errors]
         self._causes = {error.folder: error for error in errors if error.during == "session"}
@@ -45,7 +46,7 @@ class Retries:
             return
         if folder.aside != "outdated" and not error:
             yield Finding(folder.path, f"{ERRORS} does not say why this attempt failed")
-        if not (self._scored and _had_finished(folder, self._run.rows[0].harness, error)):
+        if not (self._scored and _had_finished(folder, self._harness, error)):
             return
         interrupted = error and error.cause == folder.aside == "interrupted" and not graded
         if error and interrupted and error.session_id == session_id and self._rival(error):
