@@ -1,8 +1,8 @@
 """`pytest-nurb export harbor`, with Harbor itself, which never gets a network."""
 
 import ast
+import fnmatch
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_nurb import instances
 from pytest_nurb.export.harbor import carried
 from pytest_nurb.export.harbor.contents import HarborTask
 from pytest_nurb.export.harbor.leaks import find_leaks
@@ -18,24 +19,15 @@ from pytest_nurb.export.harbor.verifier import verify
 from pytest_nurb.files import write_files
 from pytest_nurb.runtime.environment import LOCK, cache_folder, ensure_runtime
 from pytest_nurb.task.discovery import all_tasks, find_task
-from tests.support import TESTS
 from tests.support.batches import BROKEN, CLIP, GOOD_CLIP, cli, contents, task_with_a_faulty_check
+from tests.support.harbor import HARBOR, export, needs_harbor, offline, rewards, with_containers
+from tests.support.levels import PEG_PLATE, PEGS
 from tests.support.repairs import in_state
 from tests.support.variations import HARD, TASKS
 
-HARBOR = TESTS / "harbor"
-OFFLINE = [shutil.which("unshare"), "--map-root-user", "--net"]
 THIN = GOOD_CLIP.replace("WALL = 2.4", "WALL = 1.9")
 
 pytestmark = pytest.mark.slow
-needs_harbor = pytest.mark.skipif(
-    not (HARBOR / ".venv").exists() and not os.environ.get("CI"),
-    reason="run tests/harbor/install first",
-)
-
-
-def export(out, *arguments):
-    return cli("export", "harbor", "--out", out, *arguments)
 
 
 @pytest.fixture(scope="module")
@@ -45,31 +37,11 @@ def exported(tmp_path_factory):
     return out
 
 
-def offline(home, *command, **variables):
-    ours = {"PATH": os.environ["PATH"], "HOME": str(home), "HARBOR_TELEMETRY": "0"}
-    return subprocess.run(
-        [*OFFLINE, *command],
-        cwd=home,
-        env=ours | {name: str(value) for name, value in variables.items()},
-        capture_output=True,
-        text=True,
-        timeout=1800,
-    )
-
-
 def workspace(task, folder, part=None):
     shutil.copytree(task / "environment/project", folder)
     if part is not None:
         (folder / CLIP.part_path).write_text(part)
     return folder
-
-
-def rewards(logs):
-    """Harbor's two files and ours, which must agree."""
-    report = json.loads((logs / "final_report.json").read_text())
-    assert json.loads((logs / "reward.json").read_text()) == {"reward": report["reward"]}
-    assert float((logs / "reward.txt").read_text()) == report["reward"]
-    return report
 
 
 def own_task(folder, old="", new=""):
@@ -89,7 +61,8 @@ def test_harbors_loader_and_lint_accept_every_task(exported, tmp_path):
     spoiled = shutil.copytree(exported / "leg_cup-seed13", tmp_path / "spoiled")
     with (spoiled / "task.toml").open("a") as file:
         file.write("memroy = 1\n")
-    tasks = sorted(exported.glob("*-seed*"))
+    export(tmp_path / "shared", "--task", "leg_cup", "--seeds", "5", "--docker-image", "nurb:1")
+    tasks = [*sorted(exported.glob("*-seed*")), tmp_path / "shared/leg_cup-seed5"]
     lint = [HARBOR / ".venv/bin/harbor", "lint", "--select=ALL", "--ignore=unpinned-image"]
     found = json.loads(offline(tmp_path, *lint, "--json", *tasks, spoiled).stdout)
     assert [(f["rule"], Path(f["path"]).parent.name) for f in found] == [
@@ -100,15 +73,18 @@ def test_harbors_loader_and_lint_accept_every_task(exported, tmp_path):
         "print(json.dumps({t.name: t.instruction for t in map(Task, sys.argv[1:])}))"
     )
     loaded = json.loads(offline(tmp_path, HARBOR / ".venv/bin/python", "-c", load, *tasks).stdout)
-    assert len(loaded) == 2 * len(TASKS)
+    assert len(loaded) == 2 * len(TASKS) + 1
     assert loaded["pytest-nurb/cable_clip-seed13"].endswith(CLIP.instruction)
 
 
 def test_the_agent_gets_what_it_gets_in_our_runs_and_no_more(exported, tmp_path):
     task, ours = exported / "leg_cup-seed14", tmp_path / "ours"
     prompt = cli("new", "leg_cup", ours, "--seed", 14).stdout
-    assert (task / "instruction.md").read_text() + "\n" == prompt
+    skill, said = (ours / "AGENTS.md").read_text(), (task / "instruction.md").read_text()
+    assert (said.count(skill), f"{said}\n".endswith(f"\n\n{prompt}")) == (1, True)
     given = {f"project/{path.name}": data for path, data in contents(ours).items()}
+    # An agent that reads these would get the skill twice.
+    del given["project/AGENTS.md"], given["project/CLAUDE.md"]
     image = {
         str(p.relative_to(task / "environment")): d
         for p, d in contents(task / "environment").items()
@@ -117,6 +93,47 @@ def test_the_agent_gets_what_it_gets_in_our_runs_and_no_more(exported, tmp_path)
     assert image == given | {"requirements.lock": LOCK.read_bytes()}
     configuration = tomllib.loads((task / "task.toml").read_text())
     assert configuration["verifier"]["environment_mode"] == "separate"
+    assert "skills_dir" not in configuration["environment"]
+
+
+@needs_harbor
+def test_harbor_opens_only_the_named_hosts_and_only_to_the_agent(exported, tmp_path):
+    hosts = ("PyPI.org", "https://files.example.com:8443/x", "*.example.org", "pypi.org:443")
+    export(tmp_path, "--task", "cable_clip", *(f"--allow-host={host}" for host in hosts))
+    plan = """
+import json, sys
+from harbor.models.task.task import Task
+from harbor.models.trial.config import AgentConfig, EnvironmentConfig, VerifierConfig
+from harbor.trial.network_policy import resolve_trial_network_plan
+for task in map(Task, sys.argv[1:]):
+    given = task.config, AgentConfig(), EnvironmentConfig(), VerifierConfig(), None
+    plan = resolve_trial_network_plan(*given, verifier_mode=task.config.verifier.environment_mode)
+    phases = plan.agent_env_baseline, plan.agent_phase, plan.verifier_phase
+    print(json.dumps([[each.network_mode, *each.allowed_hosts] for each in phases]))
+"""
+    tasks = (folder / "cable_clip-seed13" for folder in (exported, tmp_path))
+    done = offline(tmp_path, HARBOR / ".venv/bin/python", "-c", plan, *tasks)
+    named = ["allowlist", "pypi.org", "files.example.com", "*.example.org"]
+    assert list(map(json.loads, done.stdout.splitlines())) == [
+        [["public"], ["allowlist"], ["no-network"]],
+        [["public"], named, ["no-network"]],
+    ], done.stderr
+
+
+def test_each_level_is_a_task_that_is_graded_at_that_level(grader, tmp_path):
+    chosen = ("--task", PEG_PLATE, "--task", "cable_clip", "--levels", "2-3")
+    export(out := tmp_path / "out", *chosen, "--seeds", "14,15", "--split", "test")
+    names = ["cable_clip-seed15", "peg_plate-level2-seed15", "peg_plate-level3-seed15"]
+    assert sorted(file.parent.name for file in out.glob("*/task.toml")) == names
+    assert (
+        (out / names[2] / "instruction.md").read_text().endswith(PEGS.instance(15, 3).instruction)
+    )
+    project = workspace(out / names[1], tmp_path / "app")
+    subprocess.run([out / names[1] / "solution/solve.sh", project], check=True)
+    for name, level, reward in ((names[1], 2, 1), (names[2], 3, 0.3)):
+        verify(out / name / "tests", project, tmp_path / "logs", grader)
+        report = rewards(tmp_path / "logs")
+        assert (report["level"], report["reward"]) == (level, reward)
 
 
 def test_the_verifier_imports_only_what_it_carries_or_installs(exported):
@@ -134,7 +151,8 @@ def test_no_verifier_carries_an_answer_key(tmp_path):
     shared = {name: data.decode() for name, data in carried.grader_files().items()}
     for task in all_tasks():
         own = carried.task_files(task)[1]
-        assert {"task/reference.py", "task/cases.toml", "task/faults.toml"}.isdisjoint(own)
+        assert {"task/cases.toml", "task/faults.toml"}.isdisjoint(own)
+        assert not fnmatch.filter(own, "task/reference*.py")
         leaks = find_leaks(task.instance(13), shared, tmp_path)
         lines = {leak.term.text for leak in leaks if "reference solution" in leak.term.kind}
         assert lines <= {"Point = tuple[float, float, float]"}, task.name
@@ -142,6 +160,16 @@ def test_no_verifier_carries_an_answer_key(tmp_path):
     assert [name for name in shared if "tasks/" in name] == [
         "grader/pytest_nurb/builtin_tasks/README"
     ]
+
+
+def test_a_generated_task_is_graded_without_the_writer_of_its_reference(grader, tmp_path):
+    export(tmp_path, "--task", "composite", "--levels", "1", "--seeds", "13,14")
+    own, other = (tmp_path / f"composite-level1-seed{seed}" for seed in (13, 14))
+    project = workspace(own, tmp_path / "app")
+    subprocess.run([own / "solution/solve.sh", project], check=True)
+    for task in (own, other):
+        assert verify(task / "tests", project, task / "logs", grader) == 0
+    assert rewards(own / "logs")["reward"] == 1 > rewards(other / "logs")["reward"]
 
 
 def test_an_exported_verifier_grades_a_repair(grader, tmp_path):
@@ -176,10 +204,10 @@ def test_the_script_grades_offline_whatever_else_the_workspace_holds(exported, t
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("name", HARD)
+@pytest.mark.parametrize("name", [*HARD, "composite"])
 def test_the_script_gives_a_hard_tasks_solution_full_marks(tmp_path, name):
     export(tmp_path, "--task", name, "--seeds", "5")
-    project = workspace(task := tmp_path / f"{name}-seed5", tmp_path / "app")
+    project = workspace(task := max(tmp_path.glob("*-seed5")), tmp_path / "app")
     subprocess.run([task / "solution/solve.sh", project], check=True)
     lent = {"PYTHON": sys.executable, "PYTEST_NURB_CACHE": cache_folder()}
     done = offline(project, task / "tests/test.sh", ".", "../logs", **lent)
@@ -294,11 +322,12 @@ def test_a_leak_stops_the_export_unless_it_is_allowed(tmp_path, words, terms, ki
     (folder / "sensitive.txt").write_bytes(terms.encode())
     refused = export(out, "--task", "leg_cup", "--task", folder)
     assert (refused.exit_code, out.exists()) == (2, False)
-    assert "leak: cable_clip-seed13: instruction.md:3 holds" in refused.stderr
     assert kind in refused.stderr
     allowed = export(out, "--task", folder, "--allow-leakage")
     assert (allowed.exit_code, allowed.stderr.startswith("warning: ")) == (0, True)
-    assert (out / "cable_clip-seed13/task.toml").exists()
+    said = (out / "cable_clip-seed13/instruction.md").read_text()
+    line = said.count("\n", 0, said.index(words)) + 1
+    assert f"leak: cable_clip-seed13: instruction.md:{line} holds" in refused.stderr
 
 
 def test_the_fixture_the_skill_and_nurb_itself_are_searched_too(tmp_path):
@@ -307,7 +336,7 @@ def test_the_fixture_the_skill_and_nurb_itself_are_searched_too(tmp_path):
     (folder / "sensitive.txt").write_text(f"{how}\nnurb dev\n")
     said = export(tmp_path / "out", "--task", folder).stderr
     assert "environment/project/measurements.toml:" in said
-    assert "environment/project/AGENTS.md:" in said
+    assert "instruction.md:" in said
     (package := tmp_path / "nurb").mkdir()
     (package / "example.py").write_text(GOOD_CLIP)
     assert {leak.file for leak in find_leaks(CLIP, {}, package)} == {"nurb/example.py"}
@@ -331,8 +360,16 @@ def test_part_of_a_word_or_a_number_is_no_leak(tmp_path):
 def test_no_core_or_repair_task_leaks_on_any_seed(prefix, seeds):
     runtime, tasks = ensure_runtime(), [find_task(prefix + name) for name in TASKS]
     for instance in (task.instance(seed) for task in tasks for seed in range(seeds)):
-        visible = HarborTask(instance, runtime, False, 1).visible()
+        visible = HarborTask(instance, runtime).visible()
         assert find_leaks(instance, visible, runtime.packages / "nurb") == [], instance.seed
+
+
+@pytest.mark.parametrize("seeds", [4, pytest.param(400, marks=pytest.mark.thorough)])
+def test_no_generated_instance_leaks(seeds):
+    runtime = ensure_runtime()
+    for instance in instances("composite", seeds=range(seeds)):
+        visible = HarborTask(instance, runtime).visible()
+        assert find_leaks(instance, visible, runtime.packages / "nurb") == [], instance
 
 
 def test_only_an_untouched_export_is_replaced(tmp_path):
@@ -361,6 +398,10 @@ def test_an_export_of_the_first_release_is_replaced(tmp_path):
     [
         (["--seeds", "1-2000"], "limit of 10000"),
         (["--timeout", "0"], "above 0 seconds"),
+        (["--levels", "2"], "no chosen task has any"),
+        (["--split", "test"], "none of the seeds"),
+        (["--allow-host", "localhost:8000"], "the container itself"),
+        (["--allow-host", "my_host"], "does not take"),
         (["--task", "cable_clap"], "unknown task"),
     ],
 )
@@ -371,20 +412,16 @@ def test_bad_usage_writes_nothing(tmp_path, arguments, cause):
 
 @needs_harbor
 @pytest.mark.thorough
-def test_harbor_runs_the_tasks_and_counts_a_broken_part_in_its_mean(tmp_path):
-    export(tmp_path / "tasks", "--task", "cable_clip", "--seeds", "13,14")
+@pytest.mark.parametrize("image", [(), ("--docker-image", "nurb:1")], ids=["own", "shared"])
+def test_harbor_runs_the_tasks_and_counts_a_broken_part_in_its_mean(tmp_path, image):
+    export(tmp_path / "tasks", "--task", "cable_clip", "--seeds", "13,14", *image)
     (tmp_path / "tasks/cable_clip-seed14/solution/files" / CLIP.part_path).write_text(BROKEN)
     with (tmp_path / "tasks/cable_clip-seed13/solution/solve.sh").open("a") as script:
         script.write("ln -s /usr/bin/env /app/as_in_a_venv\n")
-    runtime_python = ensure_runtime().python.resolve().parents[1]
-    done = offline(
+    done = with_containers(
         tmp_path,
         *(HARBOR / ".venv/bin/harbor", "run", "--path=tasks", "--agent=oracle", "--yes"),
         *("--env=bubblewrap:Bubblewrap", "--n-concurrent=1"),
-        PYTHONPATH=HARBOR,
-        LENT_PYTHON=sys.executable,
-        LENT_CACHE=cache_folder(),
-        LENT_FOLDERS=os.pathsep.join([sys.prefix, sys.base_prefix, str(runtime_python)]),
     )
     assert done.returncode == 0, done.stdout + done.stderr
     reports = [rewards(logs) for logs in sorted(tmp_path.glob("jobs/*/*/verifier"))]

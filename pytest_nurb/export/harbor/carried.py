@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import hashlib
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.files import read_text, write_files
+from pytest_nurb.files import digest, read_text, write_files
 from pytest_nurb.runtime.environment import LOCK
 from pytest_nurb.task import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
@@ -23,29 +24,29 @@ from pytest_nurb.trial.answer_key import PACKAGE
 
 Files = dict[str, bytes]
 
-_OURS = (
-    "errors",
-    "files",
-    "processes",
-    "geometry",
-    "task",
-    "runtime",
-    "grading",
-    "grading/completion",
-    "grading/findings",
-    "repair",
-)
+_OURS = ("errors", "files", "processes", "geometry", "task", "runtime", "grading", "repair")
+_FAULTS = PACKAGE / "repair/injection"
 _LIBRARIES = (
     *("cadquery", "filelock", "manifold3d", "numpy", "platformdirs", "psutil"),
     *("pydantic", "rich", "scikit-fem", "scipy", "shapely", "tomlkit", "uv"),
 )
 
 
+def files_digest(files: Files) -> str:
+    return digest(*(name + hashlib.sha256(files[name]).hexdigest() for name in sorted(files)))
+
+
+@cache
+def fixed_file(name: str) -> bytes:
+    return read_text(Path(__file__).with_name("files") / name).encode()
+
+
 @cache
 def grader_files() -> Files:
     sources = [PACKAGE / "__init__.py", LOCK]
     for name in _OURS:
-        sources += [*PACKAGE.glob(f"{name}.py"), *PACKAGE.glob(f"{name}/*.py")]
+        sources += [*PACKAGE.glob(f"{name}.py"), *PACKAGE.glob(f"{name}/**/*.py")]
+    sources = [path for path in sources if _FAULTS not in path.parents]
     texts = {f"grader/{p.resolve().relative_to(PACKAGE.parent)}": read_text(p) for p in sources}
     texts["grader/verifier.py"] = read_text(Path(__file__).with_name("verifier.py"))
     texts["grader/pytest_nurb/builtin_tasks/README"] = "This verifier's task is in tests/task.\n"
@@ -68,9 +69,14 @@ def _installed_versions() -> Iterator[str]:
             pending += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
 
 
-@cache
 def task_files(task: Task[Any]) -> tuple[str, Files]:
     """Its module's name, and that with what it imports or names. Its folder may hold much else."""
+    return _task_files(task.locator)
+
+
+@cache
+def _task_files(locator: str) -> tuple[str, Files]:
+    task = find_task(locator)
     module, attribute = task.file, task.attribute
     pending, found = [module], dict[Path, bytes]()
     while pending:
@@ -100,8 +106,12 @@ def _check_loads(task: Task[Any], module: str, files: Files) -> None:
 
 
 def _needs(source: Path, task: Task[Any]) -> Iterator[Path]:
-    for node in ast.walk(ast.parse(read_text(source))):
+    tree = ast.parse(read_text(source))
+    for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.level:
+            # A generated task's answer key, which it imports only to write a reference.
+            if (node.module or "").startswith("reference_") and node not in tree.body:
+                continue
             base = source.parents[node.level - 1]
             if not base.is_relative_to(task.folder):
                 raise _out_of_reach("." * node.level + (node.module or ""), source)
@@ -126,8 +136,9 @@ def _is_available(name: str) -> bool:
     top, _, rest = name.partition(".")
     if top == "pytest_nurb":
         return rest.partition(".")[0] in _OURS
-    # markdown_it comes with rich.
-    return top in (*sys.stdlib_module_names, *_LIBRARIES, "OCP", "markdown_it", "skfem")
+    # The last two come with rich and pydantic.
+    under_other_names = ("OCP", "skfem", "markdown_it", "typing_extensions")
+    return top in (*sys.stdlib_module_names, *_LIBRARIES, *under_other_names)
 
 
 def _out_of_reach(name: str, source: Path) -> BadInput:

@@ -22,6 +22,7 @@ class Settings(Record):
     schema_version: int = 1
     task: str
     seed: int
+    level: int | None = None
     binary: bool
     shaped: bool
     benchmark_revision: str
@@ -37,7 +38,8 @@ def verify(tests: Path, workspace: Path, logs: Path, grader: Grader) -> int:
     try:
         settings = Settings.model_validate_json(read_text(tests / SETTINGS))
         report |= settings.model_dump(exclude={"definition"})
-        instance = find_task(str(tests / settings.definition)).instance(settings.seed)
+        task = find_task(str(tests / settings.definition))
+        instance = task.instance(settings.seed, settings.level)
         if not workspace.is_dir():
             raise BadInput(f"{workspace} is not a folder. Give the one that holds parts/")
         grade = grader.grade(instance, workspace)
