@@ -1,17 +1,20 @@
 """Holding a part against its description, and charging each difference to a feature.
 
-Two gauges cover the whole part: what must be solid and what must be air. A feature's own gauges are
+Two gauges cover the whole part: what must be solid, and what may be. A feature's own gauges are
 needed only where those two find something wrong.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import PLAY, Axis, Box, Gauge, Part, Verdict, X, Y, Z
+from pytest_nurb.geometry import PLAY, Axis, Box, Gauge, Part, Verdict, Z
+from pytest_nurb.geometry.part import largest_lump
 
-from .description import Feature, Outline, Prism, Size
+from .calipers import sizes_of
+from .description import NARROW_MISS, Feature, Size
 from .gauges import Frame, find_plate
 from .polish import ROUGH, polish_zones
 
@@ -19,8 +22,33 @@ _NEAR = 1.0
 """A fault this close to a feature's faces is that feature's."""
 
 _NOTHING = 1e-8
-_NARROW = 1.0, 1.0, 0.35
-_SQUARE_ON = 0.99
+
+
+class _Faults:
+    """All the material that a part lacks, or all that it has too much of."""
+
+    def __init__(self, solid: Gauge, expected: str, found: str) -> None:
+        self.solid, self._expected, self._found = solid, expected, found
+        lumps = solid.decompose() if solid.volume() > _NOTHING else []
+        self.boxes = [Box.from_bounds(each.bounding_box()) for each in lumps]
+
+    def __bool__(self) -> bool:
+        return bool(self.boxes)
+
+    def outside(self, gauge: Gauge, about: str, heart: Gauge | None = None) -> Verdict:
+        """None lies in the gauge. One that reaches the `heart` is fatal, however thin it is."""
+        wrong = self.solid ^ gauge
+        if wrong.volume() <= _NOTHING:
+            return g.HOLDS
+        size, at = largest_lump(lumps := wrong.decompose())
+        verdict = g.fault(self._expected, f"{self._found} ({size})", at, about).showing(wrong)
+        thickness = max(2 * each.volume() / (each.surface_area() or 1) for each in lumps)
+        right = 1 - wrong.volume() / gauge.volume()
+        verdict = verdict.missed_by(thickness / right if right > 1e-6 else math.inf, NARROW_MISS)
+        deep = (
+            heart is not None and verdict.margin >= g.NARROW and (wrong ^ heart).surface_area() > 1
+        )
+        return verdict.fatal() if deep else verdict
 
 
 class Comparison:
@@ -39,35 +67,35 @@ class Comparison:
 
     def rest(self) -> Iterator[Verdict]:
         """Material away from every feature, and any fault that no feature has been charged with."""
-        part, verdict = self._part, g.HOLDS
+        everywhere, verdict = g.block(self._part.box.inset(-1000)), g.HOLDS
         if self._extra:
-            elsewhere = self._air - self._all(self._features[1:], _NEAR)
-            verdict = part.clear_of(elsewhere, "away from every feature")
+            features = (each for each in self._near(self._extra.boxes) if each.kind != "plate")
+            elsewhere = everywhere - self._all(features, _NEAR)
+            verdict = self._extra.outside(elsewhere, "away from every feature")
         yield verdict
         if verdict and (self._extra or self._missing) and all(map(self.feature, self._features)):
-            yield part.clear_of(self._air, "where features meet")
-            yield part.fills(self._core, "where features meet", [self._polish])
+            for faults in (self._extra, self._missing):
+                yield faults.outside(everywhere, "where features meet")
 
     def _of_plate(self, plate: Feature) -> Iterator[Verdict]:
         wanted, box = (self._size.length, self._size.width, self._size.thickness), self._plate
         for axis in Axis:
-            about = f"the plate along {axis.name}"
-            yield g.equal(wanted[axis], box.along(axis).size, box.middle, about, _NARROW[axis])
-        if self._touched(plate, self._missing):
-            cuts = self._all((each for each in self._features if each.cut), _NEAR)
-            yield self._part.fills(self._gauge(plate, -PLAY) - cuts, "the plate", [self._polish])
+            about, narrow = f"the plate along {axis.name}", NARROW_MISS if axis is Z else 1
+            yield g.equal(wanted[axis], box.along(axis).size, box.middle, about, narrow)
+        if self._missing:
+            cuts = self._all((each for each in self._near(self._missing.boxes) if each.cut), _NEAR)
+            solid = self._gauge(plate, -PLAY) - cuts
+            yield self._missing.outside(solid, "the plate", self._gauge(plate, -_NEAR))
 
     def _of_feature(self, feature: Feature) -> Iterator[Verdict]:
-        if self._touched(feature, self._missing):
-            about = f"round {feature.name}" if feature.cut else feature.name
-            yield self._part.fills(self._solid_for(feature), about, [self._polish])
-        if self._touched(feature, self._extra):
-            about = feature.name if feature.cut else f"round {feature.name}"
-            yield self._part.clear_of(self._air_for(feature), about)
-        # The gauges let each face stray by the tolerance, and a size may not stray by twice that.
-        for prism in feature.prisms:
-            for outline in filter(None, (prism.outline, prism.hollow)):
-                yield from self._calipers(prism, outline, feature.name)
+        name, around = feature.name, f"round {feature.name}"
+        if self._touches(feature, self._missing.boxes):
+            about, heart = (around, None) if feature.cut else (name, self._gauge(feature, -_NEAR))
+            yield self._missing.outside(self._solid_for(feature), about, heart)
+        if self._touches(feature, self._extra.boxes):
+            about, heart = (name, self._gauge(feature, -_NEAR)) if feature.cut else (around, None)
+            yield self._extra.outside(self._air_for(feature), about, heart)
+        yield from sizes_of(feature, self._frame, self._part)
 
     def _solid_for(self, feature: Feature) -> Gauge:
         """Its own material, or the lining of a cut."""
@@ -75,74 +103,36 @@ class Comparison:
         cuts = self._all((each for each in others if each.cut), _NEAR)
         bodies = [each for each in others if not each.cut]
         if feature.cut:
-            lining = self._gauge(feature, _NEAR) - self._gauge(feature, PLAY)
-            return (lining ^ self._all(bodies, -PLAY)) - cuts
-        hosts = (each for each in bodies if self._order[each.name] < self._order[feature.name])
-        return self._gauge(feature, -PLAY) - self._all(hosts, PLAY) - cuts
+            return (self._skin(feature) ^ self._all(bodies, -PLAY)) - cuts
+        earlier = self._features[: self._features.index(feature)]
+        hosts = self._all((each for each in bodies if each in earlier), PLAY)
+        return self._gauge(feature, -PLAY) - hosts - cuts
 
     def _air_for(self, feature: Feature) -> Gauge:
         """What it cuts away, or a skin of air round what it adds."""
         if feature.cut:
             return self._gauge(feature, -PLAY)
-        skin = self._gauge(feature, _NEAR) - self._gauge(feature, PLAY)
-        return skin - self._all(self._neighbours(feature), _NEAR)
+        return self._skin(feature) - self._all(self._neighbours(feature), _NEAR)
 
-    def _calipers(self, prism: Prism, outline: Outline, about: str) -> Iterator[Verdict]:
-        """Wherever a level line meets two opposite faces of it squarely."""
-        box = self._frame.box(prism, outline)
-        for axis, across in ((X, Y), (Y, X)):
-            span = box.along(axis)
-            for height in (0.3, 0.55, 0.8):
-                through = box.along(across).middle, box.z.at(height)
-                low, high = (self._face_near(axis, end, through) for end in span)
-                if low is not None and high is not None:
-                    at, name = axis.point(high, through), f"{about} along {axis.name}"
-                    yield g.equal(span.size, high - low, at, name, _NARROW[Z])
-                    break
-
-    def _face_near(self, axis: Axis, place: float, through: Sequence[float]) -> float | None:
-        ends = (axis.point(place + step, through) for step in (-PLAY, PLAY))
-        hits = self._part.body.ray_cast(*ends)
-        return next((h.position[axis] for h in hits if abs(h.normal[axis]) > _SQUARE_ON), None)
+    def _skin(self, feature: Feature) -> Gauge:
+        return self._gauge(feature, _NEAR) - self._gauge(feature, PLAY)
 
     @cached_property
-    def _core(self) -> Gauge:
-        return self._whole(self._gauge, -PLAY)
+    def _extra(self) -> _Faults:
+        return _Faults(self._part.body - self._whole(self._gauge, PLAY), "open space", "material")
 
     @cached_property
-    def _envelope(self) -> Gauge:
-        return self._whole(self._gauge, PLAY)
-
-    @cached_property
-    def _air(self) -> Gauge:
-        return g.block(self._part.box.inset(-5 * _NEAR)) - self._envelope
-
-    @cached_property
-    def _extra(self) -> list[Box]:
-        return _boxes(self._part.body - self._envelope)
-
-    @cached_property
-    def _gaps(self) -> Gauge:
-        return self._core - self._part.body
-
-    @cached_property
-    def _missing(self) -> list[Box]:
-        return _boxes(self._gaps - self._polish)
-
-    @cached_property
-    def _polish(self) -> Gauge:
-        if not (gaps := _boxes(self._gaps)):
-            return Gauge()
-        return polish_zones(self._whole(replace(self._frame, chord=ROUGH).gauge, 0), gaps)
-
-    @cached_property
-    def _order(self) -> dict[str, int]:
-        return {each.name: index for index, each in enumerate(self._features)}
+    def _missing(self) -> _Faults:
+        words = "solid material", "a gap"
+        if not (gaps := _Faults(self._whole(self._gauge, -PLAY) - self._part.body, *words)):
+            return gaps
+        rough = self._whole(replace(self._frame, chord=ROUGH).gauge, 0)
+        return _Faults(gaps.solid - polish_zones(rough, gaps.boxes), *words)
 
     @cached_property
     def _reach(self) -> dict[str, Box]:
         bounds = {each.name: self._gauge(each, PLAY).bounding_box() for each in self._features}
-        return {name: Box.from_bounds(each).inset(-2 * _NEAR) for name, each in bounds.items()}
+        return {name: Box.from_bounds(each).inset(-_NEAR) for name, each in bounds.items()}
 
     def _whole(self, gauge: Callable[[Feature, float], Gauge], by: float) -> Gauge:
         added = g.union(gauge(each, by) for each in self._features if not each.cut)
@@ -156,22 +146,16 @@ class Comparison:
     def _all(self, features: Iterable[Feature], by: float) -> Gauge:
         return g.union(self._gauge(each, by) for each in features)
 
-    def _neighbours(self, feature: Feature) -> list[Feature]:
-        box = self._reach[feature.name]
-        return [
-            each for each in self._features if each is not feature and self._touched(each, [box])
-        ]
+    def _near(self, boxes: Sequence[Box]) -> list[Feature]:
+        return [each for each in self._features if self._touches(each, boxes)]
 
-    def _touched(self, feature: Feature, boxes: Sequence[Box]) -> bool:
+    def _neighbours(self, feature: Feature) -> list[Feature]:
+        return [each for each in self._near([self._reach[feature.name]]) if each is not feature]
+
+    def _touches(self, feature: Feature, boxes: Sequence[Box]) -> bool:
         return any(_meet(self._reach[feature.name], box) for box in boxes)
 
 
 def _meet(one: Box, other: Box) -> bool:
     spans = (one.x, other.x), (one.y, other.y), (one.z, other.z)
     return all(a.low <= b.high and b.low <= a.high for a, b in spans)
-
-
-def _boxes(faults: Gauge) -> list[Box]:
-    if faults.volume() <= _NOTHING:
-        return []
-    return [Box.from_bounds(piece.bounding_box()) for piece in faults.decompose()]

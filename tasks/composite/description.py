@@ -21,6 +21,9 @@ PARAMETERS = "length", "width", "thickness"
 FLEX = 2.0, 2.0, 0.5
 """How far a probe may move each parameter."""
 
+NARROW_MISS = 0.35
+"""The furthest that a face can be off while the part still works."""
+
 BEYOND = 1.0
 """How far a feature is sunk into its host, or a cut runs out into the air."""
 

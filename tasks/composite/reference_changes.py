@@ -1,6 +1,6 @@
 """Selftest cases for one description: a fault in each feature, and changes that are none."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from pytest_nurb.geometry import Z
@@ -15,10 +15,7 @@ _INSIDE, _OUTSIDE = 0.04, 0.15
 _FAULTS_IN_ALL = 12
 """A small part gets several faults in each feature, and a large one gets one."""
 
-_POLISH = """
-rims = body.edges().group_by(Axis.Z)[-1]
-body = chamfer(rims, {size})
-"""
+_POLISH = "body = chamfer(body.edges().group_by(Axis.Z)[-1], 1.0)"
 _LUMP = """
 corner = plate[0].vertices().group_by(Axis.Z)[0].sort_by_distance((0, 0, 0))[0]
 body += Pos(corner.X, corner.Y, 0) * Box(2, 2, 1.4, align=(Align.CENTER, Align.CENTER, Align.MIN))
@@ -28,58 +25,51 @@ _BUBBLE = "body -= Pos(length / 2, 1.6, thickness / 2) * Box(length - 14, 0.3, 0
 
 def cases(description: Description, dice: Dice) -> dict[str, Table]:
     plate, *features = description.features
-    every = [each.name for each in description.features]
-    tables: dict[str, Table] = {}
+    every, tables = [each.name for each in description.features], {}
+
+    def swap(old: Feature, new: Feature) -> tuple[str, str]:
+        return statement(description, old), statement(description, new)
+
     for feature in features:
-        faults = dict(_faults(description, feature))
-        for _ in range(min(len(faults), max(1, _FAULTS_IN_ALL // len(features)))):
-            name = dice.choose(f"fault of {feature.name}", list(faults))
-            tables[name] = faults.pop(name)
-    nudged = dice.choose("nudged", features)
-    return tables | {
-        "nudged": _rewritten(description, nudged, partial(_moved, _INSIDE)),
-        "plate_too_long": {
-            "kind": "dimension_off",
-            "swap": (first := f"{plate.name} = ", f"length += {_OUTSIDE}\n    {first}"),
-            "fails": [plate.name],
-        },
-        "plate_with_a_bubble": {
-            "kind": "hidden_void",
-            "edit": _BUBBLE,
-            "fails": [plate.name],
-            "may_fail": [*every, "prints"],
-        },
-        "lump": {
-            "kind": "extra_feature",
-            "edit": _LUMP,
-            "fails": ["nothing_else"],
-            "may_fail": every,
-        },
-        "top_polished": {"kind": "valid_design", "edit": _POLISH.format(size=1.0)},
+        left = faults(description, feature)
+        for _ in range(min(len(left), max(1, _FAULTS_IN_ALL // len(features)))):
+            faulty = left.pop(name := dice.choose(f"fault of {feature.name}", list(left)))
+            kind = "dimension_off" if faulty.prisms else "missing_feature"
+            tables[name] = {"kind": kind, "swap": swap(feature, faulty), "fails": [feature.name]}
+    chosen = dice.choose("nudged", features)
+    longer = f"{plate.name} = ", f"length += {_OUTSIDE}\n    {plate.name} = "
+    bubble: Table = {"edit": _BUBBLE, "fails": [plate.name], "may_fail": [*every, "prints"]}
+    lump: Table = {"edit": _LUMP, "fails": ["nothing_else"], "may_fail": every}
+    return {
+        **tables,
+        "nudged": {"kind": "valid_design", "swap": swap(chosen, nudged(chosen))},
+        "top_polished": {"kind": "valid_design", "edit": _POLISH},
+        "plate_too_long": {"kind": "dimension_off", "swap": longer, "fails": [plate.name]},
+        "plate_with_a_bubble": {"kind": "hidden_void", **bubble},
+        "lump": {"kind": "extra_feature", **lump},
     }
 
 
-def _faults(description: Description, feature: Feature) -> Iterator[tuple[str, Table]]:
-    """A small fault fails its own feature's check, and no other."""
-    name, rewritten = feature.name, partial(_rewritten, description, feature)
-    wrong: Table = {"kind": "dimension_off", "fails": [name]}
-    yield f"{name}_moved", rewritten(partial(_moved, _OUTSIDE)) | wrong
-    yield f"{name}_wider", rewritten(partial(_wider, _OUTSIDE)) | wrong
-    if feature.prisms[0].axis is Z and feature.prisms[0].extent[0].real > 0:
-        yield f"{name}_deeper", rewritten(partial(_longer, feature.cut)) | wrong
-    # What stood on it or went through it is lost too, or comes loose.
-    later = description.features[description.features.index(feature) + 1 :]
-    if not any(f"`{name}`" in each.sentence for each in later):
-        gone = statement(description, feature), f"{name} = []"
-        yield f"{name}_left_out", {"kind": "missing_feature", "swap": gone, "fails": [name]}
+def faults(description: Description, feature: Feature) -> dict[str, Feature]:
+    """Each must fail this feature's check, and no other."""
+    changes = {"moved": partial(_moved, _OUTSIDE), "wider": partial(_wider, _OUTSIDE)}
+    first = feature.prisms[0]
+    if first.axis is Z and first.extent[0].real > 0:
+        changes["deeper" if feature.cut else "taller"] = partial(_longer, feature.cut)
+    found = {f"{feature.name}_{how}": _changed(feature, each) for how, each in changes.items()}
+    # What stood on it or went through it would be lost too, or come loose.
+    if not any(f"`{feature.name}`" in each.sentence for each in description.features):
+        found[f"{feature.name}_left_out"] = feature._replace(prisms=[])
+    return found
 
 
-def _rewritten(
-    description: Description, feature: Feature, change: Callable[[Prism], Prism]
-) -> Table:
-    changed = feature._replace(prisms=[change(each) for each in feature.prisms])
-    swap = statement(description, feature), statement(description, changed)
-    return {"kind": "valid_design", "swap": swap}
+def nudged(feature: Feature) -> Feature:
+    """Moved within the tolerance."""
+    return _changed(feature, partial(_moved, _INSIDE))
+
+
+def _changed(feature: Feature, change: Callable[[Prism], Prism]) -> Feature:
+    return feature._replace(prisms=[change(each) for each in feature.prisms])
 
 
 def _moved(by: float, prism: Prism) -> Prism:

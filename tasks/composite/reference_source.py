@@ -52,10 +52,9 @@ def reference(description: Description) -> str:
 def statement(description: Description, feature: Feature) -> str:
     writer = _Writer(description.stated)
     prisms = [writer.prism(each) for each in feature.prisms]
-    listed = (
-        prisms[0] if len(prisms) == 1 else "".join(f"\n        {p}," for p in prisms) + "\n    "
-    )
-    return f"{feature.name} = [{listed}]"
+    if len(prisms) < 2:
+        return f"{feature.name} = [{''.join(prisms)}]"
+    return "\n    ".join([f"{feature.name} = [", *(f"    {each}," for each in prisms), "]"])
 
 
 class _Writer:

@@ -1,0 +1,35 @@
+"""A feature's sizes. Gauges let each face stray by the tolerance, and a size by twice that."""
+
+from collections.abc import Iterator, Sequence
+
+from pytest_nurb.geometry import PLAY, Axis, Box, Part, Verdict, X, Y, equal
+
+from .description import NARROW_MISS, Feature
+from .gauges import Frame
+
+_SQUARE_ON = 0.99
+_HEIGHTS = 0.3, 0.55, 0.8
+
+
+def sizes_of(feature: Feature, frame: Frame, part: Part) -> Iterator[Verdict]:
+    for prism in feature.prisms:
+        for outline in filter(None, (prism.outline, prism.hollow)):
+            box = frame.box(prism, outline)
+            for axis in (X, Y):
+                yield from _across(part, box, axis, f"{feature.name} along {axis.name}")
+
+
+def _across(part: Part, box: Box, axis: Axis, about: str) -> Iterator[Verdict]:
+    """At the first height where two faces lie on opposite sides of the box, if there is one."""
+    span = box.along(axis)
+    for height in _HEIGHTS:
+        through = box.along(axis.across[0]).middle, box.z.at(height)
+        low, high = (_face_near(part, axis, end, through) for end in span)
+        if low is not None and high is not None:
+            yield equal(span.size, high - low, axis.point(high, through), about, NARROW_MISS)
+            return
+
+
+def _face_near(part: Part, axis: Axis, place: float, through: Sequence[float]) -> float | None:
+    hits = part.body.ray_cast(*(axis.point(place + step, through) for step in (-PLAY, PLAY)))
+    return next((each.position[axis] for each in hits if abs(each.normal[axis]) > _SQUARE_ON), None)
