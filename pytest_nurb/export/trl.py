@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.export.dataset.prompts import PromptRow, instruction_digest
+from pytest_nurb.export.extras import needing
 from pytest_nurb.grading.completion import Completion
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.grader import Grader, default_workers
@@ -35,7 +36,8 @@ def prompts(
     split: Split | None = None,
 ) -> "Dataset":
     """What `instances` yields, as the rows of `export dataset --prompts-only`."""
-    from datasets import Dataset
+    with needing("trl"):
+        from datasets import Dataset
 
     if isinstance(seeds, Iterable) and not isinstance(seeds, str):
         seeds = list(itertools.islice(seeds, MAX_SEEDS + 1))

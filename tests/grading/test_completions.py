@@ -64,6 +64,8 @@ REPLIES = {
     "all in markdown": block(f"# Answer\n\n{GOOD}\nDone.\n", "markdown"),
     "thinking": f"<think>\n{DRAFT}```\n</think>\n{GOOD}",
     "thinking opened by the template": f"Hm.\n```python\n{BRICK}</think>{GOOD}",
+    "thinking between fences": f"<think>{DRAFT.rstrip()}</think>{GOOD}",
+    "measurements cut short": f"{GOOD}It reads:\n```toml\n[bundle_diameter]\nvalue = ...\n```",
     "thinking after": f"{GOOD}<thinking>Or else\n{DRAFT}</thinking>",
     "a tag spoken of": f"I use no `<think>` tag.\n{GOOD}Nor a `</think>` one.",
     "answer tags": f"<reasoning>{DRAFT}</reasoning><answer>{GOOD.rstrip()}</answer><|im_end|>",
@@ -168,6 +170,12 @@ def test_what_a_reply_only_quotes_changes_nothing():
 @pytest.mark.parametrize("name", ["../up.py", "/tmp/out.py", "a.py/b.py", "x" * 300 + ".py"])
 def test_a_reply_writes_only_inside_the_project(name):
     assert list(changed(f"{GOOD}{name}\n{block('A = 1' + chr(10))}")) == [CLIP.part_path]
+
+
+def test_a_block_that_only_speaks_of_a_file_does_not_replace_it():
+    whole, excerpt = "A = 1\nB = 2\n", "A = 3\n"
+    reply = f"{GOOD}sizes.py\n{block(whole)}You could set this in `sizes.py`:\n{block(excerpt)}"
+    assert changed(reply)["sizes.py"] == whole
 
 
 def test_a_reply_is_written_over_the_files_that_are_given():

@@ -16,7 +16,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork")
 
 
 def servers():
-    return {each.pid for each in psutil.Process().children() if "-P" in each.cmdline()}
+    children = (each.as_dict(["pid", "cmdline"], ()) for each in psutil.Process().children())
+    return {each["pid"] for each in children if "-P" in each["cmdline"]}
 
 
 def rewarded(grader, instance, reply):

@@ -104,7 +104,7 @@ def test_prompts_need_no_kernel_and_no_runtime(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_NURB_CACHE", str(tmp_path))
     code = """
 import psutil, sys, pytest_nurb
-for suite in ("core",):
+for suite in ("core", "generated"):
     assert all(each.messages for each in pytest_nurb.instances(suite=suite, seeds="1-5"))
 print(sorted({"OCP", "cadquery", "build123d"} & {*sys.modules}), psutil.Process().children())
 """

@@ -10,10 +10,9 @@ Completion = str | Mapping[str, Any] | Sequence[Any]
 """A text, a chat message or a list of messages. A message may also be a client library's object."""
 
 _THOUGHT = "think|thinking|thought|reasoning|scratchpad"
-# A tag in quotes is being spoken of.
 _THINKING_TAG = re.compile(
-    rf"(?<![`'\"])(?:(?P<opens><(?:{_THOUGHT})>|\[THINK\]|<\|channel\|>analysis)"
-    rf"|</(?:{_THOUGHT})>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal)",
+    rf"(?P<opens><(?:{_THOUGHT})>|\[THINK\]|<\|channel\|>analysis)"
+    rf"|</(?:{_THOUGHT})>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal",
     re.IGNORECASE,
 )
 _WRAPPING = re.compile(
@@ -69,6 +68,8 @@ def _without_thinking(text: str) -> str:
     start, thinking, closed = 0, False, False
     for tag in _THINKING_TAG.finditer(text):
         before = text[max(start, tag.start() - 200) : tag.start()].rpartition("\n")[2]
+        if _quoted(before, text[tag.end() : tag.end() + 1]):
+            continue
         if tag["opens"]:
             if not thinking and (not before.strip() or before.endswith(">")):
                 kept.append(text[start : tag.start()])
@@ -76,3 +77,8 @@ def _without_thinking(text: str) -> str:
         elif thinking or not (closed or "# " in before):
             start, thinking, closed = tag.end(), False, True
     return "\n".join(kept if thinking else [*kept, text[start:]])
+
+
+def _quoted(before: str, after: str) -> bool:
+    """Such a tag is being spoken of. A fence on each side is no quotation."""
+    return after in ("`", "'", '"') and before.endswith(after) and not before.endswith(after * 2)

@@ -25,13 +25,15 @@ def files_in(answer: str, instance: Instance, start: Mapping[str, str]) -> dict[
     files = {instance.part_path: part.text} if part else {}
     # A reply may quote the task's own files, but they are what it is judged on.
     kept = {instance.part_path, PRINTER_FILE, *instance.given} - {*instance.task.graded_files}
-    recorded = []
+    recorded, labelled = [], set()
     for block in blocks:
         name = None if block is part else _name(block, instance)
         if name == FILENAME:
-            recorded.append(block.text)
-        elif name and name not in kept:
+            # With no label, what is not TOML is more likely an excerpt than the file.
+            recorded += [block.text] if block.label or _entries(block.text) else []
+        elif name and name not in kept and (block.label or name not in labelled):
             files[name] = block.text
+            labelled |= {name} if block.label else set()
     if recorded:
         files[FILENAME] = _merged(start.get(FILENAME, ""), recorded)
     return files
