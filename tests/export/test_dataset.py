@@ -11,7 +11,7 @@ import pytest
 from pytest_nurb.export.dataset.pairs import make_pairs
 from pytest_nurb.export.dataset.privacy import Privacy
 from pytest_nurb.export.dataset.records import make_record
-from pytest_nurb.export.dataset.samples import Sample
+from pytest_nurb.export.dataset.samples import Sample, reference
 from pytest_nurb.files import digest
 from pytest_nurb.grading.grade import Grade
 from pytest_nurb.grading.project import Project
@@ -33,6 +33,7 @@ from tests.support.batches import (
     store,
     unbuilt,
 )
+from tests.support.levels import PEG_PLATE, PEGS
 from tests.support.made_up import error, run
 from tests.support.repairs import in_state
 from tests.support.submissions import private_home  # noqa: F401
@@ -185,6 +186,33 @@ def test_a_preference_pair_shows_the_starting_project_and_both_cards(grader):
     assert records[0].state == "doc"
     assert records[0].source == records[1].source
     assert pair.chosen != pair.rejected
+
+
+@pytest.mark.slow
+def test_parts_are_graded_and_paired_at_their_own_level(grader, tmp_path, monkeypatch):
+    first, second = PEGS.instance(14, 1), PEGS.instance(14, 2)
+    one_hole = {n: text.replace("HOLES = 2", "HOLES = 1") for n, text in second.solution().items()}
+    wrong = Case("one_hole", "missing_feature", one_hole, must_fail=("dimension.holes", "flex"))
+    jobs = [Job(each, reference(each).source) for each in (first, second)] + [Job(second, wrong)]
+    monkeypatch.setattr(Selection, "every", lambda *_: jobs)
+    with borrowing(grader):
+        done = export(tmp_path, "--task", PEG_PLATE, "--seeds", 14, "--levels", "1-2")
+    assert done.exit_code == 0, done.output
+    records = [(each["level"], each["status"]) for each in lines(tmp_path / "records.jsonl")]
+    assert records == [(1, "pass"), (2, "pass"), (2, "fail")], done.output
+    (pair,) = lines(tmp_path / "preference_pairs.jsonl")
+    assert (pair["level"], pair["chosen"]) == (2, second.solution()[second.part_path])
+
+
+@pytest.mark.slow
+def test_a_split_leaves_out_stored_parts_of_the_other(grader, tmp_path):
+    for seed in (14, 15):
+        row = published_row("cable_clip", 1, seed=seed, session_id=str(seed))
+        store(tmp_path / "run", row, {CLIP.part_path: BRICK})
+    with borrowing(grader):
+        done = export(tmp_path / "out", tmp_path / "run", "--no-corruptions", "--split", "train")
+    assert [each["seed"] for each in lines(tmp_path / "out/records.jsonl")] == [14]
+    assert "in the other split" in done.stdout
 
 
 @pytest.mark.slow

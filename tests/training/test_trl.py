@@ -100,7 +100,7 @@ def test_each_completion_is_graded_on_its_own_row(tmp_path):
     cli("export", "dataset", "--prompts-only", *tasks, "--levels", "1-2", "--seeds", "13,15")
     exported = datasets.load_dataset("dataset", cache_dir=tmp_path / "cache")
     assert exported.num_rows == {"train": 3, "test": 3}
-    second = PEGS.instance(13, 2).solution()["parts/peg_plate.py"].replace("HOLES = 1", "HOLES = 2")
+    second = PEGS.instance(13, 2).solution()["parts/peg_plate.py"]
     replies = [[{"role": "assistant", "content": text}] for text in ("No.", second, GOOD)]
     made = prompts([PEG_PLATE, "cable_clip"], seeds=[13], levels="1-2")
     assert made["prompt"] == exported["train"]["prompt"]
