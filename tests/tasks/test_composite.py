@@ -55,7 +55,9 @@ def model(instance, *changed, growth=(0, 0, 0), origin=(0, 0, 0)):
 def touching(instance, growth):
     """The pairs of features that come within 1.8 of each other, with their overshoots."""
     frame = gauges.Frame((0, 0, 0), growth, chord=0.05)
-    rooms = [(each.name, frame.gauge(each, 0.9)) for each in features(instance)[1:]]
+    plate, *others = features(instance)
+    buried = frame.gauge(plate, 1)
+    rooms = [(f.name, frame.gauge(f, 0.9) - (g.Gauge() if f.cut else buried)) for f in others]
     pairs = itertools.combinations(rooms, 2)
     return [{one, other} for (one, a), (other, b) in pairs if not (a ^ b).is_empty()]
 
