@@ -10,10 +10,10 @@ from pytest_nurb import BadInput, MeasurementFailed
 from pytest_nurb.export.trl import Reward, prompts
 from tests.support.batches import BRICK, GOOD_CLIP, borrowing, cli, task_with_a_faulty_check
 from tests.support.docs import python_blocks
+from tests.support.extras import needs
 from tests.support.levels import PEG_PLATE, PEGS
 
-trl = pytest.importorskip("trl")
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, needs("trl")]
 
 GOOD = f"Here it is:\n```python\n{GOOD_CLIP}```\n"
 WORDS = [GOOD, "I cannot.", "<end>", "<unknown>"]
@@ -54,6 +54,7 @@ def tiny_model(tmp_path_factory):
 def test_a_grpo_step_on_exported_prompts_makes_the_right_answer_likelier(tiny_model, tmp_path):
     import datasets
     import torch
+    import trl
 
     assert cli("export", "dataset", "--prompts-only", "--task", "cable_clip").exit_code == 0
     settings = trl.GRPOConfig(
