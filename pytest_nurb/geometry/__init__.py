@@ -24,6 +24,7 @@ from pytest_nurb.geometry.gauges import taper as taper
 from pytest_nurb.geometry.gauges import union as union
 from pytest_nurb.geometry.limits import Limit as Limit
 from pytest_nurb.geometry.limits import Nearest as Nearest
+from pytest_nurb.geometry.limits import from_nearby as from_nearby
 from pytest_nurb.geometry.limits import last_true as last_true
 from pytest_nurb.geometry.limits import nearest_to as nearest_to
 from pytest_nurb.geometry.movements import SOLVER as SOLVER
@@ -47,6 +48,7 @@ from pytest_nurb.geometry.regions import middle as middle
 from pytest_nurb.geometry.regions import openings as openings
 from pytest_nurb.geometry.regions import pieces as pieces
 from pytest_nurb.geometry.regions import rectangle as rectangle
+from pytest_nurb.geometry.regions import simplified as simplified
 from pytest_nurb.geometry.regions import spot as spot
 from pytest_nurb.geometry.regions import thick as thick
 from pytest_nurb.geometry.screw import Screw as Screw

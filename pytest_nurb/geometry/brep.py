@@ -2,17 +2,20 @@
 
 import io
 import math
+from functools import lru_cache
 
 import cadquery as cq
 import numpy as np
+from OCP.BRep import BRep_Tool
 from OCP.Standard import Standard_OutOfMemory
-from OCP.TopAbs import TopAbs_FACE
+from OCP.TopAbs import TopAbs_FACE, TopAbs_ShapeEnum, TopAbs_VERTEX
 from OCP.TopExp import TopExp
+from OCP.TopoDS import TopoDS
 from OCP.TopTools import TopTools_IndexedMapOfShape
 
 from pytest_nurb.geometry.faceting import closed_surface
 from pytest_nurb.geometry.part import Part
-from pytest_nurb.geometry.space import STRAY
+from pytest_nurb.geometry.space import STRAY, Point
 from pytest_nurb.processes import require_memory
 
 MAX_FACES = 5000
@@ -32,10 +35,9 @@ def read_solid(brep: bytes) -> cq.Shape:
     if not solid.isValid():
         require_memory()  # the checker calls a shape invalid if it runs out of memory on it
         raise NotOneSolid(_OPEN)
-    if not 0 < solid.Volume() < math.inf:
+    if not 0 < _volume(solid) < math.inf:
         raise NotOneSolid("the solid is not valid: it is inside out, or has no volume")
-    corners = np.array([vertex.toTuple() for vertex in solid.Vertices()])
-    if (size := np.ptp(corners, axis=0).max()) > MAX_SIZE:
+    if (size := np.ptp(_corners(solid), axis=0).max()) > MAX_SIZE:
         raise NotOneSolid(f"the solid is {size:.0f} mm across, over the limit of {MAX_SIZE:.0f}")
     return solid
 
@@ -51,7 +53,7 @@ def same_shape(one: cq.Shape, brep: bytes) -> bool:
     """Whether a BREP is a solid of the same volume, area and inertia, wherever it stands."""
     try:
         # Nearly always it is not, and the volume says so before the slow test of validity.
-        if not math.isclose(one.Volume(), _only_solid(brep).Volume(), rel_tol=_SAME):
+        if not math.isclose(_volume(one), _only_solid(brep).Volume(), rel_tol=_SAME):
             return False
         other = read_solid(brep)
     except NotOneSolid:
@@ -87,17 +89,30 @@ def _only_solid(brep: bytes) -> cq.Shape:
     if loose:
         raise NotOneSolid(f"expected one solid, found a loose {loose[0]} beside it")
     solid = solids[0]
-    if (faces := _face_count(solid)) > MAX_FACES:
+    if (faces := _all(solid, TopAbs_FACE).Extent()) > MAX_FACES:
         raise NotOneSolid(f"the solid has {faces} faces, over the limit of {MAX_FACES}")
     if not faces:
         raise NotOneSolid(_OPEN)
     return solid
 
 
-def _face_count(solid: cq.Shape) -> int:
-    faces = TopTools_IndexedMapOfShape()
-    TopExp.MapShapes_s(solid.wrapped, TopAbs_FACE, faces)
-    return int(faces.Extent())
+@lru_cache(maxsize=1)
+def _volume(solid: cq.Shape) -> float:
+    """Slow on splines, and asked for again in each comparison."""
+    return solid.Volume()
+
+
+def _corners(solid: cq.Shape) -> list[Point]:
+    vertices = _all(solid, TopAbs_VERTEX)
+    found = map(vertices.FindKey, range(1, vertices.Extent() + 1))
+    return [BRep_Tool.Pnt_s(TopoDS.Vertex(vertex)).Coord() for vertex in found]
+
+
+def _all(solid: cq.Shape, kind: TopAbs_ShapeEnum) -> TopTools_IndexedMapOfShape:
+    """cadquery's lists of them are several times as slow to make."""
+    found = TopTools_IndexedMapOfShape()
+    TopExp.MapShapes_s(solid.wrapped, kind, found)
+    return found
 
 
 def _leaves(shape: cq.Shape) -> list[cq.Shape]:

@@ -27,11 +27,9 @@ from OCP.Poly import Poly_Triangulation
 from OCP.TopAbs import TopAbs_FORWARD, TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS_Face
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.geometry.links import close_pairs, groups
 from pytest_nurb.geometry.refine import refine
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import CHORD, STRAY, Point
@@ -99,6 +97,7 @@ def _meshings(
     """Leaves one mesh after another on the faces: quick ones, then careful ones, ever finer."""
     # Four times as fast, but it drops some curved faces and cracks on others. That risk pays only
     # on large splines, where it is twenty times as fast, and for which a task allows more `stray`.
+    # Its facets on those can also read as a wall of no thickness, so it is no default there.
     if stray > STRAY or all(face.geomType() in _PLAIN for face in faces):
         _mesh(solid, *_FACETINGS[0], algorithm=IMeshTools_MeshAlgoType_Delabella)
         for face in faces:
@@ -208,8 +207,6 @@ def _surface(face: cq.Face) -> Callable[[float, float], Point]:
 
 
 def _welded(points: Points, triangles: np.ndarray, distance: float) -> Mesh64:
-    pairs = KDTree(points).query_pairs(distance, output_type="ndarray")
-    links = coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(len(points),) * 2)
-    _, groups = connected_components(links, directed=False)
-    _, first = np.unique(groups, return_index=True)
-    return Mesh64(points[first], np.ascontiguousarray(groups[triangles], dtype=np.uint64))
+    vertex_of = groups(len(points), *close_pairs(points, distance))
+    _, first = np.unique(vertex_of, return_index=True)
+    return Mesh64(points[first], np.ascontiguousarray(vertex_of[triangles], dtype=np.uint64))

@@ -194,22 +194,21 @@ def _laid(section: CrossSection, thin: CrossSection) -> CrossSection:
 
 def _pieces(cores: Stack) -> list[Stack]:
     """The cores of each connected piece, largest first, and without specks."""
-    # Deferred: scipy is slow to import, and listing tasks does not need it.
-    from scipy.cluster.hierarchy import DisjointSet
-
     runs = [list(run) for _, run in itertools.groupby(range(len(cores)), lambda i: id(cores[i]))]
     islands = [cores[run[0]].decompose() for run in runs]
     boxes = [np.array([each.bounds() for each in level]).reshape(-1, 4) for level in islands]
-    links = DisjointSet((run, n) for run, level in enumerate(islands) for n in range(len(level)))
+    # For each island, those that it is joined to so far. Joined islands share one list.
+    joins = {(run, n): [(run, n)] for run, level in enumerate(islands) for n in range(len(level))}
     for run in range(1, len(runs)):
         lower, upper = boxes[run - 1][:, None], boxes[run][None]
         gaps = np.maximum(lower[..., :2] - upper[..., 2:], upper[..., :2] - lower[..., 2:])
         for a, b in np.argwhere(gaps.max(axis=2) < LINE).tolist():
-            ends = (run - 1, a), (run, b)
-            if not links.connected(*ends) and _bonded(islands[run - 1][a], islands[run][b]):
-                links.merge(*ends)
+            fewer, more = sorted((joins[run - 1, a], joins[run, b]), key=len)
+            if fewer is not more and _bonded(islands[run - 1][a], islands[run][b]):
+                more += fewer
+                joins |= dict.fromkeys(fewer, more)
     pieces = []
-    for members in map(sorted, links.subsets()):
+    for members in map(sorted, {id(each): each for each in joins.values()}.values()):
         corners = np.array([boxes[run][n] for run, n in members]).reshape(-1, 2)
         height = LAYER * (runs[members[-1][0]][-1] - runs[members[0][0]][0])
         if max(height, *np.ptp(corners, axis=0)) < _SPECK:

@@ -54,22 +54,29 @@ class Nearest(Generic[Found]):
 
 
 def nearest_to(
-    limits: Mapping[str, Limit], search: Callable[..., Found | None]
+    limits: Mapping[str, Limit],
+    search: Callable[..., Found | None],
+    quickly: Callable[..., bool | None] | None = None,
 ) -> Nearest[Found] | None:
     """Call `search` with a value for each limit, and ease them all until it finds something.
 
     Easing them together gives a margin that cannot fall as any one fault shrinks. Where either of
-    two limits could take the blame, the later one does.
+    two limits could take the blame, the later one does. `quickly` takes the same values, and says
+    whether the search would find anything, or None where only the search can tell.
     """
 
     def eased(margin: float) -> Values:
         return {name: limit.eased(margin) for name, limit in limits.items()}
 
+    def foretold(values: Values) -> bool | None:
+        return quickly(**values) if quickly else None
+
     def finds(values: Values) -> bool:
-        return search(**values) is not None
+        known = foretold(values)
+        return search(**values) is not None if known is None else known
 
     stated = eased(1)
-    if (found := search(**stated)) is not None:
+    if foretold(stated) is not False and (found := search(**stated)) is not None:
         return Nearest(found, stated)
     enough = next((margin for margin in _MARGINS if finds(eased(margin))), None)
     if enough is None:
@@ -89,8 +96,35 @@ def nearest_to(
     loose, tight = values[missed], stated[missed]
     values[missed] = _furthest(lambda value: finds(values | {missed: value}), loose, tight)
     found = search(**values)
-    assert found is not None
+    if found is None:  # `quickly` was too hopeful, as it can be by a rounding error
+        return nearest_to(limits, search)
     return Nearest(found, values, margin, missed, limits[missed])
+
+
+def from_nearby(
+    search: Callable[..., object], name: str, limit: Limit
+) -> Callable[..., bool | None]:
+    """A `quickly` for a search that is slow only at each new value of one limit.
+
+    What it finds at a tighter value that was tried, it finds at this one. What it does not find at
+    a looser one, it does not find here.
+    """
+    tried = {limit.eased(1), limit.loosest}
+
+    def quickly(**values: float) -> bool | None:
+        value = values[name]
+        if value in tried:
+            return None
+        ordered = sorted({*tried, value}, key=lambda each: abs(each - limit.stated))
+        place = ordered.index(value)
+        if search(**values | {name: ordered[place - 1]}) is not None:
+            return True
+        if search(**values | {name: ordered[place + 1]}) is None:
+            return False
+        tried.add(value)
+        return None
+
+    return quickly
 
 
 def _furthest(holds: Callable[[float], bool], true: float, false: float) -> float:

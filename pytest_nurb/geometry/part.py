@@ -10,6 +10,7 @@ import shapely
 from manifold3d import CrossSection, Manifold
 
 from pytest_nurb.geometry.gauges import Gauge, block, prism, union, upright
+from pytest_nurb.geometry.links import groups
 from pytest_nurb.geometry.reach import reach_into
 from pytest_nurb.geometry.regions import Points, Region, from_contours, middle, pieces, spot
 from pytest_nurb.geometry.space import PLAY, Axis, Box, Facing, Point, Span
@@ -31,6 +32,7 @@ class Part:
         self.volume: float = body.volume()
         self.shared: dict[object, tuple[object, Any]] = {}
         """What each `@shared` function found out about it, and at which size."""
+        self._levels: dict[Facing, Points] = {}
         self._flats: dict[tuple[Facing, float], Region] = {}
         self._upright = {axis: body.transform(upright(axis)) for axis in Axis}
 
@@ -68,9 +70,10 @@ class Part:
 
     def levels(self, facing: Facing) -> list[float]:
         """Where the flat faces that look this way lie, from the lowest coordinate up."""
-        heights = self._flat_triangles(facing)[:, :, facing.axis].mean(axis=1)
-        _, first = np.unique(heights.round(2), return_index=True)
-        return [float(height) for height in heights[first]]
+        if facing not in self._levels:
+            heights = self._flat_triangles(facing)[:, :, facing.axis].mean(axis=1)
+            self._levels[facing] = heights[np.unique(heights.round(2), return_index=True)[1]]
+        return list(self._levels[facing].tolist())
 
     def flat(self, facing: Facing, level: float) -> Region:
         """All flat surface that looks this way at this level, however it is split into faces."""
@@ -200,6 +203,9 @@ class Part:
 
     @cached_property
     def _voids(self) -> Gauge:
+        corners = self.body.to_mesh64().tri_verts
+        if not groups(self.body.num_vert(), corners[:, :2].ravel(), corners[:, 1:].ravel()).any():
+            return Manifold()  # one unbroken surface has no air inside it
         air = (block(self.box.inset(-1)) - self.body).decompose()
         return union(piece for piece in air if piece.bounding_box()[0] >= self.box.x.low)
 

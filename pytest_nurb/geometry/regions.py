@@ -15,10 +15,19 @@ from pytest_nurb.geometry.space import CHORD, PLAY, Point2, Span
 Region = BaseGeometry
 Points = NDArray[np.float64]
 
+ALIKE = 1e-6
+"""The area by which two regions may differ and still count as one."""
+
 _DUST = 1e-9
-_ALIKE = 1e-6
 # A facet's diagonal leaves a corner that is none, and offsets are slow in the number of corners.
 _IN_LINE = 1e-7
+# shapely's buffer can be off by 1% of its distance.
+_ROUGH_BUFFER = 1.02
+# Manifold cuts off a mitre that is twice as long as the offset.
+_SHARPEST = 1.95
+_CORE_SIDES = 48
+# In tolerances: an outline that simplifying shortens by more than this has lost something.
+_SHORTER = 100
 
 
 def sides_for(radius: float) -> int:
@@ -43,14 +52,31 @@ def circle_points(centre: Sequence[float], radius: float, count: int) -> Points:
 
 def pieces(region: Region) -> list[Polygon]:
     """The separate areas of a region, largest first."""
-    parts = shapely.get_parts(shapely.get_parts(region))
+    if isinstance(region, Polygon):
+        return [region] if region.area > _DUST else []
+    parts = shapely.get_parts(region)
+    if not isinstance(region, shapely.MultiPolygon):
+        parts = shapely.get_parts(parts)
     areas = [part for part in parts if isinstance(part, Polygon) and part.area > _DUST]
     return sorted(areas, key=lambda part: -part.area)
 
 
 def alike(one: Region, other: Region) -> bool:
     """A prism's sections differ only in where its facets' diagonals cross them."""
-    return abs(one.area - other.area) < _ALIKE and (one ^ other).area < _ALIKE
+    return abs(one.area - other.area) < ALIKE and (one ^ other).area < ALIKE
+
+
+def simplified(region: Region, by: float) -> Region:
+    """With fewer corners, and with every foil and slit that it had."""
+    # Guarding those takes five times as long, and an outline that loses one gets shorter.
+    rough = shapely.simplify(region, by, preserve_topology=False)
+    if region.length - rough.length > _SHORTER * by or _ring_count(rough) != _ring_count(region):
+        return shapely.simplify(region, by)
+    return rough
+
+
+def _ring_count(region: Region) -> int:
+    return int(shapely.get_num_geometries(region.boundary))
 
 
 def openings(region: Region) -> list[Polygon]:
@@ -89,8 +115,18 @@ def thick(region: Region, thickness: float) -> Region:
     """The region without whatever is thinner than `thickness`. Square corners stay square."""
     radius = (thickness - PLAY) / 2
     whole = to_contours(region)
-    core = whole.offset(-radius, quality=48)
+    if _surely_thick(region, radius):
+        return from_contours(whole)
+    core = whole.offset(-radius, quality=_CORE_SIDES)
     return from_contours(core.offset(radius + CHORD, JoinType.Miter) ^ whole)
+
+
+def _surely_thick(region: Region, radius: float) -> bool:
+    """Whether `thick` leaves all of it, by a rougher and far quicker test. False proves nothing."""
+    radius *= _ROUGH_BUFFER
+    core = shapely.buffer(region, -radius, quad_segs=_CORE_SIDES // 4)
+    regrown = shapely.buffer(core, radius + CHORD / 2, join_style="mitre", mitre_limit=_SHARPEST)
+    return bool(regrown.covers(region))
 
 
 def fit_circle(points: Points) -> tuple[Point2, float]:

@@ -3,7 +3,8 @@
 import copy
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +14,8 @@ from manifold3d import CrossSection, JoinType, Manifold
 from pytest_nurb.geometry.gauges import prism
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import (
+    ALIKE,
+    Points,
     Region,
     alike,
     from_contours,
@@ -20,6 +23,7 @@ from pytest_nurb.geometry.regions import (
     middle,
     pieces,
     sides_for,
+    simplified,
     thick,
     to_contours,
 )
@@ -31,8 +35,29 @@ _FINE_CELL = 0.25
 _PRECISION = 0.005
 _STRAIGHT = 1e-7
 _SLIVER = 1e-3
+_WHOLE = 1e-9
 
 Found = TypeVar("Found")
+
+
+class _Outline:
+    """A section as it was cut. Slices of every thickness share it."""
+
+    def __init__(self, region: Region) -> None:
+        self.region, self.area = region, region.area
+        self._thick: dict[float, Region] = {}
+
+    @cached_property
+    def simple(self) -> Region:
+        return simplified(self.region, CHORD / 4)
+
+    def thick(self, thickness: float) -> Region:
+        if thickness not in self._thick:
+            # What loses nothing to one thickness loses nothing to a smaller one.
+            thicker = (kept for other, kept in self._thick.items() if other > thickness)
+            whole = next((kept for kept in thicker if self.simple.area - kept.area < _WHOLE), None)
+            self._thick[thickness] = whole or thick(self.simple, thickness)
+        return self._thick[thickness]
 
 
 class Slices:
@@ -40,9 +65,9 @@ class Slices:
 
     def __init__(self, part: Part, axis: Axis, thickness: float) -> None:
         self._part, self._axis, self._thickness = part, axis, thickness
-        self._cut: dict[float, Region] = {}
-        self._outlines: list[Region] = []
-        self._thickened: dict[int, Region] = {}
+        self._cut: dict[float, _Outline] = {}
+        self._outlines: list[_Outline] = []
+        self._sections: dict[_Outline, Region] = {}
         self._within: Region | None = None
         self._swollen: dict[tuple[float, ...], CrossSection] = {}
         corners = part.triangles
@@ -72,32 +97,57 @@ class Slices:
 
     def only(self, thickness: float, within: Region | None = None) -> "Slices":
         """The same cuts, holding material of another thickness, and none outside `within`."""
+        shapely.prepare(within)
         other = copy.copy(self)
-        other._thickness, other._within, other._thickened = thickness, within, {}
+        other._thickness, other._within, other._sections = thickness, within, {}
         return other
 
     @property
     def sections(self) -> list[Region]:
         return [self.at(station) for station in self.stations]
 
+    @property
+    def lost(self) -> list[Region]:
+        """What each section lacks of the part."""
+        outlines = {self._outline_at(station): station for station in self.stations}
+        lost = {each: each.region - self.at(station) for each, station in outlines.items()}
+        return [lost[self._outline_at(station)] for station in self.stations]
+
     def at(self, station: float) -> Region:
         outline = self._outline_at(station)
-        if id(outline) not in self._thickened:
-            section = thick(shapely.simplify(outline, CHORD / 4), self._thickness)
-            if self._within is not None:
+        if outline not in self._sections:
+            section = outline.thick(self._thickness)
+            if self._within is not None and not self._within.covers(section):
                 section = from_contours(to_contours(section) ^ to_contours(self._within))
             shapely.prepare(section)
-            self._thickened[id(outline)] = section
-        return self._thickened[id(outline)]
+            self._sections[outline] = section
+        return self._sections[outline]
 
-    def _outline_at(self, station: float) -> Region:
+    def common(self, length: float) -> Region:
+        """Thick material that the largest sections all have, over this length or more."""
+        outlines = [self._outline_at(station) for station in self.stations]
+        chosen = np.zeros(len(outlines), dtype=bool)
+        for index in np.argsort([-each.area for each in outlines], kind="stable"):
+            chosen[index] = True
+            runs = np.cumsum(~chosen)
+            lengths = np.bincount(runs, self.widths * chosen)
+            counted = chosen & (lengths[runs] >= self._thickness)
+            if self.widths @ counted > length:
+                used = dict.fromkeys(itertools.compress(outlines, counted))
+                shared = shapely.intersection_all([each.simple for each in used])
+                areas = shapely.MultiPolygon(pieces(shared))
+                return thick(simplified(areas, _STRAIGHT), self._thickness)
+        return shapely.Polygon()
+
+    def _outline_at(self, station: float) -> _Outline:
         if station not in self._cut:
             nearest = min(self._cut, key=lambda cut: abs(cut - station), default=None)
             if nearest is not None and self._is_straight(Span.between(nearest, station)):
                 self._cut[station] = self._cut[nearest]
             else:
-                outline = self._part.section(self._axis, station)
-                seen = next((each for each in self._outlines if alike(each, outline)), None)
+                outline = _Outline(self._part.section(self._axis, station))
+                near = (each for each in self._outlines if abs(each.area - outline.area) < ALIKE)
+                seen = next((each for each in near if alike(each.region, outline.region)), None)
                 if seen is None:
                     self._outlines.append(seen := outline)
                 self._cut[station] = seen
@@ -122,31 +172,30 @@ class Slices:
 
         A stretch shorter than the thickness is a thin fin, and does not count.
         """
-        stations = [self._extent.low, *self.stations, self._extent.high]
-        truth = [False, *self.each(holds), False]
-        runs = [
-            (group[0], group[-1])
-            for held, indices in itertools.groupby(range(len(truth)), truth.__getitem__)
-            if held and (group := list(indices))
-        ]
-        sure = self._total([Span(stations[first], stations[last]) for first, last in runs])
-        if sure >= enough:
-            return sure
+        for ends in self._narrowing(holds):
+            if (sure := self._total(ends[..., 0])) >= enough:
+                return sure
+        return self._total(ends.mean(axis=2))
 
-        def edge(inside: float, outside: float) -> float:
-            while abs(inside - outside) > _PRECISION:
-                between = (inside + outside) / 2
-                inside, outside = (
-                    (between, outside) if holds(self.at(between)) else (inside, between)
-                )
-            return (inside + outside) / 2
+    def lasts(self, holds: Callable[[Region], bool], enough: float) -> bool:
+        """Whether `length` is `enough`. It stops cutting as soon as that is certain."""
+        for ends in self._narrowing(holds):
+            if self._total(ends[..., 0]) >= enough or self._total(ends[..., 1]) < enough:
+                break
+        return self._total(ends.mean(axis=2)) >= enough
 
-        return self._total(
-            [
-                Span(edge(stations[a], stations[a - 1]), edge(stations[b], stations[b + 1]))
-                for a, b in runs
-            ]
-        )
+    def _narrowing(self, holds: Callable[[Region], bool]) -> Iterator[Points]:
+        """For both ends of each stretch that holds, a station in it and one beyond, ever closer."""
+        stations = np.array([self._extent.low, *self.stations, self._extent.high])
+        changes = np.flatnonzero(np.diff([False, *self.each(holds), False])).reshape(-1, 2)
+        ends = stations[changes[:, :, None] + np.array([[1, 0], [0, 1]])]
+        yield ends
+        pairs = ends.reshape(-1, 2)
+        while (gaps := np.ptp(pairs, axis=1)).max(initial=0) > _PRECISION:
+            widest = pairs[gaps.argmax()]
+            between = float(widest.mean())
+            widest[0 if holds(self.at(between)) else 1] = between
+            yield ends
 
     def stopping(self, diameter: float, length: float, within: Region) -> Region:
         """The centres in a region at which a rod along the axis meets material over `length`.
@@ -195,8 +244,9 @@ class Slices:
         held = shapely.union_all([piece for _, piece in firm])
         return grow(shapely.union_all(apart), PLAY).difference(grow(held, PLAY))
 
-    def _total(self, runs: list[Span]) -> float:
-        return sum(run.size for run in runs if run.size >= self._thickness - PLAY)
+    def _total(self, stretches: Points) -> float:
+        sizes = np.diff(stretches).ravel().tolist()
+        return sum(size for size in sizes if size >= self._thickness - PLAY)
 
 
 def swollen(region: Region, by: float) -> CrossSection:

@@ -1,5 +1,6 @@
 """Geometry that shows where a check failed, small enough to store and to draw."""
 
+import itertools
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ MAX_TRIANGLES = 400
 _REACH = 2.0
 _SPECK = 1e-3
 _PIECES = 12
+_COARSE = 0.02
 
 Kind = Literal["region", "near", "point", "part"]
 
@@ -46,7 +48,10 @@ def _marker(at: Point) -> Gauge:
 def _stored(kind: Kind, solid: Gauge) -> Witness:
     if solid.num_tri() > MAX_TRIANGLES:
         largest = sorted(solid.decompose(), key=lambda piece: -piece.volume())[:_PIECES]
-        solid = union(largest).simplify(0.02)
+        # Simplifying is slow, so it stops at the piece that takes them well past the limit.
+        counts = itertools.accumulate(piece.simplify(_COARSE).num_tri() for piece in largest[:-1])
+        hopeless = any(count > 2 * MAX_TRIANGLES for count in counts)
+        solid = Manifold() if hopeless else union(largest).simplify(_COARSE)
         # A film can be simplified away, and a ring may stay too fine. Their boxes always do.
         if not 0 < solid.num_tri() <= MAX_TRIANGLES:
             solid = union(block(Box.from_bounds(p.bounding_box()).inset(-0.01)) for p in largest)

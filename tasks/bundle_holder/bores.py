@@ -36,6 +36,7 @@ _DEPTHS = (POLISH + 0.2, 0.4)
 # A bore fits over at least this length, so that a film with a neat hole in it is no bore.
 _FITTED = 0.24
 _PRECISION = 0.001
+_ONE_SPOT = 0.5
 _RAYS = 90
 _LAYERS = 6
 
@@ -152,14 +153,22 @@ def _centres(gap: shapely.Polygon, screw: Screw) -> list[Point2]:
     if radius.length > screw.head / 2 - PLAY:  # perhaps the wide end of a keyhole
         room = grow(gap, -0.7 * screw.fine / 2, -0.3 * screw.fine / 2)
         return [(x, y) for x, y in edge_points(room.convex_hull.simplify(0.5), np.inf).tolist()]
-    room = grow(gap, *(-share * (radius.length - _PRECISION) for share in (0.7, 0.22, 0.08)))
+    reach = radius.length - _PRECISION
+    # The room for its centre lies in what is left of any rectangle round the gap.
+    if shapely.oriented_envelope(gap).length - 8 * reach < _ONE_SPOT:
+        return [_widest_spot(gap)]
+    room = grow(gap, *(-share * reach for share in (0.7, 0.22, 0.08)))
     if room.is_empty:
         return []
-    if room.length < 0.5:
-        x, y = shapely.maximum_inscribed_circle(gap, _PRECISION).coords[0]
-        return [(x, y)]
+    if room.length < _ONE_SPOT:
+        return [_widest_spot(gap)]
     ends = edge_points(room.convex_hull.simplify(PLAY), np.inf).tolist()
     return [middle(room), *((x, y) for x, y in ends)]
+
+
+def _widest_spot(gap: shapely.Polygon) -> Point2:
+    x, y = shapely.maximum_inscribed_circle(gap, _PRECISION).coords[0]
+    return x, y
 
 
 def _widest(section: Region, centre: Point2, most: float) -> float:

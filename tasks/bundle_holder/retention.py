@@ -5,6 +5,7 @@ bundle fits, and those at which it is stopped. It has a way out if the free cent
 height join its place to the outside, by any path.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -38,6 +39,7 @@ from pytest_nurb.geometry import (
     pieces,
     prism,
     rectangle,
+    simplified,
     swollen,
     thick,
 )
@@ -45,6 +47,8 @@ from pytest_nurb.geometry import (
 from .mounts import Mount
 
 _HAIR = 0.01
+# Two ways of growing one outline differ by less than half of this.
+_DOUBT = 0.016
 
 
 @dataclass(frozen=True)
@@ -91,13 +95,15 @@ class _Pocket:
 def holds(part: Part, bundle: Bundle, mount: Mount) -> bool:
     """Whether `retains` holds, without the cost of saying how near it came."""
     search = _Search(part, bundle, mount.profile())
-    return search.pocket(**search.stated) is not None
+    return search.surely(**search.stated) or search.pocket(**search.stated) is not None
 
 
 def retains(part: Part, bundle: Bundle, mount: Mount | None) -> Verdict:
     """The part has a place that the bundle cannot leave, with the screw hardly in it."""
     search = _Search(part, bundle, mount.profile() if mount else None)
-    nearest = nearest_to(search.limits, search.pocket)
+    if search.surely(**search.stated):
+        return HOLDS
+    nearest = nearest_to(search.limits, search.pocket, search.quickly)
     margin = nearest.margin if nearest else 0
     if margin < NARROW and not (clear := search.obstructed()):
         return replace(clear, margin=margin)
@@ -124,19 +130,40 @@ class _Search:
         self.part, self.bundle, self.screw = part, bundle, screw
         self.limits = bundle.limits(part.box.y.size)
         self.stated = {name: limit.eased(1) for name, limit in self.limits.items()}
-        self.shadow = shapely.simplify(part.shadow(Y), _HAIR / 20)
+        self.shadow = simplified(part.shadow(Y), _HAIR / 20)
         self.slices = Slices(part, Y, bundle.thickness)
         self.material, self.stopped = cache(self._material), cache(self._stopped)
-        self.fits = cache(self._fits)
+        self.fits, self.swollen_shadow = cache(self._fits), cache(self._swollen_shadow)
+        self.common = cache(self._common)
 
-    def pocket(
+    def pocket(self, length: float, thickness: float, **values: float) -> _Pocket | None:
+        return self._pocket(lambda across: self.stopped(across, length, thickness), **values)
+
+    def quickly(self, **values: float) -> bool | None:
+        """Whether there is a pocket, if the least or the most that can stop the bundle tells."""
+        return True if self.surely(**values) else None if self._perhaps(**values) else False
+
+    def surely(self, length: float, thickness: float, **values: float) -> bool:
+        """Whether one outline that runs through the whole length holds a thinner bundle."""
+
+        def stopped(across: float) -> Region:
+            return from_contours(swollen(self.common(length, thickness), across / 2))
+
+        return self._pocket(stopped, fatter=-_DOUBT, **values) is not None
+
+    def _perhaps(self, length: float, thickness: float, **values: float) -> bool:
+        """Whether the part's whole shadow holds a fatter bundle."""
+        return self._pocket(self.swollen_shadow, fatter=_DOUBT, **values) is not None
+
+    def _pocket(
         self,
+        stopped: Callable[[float], Region],
+        *,
         intrusion: float,
-        length: float,
-        thickness: float,
         mouth: float,
         lift: float,
         run: float,
+        fatter: float = 0,
     ) -> _Pocket | None:
         # A bundle perched on a tight channel must not count as nearly held. So the run is never
         # eased along with the mouth, nor the lift once it takes a thinner bundle to fit the run.
@@ -147,8 +174,8 @@ class _Search:
         loose = [(stated["run"], mouth, lift)] if mouth > stated["mouth"] else []
         for wide, squeezed, rise in (tight, *loose):
             if len(places := self._hollows(self.fits(wide, intrusion))):
-                stopped = self.stopped(squeezed, length, thickness)
-                if found := self._deep(places, wide, stopped, squeezed, rise):
+                across = squeezed + fatter
+                if found := self._deep(places, wide, stopped(across), across, rise - fatter):
                     return found
         return None
 
@@ -236,10 +263,25 @@ class _Search:
         return rectangle(Span(box.x.low + diameter / 2, box.x.high + far), heights)
 
     def _fits(self, run: float, intrusion: float) -> Region:
-        fits = self._room(run).difference(from_contours(swollen(self.shadow, run / 2)))
+        fits = self._room(run).difference(self.swollen_shadow(run))
         if self.screw is None:
             return fits
         return fits.difference(grow(self.screw, self.bundle.diameter / 2 - intrusion))
+
+    def _swollen_shadow(self, diameter: float) -> Region:
+        return from_contours(swollen(self.shadow, diameter / 2))
+
+    def _common(self, length: float, thickness: float) -> Region:
+        """Material that `_material` is sure to have at enough stations."""
+        slices = self.slices.only(thickness + PLAY)
+        if self.screw is None:
+            return slices.common(length)
+        firm = joined(slices.common(thickness), self.screw, thickness + PLAY + _HAIR)
+        # Anything else that the screw meets could be taken for its seat.
+        others = self.shadow.intersection(self.screw).difference(firm).buffer(-thickness / 4)
+        if not (firm.intersects(self.screw) and others.is_empty):
+            return shapely.Polygon()
+        return slices.common(length).intersection(firm)
 
     def _stopped(self, squeezed: float, length: float, thickness: float) -> Region:
         return self.material(thickness).stopping(squeezed, length, self._room(squeezed))

@@ -25,6 +25,7 @@ from pytest_nurb.geometry import (
     at_least,
     circle_points,
     fault,
+    from_nearby,
     nearest_points,
     nearest_to,
     prism,
@@ -34,6 +35,7 @@ from pytest_nurb.geometry import (
 _STEPS = 1440
 _PER_DEGREE = _STEPS / 360
 _BOTTOM = _STEPS // 2
+_FEW = 16
 
 
 @dataclass(frozen=True)
@@ -85,12 +87,9 @@ class Pole:
     def support(self, cradle: Cradle) -> Nearest[Support] | None:
         """The arc under the pole that is near thick material, or comes nearest to being so."""
         radius = self.diameter / 2
-        surface = shapely.points(self._surface())
+        surface = np.asarray(shapely.points(self._surface()))
         material = cache(Slices(self.part, Y, cradle.thickness).only)
-
-        @cache
-        def near(section: Region, within: float) -> NDArray[np.bool_]:
-            return np.asarray(shapely.dwithin(section, surface, within))
+        gaps = cache(lambda section: _Gaps(section, surface))
 
         def search(
             length: float, thickness: float, within: float, arc: float, flank: float
@@ -102,7 +101,9 @@ class Pole:
             side = round((flank + stretch) * _PER_DEGREE)
             steps = max(round((arc + 2 * stretch) * _PER_DEGREE), 2 * side)
             firsts = np.arange(max(_BOTTOM + side - steps, 0), _BOTTOM - side + 1)
-            starts = _runs(np.array(slices.each(lambda s: near(s, within))))[:, firsts] > steps
+            reach = np.arange(firsts[0], min(firsts[-1] + steps + 1, _STEPS))
+            near = np.array(slices.each(lambda s: gaps(s).within(within, reach)))
+            starts = _runs(near)[:, firsts - firsts[0]] > steps
             if not starts.any():
                 return None
             # Of the equally long arcs, the middle one is the furthest from the cradle's ends.
@@ -110,7 +111,7 @@ class Pole:
             longest = np.flatnonzero(lengths >= lengths.max() - 1e-6)
             best = longest[len(longest) // 2]
             chosen = range(firsts[best], firsts[best] + steps + 1)
-            if slices.length(lambda s: bool(near(s, within)[chosen].all()), length) < length:
+            if not slices.lasts(lambda s: gaps(s).all_within(within, np.array(chosen)), length):
                 return None
             stations, widths = np.array(slices.stations), slices.widths
             ends = np.c_[stations - widths / 2, stations + widths / 2][starts[:, best]]
@@ -124,7 +125,7 @@ class Pole:
             "flank": Limit(cradle.flank, 8, 1, "degrees up the side that it rolls off", play=0),
             "arc": Limit(cradle.arc, 15, 10, "degrees of support in one arc", play=0),
         }
-        return nearest_to(limits, search)
+        return nearest_to(limits, search, from_nearby(search, "thickness", limits["thickness"]))
 
     def supported(self, support: Nearest[Support] | None, cradle: Cradle) -> Verdict:
         if support is None:
@@ -157,6 +158,24 @@ class Pole:
 
     def _on_surface(self, station: float, step: int) -> Point:
         return Y.point(station, self._surface()[step])
+
+
+class _Gaps:
+    """How far points are from a section, as far as the questions so far have shown."""
+
+    def __init__(self, section: Region, points: NDArray[np.object_]) -> None:
+        self._section, self._points = section, points
+        self._over, self._at_most = np.full(len(points), -np.inf), np.full(len(points), np.inf)
+
+    def within(self, gap: float, which: NDArray[np.int64]) -> NDArray[np.bool_]:
+        asked = which[(self._over[which] < gap) & (gap < self._at_most[which])]
+        near = np.asarray(shapely.dwithin(self._section, self._points[asked], gap))
+        self._at_most[asked[near]], self._over[asked[~near]] = gap, gap
+        return np.asarray(self._at_most[which] <= gap)
+
+    def all_within(self, gap: float, which: NDArray[np.int64]) -> bool:
+        """A few are tried first, since one that is too far settles it."""
+        return all(self.within(gap, some).all() for some in (which[::_FEW], which))
 
 
 def _runs(flags: NDArray[np.bool_]) -> NDArray[np.int64]:

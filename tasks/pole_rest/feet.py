@@ -23,6 +23,7 @@ from pytest_nurb.geometry import (
     Z,
     at_least,
     fault,
+    from_nearby,
     joined,
     nearest_to,
     neck_of,
@@ -42,6 +43,7 @@ def stands(part: Part, load: Point, inset: float) -> Iterator[Verdict]:
     shadows = {view: part.shadow(view) for view in (Y, X)}
     cuts = {view: Slices(part, view, LEG) for view in shadows}
 
+    @cache
     def firm(view: Axis, thickness: float) -> Region:
         """Seen from one side, what is joined to the load by no neck, in that view or in a cut."""
         slices, under = cuts[view].only(thickness), shapely.Point([load[a] for a in view.across])
@@ -78,7 +80,7 @@ def stands(part: Part, load: Point, inset: float) -> Iterator[Verdict]:
         "thickness": Limit(LEG, 0.25, 0.1, "thickness of the feet, and of what joins them"),
         "inset": Limit(inset, inset / 4, -part.box.x.size, "pole's load inside the feet's outline"),
     }
-    nearest = nearest_to(limits, search)
+    nearest = nearest_to(limits, search, from_nearby(search, "thickness", limits["thickness"]))
     if nearest is None:
         below = Z.point(part.bed, load[:2])
         verdict = fault("feet under the pole's load", "none that are joined to the cradle", below)

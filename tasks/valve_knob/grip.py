@@ -28,6 +28,7 @@ from pytest_nurb.geometry import (
     middle,
     pieces,
     prism,
+    simplified,
 )
 
 from .stretch import Layers, cells, over_length, short_of
@@ -120,7 +121,11 @@ class Grip:
                     return HOLDS
                 return self._lobes(outline.shape, height).showing(self._band(outline.shape, height))
 
-            return over_length(slices, self._length, lobes, "a lobed grip")
+            def margin_of(section: Region) -> float:
+                outline = self.outline(section)
+                return 0.0 if outline.nearest < least else self._lobes_margin(outline.shape)
+
+            return over_length(slices, self._length, lobes, "a lobed grip", margin_of)
 
         return self.layers.judge(measure, "the grip")
 
@@ -212,7 +217,7 @@ def _bridged(section: Region, centre: Point2) -> shapely.Polygon | None:
 
 def _closed(region: Region, gap: float) -> Region:
     """With every narrower gap filled, to a few hundredths. `grow` is far slower."""
-    return region.simplify(0.005).buffer(gap / 2, quad_segs=12).buffer(-gap / 2, quad_segs=12)
+    return simplified(region, 0.005).buffer(gap / 2, quad_segs=12).buffer(-gap / 2, quad_segs=12)
 
 
 def _surrounding(region: Region, point: Point2) -> shapely.Polygon | None:

@@ -25,6 +25,7 @@ from pytest_nurb.geometry import (
     pieces,
     prism,
     rectangle,
+    simplified,
     spot,
     union,
 )
@@ -111,7 +112,7 @@ def _graph(slices: Slices, centre: Point2) -> tuple[list[_Chunk], list[_Joint]]:
     joints: list[_Joint] = []
     below: list[list[int]] = [[] for _ in rings]
     for heights, section in _layers(slices):
-        material = section.simplify(0.01)
+        material = simplified(section, 0.01)
         here = []
         for within in shapely.intersection(material, rings):
             found = [_Chunk(piece, heights, section) for piece in pieces(within)]

@@ -68,9 +68,8 @@ class Layers:
     @functools.cached_property
     def _thin(self) -> list[tuple[Span, Region]]:
         """The thin material in each layer that has more than the tips of its corners."""
-        layers = zip(cells(self.thick), self.thick.stations, self.thick.sections, strict=True)
-        lost = ((cell, self.part.section(Z, at) - kept) for cell, at, kept in layers)
-        return [(cell, thin) for cell, thin in lost if thin.area > 0.1]
+        layers = zip(cells(self.thick), self.thick.lost, strict=True)
+        return [(cell, thin) for cell, thin in layers if thin.area > 0.1]
 
     def _too_thin(self, about: str) -> Verdict:
         cell, thin = max(self._thin, key=lambda found: round(found[1].area * found[0].size, 2))
@@ -88,41 +87,50 @@ def cells(slices: Slices) -> list[Span]:
     return [Span(low, low + width) for low, width in zip(lows, slices.widths, strict=True)]
 
 
-def over_length(slices: Slices, length: float, measure: InSection, what: str) -> Verdict:
-    """`measure` holds over this much of the height. A failure is the nearest way of missing it."""
-    margin_of = functools.cache(lambda section: measure(section, 0.0).margin)
+def over_length(
+    slices: Slices,
+    length: float,
+    measure: InSection,
+    what: str,
+    margin_of: Callable[[Region], float] | None = None,
+) -> Verdict:
+    """`measure` holds over this much of the height. A failure is the nearest way of missing it.
+
+    `margin_of` may give a section's margin for less work than its whole verdict takes.
+    """
+    margin_of = functools.cache(margin_of or (lambda section: measure(section, 0.0).margin))
     met = slices.length(lambda section: margin_of(section) == 1, length)
     if met >= length - PLAY:
         return HOLDS
     margins = np.array(slices.each(margin_of))
+
+    def shortened(verdict: Verdict, found: float) -> Verdict:
+        return short_of(verdict, length - PLAY, found, _NARROW_SHARE * length)
 
     def too_short(found: float, index: int) -> Verdict:
         section, height = slices.sections[index], slices.stations[index]
         there = measure(section, height)
         at = there.at or Z.point(height, middle(section))
         verdict = fault(f"{what} over at least {length:.2f}", f"it over {found:.2f}", at)
-        verdict = replace(verdict, witness=there.witness)
-        return short_of(verdict, length - PLAY, found, _NARROW_SHARE * length)
+        return shortened(replace(verdict, witness=there.witness), found)
 
-    def at_worst(least: float) -> Verdict:
-        """The sections of this margin or more, judged by the worst and by their length."""
-        alike = np.flatnonzero(margins == least)
-        index = int(alike[len(alike) // 2])
-        verdict = measure(slices.sections[index], slices.stations[index])
+    def at_worst(least: float) -> float:
+        """The margin of the sections that have this one or more, by the worst and their length."""
         found = _counted(slices, margins >= least)
-        share = 1.0 if found >= length - PLAY else too_short(found, index).margin
-        return replace(verdict, margin=least * share)
+        return least * (1.0 if found >= length - PLAY else shortened(Verdict(False), found).margin)
 
     failing = np.flatnonzero(margins < 1)
-    verdicts = [at_worst(least) for least in np.unique(margins[failing])[::-1]]
-    best = max(verdicts, key=lambda verdict: verdict.margin, default=Verdict(False))
+    best = max(np.unique(margins[failing])[::-1], key=at_worst, default=0.0)
     if len(failing) == len(margins):
-        return best
+        alike = np.flatnonzero(margins == best)
+        index = int(alike[len(alike) // 2])
+        verdict = measure(slices.sections[index], slices.stations[index])
+        return replace(verdict, margin=at_worst(best))
     # The place to show is just past where it stops being met.
     held = np.flatnonzero(margins == 1)
     beside = min(failing, key=lambda index: np.abs(held - index).min(), default=held[0])
     short = too_short(met or min(_counted(slices, margins == 1), WALL), int(beside))
-    return replace(short, margin=max(short.margin, best.margin))
+    return replace(short, margin=max(short.margin, at_worst(best)))
 
 
 def _counted(slices: Slices, held: np.ndarray) -> float:

@@ -3,15 +3,15 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order
+import scipy
 
+from pytest_nurb.geometry.links import groups
 from pytest_nurb.geometry.regions import Points, circle_points
 from pytest_nurb.geometry.space import CHORD, Point, Z
 from pytest_nurb.geometry.verdict import fault
 from pytest_nurb.grading.findings.finding import STRIP, Fault, Ruling
 from pytest_nurb.grading.findings.overhang import NOT_STEEP, overhang_of
-from pytest_nurb.grading.findings.surface import ON_BED, Indices, Surface, groups, point, unit
+from pytest_nurb.grading.findings.surface import ON_BED, Indices, Surface, point, unit
 
 _LEVEL = 1e-6
 _UNDERFOOT = np.c_[circle_points((0, 0), 0.05, 8), np.full(8, -0.02)]
@@ -40,7 +40,8 @@ class _Lows:
         self.level = np.abs(climbs) <= _LEVEL
         self.plateau_of = groups(count, starts[self.level], ends[self.level])
         down = climbs <= _LEVEL
-        self.downhill = csr_array((np.ones(down.sum()), (starts[down], ends[down])), (count, count))
+        links = np.ones(down.sum()), (starts[down], ends[down])
+        self.downhill = scipy.sparse.csr_array(links, (count, count))
         meetings = np.unique(starts * len(surface.faces) + np.repeat(surface.face_of, 3))
         self.is_corner = np.bincount(meetings // len(surface.faces), minlength=count) >= 3
 
@@ -53,7 +54,9 @@ class _Lows:
         return np.union1d(low[firsts], low[self.is_corner[low]])
 
     def ruling(self, vertex: int) -> Ruling:
-        reached = breadth_first_order(self.downhill, vertex, return_predecessors=False)
+        reached = scipy.sparse.csgraph.breadth_first_order(
+            self.downhill, vertex, return_predecessors=False
+        )
         lowest = reached[self.heights[reached].argmin()]
         if not self._grounded(lowest):
             start = lowest if self.heights[lowest] < self.heights[vertex] - _LEVEL else vertex

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
+from pytest_nurb.geometry.links import close_pairs
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import CHORD, Point
 from pytest_nurb.geometry.verdict import fault
@@ -137,7 +137,7 @@ def _from_creases(surface: Surface) -> Iterator[_Thin]:
     one, other = -surface.normals_on(sides), -surface.normals_on(surface.twins[sides])
     for share in np.linspace(0.1, 0.9, 5):
         yield _head_on(surface, points, unit(one + share * (other - one)))
-    a, b = KDTree(points).query_pairs(_THIN, output_type="ndarray").T
+    a, b = close_pairs(points, _THIN)
     inward, spread = unit(one + other), np.cos((surface.folds(sides) + _HEAD_ON) / 2).clip(0.3)
     along, these, those = unit(ends - starts), points[a], points[b]
     # Each slides along its crease towards the other. At a neck they end square to both.

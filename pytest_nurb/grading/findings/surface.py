@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 import shapely
 from manifold3d import CrossSection, Manifold, ManifoldError, Mesh64
-from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
+from numpy.typing import NDArray
 
 from pytest_nurb.geometry.faceting import WELDS
+from pytest_nurb.geometry.links import close_pairs, groups
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.regions import Points, Region, from_contours
 from pytest_nurb.geometry.space import Point, Z
@@ -45,9 +43,8 @@ class Surface:
         nodes = np.concatenate([face.nodes for face in stored])
         self._firsts = np.cumsum([0, *(len(face.nodes) for face in stored)])
         unwelded = np.concatenate([f.corners + self._firsts[n] for n, f in enumerate(stored)])
-        tree = KDTree(nodes)
         for distance in WELDS:
-            vertex_of = groups(len(nodes), *tree.query_pairs(distance, output_type="ndarray").T)
+            vertex_of = groups(len(nodes), *close_pairs(nodes, distance))
             corners = vertex_of[unwelded]
             kept = (corners != np.roll(corners, 1, axis=1)).all(axis=1)
             self.corners, self._nodes = corners[kept], unwelded[kept]
@@ -254,13 +251,6 @@ class Face:
             for beyond in [surface.face_of[surface.twins[sides[0]] // 3]]
             for chain in surface.chains(sides)
         ]
-
-
-def groups(count: int, these: ArrayLike, those: ArrayLike) -> Indices:
-    """A label for each of so many items, shared by all that these links join."""
-    these, those = np.asarray(these, dtype=int), np.asarray(those, dtype=int)
-    links = coo_array((np.ones(len(these)), (these, those)), shape=(count, count))
-    return np.asarray(connected_components(links, directed=False)[1], dtype=np.int64)
 
 
 def split(items: Indices, labels: Indices) -> list[Indices]:
