@@ -238,3 +238,12 @@ def test_an_archive_holds_no_key_and_follows_no_link(tmp_path, monkeypatch):
         assert tar.getmember("project/link").linkname == str(login)
     assert "exists" in cli("export", "archive", project.parent, "--out", login).output
     assert login.read_text() == "private"
+
+
+@pytest.mark.thorough
+def test_levels_and_a_split_choose_a_shard_s_trials(actions):
+    actions.inputs = {"harness": "command", "trials": 1, "levels": "2-3", "split": "test"}
+    actions.inputs |= {"seeds": "14-15", "arguments": "--task=composite\n--agent-command=true"}
+    assert not actions.run("shard", 1).failed
+    actions.run("merge")
+    assert [(row["level"], row["seed"]) for row in whole_run(actions)] == [(2, 15), (3, 15)]

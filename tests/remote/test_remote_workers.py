@@ -258,6 +258,6 @@ def test_nothing_that_a_worker_sends_is_written_outside_its_folder(tmp_path):
 def test_a_worker_runs_the_levels_that_it_is_given(home, worker):
     a = worker("a", f"{writes(PEGS.instance(15, 2).solution())}; {finishes(1)}")
     options = [a.tx, "--task", PEG_PLATE, "--levels", "2-3", "--split", "test"]
-    done = run(home, *options, program=CLAUDE)
+    done = run(home, *options, "--seeds", "14-15", "-k", "peg_plate", program=CLAUDE)
     graded = [(row["level"], row["seed"], row["status"]) for row in done.rows]
     assert graded == [(2, 15, "pass"), (3, 15, "fail")], done.output
