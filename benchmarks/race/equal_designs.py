@@ -15,6 +15,7 @@ from scipy.special import betainc
 from pytest_nurb.race.best import Best
 from pytest_nurb.race.evidence import Floats
 from pytest_nurb.race.question import WRONG, Round
+from pytest_nurb.report.task_level import TaskLevel
 from tests.support.races import Simulated, play
 
 TASKS, MARGIN = 6, 0.05
@@ -30,13 +31,16 @@ def is_wrong(field: Field) -> np.ndarray:
     return np.asarray(means < means.max() - MARGIN)
 
 
-def stopping_when_proven(field: Field, dice: Dice) -> int:
-    """Sessions, with the race's own test after each round of one seed."""
-    question = Best(len(field), TASKS, MARGIN)
-    everyone = Round(tuple(range(len(field))), np.ones(TASKS, dtype=np.int64))
+def stopping_when_proven(
+    field: Field, tasks: Sequence[TaskLevel], dice: Dice, growth: float = 0
+) -> Best:
+    """With the race's own test after each round: of one seed, and that share of those so far."""
+    question = Best(len(field), tasks, MARGIN)
+    everyone = np.ones(question.seen.shape, dtype=bool)
     while not question.settled:
-        play(question, field, everyone, dice)
-    return int(question.sessions.sum())
+        seeds = 1 + (growth * question.seen[0]).astype(np.int64)
+        play(question, field, Round(everyone, seeds), dice)
+    return question
 
 
 class FixedSizes:

@@ -8,7 +8,14 @@ from typing import Annotated, Any
 
 import typer
 
-from pytest_nurb.cli.options import JsonOption, OnlyTasksOption, argument, flag, option
+from pytest_nurb.cli.options import (
+    JsonOption,
+    LevelsOption,
+    OnlyTasksOption,
+    argument,
+    flag,
+    option,
+)
 from pytest_nurb.cli.paying import ExposeOption, IsolationOption, SessionsOption, resumable
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
@@ -21,6 +28,7 @@ from pytest_nurb.race.question import Question
 from pytest_nurb.race.running import Race
 from pytest_nurb.submissions.paid_runs.rounds import WORKERS, Options
 from pytest_nurb.task.discovery import select_tasks
+from pytest_nurb.task.seeds import parse_levels
 from pytest_nurb.trial.agent_options import is_agents_file, read_agents_file, swept
 from pytest_nurb.trial.agents import Agent, read_agents
 from pytest_nurb.trial.isolation import chosen_isolation
@@ -52,7 +60,8 @@ def main(
     nurb: Annotated[Texts, _of_agent("REQUIREMENT", "Another nurb.")] = None,
     allow_host: Annotated[Texts, _of_agent("HOST[:PORT]", "Let agents reach this too.")] = None,
     task: OnlyTasksOption = None,
-    suite: Annotated[Texts, option("NAME", "core, hard, repair or all. Default: core.")] = None,
+    suite: Annotated[Texts, option("NAME", "As for pytest. Default: core.")] = None,
+    levels: LevelsOption = None,
     timeout: Annotated[float, option("S", "The cap on each session.")] = DEFAULT_TIMEOUT_S,
     out: Annotated[Path, option("DIR", "Where the runs go.")] = Path("results"),
     workers: SessionsOption = WORKERS,
@@ -70,8 +79,8 @@ def main(
         agent.harness.check_budget()
         chosen_isolation(isolation, type(agent.harness))
     tasks = select_tasks(task or [], _once(suite=suite)["suite"])
-    field = Field(agents, tasks, out.expanduser().resolve(), timeout)
-    size = len(agents), len(tasks), margin
+    field = Field(agents, tasks, out.expanduser().resolve(), timeout, parse_levels(levels))
+    size = len(agents), field.task_levels, margin
     question: Question = Best(*size) if good_enough is None else Cheapest(*size, good_enough)
     race = Race(field, question, Options(workers, isolation, expose or []), max_cost, _say)
     if plan:

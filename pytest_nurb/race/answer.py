@@ -1,13 +1,12 @@
 """A race's answer, its reason and its price."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from math import ceil, isfinite
 from pathlib import Path
-from statistics import fmean
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from tabulate import tabulate
 
 from pytest_nurb.counts import counted
@@ -15,9 +14,25 @@ from pytest_nurb.grading.grade import PASS_MARK
 from pytest_nurb.race.cheapest import CHEAPER, Cheapest
 from pytest_nurb.race.question import WRONG, Status
 from pytest_nurb.race.running import Race
-from pytest_nurb.runs.rows import Row
+from pytest_nurb.report.half_pass import HalfPass
+from pytest_nurb.report.table import half_passes
+from pytest_nurb.report.task_level import TaskLevel, mean_of_tasks, named_levels
 
 _HEADERS = ("agent", "score", "weakest task", "sessions", "last round", "mean cost", "verdict")
+
+
+class AtLevel(BaseModel):
+    level: int
+    score: float
+    passed: int
+    sessions: int
+
+
+class Levels(BaseModel):
+    """Of one agent on one task."""
+
+    results: list[AtLevel]
+    half_pass: HalfPass | None
 
 
 class Entrant(BaseModel):
@@ -33,6 +48,14 @@ class Entrant(BaseModel):
     versions: list[str]
     """Of its CLI."""
     run: Path
+    levels: dict[str, Levels] = Field(default_factory=dict, exclude_if=lambda levels: not levels)
+
+    @property
+    def part_scores(self) -> dict[TaskLevel, float]:
+        """With each level in place of its task."""
+        plain = {TaskLevel(t): s for t, s in self.task_scores.items() if t not in self.levels}
+        levelled = ((task, each) for task, own in self.levels.items() for each in own.results)
+        return plain | {TaskLevel(task, each.level): each.score for task, each in levelled}
 
 
 class Answer(BaseModel):
@@ -91,7 +114,19 @@ class Answer(BaseModel):
             else []
         )
         said = f"Answer: {self._headline()}", f"Reason: {self.reason}", f"Price: {self.price()}"
-        return "\n".join([*table, *self._notes(), *said])
+        return "\n".join([*table, *self._by_level(), *self._notes(), *said])
+
+    def _by_level(self) -> Iterator[str]:
+        for task, first in self.agents[0].levels.items() if self.agents else ():
+            levels = [each.level for each in first.results]
+            lines = [
+                [agent.agent, *(f"{e.passed}/{e.sessions}" for e in own.results), own.half_pass]
+                for agent in self.agents
+                for own in [agent.levels[task]]
+            ]
+            headers = [f"passes of {task}", *(f"level {n}" for n in levels), "half-pass level"]
+            yield tabulate(lines, headers, disable_numparse=True, missingval="-")
+            yield f"\nIts score is the mean over {named_levels(levels)}.\n"
 
     def _headline(self) -> str:
         if not self.settled:
@@ -124,8 +159,8 @@ class Answer(BaseModel):
 
     def _lead(self) -> str:
         first, second = self.agents[:2]
-        task = max(first.task_scores, key=lambda t: first.task_scores[t] - second.task_scores[t])
-        ours, theirs = first.task_scores[task], second.task_scores[task]
+        task = max(first.part_scores, key=lambda t: first.part_scores[t] - second.part_scores[t])
+        ours, theirs = first.part_scores[task], second.part_scores[task]
         if first.score - second.score < self.margin:
             return f" {second.agent} may be as good."
         return f" It leads {second.agent} most on {task}, by {ours:.2f} to {theirs:.2f}."
@@ -150,7 +185,7 @@ class Answer(BaseModel):
         return said + " Costs are estimated from list prices." * self.estimated
 
     def _line(self, entrant: Entrant) -> list[str]:
-        scores = entrant.task_scores
+        scores = entrant.part_scores
         weakest = min(scores, key=scores.__getitem__)
         return [
             entrant.agent,
@@ -173,11 +208,20 @@ class Answer(BaseModel):
 def _entrant(race: Race, number: int) -> Entrant:
     question, label = race.question, race.labels[number]
     rows = race.rows[label]
+    scores = dict(zip(question.tasks, question.task_scores[number].tolist(), strict=True))
+    of_task = {t: {p: s for p, s in scores.items() if p.task == t} for t in race.field.tasks}
+    passed = Counter(TaskLevel.of(row) for row in rows if row.counted_score >= PASS_MARK)
+    sessions, halves = Counter(map(TaskLevel.of, rows)), dict(half_passes(rows))
+
+    def at_level(each: TaskLevel) -> AtLevel:
+        counts = {"passed": passed[each], "sessions": sessions[each]}
+        return AtLevel(level=each.level, score=round(scores[each], 6), **counts)
+
     return Entrant(
         agent=label,
         status=question.status(number),
         score=round(question.scores[number], 6),
-        task_scores=_task_scores(rows),
+        task_scores={task: round(mean_of_tasks(each), 6) for task, each in of_task.items()},
         sessions=len(rows),
         last_round=max(n for n, played in enumerate(question.played, 1) if played.ran[number]),
         mean_cost_usd=round(question.prices[number], 6),
@@ -185,11 +229,9 @@ def _entrant(race: Race, number: int) -> Entrant:
         flagged=sum(bool(row.flags) for row in rows),
         versions=sorted({row.harness_version for row in rows}),
         run=race.field.folder(label).path,
+        levels={
+            task: Levels(results=[*map(at_level, parts)], half_pass=halves.get(task))
+            for task, parts in of_task.items()
+            if race.field.tasks[task].levels
+        },
     )
-
-
-def _task_scores(rows: Sequence[Row]) -> dict[str, float]:
-    scores = defaultdict(list)
-    for row in rows:
-        scores[row.task].append(row.counted_score)
-    return {task: round(fmean(each), 6) for task, each in scores.items()}

@@ -5,13 +5,15 @@ is proven to be below the bar. Only one of the two could be wrong, so the agents
 error. They are tried from the cheapest up.
 """
 
+from collections.abc import Sequence
 from math import log
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from pytest_nurb.race.evidence import Bets, Counts, Floats, History, allocate, histogram
 from pytest_nurb.race.question import WRONG, Outlook, Played, Question, Status
+from pytest_nurb.report.task_level import TaskLevel
 
 CHEAPER = 0.8
 """A price counts as lower if it is under this share of another."""
@@ -26,32 +28,37 @@ def _evidence_needed(agents: int) -> float:
 class _Claims:
     """That each agent's mean of some value from 0 to 1 is above a level."""
 
-    def __init__(self, agents: int, tasks: int, level: float, margin: float) -> None:
+    def __init__(self, question: Question, level: float) -> None:
+        agents, tasks, self.weights = question.agents, len(question.tasks), question.weights
         self.level = max(level, _LEAST_LEVEL)
-        hoped = min(level + margin, 1)
+        hoped = min(level + question.margin, 1)
         prior = np.array([1 - hoped, hoped]) @ histogram(np.array([0.0, 1]))
         self.history = History.empty((agents,), tasks, prior)
         self.lacking = np.full(agents, _evidence_needed(agents))
 
     def add(self, values: Floats, played: Played) -> None:
-        bets = Bets.best(self.history.forecast()[played.ran], played.counts, self.level)
-        self.lacking[played.ran] -= bets.gain(values[played.ran])
+        # A round that was chosen for the other question may leave out some of an agent's levels.
+        if (whole := played.runs.all(1)).any():
+            bets = Bets.best(
+                self.history.forecast()[whole], played.counts, self.weights, self.level
+            )
+            self.lacking[whole] -= bets.gain(values[whole])
         self.history.add(values, played.counts)
 
     def sessions_left(self, agent: int) -> float:
         forecast = self.history.forecast()[agent]
-        growth = Bets.best(forecast, np.ones(len(forecast), dtype=np.int64), self.level).growth
+        growth = Bets.growth_at_best(forecast, self.weights, self.level)
         return float(self.lacking[agent] / growth) if growth > 0 else np.inf
 
 
 class Cheapest(Question):
     PROOF = "To be shown good enough, the winner needs"
 
-    def __init__(self, agents: int, tasks: int, margin: float, bar: float) -> None:
+    def __init__(self, agents: int, tasks: Sequence[TaskLevel], margin: float, bar: float) -> None:
         super().__init__(agents, tasks, margin)
         self.bar = bar
-        self._above = _Claims(agents, tasks, bar - margin, margin)
-        self._below = _Claims(agents, tasks, 1 - bar, margin)
+        self._above = _Claims(self, bar - margin)
+        self._below = _Claims(self, 1 - bar)
         self._good, self._weak = np.zeros((2, agents), dtype=bool)
 
     @property
@@ -112,13 +119,16 @@ class Cheapest(Question):
         known = ~np.isnan(costs)
         relative = costs / np.maximum(self._means(costs), 1e-12)[:, None]
         # What a task costs both of them is no noise.
-        of_task = tasks[:, None] == np.arange(self.tasks)
+        of_task = tasks[:, None] == np.arange(len(self.tasks))
         each = known.astype(float) @ of_task
         usual = (np.nan_to_num(relative) @ of_task).sum(0) / np.maximum(each.sum(0), 1)
-        freedom = max(known.sum() - self.tasks - 1, 1)
-        variances = np.nansum((relative - usual[tasks]) ** 2) / freedom / np.maximum(each, 1)
-        reach = stdtrit(freedom, 1 - _WRONG_PRICE)
-        return float(reach * np.sqrt(variances.sum()) / self.tasks)
+        freedom = max(known.sum() - len(self.tasks) - 1, 1)
+        squares = np.nan_to_num(relative - usual[tasks]) ** 2
+        # A high level costs more, and so its cost varies more.
+        sizes = np.where([part.level for part in self.tasks], np.maximum(usual, 1e-6) ** 2, 1)
+        variances = (squares / sizes[tasks]).sum() / freedom * sizes / np.maximum(each, 1)
+        reach = scipy.special.stdtrit(freedom, 1 - _WRONG_PRICE)
+        return float(reach * np.sqrt((variances * self.weights**2).sum()) / len(self.tasks))
 
     def _weigh(self, played: Played) -> None:
         self._above.add(played.scores, played)
@@ -126,10 +136,10 @@ class Cheapest(Question):
         self._weak |= self._below.lacking <= 0
         self._good = (self._good | (self._above.lacking <= 0)) & ~self._weak
 
-    def _allocate(self, outlook: Outlook, instances: int) -> Counts:
+    def _allocate(self, outlook: Outlook, runs: np.ndarray, instances: int) -> Counts:
         agent = outlook.favourite
         if self._good[agent]:
-            return np.full(self.tasks, instances // self.tasks)
+            return np.full(len(self.tasks), instances // len(self.tasks))
         claims = self._nearer(agent)
         forecast = claims.history.forecast()[[agent]]
-        return allocate(forecast, claims.lacking[[agent]], claims.level, instances)
+        return allocate(forecast, claims.lacking[[agent]], self.weights, claims.level, instances)

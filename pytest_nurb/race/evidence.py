@@ -7,6 +7,9 @@ and bets that are placed before their round.
 
 The mean is that of the tasks' means. A round has every task, and each task gets the same total
 stake, however many instances share it. So a task may be run more often without weighing more.
+
+Each level of a task is a task here, with its part of that task's weight. The weights' mean is 1.
+The `level` of a claim is another thing: the value that the mean is said to be above.
 """
 
 from dataclasses import dataclass
@@ -62,8 +65,8 @@ class History:
 class Bets:
     """An instance of task t turns a wealth of 1 into `1 + stakes[t] * (value - centres[t])`.
 
-    The centres' mean is the level, and `stakes * counts` is the same for every task. So a round is
-    expected to multiply the wealth by at most exp(a constant * (the mean - the level)).
+    The centres' weighted mean is the level, and `stakes * counts` goes by the weights. So a round
+    is expected to multiply the wealth by at most exp(a constant * (the mean - the level)).
     """
 
     counts: Counts
@@ -73,15 +76,17 @@ class Bets:
     """The gain in the wealth's logarithm to expect of one instance."""
 
     @classmethod
-    def best(cls, forecast: Floats, counts: Counts, level: float) -> Self:
+    def best(cls, forecast: Floats, counts: Counts, weights: Floats, level: float) -> Self:
         """Those under which the forecast makes the wealth grow fastest."""
-        share, means = counts / counts.mean(), forecast @ VALUES
-        lead = means.mean(-1, keepdims=True) - level
+        for_its_weight = counts / weights
+        share, means = for_its_weight / counts.mean(), forecast @ VALUES
+        lead = (means * weights).mean(-1, keepdims=True) - level
         # Centres that follow the tasks' means take those differences out of the noise.
         fitted = (means - lead * share - level * share)[..., None, None, :]
         centres = level * share + _TASK_FITS[:, None, None] * fitted
         # No bet may lose more than all.
-        stakes = _BOLDNESS[:, None] / counts / (centres / counts).max(-1, keepdims=True)
+        stakes = _BOLDNESS[:, None] / for_its_weight
+        stakes = stakes / (centres / for_its_weight).max(-1, keepdims=True)
         used = forecast.reshape(-1, len(VALUES)).any(0)
         gains = np.log1p(stakes[..., None] * (VALUES[used] - centres[..., None]))
         growth = np.einsum("...fbtv,...tv,t->...fb", gains, forecast[..., used], counts)
@@ -94,6 +99,12 @@ class Bets:
 
         return cls(counts, chosen(stakes), chosen(centres), growth.max(-1))
 
+    @classmethod
+    def growth_at_best(cls, forecast: Floats, weights: Floats, level: float) -> Floats:
+        """If each task is run as much as it weighs."""
+        counts = np.rint(weights / weights.min()).astype(np.int64)
+        return cls.best(forecast, counts, weights, level).growth
+
     def gain(self, values: Floats, raised: float = 1) -> Floats:
         """In the wealth's logarithm. With `raised`, for a level that many times as high."""
         stakes, centres = (np.repeat(x, self.counts, -1) for x in (self.stakes, self.centres))
@@ -101,7 +112,9 @@ class Bets:
         return gain
 
 
-def allocate(forecast: Floats, lacking: Floats, level: float, instances: int) -> Counts:
+def allocate(
+    forecast: Floats, lacking: Floats, weights: Floats, level: float, instances: int
+) -> Counts:
     """About that many instances among the tasks, for the claim that will take longest.
 
     A task gets more where the values are high, as when one agent wins it, or where they vary.
@@ -110,12 +123,13 @@ def allocate(forecast: Floats, lacking: Floats, level: float, instances: int) ->
     tasks = forecast.shape[-2]
     means = forecast @ VALUES
     spreads = np.sqrt(np.maximum(forecast @ VALUES**2 - means**2, 0))
-    lead = np.maximum(means.mean(-1, keepdims=True) - level, 0.01)
-    noise = spreads * spreads.mean(-1, keepdims=True) / lead
-    options = {(max(1, round(instances / tasks)),) * tasks: None}
+    lead = np.maximum((means * weights).mean(-1, keepdims=True) - level, 0.01)
+    noise = spreads * (spreads * weights).mean(-1, keepdims=True) / lead
+    options = {tuple(np.maximum(1, np.rint(instances / tasks * weights))): None}
     for need in (means, means + noise, means + 4 * noise):
-        shares = (need + 1e-9).mean(0)
+        shares = (need + 1e-9).mean(0) * weights
         for size in (instances, instances + tasks / 3):
             options[tuple(np.maximum(1, np.rint(size * shares / shares.sum())))] = None
     choices = [np.array(option, dtype=np.int64) for option in options]
-    return max(choices, key=lambda c: (Bets.best(forecast, c, level).growth / lacking).min())
+    speeds = [(Bets.best(forecast, c, weights, level).growth / lacking).min() for c in choices]
+    return choices[int(np.argmax(speeds))]

@@ -8,14 +8,15 @@ from typing import Any
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest, write_files
-from pytest_nurb.race.record import StoredRound
+from pytest_nurb.race.record import StoredRound, stored_name
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.runs.extra_seeds import note_extra_seeds
 from pytest_nurb.runs.reader import read_errors
 from pytest_nurb.runs.rows import ErrorRow, Row
 from pytest_nurb.runs.store import RunFolder
 from pytest_nurb.submissions.paid_runs.rounds import Options, run_pytest
 from pytest_nurb.task import Task
-from pytest_nurb.task.selection import Selected
+from pytest_nurb.task.selection import Selected, task_levels
 from pytest_nurb.trial.agents import Agent, node_id, trial_name
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.spend import Spend, stored_spend
@@ -25,7 +26,12 @@ MOST_AGENTS = 40
 
 class Field:
     def __init__(
-        self, agents: Sequence[Agent], tasks: Sequence[Task[Any]], out: Path, timeout_s: float
+        self,
+        agents: Sequence[Agent],
+        tasks: Sequence[Task[Any]],
+        out: Path,
+        timeout_s: float,
+        levels: Sequence[int] | None = None,
     ) -> None:
         if len(agents) < 2:
             raise BadInput("a race needs two agents or more. Repeat --model or --effort")
@@ -33,48 +39,55 @@ class Field:
             raise BadInput(f"{len(agents)} agents are more than a race's limit of {MOST_AGENTS}")
         self.agents = {agent.label: agent for agent in sorted(agents, key=lambda a: a.label)}
         self.tasks = {task.name: task for task in sorted(tasks, key=lambda task: task.name)}
+        chosen = task_levels(tasks, levels)
+        self.task_levels = sorted(TaskLevel(task.name, level or 0) for task, level in chosen)
+        self.stored_names = [*map(stored_name, self.task_levels)]
         self.out, self.timeout_s = out, timeout_s
 
     @property
     def name(self) -> str:
-        """The same for the same agents and tasks, in whatever order they were listed."""
+        """The same for the same agents, tasks and levels, in whatever order they were listed."""
         commands = (agent.options.agent_command or "" for agent in self.agents.values())
-        return f"race-{digest(*self.agents, *commands, *self.tasks)[:8]}"
+        return f"race-{digest(*self.agents, *commands, *self.stored_names)[:8]}"
 
     def folder(self, label: str) -> RunFolder:
         return RunFolder(self.out / label)
 
     def rows(self, label: str, planned: StoredRound) -> list[Row] | None:
         """`None` until today's grader has scored them all."""
-        setup, trials = self._setup(label), self._trials(planned)
+        setup, trials = self._setup(label), self._trials(label, planned)
         rows = [setup.stored_row(each) if setup.stored_session(each) else None for each in trials]
         return [row for row in rows if row] if all(rows) else None
 
     def errors(self, label: str, planned: StoredRound) -> list[ErrorRow]:
-        keys = set(planned.keys)
+        keys = set(planned.keys(label))
         return [error for error in read_errors(self.folder(label).path) if error.key in keys]
 
     def spend(self, label: str, planned: StoredRound) -> Spend:
         if self.agents[label].harness.free:
             return Spend()
-        return stored_spend(self._setup(label), self._trials(planned))
+        return stored_spend(self._setup(label), self._trials(label, planned))
 
     def run(self, planned: StoredRound, options: Options) -> None:
         """All that pytest prints goes to stderr."""
-        for label in planned.agents if planned.extra_seeds else ():
-            note_extra_seeds(self.folder(label), planned.extra_seeds)
+        for label in planned.agents:
+            if seeds := planned.extra_seeds(label):
+                note_extra_seeds(self.folder(label), seeds)
         self._pytest(planned, options, "--no-summary")
 
     def show_plan(self, planned: StoredRound, options: Options) -> int:
         return self._pytest(planned, options, "--plan", "--round-of-a-race")
 
     def _pytest(self, planned: StoredRound, options: Options, *more: str) -> int:
-        keys = sorted(planned.keys, key=lambda key: planned.seeds.index(key.seed))
-        ids = [node_id(trial_name(key, label)) for key in keys for label in planned.agents]
+        keys = sorted(planned.keys(), key=lambda key: planned.seeds.index(key.seed))
+        own = {label: {*planned.keys(label)} for label in planned.agents}
+        ids = [node_id(trial_name(k, label)) for k in keys for label in own if k in own[label]]
         at_once = min(options.workers, len(ids))
         flags = ["--harness=agents.toml", f"--out={self.out}", f"--timeout={self.timeout_s}"]
         flags += [f"--seeds={','.join(map(str, planned.seeds))}", "--trials=1"]
         flags += [f"--task={task.locator}" for task in self.tasks.values()]
+        if levels := sorted({each.level for each in self.task_levels} - {0}):
+            flags.append(f"--levels={','.join(map(str, levels))}")
         flags += [f"--numprocesses={at_once}"] * (at_once > 1) + options.shared_flags
         with tempfile.TemporaryDirectory(prefix="nurb-race-") as scratch:
             write_files(Path(scratch), dict(self._files()) | {"trials": "\n".join(ids)})
@@ -98,5 +111,6 @@ class Field:
         agent = self.agents[label]
         return RunSetup(agent.harness, self.folder(label), self.timeout_s, None, agent.variant)
 
-    def _trials(self, planned: StoredRound) -> list[Trial]:
-        return [Trial(Selected(self.tasks[k.task], k.seed, k.level), k.trial) for k in planned.keys]
+    def _trials(self, label: str, planned: StoredRound) -> list[Trial]:
+        keys = planned.keys(label)
+        return [Trial(Selected(self.tasks[k.task], k.seed, k.level), k.trial) for k in keys]

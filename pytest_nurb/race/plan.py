@@ -39,4 +39,5 @@ def _price(race: Race, label: str) -> Span:
     field = race.field
     earlier = read_run(field.folder(label).path, brief=True).rows
     forecaster = Forecaster(field.agents[label].harness, earlier, field.timeout_s)
-    return sum((forecaster.of(task).cost for task in field.tasks), NOTHING) * (1 / len(field.tasks))
+    costs = [forecaster.of(*each).cost for each in field.task_levels]
+    return sum(costs, NOTHING) * (1 / len(costs))

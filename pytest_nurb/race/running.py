@@ -11,6 +11,7 @@ from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.race.field import Field
 from pytest_nurb.race.question import Played, Question, Round
 from pytest_nurb.race.record import RaceRecord, StoredRound
+from pytest_nurb.report.task_level import named
 from pytest_nurb.runs.exclusive import exclusive
 from pytest_nurb.runs.rows import Row
 from pytest_nurb.runs.store import save
@@ -31,7 +32,7 @@ class Race:
         self.max_cost, self.say = max_cost, say
         self.labels, self.path = list(field.agents), field.out / f"{field.name}.json"
         self.record = RaceRecord(
-            agents=self.labels, tasks=list(field.tasks), timeout_s=field.timeout_s
+            agents=self.labels, tasks=field.stored_names, timeout_s=field.timeout_s
         )
         self.rows: dict[str, list[Row]] = defaultdict(list)
         """Of the rounds that were finished."""
@@ -73,9 +74,11 @@ class Race:
 
     def _resume(self) -> None:
         self.record = self.record.resumed_from(self.path)
+        levelled = named(each for each in self.field.task_levels if each.level)
+        levels = f", with {', '.join(levelled)}" * bool(levelled)
         self.say(
             f"{'Resuming the' if self.record.rounds else 'A new'} race of {len(self.labels)} "
-            f"agents on {counted(self.field.tasks, 'task')}. Its record is {self.path}"
+            f"agents on {counted(self.field.tasks, 'task')}{levels}. Its record is {self.path}"
         )
 
     def _next_round(self) -> StoredRound | None:
@@ -96,15 +99,17 @@ class Race:
         choices = (self.question.next_round(smallest) for smallest in (False, True))
         if not (chosen := next(filter(self._is_affordable, choices), None)):
             return None
+        names = np.array(self.field.stored_names)
+        left_out = {self.labels[n]: names[~chosen.runs[n]].tolist() for n in chosen.runners}
         return StoredRound(
             agents=[self.labels[runner] for runner in chosen.runners],
-            instances=dict(zip(self.field.tasks, chosen.counts.tolist(), strict=True)),
+            instances=dict(zip(self.field.stored_names, chosen.counts.tolist(), strict=True)),
             seeds=fresh_seeds(int(chosen.counts.max())),
+            leaves_out={label: levels for label, levels in left_out.items() if levels},
         )
 
     def _is_affordable(self, chosen: Round) -> bool:
-        prices = self.question.prices[list(chosen.runners)] if self.question.played else np.zeros(1)
-        expected = prices.sum() * chosen.counts.sum()
+        expected = self.question.cost_of(chosen)
         return self.spent < self.max_cost and self.spent + expected <= self.max_cost + 1e-9
 
     def _run_round(self, planned: StoredRound) -> bool:
@@ -131,14 +136,17 @@ class Race:
 
     def _describe(self, planned: StoredRound) -> str:
         fewest, most = min(planned.instances.values()), max(planned.instances.values())
-        extra = [
-            f"{count} of {name}" for name, count in planned.instances.items() if count > fewest
-        ]
-        tasks = f"{counted(fewest, 'instance')} of each task"
+        extra = [f"{count} of {each}" for each, count in planned.counts.items() if count > fewest]
+        levelled = any(each.level for each in planned.counts)
+        tasks = f"{counted(fewest, 'instance')} of each task{' and level' * levelled}"
+        left_out = "".join(
+            f"{label} leaves out {', '.join(named(planned.left_out_by(label)))}. "
+            for label in planned.leaves_out
+        )
         tasks += f", but {', '.join(extra)}," * (most > fewest)
         runners = "all agents" if planned.agents == self.labels else ", ".join(planned.agents)
         return (
-            f"round {len(self.question.played) + 1}: {tasks} for {runners}. "
+            f"round {len(self.question.played) + 1}: {tasks} for {runners}. {left_out}"
             f"${self.spent + self._cost_so_far(planned):.2f} of ${self.max_cost:.2f} is spent."
         )
 
@@ -152,13 +160,14 @@ class Race:
         if not all(rows.values()):
             return False
         self._add_cost(planned)
-        scores, costs = np.full((2, len(self.labels), len(planned.keys)), np.nan)
+        places = {key: place for place, key in enumerate(planned.keys())}
+        scores, costs = np.full((2, len(self.labels), len(places)), np.nan)
         for label, own in rows.items():
             self.rows[label] += own
-            scores[self.labels.index(label)] = [row.counted_score for row in own]
-            costs[self.labels.index(label)] = [self._cost(label, row) for row in own]
-        counts = np.array([planned.instances[task] for task in self.field.tasks])
-        self.question.add(Played(counts, scores, costs))
+            at = self.labels.index(label), [places[key] for key in planned.keys(label)]
+            scores[at] = [row.counted_score for row in own]
+            costs[at] = [self._cost(label, row) for row in own]
+        self.question.add(Played(np.array([*planned.counts.values()]), scores, costs))
         return True
 
     def _leave_unfinished(self, planned: StoredRound) -> None:

@@ -16,6 +16,7 @@ from pytest_nurb.submissions.paid_runs.rounds import Options, run_pytest
 from pytest_nurb.task.discovery import select_tasks
 from pytest_nurb.trial.agent_options import swept
 from pytest_nurb.trial.agents import read_agents
+from tests.support.levels import PEG_PLATE
 from tests.support.runs import cli, run
 
 RACE = [sys.executable, "-c", "from pytest_nurb.cli import app; app()", "race"]
@@ -116,6 +117,26 @@ def test_a_run_with_extra_instances_of_one_task_is_reported_and_submitted(tmp_pa
 
 
 @pytest.mark.thorough
+def test_a_round_in_which_an_agent_leaves_out_levels_is_run_and_submitted(tmp_path):
+    (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + idle(tmp_path, "b", 2))
+    options = ["agents.toml", f"--task={PEG_PLATE}", "--isolation=none", "-n1", "--margin=0.01"]
+    run(tmp_path, *options, "--max-cost=18", program=RACE)
+    record = load(RaceRecord, path := next(tmp_path.glob("results/race-*.json")))
+    left_out = {record.agents[0]: record.tasks[1:]}
+    once = {"instances": dict.fromkeys(record.tasks, 1), "seeds": [1], "leaves_out": left_out}
+    record.rounds.append(StoredRound(agents=record.agents, **once))
+    save(record, path)
+    done = run(tmp_path, *options, "--max-cost=26", program=RACE)
+    assert "command-a-default leaves out peg_plate levels 2-3" in done.output, done.output
+    assert (done.status, "below 1 (" in done.output) == (3, True)
+    at_level_2 = [row["model"] for row in done.rows if row["level"] == 2]
+    assert sorted(at_level_2) == list("aabbb")
+    folder = tmp_path / "results/command-a-default"
+    submitted = run(tmp_path, "submit", folder, f"--task={PEG_PLATE}", program=RACE[:-1])
+    assert submitted.status == 0, submitted.output
+
+
+@pytest.mark.thorough
 def test_a_plan_stores_and_runs_nothing(tmp_path):
     (tmp_path / "agents.toml").write_text(idle(tmp_path, "a") + idle(tmp_path, "b"))
     done, _ = race(tmp_path, "--max-cost=5", "--plan")
@@ -136,7 +157,7 @@ def test_a_plan_stores_and_runs_nothing(tmp_path):
 def test_a_plan_says_what_the_budget_can_settle(tmp_path, budget, said):
     listed = swept({"harness": "claude", "model": ["opus", "sonnet"], "effort": ["low"]})
     field = Field(read_agents(listed, tmp_path), select_tasks([], None), tmp_path, 3600)
-    planned = Race(field, Best(2, 6, 0.05), Options(), budget, print)
+    planned = Race(field, Best(2, field.task_levels, 0.05), Options(), budget, print)
     assert said in " ".join(describe_race(planned))
 
 
@@ -147,6 +168,7 @@ def test_a_plan_says_what_the_budget_can_settle(tmp_path, budget, said):
         ("nowhere.toml", "cannot read nowhere.toml"),
         ("--harness reference", "needs two agents"),
         ("--harness claude --harness codex", "--harness takes one value"),
+        ("--harness claude --model a --model b --levels 1-5", "no chosen task has any"),
         ("--harness reference --margin 0", "--margin must be"),
         ("--harness reference --good-enough 90", "--good-enough must be"),
         ("--harness reference --max-cost nan", "--max-cost must be"),

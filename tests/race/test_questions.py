@@ -11,18 +11,18 @@ from pytest_nurb.race.evidence import VALUES, Bets
 from pytest_nurb.race.question import WRONG, Played
 from pytest_nurb.race.wealth import Wealth
 from pytest_nurb.report.published import published_agents
-from tests.support.races import Simulated, race
+from tests.support.races import SIX_TASKS, Simulated, race
 
 alike = Simulated.alike_on_all_tasks
 PERFECT = alike([1.0])
 
 
 def best(field, seed=0, margin=0.05):
-    return race(Best(len(field), 6, margin), field, np.random.default_rng(seed))
+    return race(Best(len(field), SIX_TASKS, margin), field, np.random.default_rng(seed))
 
 
 def cheapest(field, bar, seed=0):
-    return race(Cheapest(len(field), 6, 0.05, bar), field, np.random.default_rng(seed))
+    return race(Cheapest(len(field), SIX_TASKS, 0.05, bar), field, np.random.default_rng(seed))
 
 
 def statuses(question):
@@ -36,7 +36,8 @@ def test_no_bet_is_expected_to_win_at_the_level_whatever_the_forecast_and_the_ta
         counts = dice.integers(1, 3, size=3)
         forecast = dice.dirichlet(np.full(len(VALUES), 0.05), size=3)
         means = dice.uniform(0.05, 1.6, size=3)
-        bets = Bets.best(forecast, counts, level=means.mean())
+        weights = 3 * dice.dirichlet(np.ones(3)) if dice.random() < 0.7 else np.ones(3)
+        bets = Bets.best(forecast, counts, weights, level=(means * weights).mean())
         bets_placed += bets.stakes.any()
         # Every way that a round can go, if each value is 0 or 2.
         rounds = np.array(list(product([0.0, 2.0], repeat=counts.sum())))
@@ -73,7 +74,7 @@ def test_an_agent_that_is_far_behind_stops_running_while_the_others_go_on():
 
 
 def test_an_agent_that_is_proven_behind_is_called_so():
-    question = Best(2, 6, 0.05)
+    question = Best(2, SIX_TASKS, 0.05)
     scores = np.repeat([[1.0], [0.0]], 24, axis=1)
     question.add(Played(np.full(6, 4), scores, scores))
     question.add(Played(np.full(6, 4), scores, scores))
@@ -90,7 +91,7 @@ def test_the_task_that_separates_gets_more_sessions_and_no_more_weight():
 
 def test_one_task_is_enough():
     field = [Simulated([[score]], [1.0]) for score in (0.5, 0.9)]
-    assert race(Best(2, 1, 0.05), field, np.random.default_rng(0)).pick == 1
+    assert race(Best(2, SIX_TASKS[:1], 0.05), field, np.random.default_rng(0)).pick == 1
 
 
 def test_the_cheapest_that_reaches_the_bar_is_picked_and_dearer_ones_run_once():

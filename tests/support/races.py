@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pytest_nurb.race.question import Played, Question
+from pytest_nurb.report.task_level import TaskLevel
 
 PRICE_NOISE = 0.3
+SIX_TASKS = [TaskLevel(name) for name in "abcdef"]
+FIVE_LEVELS = [TaskLevel("levelled", level) for level in range(1, 6)]
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,13 @@ class Simulated:
     @classmethod
     def alike_on_all_tasks(cls, scores, price=1.0) -> "Simulated":
         return cls([scores] * 6, [price] * 6)
+
+    @classmethod
+    def at_levels(cls, rates, failure=0.0, price=1.0) -> "Simulated":
+        """From its pass rates, in thousandths. Each level costs half as much again as the last."""
+        passes = [round(1000 * rate) for rate in rates]
+        scores = [np.array([1.0] * n + [failure] * (1000 - n)) for n in passes]
+        return cls(scores, [price * 1.5**level for level in range(len(rates))])
 
     @property
     def score(self) -> float:
@@ -47,6 +57,8 @@ def play(question, field, planned, dice) -> None:
     for runner in planned.runners:
         scores[runner] = field[runner].draw(planned.counts, dice)
         costs[runner] = field[runner].charge(planned.counts, dice)
+    left_out = ~np.repeat(planned.runs, planned.counts, axis=1)
+    scores[left_out] = costs[left_out] = np.nan
     question.add(Played(planned.counts, scores, costs))
 
 
