@@ -1,8 +1,8 @@
 """Serve the site of some runs on 127.0.0.1, until Ctrl-C."""
 
-import contextlib
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +13,7 @@ from pytest_nurb.cli.messages import tell
 from pytest_nurb.cli.options import PoolOption, RegradedOption, WorkersOption, argument, option
 from pytest_nurb.cli.reading import read_some
 from pytest_nurb.report.board import Board
-from pytest_nurb.site.building import Options, build_site
+from pytest_nurb.site.building import Options, write_site
 from pytest_nurb.site.folder import is_site
 from pytest_nurb.site.serving import HOST, listen
 from pytest_nurb.submissions.paid_runs.signals import on_stop
@@ -43,12 +43,23 @@ def main(
         built = len(paths) == 1 and is_site(paths[0])
         folder = paths[0] if built else Path(scratch)
         with listen(folder, port) as server:
-            if not built:
-                board = Board(read_some(paths, regraded, whole=True), pool_harness_versions)
-                build_site(board, folder, Options(verdicts, geometry, gallery, task or (), workers))
-            address = f"http://{HOST}:{server.server_port}/"
-            with contextlib.suppress(KeyboardInterrupt):
+            serving = threading.Thread(target=server.serve_forever, daemon=True)
+
+            def serve() -> None:
+                serving.start()
+                address = f"http://{HOST}:{server.server_port}/"
                 typer.echo(f"Serving at {address} until Ctrl-C")
                 if browser and sys.stdout.isatty():
                     typer.launch(address)
-                server.serve_forever()
+
+            try:
+                if built:
+                    serve()
+                else:
+                    board = Board(read_some(paths, regraded, whole=True), pool_harness_versions)
+                    options = Options(verdicts, geometry, gallery, task or (), workers)
+                    write_site(board, folder, options, when_usable=serve)
+                serving.join()
+            except KeyboardInterrupt:
+                if not serving.ident:  # once it is serving, that is how it ends
+                    raise

@@ -116,7 +116,8 @@ class Grade(Record):
     ) -> "Grade":
         def share(stage: Stage) -> float:
             among = [each for each in checks if each.stage == stage]
-            return sum(each.weight for each in among if each.passed) / sum(c.weight for c in among)
+            earned = sum(each.weight for each in among if each.passed)
+            return earned / sum(each.weight for each in among) if among else 0
 
         penalty = sum(c.weight for c in checks if c.stage == "printability" and not c.passed)
         lint, dims, flex = max(0.0, 1 - penalty), share("dimension"), share("flex")

@@ -42,29 +42,36 @@ class Scoring:
         instance: Instance,
         candidate: Candidate,
         pace: Pace,
+        resized: bool = True,
     ) -> None:
         self.builder, self.nurb, self.cadquery, self.limits = builder, nurb, cadquery, limits
         self.instance, self.candidate, self.pace = instance, candidate, pace
+        self._probes = instance.probes if resized else ()
+        sizes = every_size(instance) if resized else [{}]
         # By their text, because 4.0 equals 4 and a part may take only one of them.
-        recipes = {repr(v): Recipe.at(instance, candidate, v) for v in every_size(instance)}
+        recipes = {repr(v): Recipe.at(instance, candidate, v) for v in sizes}
         with self._helpers("build") as helpers:
             self.builds = Builds(builder, limits, candidate, recipes, helpers)
         self._second_build = Step(partial(self.builds.again, repr({})))
 
     def grade(self) -> Grade:
-        try:
-            grade = self._of_first_build()
-        except Rejected as rejected:
-            grade = rejected.grade()
+        grade = self.grade_once()
         first, again = self.builds[repr({})], self._second_build.result
         grade.unrepeatable = how_it_differs(first, again, self.cadquery, self.limits)
         return grade
+
+    def grade_once(self) -> Grade:
+        """Without asking whether a second build would be the same."""
+        try:
+            return self._of_first_build()
+        except Rejected as rejected:
+            return rejected.grade()
 
     def _of_first_build(self) -> Grade:
         nominal = self.builds[repr({})]
         if isinstance(nominal, Rejected):
             raise nominal
-        probes = [self._at_probe(index, nominal) for index in range(len(self.instance.probes))]
+        probes = [self._at_probe(index, nominal) for index in range(len(self._probes))]
         solids = [Solid(nominal.brep, project=self._project(nominal))]
         solids += [each for each in probes if isinstance(each, Solid)]
         cpu_s = self.instance.task.rules_cpu_s
@@ -78,7 +85,7 @@ class Scoring:
         else:
             printability = confirmed(self.cadquery, self.instance, nominal.brep, findings)
         checks = [*printability, *first.checks]
-        for probe, tried in zip(self.instance.probes, probes, strict=True):
+        for probe, tried in zip(self._probes, probes, strict=True):
             failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
             checks.append(
                 CheckResult(

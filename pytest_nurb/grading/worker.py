@@ -1,6 +1,6 @@
 """One worker: nurb's warm server to build with, and cadquery's to measure with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -43,6 +43,26 @@ class Worker:
 
     def grade(self, instance: Instance, project: Project | Path, nurb: str | None = None) -> Grade:
         """Raises `MeasurementFailed` when the fault is not the part's."""
+        return self._graded(instance, project, Scoring.grade, nurb)[0]
+
+    def grade_to_draw(
+        self, instance: Instance, project: Project, resized: bool = True
+    ) -> tuple[Grade, Builds[str] | None]:
+        """With the builds that it measured, by the `repr` of their values, if it got that far.
+
+        A part that is not `resized` has no flex checks, and earns nothing for that stage.
+        """
+        return self._graded(instance, project, Scoring.grade_once, None, resized)
+
+    def _graded(
+        self,
+        instance: Instance,
+        project: Project | Path,
+        how: Callable[[Scoring], Grade],
+        nurb: str | None,
+        resized: bool = True,
+    ) -> tuple[Grade, Builds[str] | None]:
+        builds = None
         try:
             candidate, builder = Candidate(instance, project), self._builder(nurb)
             if candidate.imports("scipy", "trimesh"):
@@ -51,7 +71,8 @@ class Worker:
             for server in (self.cadquery, builder, self.nurb):
                 server.start()
             servers = builder, self.nurb, self.cadquery
-            grade = Scoring(*servers, self.limits, instance, candidate, self._pace).grade()
+            scoring = Scoring(*servers, self.limits, instance, candidate, self._pace, resized)
+            grade, builds = how(scoring), scoring.builds
         except Rejected as rejected:
             grade = rejected.grade()
         except OSError as error:
@@ -59,7 +80,7 @@ class Worker:
                 f"could not grade the project: {error}{ulimits.hint()}"
             ) from error
         grade.state = instance.state
-        return grade
+        return grade, builds
 
     def build(
         self,

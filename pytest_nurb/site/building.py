@@ -1,7 +1,8 @@
 """From a board to a site: which pages there are, and what each is given."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,14 +53,33 @@ class Options:
 def build_site(board: Board, out: Path, options: Options, featured: Sequence[str] = ()) -> None:
     """A `featured` task gets its pages even with no results."""
     with replacing(out) as draft:
-        runs = {t.run for t in board.results.trials} | {e.run for e in board.results.errors}
-        site = _Site(board, options, Pages(draft, PublicText(runs)), featured)
+        write_site(board, draft, options, featured)
+
+
+def write_site(
+    board: Board,
+    empty: Path,
+    options: Options,
+    featured: Sequence[str] = (),
+    when_usable: Callable[[], object] | None = None,
+) -> None:
+    """`when_usable` is called once all but the gallery is there, since that can take longest."""
+    runs = {t.run for t in board.results.trials} | {e.run for e in board.results.errors}
+    site = _Site(board, options, Pages(empty, PublicText(runs)), featured)
+    with Grader(options.workers or default_workers()) as grader:
         if options.geometry:
-            site.build_parts()
+            site.build_parts(grader, site.own_parts, with_gallery=not when_usable)
         site.write_trials()
-        site.write_gallery()
         site.write_tasks()
         site.write_leaderboard()
+        if when_usable:
+            site.pages.write("gallery.html", "gallery.html", entries=None)
+            when_usable()
+            if options.geometry:
+                site.build_parts(grader, [], with_gallery=True)
+    site.write_gallery()
+    for fault in dict.fromkeys(site.built.errors.values()):
+        _warn(f"a part is not drawn: {fault}")
 
 
 class _Site:
@@ -78,32 +98,43 @@ class _Site:
         for name, levels in board.levels_run.items():
             self.shown |= {TaskLevel(name, n): _at_level(tasks.get(name), n) for n in levels if n}
         self.trials = {trial.id: TrialPage(trial, tasks) for trial in board.results.trials}
-        self.references: dict[TaskLevel, PartToDraw] = {}
+        self.references = {
+            page: gallery.reference(each)
+            for page, each in self.shown.items()
+            if options.geometry and each and each.task.has_reference
+        }
         self.corruptions: list[gallery.Corruption] = []
         self.built = BuiltParts()
         self.findings: dict[str, Findings] = {}
         self.lost_passes: set[str] = set()
         """The ids of the trials that passed, and would fail today."""
 
-    def build_parts(self) -> None:
-        solved = [each for each in self.instances.values() if each and each.task.has_reference]
-        self.references = {
-            page: gallery.reference(each)
-            for page, each in self.shown.items()
-            if each and each.task.has_reference
+    @property
+    def own_parts(self) -> list[PartToDraw]:
+        """Those that are no corruptions."""
+        return [
+            *(page.part for page in self.trials.values() if page.part),
+            *self.references.values(),
+        ]
+
+    def build_parts(self, grader: Grader, parts: Sequence[PartToDraw], with_gallery: bool) -> None:
+        if with_gallery:
+            self.corruptions = self._corruptions(grader)
+        self.built.build(grader, [*parts, *(each.part for each in self.corruptions)])
+
+    def _corruptions(self, grader: Grader) -> list[gallery.Corruption]:
+        solved = [each.task for each in self.instances.values() if each and each.task.has_reference]
+        listing = {
+            task.name: grader.submit_work(partial(gallery.corruptions, task))
+            for task in filter(self.options.in_gallery, solved)
         }
-        with Grader(self.options.workers or default_workers()) as grader:
-            for task in (each.task for each in solved if self.options.in_gallery(each.task)):
-                try:
-                    with grader.borrow() as worker:
-                        self.corruptions += gallery.corruptions(task, worker)
-                except BadInput as error:
-                    _warn(f"{task.name} is left out of the gallery: {error}")
-            parts = [page.part for page in self.trials.values() if page.part]
-            parts += [*self.references.values(), *(each.part for each in self.corruptions)]
-            self.built.build(grader, parts)
-        for fault in dict.fromkeys(self.built.errors.values()):
-            _warn(f"a part is not drawn: {fault}")
+        found = []
+        for name, listed in listing.items():
+            try:
+                found += listed.result()
+            except BadInput as error:
+                _warn(f"{name} is left out of the gallery: {error}")
+        return found
 
     def write_trials(self) -> None:
         with progress("Wrote", len(self.trials), "trial pages") as advance:

@@ -26,11 +26,23 @@ _ONLY_ONCE = "They are kept for next time. --no-gallery builds fewer, and --no-g
 
 
 class PartToDraw:
-    def __init__(self, instance: Instance, project: Project, probes: Sequence[str] | None) -> None:
-        """It is drawn as written and at `probes`. With `None`, it is graded to find them."""
+    def __init__(
+        self,
+        instance: Instance,
+        project: Project,
+        probes: Sequence[str] | None,
+        resized: bool = True,
+    ) -> None:
+        """It is drawn as written and at `probes`. With `None`, it is graded to find them.
+
+        Most of a grade's time goes on the probes, which are left out unless it is `resized`.
+        """
+        self.resized = resized
         self.instance, self.project, self.probes = instance, project, probes
         inputs = Inputs.of(project, benchmark_revision(instance)).key(instance)
-        self.key = f"part {inputs}, meshes {meshes.VERSION}, probes {probes}"
+        self.key = f"part {inputs}, meshes {meshes.VERSION}, probes {probes}" + ", not resized" * (
+            not resized
+        )
 
 
 class BuiltPart(BaseModel):
@@ -65,13 +77,16 @@ class BuiltParts:
 
 
 def _build(part: PartToDraw, worker: Worker) -> None:
-    instance, probes, grade = part.instance, part.probes, None
+    instance, probes, grade, measured = part.instance, part.probes, None, None
     if probes is None:
-        grade = worker.grade(instance, part.project)
+        grade, measured = worker.grade_to_draw(instance, part.project, part.resized)
         probes = [check.name for check in grade.failures("flex")]
     sizes: dict[str, Mapping[str, float]] = {AS_WRITTEN: {}}
-    sizes |= {str(probe): probe.values for probe in instance.probes if str(probe) in probes}
-    builds = worker.build(instance, part.project, list(sizes.values()))
+    sizes |= {str(probe): dict(probe.values) for probe in instance.probes if str(probe) in probes}
+    if measured:
+        builds = [measured[repr(values)] for values in sizes.values()]
+    else:
+        builds = worker.build(instance, part.project, list(sizes.values()))
     solids = {name: _solid(built, worker) for name, built in zip(sizes, builds, strict=True)}
     cache.save(part.key, BuiltPart(grade=grade, solids=solids))
 

@@ -53,10 +53,16 @@ def reference(instance: Instance) -> PartToDraw:
 def corruptions(task: Task[Any], worker: Worker) -> list[Corruption]:
     instance = task.instance(PUBLIC_SEED)
     return [
-        Corruption(case, PartToDraw(instance, Project.of_texts(instance, case.files), probes=None))
+        Corruption(case, _part(instance, case))
         for case in every_case(instance, partial(_cached_survey, worker))
         if case.must_fail
     ]
+
+
+def _part(instance: Instance, case: Case) -> PartToDraw:
+    """It is rebuilt at other sizes only where no other stage shows its fault."""
+    resized = all(label.partition(".")[0] == "flex" for label in case.must_fail)
+    return PartToDraw(instance, Project.of_texts(instance, case.files), None, resized)
 
 
 def _cached_survey(worker: Worker, instance: Instance) -> survey.Survey:

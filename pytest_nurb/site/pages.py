@@ -31,6 +31,7 @@ _HERE = Path(__file__).parent
 class Pages:
     def __init__(self, folder: Path, text: PublicText) -> None:
         self._folder = folder
+        self._meshes: set[str] = set()
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(_HERE / "templates"),
             autoescape=True,
@@ -75,7 +76,9 @@ class Pages:
     def save_mesh(self, mesh: Mesh) -> str:
         """Gives its name. Equal meshes share a file."""
         name = _hashed(data := mesh.model_dump_json())
-        write_files(self._folder, {f"geometry/{name}.js": f'nurbMesh("{name}",{data});\n'})
+        if name not in self._meshes:
+            self._meshes.add(name)
+            write_files(self._folder, {f"geometry/{name}.js": f'nurbMesh("{name}",{data});\n'})
         return name
 
 

@@ -18,6 +18,7 @@ from pytest_nurb.submissions.redact.sanitizer import Sanitizer
 MAX_TEXT = 12_000
 # Enough to hold a whole private key, so that a cut never leaves part of a secret unrecognised.
 _MARGIN = 4000
+_OFTEN_REPEATED = 500
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0-\x08\x0b-\x1f\x7f]")
 # Outside a workspace too, since its name is the user's own.
 _MACOS_TEMPORARY = re.compile(rb"(?:/private)?/var/folders/[\w+-]{2}/[\w+-]+(?:/T\b)?")
@@ -44,6 +45,8 @@ class PublicText:
         return self._cleared(value) if type(value) is str else value
 
     def clipped(self, text: str) -> str:
+        if len(text) <= _OFTEN_REPEATED:
+            return self._cleared(text)
         if len(text) <= MAX_TEXT + 2 * _MARGIN:
             return self._clear(text)
         reach = MAX_TEXT // 2 + _MARGIN

@@ -16,9 +16,12 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.grade import WITNESSES
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
+from pytest_nurb.report.board import Board
+from pytest_nurb.report.reading import read_results
 from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runtime.environment import nurb_version
 from pytest_nurb.site import cache, gallery
+from pytest_nurb.site.building import Options, write_site
 from tests.support import TESTS
 from tests.support.batches import BROKEN, CLIP, borrowing, published_row, store, unbuilt
 from tests.support.made_up import row
@@ -234,14 +237,14 @@ def test_todays_grade_is_never_passed_off_as_the_stored_one(site):
 
 
 def test_a_rebuild_builds_nothing(home, site, monkeypatch):
-    monkeypatch.setattr("pytest_nurb.grading.grader.Worker", lambda: Mock(spec=["close"]))
+    monkeypatch.setattr("pytest_nurb.grading.grader.Worker", lambda _: Mock(spec=["close"]))
     build(home / "runs", out=home / "again")
     assert [page.text for page in pages(home / "again")] == [page.text for page in pages(site)]
 
 
 def test_a_fault_of_ours_is_a_warning_and_is_not_cached(home, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr(Worker, "build", Mock(side_effect=MeasurementFailed("no kernel")))
+    monkeypatch.setattr(Worker, "examine", Mock(side_effect=MeasurementFailed("no kernel")))
     for _ in range(2):
         done = build(home / "runs/run", "--no-gallery", out=tmp_path / "out")
         assert done.stderr.count("warning: a part is not drawn: no kernel") == 1
@@ -275,6 +278,22 @@ def test_the_gallery_highlights_each_fault(visit):
     expect(page.locator("h1")).to_have_text("In two")
     page.go_back()
     expect(page.locator("a.card:visible h3")).to_have_text(["In two"])
+
+
+def test_a_corruption_that_was_not_resized_is_given_no_score(site):
+    unresized = [page for page in pages(site, "gallery/*") if "not rebuilt" in page.text]
+    assert unresized
+    assert not [page for page in unresized if "A pass needs" in page.text]
+
+
+def test_a_site_can_be_used_before_its_gallery_is_there(home, site, tmp_path):
+    def look():
+        seen.extend(Page(tmp_path / name).text for name in ("index.html", "gallery.html"))
+
+    seen, board = [], Board(read_results([home / "runs"], whole=True))
+    write_site(board, tmp_path, Options(None, True, True, (), 1), when_usable=look)
+    assert (seen[0], "being built" in seen[1]) == (Page(site / "index.html").text, True)
+    assert Page(tmp_path / "gallery.html").text == Page(site / "gallery.html").text
 
 
 NO_WEBGL = "HTMLCanvasElement.prototype.getContext = () => null"

@@ -31,7 +31,7 @@ class Borrowed:
     def __getattr__(self, name):
         def call(*arguments, **options):
             with self.lock, self.grader.borrow() as worker:
-                self.graded += name == "grade"
+                self.graded += name in ("grade", "grade_to_draw")
                 return getattr(worker, name)(*arguments, **options)
 
         return call

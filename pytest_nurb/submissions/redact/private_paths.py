@@ -80,7 +80,7 @@ def find_paths(data: bytes, known: Mapping[str, bytes]) -> Iterator[Leak]:
             if above := _before(beginning, data, found.start(), _BEHIND_HOME):
                 yield Leak(above.start(), found.end(), "home path", HOME)
     for folder, name in known.items():
-        for spelling in _spellings(folder):
+        for spelling in filter(data.__contains__, _spellings(folder)):
             more = rb"[A-Za-z0-9_]" if spelling.startswith(b"-") else rb"[\w-]|\.\w"
             for found in re.finditer(rb"%b(?!%b)" % (re.escape(spelling), more), data):
                 if _BEGINNING.match(data, found.start()) or _before(
