@@ -111,9 +111,11 @@ class Builds(Generic[Key]):
         self._server, self._limits = server, limits
         self._candidate, self._recipes = candidate, recipes
         self._known: dict[Key, Built | Rejected] = {}
-        brief = replace(limits, cpu_s=limits.cpu_s / 4, waiting_s=limits.waiting_s / 30)
+        brief = replace(limits, waiting_s=limits.waiting_s / 30)
+        # One that never ends would otherwise spend its whole limit twice: here, and alone.
+        each_cpu_s = limits.cpu_s / 4
         with contextlib.suppress(Rejected):
-            together = self._in_one_child(brief, list(recipes.values()), helpers)
+            together = self._in_one_child(brief, list(recipes.values()), each_cpu_s, helpers)
             for key, built in zip(recipes, together, strict=False):
                 # Nothing came before the first, so only the machine can share the blame for it.
                 first = built is together[0]
@@ -142,7 +144,7 @@ class Builds(Generic[Key]):
         return built
 
     def _in_one_child(
-        self, limits: Limits, recipes: Sequence[Recipe], helpers: int = 0
+        self, limits: Limits, recipes: Sequence[Recipe], each_cpu_s: float = 0, helpers: int = 0
     ) -> list[Built | Rejected]:
         with tempfile.TemporaryDirectory(prefix="nurb-build-", ignore_cleanup_errors=True) as name:
             job = Path(name).resolve()
@@ -150,11 +152,11 @@ class Builds(Generic[Key]):
                 (str(each.project(self._candidate, job / str(number))), dict(each.overrides))
                 for number, each in enumerate(recipes)
             ]
-            arguments = {"part": self._candidate.part, "recipes": copies}
+            arguments = {"part": self._candidate.part, "recipes": copies, "each_cpu_s": each_cpu_s}
             request = Request("build", limits, arguments, confine_to=str(job), helpers=helpers)
             outcome = self._server.run(request)
         if outcome.needs_all:
-            return self._in_one_child(limits, recipes, helpers)
+            return self._in_one_child(limits, recipes, each_cpu_s, helpers)
         if outcome.stop:
             raise Rejected(outcome.stop.reason, f"the build {outcome.stop.how}")
         if not outcome.result:

@@ -6,6 +6,7 @@ import io
 import json
 import math
 import os
+import signal
 import sys
 import tempfile
 import traceback
@@ -47,10 +48,11 @@ def sample(size=10.0):
 """
 
 
-def build(part: str, recipes: list[Recipe], helpers: int = 0) -> bytes:
+def build(part: str, recipes: list[Recipe], each_cpu_s: float, helpers: int = 0) -> bytes:
     """For each project and its overrides, a line of JSON and then the BREP.
 
     The part's code runs here, so the host trusts neither. If the first build fails, it stops.
+    A build that takes `each_cpu_s` ends the process, unless that is 0.
     """
     _one_thread()
     before = sys.path[:], set(sys.modules), dict(os.environ)
@@ -63,6 +65,7 @@ def build(part: str, recipes: list[Recipe], helpers: int = 0) -> bytes:
         else:
             # As in a new process. Every child would otherwise draw the server's numbers.
             numpy.random.seed()
+        signal.setitimer(signal.ITIMER_PROF, each_cpu_s)
         os.chdir(project)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(Path(project).parent)
         report, brep = _build(project, part, overrides)
