@@ -30,6 +30,7 @@ from pytest_nurb.runtime.queries.boxes import (
     box_of_face,
     kernels_box,
 )
+from pytest_nurb.runtime.queries.surfaces import by_formula, keep_a_while, projection_samples
 
 # The kernel takes distances that differ by less for equal, and then keeps the first.
 _TIE = Precision.Confusion_s()
@@ -139,6 +140,8 @@ class _Face(Element):
         self._surface = surface = BRepAdaptor_Surface(self.shape, False)
         step, least = min(BRep_Tool.Tolerance_s(self.shape), _TIE), Precision.PConfusion_s()
         steps = max(surface.UResolution(step), least), max(surface.VResolution(step), least)
+        if not by_formula(surface):
+            keep_a_while(self, "_projector", projection_samples(surface))
         tool = Extrema_ExtPS()
         tool.Initialize(surface, *BRepTools.UVBounds_s(self.shape), *steps)
         return tool

@@ -22,19 +22,19 @@ from OCP.Bnd import Bnd_Box
 from OCP.BRep import BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepClass3d import BRepClass3d_SolidClassifier
-from OCP.BRepGProp import BRepGProp, BRepGProp_Face
+from OCP.BRepGProp import BRepGProp
 from OCP.BRepTools import BRepTools
-from OCP.GeomAPI import GeomAPI_ProjectPointOnSurf
 from OCP.gp import gp_Pnt, gp_Vec
 from OCP.GProp import GProp_GProps
-from OCP.Precision import Precision
 from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_IN, TopAbs_VERTEX
 from OCP.TopExp import TopExp_Explorer
 from OCP.TopoDS import TopoDS
 
 from pytest_nurb.runtime.queries.boxes import Boxes
 from pytest_nurb.runtime.queries.nearest import Elements, OutwardSearch, WholeSearch
-from pytest_nurb.runtime.queries.rays import Line, Target, by_formula
+from pytest_nurb.runtime.queries.normals import Normals
+from pytest_nurb.runtime.queries.rays import Line, Target
+from pytest_nurb.runtime.queries.surfaces import by_formula
 from pytest_nurb.runtime.queries.vectors import coordinates, vector, vector_to
 
 _FEW_EDGES = 16
@@ -70,6 +70,9 @@ class _Fixed:
 
     def plain(self) -> Any:
         return Shape.cast(self.wrapped)
+
+    def __hash__(self) -> int:
+        return hash(self._wrapped)
 
     bounding_box = _remembered(Shape.bounding_box)
     geom_type = cached_property(Shape.geom_type.fget)
@@ -145,17 +148,12 @@ class _Face(_Surface, Face):
 
     def normal_at(self, *given: Any) -> Any:
         if len(given) == 1 and type(given[0]) is Vector:
-            return self.normal_near(given[0].wrapped.Coord())
+            return self.normals.at(coordinates(given[0]))
         return Face.normal_at(self, *given)
 
-    def normal_near(self, point: tuple[float, float, float]) -> Any:
-        key = None if self.geom_type is GeomType.PLANE else point
-        if (normal := self._normals.get(key)) is None:
-            self._projector.Perform(gp_Pnt(*point))
-            u, v = self._projector.LowerDistanceParameters()
-            self._oriented.Normal(u, v, gp_Pnt(), found := gp_Vec())
-            normal = self._normals[key] = vector(found.Normalized())
-        return normal
+    @cached_property
+    def normals(self) -> Normals:
+        return Normals(self.wrapped)
 
     @cached_property
     def target(self) -> Target:
@@ -173,26 +171,12 @@ class _Face(_Surface, Face):
         return integrals
 
     @cached_property
-    def _normals(self) -> dict[object, Any]:
-        return {}
-
-    @cached_property
     def _bounds(self) -> Any:
         return BRepTools.UVBounds_s(self.wrapped)
 
     @cached_property
     def _surface(self) -> Any:
         return BRep_Tool.Surface_s(self.wrapped)
-
-    @cached_property
-    def _oriented(self) -> Any:
-        return BRepGProp_Face(self.wrapped)
-
-    @cached_property
-    def _projector(self) -> Any:
-        projector = GeomAPI_ProjectPointOnSurf()
-        projector.Init(self._surface, *self._surface.Bounds(), Precision.Confusion_s())
-        return projector
 
 
 class _Solid(_Fixed, Solid):
@@ -247,7 +231,7 @@ class FixedPart(_Surface, Compound):
         for number in self._boxes.crossed(line.point, line.direction):
             face = faces[number]
             for along, _, _, at, _ in face.target.crossings(line):
-                found.append((along, vector(gp_Vec(*at)), face.normal_near(at)))
+                found.append((along, vector(gp_Vec(*at)), face.normals.at(at)))
         found.sort(key=lambda crossing: crossing[0])
         return [(point, normal) for _, point, normal in found]
 

@@ -78,6 +78,7 @@ _QUICK = {
     "Y": _PLAIN["Y"].getter(lambda self: self._wrapped.Y()),
     "Z": _PLAIN["Z"].getter(lambda self: self._wrapped.Z()),
     "length": property(lambda self: self._wrapped.Magnitude()),
+    "to_pnt": lambda self: gp_Pnt(*self._wrapped.Coord()),
     "dot": lambda self, vec: self._wrapped.Dot(vec._wrapped),
     "cross": lambda self, vec: vector(self._wrapped.Crossed(vec._wrapped)),
     "normalized": lambda self: vector(self._wrapped.Normalized()),
