@@ -294,7 +294,7 @@ def test_the_stated_limits_are_the_graders():
 def test_rules_that_outlast_their_stated_limit_cost_printability_and_nothing_else(grade):
     clip = public("cable_clip")
     hurried = dataclasses.replace(clip.task, rules_cpu_s=0.05).instance(13)
-    knurled = "body += Pos(1.2, 6, 10) * extrude(RegularPolygon(1, 200), 4)"
+    knurled = "body += Pos(1.2, 6, 10) * extrude(RegularPolygon(1, 600), 4)"
     result = grade(hurried, varied(clip, knurled))
     (finding,) = result.failures("printability")
     assert (finding.name, result.stages.lint) == ("in_time", 0)
