@@ -11,7 +11,7 @@ import pytest
 from pytest_nurb.runtime.environment import ensure_runtime
 from pytest_nurb.task.discovery import find_task
 from tests.support.batches import BROKEN, CLIP, contents
-from tests.support.harbor import LOADERS, export, needs_loaders, with_containers
+from tests.support.harbor import LOADERS, export, needs_loaders, offline, with_containers
 from tests.support.levels import PEG_PLATE, PEGS
 
 pytestmark = pytest.mark.slow
@@ -59,6 +59,19 @@ def test_a_loader_reads_the_reward_and_takes_a_fault_for_an_error(loader, tmp_pa
     )
     found = loaded(loader, out, tmp_path, "--grade")
     assert [seen["reward"] for seen in found.values()] == [None, 1, 0.55]
+
+
+def test_an_image_from_another_export_starts_no_task_with_the_wrong_files(tmp_path):
+    for folder, seed in (("built", 13), ("later", 14)):
+        export(tmp_path / folder, *IMAGE, "--task", "cable_clip", "--seeds", seed)
+    later = tomllib.loads((tmp_path / "later/cable_clip-seed14/task.toml").read_text())
+    digest = later["environment"]["healthcheck"]["command"].split()[-1]
+    (tmp_path / "app").mkdir()
+    script = (tmp_path / "built/image/start.sh").read_text()
+    script = script.replace("/opt/pytest-nurb", "built/image").replace("/app", "app")
+    done = offline(tmp_path, "sh", "-c", script, "start.sh", digest)
+    assert (done.returncode, "Build it again" in done.stderr) == (1, True)
+    assert contents(tmp_path / "app") == {}
 
 
 def test_the_printed_command_builds_from_a_folder_with_no_task_in_it(tmp_path):
