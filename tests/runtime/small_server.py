@@ -5,7 +5,7 @@ import os
 import sys
 from fractions import Fraction
 
-from pytest_nurb.runtime import forkserver, helpers
+from pytest_nurb.runtime import forkserver, helpers, machine
 
 Number = Fraction | None
 
@@ -22,4 +22,4 @@ def each(codes, helpers=0, share=helpers.side_by_side):
 def main():
     # Whatever else this machine is doing.
     helpers.wait_for_idle_core = lambda needless, _: not needless()
-    forkserver.serve([run, each], lambda: (os, sys))
+    forkserver.serve([run, each], lambda: (machine, os, sys))

@@ -221,3 +221,7 @@ print(skfem.value)
     assert value() == 2
     kept.write_bytes(kept.read_bytes()[:20])
     assert value() == 2
+
+
+def test_a_confined_job_can_see_whether_a_core_is_idle(server, tmp_path):
+    assert float(ask(server, "machine._idle_percent()", confine_to=str(tmp_path)).result) >= 0
