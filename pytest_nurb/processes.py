@@ -118,6 +118,12 @@ def require_memory(size: int = 4 * _PIECE) -> None:
             raise MemoryError(error.strerror) from error
 
 
+def own_memory(process: psutil.Process) -> int:
+    """Without the libraries, whose pages come in as they are first used."""
+    memory = process.memory_info()
+    return int(memory.rss - getattr(memory, "shared", 0))
+
+
 def oom_kills() -> int:
     """How many processes the kernel has killed for want of memory. Only Linux says."""
     try:

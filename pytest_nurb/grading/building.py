@@ -28,8 +28,11 @@ Key = TypeVar("Key", bound=Hashable)
 
 # build123d and nurb import these to export, to draw and for a few rare operations.
 _SELDOM_USED = (
-    *("IPython", "ezdxf", "lib3mf", "ocp_gordon", "ocpsvg", "requests", "scipy", "svgpathtools"),
-    *("threejs_materials", "trimesh"),
+    *("IPython", "ezdxf", "lib3mf", "ocp_gordon", "ocpsvg", "requests", "svgpathtools"),
+    *("threejs_materials", "trimesh", "numpy.f2py", "numpy.testing"),
+    # Not the rest of scipy.spatial, with which every wire is made.
+    *("scipy.fft", "scipy.integrate", "scipy.optimize", "scipy.special"),
+    *("scipy.sparse.csgraph", "scipy.spatial.transform"),
 )
 _CHANGED = "the geometry was changed or cut short after it was built"
 # A machine that is short of memory, disk or file handles ends a sound build in these ways too.

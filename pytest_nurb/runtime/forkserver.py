@@ -204,21 +204,15 @@ def _be_child(
 
 def _stay(jobs: Sequence[Job], request: Request, requests: BinaryIO) -> NoReturn:
     """Run trusted jobs one after another, until one leaves the process unfit for more."""
-    most = _own_memory(me := psutil.Process()) + _MOST_GROWTH
+    most = processes.own_memory(me := psutil.Process()) + _MOST_GROWTH
     answers = os.fdopen(RESULT_FD, "wb")
     while True:
         answer = _answer(jobs, request)
         answers.write(LENGTH.pack(len(answer)) + answer)
         answers.flush()
-        if _retiring or _own_memory(me) > most:
+        if _retiring or processes.own_memory(me) > most:
             os._exit(0)
         request = pickle.load(requests)
-
-
-def _own_memory(process: psutil.Process) -> int:
-    """Without the libraries, whose pages come in as they are first used."""
-    memory = process.memory_info()
-    return int(memory.rss - getattr(memory, "shared", 0))
 
 
 def _answer(jobs: Sequence[Job], request: Request) -> bytes:

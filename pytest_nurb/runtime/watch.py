@@ -21,6 +21,7 @@ _POLL_S = 0.1
 _PAUSE_S = 5
 # Where the system does not say who sleeps, a job sleeps if it uses less than this share of a core.
 _IDLE_SHARE = 0.02
+_MOST_WITH_HELPERS = 600 * MB
 _STOPPED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
 
@@ -66,6 +67,7 @@ class Watch:
         """`spared` are the server's other children, which wait."""
         self.child, self.limits, self.spared = child, request.limits, spared
         self.is_kept = request.keep
+        self.has_own_helpers = request.keep and request.helpers > 0
         self.earlier_cpu_s = _cpu_s(child.pid) if request.keep else 0
         self.result, self.output = bytearray(), bytearray()
         self.clock, self.family = Clock(), processes.Family()
@@ -141,6 +143,8 @@ class Watch:
                 cpu += sum(process.cpu_times()[:4])
                 memory += max(0, process.memory_info().rss - self.child.baseline_rss)
                 statuses.add(process.status())
+        if self.has_own_helpers:
+            self._spare_memory(tree)
         elapsed = time.monotonic() - self.polled
         self.polled += elapsed
         self.clock.poll(elapsed, cpu, statuses)
@@ -149,6 +153,15 @@ class Watch:
         if memory > (most := self.limits.memory_bytes):
             return Stop("memory_limit", f"passed the limit of {most // MB} MB of memory")
         return self._over_time()
+
+    def _spare_memory(self, tree: list[psutil.Process]) -> None:
+        """Speed never takes a worker past its memory. The job does what an ended helper had."""
+        with contextlib.suppress(*processes.UNREADABLE):
+            inherited = processes.own_memory(psutil.Process())
+            grown = {each: max(0, processes.own_memory(each) - inherited) for each in tree}
+            helpers = [each for each in tree if each.pid != self.child.pid]
+            if helpers and sum(grown.values()) > _MOST_WITH_HELPERS:
+                max(helpers, key=grown.__getitem__).kill()
 
     def _over_time(self) -> Stop | None:
         clock, limits = self.clock, self.limits

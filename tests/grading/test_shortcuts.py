@@ -60,7 +60,7 @@ def test_idle_cores_change_no_grade(grader, monkeypatch, edit):
 
 
 USES = {
-    "through build123d": "make_hull(Rectangle(1, 1).edges())",
+    "through build123d": "Mesher()",
     "by importing it": "import trimesh; trimesh.creation.box()",
     "by a submodule that it never imported": "import PIL; PIL.Image.new",
     "after writing a file": "__import__('os').mkdir('once'); import scipy.optimize",
@@ -73,7 +73,8 @@ def test_a_part_can_use_a_library_that_was_left_out(use):
     files = varied(CLIP, USES[use]) | ({"pyparsing.py": ""} if "hiding" in use else {})
     with closing(Worker()) as worker:
         worker.cadquery.start = lambda: None
-        (plain,) = worker.build(CLIP, Project.of_texts(CLIP, CLIP.solution()))
+        common = varied(CLIP, "Circle(1), Polygon((0, 0), (1, 0), (0, 1))")
+        (plain,) = worker.build(CLIP, Project.of_texts(CLIP, common))
         assert worker.nurb.start().left_out
         (built,) = worker.build(CLIP, Project.of_texts(CLIP, files))
         assert (built, worker.nurb.start().left_out) == (plain, ())

@@ -225,3 +225,13 @@ print(skfem.value)
 
 def test_a_confined_job_can_see_whether_a_core_is_idle(server, tmp_path):
     assert float(ask(server, "machine._idle_percent()", confine_to=str(tmp_path)).result) >= 0
+
+
+@pytest.mark.slow
+def test_a_helper_that_takes_too_much_memory_is_ended(server, tmp_path):
+    own, mark = int(ask(server, PID, keep=True).result), str(tmp_path / "mark")
+    waits = f"any(os.path.exists({mark!r}) for _ in iter(int, 1))"
+    hoards = f"os.mkdir({mark!r}) or (bytes([1]) * 650 * 2**20, os.read(os.pipe()[0], 1))"
+    arguments = {"codes": [waits, f"{PID} == {own} or {hoards}"]}
+    request = Request("each", Limits(waiting_s=20), arguments, keep=True, helpers=1)
+    assert server.run(request).result == b"True True"
