@@ -130,7 +130,7 @@ def _instance(task: str, seed: int, level: int | None) -> Instance:
 
 
 def _warm_up() -> None:
-    for module in ("scipy.cluster.hierarchy", "scipy.optimize"):
+    for module in ("scipy.optimize", "scipy.sparse.csgraph", "scipy.spatial"):
         import_module(module)
     for name in builtin_names():
         with contextlib.suppress(BadInput):
