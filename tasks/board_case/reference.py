@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from nurb import Align, Box, Cylinder, Keep, Part, Plane, Polygon, Pos, extrude, part
+from nurb import Align, Box, Cylinder, Face, Part, Plane, Polygon, Pos, Shell, Solid, extrude, part
 from nurb.checks import run as findings
-from scipy.spatial import ConvexHull
+from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakePolygon
+from OCP.gp import gp_Pnt
+from scipy.spatial import ConvexHull, HalfspaceIntersection
 
 CLEARANCE = 0.3
 SLIDE = 2.5
@@ -117,7 +119,8 @@ def shell(board: Board, scraps: list[Point], out: float) -> Part:
     above = corners([*swept, *map(bay, sideways)])
     floor = min(each.z0 for each in board.keep_outs) - CLEARANCE - out
     height = board.pcb.z1 + RIM - floor + (0 if out else 1)
-    upright = Pos(0, 0, floor) * extrude(Polygon(*plan(above[:, :2], out), align=None), height)
+    upright = tight(above, plan(above[:, :2], out), out)
+    upright += [(*DOWN, floor), (*-DOWN, -floor - height)]
     # A screw needs its wall to the bottom, even where that pushes the side out.
     bulge = PILOT / 2 + SCREW_WALL - math.sqrt(2) * WALL
     held = np.vstack([above, [(x, y, -SCREW_DEPTH - bulge) for x, y in board.holes]])
@@ -128,9 +131,9 @@ def shell(board: Board, scraps: list[Point], out: float) -> Part:
     for points, side in itertools.product(parts, SIDES):
         if (points @ (side + DOWN)).max() > (held @ (side + DOWN)).max():
             others = [other + DOWN for other in SIDES if other @ side < 1]
-            piece = tight(upright, points, blister(side, points, held, scraps), out)
-            blisters.append(tight(piece, np.vstack([held, points]), others, out))
-    return tight(upright, held, SIDES + DOWN, out) + blisters
+            planes = upright + tight(points, blister(side, points, held, scraps), out)
+            blisters.append(behind(planes + tight(np.vstack([held, points]), others, out), points))
+    return behind(upright + tight(held, SIDES + DOWN, out), held) + blisters
 
 
 def corners(blocks: list[Block]) -> Any:
@@ -141,13 +144,26 @@ def unit(vector: Any) -> Any:
     return vector / np.linalg.norm(vector)
 
 
-def tight(solid: Part, points: Any, normals: Any, out: float) -> Part:
-    """The solid, cut by a plane of each normal that passes `out` beyond the points."""
-    for normal in map(unit, normals):
-        origin = normal * ((points @ normal).max() + out)
-        level = np.cross(normal, DOWN)
-        solid = solid.split(Plane(tuple(origin), tuple(level), tuple(normal)), Keep.BOTTOM)
-    return solid
+def tight(points: Any, normals: Any, out: float) -> list[Any]:
+    """The equation of a plane of each normal, which passes `out` beyond the points."""
+    return [(*normal, -(points @ normal).max() - out) for normal in map(unit, normals)]
+
+
+def behind(planes: list[Any], points: Any) -> Solid:
+    """All that is behind every plane, as the points are. Splitting by each would be far slower."""
+    meeting = HalfspaceIntersection(np.array(planes), points.mean(axis=0))
+    corners = list(zip(meeting.intersections, meeting.dual_facets, strict=True))
+    faces = []
+    for side in sorted({side for sides in meeting.dual_facets for side in sides}):
+        ring = np.array([corner for corner, sides in corners if side in sides])
+        arms = ring - ring.mean(axis=0)
+        angles = np.arctan2(arms @ np.cross(planes[side][:3], arms[0]), arms @ arms[0])
+        outline = BRepBuilderAPI_MakePolygon()
+        for corner in ring[angles.argsort()]:
+            outline.Add(gp_Pnt(*corner))
+        outline.Close()
+        faces.append(Face(BRepBuilderAPI_MakeFace(outline.Wire(), True).Face()))
+    return Solid(Shell(faces))
 
 
 def blister(side: Any, points: Any, held: Any, scraps: list[Point]) -> list[Any]:
@@ -173,18 +189,13 @@ def bay(port: Port) -> Block:
     return port.receptacle.grown(CLEARANCE)._replace(x0=port.foot[0] - half, x1=port.foot[0] + half)
 
 
-def plan(points: Any, out: float) -> list[tuple[float, float]]:
-    """The hull of these points, moved out. Its sharp corners are cut off."""
+def plan(points: Any, out: float) -> list[Any]:
+    """The normals of the hull of these points. If it is moved out, sharp corners are cut off."""
     corners = points[ConvexHull(points).vertices]
     sides = np.roll(corners, -1, axis=0) - corners
-    normals = sides[:, ::-1] * (1, -1) / np.linalg.norm(sides, axis=1, keepdims=True)
-    outline = []
-    for corner, before, after in zip(corners, np.roll(normals, 1, axis=0), normals, strict=True):
-        between = unit(before + after)
-        sharp = out and before @ after < 0.5
-        for a, b in [(before, between), (between, after)] if sharp else [(before, after)]:
-            outline.append(tuple(corner + out * (a + b) / (1 + a @ b)))
-    return outline
+    normals = [unit(np.array([y, -x, 0])) for x, y in sides]
+    turns = zip(np.roll(normals, 1, axis=0), normals, strict=True)
+    return normals + [before + after for before, after in turns if out and before @ after < 0.5]
 
 
 def in_the_way(board: Board) -> list[Block]:

@@ -33,16 +33,17 @@ def unit(vectors: Array) -> Array:
 
 def groups(points: Array, reach: float) -> list[Array]:
     """The indices of each cluster, largest first."""
-    tree = spatial.KDTree(points)
-    labels = sparse.csgraph.connected_components(tree.sparse_distance_matrix(tree, reach))[1]
+    pairs = spatial.KDTree(points).query_pairs(reach, output_type="ndarray").T
+    links = sparse.coo_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(len(points),) * 2)
+    labels = sparse.csgraph.connected_components(links, directed=False)[1]
     return [np.flatnonzero(labels == each) for each in np.argsort(-np.bincount(labels))]
 
 
 def read_scan() -> tuple[Array, Array]:
     """The vertices of the largest piece, and their normals averaged over a few millimetres."""
-    lines = [line.split() for line in SCAN.read_text().splitlines()]
-    points = np.array([line[1:] for line in lines if line[:1] == ["v"]], dtype=float)
-    quads = np.array([line[1:] for line in lines if line[:1] == ["f"]], dtype=int) - 1
+    lines = SCAN.read_text().splitlines()
+    points = np.loadtxt([line[2:] for line in lines if line.startswith("v ")])
+    quads = np.loadtxt([line[2:] for line in lines if line.startswith("f ")], dtype=int) - 1
     a, b, c, d = points[quads.T]
     normals = np.zeros_like(points)
     np.add.at(normals, quads, np.cross(c - a, d - b)[:, None])
@@ -104,20 +105,23 @@ class Back:
         steps = np.arange(340)
         self.knots = self.ways(steps * 2.39996, np.arcsin(np.linspace(-0.999, 0.6, len(steps))))
         prior = self.kernel(self.knots) + 1e-6 * np.eye(len(steps))
-        self.whiten = linalg.inv(linalg.cholesky(prior))
+        self.prior = linalg.cholesky(prior)
 
         arms = points - self.middle
         ways = unit(arms / self.radii) * self.radii
-        basis = self.kernel(ways) @ self.whiten
+        basis = self.basis(ways)
         offs = np.linalg.norm(arms, axis=1) - np.linalg.norm(ways, axis=1)
         slant = (unit(arms) * normals).sum(axis=1)
         nearby = spatial.KDTree(points).query(points, 10)[1]
         kept, slant = slant > 0.45, slant.clip(0.6)
+        rows = basis * slant[:, None]
+        everything = rows.T @ rows
         # Stiff at first, so that the putty stands out and is not followed.
         for noise, limit in ((12, 2.0), (4, 1.2), (1, 0.7), (NOISE, 0.45), (NOISE, 0.45)):
-            rows = basis[kept] * (slant[kept] / noise)[:, None]
-            self.root = linalg.cholesky(rows.T @ rows + np.eye(len(steps)))
-            pull = rows.T @ (offs * slant / noise)[kept]
+            left_out = rows[~kept]
+            squares = (everything - left_out.T @ left_out) / noise**2
+            self.root = linalg.cholesky(squares + np.eye(len(steps)))
+            pull = (offs * slant * kept / noise**2) @ rows
             self.weights = linalg.cho_solve((self.root, False), pull)
             errors = (offs - basis @ self.weights) * slant
             putty = (np.median(errors[nearby], axis=1) > limit) | (slant <= 0.6) & (errors > limit)
@@ -131,10 +135,13 @@ class Back:
         apart = spatial.distance.cdist(ways, self.knots, "sqeuclidean")
         return np.asarray(9 * np.exp(-apart / 800) + 0.4 * np.exp(-apart / 90))
 
+    def basis(self, ways: Array) -> Array:
+        return np.asarray(linalg.solve_triangular(self.prior, self.kernel(ways).T, trans="T").T)
+
     def at(self, angles: Array, latitudes: Array) -> tuple[Array, Array]:
         """Points of the surface, and the standard error of each."""
         ways = self.ways(angles, latitudes)
-        basis = self.kernel(ways.reshape(-1, 3)) @ self.whiten
+        basis = self.basis(ways.reshape(-1, 3))
         doubts = np.linalg.norm(linalg.solve_triangular(self.root, basis.T, trans="T"), axis=0)
         offs = (basis @ self.weights).reshape(*ways.shape[:2], 1)
         return self.middle + ways + offs * unit(ways), doubts.reshape(ways.shape[:2])

@@ -75,20 +75,20 @@ def shelf_bracket(reach: float = REACH, screw_spacing: float = SPACING) -> Part:
 
     # The side that prints last is a bridge, and slopes down towards the tip.
     roof = Plane((0, 0, WIDTH / 2), z_dir=(-fall, 0, -1))
-    body = plate(*beam) + plate(heel, corner, (SETBACK, rise - HEADROOM), (0, heel[1] + rise))
-    body += Pos(tip / 2, -THICKNESS / 2) * Box(tip, THICKNESS, WIDTH)
-    body += Pos(THICKNESS / 2, screws[1]) * Box(THICKNESS, FOOT, WIDTH)
-    body = split(body, roof) - split(plate(*beam, inset=THICKNESS), roof.offset(THICKNESS))
+    strut = plate(heel, corner, (SETBACK, rise - HEADROOM), (0, heel[1] + rise))
+    top = Pos(tip / 2, -THICKNESS / 2) * Box(tip, THICKNESS, WIDTH)
+    foot = Pos(THICKNESS / 2, screws[1]) * Box(THICKNESS, FOOT, WIDTH)
+    outside = split(plate(*beam).fuse(strut, top, foot), roof)
 
-    body -= windows(root, corner, 1, BRACE_WINDOW * opened, fall)
-    body -= windows(knee, nose, 3, BELLY_WINDOWS * opened, fall)
-    body -= windows((reach - PAD / 2, 0), (0.55 * reach, 0), 2, TOP_WINDOWS * opened, fall)
+    cuts = [split(plate(*beam, inset=THICKNESS), roof.offset(THICKNESS))]
+    cuts += windows(root, corner, 1, BRACE_WINDOW * opened, fall)
+    cuts += windows(knee, nose, 3, BELLY_WINDOWS * opened, fall)
+    cuts += windows((reach - PAD / 2, 0), (0.55 * reach, 0), 2, TOP_WINDOWS * opened, fall)
     for x, y in ((0.55 * reach, -0.46 * HEADROOM), (0.8 * reach, -0.37 * HEADROOM)):
-        body -= Pos(x, y, -WIDTH / 2) * Cylinder(-2 * y * SIDE_WINDOWS * opened, 3 * THICKNESS)
+        cuts += [Pos(x, y, -WIDTH / 2) * Cylinder(-2 * y * SIDE_WINDOWS * opened, 3 * THICKNESS)]
+    cuts += [Pos(end, screws[0]) * Rot(0, 90, 0) * Cylinder(head / 2, 3 * THICKNESS)]
 
-    body -= Pos(end, screws[0]) * Rot(0, 90, 0) * Cylinder(head / 2, 3 * THICKNESS)
-    for y in screws:
-        axis = Pos(0, y) * Rot(0, 90, 0)
-        body += axis * Cylinder(head / 2, SEAT, align=(Align.CENTER, Align.CENTER, Align.MIN))
-        body -= axis * Cylinder(SHANK / 2 + 0.2, 3 * SEAT)
-    return body
+    axes = [Pos(0, y) * Rot(0, 90, 0) for y in screws]
+    seat = Cylinder(head / 2, SEAT, align=(Align.CENTER, Align.CENTER, Align.MIN))
+    body = outside - cuts + [axis * seat for axis in axes]
+    return body - [axis * Cylinder(SHANK / 2 + 0.2, 3 * SEAT) for axis in axes]

@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -20,6 +21,8 @@ from nurb import (
     reject,
     revolve,
 )
+from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeSolid
+from OCP.TopoDS import TopoDS
 
 TEETH = 13
 MATE_TEETH = 37
@@ -146,17 +149,20 @@ def slice_of(arcs: list[np.ndarray]) -> Part:
 
 
 def crown(profile: Profile) -> Solid:
-    """A gable over each gap, clear of the mate, through which neighbours share a tooth's load."""
+    """A gable over each gap, clear of the mate, through which neighbours share a tooth's load.
+
+    These are the two beside the first tooth.
+    """
     radii = np.array([profile.root - MODULE, profile.tip + 1])
     step = np.exp(1j * math.pi / profile.teeth)
     eaves, ridge = (MATE_TOP + profile.beyond_chord(radii * turn) for turn in (1, step))
     sections = []
-    for n in range(2 * profile.teeth):
+    for n in range(-2, 3):
         ends = zip(radii * step**n, ridge if n % 2 else eaves, strict=True)
         under = [(p.real, p.imag, z) for p, z in ends]
         sections.append([*under, *((x, y, z + ROOF) for x, y, z in under[::-1])])
-    faces = []
-    for a, b in zip(np.roll(sections, 1, axis=0).tolist(), sections, strict=True):
+    faces = [Face(Wire.make_polygon(sections[end])) for end in (0, -1)]
+    for a, b in itertools.pairwise(sections):
         faces += [Face(Wire.make_polygon([a[n - 1], a[n], b[n], b[n - 1]])) for n in range(4)]
     return Solid(Shell(faces))
 
@@ -193,8 +199,14 @@ def bore() -> Part:
     return extrude(Circle(SHAFT + LOOSE) + keyway, 100, both=True)
 
 
+def sealed(body: Part, cavity: Part) -> Solid:
+    """The cavity lies wholly inside. A boolean would take longer to learn that than all else."""
+    inner = TopoDS.Shell(cavity.shell().wrapped.Reversed())
+    return Solid(BRepBuilderAPI_MakeSolid(body.shell().wrapped, inner).Solid())
+
+
 @part
-def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Part:
+def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Solid:
     spread = centre_distance - MODULE * (teeth + MATE_TEETH) / 2
     if not -CLOSER - 0.01 <= spread <= FURTHER + 0.01:
         reject("these teeth do not mesh at this centre distance")
@@ -208,4 +220,5 @@ def spur_gear(teeth: int = TEETH, centre_distance: float = CENTRES) -> Part:
     # Sectors are sewn together without their sides: booleans would take four times as long.
     skin = [face for face in sector.faces() if not face.is_inside((0, 0, 1))]
     faces = [face.rotate(Axis.Z, 360 * n / teeth) for n in range(teeth) for face in skin]
-    return Solid(Shell(faces)) - [hollow(profile, apex, knee), bore()]
+    wheel = Solid(Shell(faces)) - bore()
+    return sealed(wheel, hollow(profile, apex, knee))
