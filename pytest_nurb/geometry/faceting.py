@@ -4,7 +4,7 @@ import contextlib
 import io
 import math
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cadquery as cq
@@ -12,7 +12,6 @@ import numpy as np
 from manifold3d import Manifold, ManifoldError, Mesh64
 from OCP.BinTools import BinTools, BinTools_FormatVersion
 from OCP.BRep import BRep_Builder, BRep_Tool
-from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepGProp import BRepGProp_Face
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
@@ -32,7 +31,8 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.geometry.links import close_pairs, groups
 from pytest_nurb.geometry.refine import refine
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import CHORD, STRAY, Point
+from pytest_nurb.geometry.space import CHORD, STRAY
+from pytest_nurb.geometry.surface_points import SurfacePoints
 
 # Chord and angle. The mesher now and then leaves a crack at one setting and none at the next.
 _FACETINGS = ((CHORD, 0.5), (CHORD * 0.7, 0.3), (CHORD * 0.45, 0.2))
@@ -174,7 +174,7 @@ def _facets(faces: list[cq.Face], stray: float) -> list[_Facets]:
             continue
         nodes, corners = mesh.nodes, mesh.corners
         if mesh.deflection > 3 * CHORD and len(mesh.uvs):
-            nodes, corners = refine(nodes, mesh.uvs, corners, _surface(face), stray)
+            nodes, corners = refine(nodes, mesh.uvs, corners, SurfacePoints(face), stray)
         found.append((nodes, corners[:, ::-1] if mesh.flipped else corners))
     return found
 
@@ -198,12 +198,6 @@ def _arrays(mesh: Poly_Triangulation) -> tuple[Points, Points, np.ndarray]:
     corners = np.frombuffer(data, "<i4", 3 * triangles, _MESH_HEADER.size + numbers.nbytes)
     points, uvs = np.split(numbers, [3 * nodes])
     return points.reshape(-1, 3), uvs.reshape(-1, 2), corners.reshape(-1, 3).astype(int) - 1
-
-
-def _surface(face: cq.Face) -> Callable[[float, float], Point]:
-    # One point is filled again and again: making one costs as much as placing it.
-    place, point = BRepAdaptor_Surface(face.wrapped).D0, gp_Pnt()
-    return lambda u, v: place(u, v, point) or point.Coord()
 
 
 def _welded(points: Points, triangles: np.ndarray, distance: float) -> Mesh64:

@@ -1,12 +1,11 @@
 """Splitting the facets that the kernel left too far from a trimmed spline face."""
 
 from collections.abc import Callable
-from itertools import chain
 
 import numpy as np
 
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import STRAY, Point
+from pytest_nurb.geometry.space import STRAY
 
 # Halving an edge makes new ones that may stray too. Trimmed spline faces have needed up to 14.
 _ROUNDS = 20
@@ -19,7 +18,7 @@ def refine(
     points: Points,
     uvs: Points,
     facets: np.ndarray,
-    surface: Callable[[float, float], Point],
+    surface: Callable[[Points], Points],
     stray: float = STRAY,
 ) -> tuple[Points, np.ndarray]:
     """Halve each inner edge that strays from the surface. The outline stays, so nothing cracks."""
@@ -33,11 +32,11 @@ def refine(
             break
         low, high = keys[judged] >> 32, keys[judged] & 0xFFFFFFFF
         halfway = (uvs[low] + uvs[high]) / 2
-        onto, along = _placed(surface, halfway), points[high] - points[low]
+        onto, along = surface(halfway), points[high] - points[low]
         strays = _further(onto - points[low], along, stray)
         # A long edge may cross an S-bend, whose middle lies on it. So a quarter is tried too.
         long = np.flatnonzero(~strays & (np.linalg.norm(along, axis=1) > _LONG))
-        aside = _placed(surface, (uvs[low[long]] + halfway[long]) / 2)
+        aside = surface((uvs[low[long]] + halfway[long]) / 2)
         strays[long] = _further(aside - points[low[long]], along[long], stray)
         if not strays.any():
             break
@@ -50,11 +49,6 @@ def refine(
         settled.append(facets[~cut])
         facets = _split(points, facets[cut], middles[cut])
     return points, np.concatenate([*settled, facets])
-
-
-def _placed(surface: Callable[[float, float], Point], uvs: Points) -> Points:
-    found = chain.from_iterable(map(surface, *uvs.T.tolist()))
-    return np.fromiter(found, float, 3 * len(uvs)).reshape(-1, 3)
 
 
 def _further(spots: Points, along: Points, stray: float) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Finding the remote's place in a cradle: roughly by voxels, then closely by least squares."""
 
+import itertools
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -48,6 +49,12 @@ class Place:
         """The centroid of the outline, on the face."""
         return self.to_part(np.r_[self.surface.outline.centroid.coords[0], 0])
 
+    @property
+    def bounds(self) -> Array:
+        """The low and the high corner of the remote's bounding box."""
+        points = self.turn @ self.surface.extremes.T
+        return np.asarray(np.array([points.min(axis=1), points.max(axis=1)]) + self.pose[:3])
+
     def to_part(self, points: Array) -> Array:
         return np.asarray(points @ self.turn.T + self.pose[:3])
 
@@ -74,14 +81,15 @@ class Place:
         points, normals, _ = self.surface.underside
         points, normals = self.to_part(points[::every]), normals[::every] @ self.turn.T
         starts, length = points - back * normals, back + _SIGHT
-        spans = np.full((len(points), 2), length)
-        rays = zip(starts.tolist(), (starts + length * normals).tolist(), strict=True)
-        for index, (start, end) in enumerate(rays):
-            for side, hit in enumerate(self.part.body.ray_cast(start, end)[:2]):
-                if not side and np.dot(hit.normal, normals[index]) > 0:
-                    break  # it began in material
-                spans[index, side] = hit.distance * length
-        near, far = spans.T
+        ends = starts + length * normals
+        hits = list(map(self.part.body.ray_cast, starts.tolist(), ends.tolist()))
+        near, far = (
+            length * np.array([each[side].distance if len(each) > side else 1 for each in hits])
+            for side in (0, 1)
+        )
+        met = np.array([each[0].normal if each else (0, 0, 0) for each in hits])
+        began_in_material = (met * normals).sum(axis=1) > 0
+        near[began_in_material] = far[began_in_material] = length
         return starts + near[:, None] * normals, near - back, far - near
 
     @cached_property
@@ -103,7 +111,11 @@ class Place:
 
     def intrusion(self, clearance: float) -> Gauge:
         if clearance not in self._met:
-            self._met[clearance] = self.put(self.surface.grown(clearance - PLAY)) ^ self.part.body
+            box = self.part.box
+            corners = np.array(list(itertools.product(box.x, box.y, box.z))) - self.pose[:3]
+            below_the_face = (corners @ self.turn)[:, 2].max() < -PLAY
+            gauge = self.surface.uncut if below_the_face else self.surface.grown
+            self._met[clearance] = self.put(gauge(clearance - PLAY)) ^ self.part.body
         return self._met[clearance]
 
 
@@ -249,7 +261,7 @@ def _rough_place(place: Place) -> Place:
     """Where most material lies just outside the underside, and least inside the remote."""
     part = place.part
     low, high = np.reshape(part.body.bounding_box(), (2, 3))
-    corner, far = np.reshape(place.put(place.surface.grown(0)).bounding_box(), (2, 3))
+    corner, far = place.bounds
     cell = _VOXEL
     while np.prod((high - low + far - corner) / cell + 4) > _VOXELS:
         cell *= 1.1

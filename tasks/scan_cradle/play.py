@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 from manifold3d import CrossSection
 
-from pytest_nurb.geometry import PLAY, Box, block, from_contours
+from pytest_nurb.geometry import PLAY, Axis, Box, block, from_contours
 
 from .placing import ARM, Place
 from .remote import Array
@@ -79,8 +79,13 @@ def _stops(raised: Place, stop: float, slide: float, turn: float) -> Iterator[Ar
     They come a level at a time, the highest first, because those end most moves.
     """
     reach = slide + np.radians(turn) * 1.2 * raised.surface.remote.half_length
-    around = Box.from_bounds(raised.put(raised.surface.grown(0)).bounding_box())
-    near = raised.part.body ^ block(around.inset(-reach - stop))
+    around = Box.from_bounds(raised.bounds.ravel().tolist())
+    room, box = around.inset(-reach - stop), raised.part.box
+    near = raised.part.body
+    # Nothing is sliced below the room, so only a part that reaches out of it elsewhere is cut.
+    aside = room.x.low > box.x.low or room.y.low > box.y.low
+    if aside or any(room.along(axis).high < box.along(axis).high for axis in Axis):
+        near ^= block(room)
     if near.is_empty():
         return
     side = stop - PLAY

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +14,8 @@ SPIKE = 3.0
 SPIKES = 0.02
 
 
+# A grade needs three, and a policy answers one prompt many times.
+@lru_cache(maxsize=12)
 def scan(remote: Remote, number: int, noise: float) -> str:
     luck = Luck(number)
     scene, (axes, origin) = Scene(remote, luck), frame(luck)
@@ -135,7 +138,9 @@ def _grid(low: Array, high: Array, cell: float) -> Array:
 
 def _surface_net(field: Field, grid: Array) -> tuple[Array, Array]:
     """A point in each cell that the surface crosses, and a quad round each edge that it does."""
-    inside = field(grid.reshape(3, -1)).reshape(grid.shape[1:]) < 0
+    # A slab at a time, which fits the processor's cache.
+    slabs = np.array_split(grid.reshape(3, -1), grid[0].size // 10_000 + 1, axis=1)
+    inside = np.concatenate([field(slab) < 0 for slab in slabs]).reshape(grid.shape[1:])
     rings = []
     for axis, way in itertools.product(range(3), (1, -1)):
         crossing = np.diff(inside.astype(np.int8), axis=axis) == -way
@@ -153,6 +158,7 @@ def _as_obj(points: Array, quads: Array, luck: Luck) -> str:
     used = used[luck.order("vertices", len(used))]
     numbers = np.zeros(points.shape[1], dtype=int)
     numbers[used] = np.arange(1, len(used) + 1)
-    vertices = (f"v {x:z.2f} {y:z.2f} {z:z.2f}\n" for x, y, z in points[:, used].T.tolist())
-    faces = (f"f {a} {b} {c} {d}\n" for a, b, c, d in sorted(numbers[quads].tolist()))
-    return "".join(["# units: mm\n", *vertices, *faces])
+    quads = numbers[quads][np.lexsort(numbers[quads].T[::-1])]
+    vertices = "v %.2f %.2f %.2f\n" * len(used) % tuple(points[:, used].T.ravel().tolist())
+    faces = "f %d %d %d %d\n" * len(quads) % tuple(quads.ravel().tolist())
+    return f"# units: mm\n{vertices.replace('-0.00', '0.00')}{faces}"

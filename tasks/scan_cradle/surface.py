@@ -6,13 +6,15 @@ import numpy as np
 import shapely
 from manifold3d import Manifold, Mesh64
 
-from pytest_nurb.geometry import Gauge, Span, Z, pin, union
+from pytest_nurb.geometry import Gauge, Span, Z, pin, triangles_of, union
 
 from .remote import BUTTON_HEIGHT, Array, Remote, distances
 
 SAMPLES = 4000
 _AROUND = 256
 _RINGS = 40
+# The rings above the widest line that can shape the hull's underside.
+_ABOVE = 8
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -20,6 +22,7 @@ class Surface:
     def __init__(self, remote: Remote) -> None:
         self.remote = remote
         self._grown: dict[float, Gauge] = {}
+        self._uncut: dict[float, Gauge] = {}
 
     def gaps(self, points: Array) -> tuple[Array, Array]:
         """How far points lie outside the body, and the way out. Accurate near its surface."""
@@ -49,15 +52,16 @@ class Surface:
         """Evenly scattered points, their normals, and the area that each stands for."""
         steps, nudge = np.arange(SAMPLES), 1e-4
         angles, latitudes = 2 * np.pi * _GOLDEN * steps, -np.arcsin((steps + 0.5) / SAMPLES)
-        points = self.at(angles, latitudes)
-        round_, up = self.at(angles + nudge, latitudes), self.at(angles, latitudes + nudge)
+        points, up = self.at(angles, np.array([latitudes, latitudes + nudge]))
+        round_ = self.at(angles + nudge, latitudes)
         stretch = np.linalg.norm(np.cross(round_ - points, up - points), axis=1) / nudge**2
         return points, self.normals(points), stretch / np.cos(latitudes) * 2 * np.pi / SAMPLES
 
     @cached_property
     def depths(self) -> Array:
         """How far each sample of the underside lies inside the convex hull, along its normal."""
-        hull, (points, normals, _) = self.grown(0).hull(), self.underside
+        hull = Manifold.hull_points(self._rings[: _RINGS + _ABOVE].reshape(-1, 3))
+        points, normals, _ = self.underside
         rays = zip(points.tolist(), (points + 20 * normals).tolist(), strict=True)
         return np.array(
             [20 * max((h.distance for h in hull.ray_cast(*r)), default=0) for r in rays]
@@ -73,20 +77,29 @@ class Surface:
     def outline(self) -> shapely.Polygon:
         return shapely.Polygon(self._rings[_RINGS - 1, :, :2])
 
+    @cached_property
+    def extremes(self) -> Array:
+        """Points that have the remote's bounding box, however it lies in a cradle."""
+        buttons = (triangles_of(button).reshape(-1, 3) for button in self._buttons(0))
+        points = self._rings.reshape(-1, 3)
+        return np.concatenate([points[points[:, 2] <= 0], *buttons])
+
     def grown(self, by: float) -> Gauge:
         if by not in self._grown:
-            body = _closed(self._offset(self._rings, by)).trim_by_plane((0, 0, -1), -by)
-            buttons = (
-                pin(each[:2], 2 * (each.radius + by), Z, Span(-1, BUTTON_HEIGHT + by))
-                for each in (self.remote.small, self.remote.large)
-            )
-            self._grown[by] = union([body, *buttons])
+            body = self.uncut(by).trim_by_plane((0, 0, -1), -by)
+            self._grown[by] = union([body, *self._buttons(by)])
         return self._grown[by]
+
+    def uncut(self, by: float) -> Gauge:
+        """The same below the face, and far quicker to make."""
+        if by not in self._uncut:
+            self._uncut[by] = _closed(self._rings + by * self._normals)
+        return self._uncut[by]
 
     def lifted(self, turn: Array, by: float, to: float) -> Gauge:
         """All that the remote, turned and grown, passes through on its way up to a height."""
-        rings = self._offset(self._rings, by) @ turn.T
-        rises = (self.normals(self._rings.reshape(-1, 3)) @ turn[2]).reshape(rings.shape[:2])
+        rings = (self._rings + by * self._normals) @ turn.T
+        rises = self._normals @ turn[2]
         # A tilt moves the widest line: each meridian ends at its ring that is nearest upright.
         last = np.abs(rises).argmin(axis=0)
         rows = np.minimum(np.arange(last.max() + 1)[:, None], last)
@@ -106,8 +119,15 @@ class Surface:
         rings = self.at(np.arange(_AROUND) * 2 * np.pi / _AROUND, latitudes[:, None])
         return rings[: np.flatnonzero(rings[:, :, 2].min(axis=1) < 1)[-1] + 2]
 
-    def _offset(self, rings: Array, by: float) -> Array:
-        return np.asarray(rings + by * self.normals(rings.reshape(-1, 3)).reshape(rings.shape))
+    @cached_property
+    def _normals(self) -> Array:
+        return self.normals(self._rings.reshape(-1, 3)).reshape(self._rings.shape)
+
+    def _buttons(self, by: float) -> list[Gauge]:
+        return [
+            pin(each[:2], 2 * (each.radius + by), Z, Span(-1, BUTTON_HEIGHT + by))
+            for each in (self.remote.small, self.remote.large)
+        ]
 
 
 @lru_cache(maxsize=4)

@@ -108,9 +108,31 @@ def test_coarse_facets_follow_a_wavy_face(cq, brep, faceting, strays):
     waves = cq.Face.makeSplineApprox(grid, tol=1e-3)
     halves = cq.Workplane().circle(18).circle(4).extrude(13).val().split(waves).Solids()
     part = brep.to_part(min(halves, key=lambda half: half.Center().z), *strays)
-    spots = map(faceting._surface(waves), *np.random.default_rng(0).random((2, 2000)))
+    spots = faceting.SurfacePoints(waves)(np.random.default_rng(0).random((2000, 2))).tolist()
     off = [part.spans(Z, (x, y))[-1].high - z for x, y, z in spots if 4.2 < np.hypot(x, y) < 17.8]
     assert np.abs(off).max() < 2 * max(strays)
+
+
+@pytest.mark.parametrize("kind", ["torus", "sphere", "loft", "ring"])
+def test_many_points_of_a_spline_are_the_kernels_own(cq, faceting, kind):
+    from OCP.BRepAdaptor import BRepAdaptor_Surface
+
+    corners = [(9, 0), (3, 7), (-5, 4), (-8, -3), (2, -6)]
+    wavy = cq.Workplane().spline(corners, periodic=True, makeWire=True)
+    solid = {
+        "torus": lambda: cq.Solid.makeTorus(9, 2),
+        "sphere": lambda: cq.Solid.makeSphere(5),
+        "loft": lambda: cq.Workplane().circle(5).workplane(6).ellipse(7, 3).loft().val(),
+        "ring": lambda: wavy.extrude(4).val(),
+    }[kind]()
+    moved = solid.toNURBS().moved(cq.Location((3, -40, 7), (1, 2, 3), 50))
+    face = max(moved.Faces(), key=lambda face: face.Area() * (len(face.Edges()) > 1))
+    surface = BRepAdaptor_Surface(face.wrapped)
+    low, high = np.reshape(surface.BSpline().Bounds(), (2, 2)).T
+    uvs = np.r_[[low, high], np.random.default_rng(0).uniform(low, high, (3000, 2))]
+    uvs[::2] += (high - low) * [surface.IsUPeriodic(), surface.IsVPeriodic()]
+    expected = np.array([surface.Value(u, v).Coord() for u, v in uvs])
+    assert np.abs(faceting.SurfacePoints(face)(uvs) - expected).max() < 1e-10
 
 
 def test_a_coarse_tops_needles_are_no_overhang_but_a_ceiling_is(cq, brep, barrel):

@@ -151,13 +151,14 @@ def test_the_quick_proof_on_rings_never_passes_what_a_boolean_fails(lump, scale,
 def test_refining_leaves_no_inner_edge_far_from_the_surface(radius, turn):
     """A fan across a cylinder, whose outline is fine but whose inner edges are long."""
 
-    def surface(u, v):
-        return radius * np.cos(u), radius * np.sin(u), v
+    def surface(uvs):
+        u, v = uvs.T
+        return np.c_[radius * np.cos(u), radius * np.sin(u), v]
 
     along = np.linspace(0, turn, 120)
     uvs = np.r_[[(turn / 2, 4)], np.c_[along, 0 * along], np.c_[along[::-1], 0 * along + 8]]
     ring = np.arange(1, len(uvs))
     fan = np.c_[0 * ring, ring, np.roll(ring, -1)]
-    points, facets = refine(np.array([surface(*uv) for uv in uvs]), uvs, fan, surface)
+    points, facets = refine(surface(uvs), uvs, fan, surface)
     middles = (points[facets] + points[np.roll(facets, 1, axis=1)]) / 2
     assert np.hypot(middles[..., 0], middles[..., 1]).min() > radius - 0.0045

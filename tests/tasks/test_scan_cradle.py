@@ -131,6 +131,24 @@ def test_a_ball_has_the_area_volume_and_path_of_theory():
     assert ball.lifted(np.eye(3), 0.5, 5).volume() == pytest.approx(swept, rel=2e-3)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("number", [13, 2, 77])
+def test_the_quick_forms_of_the_remote_agree_with_its_whole_gauge(number):
+    surface = Surface(Remote.numbered(number, 80))
+    whole, (points, normals, _) = surface.grown(0), surface.underside
+    hull = whole.hull()
+    depths = [hull.ray_cast(at, at + 20 * way) for at, way in zip(points, normals, strict=True)]
+    assert surface.depths == pytest.approx(
+        [20 * h[-1].distance if h else 0 for h in depths], abs=1e-4
+    )
+    place = Place(g.Part(whole), surface, np.array([5, -7, 30, 0.5, -0.5, 1.5]))
+    assert place.bounds.ravel() == pytest.approx(place.put(whole).bounding_box(), abs=1e-6)
+    for top in (-1, 8):
+        block = g.Part(Manifold.cube((120, 80, 50), True).translate((0, 0, top - 25)))
+        met = Place(block, surface, np.zeros(6)).intrusion(g.PLAY)
+        assert met.volume() == pytest.approx(whole.trim_by_plane((0, 0, -1), -top).volume())
+
+
 def test_the_gauge_of_the_remote_is_within_a_fortieth_of_its_surface():
     middles = g.Part(TRUE.grown(0.3)).triangles.mean(axis=1)
     assert np.abs(TRUE.gaps(middles[middles[:, 2] < -1])[0] - 0.3).max() < 0.025
