@@ -76,7 +76,7 @@ class Creases:
         rays = np.c_[(starts - starts.min(axis=0, initial=np.inf)) / _APART, 3 * ways]
         distinct = np.unique(rays.round(), axis=0, return_index=True)[1]
         starts, ways = starts[distinct], ways[distinct]
-        widths = np.array(list(map(self._depth, starts.tolist(), ways.tolist())))
+        widths = self._depths(starts, ways)
         middles = starts + ways * widths[:, None] / 2
         steps = (2 * np.log2(widths.clip(CHORD * 16))).round()
         necks = (widths > 2 * STRAY) & (widths < _WIDEST_NECK)
@@ -85,15 +85,21 @@ class Creases:
             for step in np.unique(steps[necks])[::-1]
         ]
 
-    def _depth(self, start: list[float], way: list[float]) -> float:
-        """How far a ray runs through the material."""
-        end = [at + 2 * _WIDEST_NECK * along for at, along in zip(start, way, strict=True)]
-        for hit in self._body.ray_cast(start, end)[:1]:
-            # A ray that grazes the surface has only met the unevenness of its facets.
-            head_on = sum(a * b for a, b in zip(hit.normal, way, strict=True)) > _HEAD_ON
-            if head_on and all(abs(hit.position[axis] - at) > CHORD for axis, at in self._cuts):
-                return float(2 * _WIDEST_NECK * hit.distance)
-        return 2 * _WIDEST_NECK
+    def _depths(self, starts: Points, ways: Points) -> Points:
+        """How far each ray runs through the material."""
+        length = 2 * _WIDEST_NECK
+        hits = list(map(self._body.ray_cast, starts.tolist(), (starts + length * ways).tolist()))
+        rays = np.flatnonzero(list(map(len, hits)))
+        depths = np.full(len(hits), length)
+        depths[rays] = [length * hits[ray][0].distance for ray in rays.tolist()]
+        rays = np.flatnonzero(depths < _WIDEST_NECK)
+        normals = np.reshape([hits[ray][0].normal for ray in rays.tolist()], (-1, 3))
+        # A ray that grazes the surface has only met the unevenness of its facets.
+        counts = (normals * ways[rays]).sum(axis=1) > _HEAD_ON
+        for axis, at in self._cuts:
+            counts &= np.abs(starts[rays, axis] + depths[rays] * ways[rays, axis] - at) > CHORD
+        depths[rays[~counts]] = length
+        return depths
 
 
 def _unit(vectors: Points) -> Points:

@@ -5,10 +5,11 @@ exactly over its material. Like any conforming method, it can only err on the st
 """
 
 import itertools
+from functools import cache
 
 import numpy as np
 from numpy.polynomial import legendre
-from scipy.sparse import coo_array, csr_array, eye_array
+from scipy.sparse import coo_array, csc_array, csr_array, eye_array
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import splu
 from skfem import ElementHexS2
@@ -34,7 +35,7 @@ __all__ = [
     "joined",
     "numbered",
     "points_on",
-    "rule",
+    "rules",
     "shapes",
     "side",
     "solve",
@@ -47,7 +48,7 @@ NODES = len(ELEMENT.doflocs)
 DEGREE, _TOTAL_DEGREE = 4, 6
 # The stiffness of a cell's air and of a spring on every node, as shares of the material's.
 # They keep the matrix positive definite whatever crumbs the grid cuts off.
-_AIR, _SPRING = 1e-7, 1e-12
+_AIR, SPRING = 1e-7, 1e-12
 _BATCH = 4096
 
 (_LINE,), _LINE_WEIGHTS = get_quadrature_line(2 * DEGREE)
@@ -66,6 +67,14 @@ def cubics(points: Points) -> Points:
     x, y, z = 2 * points - 1
     degrees = np.array(list(itertools.product(range(3), repeat=3)))
     return np.asarray(legendre.legvander3d(x, y, z, [2] * 3)[:, degrees.sum(axis=1) <= 3])
+
+
+_CUBICS = cubics(GAUSS_POINTS)
+TERMS = _CUBICS.shape[1]
+CUBIC_FIT = np.linalg.pinv(_CUBICS).T
+"""From values at the Gauss points to a sum of cubics."""
+CUBIC_PRODUCTS = np.einsum("qa,qb->qab", _CUBICS, _CUBICS).reshape(len(_CUBICS), -1)
+"""At each Gauss point. An element's rule is exact for these, so no strain has a negative energy."""
 
 
 def batches(items: Indices, most: int = _BATCH) -> list[Indices]:
@@ -108,48 +117,51 @@ def points_on(triangles: Points, degree: int) -> tuple[Points, Points]:
     return triangles.transpose(2, 0, 1) @ np.array([1 - u - v, u, v]), 2 * weights
 
 
-def _moments(pieces: Pieces, factors: Points, along_x: Points) -> Points:
+def _moments(pieces: Pieces, factors: Points) -> Points:
     """For each piece and column of `factors`, the sum over its triangles of that factor times the
-    mean of each product of Legendre polynomials. `along_x` makes others of those of X."""
-    moments = np.zeros((len(pieces), factors.shape[1], (DEGREE + 1) ** 3))
-    for batch in batches(np.flatnonzero(np.abs(factors).max(axis=1) > 1e-15), 1024):
+    mean of each product of Legendre polynomials. Those of X go one degree further."""
+    chosen, columns = np.flatnonzero(np.abs(factors).max(axis=1) > 1e-15), factors.shape[1]
+    moments = np.zeros((len(pieces), columns, DEGREE + 2, (DEGREE + 1) ** 2))
+    for batch in batches(chosen, 512):
         points, weights = points_on(pieces.triangles[batch], _TOTAL_DEGREE + 1)
-        x, y, z = 2 * points - 1
-        along = legendre.legvander(x, len(along_x) - 1) @ along_x * weights[:, None]
-        across = legendre.legvander2d(y, z, [DEGREE] * 2)
-        means = (along.transpose(0, 2, 1) @ across).reshape(len(batch), moments.shape[2])
-        owners, rows = np.unique(pieces.owner[batch], return_inverse=True)
-        for column, each in enumerate(factors[batch].T):
-            sums = csr_array((each, (rows, np.arange(len(batch)))), shape=(len(owners), len(batch)))
-            moments[owners, column] += sums @ means
+        # By degree, triangle and point.
+        x, y, z = legendre.legvander(2 * points - 1, DEGREE + 1).transpose(0, 3, 1, 2)
+        across = (y[:-1, None] * z[:-1]).reshape(-1, *x.shape[1:])
+        means = (x * weights).swapaxes(0, 1) @ across.transpose(1, 2, 0)
+        owners, owner = np.unique(pieces.owner[batch], return_inverse=True)
+        rows = columns * owner[:, None] + np.arange(columns)
+        entries = factors[batch].ravel(), rows.ravel(), columns * np.arange(len(batch) + 1)
+        sums = csc_array(entries, shape=(len(owners) * columns, len(batch)))
+        moments[owners] += (sums @ means.reshape(len(batch), -1)).reshape(-1, *moments.shape[1:])
     return moments
 
 
-def _weights(moments: Points) -> Points:
-    """At the Gauss points, of the rule that has these moments."""
+@cache
+def _from_moments() -> Points:
+    """The weights at the Gauss points of the rule that has some moments."""
     degrees = np.array(list(itertools.product(range(DEGREE + 1), repeat=3)))
     norms = (2 * degrees + 1).prod(axis=1) * (degrees.sum(axis=1) <= _TOTAL_DEGREE)
     x, y, z = 2 * GAUSS_POINTS - 1
-    values = legendre.legvander3d(x, y, z, [DEGREE] * 3).T * norms[:, None] * _WHOLE
-    return np.asarray((moments.reshape(-1, len(norms)) @ values).reshape(moments.shape))
+    return np.asarray(legendre.legvander3d(x, y, z, [DEGREE] * 3).T * norms[:, None] * _WHOLE)
 
 
-def rule(pieces: Pieces) -> tuple[Points, Points]:
-    """The cube's Gauss points, and for each piece the weights that integrate over it alone."""
+def rules(pieces: Pieces, areas: Points) -> tuple[Points, Points]:
+    """For each piece, the weights at the cube's Gauss points that integrate over it alone.
+
+    Then those that integrate over its surface, for each column of its triangles' `areas`.
+    """
+    moments = _moments(pieces, np.c_[pieces.areas[:, 0], areas])
     # By the divergence theorem.
     primitives = np.asarray(legendre.legint(np.eye(DEGREE + 1), scl=0.5), dtype=float)
-    material = _weights(_moments(pieces, pieces.areas[:, :1], primitives))[:, 0]
-    return GAUSS_POINTS, material + _AIR * _WHOLE
-
-
-def surface_rule(pieces: Pieces, areas: Points) -> Points:
-    """The weights that integrate over each piece's surface, for each column of triangles' areas."""
-    return _weights(_moments(pieces, areas, np.eye(DEGREE + 1)))
+    moments[:, 0, :-1] = primitives.T @ moments[:, 0]
+    weights = moments[:, :, :-1].reshape(-1, len(_WHOLE)) @ _from_moments()
+    weights = weights.reshape(len(pieces), moments.shape[1], len(_WHOLE))
+    return weights[:, 0] + _AIR * _WHOLE, weights[:, 1:]
 
 
 def springs(nodes: Indices) -> csr_array:
     """The matrix before any element is added to it."""
-    return csr_array(_SPRING * eye_array(3 * (nodes.max() + 1)))
+    return csr_array(SPRING * eye_array(3 * (nodes.max() + 1)))
 
 
 def assembled(local: Points, nodes: Indices, count: int) -> csr_array:

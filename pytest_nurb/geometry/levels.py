@@ -17,7 +17,7 @@ from pytest_nurb.geometry.cells import Indices, Pieces
 from pytest_nurb.geometry.creases import Creases
 from pytest_nurb.geometry.elements import ELEMENT, NODES
 from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.residuals import surface_of
+from pytest_nurb.geometry.residuals import free_areas
 from pytest_nurb.geometry.space import Axis
 from pytest_nurb.geometry.structure import Flags, Structure
 
@@ -32,9 +32,8 @@ class Level:
     structure: Structure
     pieces: Pieces
     weights: Points
-    """For each piece, as `elements.rule` gives them."""
     surface: Points
-    """And as `residuals.surface_of` does."""
+    """For each piece, as `elements.rules` gives them."""
     parents: Indices
     """The piece of the level before that each was cut from."""
     whole: Flags
@@ -179,7 +178,7 @@ class Levels:
             self.each.append(self._level(pieces, parents))
 
     def _level(self, pieces: Pieces, parents: Indices) -> Level:
-        weights, surface = elements.rule(pieces)[1], surface_of(self._structure, pieces)
+        weights, surface = elements.rules(pieces, free_areas(self._structure, pieces))
         return Level(self._structure, pieces, weights, surface, parents, np.ones(len(pieces), bool))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from pytest_nurb.geometry import elements
 from pytest_nurb.geometry.cells import Pieces
-from pytest_nurb.geometry.elements import GAUSS_POINTS, NODES
+from pytest_nurb.geometry.elements import CUBIC_PRODUCTS, NODES, TERMS
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.structure import Structure
 
@@ -23,16 +23,13 @@ _PAIR_OF = np.array([(0, 1, 2), (1, 3, 4), (2, 4, 5)])
 _SAMPLES = np.array(list(itertools.product((0.11, 0.5, 0.89), repeat=3)))
 _RATES = elements.shapes(_SAMPLES.T).transpose(2, 1, 0).reshape(-1, NODES)
 _FIT = np.linalg.pinv(elements.cubics(_SAMPLES.T))
-_CUBICS = elements.cubics(GAUSS_POINTS)
-_TERMS = _CUBICS.shape[1]
-_PRODUCTS = np.einsum("qa,qb->qab", _CUBICS, _CUBICS).reshape(len(_CUBICS), -1)
 
 
-def surface_of(structure: Structure, pieces: Pieces) -> Points:
-    """For each piece, a rule over its free surface for each product of the normal's components."""
+def free_areas(structure: Structure, pieces: Pieces) -> Points:
+    """Each triangle's area, if it is free surface, times each product of its normal's parts."""
     areas = structure.areas(pieces) * structure.exposed(pieces)[:, None]
     normals = areas / np.linalg.norm(areas, axis=1, keepdims=True).clip(1e-30)
-    return elements.surface_rule(pieces, areas[:, _PAIRS[0]] * normals[:, _PAIRS[1]])
+    return np.asarray(areas[:, _PAIRS[0]] * normals[:, _PAIRS[1]])
 
 
 def hidden_work(
@@ -43,9 +40,10 @@ def hidden_work(
     rates = (_RATES @ moves.reshape(count, NODES, -1)).reshape(count, len(_SAMPLES), 4, 3, columns)
     rates[:, :, :3] /= size[:, None, :, None, None]
     slopes = structure.slopes(low[:, None] + size[:, None] * _SAMPLES, rates)
-    fitted = (_FIT @ slopes.reshape(count, len(_SAMPLES), -1)).reshape(count, _TERMS, 9, columns)
-    stress = (structure.law.reshape(9, 9) @ fitted).reshape(count, 3 * _TERMS, 3 * columns)
-    paired = (surface.reshape(-1, len(_PRODUCTS)) @ _PRODUCTS).reshape(count, -1, _TERMS, _TERMS)
-    form = paired[:, _PAIR_OF].transpose(0, 3, 1, 4, 2).reshape(count, 3 * _TERMS, -1)
+    fitted = (_FIT @ slopes.reshape(count, len(_SAMPLES), -1)).reshape(count, TERMS, 9, columns)
+    stress = (structure.law.reshape(9, 9) @ fitted).reshape(count, 3 * TERMS, 3 * columns)
+    paired = surface.reshape(-1, len(CUBIC_PRODUCTS)) @ CUBIC_PRODUCTS
+    paired = paired.reshape(count, -1, TERMS, TERMS)
+    form = paired[:, _PAIR_OF].transpose(0, 3, 1, 4, 2).reshape(count, 3 * TERMS, -1)
     squares = (stress * (form @ stress)).reshape(count, -1, columns).sum(axis=1)
     return np.asarray(_GIVE * np.cbrt(size.prod(axis=1))[:, None] * np.abs(squares))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from manifold3d import Manifold
+from threadpoolctl import ThreadpoolController
 
 from pytest_nurb.geometry import elements
 from pytest_nurb.geometry.cells import Indices, cut
 from pytest_nurb.geometry.creases import Creases
 from pytest_nurb.geometry.dissection import Dissection
-from pytest_nurb.geometry.elements import NODES
 from pytest_nurb.geometry.levels import Levels
 from pytest_nurb.geometry.movements import Movements
 from pytest_nurb.geometry.regions import Points
@@ -28,7 +28,7 @@ _DOUBT = 3.0
 # The share of an element's error that dividing it removes, and the number of pieces that it gives.
 _MENDED, _CHILDREN = 0.6, 5
 _ROUNDS = 10
-_SPRINGS = 1e-12 * np.einsum("ab,ij->abij", np.eye(NODES), np.eye(3))
+_POOLS = ThreadpoolController()
 
 
 class _Solution(NamedTuple):
@@ -41,6 +41,14 @@ def settled(
     structure: Structure, body: Manifold, lines: Sequence[Points], axes: Sequence[Axis], most: int
 ) -> Movements:
     """Under a unit load along each of `axes`. It starts on `lines`, and uses `most` elements."""
+    # numpy and scipy each have a pool of threads, and one spins while the other works.
+    with _POOLS.limit(limits=1, user_api="blas"):
+        return _settled(structure, body, lines, axes, most)
+
+
+def _settled(
+    structure: Structure, body: Manifold, lines: Sequence[Points], axes: Sequence[Axis], most: int
+) -> Movements:
     creases = Creases(body, structure.cuts)
     levels = Levels(structure, cut(body, lines), creases)
     if not any(level.shares.any() and level.held.any() for level in levels.each):
@@ -89,10 +97,8 @@ def _solved(structure: Structure, levels: Levels, axes: Sequence[Axis]) -> _Solu
     weights = levels.of_elements([level.weights for level in levels.each])
     shares = levels.of_elements([level.shares for level in levels.each])
 
-    def matrices(some: Indices) -> Points:
-        local = structure.matrices(low[some], size[some], weights[some])
-        local += _SPRINGS
-        return local
+    def matrices(some: Indices, follows: Points) -> Points:
+        return structure.matrices(low[some], size[some], weights[some], follows)
 
     follows, numbers = levels.unknowns()
     twins = np.flatnonzero(np.isin(numbers ^ 1, numbers))

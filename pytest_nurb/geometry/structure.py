@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -11,11 +11,21 @@ from numpy.typing import NDArray
 from skfem.models.elasticity import lame_parameters
 
 from pytest_nurb.geometry.cells import Indices, Pieces
-from pytest_nurb.geometry.elements import GAUSS_POINTS, NODES, shapes
+from pytest_nurb.geometry.elements import (
+    CUBIC_FIT,
+    CUBIC_PRODUCTS,
+    GAUSS_POINTS,
+    NODES,
+    SPRING,
+    TERMS,
+    shapes,
+)
 from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import Axis, Facing
 
 Flags = NDArray[np.bool_]
+
+_SLOPES = shapes(GAUSS_POINTS)[:, :3].swapaxes(0, 1) @ CUBIC_FIT
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,7 @@ class Structure(ABC):
 
     @abstractmethod
     def shares(self, pieces: Pieces, weights: Points) -> Points:
-        """For each piece, the load on each node, in any unit. The weights are from `rule`."""
+        """For each piece, the load on each node, in any unit. The weights are from `rules`."""
 
     def exposed(self, pieces: Pieces) -> Flags:
         """The triangles that are the solid's own free surface."""
@@ -58,12 +68,31 @@ class Structure(ABC):
         """For each piece, the nodes that lie against the next sector."""
         return np.zeros((len(pieces), NODES), dtype=bool)
 
-    def matrices(self, low: Points, size: Points, weights: Points) -> Points:
-        """The stiffness of elements in those cells, by two nodes and then two axes."""
-        scale = size.prod(axis=1)[:, None, None] / size[:, :, None] / size[:, None, :]
-        paired = (weights @ _products()).reshape(-1, NODES**2, 9)
-        law = scale.reshape(-1, 9, 1) * self.law.transpose(1, 3, 0, 2).reshape(9, 9)
-        return np.asarray((paired @ law).reshape(-1, NODES, NODES, 3, 3))
+    def matrices(self, low: Points, size: Points, weights: Points, follows: Points) -> Points:
+        """The stiffness of elements in those cells, by two axes and then two free nodes.
+
+        `follows` is by element, free node and the element's own node.
+        """
+        count, nodes = follows.shape[:2]
+        rates = follows[:, None] @ self.rates(low, size)
+        squares = (weights @ CUBIC_PRODUCTS).reshape(count, 1, TERMS, TERMS)
+        paired = (rates @ squares)[:, :, None] @ rates.swapaxes(2, 3).copy()[:, None]
+        found = self.law_of_rates @ paired.reshape(count, -1, nodes**2)
+        found[:, ::4] += SPRING * (follows @ follows.swapaxes(1, 2).copy()).reshape(count, 1, -1)
+        return np.asarray(found.reshape(count, 3, 3, nodes, nodes))
+
+    def rates(self, low: Points, size: Points) -> Points:
+        """By element, axis and node: the shape functions' slopes, as sums of `cubics`.
+
+        They are scaled by the square root of the cell's volume.
+        """
+        scales = np.sqrt(size.prod(axis=1, keepdims=True)) / size
+        return np.asarray(scales[:, :, None, None] * _SLOPES)
+
+    @cached_property
+    def law_of_rates(self) -> Points:
+        """From each pair of `rates` to each pair of axes."""
+        return self.law.transpose(0, 2, 1, 3).reshape(9, 9)
 
     def slopes(self, places: Points, rates: Points) -> Points:
         """The true slopes of movements, from their slopes along the grid and then their values.
@@ -84,9 +113,3 @@ class Structure(ABC):
         Those are by node and axis, term, and load. The last node is the load itself.
         """
         return np.abs(reduced.diagonal()), -np.eye(3)[:, None]
-
-
-@cache
-def _products() -> Points:
-    slopes = shapes(GAUSS_POINTS)[:, :3]
-    return np.asarray(np.einsum("aiq,bjq->qabij", slopes, slopes).reshape(slopes.shape[2], -1))

@@ -21,12 +21,11 @@ class Patch:
     facing: Facing
 
     def triangles(self, pieces: Pieces) -> Indices:
-        middles = pieces.placed.mean(axis=1)
-        within = pieces.areas[:, self.facing.axis] * self.facing.sign > 1e-12
+        found = np.flatnonzero(pieces.areas[:, self.facing.axis] * self.facing.sign > 1e-12)
         for axis in Axis:
-            low, high = self.box.along(axis)
-            within &= (low < middles[:, axis]) & (middles[:, axis] < high)
-        return np.flatnonzero(within)
+            (low, high), middles = self.box.along(axis), pieces.placed[found, :, axis].mean(axis=1)
+            found = found[(low < middles) & (middles < high)]
+        return found
 
 
 @dataclass(frozen=True)

@@ -20,16 +20,14 @@ class _Surface:
     def __init__(self, part: Part) -> None:
         mesh = part.body.refine_to_length(_FACET).to_mesh64()
         self.corners: Points = np.asarray(mesh.vert_properties[:, :3])
-        facets = self.corners[mesh.tri_verts]
-        sides = np.roll(facets, -1, axis=1) - facets
-        normals = np.cross(sides[:, 0], sides[:, 1])
+        a, b, c = self.corners.take(mesh.tri_verts.T.astype(np.intp), axis=0)
+        normals = np.cross(b - a, c - b)
         lengths = np.linalg.norm(normals, axis=1)
-        real = lengths > 1e-9
-        self.middles: Points = facets[real].mean(axis=1)
-        self.normals: Points = normals[real] / lengths[real, None]
-        self._inward = np.cross(self.normals[:, None], sides[real])
-        self._rims = np.einsum("fsi,fsi->fs", self._inward, facets[real])
-        self._tree = KDTree(self.middles)
+        real = np.flatnonzero(lengths > 1e-9)
+        self.middles: Points = ((a + b + c) / 3).take(real, axis=0)
+        self.normals: Points = normals.take(real, axis=0) / lengths[real, None]
+        self._facets = mesh.tri_verts[real]
+        self._tree = KDTree(self.middles, balanced_tree=False, compact_nodes=False)
 
     def settle(self, centres: Points, diameter: float) -> Points:
         """Push balls off what they cut, and give those that come to fit."""
@@ -38,9 +36,8 @@ class _Surface:
             distances, near = map(np.asarray, self._tree.query(centres, _NEIGHBOURS))
             offsets = self.middles[near] - centres[:, None]
             depths = np.einsum("cni,cni->cn", offsets, self.normals[near])
-            within = np.einsum("cnsi,ci->cns", self._inward[near], centres) - self._rims[near]
             # Exact under a facet. Beside one it is too much, which errs in the part's favour.
-            room = np.where((within > -1e-9).all(axis=2), np.abs(depths), distances)
+            room = np.where(self._is_under(centres, near), np.abs(depths), distances)
             worst = np.arange(len(centres)), room.argmin(axis=1)
             fits = (room[worst] >= (diameter - PLAY) / 2) & (depths > 0).all(axis=1)
             found.append(centres[fits])
@@ -52,10 +49,11 @@ class _Surface:
     def out_of_reach(self, far: Points, diameter: float, reach: float) -> Points:
         """Those of these points that no ball inside comes near, the furthest first."""
         starts, limit = self.middles - diameter / 2 * self.normals, reach + diameter / 2 + PLAY
-        starts = starts[np.unique(np.floor(starts / _STARTS_APART), axis=0, return_index=True)[1]]
+        starts = _thinned(starts, _STARTS_APART)
         if len(far) < len(self.corners):
-            near = KDTree(far).query(starts, distance_upper_bound=2 * limit)[0]
-            starts = starts[np.isfinite(near)]
+            starts = starts[_within(2 * limit, starts, far)]
+        elif not len(far := self._left_by_a_few(far, starts, diameter, limit)):
+            return far
         if not len(centres := self.settle(starts, diameter)):
             return far
         for _ in range(_APPROACHES):
@@ -68,6 +66,34 @@ class _Surface:
                 break
             centres = np.r_[centres, self.settle(balls + steps[:, None] * (far - balls), diameter)]
         return np.asarray(far[np.argsort(-gaps)])
+
+    def _is_under(self, centres: Points, near: np.ndarray) -> np.ndarray:
+        """For each centre, whether it lies straight behind or before each of its facets."""
+        distinct, each = np.unique(near, return_inverse=True)
+        facets = self.corners[self._facets[distinct]]
+        inward = np.cross(self.normals[distinct, None], np.roll(facets, -1, axis=1) - facets)
+        rims = np.einsum("fsi,fsi->fs", inward, facets)
+        within = np.einsum("cnsi,ci->cns", inward[each], centres) - rims[each]
+        return np.asarray((within > -1e-9).all(axis=2))
+
+    def _left_by_a_few(self, far: Points, starts: Points, diameter: float, limit: float) -> Points:
+        """Balls from a few of the starts reach most points, and then the others are not needed."""
+        tried = _thinned(starts, 0.8 * limit)
+        for _ in range(2):
+            far = far[~_within(limit, far, self.settle(tried, diameter))]
+            tried = starts[_within(limit, starts, far)]
+        return far
+
+
+def _thinned(points: Points, apart: float) -> Points:
+    """The first in each cell of a grid."""
+    cells = np.floor(points / apart).astype(int)
+    cells -= cells.min(axis=0)
+    return points[np.unique(np.ravel_multi_index(cells.T, cells.max(axis=0) + 1), True)[1]]
+
+
+def _within(distance: float, points: Points, others: Points) -> np.ndarray:
+    return np.isfinite(KDTree(others).query(points, distance_upper_bound=distance)[0])
 
 
 def thick_throughout(part: Part, thickness: float, reach: float) -> Verdict:

@@ -6,6 +6,7 @@ The sector is unrolled: X is the radius, Y the arc on a circle of `_UNROLLED_AT`
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 from manifold3d import Manifold
@@ -22,11 +23,6 @@ _SIDE = 0.6
 _MOST_ELEMENTS = 4000
 
 _RATES = elements.shapes(GAUSS_POINTS)
-
-# The rule is exact for the squares of cubics. Strains are fitted by those, so none has a negative
-# energy.
-_CUBICS = elements.cubics(GAUSS_POINTS)
-_FIT = np.linalg.pinv(_CUBICS).T
 
 # The true slopes, from each movement's three unrolled ones and its ratio to the radius.
 _GRADIENT = np.einsum("pm,qi->pqmi", np.eye(3), np.eye(3, 4))
@@ -75,16 +71,17 @@ class _Sector(Structure):
         last = pieces.cell[:, Y] == len(pieces.lines[Y]) - 2
         return np.asarray(last[:, None] & (ELEMENT.doflocs[:, Y] == 1))
 
-    def matrices(self, low: Points, size: Points, weights: Points) -> Points:
-        radius = (low[:, :1] + size[:, :1] * GAUSS_POINTS[0])[:, None, None]
-        weights = weights * size.prod(axis=1, keepdims=True) / _UNROLLED_AT
-        scales = np.c_[1 / size, np.ones(len(size))][:, None, :, None] * np.sqrt(radius)
-        scales[:, :, 1::2] *= np.array([[_UNROLLED_AT], [1]]) / radius
-        rates = (_RATES * scales).reshape(len(size), 4 * NODES, -1) @ _FIT
-        paired = rates @ (_CUBICS.T * weights[:, None] @ _CUBICS) @ rates.swapaxes(1, 2)
-        paired = paired.reshape(-1, NODES, 4, NODES, 4).swapaxes(2, 3).reshape(-1, 16)
-        law = np.einsum("pqmi,pqrs,rsnj->ijmn", _GRADIENT, self.law, _GRADIENT, optimize=True)
-        return np.asarray((paired @ law.reshape(16, 9)).reshape(-1, NODES, NODES, 3, 3))
+    def rates(self, low: Points, size: Points) -> Points:
+        """With the shape functions themselves after their slopes."""
+        volumes = size.prod(axis=1, keepdims=True) / _UNROLLED_AT
+        scales = np.c_[1 / size, np.ones(len(size))] * np.sqrt(volumes)
+        rings = np.array(list(map(_rates_in_ring, low[:, X].tolist(), size[:, X].tolist())))
+        return np.asarray(scales[:, :, None, None] * rings)
+
+    @cached_property
+    def law_of_rates(self) -> Points:
+        law = np.einsum("pqmi,pqrs,rsnj->mnij", _GRADIENT, self.law, _GRADIENT)
+        return np.asarray(law.reshape(9, 16))
 
     def slopes(self, places: Points, rates: Points) -> Points:
         turning = _UNROLLED_AT * rates[:, :, Y]
@@ -100,6 +97,14 @@ class _Sector(Structure):
 
     def solved(self, reduced: Points) -> tuple[Points, Points]:
         return in_waves(reduced, self.count)
+
+
+@lru_cache(maxsize=256)
+def _rates_in_ring(low: float, size: float) -> Points:
+    radius = low + size * GAUSS_POINTS[0]
+    scales = np.tile(np.sqrt(radius), (4, 1))
+    scales[1::2] *= np.array([[_UNROLLED_AT], [1]]) / radius
+    return np.asarray((_RATES * scales).swapaxes(0, 1) @ elements.CUBIC_FIT)
 
 
 def compliance(

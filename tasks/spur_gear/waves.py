@@ -8,8 +8,10 @@ import cmath
 import math
 
 import numpy as np
+from scipy.linalg import cho_solve
 
 from pytest_nurb.geometry import Points
+from pytest_nurb.geometry.dissection import cholesky
 
 
 def in_waves(reduced: Points, count: int) -> tuple[Points, Points]:
@@ -18,13 +20,18 @@ def in_waves(reduced: Points, count: int) -> tuple[Points, Points]:
     near, far = unknowns[:, 0].ravel(), unknowns[:, 1].ravel()
     within = reduced[np.ix_(near, near)] + reduced[np.ix_(far, far)]
     across = reduced[np.ix_(near, far)]
+    even, odd = across + across.T, across - across.T
+    matrix = np.empty(within.shape, dtype=complex)
     work, terms = np.zeros(3), []
     for number in range(count // 2 + 1):
         # A wave and its mirror image move it alike.
         share = (2 if 2 * number % count else 1) / count
         turn = cmath.exp(1j * math.tau * number / count)
         forces = reduced[near, -3:] + turn.conjugate() * reduced[far, -3:]
-        side = np.linalg.solve(within + turn * across + turn.conjugate() * across.T, forces)
+        # Its transpose is the wave's matrix, in the order that LAPACK reads.
+        matrix.real, matrix.imag = within + turn.real * even, -turn.imag * odd
+        root = cholesky(matrix.T if 2 * number % count else matrix.T.real)
+        side = cho_solve((root, True), forces, check_finite=False) if len(root) else forces
         # Rounding could give either sign to the huge movement of a piece that nothing holds.
         work += share * np.abs((forces.conj() * side).sum(axis=0) - reduced.diagonal()[-3:])
         moves = np.zeros((len(reduced), 3), dtype=complex)

@@ -9,8 +9,9 @@ import shapely
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import BACK, FRONT, Axis, Movements, Part, Span, X, Y, Z, elements
 from pytest_nurb.geometry.creases import Creases
+from pytest_nurb.geometry.dissection import cholesky
 from pytest_nurb.geometry.levels import Levels
-from pytest_nurb.geometry.residuals import surface_of
+from pytest_nurb.geometry.residuals import free_areas
 from pytest_nurb.geometry.stiffness import _solved, settled
 from tasks.shelf_bracket.elasticity import Patch, _OnPatches
 
@@ -33,14 +34,28 @@ def test_dissection_agrees_with_a_sparse_solver():
     pieces = elements.cut(body, lines)
     nodes = elements.numbered(pieces)
     nodes = elements.free_of(nodes, nodes[structure.held(pieces)])
-    weights, matrix = elements.rule(pieces)[1], elements.springs(nodes)
-    local = structure.matrices(pieces.low, pieces.size, weights).swapaxes(2, 3)
+    weights, _ = elements.rules(pieces, pieces.areas)
+    # Straight from Hooke's law, at the Gauss points.
+    slopes = elements.shapes(elements.GAUSS_POINTS)[:, :3] / pieces.size[:, None, :, None]
+    volumes = weights * pieces.size.prod(axis=1, keepdims=True)
+    local = np.einsum(
+        "eq,eaiq,ebjq,minj->eambn", volumes, slopes, slopes, structure.law, optimize=True
+    )
+    matrix = elements.springs(nodes)
     matrix += elements.assembled(local, nodes, matrix.shape[0])
     shares = elements.gathered(structure.shares(pieces, weights), nodes, nodes.max() + 1)
     forces = np.kron(shares[:, None] / shares.sum(), np.eye(3))
     expected = (forces * elements.solve(matrix, forces)).sum(axis=0)
     levels = Levels(structure, pieces, Creases(body, ()))
     assert _solved(structure, levels, list(Axis)).work == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("kind", [float, complex])
+def test_a_matrix_that_rounding_left_with_no_stiffness_is_still_factored(kind):
+    rows = np.random.default_rng(0).normal(size=(30, 5, 2)) @ [1, 1j if kind is complex else 1]
+    matrix = rows @ rows.conj().T
+    root = np.tril(cholesky(matrix.copy(order="F")))
+    assert root @ root.conj().T == pytest.approx(matrix, abs=1e-10)
 
 
 @pytest.mark.slow
@@ -110,4 +125,4 @@ def test_a_piece_with_no_free_surface_hides_nothing():
     middle = np.flatnonzero((pieces.cell == 1).all(axis=1))
     inner, _ = pieces.divided(middle, [np.linspace(0, 3, 7)] * 3)
     assert len(inner) == 8
-    assert not surface_of(structure, inner).any()
+    assert not free_areas(structure, inner).any()

@@ -28,7 +28,7 @@ _OURS = ("errors", "files", "processes", "geometry", "task", "runtime", "grading
 _FAULTS = PACKAGE / "repair/injection"
 _LIBRARIES = (
     *("cadquery", "filelock", "manifold3d", "numpy", "platformdirs", "psutil"),
-    *("pydantic", "rich", "scikit-fem", "scipy", "shapely", "tomlkit", "uv"),
+    *("pydantic", "rich", "scikit-fem", "scipy", "shapely", "threadpoolctl", "tomlkit", "uv"),
 )
 
 
