@@ -35,6 +35,7 @@ from pytest_nurb.geometry.overhangs import overhang_angles as overhang_angles
 from pytest_nurb.geometry.overhangs import skin as skin
 from pytest_nurb.geometry.overhangs import too_steep as too_steep
 from pytest_nurb.geometry.part import Part as Part
+from pytest_nurb.geometry.part import largest_lump as largest_lump
 from pytest_nurb.geometry.regions import Points as Points
 from pytest_nurb.geometry.regions import Region as Region
 from pytest_nurb.geometry.regions import alike as alike

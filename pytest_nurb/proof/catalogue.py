@@ -34,7 +34,7 @@ def every_case(
     """With the unlabelled ones, and if asked those that are pinned to this instance."""
     if isinstance(instance, HasOwnCases):
         return instance.own_cases()
-    drawn = instance.drawn.cases() if instance.drawn else {}
+    drawn = instance.drawn.cases() if instance.drawn and instance.drawn.cases else {}
     file, path = CaseFile.of(instance.task, drawn), instance.task.folder / "reference.py"
     if not instance.task.has_reference:
         raise BadInput(f"{path} is missing, and every case is a change to that part")

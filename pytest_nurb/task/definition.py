@@ -45,7 +45,7 @@ class Drawn(Generic[SizeT]):
     checks: Sequence[Check]
     reference: Callable[[], str]
     """Writes the source of a part that passes."""
-    cases: Callable[[], Mapping[str, Mapping[str, object]]] = dict
+    cases: Callable[[], Mapping[str, Mapping[str, object]]] | None = None
     """Gives more tables for `cases.toml`, which hold for this instance."""
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, TypeVar
 
+from pytest_nurb.task.seeds import Split, split_of
+
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
@@ -39,6 +41,10 @@ class Dice:
     task: str
     seed: int
     level: int | None = None
+
+    @property
+    def split(self) -> Split:
+        return split_of(self.seed)
 
     def choose(self, label: str, options: Sequence[T]) -> T:
         if not options:

@@ -71,8 +71,9 @@ def box_shell(layout: Layout) -> None:
         f"rounded to R{radius:g} outside and R{radius - wall:g} inside" if radius else "square"
     )
     sentence = (
-        f"An open box stands on {deck}, which is its floor. Outside it is {_sizes(sizes)} and "
-        f"{height:g} tall, with walls {wall:g} thick. Its upright corners are {corners}. {where}"
+        f"An open box with no floor of its own stands on {deck}. Outside it is {_sizes(sizes)} "
+        f"and {height:g} tall, with walls {wall:g} thick. Its upright corners are {corners}. "
+        + where
     )
     inner = max(radius - wall, 0)
     _hollow(layout, deck, Rounded(*plan, radius), wall, inner, height, sentence)
@@ -83,8 +84,8 @@ def cup(layout: Layout) -> None:
     bore, wall, height = rolls.length(10, 18), rolls.length(3, 3.6, 0.2), rolls.length(6, 16)
     plan, where = layout.on_deck(deck, (bore + 2 * wall,) * 2, "shell")
     sentence = (
-        f"A round, open cup stands on {deck}, which is its floor. It is Ø{bore:g} inside and "
-        f"{height:g} tall, with a wall {wall:g} thick. {where}"
+        f"A round, open cup with no floor of its own stands on {deck}. It is Ø{bore:g} inside "
+        f"and {height:g} tall, with a wall {wall:g} thick. {where}"
     )
     inside = Rounded(*_inset(plan, wall), bore / 2)
     prism = standing(deck, height, Rounded(*plan, bore / 2 + wall), inside)
@@ -203,7 +204,7 @@ def gusset(layout: Layout) -> None:
     sentence = (
         f"A gusset {thick:g} thick braces {wall}, on the face that looks towards "
         f"{way(wall.normal, sign)}. It is a right triangle that rises {rise:g} up that face and "
-        f"reaches {reach:g} out over the plate. {where}"
+        f"reaches {reach:g} from it over the plate. {where}"
     )
     outline = Polygon([*corners, (heel, floor + rise)])
     layout.add("rib", sentence, [Prism(wall.axis, along, outline)])
@@ -226,7 +227,7 @@ def boss_ribs(layout: Layout) -> None:
     sentence = (
         f"Two flat-topped ribs, {thick:g} thick and {height:g} tall, stand on {host.deck} and join "
         f"`{host.name}`. They run along {axis.name}, in line with its centre, one on each side, "
-        f"and end {reach:g} from that centre."
+        f"and end square, {reach:g} from that centre."
     )
     layout.add("rib", sentence, [standing(host.deck, height, Rounded(*plan))])
 
@@ -281,6 +282,7 @@ def _hollow(
             across = between(plan[normal][sign > 0], inside[normal][sign > 0])
             label = f"the {way(normal, sign)} wall of `{name}`"
             line = Line(name, label, axis, plan[axis], margin, across, floor, [-sign], height)
+            line.side = "the outer {} face of `{}`"
             layout.walls.append(line)
     return floor
 

@@ -11,7 +11,6 @@ from functools import cached_property
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import PLAY, Axis, Box, Gauge, Part, Verdict, Z
-from pytest_nurb.geometry.part import largest_lump
 
 from .calipers import sizes_of
 from .description import NARROW_MISS, Feature, Size
@@ -40,7 +39,7 @@ class _Faults:
         wrong = self.solid ^ gauge
         if wrong.volume() <= _NOTHING:
             return g.HOLDS
-        size, at = largest_lump(lumps := wrong.decompose())
+        size, at = g.largest_lump(lumps := wrong.decompose())
         verdict = g.fault(self._expected, f"{self._found} ({size})", at, about).showing(wrong)
         thickness = max(2 * each.volume() / (each.surface_area() or 1) for each in lumps)
         right = 1 - wrong.volume() / gauge.volume()

@@ -127,9 +127,10 @@ def notch(layout: Layout) -> None:
     centre, where = layout.on_line(wall, wide)
     layout.claim(wall, along := around(centre, wide), "slot")
     top, radius = wall.deck.top + wall.height, wide / 2 if is_round else 0
+    bottom = " to the lowest point of its half-round bottom" if is_round else ", with a flat bottom"
     sentence = (
-        f"A slot {wide:g} wide is cut right across {wall}, down from its top. It is {deep:g} deep "
-        f"to the lowest point of its {'half-round' if is_round else 'flat'} bottom. {where}"
+        f"A slot {wide:g} wide is cut down from the top of {wall}, through its whole thickness. It "
+        f"is {deep:g} deep{bottom}. {where}"
     )
     outline = Rounded(along, (top - deep, top + radius + BEYOND), radius)
     layout.add("slot", sentence, [_across(wall, outline)], cut=True)

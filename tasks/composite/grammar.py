@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pytest_nurb.task import Dice
-from pytest_nurb.task.seeds import split_of
 
 from . import bodies, cuts, dovetails, patterns
 from .description import Description
@@ -65,7 +64,7 @@ class _Purpose(NamedTuple):
 
 _PURPOSES = [
     _Purpose("a mounting plate", patterns.corners),
-    _Purpose("an angle bracket", bodies.edge_wall),
+    _Purpose("a bracket", bodies.edge_wall),
     _Purpose("a tray", bodies.rim),
     _Purpose("a fixture plate"),
     _Purpose("a chassis plate"),
@@ -85,7 +84,7 @@ _TRIES_EACH = 12
 
 def compose(dice: Dice) -> Description:
     rolls, level = Rolls(dice.roll("part")), LEVELS[(dice.level or 1) - 1]
-    pair = rolls.pick(HELD_OUT) if split_of(dice.seed) == "test" else None
+    pair = rolls.pick(HELD_OUT) if dice.split == "test" else None
     while True:
         with contextlib.suppress(NoRoom):
             return _Attempt(rolls, level, pair).description()

@@ -15,6 +15,9 @@ from .rolls import Rolls
 GAP = 3.0
 """Between any two features: a sound wall, with room to polish both of its edges."""
 
+SIDE = "the {} side of `{}`"
+"""How a place is measured from a host, given the direction and the host's name."""
+
 _T = TypeVar("_T")
 
 _TRIES = 6
@@ -49,7 +52,7 @@ class Deck:
     top: Length
     depth: float
     """Of the material under it, when the plate is at its thinnest."""
-    side: str = "the {} side of `{}`"
+    side: str = SIDE
     label: str = ""
     taken: list[Plan] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
@@ -97,6 +100,7 @@ class Line:
     inward: Sequence[int]
     """The directions in which that deck lies."""
     height: float = 0
+    side: str = SIDE
     taken: list[Extent] = field(default_factory=list)
     landmarks: list[Landmark] = field(default_factory=list)
 
@@ -217,7 +221,7 @@ class Layout:
         for _ in range(_TRIES):
             centre, say = self._position(line.axis, line.extent, line.margin, size, landmarks)
             if line.is_clear((centre - size / 2, centre + size / 2)):
-                words = say.words(line.axis, Deck.side, line.name)
+                words = say.words(line.axis, line.side, line.name)
                 return Position(centre, f"In {line.axis.name}, {words}.")
         raise NoRoom
 
@@ -284,7 +288,9 @@ _CENTRED = _Relation("it is centred on `{host}`")
 _IN_LINE = "it is centred on `{0.landmark}`"
 _HALFWAY = "its centre is halfway between those of `{0.landmark}` and `{0.other}`"
 _PAST = "its centre is {0.distance:g} towards {towards} from that of `{0.landmark}`"
-_BESIDE = "its {back} side is {0.distance:g} beyond the {towards} side of `{0.landmark}`"
+_BESIDE = (
+    "there is a gap of {0.distance:g} from its {back} side to the {towards} side of `{0.landmark}`"
+)
 _INSET = "its centre is {0.distance:g} in from {side}"
 _SIDE_INSET = "its {towards} side is {0.distance:g} in from {side}"
 

@@ -37,7 +37,9 @@ def row(layout: Layout) -> None:
     plan, where = layout.on_deck(deck, sizes, "pattern")
     x, y = centre_of(plan)
     steps = (in_plan(axis, (index - (count - 1) / 2) * pitch, 0) for index in range(count))
-    words = f"They form one row along {axis.name}, with their centres {pitch:g} apart. {where}"
+    words = (
+        f"They form one row along {axis.name}, with their centres {pitch:g} apart. {_placed(where)}"
+    )
     _add(layout, deck, item, [(x + u, y + v) for u, v in steps], words)
 
 
@@ -55,7 +57,7 @@ def grid(layout: Layout) -> None:
     ]
     words = (
         f"They form a grid: {columns} along X with their centres {across:g} apart, by {rows} along "
-        f"Y with their centres {deep:g} apart. {where}"
+        f"Y with their centres {deep:g} apart. {_placed(where)}"
     )
     _add(layout, deck, item, centres, words)
 
@@ -72,7 +74,7 @@ def ring(layout: Layout) -> None:
     steps = (in_plan(axis, sign * math.cos(angle), math.sin(angle)) for angle in angles)
     words = (
         f"Their centres are evenly spaced on a Ø{diameter:g} circle, with one straight towards "
-        f"{way(axis, sign)} from its centre. That circle is placed as follows. {where}"
+        f"{way(axis, sign)} from its centre, which is the pattern's centre. {_placed(where)}"
     )
     _add(
         layout, deck, item, [(x + u * diameter / 2, y + v * diameter / 2) for u, v in steps], words
@@ -93,6 +95,10 @@ def corners(layout: Layout) -> None:
     sides = "sides of `plate`" if deck is layout.plate else "walls' inner faces"
     words = f"One is at each corner, with its centre {inset:g} in from the two nearest {sides}."
     _add(layout, deck, item, centres, words)
+
+
+def _placed(where: str) -> str:
+    return f"The pattern is placed as a whole. {where}"
 
 
 def _item(rolls: Rolls) -> _Item:

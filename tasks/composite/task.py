@@ -93,7 +93,7 @@ task = Task(
     probes=probes,
     flex=(
         f"The part will be rebuilt with `length` and `width` up to {FLEX[0]:g} larger or smaller, "
-        f"and `thickness` up to {FLEX[2]:g}. Every other stated number stays, so each feature "
-        "moves with whatever it is placed from."
+        f"and `thickness` up to {FLEX[2]:g} either way. Every other stated number stays, so each "
+        "feature moves with whatever it is placed from."
     ),
 )

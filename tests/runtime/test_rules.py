@@ -6,11 +6,11 @@ import textwrap
 import pytest
 
 from pytest_nurb.grading.project import Project
-from pytest_nurb.task.discovery import find_task, select_tasks
+from pytest_nurb.task.discovery import select_tasks
 from tests.grading.test_findings import BLOCK, CLIP, SHAPES, SOURCE, STORAGE
 from tests.support.rules import both_ways
 from tests.support.variations import sampled
-from tests.tasks.test_designs import PARTS, PROJECTS
+from tests.tasks.test_designs import PARTS, PROJECTS, instance_of
 
 pytestmark = pytest.mark.slow
 
@@ -109,7 +109,7 @@ def test_a_rule_that_cannot_judge_a_solid_says_so_as_plain_nurb_does(ask, brep_o
 @pytest.mark.thorough
 @pytest.mark.parametrize("row", PROJECTS, ids=lambda row: f"{row['task']}-{row['name']}")
 def test_a_stored_project_gets_the_same_answers_and_findings(ask, grader, row):
-    instance = find_task(row["task"]).instance(int(row["seed"]))
+    instance = instance_of(row)
     with grader.borrow() as worker:
         (built,) = worker.build(instance, Project.of_folder(PARTS / row["task"] / row["name"]))
     assert_alike(ask("asked_by_the_rules", brep=built.brep))

@@ -42,6 +42,11 @@ def resized(task, expression, name=None):
     return varied(instance, swap=(line, f"    {name} = {value}\n{line}"))
 
 
+def instance_of(row):
+    level = int(row["level"]) if "level" in row else None
+    return find_task(row["task"]).instance(int(row["seed"]), level)
+
+
 def stored(row):
     name = f"{row['task']}-{row['name']}"
     slow = (name.endswith("_2") and row["score"] == "1.0") or name in SLOW
@@ -55,7 +60,7 @@ def each_task_with(*changes, every):
 
 @pytest.mark.parametrize("row", [stored(row) for row in PROJECTS])
 def test_a_stored_project_gets_its_verdict(grader, snapshots, row):
-    instance = find_task(row["task"]).instance(int(row["seed"]))
+    instance = instance_of(row)
     grade = grader.grade(instance, project := Project.of_folder(PARTS / row["task"] / row["name"]))
     verdict = [grade.score, *(f"{c.stage}.{c.name}" for c in grade.checks if not c.passed)]
     snapshots.check_verdict(f"parts/{row['name']}", instance, project, verdict)
