@@ -80,11 +80,10 @@ def test_harbors_loader_and_lint_accept_every_task(exported, tmp_path):
 def test_the_agent_gets_what_it_gets_in_our_runs_and_no_more(exported, tmp_path):
     task, ours = exported / "leg_cup-seed14", tmp_path / "ours"
     prompt = cli("new", "leg_cup", ours, "--seed", 14).stdout
-    skill, said = (ours / "AGENTS.md").read_text(), (task / "instruction.md").read_text()
-    assert (said.count(skill), f"{said}\n".endswith(f"\n\n{prompt}")) == (1, True)
+    pointer, _, said = (task / "instruction.md").read_text().partition("\n\n")
+    assert ("`AGENTS.md`" in pointer, f"{said}\n") == (True, prompt)
     given = {f"project/{path.name}": data for path, data in contents(ours).items()}
-    # An agent that reads these would get the skill twice.
-    del given["project/AGENTS.md"], given["project/CLAUDE.md"]
+    given["project/GEMINI.md"] = b"@./AGENTS.md\n"
     image = {
         str(p.relative_to(task / "environment")): d
         for p, d in contents(task / "environment").items()
@@ -336,7 +335,7 @@ def test_the_fixture_the_skill_and_nurb_itself_are_searched_too(tmp_path):
     (folder / "sensitive.txt").write_text(f"{how}\nnurb dev\n")
     said = export(tmp_path / "out", "--task", folder).stderr
     assert "environment/project/measurements.toml:" in said
-    assert "instruction.md:" in said
+    assert "environment/project/AGENTS.md:" in said
     (package := tmp_path / "nurb").mkdir()
     (package / "example.py").write_text(GOOD_CLIP)
     assert {leak.file for leak in find_leaks(CLIP, {}, package)} == {"nurb/example.py"}

@@ -37,8 +37,11 @@ def test_a_loader_starts_each_task_with_its_own_files_and_no_more(loader, tmp_pa
     assert list(found) == [each.id for each in instances]
     for instance, seen in zip(instances, found.values(), strict=True):
         assert seen.pop("others") == ["/opt/pytest-nurb/start.sh", "/opt/requirements.lock"]
-        assert seen.pop("project") == instance.fixture
-        assert ensure_runtime().skill.read_text() in seen["prompt"]
+        project = seen.pop("project")
+        assert project.pop("AGENTS.md") == ensure_runtime().skill.read_text()
+        assert all("AGENTS.md" in project.pop(name) for name in ("CLAUDE.md", "GEMINI.md"))
+        assert project == instance.fixture
+        assert "`AGENTS.md`" in seen["prompt"]
         assert seen.pop("prompt").strip().endswith(instance.instruction.strip())
         closed = {"hosts": [], "verifier_hosts": []}
         assert seen == {"image": IMAGE[1]} | (
@@ -90,7 +93,8 @@ def test_the_printed_command_builds_from_a_folder_with_no_task_in_it(tmp_path):
         *("start.sh", "projects.tar.gz"),
     ]
     with tarfile.open(Path(context, "projects.tar.gz")) as archive:
-        assert {name.partition("/")[2] for name in archive.getnames()} == CLIP.fixture.keys()
+        names = {name.partition("/")[2] for name in archive.getnames()}
+        assert names == {*CLIP.fixture, "AGENTS.md", "CLAUDE.md", "GEMINI.md"}
 
 
 def test_exporting_again_gives_the_same_files_and_keeps_an_edited_image(tmp_path):

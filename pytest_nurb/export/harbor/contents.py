@@ -16,13 +16,17 @@ from pytest_nurb.files import read_text
 from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runtime.environment import LOCK, Runtime, nurb_version
 from pytest_nurb.task import Instance
-from pytest_nurb.task.prompt import prompt
+from pytest_nurb.task.prompt import prompt, starting_files
 from pytest_nurb.task.seeds import instance_name
 from pytest_nurb.trial.network.hosts import EVERY_HOST
 
 # Above what the grader's own limits allow a build, so that those decide and it writes its 0.
 _VERIFIER_S, _VERIFIER_MB = 7200.0, 6144
 _MACHINE = {"build_timeout_sec": 1800.0, "cpus": 2}
+# Some agents read no such file by themselves. Harbor would refuse them a task with a `skills_dir`.
+_READ_THE_SKILL = (
+    "nurb's instructions for agents are in `AGENTS.md`. Read it first, unless you already have it."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,8 +62,8 @@ class HarborTask:
 
     def visible(self) -> dict[str, str]:
         """All that goes to the agent or into its image."""
-        texts = {f"{self.project_folder}/{n}": text for n, text in self.instance.fixture.items()}
-        texts["instruction.md"] = self._instruction()
+        texts = {f"{self.project_folder}/{n}": text for n, text in self._project().items()}
+        texts["instruction.md"] = f"{_READ_THE_SKILL}\n\n{prompt(self.instance)}"
         if not self.options.docker_image:
             texts["environment/Dockerfile"] = fixed_file("agent.Dockerfile").decode()
             texts["environment/requirements.lock"] = read_text(LOCK)
@@ -91,14 +95,10 @@ class HarborTask:
             files["tests/Dockerfile"] = fixed_file("verifier.Dockerfile")
         return files | _encoded(texts)
 
-    def _instruction(self) -> str:
-        """Nothing else reaches every agent. Each reads its own file names, or none at all, and
-        Harbor refuses a task with a `skills_dir` to an agent that has no skills."""
-        return (
-            "nurb's instructions for agents come first. Where your task differs from them, "
-            f"follow the task.\n\n<nurb_instructions>\n{read_text(self.runtime.skill)}"
-            f"</nurb_instructions>\n\n{prompt(self.instance)}"
-        )
+    def _project(self) -> dict[str, str]:
+        # Our own runs set Gemini to read AGENTS.md, and Harbor does not.
+        gemini = {"GEMINI.md": "@./AGENTS.md\n"}
+        return starting_files(self.instance, read_text(self.runtime.skill)) | gemini
 
     def _configuration(self) -> str:
         instance, task, options = self.instance, self.instance.task, self.options
@@ -138,7 +138,7 @@ class HarborTask:
         machine = _MACHINE | {"memory_mb": 4096}
         if not self.options.docker_image:
             return {**machine}
-        start = image.start_command(_encoded(self.instance.fixture))
+        start = image.start_command(_encoded(self._project()))
         return {
             **machine,
             "docker_image": self.options.docker_image,
