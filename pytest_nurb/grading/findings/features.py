@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from pytest_nurb.geometry.regions import Points, circle_points
 from pytest_nurb.geometry.space import CHORD, Point, Z
 from pytest_nurb.geometry.verdict import fault
 from pytest_nurb.grading.findings.finding import Fault, Ruling
-from pytest_nurb.grading.findings.surface import ON_BED, Face, Surface, point, unit
+from pytest_nurb.grading.findings.surface import ON_BED, Face, Surface, point, remembered, unit
 
 _LEVEL = 0.97
 _SAME_PLACE = 0.1
@@ -45,7 +44,7 @@ def pin(surface: Surface, at: Point | None) -> list[Ruling]:
     return rulings or ["no thin, upright cylinder ends there"]
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _pierced_ceilings(surface: Surface) -> list[tuple[Face, Fault]]:
     return [(face, hole) for face in surface.faces for hole in _holes_in(face)]
 
@@ -105,7 +104,7 @@ class _Cylinder:
         return Fault(verdict, self.faces[0], "fail" if diameter < _PRINTABLE - _DOUBT else "warn")
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _cylinders(surface: Surface) -> list[_Cylinder]:
     """Those that are thin enough to be a pin."""
     found: list[_Cylinder] = []

@@ -1,7 +1,5 @@
 """The rule `floating`: a low point of the part that has nothing to start on."""
 
-from functools import lru_cache
-
 import numpy as np
 import scipy
 
@@ -11,7 +9,7 @@ from pytest_nurb.geometry.space import CHORD, Point, Z
 from pytest_nurb.geometry.verdict import fault
 from pytest_nurb.grading.findings.finding import STRIP, Fault, Ruling
 from pytest_nurb.grading.findings.overhang import NOT_STEEP, overhang_of
-from pytest_nurb.grading.findings.surface import ON_BED, Indices, Surface, point, unit
+from pytest_nurb.grading.findings.surface import ON_BED, Indices, Surface, point, remembered, unit
 
 _LEVEL = 1e-6
 _UNDERFOOT = np.c_[circle_points((0, 0), 0.05, 8), np.full(8, -0.02)]
@@ -95,7 +93,7 @@ class _Lows:
         )
 
 
-_lows = lru_cache(maxsize=1)(_Lows)
+_lows = remembered(_Lows)
 
 
 def _between(offsets: Points) -> bool:

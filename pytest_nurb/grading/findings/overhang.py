@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -11,7 +10,7 @@ from pytest_nurb.geometry.regions import Points, Region, pieces
 from pytest_nurb.geometry.space import CHORD, Point, Z
 from pytest_nurb.geometry.verdict import fault
 from pytest_nurb.grading.findings.finding import STRIP, Fault, Ruling
-from pytest_nurb.grading.findings.surface import ON_BED, Face, Indices, Surface, unit
+from pytest_nurb.grading.findings.surface import ON_BED, Face, Indices, Surface, remembered, unit
 
 _STEEPEST, _ANGLE_DOUBT = 45, 0.01
 _LONGEST_BRIDGE = 30.0
@@ -36,7 +35,7 @@ def overhang(surface: Surface, at: Point | None) -> list[Ruling]:
     return [overhang_of(face) for face in surface.faces_at(at)]
 
 
-@lru_cache(maxsize=64)
+@remembered
 def overhang_of(face: Face) -> Ruling:
     rulings = [_Underside(face, rows).ruling() for rows in _undersides(face)]
     faults = [each for each in rulings if isinstance(each, Fault)]

@@ -1,9 +1,9 @@
 """A part's surface, with its faces as the shape has them and not as they happen to be stored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import shapely
@@ -19,6 +19,8 @@ from pytest_nurb.geometry.triangles import normals_of
 from pytest_nurb.grading.findings.stored_faces import StoredFace
 
 Indices = NDArray[Any]
+_Asked = TypeVar("_Asked", "Surface", "Face")
+_Found = TypeVar("_Found")
 
 ON_BED = 1e-3
 TANGENT = np.radians(1)
@@ -40,6 +42,7 @@ class Surface:
 
     def __init__(self, part: Part, stored: Sequence[StoredFace]) -> None:
         self.part, self.stored = part, stored
+        self.answers: dict[object, Any] = {}
         nodes = np.concatenate([face.nodes for face in stored])
         self._firsts = np.cumsum([0, *(len(face.nodes) for face in stored)])
         unwelded = np.concatenate([f.corners + self._firsts[n] for n, f in enumerate(stored)])
@@ -251,6 +254,19 @@ class Face:
             for beyond in [surface.face_of[surface.twins[sides[0]] // 3]]
             for chain in surface.chains(sides)
         ]
+
+
+def remembered(measure: Callable[[_Asked], _Found]) -> Callable[[_Asked], _Found]:
+    """Asked once about each surface or face. The surface keeps the answer, so none outlives it."""
+
+    def once(asked: _Asked) -> _Found:
+        answers = (asked.surface if isinstance(asked, Face) else asked).answers
+        if (measure, asked) not in answers:
+            answers[measure, asked] = measure(asked)
+        found: _Found = answers[measure, asked]
+        return found
+
+    return once
 
 
 def split(items: Indices, labels: Indices) -> list[Indices]:
