@@ -91,7 +91,11 @@ def rises_to_its_top(part: Part, wall: Box, across: Axis) -> Verdict:
     """
     length = wall.along(across.across[0]).inset(POLISH * CORNER_CUT + 2 * PLAY)
     rim = rectangle(length, Span(wall.z.high - POLISH, wall.z.high - PLAY))
-    if not pieces(missing := rim - part.shadow(across, wall.along(across).inset(PLAY))):
+    thickness = wall.along(across).inset(PLAY)
+    # One cut nearly always shows it, and is far quicker than the shadow.
+    if thickness.size > 0 and part.section(across, thickness.middle).covers(rim):
+        return HOLDS
+    if not pieces(missing := rim - part.shadow(across, thickness)):
         return HOLDS
     at = across.point(wall.along(across).middle, spot(missing))
     dip = rim.bounds[3] - missing.bounds[1]

@@ -125,7 +125,7 @@ def _surely_thick(region: Region, radius: float) -> bool:
     """Whether `thick` leaves all of it, by a rougher and far quicker test. False proves nothing."""
     radius *= _ROUGH_BUFFER
     core = shapely.buffer(region, -radius, quad_segs=_CORE_SIDES // 4)
-    regrown = shapely.buffer(core, radius + CHORD / 2, join_style="mitre", mitre_limit=_SHARPEST)
+    regrown = shapely.buffer(core, radius + 1.5 * CHORD, join_style="mitre", mitre_limit=_SHARPEST)
     return bool(regrown.covers(region))
 
 

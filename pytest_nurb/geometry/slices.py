@@ -4,12 +4,12 @@ import copy
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 import numpy as np
 import shapely
-from manifold3d import CrossSection, JoinType, Manifold
+from manifold3d import CrossSection, JoinType, Manifold, OpType
 
 from pytest_nurb.geometry.gauges import prism
 from pytest_nurb.geometry.part import Part
@@ -60,6 +60,13 @@ class _Outline:
         return self._thick[thickness]
 
 
+def _shared_by(outlines: tuple[_Outline, ...]) -> _Outline:
+    if len(outlines) == 1:
+        return outlines[0]
+    shared = shapely.intersection_all([each.simple for each in outlines])
+    return _Outline(shapely.MultiPolygon(pieces(shared)))
+
+
 class Slices:
     """Sections along an axis, holding only material of at least a given thickness."""
 
@@ -68,6 +75,7 @@ class Slices:
         self._cut: dict[float, _Outline] = {}
         self._outlines: list[_Outline] = []
         self._sections: dict[_Outline, Region] = {}
+        self._shared_by = cache(_shared_by)
         self._within: Region | None = None
         self._swollen: dict[tuple[float, ...], CrossSection] = {}
         corners = part.triangles
@@ -106,13 +114,6 @@ class Slices:
     def sections(self) -> list[Region]:
         return [self.at(station) for station in self.stations]
 
-    @property
-    def lost(self) -> list[Region]:
-        """What each section lacks of the part."""
-        outlines = {self._outline_at(station): station for station in self.stations}
-        lost = {each: each.region - self.at(station) for each, station in outlines.items()}
-        return [lost[self._outline_at(station)] for station in self.stations]
-
     def at(self, station: float) -> Region:
         outline = self._outline_at(station)
         if outline not in self._sections:
@@ -133,10 +134,8 @@ class Slices:
             lengths = np.bincount(runs, self.widths * chosen)
             counted = chosen & (lengths[runs] >= self._thickness)
             if self.widths @ counted > length:
-                used = dict.fromkeys(itertools.compress(outlines, counted))
-                shared = shapely.intersection_all([each.simple for each in used])
-                areas = shapely.MultiPolygon(pieces(shared))
-                return thick(simplified(areas, _STRAIGHT), self._thickness)
+                used = tuple(dict.fromkeys(itertools.compress(outlines, counted)))
+                return self._shared_by(used).thick(self._thickness)
         return shapely.Polygon()
 
     def _outline_at(self, station: float) -> _Outline:
@@ -215,9 +214,10 @@ class Slices:
         met = self.each(grown)
         runs = [list(run) for _, run in itertools.groupby(range(len(met)), lambda n: id(met[n]))]
         widths = [float(self.widths[run].sum()) for run in runs]
-        regions = _without_fins([met[run[0]] for run in runs], widths, self._thickness - PLAY)
+        regions = [met[run[0]] for run in runs]
+        covered = _covered_without_fins(regions, widths, self._thickness - PLAY, length)
         # The last of the offset closes the cracks between pieces that only abut.
-        return from_contours(_covered(regions, widths, length).offset(CHORD, JoinType.Miter))
+        return from_contours(covered.offset(CHORD, JoinType.Miter))
 
     def loose(self, to: Region, station: float | None = None) -> Region:
         """Seen along the axis, what no chain of overlapping pieces joins to the one nearest `to`.
@@ -278,14 +278,11 @@ def neck_of(part: Part, view: Axis, firm: Region, beyond: Region) -> Point | Non
     return Box.from_bounds(max(crossing.decompose(), key=Manifold.volume).bounding_box()).middle
 
 
-def _without_fins(
+def _stout(
     regions: list[CrossSection], widths: list[float], thickness: float
-) -> list[CrossSection]:
-    """Of each in a row of regions, what it shares with its neighbours over `thickness`."""
-    kept = [
-        each if width >= thickness else CrossSection()
-        for each, width in zip(regions, widths, strict=True)
-    ]
+) -> Iterator[tuple[CrossSection, list[int]]]:
+    """What neighbours in a row of regions share over `thickness`, and which of them keep it."""
+    yield from ((regions[n], [n]) for n, width in enumerate(widths) if width >= thickness)
     for first, common in enumerate(regions[:-1]):
         ends = itertools.accumulate(widths[first + 1 :], initial=widths[first])
         count = next((n for n, total in enumerate(ends, 1) if total >= thickness and n > 1), 0)
@@ -293,9 +290,20 @@ def _without_fins(
         if thin := [index for index in window if widths[index] < thickness]:
             for index in window[1:]:
                 common ^= regions[index]
-            for index in thin:
-                kept[index] += common
-    return kept
+            yield common, thin
+
+
+def _covered_without_fins(
+    regions: list[CrossSection], widths: list[float], thickness: float, enough: float
+) -> CrossSection:
+    stout = _stout(regions, widths, thickness)
+    if enough <= thickness:  # whatever is no fin is long enough
+        return CrossSection.batch_boolean([common for common, _ in stout], OpType.Add)
+    kept = [CrossSection()] * len(regions)
+    for common, keepers in stout:
+        for index in keepers:
+            kept[index] = common if kept[index].is_empty() else kept[index] + common
+    return _covered(kept, widths, enough)
 
 
 def _covered(regions: list[CrossSection], weights: list[float], enough: float) -> CrossSection:

@@ -5,9 +5,10 @@ bundle fits, and those at which it is stopped. It has a way out if the free cent
 height join its place to the outside, by any path.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import shapely
@@ -95,15 +96,15 @@ class _Pocket:
 def holds(part: Part, bundle: Bundle, mount: Mount) -> bool:
     """Whether `retains` holds, without the cost of saying how near it came."""
     search = _Search(part, bundle, mount.profile())
-    return search.surely(**search.stated) or search.pocket(**search.stated) is not None
+    return search.has_pocket(**search.stated)
 
 
 def retains(part: Part, bundle: Bundle, mount: Mount | None) -> Verdict:
     """The part has a place that the bundle cannot leave, with the screw hardly in it."""
     search = _Search(part, bundle, mount.profile() if mount else None)
-    if search.surely(**search.stated):
+    if search.has_pocket(**search.stated):
         return HOLDS
-    nearest = nearest_to(search.limits, search.pocket, search.quickly)
+    nearest = nearest_to(search.limits, search.pocket, search.has_pocket)
     margin = nearest.margin if nearest else 0
     if margin < NARROW and not (clear := search.obstructed()):
         return replace(clear, margin=margin)
@@ -134,28 +135,30 @@ class _Search:
         self.slices = Slices(part, Y, bundle.thickness)
         self.material, self.stopped = cache(self._material), cache(self._stopped)
         self.fits, self.swollen_shadow = cache(self._fits), cache(self._swollen_shadow)
-        self.common = cache(self._common)
+        self.common, self.surely_joined = cache(self._common), cache(self._surely_joined)
 
     def pocket(self, length: float, thickness: float, **values: float) -> _Pocket | None:
-        return self._pocket(lambda across: self.stopped(across, length, thickness), **values)
+        stopped = partial(self.stopped, length=length, thickness=thickness)
+        return next(self._pockets(stopped, **values), None)
 
-    def quickly(self, **values: float) -> bool | None:
-        """Whether there is a pocket, if the least or the most that can stop the bundle tells."""
-        return True if self.surely(**values) else None if self._perhaps(**values) else False
+    def has_pocket(self, length: float, thickness: float, **values: float) -> bool:
+        """Whether `pocket` finds one. The most or the least that can stop it often tells."""
 
-    def surely(self, length: float, thickness: float, **values: float) -> bool:
-        """Whether one outline that runs through the whole length holds a thinner bundle."""
-
-        def stopped(across: float) -> Region:
+        def by_one_outline(across: float) -> Region:
             return from_contours(swollen(self.common(length, thickness), across / 2))
 
-        return self._pocket(stopped, fatter=-_DOUBT, **values) is not None
+        if not (possible := list(self._pockets(self.swollen_shadow, fatter=_DOUBT, **values))):
+            return False
+        if any(self._pockets(by_one_outline, fatter=-_DOUBT, **values)):
+            return True
+        # Only the heights of those matter. In whole millimetres, the same ones come up again.
+        lowest = min(each.inside.bounds[1] for each in possible) - self.bundle.nudge
+        highest = max(each.free.bounds[3] for each in possible)
+        heights = Span(math.floor(lowest - 2 * PLAY), math.ceil(highest + 2 * PLAY))
+        stopped = partial(self.stopped, length=length, thickness=thickness, heights=heights)
+        return any(self._pockets(stopped, **values))
 
-    def _perhaps(self, length: float, thickness: float, **values: float) -> bool:
-        """Whether the part's whole shadow holds a fatter bundle."""
-        return self._pocket(self.swollen_shadow, fatter=_DOUBT, **values) is not None
-
-    def _pocket(
+    def _pockets(
         self,
         stopped: Callable[[float], Region],
         *,
@@ -164,7 +167,8 @@ class _Search:
         lift: float,
         run: float,
         fatter: float = 0,
-    ) -> _Pocket | None:
+    ) -> Iterator[_Pocket]:
+        """`stopped` gives the centres that are closed to a bundle of some diameter."""
         # A bundle perched on a tight channel must not count as nearly held. So the run is never
         # eased along with the mouth, nor the lift once it takes a thinner bundle to fit the run.
         stated = self.stated
@@ -175,16 +179,14 @@ class _Search:
         for wide, squeezed, rise in (tight, *loose):
             if len(places := self._hollows(self.fits(wide, intrusion))):
                 across = squeezed + fatter
-                if found := self._deep(places, wide, stopped(across), across, rise - fatter):
-                    return found
-        return None
+                yield from self._deep(places, wide, stopped(across), across, rise - fatter)
 
     def way_out(self, nearest: Nearest[_Pocket]) -> Point2:
         """Where the bundle leaves a pocket that holds it only while a limit is eased."""
         pocket = nearest.found
         inside, outside = pocket.inside, pocket.free.difference(pocket.inside)
         if nearest.missed in ("length", "thickness"):
-            firm = self.stopped(*(self.stated[name] for name in ("mouth", "length", "thickness")))
+            firm = self._stopped_as_stated()
             weak = self._room(self.stated["mouth"], pocket.free.bounds[3]).difference(firm)
             gaps = pieces(grow(weak.difference(pocket.free), -0.1))
             near = [gap for gap in gaps if shapely.dwithin(gap, [inside, outside], 0.5).all()]
@@ -193,7 +195,8 @@ class _Search:
 
     def neck(self, nearest: Nearest[_Pocket]) -> Point | None:
         """Where thick material that would hold the bundle is joined too thinly to the screw."""
-        if self.screw is None or not _Search(self.part, self.bundle, None).pocket(**self.stated):
+        unscrewed = _Search(self.part, self.bundle, None)
+        if self.screw is None or not unscrewed.has_pocket(**self.stated):
             return None
         firm = self._joined(self.bundle.thickness, self.screw)
         loose = pieces(thick(self.shadow.difference(firm), self.bundle.thickness / 2))
@@ -203,10 +206,10 @@ class _Search:
     def obstructed(self) -> Verdict:
         """It fails if only something thin or short, such as a film, keeps the bundle out."""
         mouth, run = self.stated["mouth"], self.stated["run"]
-        stopped = self.stopped(mouth, self.stated["length"], self.stated["thickness"])
+        stopped = self._stopped_as_stated()
         fits = self._room(run).difference(grow(stopped, (run - mouth) / 2))
-        pocket = self._deep(self._hollows(fits), run, stopped, mouth, self.stated["lift"])
-        if pocket is None:
+        pockets = self._deep(self._hollows(fits), run, stopped, mouth, self.stated["lift"])
+        if (pocket := next(pockets, None)) is None:
             return HOLDS
         rod = self.rod(pocket.place)
         return self.part.clear_of(rod, "the bundle's run").showing(rod)
@@ -236,8 +239,8 @@ class _Search:
 
     def _deep(
         self, hollows: Points, run: float, stopped: Region, squeezed: float, lift: float
-    ) -> _Pocket | None:
-        """The lowest place that the squeezed bundle cannot leave without that lift."""
+    ) -> Iterator[_Pocket]:
+        """The places that the squeezed bundle cannot leave without that lift, lowest first."""
         # Its centre is this much lower than the run's when their undersides are level.
         lower = (run - squeezed) / 2
         unstopped = self._room(squeezed).difference(stopped)
@@ -253,8 +256,7 @@ class _Search:
                 if reach < right - _HAIR and bottom >= height - self.bundle.nudge - PLAY:
                     for x, z in places[heights == height].tolist():
                         if shapely.contains_xy(inside, x, z):
-                            return _Pocket((x, z + lower - _HAIR), inside, free)
-        return None
+                            yield _Pocket((x, z + lower - _HAIR), inside, free)
 
     def _room(self, diameter: float, top: float | None = None) -> Region:
         """The centres clear of the wall, out to well beyond the part."""
@@ -272,26 +274,39 @@ class _Search:
         return from_contours(swollen(self.shadow, diameter / 2))
 
     def _common(self, length: float, thickness: float) -> Region:
-        """Material that `_material` is sure to have at enough stations."""
-        slices = self.slices.only(thickness + PLAY)
-        if self.screw is None:
-            return slices.common(length)
-        firm = joined(slices.common(thickness), self.screw, thickness + PLAY + _HAIR)
-        # Anything else that the screw meets could be taken for its seat.
-        others = self.shadow.intersection(self.screw).difference(firm).buffer(-thickness / 4)
-        if not (firm.intersects(self.screw) and others.is_empty):
-            return shapely.Polygon()
-        return slices.common(length).intersection(firm)
+        """What `_material` is sure to have over this length."""
+        common = self.slices.only(thickness + PLAY).common(length)
+        return common if self.screw is None else common & self.surely_joined(thickness, self.screw)
 
-    def _stopped(self, squeezed: float, length: float, thickness: float) -> Region:
-        return self.material(thickness).stopping(squeezed, length, self._room(squeezed))
+    def _stopped(
+        self, squeezed: float, length: float, thickness: float, heights: Span | None = None
+    ) -> Region:
+        room = self._room(squeezed)
+        if heights:
+            room &= rectangle(Span(room.bounds[0], room.bounds[2]), heights)
+        return self.material(thickness).stopping(squeezed, length, room)
+
+    def _stopped_as_stated(self) -> Region:
+        stated = self.stated
+        return self.stopped(stated["mouth"], length=stated["length"], thickness=stated["thickness"])
 
     def _material(self, thickness: float) -> Slices:
         # Both apply the tolerance, which a limit's value already has.
-        thickness += PLAY
+        slices = self.slices.only(thickness + PLAY)
         if self.screw is None:
-            return self.slices.only(thickness)
-        return self.slices.only(thickness, self._joined(thickness, self.screw))
+            return slices
+        if shapely.covers(self.surely_joined(thickness, self.screw), slices.distinct).all():
+            return slices
+        return slices.only(thickness + PLAY, self._joined(thickness + PLAY, self.screw))
+
+    def _surely_joined(self, thickness: float, screw: Region) -> Region:
+        """Some of what `_joined` gives, found from the largest sections alone."""
+        stout = self.slices.only(thickness + PLAY).common(thickness)
+        firm = joined(stout, screw, thickness + PLAY + _HAIR)
+        shapely.prepare(firm)
+        # Anything else that the screw meets could be taken for its seat.
+        others = self.shadow.intersection(screw).difference(firm).buffer(-thickness / 4)
+        return firm if firm.intersects(screw) and others.is_empty else shapely.Polygon()
 
     def _joined(self, thickness: float, screw: Region) -> Region:
         """Seen along Y, what is joined to the screw by no neck or fin thinner than this."""

@@ -47,7 +47,10 @@ class Stem:
 
     def rim(self, material: Region, centre: Point2) -> Points:
         """The edges of the material that the stem could come up against."""
-        points = edge_points(material, _RIM_SPACING)
+        rings = shapely.get_rings(shapely.get_parts(material))
+        gaps = shapely.distance(rings, shapely.Point(centre))
+        near = rings[gaps <= gaps.min(initial=math.inf) + self.diameter + _RIM_SPACING]
+        points = edge_points(shapely.MultiLineString(list(near)), _RIM_SPACING)
         distances = np.linalg.norm(points - centre, axis=1)
         return np.asarray(points[distances <= distances.min(initial=math.inf) + self.diameter])
 

@@ -54,7 +54,7 @@ class Layers:
         verdict = measure(self.thick)
         only_thin = verdict.margin == 0
         for wall, share in _THINNER.items():
-            if verdict.margin >= max(share, NARROW) or not self._thin:
+            if verdict.margin >= max(share, NARROW) or not self._has_thin:
                 break
             thinner = measure(self._thinner(wall))
             margin = max(share * thinner.margin, verdict.margin)
@@ -66,18 +66,24 @@ class Layers:
         return verdict
 
     @functools.cached_property
-    def _thin(self) -> list[tuple[Span, Region]]:
-        """The thin material in each layer that has more than the tips of its corners."""
-        layers = zip(cells(self.thick), self.thick.lost, strict=True)
-        return [(cell, thin) for cell, thin in layers if thin.area > 0.1]
+    def _has_thin(self) -> bool:
+        distinct = {id(self.thick.at(station)): station for station in self.thick.stations}
+        return any(map(self._thin_at, distinct.values()))
+
+    def _thin_at(self, height: float) -> Region | None:
+        """The thin material there, if it is more than the tips of corners."""
+        thin = self.part.section(Z, height) - self.thick.at(height)
+        return thin if thin.area > 0.1 else None
 
     def _too_thin(self, about: str) -> Verdict:
-        cell, thin = max(self._thin, key=lambda found: round(found[1].area * found[0].size, 2))
+        lost = zip(cells(self.thick), map(self._thin_at, self.thick.stations), strict=True)
+        layers = [(cell, thin) for cell, thin in lost if thin]
+        cell, thin = max(layers, key=lambda found: round(found[1].area * found[0].size, 2))
         wall = pieces(thin)[0]
         found = f"one about {2 * wall.area / wall.length:.2f} thick"
         at = Z.point(cell.middle, spot(wall))
         verdict = fault(f"walls at least {WALL} thick", found, at, about)
-        heights = Span(self._thin[0][0].low, self._thin[-1][0].high)
+        heights = Span(layers[0][0].low, layers[-1][0].high)
         return verdict.showing(prism(wall, Z, heights) ^ self.part.body)
 
 

@@ -87,9 +87,11 @@ def search_of(body):
     return _Search(part, size.bundle, mounts[0].profile() if mounts else None)
 
 
-def test_a_plain_hook_is_settled_without_the_search():
-    sound, low = search_of(hook()), search_of(hook(lip=1))
-    assert (sound.quickly(**sound.stated), low.quickly(**low.stated)) == (True, False)
+@pytest.mark.parametrize(("lip", "holds"), [(6, True), (1, False)])
+def test_a_plain_hook_is_settled_without_growing_each_section(lip, holds):
+    search = search_of(hook(lip=lip))
+    assert search.has_pocket(**search.stated) == holds
+    assert search.stopped.cache_info().misses == 0
 
 
 @pytest.mark.slow
@@ -98,4 +100,4 @@ def test_a_quick_answer_on_a_holder_is_the_searchs(seed):
     search = search_of(random_holder(random.Random(seed)))
     for margin in (1, 0.7, 0.4, 0.1):
         values = {name: limit.eased(margin) for name, limit in search.limits.items()}
-        assert search.quickly(**values) in (None, search.pocket(**values) is not None)
+        assert search.has_pocket(**values) == (search.pocket(**values) is not None)
