@@ -11,6 +11,7 @@ from pytest_nurb.files import printable
 from pytest_nurb.grading.grader import Grader, default_workers
 from pytest_nurb.grading.progress import progress
 from pytest_nurb.report.board import Board
+from pytest_nurb.report.intervals import Cell
 from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.runs.stored_trial import known_tasks
 from pytest_nurb.site import charts, gallery
@@ -97,7 +98,8 @@ class _Site:
         """The instance on each task's page, and on those of its levels."""
         for name, levels in board.levels_run.items():
             self.shown |= {TaskLevel(name, n): _at_level(tasks.get(name), n) for n in levels if n}
-        self.trials = {trial.id: TrialPage(trial, tasks) for trial in board.results.trials}
+        made: dict[Cell, Instance] = {}
+        self.trials = {trial.id: TrialPage(trial, tasks, made) for trial in board.results.trials}
         self.references = {
             page: gallery.reference(each)
             for page, each in self.shown.items()

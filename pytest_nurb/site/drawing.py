@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from pytest_nurb.grading.grade import CheckResult, Stage
 from pytest_nurb.site.built_parts import AS_WRITTEN
@@ -53,7 +54,9 @@ def draw(
     solids: Mapping[str, Solid],
     save: SaveMesh,
 ) -> Drawing:
-    sentences = {c.name: instance.sentence(c) for c in instance.task.checks} if instance else {}
+    sentences = (
+        _sentences(instance) if instance and any(c.stage == "dimension" for c in checks) else {}
+    )
     of_project = {c.name for c in instance.task.checks if c.whole_project} if instance else set()
     views = {name: _plain(name, each.whole, save) for name, each in solids.items() if each.whole}
     written = solids.get(AS_WRITTEN, Solid())
@@ -68,6 +71,12 @@ def draw(
         sentence = sentences.get(check.name, "") if check.stage == "dimension" else ""
         shown.append(ShownCheck(check, sentence, view))
     return Drawing(shown, views.get(AS_WRITTEN), written.problem)
+
+
+@lru_cache(1024)
+def _sentences(instance: Instance) -> dict[str, str]:
+    """Some state a limit that takes a second to work out."""
+    return {check.name: instance.sentence(check) for check in instance.task.checks}
 
 
 def _plain(name: str, mesh: Mesh, save: SaveMesh) -> View:

@@ -35,7 +35,7 @@ def _charts(board: Board, task: str, levels: list[int]) -> Iterator[LevelChart]:
     ticks = [(across(level), level) for level in levels[:: ceil(len(levels) / _MOST_TICKS)]]
     for row in board.by_task[task]:
         own = board.by_level[row]
-        if half := own.half_pass:
+        if (half := own.half_pass) and not row.agent.is_reference:
             rates = ((level, each.avg) for level, each in own.rows.items() if level)
             points = [
                 (across(n), round(100 - 100 * rate, 2)) for n, rate in rates if rate is not None

@@ -12,7 +12,9 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.grading.project import Project
 from pytest_nurb.repair.definition import RepairInstance
+from pytest_nurb.report.intervals import Cell
 from pytest_nurb.report.standing import Standing
+from pytest_nurb.report.task_level import TaskLevel
 from pytest_nurb.report.trials import Trial
 from pytest_nurb.runs.layout import INSTRUCTION, PROJECT, TRANSCRIPT
 from pytest_nurb.runs.revisions import benchmark_revision
@@ -48,7 +50,10 @@ class ShownGrade:
 
 
 class TrialPage:
-    def __init__(self, trial: Trial, tasks: Mapping[str, Task[Any]]) -> None:
+    def __init__(
+        self, trial: Trial, tasks: Mapping[str, Task[Any]], made: dict[Cell, Instance]
+    ) -> None:
+        """It shares the instances that were `made` for other pages, since some take a second."""
         assert trial.stored
         assert trial.stored.row
         self.trial, self.row, self._stored = trial, trial.stored.row, trial.stored
@@ -58,7 +63,9 @@ class TrialPage:
         self.part: PartToDraw | None = None
         self.why_not_drawn = ""
         try:
-            self.instance = self._stored.instance(tasks)
+            if (cell := (TaskLevel.of(trial), trial.seed)) not in made:
+                made[cell] = self._stored.instance(tasks)
+            self.instance = made[cell]
             project = Project.read(self.instance, self._stored.candidate(self.instance))
             self.part = PartToDraw(self.instance, project, self._failed_probes())
         except (NotRegradable, BadInput, OSError) as reason:
