@@ -25,7 +25,8 @@ _BUBBLE = "body -= Pos(length / 2, 1.6, thickness / 2) * Box(length - 14, 0.3, 0
 
 def cases(description: Description, dice: Dice) -> dict[str, Table]:
     plate, *features = description.features
-    every, tables = [each.name for each in description.features], {}
+    every = [each.name for each in description.features]
+    tables: dict[str, Table] = {}
 
     def swap(old: Feature, new: Feature) -> tuple[str, str]:
         return statement(description, old), statement(description, new)
