@@ -14,15 +14,12 @@ from typer.core import TyperCommand
 
 from pytest_nurb.cli.messages import plain_errors
 from pytest_nurb.files import read_text
-from pytest_nurb.runtime import bytecode
-from pytest_nurb.runtime.cache import cache_folder
 
 
 class _Unloaded(TyperCommand):
     """Stands in the list of commands, and hands its arguments to the real one."""
 
     def make_context(self, info_name: Any, args: Any, parent: Any = None, **extra: Any) -> Any:
-        bytecode.keep_in(cache_folder())
         main = import_module(f"{__name__}.{info_name.replace('-', '_')}").main
         real = typer.Typer(add_completion=False)
         real.command(info_name, help=self.help)(plain_errors()(main))

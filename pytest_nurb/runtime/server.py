@@ -16,18 +16,15 @@ from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.processes import oom_kills
 from pytest_nurb.runtime import confinement, ulimits
 from pytest_nurb.runtime.answers import Answers
-from pytest_nurb.runtime.cache import cache_folder
 from pytest_nurb.runtime.installs import library_hint
 from pytest_nurb.runtime.protocol import Outcome, Request, send
 
 # Loads this package by its location, so that no other package of the host's comes with it.
 _BOOT = """
-import gc, importlib, importlib.util, pathlib, sys
+import gc, importlib, importlib.util, sys
 gc.disable()  # until it serves
 spec = importlib.util.spec_from_file_location("pytest_nurb", sys.argv.pop())
 sys.modules["pytest_nurb"] = importlib.util.module_from_spec(spec)
-from pytest_nurb.runtime import bytecode
-bytecode.keep_in(pathlib.Path(sys.argv.pop()))
 from pytest_nurb.runtime import lean
 with lean.leaving_out(sys.argv.pop().split()):
     jobs = importlib.import_module(sys.argv.pop())
@@ -144,7 +141,7 @@ class _Running:
         self._log: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 - lives until close()
         self._ready = False
         package = str(Path(__file__).parents[1] / "__init__.py")
-        given = str(reply_end), launch.module, " ".join(self.left_out), cache_folder(), package
+        given = str(reply_end), launch.module, " ".join(self.left_out), package
         try:
             self.process = subprocess.Popen(
                 [*launch.python, "-P", "-c", _BOOT, *given],

@@ -198,31 +198,6 @@ print(machine.usable_cores(), machine.wait_for_idle_core(looks.__next__))
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1 False\n"
 
 
-def test_bytecode_is_kept_for_libraries_and_never_for_a_task(tmp_path):
-    for name in ("skfem", "a_task"):
-        (tmp_path / f"{name}.py").write_text("value = 1")
-    code = f"""
-import pathlib, sys
-from pytest_nurb.runtime import bytecode
-sys.prefix = sys.path[0] = {str(tmp_path)!r}
-bytecode.keep_in(pathlib.Path(sys.prefix))
-import a_task, skfem
-print(skfem.value)
-"""
-
-    def value():
-        return int(subprocess.check_output([sys.executable, "-B", "-c", code]))
-
-    assert value() == 1
-    (kept,) = (tmp_path / "bytecode").iterdir()
-    written = kept.stat().st_ino
-    assert (value(), kept.stat().st_ino) == (1, written)
-    (tmp_path / "skfem.py").write_text("value = 2")
-    assert value() == 2
-    kept.write_bytes(kept.read_bytes()[:20])
-    assert value() == 2
-
-
 def test_a_confined_job_can_see_whether_a_core_is_idle(server, tmp_path):
     assert float(ask(server, "machine._idle_percent()", confine_to=str(tmp_path)).result) >= 0
 
