@@ -9,6 +9,7 @@ from nurb import Align, Box, Cylinder, Face, Part, Plane, Polygon, Pos, Shell, S
 from nurb.checks import run as findings
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeFace, BRepBuilderAPI_MakePolygon
 from OCP.gp import gp_Pnt
+from scipy.optimize import linprog
 from scipy.spatial import ConvexHull, HalfspaceIntersection
 
 CLEARANCE = 0.3
@@ -132,8 +133,8 @@ def shell(board: Board, scraps: list[Point], out: float) -> Part:
         if (points @ (side + DOWN)).max() > (held @ (side + DOWN)).max():
             others = [other + DOWN for other in SIDES if other @ side < 1]
             planes = upright + tight(points, blister(side, points, held, scraps), out)
-            blisters.append(behind(planes + tight(np.vstack([held, points]), others, out), points))
-    return behind(upright + tight(held, SIDES + DOWN, out), held) + blisters
+            blisters.append(behind(planes + tight(np.vstack([held, points]), others, out)))
+    return behind(upright + tight(held, SIDES + DOWN, out)) + list(filter(None, blisters))
 
 
 def corners(blocks: list[Block]) -> Any:
@@ -149,9 +150,14 @@ def tight(points: Any, normals: Any, out: float) -> list[Any]:
     return [(*normal, -(points @ normal).max() - out) for normal in map(unit, normals)]
 
 
-def behind(planes: list[Any], points: Any) -> Solid:
-    """All that is behind every plane, as the points are. Splitting by each would be far slower."""
-    meeting = HalfspaceIntersection(np.array(planes), points.mean(axis=0))
+def behind(planes: list[Any]) -> Solid | None:
+    """All that is behind every plane, if anything is. Splitting by each would be far slower."""
+    normals, offsets = np.hsplit(np.array(planes), [3])
+    rows = np.c_[normals, np.ones(len(planes))]
+    *deepest, depth = linprog([0, 0, 0, -1], rows, -offsets, bounds=(None, None)).x
+    if depth < 1e-3:
+        return None
+    meeting = HalfspaceIntersection(np.array(planes), np.array(deepest))
     corners = list(zip(meeting.intersections, meeting.dual_facets, strict=True))
     faces = []
     for side in sorted({side for sides in meeting.dual_facets for side in sides}):
