@@ -1,16 +1,16 @@
-"""What the hard tasks' references and stored parts cost to build and to check.
+"""What the hard tasks' references and stored parts cost to build and to check, in CPU time.
 
 Run it from the top of the repository, as `python -m benchmarks.hard_parts [TASK]...`. It exits with
-1 if the checks on any part take too long.
+1 if the checks on any part take too long. `benchmarks.speed` times whole grades.
 """
 
 import contextlib
 import csv
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
+import psutil
 import typer
 from tabulate import tabulate
 
@@ -51,13 +51,22 @@ def stored(task: Task[Any]) -> Iterator[tuple[str, Instance, Path | None]]:
             yield row["name"], task.instance(int(row["seed"])), _STORED / task.name / row["name"]
 
 
+def _cpu_s() -> float:
+    """Of the servers and their children, living and dead."""
+    total = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
 def _checks(worker: Worker, instance: Instance, solid: Solid) -> float:
     """As the grader runs them: in a child that has one thread."""
     given = worker.cadquery, worker.limits, instance, instance.measurements
-    started = time.perf_counter()
+    started = _cpu_s()
     if rejected := measure(*given, solid).rejected:
         raise RuntimeError(rejected)
-    return time.perf_counter() - started
+    return _cpu_s() - started
 
 
 def _costs(
@@ -66,9 +75,9 @@ def _costs(
     """The checks of a whole grade, with faceting and probes. Then its longest and largest build."""
     checks, builds, sizes = 0.0, [], []
     for number, probe in [(None, None), *enumerate(instance.probes)]:
-        started = time.perf_counter()
+        started = _cpu_s()
         brep = built(instance, project, probe)
-        builds.append(time.perf_counter() - started)
+        builds.append(_cpu_s() - started)
         sizes.append(len(brep) / 1e6)
         checks += _checks(worker, instance, Solid(brep, number))
     return checks, max(builds), max(sizes)
@@ -81,8 +90,8 @@ def main(names: Annotated[list[str] | None, typer.Argument(metavar="[TASK]...")]
         raise typer.BadParameter(f"{unknown[0]} is not one of {', '.join(hard)}")
     tasks = [hard[name] for name in names or hard]
     with builder() as built, contextlib.closing(Worker()) as worker:
-        first = tasks[0].instance(PUBLIC_SEED)
-        _checks(worker, first, Solid(built(first, None, None)))  # only to load the kernels
+        for first in (task.instance(PUBLIC_SEED) for task in tasks):
+            _checks(worker, first, Solid(built(first, None, None)))  # only to load the libraries
         rows = [
             (task.name, name, *_costs(built, worker, instance, project))
             for task in tasks
