@@ -62,21 +62,19 @@ def nearest_to(
 
     Easing them together gives a margin that cannot fall as any one fault shrinks. Where either of
     two limits could take the blame, the later one does. `quickly` takes the same values, and says
-    whether the search would find anything, or None where only the search can tell.
+    whether the search would find anything, or None where only the search can tell. It is not
+    asked about the stated values, so it cannot fail a part.
     """
 
     def eased(margin: float) -> Values:
         return {name: limit.eased(margin) for name, limit in limits.items()}
 
-    def foretold(values: Values) -> bool | None:
-        return quickly(**values) if quickly else None
-
     def finds(values: Values) -> bool:
-        known = foretold(values)
+        known = quickly(**values) if quickly else None
         return search(**values) is not None if known is None else known
 
     stated = eased(1)
-    if foretold(stated) is not False and (found := search(**stated)) is not None:
+    if (found := search(**stated)) is not None:
         return Nearest(found, stated)
     enough = next((margin for margin in _MARGINS if finds(eased(margin))), None)
     if enough is None:

@@ -187,14 +187,13 @@ class Slices:
         """For both ends of each stretch that holds, a station in it and one beyond, ever closer."""
         stations = np.array([self._extent.low, *self.stations, self._extent.high])
         changes = np.flatnonzero(np.diff([False, *self.each(holds), False])).reshape(-1, 2)
-        ends = stations[changes[:, :, None] + np.array([[1, 0], [0, 1]])]
-        yield ends
-        pairs = ends.reshape(-1, 2)
+        pairs = stations[(changes[:, :, None] + np.array([[1, 0], [0, 1]])).reshape(-1, 2)]
+        yield pairs.reshape(-1, 2, 2)
         while (gaps := np.ptp(pairs, axis=1)).max(initial=0) > _PRECISION:
             widest = pairs[gaps.argmax()]
             between = float(widest.mean())
             widest[0 if holds(self.at(between)) else 1] = between
-            yield ends
+            yield pairs.reshape(-1, 2, 2)
 
     def stopping(self, diameter: float, length: float, within: Region) -> Region:
         """The centres in a region at which a rod along the axis meets material over `length`.
