@@ -153,7 +153,8 @@ class Board:
     def scope_of(self, task: str) -> str:
         """For one that has levels."""
         ranked = self.levels[task]
-        said = f"Ranked on {named_levels(ranked)}" + ", which count the same" * (len(ranked) > 1)
+        which = named_levels(ranked) if any(ranked) else "the trials that have no level"
+        said = f"Ranked on {which}" + ", which count the same" * (len(ranked) > 1)
         if others := {*self.levels_run[task]} - {0, *ranked}:
             return f"{said}. That leaves out {named_levels(others)}, which some rows have."
         return f"{said}."

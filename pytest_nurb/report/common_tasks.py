@@ -19,8 +19,13 @@ def common_tasks(rows: Sequence[Standing]) -> list[str]:
 
 
 def common_levels(rows: Sequence[Standing]) -> list[int]:
-    """For the rows of one task."""
-    scored = _most_have(rows, lambda row: (each.level for each in row.task_levels))
+    """For the rows of one task. Trials with no level count only where most rows have no others."""
+    levelled = [row for row in rows if any(each.level for each in row.task_levels)]
+    if 2 * len(levelled) < sum(bool(row.trials) for row in rows):
+        return [0]
+    scored = _most_have(
+        levelled, lambda row: (each.level for each in row.task_levels if each.level)
+    )
     return scored or sorted({error.level or 0 for row in rows for error in row.errors})
 
 

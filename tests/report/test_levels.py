@@ -142,6 +142,12 @@ def test_rows_from_before_a_task_had_levels_join_none_of_them():
     assert "No level" in report("run").stdout
 
 
+def test_a_stray_row_with_a_level_unranks_nobody():
+    usual = [row(0.9, "leg_cup", model=model) for model in "ab"]
+    found = data(stored(usual, at_levels("stray", {2: 1.0}, task="leg_cup")))
+    assert by_model(found["overall"], "rank") == {"a": (1,), "b": (1,), "stray": (None,)}
+
+
 def test_a_runs_table_has_a_line_for_each_level():
     rows = read_run(stored(at_levels("a", {1: 1.0, 2: 0.0}), at_levels("a", {1: 1.0}, [99]))).rows
     lines = task_table(rows, [Key("pegs", 1, 1, 3)]).splitlines()
