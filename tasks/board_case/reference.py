@@ -150,11 +150,11 @@ def tight(points: Any, normals: Any, out: float) -> list[Any]:
     return [(*normal, -(points @ normal).max() - out) for normal in map(unit, normals)]
 
 
-def behind(planes: list[Any]) -> Solid | None:
-    """All that is behind every plane, if anything is. Splitting by each would be far slower."""
+def behind(planes: list[Any]) -> Any:
+    """The solid behind every plane, or None. Splitting by each would be far slower."""
     normals, offsets = np.hsplit(np.array(planes), [3])
     rows = np.c_[normals, np.ones(len(planes))]
-    *deepest, depth = linprog([0, 0, 0, -1], rows, -offsets, bounds=(None, None)).x
+    *deepest, depth = np.asarray(linprog([0, 0, 0, -1], rows, -offsets, bounds=(None, None)).x)
     if depth < 1e-3:
         return None
     meeting = HalfspaceIntersection(np.array(planes), np.array(deepest))
