@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_nurb.geometry import PLAY, Axis, Box, Part, Verdict, X, Y, equal
+from pytest_nurb.geometry import PLAY, Axis, Box, Part, Verdict, X, Y, Z, equal
 
-from .description import NARROW_MISS, Feature
+from .description import NARROW_MISS, Feature, Rounded
 from .gauges import Frame
 
 _SQUARE_ON = 0.99
@@ -15,6 +15,9 @@ def sizes_of(feature: Feature, frame: Frame, part: Part) -> Iterator[Verdict]:
     for prism in feature.prisms:
         for outline in filter(None, (prism.outline, prism.hollow)):
             box = frame.box(prism, outline)
+            if prism.axis is not Z and isinstance(outline, Rounded):
+                # A round bottom is narrower than its slot, even where it is nearly upright.
+                box = box.but(z=box.z.inset(outline.radius))
             for axis in (X, Y):
                 yield from _across(part, box, axis, f"{feature.name} along {axis.name}")
 

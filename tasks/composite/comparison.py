@@ -92,7 +92,9 @@ class Comparison:
             about, heart = (around, None) if feature.cut else (name, self._gauge(feature, -_NEAR))
             yield self._missing.outside(self._solid_for(feature), about, heart)
         if self._touches(feature, self._extra.boxes):
-            about, heart = (name, self._gauge(feature, -_NEAR)) if feature.cut else (around, None)
+            about, heart = (
+                (name, self._frame.core(feature, _NEAR)) if feature.cut else (around, None)
+            )
             yield self._extra.outside(self._air_for(feature), about, heart)
         yield from sizes_of(feature, self._frame, self._part)
 

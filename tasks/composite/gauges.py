@@ -64,6 +64,14 @@ class Frame:
         """The feature with each of its faces moved outwards by this much."""
         return g.union(self._prism(each, by) for each in feature.prisms)
 
+    def core(self, cut: Feature, inset: float) -> Gauge:
+        """The middle of a cut, and of the air over its mouth."""
+        prisms = (
+            each._replace(extent=(each.extent[0], each.extent[1] + inset * (each.axis is Z)))
+            for each in cut.prisms
+        )
+        return g.union(self._prism(each, -inset) for each in prisms)
+
     def box(self, prism: Prism, outline: Outline) -> Box:
         u0, v0, u1, v1 = self.region(outline, prism.axis).bounds
         along = self.span(prism.extent, prism.axis)

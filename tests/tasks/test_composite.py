@@ -201,6 +201,28 @@ def test_a_film_across_a_hole_is_no_narrow_miss():
     assert grade.reward < 0.5
 
 
+def test_a_lid_on_a_hole_is_no_narrow_miss():
+    """As when a boss is a little too tall, and its hole is cut from the stated height."""
+    instance = TASK.instance(1, 1)
+    boss, trap = features(instance)[1:3]
+    taller = [p._replace(extent=(p.extent[0], p.extent[1] + 0.2)) for p in boss.prisms]
+    flush = [p._replace(extent=(p.extent[0], boss.prisms[0].extent[1] + 0.01)) for p in trap.prisms]
+    body = model(instance, boss._replace(prisms=taller), trap._replace(prisms=flush))
+    assert grade_of(instance, body).reward < 0.5
+    assert grade_of(instance, model(instance, boss._replace(prisms=taller))).reward > 0.5
+
+
+@pytest.mark.parametrize(("by", "holds"), [(0.02, True), (0.04, False)])
+def test_a_slots_width_is_measured_above_its_round_bottom(by, holds):
+    instance = TASK.instance(65, 2)
+    slot = next(each for each in features(instance) if "half-round bottom" in each.sentence)
+    (prism,) = slot.prisms
+    (left, right), heights, radius = prism.outline
+    outline = description.Rounded((left + by, right - by), heights, radius - by)
+    narrower = slot._replace(prisms=[prism._replace(outline=outline)])
+    assert failed(instance, model(instance, narrower)) == ([] if holds else [slot.name])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "level", [1, 2, *(pytest.param(n, marks=pytest.mark.thorough) for n in LEVELS[2:])]
