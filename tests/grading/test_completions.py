@@ -44,6 +44,9 @@ REPLIES = {
     "capitals": block(GOOD_CLIP, " Python3 "),
     "name in the fence": block(GOOD_CLIP, 'py title="parts/cable_clip.py"'),
     "name for a language": block(GOOD_CLIP, "cable_clip.py"),
+    "name inside the fence": block(f"parts/cable_clip.py\n{GOOD_CLIP}"),
+    "name inside a plain fence": block(f"`parts/cable_clip.py`\n\n{GOOD_CLIP}", ""),
+    "a listing after": GOOD + block("measurements.toml\nparts/cable_clip.py\n", ""),
     "tildes": block(GOOD_CLIP, fence="~~~"),
     "long fence": block(GOOD_CLIP, fence="`````"),
     "unclosed": f"Here:\n```python\n{GOOD_CLIP}",
@@ -125,6 +128,7 @@ def test_a_reply_with_no_answer_has_no_part(instance, reply):
         f"**measurements.toml**\n{block(LIFT, 'toml')}",
         f"Add this to `measurements.toml`:\n{block(LIFT, 'toml')}",
         block(f"# measurements.toml\n{CUP.measurements.text}\n{LIFT}", "toml"),
+        block(f"measurements.toml\n{LIFT}", "toml"),
         block(LIFT.replace("3.5", "9"), "toml") + block(LIFT, "toml"),
         block(f"[leg_width]\nvalue = {CUP.size.leg_width}\n", "toml") + block(LIFT, "toml"),
     ],
@@ -165,6 +169,15 @@ def test_what_a_reply_only_quotes_changes_nothing():
     assert changed(reply, REPAIRS["clean"]) == {}
     (case,) = instances("board_case")
     assert changed("`board.toml`\n```toml\nlength = 1\n```", case) == {}
+
+
+@pytest.mark.parametrize(
+    "note", ["(unchanged)", "# No changes needed.", "<!-- this file is unchanged -->", "(empty)"]
+)
+def test_a_note_that_a_file_is_unchanged_does_not_replace_it(note):
+    names = "parts/leg_cup.py", "parts/leg_cup.md", "measurements.toml"
+    reply = "\n".join(fenced(name, f"{note}\n") for name in names)
+    assert changed(reply, REPAIRS["clean"]) == {}
 
 
 @pytest.mark.parametrize("name", ["../up.py", "/tmp/out.py", "a.py/b.py", "x" * 300 + ".py"])

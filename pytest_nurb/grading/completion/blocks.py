@@ -20,6 +20,7 @@ _LABEL = re.compile(
     r"\W*(?:\(.*\)\W*)?",
     re.IGNORECASE,
 )
+_PATH_ALONE = re.compile(rf"(?:// *)?(?:file: *)?[`*]*({_PATH})[`*: ]*", re.IGNORECASE)
 _SUFFIXES = {"python": "py", "python3": "py", "py3": "py", "markdown": "md"}
 _UNSAID = ("", "text", "txt", "plain", "plaintext", "code")
 _CODE = re.compile(
@@ -123,6 +124,11 @@ def _block(body: list[str], info: str, above: str) -> Block:
         own = _LABEL.fullmatch(first)
     if own and own[1].endswith(".md"):
         text = rest.lstrip("\n")
+    elif len(first) < _LONGEST_MARKUP and (alone := _PATH_ALONE.fullmatch(first)):
+        # A listing of files starts so too.
+        is_file = alone[1].endswith(f".{_language(info)}") or PART_MARK.search(rest)
+        if is_file and rest.strip():
+            own, text = alone, rest.lstrip("\n")
     labelled = own or _LABEL.fullmatch(above)
     label = next(iter(re.findall(_PATH, info)), labelled[1] if labelled else None)
     return Block(text, _language(info), label, re.findall(_PATH, above))

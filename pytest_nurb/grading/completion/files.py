@@ -14,13 +14,17 @@ from pytest_nurb.task.measurements import FILENAME
 
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import ", re.MULTILINE)
 _ENTRY = re.compile(r"^\[[\w\"'-]+\].*\n(?:[^\[\n].*\n|\n){0,20}?value *=", re.MULTILINE)
+_PLACEHOLDER = re.compile(
+    r"[^\w\n]{0,6}(?:[\w.]+ ){0,4}(?:unchanged|no changes?|not changed|empty)\b[^=\n]{0,80}\n",
+    re.IGNORECASE,
+)
 # No folder has a dot in its name, so no path can lead out or stand in another's way.
 _OWN_FILE = re.compile(r"(?:[\w-]{1,60}/){0,4}[\w-]{1,60}\.\w+", re.ASCII)
 
 
 def files_in(answer: str, instance: Instance, start: Mapping[str, str]) -> dict[str, str]:
     """The files that the answer writes over those at the `start`."""
-    blocks = list(_unwrapped(answer))
+    blocks = [each for each in _unwrapped(answer) if not _PLACEHOLDER.fullmatch(each.text)]
     part = _part(answer, blocks, instance, instance.part_path in start)
     files = {instance.part_path: part.text} if part else {}
     # A reply may quote the task's own files, but they are what it is judged on.
