@@ -9,8 +9,7 @@ import tempfile
 import termios
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import IO, NoReturn, TypeVar
 
 import psutil
 
@@ -19,7 +18,7 @@ from pytest_nurb.runtime.machine import wait_for_idle_core
 
 Item = TypeVar("Item")
 
-_INDEX = struct.Struct("H")
+_INDEX, _INDEX_AND_SIZE = struct.Struct("H"), struct.Struct("HQ")
 # As many as any pipe holds. The rest are not shared.
 _MOST_SHARED = 256
 _LOOK_AGAIN_S = 1
@@ -39,25 +38,24 @@ def side_by_side(
     queue, entrance = os.pipe()
     os.write(entrance, b"".join(map(_INDEX.pack, range(1, min(len(items), _MOST_SHARED)))))
     os.close(entrance)
-    running = []
-    with tempfile.TemporaryDirectory(prefix="nurb-helpers-", ignore_cleanup_errors=True) as folder:
+    running, files = [], []
+    with contextlib.ExitStack() as opened:
         try:
-            with contextlib.suppress(OSError):  # no more processes are allowed
+            with contextlib.suppress(OSError):  # no more processes or files are allowed
                 for turn in range(1, helpers + 1):  # the first turn is for a thread of the host
+                    # It has no name, so a job that is killed leaves nothing behind.
+                    files.append(opened.enter_context(tempfile.TemporaryFile()))
                     if (pid := os.fork()) == 0:
-                        _help(work, items, queue, Path(folder), turn)
+                        _help(work, items, queue, files[-1], turn)
                     running.append(pid)
             yield work(items[0])
-            own = {index: work(items[index]) for index in _taken(queue)}
+            done = {index: work(items[index]) for index in _taken(queue)}
             while running:
                 _reap(running.pop())
+            for file in files:
+                done.update(_results(file))
             for index in range(1, len(items)):
-                if index in own:
-                    yield own[index]
-                elif (file := Path(folder, str(index))).exists():
-                    yield file.read_bytes()
-                else:
-                    yield work(items[index])
+                yield done[index] if index in done else work(items[index])
         finally:
             for pid in running:
                 with contextlib.suppress(ProcessLookupError):
@@ -67,19 +65,29 @@ def side_by_side(
 
 
 def _help(
-    work: Callable[[Item], bytes], items: Sequence[Item], queue: int, folder: Path, turn: int
+    work: Callable[[Item], bytes], items: Sequence[Item], queue: int, file: IO[bytes], turn: int
 ) -> NoReturn:
     try:
         processes.die_with_parent()
         while wait_for_idle_core(lambda: _is_empty(queue), turn):
             started = time.monotonic()
             for index in _taken(queue):
-                (draft := folder / f"{index}.draft").write_bytes(work(items[index]))
-                draft.replace(folder / str(index))
+                result = work(items[index])
+                file.write(_INDEX_AND_SIZE.pack(index, len(result)) + result)
+                file.flush()
                 if time.monotonic() - started > _LOOK_AGAIN_S:
                     break
     finally:
         os._exit(0)
+
+
+def _results(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    """The whole ones. Its helper may have been ended as it wrote."""
+    file.seek(0)
+    while len(head := file.read(_INDEX_AND_SIZE.size)) == _INDEX_AND_SIZE.size:
+        index, size = _INDEX_AND_SIZE.unpack(head)
+        if len(result := file.read(size)) == size:
+            yield index, result
 
 
 def _taken(queue: int) -> Iterator[int]:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 
 import psutil
@@ -97,6 +98,14 @@ def test_helpers_share_the_items_and_what_they_fail_is_done_again(server, tmp_pa
     os.rmdir(mark)  # noqa: PTH106
     assert each(waits, f"{PID} == {int(own)} or os.mkdir({mark!r}) or os.abort()") == [b"True"] * 2
     until(lambda: not psutil.Process(int(own)).children())
+
+
+def test_a_job_that_dies_beside_its_helper_leaves_no_file(tmp_path):
+    launch = replace(LAUNCH, environment={**LAUNCH.environment, "TMPDIR": str(tmp_path)})
+    with closing(Server("small", lambda: launch)) as server:
+        request = Request("each", Limits(), {"codes": ["os._exit(1)", "7"]}, keep=True, helpers=1)
+        assert server.run(request).exit_code == 1
+    assert not list(tmp_path.iterdir())
 
 
 def answered(request, stop=None):
