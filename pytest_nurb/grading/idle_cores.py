@@ -3,12 +3,13 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 from pytest_nurb.runtime.machine import usable_cores, usable_memory, wait_for_idle_core
 from pytest_nurb.runtime.protocol import MB
+from pytest_nurb.runtime.server import Server
 
 T = TypeVar("T")
 
@@ -65,18 +66,30 @@ class Step(Generic[T]):
 
 
 @contextlib.contextmanager
-def meanwhile(*steps: Callable[[], object]) -> Iterator[None]:
-    """Begin these in order while the block runs, each if a core is idle. It waits for that one."""
-    over = threading.Event()
+def meanwhile(steps: Sequence[Callable[[], object]], servers: Collection[Server]) -> Iterator[None]:
+    """Begin these in order while the block runs, each if a core is idle. It waits for that one.
+
+    An exception, such as Ctrl-C, cuts short its job on any of these servers.
+    """
+    over, ended = threading.Event(), threading.Event()
 
     def run() -> None:
-        for step in steps:
-            if wait_for_idle_core(over.is_set):
-                step()
+        try:
+            for step in steps:
+                if wait_for_idle_core(over.is_set):
+                    step()
+        finally:
+            ended.set()  # a `join` that was once interrupted does not wait again
 
-    (thread := threading.Thread(target=run, name="nurb-meanwhile")).start()
+    threading.Thread(target=run, name="nurb-meanwhile").start()
     try:
         yield
-    finally:
         over.set()
-        thread.join()
+        ended.wait()
+    except BaseException:
+        over.set()
+        with contextlib.ExitStack() as interrupted:
+            for server in servers:
+                interrupted.enter_context(server.interrupted())
+            ended.wait()
+        raise

@@ -119,12 +119,14 @@ def _measuring(
     return Request("measure", limits, arguments | given, keep=ours, remember_as=edits)
 
 
-def _last_edits(folder: Path) -> str:
-    stamps = []
-    for file in sorted(itertools.islice(walk(folder, irrelevant), _MOST_TASK_FILES)):
-        with contextlib.suppress(OSError):
-            stamps.append(f"{file} {file.stat().st_mtime_ns}" if file.is_file() else "")
-    return digest(*stamps)
+def _last_edits(folder: Path) -> str | None:
+    """None if an edit could go unseen. The folder may hold much besides the task."""
+    with contextlib.suppress(OSError):  # something in it is private, or is being removed
+        paths = list(itertools.islice(walk(folder, irrelevant), _MOST_TASK_FILES + 1))
+        if len(paths) <= _MOST_TASK_FILES:
+            files = {path: path.stat() for path in paths if path.is_file()}
+            return digest(*(f"{p} {s.st_mtime_ns} {s.st_ctime_ns}" for p, s in files.items()))
+    return None
 
 
 def findings_of(nurb: Server, brep: bytes, cpu_s: float | None) -> list[Finding] | None:

@@ -124,11 +124,18 @@ class Scoring:
         given = self.cadquery, self.limits, self.instance, self.candidate.measurements
         with self._helpers("measure") as helpers:
             # What is not one solid never waits for nurb's rules.
-            if helpers and (reason := refusal(self.cadquery, self.limits, solids[0].brep)):
-                raise Rejected("not_one_solid", reason)
-            with meanwhile(rules.run, self._second_build.run) if helpers else nullcontext():
+            if helpers:
+                self._require_solid(solids[0])
+            steps = rules.run, self._second_build.run
+            with meanwhile(steps, {self.nurb, self.builder}) if helpers else nullcontext():
                 together = measure_together(*given, solids, helpers)
+        if not (together or helpers):
+            self._require_solid(solids[0])  # the gate's limits are lower than those of measuring
         yield from together or (measure(*given, each) for each in solids)
+
+    def _require_solid(self, solid: Solid) -> None:
+        if reason := refusal(self.cadquery, self.limits, solid.brep):
+            raise Rejected("not_one_solid", reason)
 
     def _at_probe(self, index: int, nominal: Built) -> Solid | CheckResult:
         """What to measure at a probe, or why there is nothing."""

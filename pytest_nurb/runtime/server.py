@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
@@ -59,7 +59,7 @@ class Server:
     ) -> None:
         self.name, self._launch, self._answers = name, launch, answers
         self._running: _Running | None = None
-        self._lean = True
+        self._lean, self._interrupted = True, False
 
     def start(self) -> "_Running":
         """Begin loading the kernel, without waiting for it."""
@@ -106,7 +106,21 @@ class Server:
             self._running = None
             running.close()
 
+    @contextlib.contextmanager
+    def interrupted(self) -> Iterator[None]:
+        """Around waiting for another thread, whose job now fails at once."""
+        self._interrupted = True
+        if running := self._running:
+            running.end_input()
+        try:
+            yield
+        finally:
+            self._interrupted = False
+        self.close()
+
     def _ask(self, request: Request) -> Outcome:
+        if self._interrupted:
+            raise MeasurementFailed(f"the {self.name} server was interrupted")
         running, oom_kills_before = self.start(), oom_kills()
         try:
             outcome = running.ask(request)
@@ -170,7 +184,7 @@ class _Running:
         lines = self._log.read().decode(errors="replace").strip().splitlines()
         return lines[-1] if lines else "it was killed"
 
-    def close(self) -> None:
+    def end_input(self) -> None:
         assert self.process.stdin
         if not self._ready:
             self.process.kill()
@@ -178,6 +192,9 @@ class _Running:
         # Closing its input makes the server end its job's processes, and then itself.
         with contextlib.suppress(OSError):
             self.process.stdin.close()
+
+    def close(self) -> None:
+        self.end_input()
         self._replies.close()
         self.process.wait()
         self._log.close()

@@ -1,14 +1,17 @@
 """Nothing that a grader does for speed may move a grade."""
 
+import os
 import pickle
+import time
 from contextlib import closing
 
 import pytest
 
-from pytest_nurb.grading import idle_cores
+from pytest_nurb.grading import idle_cores, measuring, scoring
 from pytest_nurb.grading.grader import Grader
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
+from pytest_nurb.runtime.protocol import Limits, Outcome, Stop
 from pytest_nurb.runtime.server import Server
 from tests.support.variations import public, sampled, varied
 
@@ -57,6 +60,55 @@ def test_idle_cores_change_no_grade(grader, monkeypatch, edit):
             monkeypatch.setattr(idle_cores, "_spare_cores", lambda spare=spare: spare)
             grades.append(worker.grade(CLIP, Project.of_texts(CLIP, varied(CLIP, edit))))
     assert grades[0] == grades[1]
+
+
+@pytest.mark.parametrize("spare", [0, pytest.param(2, marks=pytest.mark.thorough)])
+def test_a_solid_that_is_slow_to_read_fails_the_gate_on_any_machine(grade, monkeypatch, spare):
+    ask, late = Server._ask, Outcome(True, Stop("timed_out", "timed out"), 0, True, b"", "")
+
+    def slowly(server, request):
+        hurried = request.job in ("read", "measure") and request.limits.cpu_s <= Limits().cpu_s
+        return late if hurried else ask(server, request)
+
+    monkeypatch.setattr(Server, "_ask", slowly)
+    monkeypatch.setattr(idle_cores, "_WORTH_HELP_S", 0)
+    monkeypatch.setattr(idle_cores, "_spare_cores", lambda: spare)
+    assert grade(CLIP, varied(CLIP, "return Box(5, 6, 7.125)")).gate_reason == "not_one_solid"
+
+
+@pytest.mark.thorough
+def test_an_interrupt_does_not_wait_for_what_runs_on_an_idle_core(grader, monkeypatch, tmp_path):
+    def interrupt(*_):
+        while not list(tmp_path.glob("nurb-build-*/0/project/asleep")):
+            time.sleep(0.02)
+        raise KeyboardInterrupt
+
+    # Only the second build is alone in its folder.
+    edit = "import os, time; os.path.exists('../../1') or (os.mkdir('asleep'), time.sleep(999))"
+    with grader.borrow() as worker:
+        with monkeypatch.context() as patch:
+            patch.setattr("tempfile.tempdir", str(tmp_path))
+            patch.setattr(worker, "limits", Limits(waiting_s=9999))
+            patch.setattr(idle_cores, "wait_for_idle_core", lambda needless: True)
+            patch.setattr(idle_cores, "_WORTH_HELP_S", 0)
+            patch.setattr(idle_cores, "_spare_cores", lambda: 1)
+            patch.setattr(scoring, "measure_together", interrupt)
+            with pytest.raises(KeyboardInterrupt):
+                worker.grade(CLIP, Project.of_texts(CLIP, varied(CLIP, edit)))
+        assert not list(tmp_path.glob("nurb-build-*"))
+        assert worker.grade(CLIP, Project.of_texts(CLIP, CLIP.solution())).score == 1
+
+
+def test_a_users_task_is_remembered_only_while_every_edit_would_be_seen(tmp_path, monkeypatch):
+    (file := tmp_path / "task.py").write_text("")
+    first = measuring._last_edits(tmp_path)
+    assert first == measuring._last_edits(tmp_path)
+    os.utime(file, (1, 1))
+    assert measuring._last_edits(tmp_path) not in (first, None)
+    assert measuring._last_edits(tmp_path / "removed") is None
+    monkeypatch.setattr(measuring, "_MOST_TASK_FILES", 1)
+    (tmp_path / "table.csv").write_text("")
+    assert measuring._last_edits(tmp_path) is None
 
 
 USES = {
