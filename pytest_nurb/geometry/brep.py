@@ -42,8 +42,10 @@ def read_solid(brep: bytes) -> cq.Shape:
     return solid
 
 
-def to_part(solid: cq.Shape, stray: float = STRAY, top_stray: float = STRAY) -> Part:
-    body, without_tops = closed_surface(solid, stray, top_stray)
+def to_part(
+    solid: cq.Shape, stray: float = STRAY, top_stray: float = STRAY, *, quickly: bool = False
+) -> Part:
+    body, without_tops = closed_surface(solid, stray, top_stray, quickly)
     if (count := sum(piece.volume() > 1e-6 for piece in body.decompose())) > 1:
         raise NotOneSolid(f"expected one solid, found {count} separate bodies stored as one")
     return Part(body, without_tops)

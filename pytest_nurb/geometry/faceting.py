@@ -13,6 +13,7 @@ from manifold3d import Manifold, ManifoldError, Mesh64
 from OCP.BinTools import BinTools, BinTools_FormatVersion
 from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepGProp import BRepGProp_Face
+from OCP.BRepLib import BRepLib
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.BRepTools import BRepTools
 from OCP.gp import gp_Pnt, gp_Vec
@@ -22,12 +23,13 @@ from OCP.IMeshTools import (
     IMeshTools_MeshAlgoType_Watson,
     IMeshTools_Parameters,
 )
-from OCP.Poly import Poly_Triangulation
+from OCP.Poly import Poly_Triangle, Poly_Triangulation
 from OCP.TopAbs import TopAbs_FORWARD, TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS_Face
 
 from pytest_nurb.errors import MeasurementFailed
+from pytest_nurb.geometry.delaunay import delaunay
 from pytest_nurb.geometry.links import close_pairs, groups
 from pytest_nurb.geometry.refine import refine
 from pytest_nurb.geometry.regions import Points
@@ -43,6 +45,8 @@ WELDS = (1e-7, 1e-5, 5e-4)
 _LEAN = math.radians(10)
 # Even steps could meet every tooth of a gear at the same spot. These never repeat.
 _SAMPLES = np.outer(range(256), (2**0.5, 3**0.5)) % 1
+# Along two sides of a unit square, and along its middle.
+_LINES = np.array([(u / 20, v / 2) for v in range(3) for u in range(21)])
 
 _Facets = tuple[Points, np.ndarray]
 
@@ -58,16 +62,17 @@ class FaceMesh:
 
 
 def closed_surface(
-    solid: cq.Shape, stray: float, top_stray: float
+    solid: cq.Shape, stray: float, top_stray: float, quickly: bool = False
 ) -> tuple[Manifold, Points | None]:
     """Only a watertight surface is ever measured. The strays are a `Task`'s.
 
-    If any top is coarser than the rest, the triangles of the rest come with it.
+    If any top is coarser than the rest, the triangles of the rest come with it. `quickly`
+    gives facets that are as close to the solid, but in another order and with other diagonals.
     """
     faces = solid.Faces()
     tops = [face for face in faces if top_stray > stray and _is_top(face)]
     rest = [face for face in faces if face not in tops]
-    for _ in _meshings(solid, faces, stray, tops, top_stray):
+    for _ in _meshings(solid, faces, stray, tops, top_stray, quickly):
         fine = _facets(rest, stray)
         if pieces := [*fine, *_facets(tops, top_stray)]:
             for distance in WELDS:
@@ -75,6 +80,11 @@ def closed_surface(
                     body = Manifold(_welded(*_joined(pieces), distance))
                     return body, np.concatenate([at[each] for at, each in fine]) if tops else None
     raise MeasurementFailed("the kernel could not facet this valid solid into a closed surface")
+
+
+def gains_from_haste(solid: cq.Shape, stray: float, top_stray: float) -> bool:
+    """Whether `quickly` is of use. Plain solids and coarser facets have quick ways of their own."""
+    return max(stray, top_stray) <= STRAY and any(f.geomType() not in _PLAIN for f in solid.Faces())
 
 
 def _is_top(face: cq.Face) -> bool:
@@ -92,17 +102,28 @@ def _is_top(face: cq.Face) -> bool:
 
 
 def _meshings(
-    solid: cq.Shape, faces: list[cq.Face], stray: float, tops: list[cq.Face], top_stray: float
+    solid: cq.Shape,
+    faces: list[cq.Face],
+    stray: float,
+    tops: list[cq.Face],
+    top_stray: float,
+    quickly: bool,
 ) -> Iterator[None]:
     """Leaves one mesh after another on the faces: quick ones, then careful ones, ever finer."""
-    # Four times as fast, but it drops some curved faces and cracks on others. That risk pays only
-    # on large splines, where it is twenty times as fast, and for which a task allows more `stray`.
-    # Its facets on those can also read as a wall of no thickness, so it is no default there.
-    if stray > STRAY or all(face.geomType() in _PLAIN for face in faces):
+    # Up to twenty times as fast, but it drops some curved faces and cracks on others.
+    sculpted = [face for face in faces if face.geomType() not in _PLAIN]
+    if stray > STRAY or not sculpted:
         _mesh(solid, *_FACETINGS[0], algorithm=IMeshTools_MeshAlgoType_Delabella)
         for face in faces:
-            if BRep_Tool.Triangulation_s(face.wrapped, TopLoc_Location()) is None:
+            if _triangulation(face) is None:
                 _mesh(face, *_FACETINGS[0])
+        yield
+    elif quickly:
+        _mesh(solid, *_FACETINGS[0], algorithm=IMeshTools_MeshAlgoType_Delabella)
+        for face in sculpted:
+            _mend_or_drop(face)
+        if any(_triangulation(face) is None for face in faces):
+            _mesh_the_rest(solid, faces)
         yield
     if tops:
         _mesh_tops_first(solid, tops, top_stray)
@@ -121,7 +142,41 @@ def _mesh_tops_first(solid: cq.Shape, tops: list[cq.Face], stray: float) -> None
         inside=stray,
         algorithm=IMeshTools_MeshAlgoType_Delabella,
     )
-    meshes = (BRep_Tool.Triangulation_s(face.wrapped, TopLoc_Location()) for face in tops)
+    _mesh_the_rest(solid, tops)
+
+
+def _triangulation(face: cq.Face) -> Poly_Triangulation | None:
+    return BRep_Tool.Triangulation_s(face.wrapped, TopLoc_Location())
+
+
+def _mend_or_drop(face: cq.Face) -> None:
+    """Turn the quick mesher's edges to where the careful one puts them.
+
+    It squeezes a long face into a square, and leaves needles that can read as a wall of no
+    thickness.
+    """
+    if (mesh := _triangulation(face)) is None:
+        return
+    _, uvs, corners = _arrays(mesh)
+    if (mended := delaunay(_unrolled(face, uvs), corners)) is None:
+        BRep_Builder().UpdateFace(face.wrapped, None)
+    elif len(changed := np.flatnonzero((mended != corners).any(axis=1))):
+        for index, *nodes in (np.c_[changed, mended[changed]] + 1).tolist():
+            mesh.SetTriangle(index, Poly_Triangle(*nodes))
+        BRepLib.UpdateDeflection_s(face.wrapped)
+
+
+def _unrolled(face: cq.Face, uvs: Points) -> Points:
+    """Each parameter scaled by the face's mean length along it."""
+    low, size, surface = uvs.min(axis=0), np.ptp(uvs, axis=0), SurfacePoints(face)
+    lines = (surface(low + size * each).reshape(3, -1, 3) for each in (_LINES, _LINES[:, ::-1]))
+    lengths = [np.linalg.norm(np.diff(each, axis=1), axis=2).sum() / 3 for each in lines]
+    return np.asarray((uvs - low) / size * lengths)
+
+
+def _mesh_the_rest(solid: cq.Shape, kept: list[cq.Face]) -> None:
+    """Those of `kept` that have a mesh keep it, and the other faces join on."""
+    meshes = map(_triangulation, kept)
     deflections = [(mesh, mesh.Deflection()) for mesh in meshes if mesh is not None]
     # The kernel keeps a face's mesh only if that claims to be fine enough.
     for mesh, _ in deflections:

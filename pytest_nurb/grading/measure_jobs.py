@@ -15,6 +15,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.geometry import Part
 from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, sample_brep, to_part
+from pytest_nurb.geometry.faceting import gains_from_haste
 from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.building import Built
@@ -42,10 +43,12 @@ class _Faceted:
     strays: Strays
     solid: cq.Shape
     part: Part
+    quickly: bool
 
     @classmethod
     def of(cls, brep: bytes, strays: Strays) -> "_Faceted":
-        return cls(brep, strays, solid := read_solid(brep), to_part(solid, *strays))
+        quickly = gains_from_haste(solid := read_solid(brep), *strays)
+        return cls(brep, strays, solid, to_part(solid, *strays, quickly=quickly), quickly)
 
 
 # The part as it is written, from its measuring until nurb's findings on it arrive.
@@ -81,7 +84,9 @@ def printability(brep: bytes, strays: Strays, findings: list[Finding]) -> bytes:
     faceted = _awaiting.pop() if _awaiting else None
     if not faceted or (faceted.brep, faceted.strays) != (brep, strays):
         faceted = _Faceted.of(brep, strays)
-    return CHECKS.dump_json(confirm(findings, faceted.solid, faceted.part))
+    # A finding is tried at points spread over the facets, so their order can decide a close case.
+    part = to_part(faceted.solid, *strays) if findings and faceted.quickly else faceted.part
+    return CHECKS.dump_json(confirm(findings, faceted.solid, part))
 
 
 def read(brep: bytes) -> bytes:

@@ -52,13 +52,16 @@ def oval(cq):
     return cq.Workplane().ellipse(9, 5).extrude(7).val()
 
 
-@pytest.mark.parametrize(("stray", "most"), [(STRAY, 150_000), (0.01, 70_000)])
-def test_a_trimmed_spline_face_is_faceted_closely_and_sparingly(cq, brep, stray, most):
+@pytest.mark.parametrize(
+    ("stray", "most", "quickly"),
+    [(STRAY, 150_000, False), (STRAY, 150_000, True), (0.01, 70_000, False)],
+)
+def test_a_trimmed_spline_face_is_faceted_closely_and_sparingly(cq, brep, stray, most, quickly):
     """A ball with a slanting flat, stored as splines and moved."""
     centre, normal = np.array([30, -20, 7]), np.array([1, 2, 2]) / 3
     above = cq.Workplane(cq.Plane(tuple(3 * normal), normal=tuple(normal))).rect(40, 40).extrude(9)
     ball = cq.Workplane().sphere(8).cut(above).val().toNURBS().moved(cq.Location(tuple(centre)))
-    triangles = brep.to_part(ball, stray).triangles - centre
+    triangles = brep.to_part(ball, stray, quickly=quickly).triangles - centre
     curved = triangles[(triangles @ normal).min(axis=1) < 3 - CHORD]
     for spots in (curved.mean(axis=1), (curved + np.roll(curved, 1, axis=1)) / 2):
         assert np.abs(np.linalg.norm(spots, axis=-1) - 8).max() < 1.5 * stray
@@ -161,6 +164,46 @@ def test_one_face_of_upright_flanks_and_sloping_gaps_is_no_top(cq, faceting, tee
 def test_a_face_that_the_quick_mesher_drops_is_meshed_alone(brep, meshed, oval):
     assert brep.to_part(oval, 0.01).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
     assert meshed == ["Solid", "Face"]
+
+
+def facets_on(faceting, face):
+    mesh = faceting.mesh_on(face)
+    return {frozenset(map(tuple, each)) for each in mesh.nodes.round(9)[mesh.corners].tolist()}
+
+
+@pytest.fixture
+def petals(cq):
+    """Its side is one long spline. The top slants, so that no two ways of meshing it are tied."""
+
+    def outline(z, turn):
+        angles = np.linspace(0, 2 * np.pi, 30, endpoint=False)
+        spots = (17 + 1.9 * np.cos(5 * angles)) * np.exp(1j * (angles + turn))
+        points = [cq.Vector(spot.real, spot.imag, z) for spot in spots]
+        return cq.Wire.assembleEdges([cq.Edge.makeSpline(points, periodic=True)])
+
+    above = cq.Workplane(cq.Plane((0, 0, 9), normal=(0.1, 0.07, 1))).rect(90, 90).extrude(20)
+    return cq.Solid.makeLoft([outline(0, 0), outline(14, 0.2)]).cut(above.val()).Solids()[0]
+
+
+@pytest.mark.parametrize(("folded", "meshings"), [(False, 1), (True, 2)])
+def test_a_spline_gets_the_careful_meshers_facets(
+    brep, faceting, monkeypatch, meshed, petals, folded, meshings
+):
+    if folded:
+        monkeypatch.setattr(faceting, "delaunay", lambda *_: None)
+    side = max(petals.Faces(), key=lambda face: face.geomType() == "BSPLINE")
+    brep.to_part(petals, quickly=True)
+    assert len(meshed) == meshings
+    ours = facets_on(faceting, side)
+    faceting._mesh(petals, CHORD, 0.5)
+    careful = facets_on(faceting, side)
+    faceting._mesh(petals, CHORD, 0.5, algorithm=faceting.IMeshTools_MeshAlgoType_Delabella)
+    assert ours == careful != facets_on(faceting, side)
+
+
+def test_the_careful_mesher_fills_in_what_the_quick_one_drops(brep, meshed, oval):
+    assert brep.to_part(oval, quickly=True).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
+    assert meshed == ["Solid", "Solid"]
 
 
 def test_the_quick_mesher_is_not_tried_on_splines_by_default(brep, meshed, oval):

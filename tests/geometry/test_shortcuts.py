@@ -8,10 +8,11 @@ import shapely
 from manifold3d import Manifold
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
+from scipy.spatial import Delaunay, KDTree
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import regions
+from pytest_nurb.geometry.delaunay import delaunay
 from pytest_nurb.geometry.links import close_pairs, groups
 from pytest_nurb.task.discovery import find_task
 from tasks.bundle_holder.mounts import find_mounts
@@ -27,6 +28,17 @@ def test_close_points_and_their_groups_are_those_that_scipy_finds(seed):
     assert set(zip(*pairs, strict=True)) == KDTree(points).query_pairs(0.75)
     links = coo_array((np.ones(len(pairs[0])), pairs), shape=(len(points),) * 2)
     assert (groups(len(points), *pairs) == connected_components(links, directed=False)[1]).all()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_turning_edges_gives_the_triangles_that_scipy_finds(seed):
+    points = np.random.default_rng(seed).random((3 + 40 * seed, 2))
+    squeezed = Delaunay(points * (1, 50)).simplices.astype(int)
+    found, expected = delaunay(points, squeezed), Delaunay(points).simplices
+    assert set(map(frozenset, found.tolist())) == set(map(frozenset, expected.tolist()))
+    assert (delaunay(points, found) == found).all()
+    squeezed[0] = squeezed[0, ::-1]
+    assert delaunay(points, squeezed) is None
 
 
 def scribble(dice):

@@ -182,6 +182,17 @@ def confirmed(grader, build_part):
     return run
 
 
+def test_findings_are_confirmed_on_the_careful_meshers_facets(build_part):
+    """On the quick one's, the points that are tried in this tunnel all lie near short bridges."""
+    from pytest_nurb.geometry.space import STRAY
+    from pytest_nurb.grading.measure_jobs import CHECKS, printability
+
+    body = f"body = {FAULTY['long_tunnel'].body}\n{v.AS_NURBS}"
+    _, brep = build_part(CLIP, {CLIP.part_path: SOURCE.format(textwrap.indent(body, "    "))})
+    checks = CHECKS.validate_json(printability(brep, (STRAY, STRAY), every_rule_raising()))
+    assert costs(checks) == ["overhang"]
+
+
 def costs(checks):
     return sorted(c.name + "!" * (c.weight == 0.5) for c in checks if not c.passed)
 
