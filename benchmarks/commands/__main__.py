@@ -71,7 +71,6 @@ _GROWING = [
         ("alike",),
     ),
     Case("batch", _BATCH, ("batch",)),
-    Case("batch again", _BATCH, ("batch",), before=_BATCH),
     Case("regrade", _REGRADE, ("empty",), before="cp -R empty out"),
 ]
 
