@@ -124,6 +124,11 @@ class Slices:
             self._sections[outline] = section
         return self._sections[outline]
 
+    def whole_at(self, station: float) -> Region:
+        """The section with its thin material too, which is far quicker to get."""
+        shapely.prepare(section := self._outline_at(station).simple)
+        return section
+
     def common(self, length: float) -> Region:
         """Thick material that the largest sections all have, over this length or more."""
         outlines = [self._outline_at(station) for station in self.stations]
@@ -171,28 +176,33 @@ class Slices:
 
         A stretch shorter than the thickness is a thin fin, and does not count.
         """
-        for ends in self._narrowing(holds):
+        for ends in self._narrowing(self.each(holds), lambda station: holds(self.at(station))):
             if (sure := self._total(ends[..., 0])) >= enough:
                 return sure
         return self._total(ends.mean(axis=2))
 
-    def lasts(self, holds: Callable[[Region], bool], enough: float) -> bool:
-        """Whether `length` is `enough`. It stops cutting as soon as that is certain."""
-        for ends in self._narrowing(holds):
+    def lasts(self, held: Iterable[bool], holds_at: Callable[[float], bool], enough: float) -> bool:
+        """Whether a stretch is long `enough`, as in `length`. It stops as soon as that is certain.
+
+        `held` is the answer at each of `stations`, and `holds_at` gives it at any other.
+        """
+        for ends in self._narrowing(held, holds_at):
             if self._total(ends[..., 0]) >= enough or self._total(ends[..., 1]) < enough:
                 break
         return self._total(ends.mean(axis=2)) >= enough
 
-    def _narrowing(self, holds: Callable[[Region], bool]) -> Iterator[Points]:
+    def _narrowing(
+        self, held: Iterable[bool], holds_at: Callable[[float], bool]
+    ) -> Iterator[Points]:
         """For both ends of each stretch that holds, a station in it and one beyond, ever closer."""
         stations = np.array([self._extent.low, *self.stations, self._extent.high])
-        changes = np.flatnonzero(np.diff([False, *self.each(holds), False])).reshape(-1, 2)
+        changes = np.flatnonzero(np.diff([False, *held, False])).reshape(-1, 2)
         pairs = stations[(changes[:, :, None] + np.array([[1, 0], [0, 1]])).reshape(-1, 2)]
         yield pairs.reshape(-1, 2, 2)
         while (gaps := np.ptp(pairs, axis=1)).max(initial=0) > _PRECISION:
             widest = pairs[gaps.argmax()]
             between = float(widest.mean())
-            widest[0 if holds(self.at(between)) else 1] = between
+            widest[0 if holds_at(between) else 1] = between
             yield pairs.reshape(-1, 2, 2)
 
     def stopping(self, diameter: float, length: float, within: Region) -> Region:

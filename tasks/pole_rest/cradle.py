@@ -1,8 +1,10 @@
 """Whether a part cradles a pole that runs along Y."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeVar
 
 import numpy as np
 import shapely
@@ -36,6 +38,8 @@ _STEPS = 1440
 _PER_DEGREE = _STEPS / 360
 _BOTTOM = _STEPS // 2
 _FEW = 16
+
+_Flags = TypeVar("_Flags", bool, NDArray[np.bool_])
 
 
 @dataclass(frozen=True)
@@ -102,8 +106,20 @@ class Pole:
             steps = max(round((arc + 2 * stretch) * _PER_DEGREE), 2 * side)
             firsts = np.arange(max(_BOTTOM + side - steps, 0), _BOTTOM - side + 1)
             reach = np.arange(firsts[0], min(firsts[-1] + steps + 1, _STEPS))
-            near = np.array(slices.each(lambda s: gaps(s).within(within, reach)))
-            starts = _runs(near)[:, firsts - firsts[0]] > steps
+
+            @cache
+            def starts_in(section: Region) -> NDArray[np.bool_]:
+                runs = _runs(gaps(section).within(within, reach))
+                return np.asarray(runs[firsts - firsts[0]] > steps)
+
+            def found_at(station: float, find: Callable[[Region], _Flags]) -> _Flags:
+                """Each new thickness is slow, and gives something between these two."""
+                most = find(slices.whole_at(station))
+                if not np.any(most) or np.array_equal(most, find(thickest.at(station))):
+                    return most
+                return find(slices.at(station))
+
+            starts = np.array([found_at(station, starts_in) for station in slices.stations])
             if not starts.any():
                 return None
             # Of the equally long arcs, the middle one is the furthest from the cradle's ends.
@@ -111,7 +127,12 @@ class Pole:
             longest = np.flatnonzero(lengths >= lengths.max() - 1e-6)
             best = longest[len(longest) // 2]
             chosen = range(firsts[best], firsts[best] + steps + 1)
-            if not slices.lasts(lambda s: gaps(s).all_within(within, np.array(chosen)), length):
+            points = np.array(chosen)
+
+            def holds_at(station: float) -> bool:
+                return found_at(station, lambda section: gaps(section).all_within(within, points))
+
+            if not slices.lasts(starts[:, best], holds_at, length):
                 return None
             stations, widths = np.array(slices.stations), slices.widths
             ends = np.c_[stations - widths / 2, stations + widths / 2][starts[:, best]]
@@ -125,6 +146,7 @@ class Pole:
             "flank": Limit(cradle.flank, 8, 1, "degrees up the side that it rolls off", play=0),
             "arc": Limit(cradle.arc, 15, 10, "degrees of support in one arc", play=0),
         }
+        thickest = material(limits["thickness"].eased(1) + PLAY)
         return nearest_to(limits, search, from_nearby(search, "thickness", limits["thickness"]))
 
     def supported(self, support: Nearest[Support] | None, cradle: Cradle) -> Verdict:
@@ -179,7 +201,7 @@ class _Gaps:
 
 
 def _runs(flags: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """For each entry of each row, how many in a row are true from it on."""
-    index = np.arange(flags.shape[1])
-    stops = np.where(flags, flags.shape[1], index)
-    return np.asarray(np.minimum.accumulate(stops[:, ::-1], axis=1)[:, ::-1] - index)
+    """For each entry, how many in a row are true from it on."""
+    index = np.arange(len(flags))
+    stops = np.where(flags, len(flags), index)
+    return np.asarray(np.minimum.accumulate(stops[::-1])[::-1] - index)

@@ -72,7 +72,13 @@ def test_a_stretch_lasts_as_long_as_it_is(enough):
         return section.area >= 9 * np.pi
 
     assert slices.length(wide, 99) == pytest.approx(7.97, abs=0.02)
-    assert slices.lasts(wide, enough) == (enough < 7.97)
+    lasts = slices.lasts(slices.each(wide), lambda at: wide(slices.at(at)), enough)
+    assert lasts == (enough < 7.97)
+
+
+def test_a_whole_section_keeps_its_thin_material():
+    slices = g.Slices(g.Part(Manifold.cube((4, 4, 10)) + Manifold.cube((9, 0.5, 10))), g.Z, 1.0)
+    assert [slices.whole_at(5).area, slices.at(5).area] == pytest.approx([18.5, 16], abs=0.1)
 
 
 def test_what_sections_have_in_common_leaves_out_a_thin_fin():
