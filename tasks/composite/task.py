@@ -83,7 +83,7 @@ task = Task(
         "Design {description.purpose} from the features below. A feature's height or depth is "
         "measured from the surface that it stands on or is cut into. Errors may not add up: each "
         f"face lies within {TOLERANCE} of where the numbers put it. You may polish convex edges "
-        f"with chamfers or fillets of up to {POLISH}, and need not."
+        f"that do not lie on the bed with chamfers or fillets of up to {POLISH}, and need not."
     ),
     size=_PUBLIC.size,
     checks=_PUBLIC.checks,
