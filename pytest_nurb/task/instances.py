@@ -1,5 +1,6 @@
 """Choosing instances from Python. docs/training.md describes `instances`."""
 
+import contextlib
 import itertools
 import operator
 import os
@@ -104,7 +105,9 @@ def _seeds(seeds: Numbers) -> Iterable[int]:
 
 
 def _listed(given: Any) -> Iterable[Any]:
-    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    # An array with no dimension is iterable only in name.
+    single = isinstance(given, str | bytes) or getattr(given, "ndim", None) == 0
+    return given if isinstance(given, Iterable) and not single else [given]
 
 
 def _seed(seed: object) -> int:
@@ -112,6 +115,7 @@ def _seed(seed: object) -> int:
 
 
 def _whole(what: str, number: Any) -> int:
-    if isinstance(number, bool) or not isinstance(number, SupportsIndex):
-        raise BadInput(f"the {what} must be a whole number, not {number!r}")
-    return operator.index(number)
+    if not isinstance(number, bool):
+        with contextlib.suppress(TypeError):
+            return operator.index(number)
+    raise BadInput(f"the {what} must be a whole number, not {number!r}")

@@ -60,6 +60,7 @@ def test_a_split_filters_seeds_however_many_there_are():
         ({"seeds": range(-1, 10**12)}, "cannot read the seed"),
         ({"seeds": [1, 2.5]}, "whole number"),
         ({"seeds": True}, "whole number"),
+        ({"seeds": np.array(2.5)}, "whole number"),
         ({"seeds": None}, "whole number"),
         ({"seeds": []}, "no seed"),
         ({"levels": 1}, "no chosen task has any"),
