@@ -21,6 +21,10 @@ from .description import (
 from .layout import GAP, Boss, Deck, Layout, Line, NoRoom, Seat, in_plan, least, other, way
 from .rolls import Rolls
 
+# On a thinner one, `nurb check` can take the root of a gusset for a thin wall, and no design that
+# met the instruction could silence it.
+_WALL, _SHELL = (3.5, 5), (3.4, 4)
+
 
 def plate(rolls: Rolls, stated: tuple[float, float, float], may_clip: bool) -> Layout:
     length, width, thickness = (complex(each, 1) for each in stated)
@@ -49,7 +53,7 @@ def plate(rolls: Rolls, stated: tuple[float, float, float], may_clip: bool) -> L
 def rim(layout: Layout) -> None:
     """Makes a tray of a bare plate."""
     rolls, deck = layout.rolls, layout.plate
-    wall, height = rolls.length(3, 3.6, 0.2), rolls.length(10, 18)
+    wall, height = rolls.length(*_SHELL, 0.2), rolls.length(12, 18)
     inner = max(layout.corner - wall, 0)
     inner = inner if inner >= 1.4 else 0
     sentence = (
@@ -59,11 +63,12 @@ def rim(layout: Layout) -> None:
     outline = Rounded(*deck.plan, layout.corner)
     layout.floor = _hollow(layout, deck, outline, wall, inner, height, sentence)
     layout.decks.remove(deck)
+    layout.headroom = height
 
 
 def box_shell(layout: Layout) -> None:
     rolls, deck = layout.rolls, layout.floor
-    wall, height = rolls.length(3, 3.6, 0.2), rolls.length(8, 16)
+    wall, height = rolls.length(*_SHELL, 0.2), rolls.length(8, min(16, layout.headroom))
     sizes = rolls.length(22, 42), rolls.length(20, 32)
     radius = wall + rolls.length(1.5, 2.5) if rolls.chance(0.4) else 0
     plan, where = layout.on_deck(deck, sizes, "shell", has_sides=True)
@@ -81,7 +86,7 @@ def box_shell(layout: Layout) -> None:
 
 def cup(layout: Layout) -> None:
     rolls, deck = layout.rolls, layout.floor
-    bore, wall, height = rolls.length(10, 18), rolls.length(3, 3.6, 0.2), rolls.length(6, 16)
+    bore, wall, height = rolls.length(10, 18), rolls.length(*_SHELL, 0.2), rolls.length(6, 12)
     plan, where = layout.on_deck(deck, (bore + 2 * wall,) * 2, "shell")
     sentence = (
         f"A round, open cup with no floor of its own stands on {deck}. It is Ø{bore:g} inside "
@@ -97,7 +102,7 @@ def cup(layout: Layout) -> None:
 def edge_wall(layout: Layout) -> None:
     rolls, deck = layout.rolls, layout.plate
     edge = rolls.pick(layout.edges)
-    thick, height = rolls.length(3, 5), rolls.length(11, 22)
+    thick, height = rolls.length(*_WALL), rolls.length(11, 22)
     low, high = edge.extent
     if layout.floor is not deck or edge.taken:
         raise NoRoom
@@ -127,7 +132,8 @@ def edge_wall(layout: Layout) -> None:
 def free_wall(layout: Layout) -> None:
     rolls, deck = layout.rolls, layout.floor
     axis = rolls.pick((X, Y))
-    long, thick, height = rolls.length(18, 44), rolls.length(3, 5), rolls.length(11, 18)
+    long, thick, height = rolls.length(18, 44), rolls.length(*_WALL), rolls.length(11, 18)
+    height = min(height, layout.headroom)
     plan, where = layout.on_deck(deck, in_plan(axis, long, thick), "wall", has_sides=True)
     sentence = (
         f"A wall stands on {deck}, {long:g} long along {axis.name}, {thick:g} thick and "

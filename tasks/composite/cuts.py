@@ -97,7 +97,8 @@ def pocket(layout: Layout) -> None:
         radius, shape = sizes[X] / 2, f"A round, flat-bottomed pocket, Ø{sizes[X]:g},"
     else:
         sizes = rolls.length(8, 20), rolls.length(7, 14)
-        radius = rolls.length(1.5, 3) if rolls.chance(0.5) else 0
+        # `nurb check` takes a narrow flat between two round corners for misplaced polish.
+        radius = rolls.length(1.5, min(3, (min(sizes) - 2.5) / 2)) if rolls.chance(0.5) else 0
         corners = f"R{radius:g}" if radius else "square"
         shape = f"A pocket, {sizes[X]:g} along X and {sizes[Y]:g} along Y with {corners} corners,"
     plan, where = layout.on_deck(deck, sizes, "pocket", has_sides=not is_round)

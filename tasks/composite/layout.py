@@ -3,6 +3,7 @@
 Room means room at every size that a probe can ask for.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -149,6 +150,8 @@ class Layout:
         self.features: list[Feature] = []
         self.floor = plate
         """The plate's top, or as much of it as lies inside a rim."""
+        self.headroom = math.inf
+        """A tray's dividers are no taller than its rim."""
         self.decks = [plate]
         self.walls: list[Line] = []
         self.seats: list[Seat] = []

@@ -19,9 +19,9 @@ from tests.support.variations import faults, sweep, varied
 
 TASK = find_task("composite")
 LEVELS = list(TASK.every_level)
-changes, description, gauges, grammar = (
+calipers, changes, description, gauges, grammar = (
     importlib.import_module(f"..{name}", TASK.draw.__module__)
-    for name in ("reference_changes", "description", "gauges", "grammar")
+    for name in ("calipers", "reference_changes", "description", "gauges", "grammar")
 )
 seeds, levels = st.integers(0, 10**12), st.sampled_from(LEVELS)
 
@@ -73,7 +73,7 @@ def test_instances_never_change():
     """Stored results depend on these. A new figure needs a new version of the task."""
     every = [TASK.instance(seed, level) for level in LEVELS for seed in (0, 13, 77, 10**12)]
     texts = [f"{i.instruction}{i.solution()}{list(map(str, i.probes))}" for i in every]
-    assert digest(*texts) == "53686340bddd"
+    assert digest(*texts) == "221bae3948b3"
 
 
 @seeded(100)
@@ -148,6 +148,16 @@ def test_a_small_fault_fails_its_own_check_alone(seed, level, data):
     assert failed(instance, model(instance, changes.nudged(feature), origin=(-70, 31, 9))) == []
     for name, faulty in changes.faults(instance.size.description, feature).items():
         assert failed(instance, model(instance, faulty)) == [feature.name], name
+
+
+def test_a_hole_as_wide_as_a_rib_is_not_measured_for_it():
+    every = (TASK.instance(seed, 2) for seed in itertools.count())
+    instance = next(each for each in every if "Two flat-topped ribs" in each.instruction)
+    ribs = next(each for each in features(instance) if each.sentence.startswith("Two flat"))
+    box = gauges.Frame((0, 0, 0), (0, 0, 0)).box(ribs.prisms[0], ribs.prisms[0].outline)
+    bore = g.pin(box.middle[:2], min(box.x.size, box.y.size) - 0.1, g.Z, box.z)
+    part = g.Part(g.block(box.inset(-9)) - bore)
+    assert all(calipers.sizes_of(ribs, gauges.Frame((0, 0, 0), (0, 0, 0)), part))
 
 
 @pytest.mark.parametrize("growth", [(0.5, 0, 0), (0, -2, 0), (0, 0, 0.3)])
@@ -232,6 +242,8 @@ def test_references_score_one(grade, level, pytestconfig):
         instance = TASK.instance(seed, level)
         result = grade(instance, instance.solution())
         assert result.score == 1.0, (seed, faults(result))
+        # An agent would be shown a false finding, and could not mend it.
+        assert [str(each) for each in result.checks if each.dismissed] == [], seed
 
 
 @pytest.mark.slow

@@ -1,21 +1,21 @@
-from finish import polish_exposed
 from nurb import *
-from shapes import block, nut_trap, run, teardrop
 
 
 @part
-def composite(length=61.5, width=41.0, thickness=6.9, draft=False):
-    L, W, T = length, width, thickness
-    body = block(L / 2, W / 2, L, W, 0, T)
-    x0, x1 = 4, L - 7.5
-    body += block((x0 + x1) / 2, 1.5, x1 - x0, 3, T, T + 17)  # wall_1
-    nut_x = L - 27
-    cuts = [
-        nut_trap(nut_x, W - 19.5, T, 7.5, 3.4, 4.5, "y"),
-        run(teardrop(5.6), nut_x + 5, 1.5, T + 5.5, "y", 4),
-    ]
-    for cut in cuts:
-        body -= cut
-    if draft:
-        return body
-    return polish_exposed(body, cuts, [(x, y) for x in (0, L) for y in (0, W)])
+def composite(length: float = 67.0, width: float = 44.0, thickness: float = 4.7, draft=False):
+    wall = 3.6
+    inner_x, inner_y = length / 2 - wall, width / 2 - wall
+    wall_y = inner_y - 14
+
+    body = extrude(Rectangle(length, width), thickness + 16)
+    body -= Pos(0, 0, thickness) * extrude(Rectangle(2 * inner_x, 2 * inner_y), 17)
+    body += Pos(inner_x - 9, wall_y, thickness) * extrude(Rectangle(3.5, 21.5), 11)
+
+    if not draft:
+        # 1.1 keeps the corner triangles over 1 mm2
+        concave = concave_edges(body)
+        keep = [e for e in body.edges() if e.bounding_box().max.Z > 0.01 and e not in concave]
+        body = polish(body, keep, 1.1)
+
+    # The slot takes a fastener, so it stays sharp
+    return body - Pos(0, wall_y - 12.5, -1) * extrude(SlotOverall(11, 5.4), thickness + 2)

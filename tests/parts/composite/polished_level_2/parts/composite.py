@@ -1,28 +1,44 @@
-from finish import polish_exposed
+from math import cos, radians, sin, sqrt
+
 from nurb import *
-from shapes import block, cyl, ear, prism, run, screw_seat, teardrop, trapezoid
+
+
+def up(face, x, y, z, height):
+    return Pos(x, y, z) * extrude(face, height)
 
 
 @part
-def composite(length=76.0, width=49.5, thickness=6.5, draft=False):
-    L, W, T = length, width, thickness
-    wall_x, wall_y = L - 32, W - 23.5
-    pad_x, pad_y = wall_x - 12 - 3 - 9.5, W / 2
-    body = block(L / 2, W / 2, L, W, 0, T)
-    body += block(wall_x, wall_y, 24, 3, T, T + 15)  # wall_1
-    body += block(pad_x, pad_y, 19, 17.5, T, T + 6)  # pad_1
-    body += ear(32.5, 10, 12.5, T)
-    cuts = [
-        run(teardrop(4.4), wall_x + 12 - 11, wall_y, T + 4.5, "y", 4),
-        screw_seat(pad_x - 9.5 + 9, pad_y + 8.75 - 8, T + 6, 4.5, 8.3, 4.2),
-        cyl(32.5, -7.5, 3.6, 0, T),  # hole_1
-        cyl(L - 12, 21, 3.7, 0, T),  # hole_2
-        prism(Rot(0, 0, 90) * trapezoid(5, 8.5, 4), L, W - 16.5, 0, T),  # dovetail_1
-    ]
-    for cut in cuts:
-        body -= cut
-    if draft:
-        return body
-    square = [(x, y) for x in (0, L) for y in (0, W)]
-    square += [(pad_x + a, pad_y + b) for a in (-9.5, 9.5) for b in (-8.75, 8.75)]
-    return polish_exposed(body, cuts, square)
+def composite(length: float = 82.5, width: float = 53.5, thickness: float = 5.6, draft=False):
+    t = thickness
+    rib_y = width - 16.5
+    row_x, row_y = length - 11, rib_y - 5.5
+
+    body = up(RectangleRounded(length, width, 4), length / 2, width / 2, 0, t)
+    body += Pos(length - 4.5, 10.5, t) * Box(4.5, width - 19.5, 20, align=Align.MIN)
+    body += Pos(11.5, 0, t) * Box(length - 23, 5, 16.5, align=Align.MIN)
+    body += up(Rectangle(3, 19), length / 2, rib_y, t, 5)
+
+    if not draft:
+        # Gussets, pegs and holes come afterwards and stay sharp.
+        # 1.1 keeps the corner triangles over 1 mm2.
+        concave = concave_edges(body)
+        keep = [e for e in body.edges() if t + 0.01 < e.bounding_box().max.Z and e not in concave]
+        keep += [
+            e
+            for e in body.edges()
+            if abs(e.bounding_box().min.Z - t) < 0.01
+            and e.bounding_box().size.Z < 0.01
+            and e not in concave
+        ]
+        body = polish(body, keep, 1.1)
+
+    for x, rise, reach in ((11.5 + 6, 9, 8.5), (length - 11.5 - 14, 10.5, 6.5)):
+        side = Plane.YZ * Polygon((0, 0), (reach, 0), (0, rise), align=None)
+        body += Pos(x - 1.75, 5, t) * extrude(side, 3.5)
+    for a in map(radians, (90, 210, 330)):
+        body += up(Circle(2.5), length - 26 + 5.5 * cos(a), rib_y + 4 + 5.5 * sin(a), t, 3)
+    for n in (-1, 0, 1):
+        body -= up(Circle(1.8), row_x, row_y + 8.1 * n, -1, t + 2)
+    body -= up(RegularPolygon(7.3 / sqrt(3), 6), row_x - 40.5, row_y, t - 3.4, 4)
+    body -= up(Circle(2.25), row_x - 40.5, row_y, -1, t + 2)
+    return body
