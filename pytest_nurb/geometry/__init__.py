@@ -13,6 +13,7 @@ from pytest_nurb.geometry.features import fits as fits
 from pytest_nurb.geometry.features import rises_to_its_top as rises_to_its_top
 from pytest_nurb.geometry.features import volume_near as volume_near
 from pytest_nurb.geometry.features import volume_within as volume_within
+from pytest_nurb.geometry.gauges import CORNER_CUT as CORNER_CUT
 from pytest_nurb.geometry.gauges import Gauge as Gauge
 from pytest_nurb.geometry.gauges import bevel as bevel
 from pytest_nurb.geometry.gauges import block as block

@@ -10,7 +10,7 @@ from threadpoolctl import ThreadpoolController
 from pytest_nurb.geometry import elements
 from pytest_nurb.geometry.cells import Indices, cut
 from pytest_nurb.geometry.creases import Creases
-from pytest_nurb.geometry.dissection import Dissection
+from pytest_nurb.geometry.dissection import Dissection, cholesky
 from pytest_nurb.geometry.levels import Levels
 from pytest_nurb.geometry.movements import Movements
 from pytest_nurb.geometry.regions import Points
@@ -18,7 +18,7 @@ from pytest_nurb.geometry.residuals import hidden_work
 from pytest_nurb.geometry.space import Axis
 from pytest_nurb.geometry.structure import Flags, Structure
 
-__all__ = ["Flags", "Structure", "settled"]
+__all__ = ["Flags", "Structure", "cholesky", "settled"]
 
 _AIM = 0.03
 """The estimate at which to stop. It leaves room under the stated error for being wrong itself."""

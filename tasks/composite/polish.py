@@ -6,9 +6,7 @@ import numpy as np
 from manifold3d import Manifold
 from numpy.typing import NDArray
 
-from pytest_nurb.geometry.gauges import CORNER_CUT, Gauge, union
-from pytest_nurb.geometry.regions import Points
-from pytest_nurb.geometry.space import PLAY, POLISH, Axis, Box
+from pytest_nurb.geometry import CORNER_CUT, PLAY, POLISH, Axis, Box, Gauge, Points, union
 
 ROUGH = 0.03
 """How far the solid's circles may stray. Each of their sides costs a wedge, so few is quick."""

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import cho_solve
 
 from pytest_nurb.geometry import Points
-from pytest_nurb.geometry.dissection import cholesky
+from pytest_nurb.geometry.stiffness import cholesky
 
 
 def in_waves(reduced: Points, count: int) -> tuple[Points, Points]:
