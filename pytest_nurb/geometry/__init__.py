@@ -1,5 +1,7 @@
 """The measuring vocabulary that checks are written in. Importing it loads no CAD kernel."""
 
+from pytest_nurb.geometry.assembly import Assembly as Assembly
+from pytest_nurb.geometry.bodies import Body as Body
 from pytest_nurb.geometry.bores import find_bore as find_bore
 from pytest_nurb.geometry.bores import lean_of as lean_of
 from pytest_nurb.geometry.bores import no_bore_across as no_bore_across
@@ -23,6 +25,14 @@ from pytest_nurb.geometry.gauges import prism as prism
 from pytest_nurb.geometry.gauges import ring as ring
 from pytest_nurb.geometry.gauges import taper as taper
 from pytest_nurb.geometry.gauges import union as union
+from pytest_nurb.geometry.insertion import assembles as assembles
+from pytest_nurb.geometry.insertion import goes_in as goes_in
+from pytest_nurb.geometry.insertion import order_of_assembly as order_of_assembly
+from pytest_nurb.geometry.insertion import ways_out as ways_out
+from pytest_nurb.geometry.joints import Joint as Joint
+from pytest_nurb.geometry.joints import Round as Round
+from pytest_nurb.geometry.joints import find_joints as find_joints
+from pytest_nurb.geometry.joints import find_rounds as find_rounds
 from pytest_nurb.geometry.limits import Limit as Limit
 from pytest_nurb.geometry.limits import Nearest as Nearest
 from pytest_nurb.geometry.limits import from_nearby as from_nearby
@@ -37,6 +47,12 @@ from pytest_nurb.geometry.overhangs import skin as skin
 from pytest_nurb.geometry.overhangs import too_steep as too_steep
 from pytest_nurb.geometry.part import Part as Part
 from pytest_nurb.geometry.part import largest_lump as largest_lump
+from pytest_nurb.geometry.paths import Path as Path
+from pytest_nurb.geometry.paths import Pose as Pose
+from pytest_nurb.geometry.paths import shifted as shifted
+from pytest_nurb.geometry.paths import slide as slide
+from pytest_nurb.geometry.paths import turn as turn
+from pytest_nurb.geometry.paths import turned as turned
 from pytest_nurb.geometry.regions import Points as Points
 from pytest_nurb.geometry.regions import Region as Region
 from pytest_nurb.geometry.regions import alike as alike
@@ -78,6 +94,11 @@ from pytest_nurb.geometry.space import Span as Span
 from pytest_nurb.geometry.space import X as X
 from pytest_nurb.geometry.space import Y as Y
 from pytest_nurb.geometry.space import Z as Z
+from pytest_nurb.geometry.sweeps import Jam as Jam
+from pytest_nurb.geometry.sweeps import first_jam as first_jam
+from pytest_nurb.geometry.sweeps import is_stopped as is_stopped
+from pytest_nurb.geometry.sweeps import moves as moves
+from pytest_nurb.geometry.sweeps import no_overlap as no_overlap
 from pytest_nurb.geometry.triangles import nearest_points as nearest_points
 from pytest_nurb.geometry.triangles import normals_of as normals_of
 from pytest_nurb.geometry.triangles import triangles_of as triangles_of

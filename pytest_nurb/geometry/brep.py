@@ -1,4 +1,4 @@
-"""From a B-rep to a `Part`. Only this module and `faceting` load cadquery."""
+"""From a B-rep to a `Part`. Only this module, `brep_parts` and `faceting` load cadquery."""
 
 import io
 import math
@@ -74,15 +74,18 @@ def sample_brep() -> bytes:
     return stream.getvalue()
 
 
-def _only_solid(brep: bytes) -> cq.Shape:
+def read_shape(brep: bytes) -> cq.Shape:
     try:
-        shape = cq.Shape.importBin(io.BytesIO(brep))
+        return cq.Shape.importBin(io.BytesIO(brep))
     except (MemoryError, Standard_OutOfMemory, OSError):
         raise  # the machine's doing, for all that can be told here
     except Exception as error:  # the kernel's exceptions share no narrower base
         require_memory()  # the reader can hide a failed allocation behind an error of its own
         raise NotOneSolid("the geometry is truncated or is not a BREP") from error
-    bodies = _leaves(shape)
+
+
+def _only_solid(brep: bytes) -> cq.Shape:
+    bodies = _leaves(read_shape(brep))
     solids = [body for body in bodies if body.ShapeType() == "Solid"]
     loose = sorted({body.ShapeType().lower() for body in bodies if body.ShapeType() != "Solid"})
     if len(solids) != 1:

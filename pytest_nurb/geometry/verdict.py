@@ -3,10 +3,14 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from manifold3d import Manifold
 
 from pytest_nurb.geometry.space import PLAY, Point
+
+if TYPE_CHECKING:
+    from pytest_nurb.geometry.bodies import Motion
 
 NARROW = 0.5
 """The margin of the widest miss that still leaves a working part."""
@@ -23,6 +27,8 @@ class Verdict:
     """The offending volume, or the thing that did not fit, where the measurement has one."""
     margin: float = field(default=0.0, compare=False)
     """How near it came: 1 if it holds, `NARROW` or more for a narrow miss, and 0 for nothing."""
+    motion: "Motion | None" = field(default=None, compare=False, repr=False)
+    """What was moved to find it out, as far as that got."""
 
     def __post_init__(self) -> None:
         if self.holds:
@@ -48,13 +54,16 @@ HOLDS = Verdict(True)
 
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:
     """The first that fails, with a margin that every failure lowers. It stops at a margin of 0."""
-    failed = []
-    for verdict in (each for each in verdicts if not each):
-        failed.append(verdict)
+    failed, held = [], HOLDS
+    for verdict in verdicts:
+        if not verdict:
+            failed.append(verdict)
+        elif verdict.motion and not held.motion:
+            held = verdict
         if verdict.margin == 0:
             break
     if not failed:
-        return HOLDS
+        return held
     # Narrow misses stay narrow together. Shrinking any fault pays, and not only the worst.
     least, *others = sorted(each.margin for each in failed)
     if least < NARROW:

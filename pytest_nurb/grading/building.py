@@ -156,6 +156,7 @@ class Builds(Generic[Key]):
                 for number, each in enumerate(recipes)
             ]
             arguments = {"part": self._candidate.part, "recipes": copies, "each_cpu_s": each_cpu_s}
+            arguments["several"] = self._candidate.several
             request = Request("build", limits, arguments, confine_to=str(job), helpers=helpers)
             outcome = self._server.run(request)
         if outcome.needs_all:

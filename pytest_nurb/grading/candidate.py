@@ -40,7 +40,7 @@ class Candidate:
         self._project = project = (
             Project.of_folder(project) if isinstance(project, Path) else project
         )
-        self.part = instance.part_path
+        self.part, self.several = instance.part_path, instance.task.several is not None
         if project.file(self.part) is None:
             names = (
                 re.fullmatch(r"parts/([^/]*\.py)", n) for n in (*project.files, *project.links)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pytest_nurb.geometry.space import Point
+from pytest_nurb.grading.motion import StoredMotion
 from pytest_nurb.grading.reward import reward_short_of_a_pass
 from pytest_nurb.grading.witness import Witness
 from pytest_nurb.runtime.protocol import StopReason
@@ -30,7 +31,7 @@ GateReason = Literal[
 ]
 STAGE_WEIGHTS: dict[Stage, float] = {"printability": 0.3, "dimension": 0.5, "flex": 0.2}
 PENALTIES = {"fail": 0.5, "warn": 0.25}
-WITNESSES: dict[str, Any] = {"checks": {"__all__": {"witness"}}}
+WITNESSES: dict[str, Any] = {"checks": {"__all__": {"witness", "motion"}}}
 """What to leave out of a file of many grades, where they would be most of its size."""
 
 
@@ -52,6 +53,8 @@ class CheckResult(Record):
     message: str = ""
     at: Point | None = None
     witness: Witness | None = Field(default=None, exclude_if=lambda witness: witness is None)
+    motion: StoredMotion | None = Field(default=None, exclude_if=lambda motion: motion is None)
+    """What the check moved, up to where it jammed."""
     dismissed: str | None = Field(default=None, exclude_if=lambda reason: reason is None)
     """Why a finding of nurb's is not true of the shape. It has then passed, and costs nothing."""
 

@@ -15,14 +15,17 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import printable
 from pytest_nurb.geometry import Part
 from pytest_nurb.geometry.brep import NotOneSolid, read_solid, same_shape, sample_brep, to_part
+from pytest_nurb.geometry.brep_parts import Placed, how_parts_differ, read_parts, to_assembly
 from pytest_nurb.geometry.faceting import gains_from_haste
 from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.building import Built
+from pytest_nurb.grading.each_part import OnBed
 from pytest_nurb.grading.findings.confirm import confirm
 from pytest_nurb.grading.findings.finding import Finding
 from pytest_nurb.grading.grade import CheckResult
 from pytest_nurb.grading.measuring import CHECKS, Measured, Solid, WholeProject
+from pytest_nurb.grading.motion import stored_motion
 from pytest_nurb.grading.witness import witness_of
 from pytest_nurb.processes import require_memory
 from pytest_nurb.runtime.forkserver import Job, retire, serve
@@ -89,20 +92,23 @@ def printability(brep: bytes, strays: Strays, findings: list[Finding]) -> bytes:
     return CHECKS.dump_json(confirm(findings, faceted.solid, part))
 
 
-def read(brep: bytes) -> bytes:
+def read(brep: bytes, several: range | None = None) -> bytes:
     """Why it is not one solid, if so. It tells bytes that crash the kernel from a faulty check."""
     try:
-        read_solid(brep)
+        read_parts(brep, several) if several else read_solid(brep)
     except NotOneSolid as reason:
         retire()
         return str(reason).encode()
     return b""
 
 
-def difference(one: bytes, other: bytes) -> bytes:
+def difference(one: bytes, other: bytes, several: range | None = None) -> bytes:
     """How two builds differ as shapes, if they do. One shape can be stored in many ways."""
-    if (faults := (read(one), read(other))) != (b"", b""):
+    if (faults := (read(one, several), read(other, several))) != (b"", b""):
         return b"" if all(faults) else b"one build was a sound solid and another was not"
+    if several:
+        said = how_parts_differ(read_parts(one, several), read_parts(other, several), False)
+        return f"two builds gave {said}".encode() if said else b""
     first, second = read_solid(one), read_solid(other)
     if not same_shape(first, other):
         said = f"two builds gave shapes of {first.Volume():.6g} and {second.Volume():.6g} mm³"
@@ -175,10 +181,17 @@ def _delivery(
 
 
 def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Measured:
-    faceted = _Faceted.of(given.brep, strays := (instance.task.stray, instance.task.top_stray))
-    solid, part = faceted.solid, faceted.part
-    if given.probe is None:
-        _awaiting[:] = [faceted]
+    strays, on_bed = (instance.task.stray, instance.task.top_stray), []
+    if several := instance.task.several:
+        parts = read_parts(given.brep, several)
+        part: Part = to_assembly(parts, *strays)
+        same_as = [_same_parts(parts, other, several) for other in given.others]
+        on_bed = _on_bed(parts) if given.probe is None else []
+    else:
+        faceted = _Faceted.of(given.brep, strays)
+        part, same_as = faceted.part, [same_shape(faceted.solid, each) for each in given.others]
+        if given.probe is None:
+            _awaiting[:] = [faceted]
     probe = None if given.probe is None else instance.probes[given.probe]
     delivery = _delivery(given.project, measurements, part, strays) if given.project else None
     checks: dict[str, CheckResult] = {}
@@ -196,11 +209,26 @@ def _measure(instance: Instance, measurements: Measurements, given: Solid) -> Me
             witness=None
             if verdict
             else next(filter(None, unmet), None) or witness_of(verdict, part),
+            motion=stored_motion(verdict.motion, part) if verdict.motion else None,
         )
     reference = getattr(instance.size, "reference_volume", None)
     return Measured(
         checks=list(checks.values()),
         volume_ratio=round(part.volume / reference, 4) if reference else None,
         whole=witness_of(Verdict(False), part),
-        same_as=[same_shape(solid, other) for other in given.others],
+        same_as=same_as,
+        on_bed=on_bed,
     )
+
+
+def _same_parts(parts: list[Placed], brep: bytes, several: range) -> bool:
+    try:
+        return not how_parts_differ(parts, read_parts(brep, several), anywhere=True)
+    except NotOneSolid:
+        return False
+
+
+def _on_bed(parts: list[Placed]) -> list[OnBed]:
+    breps = [each.brep for each in parts]
+    firsts = map(breps.index, dict.fromkeys(breps))
+    return [OnBed(brep=breps[n], index=n, place=parts[n].place.tolist()) for n in firsts]

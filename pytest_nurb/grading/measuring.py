@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import digest, walk
 from pytest_nurb.grading.building import Built, check_machine
+from pytest_nurb.grading.each_part import OnBed
 from pytest_nurb.grading.findings.finding import Finding
 from pytest_nurb.grading.grade import CheckResult
 from pytest_nurb.grading.project import irrelevant
@@ -45,6 +46,8 @@ class Measured(BaseModel):
     whole: Witness | None = None
     """For a failure that has no place of its own."""
     same_as: list[bool] = Field(default_factory=list)
+    on_bed: list[OnBed] = Field(default_factory=list)
+    """If there are several parts, each solid that is to be printed."""
 
 
 MANY = TypeAdapter(list[Measured])
@@ -88,7 +91,8 @@ def measure(
     outcome = server.run(_measuring(_LIMITS, instance, measurements, [solid]))
     if outcome.stop:
         for suspect in solid.breps:
-            if reason := _unreadable(server, limits, _read(server, limits, suspect)):
+            reading = _read(server, limits, suspect, instance.task.several)
+            if reason := _unreadable(server, limits, reading):
                 return Measured(rejected=reason)
     return MANY.validate_json(result_of(outcome, "measuring the part"))[0]
 
@@ -165,14 +169,14 @@ def out_of_time(cpu_s: float | None, whole: Witness | None) -> CheckResult:
     )
 
 
-def refusal(server: Server, limits: Limits, brep: bytes) -> str:
+def refusal(server: Server, limits: Limits, brep: bytes, several: range | None = None) -> str:
     """Why these bytes are not one solid, if reading them shows it."""
-    reading = _read(server, limits, brep)
+    reading = _read(server, limits, brep, several)
     return _unreadable(server, limits, reading) or ("" if reading.stop else reading.result.decode())
 
 
-def _read(server: Server, limits: Limits, brep: bytes) -> Outcome:
-    return server.run(about_geometry("read", limits, brep=brep))
+def _read(server: Server, limits: Limits, brep: bytes, several: range | None = None) -> Outcome:
+    return server.run(about_geometry("read", limits, brep=brep, several=several))
 
 
 def _unreadable(server: Server, limits: Limits, reading: Outcome) -> str:

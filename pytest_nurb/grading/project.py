@@ -4,6 +4,7 @@ import hashlib
 import io
 import itertools
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -40,6 +41,8 @@ class Project:
     @classmethod
     def read(cls, instance: Instance, path: Path, without: Path | None = None) -> "Project":
         """Of a folder, or of a part's file. Raises `BadInput` if the part is past the limits."""
+        if instance.task.several and path.is_file() and path.match(instance.part_path):
+            path = path.parent.parent  # an assembly is nothing without its parts
         project = cls.of_folder(path, without) if path.is_dir() else cls._of_part(instance, path)
         if excess := project.excess(instance):
             raise BadInput(f"{path} {excess}")
@@ -136,6 +139,8 @@ class Project:
     def own_texts(self, instance: Instance) -> dict[str, str]:
         """Its part, graded files and measurements, as far as it has them."""
         paths = {name: name for name in (instance.part_path, *instance.task.graded_files)}
+        if instance.task.several:  # the parts that it uses, and the modules that they share
+            paths |= {n: n for n in sorted(self.files) if re.fullmatch(r"(parts/)?[^/]+\.py", n)}
         paths[FILENAME] = self.measurements_path
         found = {name: self.file(path) for name, path in paths.items()}
         return {name: text_of(source) for name, source in found.items() if source is not None}

@@ -15,7 +15,11 @@ _PLAIN_FAILURES = ("raised", "missing_measurement", "missing_module", "missing_f
 
 
 def how_it_differs(
-    first: Built | Rejected, again: Callable[[], Built | Rejected], cadquery: Server, limits: Limits
+    first: Built | Rejected,
+    again: Callable[[], Built | Rejected],
+    cadquery: Server,
+    limits: Limits,
+    several: range | None = None,
 ) -> str | None:
     if isinstance(first, Rejected) and first.reason not in _PLAIN_FAILURES:
         return None
@@ -27,6 +31,8 @@ def how_it_differs(
         if isinstance(second, Rejected):
             return f"a second build failed: {second}" if second.reason in _PLAIN_FAILURES else None
         if first.brep != second.brep:
-            request = about_geometry("difference", limits, one=first.brep, other=second.brep)
+            request = about_geometry(
+                "difference", limits, one=first.brep, other=second.brep, several=several
+            )
             return cadquery.run(request).result.decode() or None
     return None

@@ -8,6 +8,8 @@ from typing import Any
 from pytest_nurb.files import printable
 from pytest_nurb.grading.building import Builds, Built, Recipe
 from pytest_nurb.grading.candidate import Candidate, Rejected
+from pytest_nurb.grading.each_part import printability_of_each
+from pytest_nurb.grading.findings.finding import Finding
 from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.grading.idle_cores import Pace, Step, meanwhile
 from pytest_nurb.grading.measuring import (
@@ -22,6 +24,7 @@ from pytest_nurb.grading.measuring import (
     refusal,
 )
 from pytest_nurb.grading.repeating import how_it_differs
+from pytest_nurb.grading.witness import Witness
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
 from pytest_nurb.task import Instance, Probe
@@ -57,7 +60,9 @@ class Scoring:
     def grade(self) -> Grade:
         grade = self.grade_once()
         first, again = self.builds[repr({})], self._second_build.result
-        grade.unrepeatable = how_it_differs(first, again, self.cadquery, self.limits)
+        grade.unrepeatable = how_it_differs(
+            first, again, self.cadquery, self.limits, self.instance.task.several
+        )
         return grade
 
     def grade_once(self) -> Grade:
@@ -76,14 +81,17 @@ class Scoring:
         solids += [each for each in probes if isinstance(each, Solid)]
         cpu_s = self.instance.task.rules_cpu_s
         rules = Step(partial(findings_of, self.nurb, nominal.brep, cpu_s))
-        measured = self._measure(solids, rules)
+        measured = self._measure(solids, None if self.instance.task.several else rules)
         first = next(measured)
         if first.rejected:
             raise Rejected("not_one_solid", first.rejected)
-        if (findings := rules.result()) is None:
-            printability = [out_of_time(cpu_s, first.whole)]
+        if first.on_bed:
+            printability = printability_of_each(
+                first.on_bed,
+                lambda brep: self._printability(brep, findings_of(self.nurb, brep, cpu_s), None),
+            )
         else:
-            printability = confirmed(self.cadquery, self.instance, nominal.brep, findings)
+            printability = self._printability(nominal.brep, rules.result(), first.whole)
         checks = [*printability, *first.checks]
         for probe, tried in zip(self._probes, probes, strict=True):
             failure = self._fault(probe, next(measured)) if isinstance(tried, Solid) else tried
@@ -96,11 +104,19 @@ class Scoring:
                     message=str(failure or ""),
                     at=failure.at if failure else None,
                     witness=(failure.witness or first.whole) if failure else None,
+                    motion=failure.motion if failure else None,
                 )
             )
         failed = {each.label for each in checks if not each.passed}
         texts = solids[0].project.texts if solids[0].project else {}
         return Grade.scored(checks, first.volume_ratio, self.instance.mended(failed, texts))
+
+    def _printability(
+        self, brep: bytes, findings: list[Finding] | None, whole: Witness | None
+    ) -> list[CheckResult]:
+        if findings is None:
+            return [out_of_time(self.instance.task.rules_cpu_s, whole)]
+        return confirmed(self.cadquery, self.instance, brep, findings)
 
     def _project(self, nominal: Built) -> WholeProject | None:
         if not any(check.whole_project for check in self.instance.task.checks):
@@ -119,14 +135,14 @@ class Scoring:
     def _helpers(self, step: str) -> AbstractContextManager[int]:
         return self.pace.helpers(f"{step} {self.instance.task.name} {self.instance.level}")
 
-    def _measure(self, solids: list[Solid], rules: Step[Any]) -> Iterator[Measured]:
+    def _measure(self, solids: list[Solid], rules: Step[Any] | None) -> Iterator[Measured]:
         """If cores are idle, nurb's server does the rest of its work meanwhile."""
         given = self.cadquery, self.limits, self.instance, self.candidate.measurements
         with self._helpers("measure") as helpers:
             # What is not one solid never waits for nurb's rules.
             if helpers:
                 self._require_solid(solids[0])
-            steps = rules.run, self._second_build.run
+            steps = [step.run for step in (rules, self._second_build) if step]
             with meanwhile(steps, {self.nurb, self.builder}) if helpers else nullcontext():
                 together = measure_together(*given, solids, helpers)
         if not (together or helpers):
@@ -134,7 +150,7 @@ class Scoring:
         yield from together or (measure(*given, each) for each in solids)
 
     def _require_solid(self, solid: Solid) -> None:
-        if reason := refusal(self.cadquery, self.limits, solid.brep):
+        if reason := refusal(self.cadquery, self.limits, solid.brep, self.instance.task.several):
             raise Rejected("not_one_solid", reason)
 
     def _at_probe(self, index: int, nominal: Built) -> Solid | CheckResult:

@@ -37,6 +37,10 @@ def witness_of(verdict: Verdict, part: Part) -> Witness:
     return point_witness(verdict.at) if near.volume() < _SPECK else _stored("near", near)
 
 
+def region_witness(solid: Gauge) -> Witness:
+    return _stored("region", solid)
+
+
 def point_witness(at: Point) -> Witness:
     return _stored("point", _marker(at))
 

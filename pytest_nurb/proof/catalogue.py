@@ -39,8 +39,8 @@ def every_case(
     if not instance.task.has_reference:
         raise BadInput(f"{path} is missing, and every case is a change to that part")
     dice = Dice(f"{instance.task.name}/selftest", instance.seed, instance.level)
-    reference = Reference(instance, dice, survey)
     try:
+        reference = Reference(instance, dice, survey)
         mirrors = reference.survey.symmetries if file.mirrors is None else file.mirrors
         derived = list(harmless(instance, dice, mirrors))
         for kind in (kind for kind in FAULTS if kind not in file.skip):

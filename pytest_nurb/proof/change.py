@@ -13,6 +13,8 @@ from pytest_nurb.task.measurements import FILENAME
 class Change(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+    part: str = ""
+    """Which of the parts that the reference uses it changes, if not `reference.py` itself."""
     set: dict[str, str] = Field(default_factory=dict)
     """Constants, and the expression that each becomes."""
     shift: dict[str, FiniteFloat] = Field(default_factory=dict)
@@ -27,8 +29,10 @@ class Change(BaseModel):
     def apply(self, instance: Instance, value: float | None = None) -> dict[str, str]:
         """The reference's files, changed. `value` stands for `V`."""
         files = instance.solution()
-        source = self.rewrite(Source(files[instance.part_path]), value)
-        files[instance.part_path] = source.with_imports().text
+        path = f"parts/{self.part}.py" if self.part else instance.part_path
+        if path not in files:
+            raise BadInput(f"names the part {self.part!r}, which the reference does not have")
+        files[path] = self.rewrite(Source(files[path]), value).with_imports().text
         if self.record:
             on_file = files.get(FILENAME, instance.measurements.text)
             files[FILENAME] = _swapped(on_file, self.record, value, FILENAME)

@@ -14,6 +14,7 @@ from pytest_nurb.files import read_text
 from pytest_nurb.grading.grade import STAGES
 from pytest_nurb.proof import wording
 from pytest_nurb.proof.case import Case, dimension
+from pytest_nurb.proof.several import corrupted_file, miscounted
 from pytest_nurb.proof.source import Source
 from pytest_nurb.proof.survey import Bore, Survey
 from pytest_nurb.task import Dice, Instance
@@ -47,7 +48,10 @@ class Reference:
         self._instance, self._task = instance, instance.task
         self._dice, self._survey = dice, survey
         self._files = instance.solution()
-        self._source = Source(self._files[instance.part_path])
+        # The file whose shape is changed, and the one that takes the parameters.
+        self._path = corrupted_file(instance)
+        self._source = Source(self._files[self._path])
+        self._entry = Source(self._files[instance.part_path])
         self._probed = list(dict.fromkeys(name for p in instance.probes for name in p.values))
 
     @cached_property
@@ -61,6 +65,10 @@ class Reference:
             for name, each in _EDITS.items()
             if each.kind == kind
         ]
+        if count := self._task.several:
+            if kind == "two_solids" and len(count) > 1:  # one more may be allowed
+                found = [replace(case, must_fail=()) for case in found]
+            found += [case for case in miscounted(self._instance) if case.kind == kind]
         return [replace(case, kind=kind) for case in found]
 
     def dimension_off(self) -> Iterator[Case]:
@@ -122,11 +130,17 @@ class Reference:
         if not parameters and not on_file:
             return
         name = self._dice.choose("hard-coded", parameters or on_file)
-        fix = self._source.with_parameter_fixed if parameters else self._source.with_typed_in
-        if (source := fix(name, getattr(self._instance.size, name))) != self._source:
+        fix = self._entry.with_parameter_fixed if parameters else self._entry.with_typed_in
+        if (source := fix(name, getattr(self._instance.size, name))) != self._entry:
             # A parameter must change the part. A measurement need not, if one shape fits them all.
             certain = parameters or self._task.kind in ("spec", "judgment")
-            yield self._case("size_typed_in", source, ["flex"] if certain else [], ["flex"])
+            yield self._case(
+                "size_typed_in",
+                source,
+                ["flex"] if certain else [],
+                ["flex"],
+                self._instance.part_path,
+            )
 
     def hand_written_grid(self) -> Iterator[Case]:
         for name in (name for name in self._task.parameters if name in self._probed):
@@ -179,9 +193,10 @@ class Reference:
         source: Source,
         must_fail: Sequence[str] = (),
         may_fail: Sequence[str] = STAGES,
+        path: str = "",
     ) -> Case:
         """By default anything may fail: on a shape never seen before, even the kernel may."""
-        files = {**self._files, self._instance.part_path: source.with_imports().text}
+        files = {**self._files, path or self._path: source.with_imports().text}
         return Case(name, "", files, tuple(must_fail), tuple(may_fail))
 
 

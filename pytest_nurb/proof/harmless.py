@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from pytest_nurb.proof.case import Case
-from pytest_nurb.proof.change import Change
+from pytest_nurb.proof.several import printed_files, rearranged
+from pytest_nurb.proof.source import Source
 from pytest_nurb.task import Dice, Instance
 
 # The conversion can leave a face invalid. `fix` mends that, and does nothing to a valid solid.
@@ -26,9 +27,16 @@ THROUGH_STEP = 'export_step(body, "part.step")\nbody = import_step("part.step")'
 def harmless(instance: Instance, dice: Dice, mirrors: Sequence[str]) -> Iterator[Case]:
     yield Case("reference", "reference", instance.solution(), harmless=True)
     offset = tuple(dice.unround(f"translation {axis}", -750, 750) for axis in "xyz")
-    edits = {"translation": f"body = Pos{offset} * body"}
-    if mirrors:
-        edits["mirror"] = f"body = mirror(body, Plane.{dice.choose('mirror', mirrors)})"
+    edits = {}
+    if instance.task.several:
+        yield from rearranged(instance, offset)
+    else:
+        edits["translation"] = f"body = Pos{offset} * body"
+        if mirrors:
+            edits["mirror"] = f"body = mirror(body, Plane.{dice.choose('mirror', mirrors)})"
     edits |= {"split_faces": SPLIT_FACES, "nurbs": AS_NURBS, "step_round_trip": THROUGH_STEP}
     for kind, edit in edits.items():
-        yield Case(kind, kind, Change(edit=edit).apply(instance), harmless=True)
+        files = instance.solution()
+        for name in printed_files(instance):
+            files[name] = Source(files[name]).finished_with(edit).with_imports().text
+        yield Case(kind, kind, files, harmless=True)

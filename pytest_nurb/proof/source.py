@@ -62,6 +62,12 @@ class Source:
                 return node
         raise BadInput("the part has no function marked @part")
 
+    @property
+    def is_printed(self) -> bool:
+        """Whether it has a `@part`, and is not an assembly or a shared module."""
+        functions = (node for node in self.tree.body if isinstance(node, ast.FunctionDef))
+        return any(is_part(each, ["part"]) for each in functions)
+
     @cached_property
     def constants(self) -> dict[str, float]:
         """Each `NAME = number`, and each keyword default that is a number, that the part reads."""

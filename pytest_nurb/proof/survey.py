@@ -7,6 +7,7 @@ from pytest_nurb.grading.candidate import Rejected
 from pytest_nurb.grading.measuring import Stopped
 from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
+from pytest_nurb.proof.several import corrupted_file
 from pytest_nurb.task import Instance
 
 VERSION = 2
@@ -36,7 +37,9 @@ class Survey(BaseModel):
 
 def survey(worker: Worker, instance: Instance) -> Survey:
     """Empty for a reference that fails the gate, which its own case then reports."""
-    (built,) = worker.build(instance, Project.of_texts(instance, instance.solution()))
+    files = instance.solution()
+    files[instance.part_path] = files[corrupted_file(instance)]
+    (built,) = worker.build(instance, Project.of_texts(instance, files))
     if isinstance(built, Rejected):
         return Survey()
     try:

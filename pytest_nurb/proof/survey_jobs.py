@@ -7,8 +7,10 @@ import shapely
 
 from pytest_nurb.geometry import Axis, Part, Region, X, Y, Z
 from pytest_nurb.geometry.brep import NotOneSolid, read_solid, to_part
+from pytest_nurb.geometry.brep_parts import read_parts, to_assembly
 from pytest_nurb.geometry.regions import openings
 from pytest_nurb.proof.survey import Bore, Survey
+from pytest_nurb.task.definition import ANY_COUNT
 
 _STATIONS = 40
 # nurb calls a film across a much smaller hole a sliver, and does not measure its thickness.
@@ -37,10 +39,21 @@ def survey(brep: bytes) -> bytes:
 def facets(brep: bytes) -> bytes:
     """Its `vertices` and `triangles` as numpy saves them, or nothing if it is not one solid."""
     try:
-        mesh = to_part(read_solid(brep), _STRAY, _STRAY).body.to_mesh64()
+        return _saved(to_part(read_solid(brep), _STRAY, _STRAY))
     except NotOneSolid:
         return b""
-    saved = io.BytesIO()
+
+
+def facets_of_parts(brep: bytes) -> bytes:
+    """The same for several, all together."""
+    try:
+        return _saved(to_assembly(read_parts(brep, ANY_COUNT), _STRAY, _STRAY))
+    except NotOneSolid:
+        return b""
+
+
+def _saved(part: Part) -> bytes:
+    mesh, saved = part.body.to_mesh64(), io.BytesIO()
     np.savez(saved, vertices=mesh.vert_properties[:, :3], triangles=mesh.tri_verts)
     return saved.getvalue()
 

@@ -44,8 +44,9 @@ def _built(worker: Worker, instance: Instance, files: Mapping[str, str]) -> Part
     (built,) = worker.build(instance, Project.of_texts(instance, files))
     if isinstance(built, Rejected):
         return None
+    job = "facets_of_parts" if instance.task.several else "facets"
     try:
-        found = worker.examine("pytest_nurb.proof.survey_jobs:facets", built.brep)
+        found = worker.examine(f"pytest_nurb.proof.survey_jobs:{job}", built.brep)
     except Stopped as stopped:
         raise MeasurementFailed(f"locating the corruption {stopped.how}") from stopped
     return Part(solid_of(**np.load(io.BytesIO(found)))) if found else None

@@ -27,8 +27,11 @@ _BOUND = rf"{_BEFORE}|\b({_OR_MORE}|{_OR_LESS})\b"
 
 
 def is_spec(task: Task[Any]) -> bool:
-    """Only a spec task gives the whole shape. On any other, a different one may be as good."""
-    return task.kind == "spec"
+    """Only a spec task gives the whole shape. On any other, a different one may be as good.
+
+    With several parts, the words do not tell which of them a size belongs to.
+    """
+    return task.kind == "spec" and not task.several
 
 
 def says(task: Task[Any], words: str) -> bool:

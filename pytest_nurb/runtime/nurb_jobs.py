@@ -22,7 +22,7 @@ from OCP.OSD import OSD_ThreadPool
 from OCP.Standard import Standard_OutOfMemory
 
 from pytest_nurb.processes import require_memory
-from pytest_nurb.runtime import lean
+from pytest_nurb.runtime import lean, placing
 from pytest_nurb.runtime.forkserver import serve
 from pytest_nurb.runtime.helpers import side_by_side
 from pytest_nurb.runtime.rules import findings
@@ -48,7 +48,9 @@ def sample(size=10.0):
 """
 
 
-def build(part: str, recipes: list[Recipe], each_cpu_s: float, helpers: int = 0) -> bytes:
+def build(
+    part: str, recipes: list[Recipe], each_cpu_s: float, helpers: int = 0, several: bool = False
+) -> bytes:
     """For each project and its overrides, a line of JSON and then the BREP.
 
     The part's code runs here, so the host trusts neither. If the first build fails, it stops.
@@ -68,7 +70,7 @@ def build(part: str, recipes: list[Recipe], each_cpu_s: float, helpers: int = 0)
         signal.setitimer(signal.ITIMER_PROF, each_cpu_s)
         os.chdir(project)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(Path(project).parent)
-        report, brep = _build(project, part, overrides)
+        report, brep = _build(project, part, overrides, several)
         failed.append("error" in report)
         report |= {"size": len(brep), "sha256": hashlib.sha256(brep).hexdigest()}
         return json.dumps(report).encode() + b"\n" + brep
@@ -103,11 +105,19 @@ def _warm_up() -> None:
         _restore(*before)
 
 
-def _build(project: str, part: str, overrides: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
+def _build(
+    project: str, part: str, overrides: dict[str, Any], several: bool = False
+) -> tuple[dict[str, Any], bytes]:
     try:
-        shape, parameters, _ = nurb.builder.build(Path(project, part), overrides=overrides or None)
+        with placing.recording() if several else contextlib.nullcontext([]) as built:
+            shape, parameters, _ = nurb.builder.build(
+                Path(project, part), overrides=overrides or None
+            )
         if not isinstance(shape, Shape):
-            raise TypeError(f"the part returned a {type(shape).__name__}, not one solid")
+            wanted = "solids. Mark it @assembly" if several else "one solid"
+            raise TypeError(f"the part returned a {type(shape).__name__}, not {wanted}")
+        if several:
+            shape = placing.printed_and_placed(shape, built[:-1])
         described = {each["name"]: _described(each) for each in parameters}
         return {"parameters": described}, _to_brep(shape)
     except BaseException as error:  # whatever a part raises is its own failure

@@ -87,14 +87,15 @@ def _build(part: PartToDraw, worker: Worker) -> None:
         builds = [measured[repr(values)] for values in sizes.values()]
     else:
         builds = worker.build(instance, part.project, list(sizes.values()))
-    solids = {name: _solid(built, worker) for name, built in zip(sizes, builds, strict=True)}
+    job = meshes.FACET_PARTS if instance.task.several else meshes.FACET
+    solids = {name: _solid(built, worker, job) for name, built in zip(sizes, builds, strict=True)}
     cache.save(part.key, BuiltPart(grade=grade, solids=solids))
 
 
-def _solid(built: Built | Rejected, worker: Worker) -> Solid:
+def _solid(built: Built | Rejected, worker: Worker, job: str) -> Solid:
     if isinstance(built, Rejected):
         return Solid(problem=str(built))
     try:
-        return Solid.model_validate_json(worker.examine(meshes.FACET, built.brep))
+        return Solid.model_validate_json(worker.examine(job, built.brep))
     except Stopped as stopped:
         return Solid(problem=f"faceting it {stopped.how}")

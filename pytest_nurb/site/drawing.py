@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from pytest_nurb.counts import counted
 from pytest_nurb.grading.grade import CheckResult, Stage
+from pytest_nurb.grading.motion import StoredMotion
 from pytest_nurb.site.built_parts import AS_WRITTEN
 from pytest_nurb.site.meshes import Mesh, Solid
 from pytest_nurb.task import Instance
 
-SaveMesh = Callable[[Mesh], str]
+SaveMesh = Callable[[Mesh | StoredMotion], str]
 
 _MEANINGS = {
     "region": "The fault itself is highlighted.",
@@ -18,6 +20,8 @@ _MEANINGS = {
     "part": "This concerns the whole part.",
     "loose": "The separate bodies are highlighted.",
 }
+_MOVES_FREELY = "This is the motion that was checked."
+_JAMS = "The motion stops where it goes wrong, and that place is highlighted."
 _OFF_THE_SOLID = "This fault is in the project's files or in another build, not on this solid."
 
 
@@ -28,6 +32,7 @@ class View:
     caption: str
     kind: str = ""
     highlight: str = ""
+    motion: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,11 @@ def draw(
         if view and view.kind == "part" and check.stage == "dimension" and check.name in of_project:
             plain = views[AS_WRITTEN]
             view = replace(plain, caption=f"{plain.caption} {_OFF_THE_SOLID}")
+        if check.motion and (
+            base := views.get(check.name if check.stage == "flex" else AS_WRITTEN)
+        ):
+            said = f"{base.caption} {_MOVES_FREELY if check.passed else _JAMS}"
+            view = replace(view or base, caption=said, motion=save(check.motion))
         sentence = sentences.get(check.name, "") if check.stage == "dimension" else ""
         shown.append(ShownCheck(check, sentence, view))
     return Drawing(shown, views.get(AS_WRITTEN), written.problem)
@@ -81,6 +91,7 @@ def _sentences(instance: Instance) -> dict[str, str]:
 
 def _plain(name: str, mesh: Mesh, save: SaveMesh) -> View:
     size = " × ".join(f"{max(each) - min(each):.1f}" for each in zip(*mesh.vertices, strict=True))
+    size = f"{counted(mesh.parts, 'part')}, {size}" if mesh.parts else size
     return View(save(mesh), f"{f'Rebuilt with {name}' if name else 'As written'}: {size} mm.")
 
 

@@ -6,15 +6,38 @@ from collections.abc import Iterator, Sequence
 import cadquery as cq
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 
-from pytest_nurb.geometry.brep import MAX_FACES
+from pytest_nurb.geometry.assembly import placed
+from pytest_nurb.geometry.brep import MAX_FACES, NotOneSolid
+from pytest_nurb.geometry.brep_parts import read_parts
 from pytest_nurb.site.meshes import Mesh, Solid
+from pytest_nurb.task.definition import ANY_COUNT
 
 MAX_TRIANGLES = 200_000
+_TOO_FINE = f"it needs more than {MAX_TRIANGLES} triangles"
 _CHORD, _ANGLE = 0.02, 0.3
 
 
 def facet(brep: bytes) -> bytes:
     return _faceted(cq.Shape.importBin(io.BytesIO(brep))).model_dump_json().encode()
+
+
+def facet_parts(brep: bytes) -> bytes:
+    """In the order that a motion numbers them in."""
+    try:
+        parts = read_parts(brep, ANY_COUNT)
+    except NotOneSolid:
+        return facet(brep)
+    whole = Mesh(vertices=[], triangles=[], parts=[])
+    for part in parts:
+        if not (mesh := (solid := _faceted(part.solid)).whole):
+            return solid.model_dump_json().encode()
+        first = len(whole.vertices)
+        whole.vertices += [placed(each, part.place) for each in mesh.vertices]
+        whole.triangles += [(a + first, b + first, c + first) for a, b, c in mesh.triangles]
+        whole.parts.append(len(mesh.triangles))
+        if len(whole.triangles) > MAX_TRIANGLES:
+            return Solid(problem=_TOO_FINE).model_dump_json().encode()
+    return Solid(whole=whole).model_dump_json().encode()
 
 
 def _faceted(shape: cq.Shape) -> Solid:
@@ -27,7 +50,7 @@ def _faceted(shape: cq.Shape) -> Solid:
     if not whole.triangles:
         return Solid(problem="it has no faces")
     if len(whole.triangles) > MAX_TRIANGLES:
-        return Solid(problem=f"it needs more than {MAX_TRIANGLES} triangles")
+        return Solid(problem=_TOO_FINE)
     return Solid(whole=whole, loose=_mesh(bodies[1:]) if bodies[1:] else None)
 
 

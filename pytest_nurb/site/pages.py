@@ -11,6 +11,7 @@ from pytest_nurb.counts import counted
 from pytest_nurb.durations import clock
 from pytest_nurb.files import write_files
 from pytest_nurb.grading.grade import PASS_MARK, STAGES
+from pytest_nurb.grading.motion import StoredMotion
 from pytest_nurb.report import figures, half_pass, published
 from pytest_nurb.report.columns import columns
 from pytest_nurb.report.gap import INTERVALS_OVERLAP
@@ -73,7 +74,7 @@ class Pages:
         page = self._templates.get_template(template).render(context, root="../" * name.count("/"))
         write_files(self._folder, {name: page})
 
-    def save_mesh(self, mesh: Mesh) -> str:
+    def save_mesh(self, mesh: Mesh | StoredMotion) -> str:
         """Gives its name. Equal meshes share a file."""
         name = _hashed(data := mesh.model_dump_json())
         if name not in self._meshes:

@@ -142,6 +142,9 @@ class TrialPage:
         checks = self._checks()
         failed = [check for check in checks if not check.passed and check.stage != "gate"]
         current = self._same_nurb and self._same_revision()
+        # A line of results has no motions, which even a check that passed may have made.
+        if self.instance and self.instance.task.several and not any(c.motion for c in checks):
+            return None
         if checks and current and all(check.witness for check in failed):
             return tuple(check.name for check in failed if check.stage == "flex")
         return None
@@ -163,6 +166,8 @@ class TrialPage:
 
 def _with_witness(check: CheckResult, today: Grade) -> CheckResult:
     """Today's witness stands only for a failure of the same check at the same place."""
-    same = (c for c in today.failures(check.stage) if (c.name, c.at) == (check.name, check.at))
-    found = next(same, None)
-    return check.model_copy(update={"witness": found.witness}) if found else check
+    shown = (c for c in today.checks if not c.passed or (c.motion and check.passed))
+    same = (c for c in shown if (c.stage, c.name, c.at) == (check.stage, check.name, check.at))
+    if not (found := next(same, None)):
+        return check
+    return check.model_copy(update={"witness": found.witness, "motion": found.motion})

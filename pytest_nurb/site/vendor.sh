@@ -10,9 +10,9 @@ npm install --silent --prefix . three@0.188.0 esbuild@0.28.2 @fontsource-variabl
 cat > entry.js <<'END'
 export {
   Box3, BufferGeometry, DirectionalLight, DoubleSide, EdgesGeometry, Float32BufferAttribute,
-  GridHelper, Group, HemisphereLight, LineBasicMaterial, LineSegments, Mesh,
-  MeshBasicMaterial, MeshLambertMaterial, PerspectiveCamera, Scene, Sphere, SphereGeometry, Vector3,
-  WebGLRenderer,
+  GridHelper, Group, HemisphereLight, LineBasicMaterial, LineSegments, Matrix4, Mesh,
+  MeshBasicMaterial, MeshLambertMaterial, PerspectiveCamera, Quaternion, Scene, Sphere,
+  SphereGeometry, Vector3, WebGLRenderer,
 } from "three";
 export { OrbitControls } from "three/addons/controls/OrbitControls.js";
 END

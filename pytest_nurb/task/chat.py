@@ -23,8 +23,9 @@ class Message(TypedDict):
 
 
 @cache
-def primer() -> str:
-    return read_text(Path(__file__).with_name("primer.md"))
+def primer(several: bool = False) -> str:
+    names = ["primer.md", *(["primer_assemblies.md"] if several else [])]
+    return "\n".join(read_text(Path(__file__).with_name(name)) for name in names)
 
 
 def chat_prompt(instruction: str, files: Mapping[str, str], part_path: str) -> str:

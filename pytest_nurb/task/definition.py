@@ -25,6 +25,8 @@ PRINTER_FILE = "printer.toml"
 PRINTER = 'profile = "bambu_p1s"\n'
 # Two facing surfaces that stray by this much use up most of the tolerance.
 _MOST_STRAY = 0.02
+ANY_COUNT = range(1, 41)
+REFERENCE_PARTS = "reference_parts"
 
 
 class Probe:
@@ -47,6 +49,10 @@ class Drawn(Generic[SizeT]):
     """Writes the source of a part that passes."""
     cases: Callable[[], Mapping[str, Mapping[str, object]]] | None = None
     """Gives more tables for `cases.toml`, which hold for this instance."""
+    parts: int | tuple[int, int] | None = None
+    """In place of the task's own count."""
+    reference_parts: Callable[[], Mapping[str, str]] = dict
+    """Writes the source of each part that the reference uses, by its name."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -59,6 +65,9 @@ class Task(Generic[SizeT]):
     size: SizeT
     """The size on seed 13."""
     checks: Sequence[Check]
+    parts: int | tuple[int, int] = 1
+    """How many solids it asks for, or the fewest and the most. If that is not just 1, its checks
+    are given an `Assembly`."""
     measured: Mapping[str, str] = field(default_factory=dict)
     """Fields of the size that are in `measurements.toml`, and how each was measured."""
     parameters: Sequence[str] = ()
@@ -109,6 +118,7 @@ class Task(Generic[SizeT]):
             raise ValueError(f"version must be a whole number from 1 up, not {self.version!r}")
         if type(self.levels) is not int or not 0 <= self.levels <= MAX_LEVEL:
             raise ValueError(f"levels must be a count of at most {MAX_LEVEL}, not {self.levels!r}")
+        _count(self.parts)
         if isinstance(self.graded_files, str) or not all(
             re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", name) for name in self.graded_files
         ):
@@ -140,6 +150,11 @@ class Task(Generic[SizeT]):
     @property
     def has_reference(self) -> bool:
         return self.draw is not None or (self.folder / "reference.py").is_file()
+
+    @property
+    def several(self) -> range | None:
+        """The counts of solids that it takes, unless it is a task of one part."""
+        return None if self.parts == 1 else _count(self.parts)
 
     @property
     def every_level(self) -> Sequence[int | None]:
@@ -183,7 +198,8 @@ class Task(Generic[SizeT]):
 
     def _holding(self, drawn: Drawn[SizeT]) -> "Task[SizeT]":
         task = copy.copy(self)
-        vars(task).update(size=drawn.size, checks=drawn.checks)
+        vars(task).update(size=drawn.size, checks=drawn.checks, parts=drawn.parts or self.parts)
+        _count(task.parts)
         return task
 
 
@@ -220,8 +236,8 @@ class Instance:
 
     @property
     def primer(self) -> str:
-        """What a model with no shell must know of nurb. It is the same for every instance."""
-        return chat.primer()
+        """What a model with no shell must know of nurb. Several parts add a section to it."""
+        return chat.primer(self.task.several is not None)
 
     @property
     def prompt(self) -> str:
@@ -315,7 +331,7 @@ class Instance:
     def instruction(self) -> str:
         checks = "\n".join(f"- `{each.name}`: {self.sentence(each)}" for each in self.task.checks)
         paragraphs = [
-            f"{self._opening()} It must be one valid solid, which prints as modelled, Z up. It may "
+            f"{self._opening()} {self._solids()} may "
             "stand anywhere, but the directions below are fixed. Lengths are in mm, within "
             f"{TOLERANCE}. It is built in a copy of the project, so use no absolute path or "
             "outside file.",
@@ -324,7 +340,7 @@ class Instance:
             f"its shape{self._unprobed()}.",
             "`nurb check` must report no failure or warning, with default settings and nothing "
             "accepted by a card. Only findings that are true of the shape count, and only at the "
-            "stated size."
+            f"stated size.{' It judges each part alone, as it prints.' * bool(self.task.several)}"
             f"{self._rules_limit()}",
         ]
         return "\n\n".join(paragraphs) + "\n"
@@ -332,13 +348,19 @@ class Instance:
     def solution(self) -> dict[str, str]:
         """The reference part's files, at this size."""
         if self.drawn:
-            return {self.part_path: self.drawn.reference()}
-        reference = ReferenceSource(self.task.folder / "reference.py", self.task.size)
+            used = {f"parts/{name}.py": text for name, text in self.drawn.reference_parts().items()}
+            return {self.part_path: self.drawn.reference(), **used}
+        paths = {self.part_path: self.task.folder / "reference.py"}
+        for path in sorted(self.task.folder.glob(f"{REFERENCE_PARTS}/*.py")):
+            if paths.setdefault(f"parts/{path.name}", path) != path:
+                raise BadInput(f"{path} has the task's own name, which reference.py takes")
+        sources = {name: ReferenceSource(path, self.task.size) for name, path in paths.items()}
         if self.task.version is None:  # its author is still at work on it
             for name in self._moved():
                 needed = self.task.kind == "spec" or name in self.task.parameters
-                reference.warn_unless_following(name, needed)
-        files = {self.part_path: reference.resized(self.size)}
+                if not any(each.follows(name) for each in sources.values()):
+                    sources[self.part_path].warn_unless_following(name, needed)
+        files = {name: each.resized(self.size) for name, each in sources.items()}
         if (extra := self.task.folder / "reference.toml").exists():
             files[FILENAME] = f"{self.measurements.text}\n{read_text(extra)}"
         return files
@@ -350,7 +372,20 @@ class Instance:
 
     def _opening(self) -> str:
         brief = fill(self.task.brief, self.size)
-        return f"{brief}\n\nWrite the part in `{self.part_path}`{self._signature()}."
+        what = "a nurb `@assembly`" if self.task.several else "the part"
+        return f"{brief}\n\nWrite {what} in `{self.part_path}`{self._signature()}."
+
+    def _solids(self) -> str:
+        if not (count := self.task.several):
+            return "It must be one valid solid, which prints as modelled, Z up. It"
+        wanted = f"{count[0]} to {count[-1]}" if len(count) > 1 else count[0]
+        return (
+            f"It must return {wanted} valid solids, each in its place. Give each part a file in "
+            "`parts/`, where it is modelled as it prints, Z up. Get it with `use`, and then only "
+            "move and turn it. Any other solid prints the way up that it stands in the "
+            "assembly. An `obstacle` is left out, and a `hinge` counts only for the pose that it "
+            "gives: all motion is worked out from the solids. The assembly"
+        )
 
     def _signature(self) -> str:
         values = {name: getattr(self.size, name) for name in self.task.parameters}
@@ -372,6 +407,15 @@ class Instance:
         on_shape = (c for c in self.task.checks if not (c.paperwork or c.whole_project))
         skipped = [f"`{c.name}`" for c in on_shape if not c.probed]
         return f", except {', '.join(skipped)}" if skipped else ""
+
+
+def _count(parts: int | tuple[int, int]) -> range:
+    match (parts, parts) if isinstance(parts, int) else parts:
+        case [int(fewest), int(most)] if 1 <= fewest <= most <= ANY_COUNT[-1]:
+            return range(fewest, most + 1)
+    raise ValueError(
+        f"parts must be a count from 1 to {ANY_COUNT[-1]}, or a pair of counts, not {parts!r}"
+    )
 
 
 def _found_again(locator: str, seed: int, level: int | None) -> Instance:

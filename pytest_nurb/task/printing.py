@@ -1,12 +1,14 @@
 """The requirement that a part prints, which any task can list among its checks."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from pytest_nurb.geometry import (
     HOLDS,
     NARROW,
+    Assembly,
     Box,
     Gauge,
     Part,
@@ -38,13 +40,31 @@ def prints(job: Sequence[Check]) -> Check:
             raise ValueError("the job of `prints` must list checks of the part's shape")
 
     def measure(part: Part, size: Any) -> Iterator[Verdict]:
-        layers = Layers(part)
-        yield (whole := _one_piece(layers))
-        if whole:
-            yield _does_its_job(layers, job, size)
-        yield _supported(layers)
+        if not isinstance(part, Assembly):
+            yield from _prints(part, part, lambda left: left, job, size)
+            return
+        for each in dict.fromkeys(part.on_bed):
+            verdicts = _prints(each, part, partial(_with_printed, part, each), job, size)
+            yield from map(partial(part.in_place, part.on_bed.index(each)), verdicts)
 
     return Check("prints", _SENTENCE, measure, weight=2, probed=False, role="soundness")
+
+
+def _prints(
+    part: Part, whole: Part, whole_with: Callable[[Part], Part], job: Sequence[Check], size: Any
+) -> Iterator[Verdict]:
+    """`whole` is what does the job: the part itself, or the assembly that it belongs to."""
+    layers = Layers(part)
+    yield (one := _one_piece(layers))
+    if one and job and (dropped := drop_thin(layers)):
+        left, lost = dropped
+        if unmet := _unmet(job, whole_with(left), whole, size):
+            yield _too_thin(f"a print that meets `{unmet.name}`", "one that does not", part, lost)
+    yield _supported(layers)
+
+
+def _with_printed(whole: Assembly, part: Part, printed: Part) -> Assembly:
+    return Assembly([printed if each is part else each for each in whole.on_bed], whole.places)
 
 
 def _one_piece(layers: Layers) -> Verdict:
@@ -57,21 +77,16 @@ def _one_piece(layers: Layers) -> Verdict:
     return _too_thin("one printed piece", f"{count} pieces", part, layers.piece(1))
 
 
-def _does_its_job(layers: Layers, job: Sequence[Check], size: Any) -> Verdict:
-    part = layers.part
-    if not job or not (dropped := drop_thin(layers)):
-        return HOLDS
-    left, lost = dropped
+def _unmet(job: Sequence[Check], left: Part, whole: Part, size: Any) -> Check | None:
     try:
         for each in job:
             # What the whole part already lacks is that check's to report.
             printed = _margin(each, left, size)
-            if printed < 1 and _is_worse(printed, _margin(each, part, size)):
-                expected, found = f"a print that meets `{each.name}`", "one that does not"
-                return _too_thin(expected, found, part, lost)
+            if printed < 1 and _is_worse(printed, _margin(each, whole, size)):
+                return each
     finally:
         left.shared.clear()
-    return HOLDS
+    return None
 
 
 def _margin(check: Check, part: Part, size: Any) -> float:

@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,10 @@ class ReferenceSource:
         numbers = {node: v for node, v in values.items() if isinstance(v, int | float)}
         return replaced(self._text, ((node, str(round(v, 6))) for node, v in numbers.items()))
 
+    def follows(self, field: str) -> bool:
+        read = (node for node in ast.walk(self._tree) if isinstance(node, ast.Constant))
+        return field in self._numbers.values() or any(node.value == field for node in read)
+
     def warn_unless_following(self, field: str, needed: bool) -> None:
         """A part may ignore a mere limit, so only a typed-in value gives that kind away."""
         public = getattr(self._public, field)
@@ -34,9 +38,8 @@ class ReferenceSource:
             for node in ast.walk(self._tree)
             if isinstance(node, ast.Constant) and node not in self._numbers
         ]
-        read_by_name = any(node.value == field for node in literals)
         typed_in = [node.lineno for node in literals if node.value == public]
-        if field in self._numbers.values() or read_by_name or not (needed or typed_in):
+        if self.follows(field) or not (needed or typed_in):
             return
         message = (
             f"other seeds move `{field}`, but this reference does not follow it. If the part "
@@ -73,8 +76,8 @@ def _bindings(module: ast.Module) -> Iterator[tuple[str, ast.expr]]:
                 yield from keyword_defaults(node).items()
 
 
-def is_part(function: ast.FunctionDef) -> bool:
-    return any(ast.unparse(each).rpartition(".")[2] == "part" for each in function.decorator_list)
+def is_part(function: ast.FunctionDef, marks: Container[str] = ("part", "assembly")) -> bool:
+    return any(ast.unparse(each).rpartition(".")[2] in marks for each in function.decorator_list)
 
 
 def keyword_defaults(function: ast.FunctionDef) -> dict[str, ast.expr]:

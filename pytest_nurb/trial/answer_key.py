@@ -15,6 +15,7 @@ from pytest_nurb.harness.core.trace import ToolCall, Trace
 from pytest_nurb.runs.layout import LOCKS
 from pytest_nurb.runs.rows import Flag
 from pytest_nurb.task import Instance
+from pytest_nurb.task.definition import REFERENCE_PARTS
 from pytest_nurb.task.discovery import BUILTIN, builtin_names
 from pytest_nurb.trial.shell_commands import has_several_parts, without_mentions
 
@@ -34,7 +35,7 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"(\\S|\[[^]]*\])\*", r"\1{0,200}", source), re.MULTILINE)
 
 
-_KEY_FILE = r"task\.py|reference\.(?:py|toml|\*)|(?:cases|faults|repairs)\.toml"
+_KEY_FILE = r"task\.py|reference\.(?:py|toml|\*)|reference_parts/|(?:cases|faults|repairs)\.toml"
 # A generated task has no reference.py: any of its modules may write the answer.
 TASK_CODE = rf"tasks/(?:{'|'.join(builtin_names())})/[\w/*]*\.py"
 _KEY_PATH = (
@@ -199,8 +200,8 @@ class _Search:
 
 def _telling_lines(instance: Instance) -> frozenset[str]:
     # A repaired part is meant to come out like the sound one in its task's source.
-    patterns = ("*.toml",) if instance.task.base else ("*.py", "*.toml")
-    written = _telling(instance.drawn.reference()) if instance.drawn else frozenset()
+    patterns = ("*.toml",) if instance.task.base else ("*.py", "*.toml", f"{REFERENCE_PARTS}/*.py")
+    written = _telling("\n".join(instance.solution().values())) if instance.drawn else frozenset()
     return _long_lines(instance.task.folder, patterns) | written
 
 

@@ -89,6 +89,10 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         raise LeftOut("it holds what may be a secret")
     label = source.kind if isinstance(source, Case) else "unlabelled"
     given, own = _given(instance), own_files(instance, files)
+    used = [
+        n for n in own if instance.task.several and n.endswith(".py") and n != instance.part_path
+    ]
+    beside = [*instance.task.graded_files, *used]
     name = instance.task.name + (f"-level{instance.level}" if instance.level else "")
     return PartRecord(
         id=f"{name}-{instance.seed}-{digest(str(sample), *sample.files.values())}",
@@ -100,9 +104,7 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         given=_listed(given),
         given_in_brief=_listed({name: _in_brief(text) for name, text in given.items()}),
         source=files[instance.part_path],
-        graded_files=_listed(
-            {name: own[name] for name in instance.task.graded_files if name in own}
-        ),
+        graded_files=_listed({name: own[name] for name in beside if name in own}),
         measurements=files[FILENAME],
         measurements_changed=files[FILENAME].strip() != instance.measurements.text.strip(),
         status=grade.status,

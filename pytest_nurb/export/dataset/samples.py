@@ -25,7 +25,7 @@ Origin = Literal["model", "command", "unknown", "reference", "variation", "corru
 
 MAX_CHARACTERS = 200_000
 # These test how a solid is stored, in code that no designer would write.
-_UNLIKE_A_MODEL = ("split_faces", "nurbs", "step_round_trip")
+_UNLIKE_A_MODEL = ("split_faces", "nurbs", "step_round_trip", "reordered", "with_obstacle")
 
 
 class LeftOut(Exception):

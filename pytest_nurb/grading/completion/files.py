@@ -13,6 +13,8 @@ from pytest_nurb.task.definition import PRINTER_FILE
 from pytest_nurb.task.measurements import FILENAME
 
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import ", re.MULTILINE)
+_ASSEMBLY = re.compile(r"^@(?:\w+\.)?assembly\b", re.MULTILINE)
+_MARKED = re.compile(r"^@(?:\w+\.)?(?:part|assembly)\b.*\ndef (\w+)", re.MULTILINE)
 _ENTRY = re.compile(r"^\[[\w\"'-]+\].*\n(?:[^\[\n].*\n|\n){0,20}?value *=", re.MULTILINE)
 _PLACEHOLDER = re.compile(
     r"[^\w\n]{0,6}(?:[\w.]+ ){0,4}(?:unchanged|no changes?|not changed|empty)\b[^=\n]{0,80}\n",
@@ -25,13 +27,15 @@ _OWN_FILE = re.compile(r"(?:[\w-]{1,60}/){0,4}[\w-]{1,60}\.\w+", re.ASCII)
 def files_in(answer: str, instance: Instance, start: Mapping[str, str]) -> dict[str, str]:
     """The files that the answer writes over those at the `start`."""
     blocks = [each for each in _unwrapped(answer) if not _PLACEHOLDER.fullmatch(each.text)]
-    part = _part(answer, blocks, instance, instance.part_path in start)
+    assembly = _assembly(blocks, instance) if instance.task.several else None
+    part = assembly or _part(answer, blocks, instance, instance.part_path in start)
     files = {instance.part_path: part.text} if part else {}
     # A reply may quote the task's own files, but they are what it is judged on.
     kept = {instance.part_path, PRINTER_FILE, *instance.given} - {*instance.task.graded_files}
     recorded, labelled = [], set()
     for block in blocks:
-        name = None if block is part else _name(block, instance)
+        used = assembly and _used_part(block)
+        name = None if block is part else used or _name(block, instance)
         if name == FILENAME:
             # With no label, what is not TOML is more likely an excerpt than the file.
             recorded += [block.text] if block.label or _entries(block.text) else []
@@ -50,6 +54,23 @@ def _unwrapped(answer: str) -> Iterator[Block]:
             yield from fenced_blocks(block.text)
         else:
             yield block
+
+
+def _assembly(blocks: Sequence[Block], instance: Instance) -> Block | None:
+    """The last whole one that is the task's own, since it may use others."""
+    marked = [e for e in blocks if e.language in ("py", "") and _ASSEMBLY.search(e.text)]
+    whole = [each for each in marked if _IMPORT.search(each.text)] or marked
+    own = [each for each in whole if (_used_part(each) or instance.part_path) == instance.part_path]
+    return next(reversed(own or whole), None)
+
+
+def _used_part(block: Block) -> str | None:
+    """`use` looks only in parts/. With no label, a file is named after its function."""
+    found = _MARKED.search(block.text) if block.language in ("py", "") else None
+    if not (found and _IMPORT.search(block.text)):
+        return None
+    name = block.label.rpartition("/")[2] if block.label else f"{found[1]}.py"
+    return f"parts/{name}" if _OWN_FILE.fullmatch(name) and name.endswith(".py") else None
 
 
 def _part(answer: str, blocks: Sequence[Block], instance: Instance, has_one: bool) -> Block | None:

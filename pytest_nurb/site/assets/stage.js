@@ -6,6 +6,7 @@ window.NurbStage = (() => {
     dark: { part: 0x93a3bb, edge: 0x10151d, ghost: 0xb5c3d9, grid: 0x323a47, fault: 0xff5a33, rim: 0xffb59e },
   };
   const WHOLE = 0xff9470;
+  const OTHER_PARTS = [0x8fc7b4, 0xe0c583, 0xb9a5dc, 0x86b8e0, 0xc2cc8b];
   const HOME = [0.62, -0.95, 0.72];
 
   function geometryOf({ vertices, triangles }) {
@@ -28,6 +29,27 @@ window.NurbStage = (() => {
     }
     const points = new THREE.Float32BufferAttribute([...sides.values()].flat(), 3);
     return new THREE.BufferGeometry().setAttribute("position", points);
+  }
+
+  function partsOf({ vertices, triangles, parts }) {
+    let end = 0;
+    return parts.map((count) => {
+      const own = triangles.slice(end, (end += count));
+      const corners = own.flat();
+      const first = corners.reduce((a, b) => Math.min(a, b));
+      const last = corners.reduce((a, b) => Math.max(a, b));
+      return { vertices: vertices.slice(first, last + 1), triangles: own.map((each) => each.map((at) => at - first)) };
+    });
+  }
+
+  // Between two frames it turns about its own middle, so that a pivot stays where it is.
+  function poseAt(poses, share, middle) {
+    const at = share * (poses.length - 1);
+    const [from, to] = [Math.floor(at), Math.ceil(at)].map((frame) => new THREE.Matrix4().set(...poses[frame], 0, 0, 0, 1));
+    const [turn, next] = [from, to].map((each) => new THREE.Quaternion().setFromRotationMatrix(each));
+    turn.slerp(next, at % 1);
+    const place = middle.clone().applyMatrix4(from).lerp(middle.clone().applyMatrix4(to), at % 1);
+    return new THREE.Matrix4().makeRotationFromQuaternion(turn).setPosition(place.sub(middle.clone().applyQuaternion(turn)));
   }
 
   function areaOf({ index, attributes }) {
@@ -65,7 +87,7 @@ window.NurbStage = (() => {
       this.scene = new THREE.Scene().add(this.camera, sky, this.content);
     }
 
-    show({ solid, kind, highlight }) {
+    show({ solid, kind, highlight, motion }) {
       // Not the materials, whose few shaders would then be compiled again for every picture.
       for (const each of this.content.children) each.geometry.dispose();
       this.content.clear();
@@ -73,21 +95,52 @@ window.NurbStage = (() => {
       const body = geometryOf(solid);
       const fault = highlight ? geometryOf(highlight) : null;
       const box = body.boundingBox.clone().union((fault ?? body).boundingBox);
-      this.bounds = box.getBoundingSphere(new THREE.Sphere());
       this.extent = body.boundingBox;
       this.faultBounds = fault?.boundingBox.getBoundingSphere(new THREE.Sphere());
       // Around a fault the part is glass, so that one inside it can be seen.
       const glass = highlight ? { transparent: true, depthWrite: false } : {};
-      this.add(THREE.Mesh, body, new THREE.MeshLambertMaterial({
-        color: kind === "part" ? WHOLE : colours.part,
-        side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1,
-        opacity: highlight ? 0.3 : 1, ...glass,
-      }));
-      this.add(THREE.LineSegments, edgesOf(solid), new THREE.LineBasicMaterial({
-        color: (highlight && colours.ghost) || colours.edge, opacity: highlight ? 0.55 : 1, ...glass,
-      }));
+      const parts = (solid.parts ? partsOf(solid) : [solid]).map((part, number) => [
+        this.add(THREE.Mesh, solid.parts ? geometryOf(part) : body, new THREE.MeshLambertMaterial({
+          color: kind === "part" ? WHOLE : number ? OTHER_PARTS[(number - 1) % OTHER_PARTS.length] : colours.part,
+          side: THREE.DoubleSide, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1,
+          opacity: highlight ? 0.3 : 1, ...glass,
+        })),
+        this.add(THREE.LineSegments, edgesOf(part), new THREE.LineBasicMaterial({
+          color: (highlight && colours.ghost) || colours.edge, opacity: highlight ? 0.55 : 1, ...glass,
+        })),
+      ]);
+      this.movers = (motion?.movers ?? []).map(({ part, shape, poses }) => (
+        { objects: shape ? this.addGiven(shape, colours) : parts[part], poses }
+      ));
+      for (const { objects: [{ geometry }], poses } of this.movers) {
+        box.union(geometry.boundingBox);
+        for (const pose of poses) box.union(geometry.boundingBox.clone().applyMatrix4(new THREE.Matrix4().set(...pose, 0, 0, 0, 1)));
+      }
+      this.bounds = box.getBoundingSphere(new THREE.Sphere());
       this.addBed(body.boundingBox, colours);
+      const drawn = this.content.children.length;
       if (fault) this.addFault(fault, colours);
+      this.marks = this.content.children.slice(drawn);
+      this.pose(1);
+    }
+
+    // The fault lies where the motion ends.
+    pose(share) {
+      for (const { objects, poses } of this.movers.filter((each) => each.poses.length)) {
+        const matrix = poseAt(poses, share, objects[0].geometry.boundingBox.getCenter(new THREE.Vector3()));
+        for (const each of objects) matrix.decompose(each.position, each.quaternion, each.scale);
+      }
+      for (const each of this.marks) each.visible = share === 1;
+    }
+
+    // What is not printed, such as a screw or a cabinet.
+    addGiven(shape, colours) {
+      const geometry = geometryOf(shape);
+      const faint = { color: colours.ghost ?? colours.edge, transparent: true, depthWrite: false };
+      return [
+        this.add(THREE.Mesh, geometry, new THREE.MeshBasicMaterial({ opacity: 0.1, ...faint })),
+        this.add(THREE.LineSegments, new THREE.EdgesGeometry(geometry, 50), new THREE.LineBasicMaterial({ opacity: 0.5, ...faint })),
+      ];
     }
 
     add(Kind, geometry, material) {
@@ -141,7 +194,7 @@ window.NurbStage = (() => {
     // A fault goes in the middle, unless it is as large as the part.
     get subject() {
       const { bounds, faultBounds: fault } = this;
-      if (!fault || fault.radius > bounds.radius * 0.8) return bounds;
+      if (!fault || this.movers.length || fault.radius > bounds.radius * 0.8) return bounds;
       return new THREE.Sphere(fault.center, bounds.radius);
     }
 

@@ -3,14 +3,16 @@
 (() => {
   const STEP = Math.PI / 18;
   const DOLLY_AND_ROTATE = 3; // THREE.TOUCH.DOLLY_ROTATE
+  const PLAY_MS = 3000;
+  const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
   const meshes = new Map();
   window.nurbMesh = (name, mesh) => meshes.set(name, mesh);
 
-  async function loadView({ solid, kind, highlight }) {
-    const files = [solid, highlight].filter(Boolean).map((name) => `geometry/${name}.js`);
+  async function loadView({ solid, kind, highlight, motion }) {
+    const files = [solid, highlight, motion].filter(Boolean).map((name) => `geometry/${name}.js`);
     await Promise.all(["assets/vendor/three.js", "assets/stage.js", ...files].map(nurbLoad));
-    return { solid: meshes.get(solid), kind, highlight: meshes.get(highlight) };
+    return { solid: meshes.get(solid), kind, highlight: meshes.get(highlight), motion: meshes.get(motion) };
   }
 
   // Each arm points as its axis does on the screen.
@@ -42,7 +44,9 @@
     const caption = figure.querySelector("figcaption");
     const findings = [...document.querySelectorAll("button[data-solid]")];
     const context = contextOf(canvas);
-    let stage, controls, shown, chosen = null;
+    const player = figure.querySelector(".player");
+    const slider = player?.querySelector("input");
+    let stage, controls, shown, playing, chosen = null;
 
     function fail(reason) {
       figure.dataset.state = "failed";
@@ -52,6 +56,22 @@
     function draw() {
       stage.draw();
       turnAxes(figure, stage.camera);
+    }
+
+    function moveTo(share) {
+      cancelAnimationFrame(playing);
+      slider.value = figure.dataset.moved = share;
+      stage.pose(share);
+      draw();
+    }
+
+    function play() {
+      const start = performance.now();
+      (function step() {
+        const share = Math.min((performance.now() - start) / PLAY_MS, 1);
+        moveTo(share);
+        if (share < 1) playing = requestAnimationFrame(step);
+      })();
     }
 
     function frame(direction) {
@@ -98,9 +118,12 @@
       if (chosen !== finding) return;
       figure.dataset.state = "drawn";
       if (!stage) setUp();
+      cancelAnimationFrame(playing);
       stage.show(view);
       if (shown === dataset) draw(); // only the theme changed
       else frame(shown && stage.camera.position.clone().sub(controls.target));
+      if (player) player.hidden = !view.motion;
+      if (view.motion) shown === dataset || STILL.matches ? moveTo(1) : play();
       shown = dataset;
       showExtent(figure, stage.extent);
       caption.textContent = dataset.caption;
@@ -135,6 +158,8 @@
     for (const tool of figure.querySelectorAll("[data-key]")) {
       tool.addEventListener("click", moves[tool.dataset.key]);
     }
+    player?.querySelector("button").addEventListener("click", play);
+    slider?.addEventListener("input", () => moveTo(slider.valueAsNumber));
     for (const each of findings) {
       each.addEventListener("click", () => pick(each === chosen ? null : each));
     }

@@ -1,0 +1,80 @@
+"""What takes part in a motion, and the record of one."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pytest_nurb.geometry.approach import Facets
+from pytest_nurb.geometry.gauges import Gauge
+from pytest_nurb.geometry.part import Part
+from pytest_nurb.geometry.paths import AT_REST, Path, Pose
+
+# Thirteen lines through a point: along the edges of a cube and its diagonals.
+_LINES = [
+    np.divide(each, np.linalg.norm(each))
+    for each in itertools.product((1, 0, -1), repeat=3)
+    if each > (0, 0, 0)
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    name: str
+    """As a message calls it, such as `the lid`."""
+    solid: Part | Gauge
+    """A part is printed, and so is off by the tolerance. A gauge is bought or given, and exact."""
+    path: Path | None = None
+    """Bodies that share one move as one. With none, it stays where it is."""
+
+    def __post_init__(self) -> None:
+        if self.gauge.is_empty():
+            raise ValueError(f"{self.name} is empty, so it could never be in the way")
+
+    @property
+    def gauge(self) -> Gauge:
+        return self.solid.body if isinstance(self.solid, Part) else self.solid
+
+    @cached_property
+    def facets(self) -> Facets:
+        return Facets(self.gauge)
+
+    def along(self, path: Path | None) -> "Body":
+        return replace(self, path=path)
+
+    def pose(self, share: float) -> Pose:
+        return self.path.pose(share) if self.path else AT_REST
+
+    def at(self, share: float) -> Gauge:
+        return self.gauge.transform(self.pose(share)[:3]) if self.path else self.gauge
+
+
+@dataclass(frozen=True)
+class Motion:
+    """For the viewer."""
+
+    bodies: Sequence[Body]
+    frames: Sequence[Sequence[Pose]]
+    """Each has a pose for each body."""
+
+    @classmethod
+    def of(cls, bodies: Sequence[Body], until: float = 1, steps: int = 48) -> "Motion":
+        shares = np.linspace(0, until, steps + 1).tolist()
+        return cls(bodies, [[body.pose(share) for body in bodies] for share in shares])
+
+
+def allowance(one: Body, other: Body, tolerance: float) -> float:
+    """By how much printing can close or widen the gap between two bodies."""
+    return tolerance * sum(isinstance(each.solid, Part) for each in (one, other))
+
+
+def is_thicker(overlap: Gauge, thickness: float) -> bool:
+    """Whether anything is left of it when each side loses half of that."""
+    left = overlap
+    for line, way in itertools.product(_LINES, (0.5, -0.5)):
+        if left.volume() <= 1e-9:
+            return False
+        left ^= overlap.translate(line * way * thickness)
+    return bool(left.volume() > 1e-9)
