@@ -38,6 +38,8 @@ from pytest_nurb.geometry.limits import Nearest as Nearest
 from pytest_nurb.geometry.limits import from_nearby as from_nearby
 from pytest_nurb.geometry.limits import last_true as last_true
 from pytest_nurb.geometry.limits import nearest_to as nearest_to
+from pytest_nurb.geometry.linkages import Linkage as Linkage
+from pytest_nurb.geometry.linkages import drive as drive
 from pytest_nurb.geometry.movements import SOLVER as SOLVER
 from pytest_nurb.geometry.movements import Movements as Movements
 from pytest_nurb.geometry.overhangs import NO_SUPPORTS as NO_SUPPORTS

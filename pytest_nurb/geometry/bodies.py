@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,8 @@ class Body:
     path: Path | None = None
     """Bodies that share one move as one. With none, it stays where it is."""
 
+    _poses: dict[float, Pose] = field(default_factory=dict, init=False, repr=False)
+
     def __post_init__(self) -> None:
         if self.gauge.is_empty():
             raise ValueError(f"{self.name} is empty, so it could never be in the way")
@@ -45,7 +47,9 @@ class Body:
         return replace(self, path=path)
 
     def pose(self, share: float) -> Pose:
-        return self.path.pose(share) if self.path else AT_REST
+        if self.path and share not in self._poses:
+            self._poses[share] = self.path.pose(share)
+        return self._poses.get(share, AT_REST)
 
     def at(self, share: float) -> Gauge:
         return self.gauge.transform(self.pose(share)[:3]) if self.path else self.gauge
@@ -72,6 +76,10 @@ def allowance(one: Body, other: Body, tolerance: float) -> float:
 
 def is_thicker(overlap: Gauge, thickness: float) -> bool:
     """Whether anything is left of it when each side loses half of that."""
+    if (volume := overlap.volume()) <= 1e-9:
+        return False
+    if 2 * volume > thickness * overlap.surface_area():  # even on average
+        return True
     left = overlap
     for line, way in itertools.product(_LINES, (0.5, -0.5)):
         if left.volume() <= 1e-9:

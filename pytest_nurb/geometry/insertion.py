@@ -17,6 +17,8 @@ SEAT = 1.0
 
 _BEYOND = 5.0
 _STEPS_SHOWN = 10
+_SAMPLES = (0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
+_MOST_FAILURES = 3
 
 Ways = Mapping[str, Sequence[Path]]
 
@@ -53,6 +55,8 @@ def assembles(
             assert verdict.motion
             shown = _one_by_one(every, out, body, [poses[0] for poses in verdict.motion.frames])
             failures.append(replace(verdict, message=said, motion=shown))
+            if len(failures) == _MOST_FAILURES:
+                break
         out.append(body)
     if failures:
         return all_of(failures)
@@ -78,8 +82,8 @@ def _taking_apart(
 ) -> Iterator[tuple[Body, list[Body], bool]]:
     """Each of the first `loose` on its way out, those that it leaves, and whether it gets out.
 
-    Taking one out never traps another, so any that is free may go next. If none is, the one that
-    gets furthest goes, so that the rest are judged too.
+    Taking one out never traps another, so any that is free may go next. If none is, the one with
+    least in its way goes, so that the rest are judged too.
     """
     if len({each.name for each in every}) < len(every):
         raise ValueError("each body needs a name of its own")
@@ -88,21 +92,29 @@ def _taking_apart(
         # The smallest first, as a person would do it.
         for body in sorted(every[:loose], key=lambda each: round(each.gauge.volume(), 1))
     }
-    left = list(every)
+    # The largest first, as the likeliest to be in the way.
+    left = sorted(every, key=lambda each: -round(each.gauge.volume(), 1))
 
     @cache
-    def reach(going: Body, other: Body, tolerance: float) -> float:
+    def passes(going: Body, other: Body, tolerance: float) -> bool:
         assert going.path
-        jam = jam_of(going, other, tolerance, min(SEAT / going.path.length, 1))
-        return jam.share if jam else np.inf
+        return not jam_of(going, other, tolerance, min(SEAT / going.path.length, 1))
 
-    def reaches(body: Body, going: Body, tolerance: float) -> Iterator[float]:
-        return (reach(going, other, tolerance) for other in left if other is not body)
+    @cache
+    def in_the_way(going: Body, other: Body) -> float:
+        return float(sum((going.at(share) ^ other.gauge).volume() for share in _SAMPLES))
+
+    def is_free(body: Body, going: Body, tolerance: float) -> bool:
+        return all(passes(going, other, tolerance) for other in left if other is not body)
+
+    def blocked(body: Body, going: Body) -> float:
+        return round(sum(in_the_way(going, other) for other in left if other is not body), 1)
 
     while leaving:
         tries = [(body, going) for body, each in leaving.items() for going in each]
-        free = next((t for t in tries if all(map(np.isinf, reaches(*t, tolerance)))), None)
-        body, going = free or max(tries, key=lambda t: round(min(reaches(*t, 0)), 3))
+        free = next((t for t in tries if is_free(*t, tolerance)), None)
+        tight = (t for t in tries if is_free(*t, 0))
+        body, going = free or next(tight, None) or min(tries, key=lambda t: blocked(*t))
         left.remove(body)
         del leaving[body]
         yield going, left[:], free is not None

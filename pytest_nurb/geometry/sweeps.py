@@ -5,13 +5,13 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from manifold3d import Manifold
 
-from pytest_nurb.geometry.approach import first_approach
+from pytest_nurb.geometry.approach import first_approach, may_meet
 from pytest_nurb.geometry.assembly import placed
 from pytest_nurb.geometry.bodies import Body, Motion, allowance, is_thicker
 from pytest_nurb.geometry.limits import last_true
@@ -49,18 +49,17 @@ def first_jam(bodies: Sequence[Body], tolerance: float, seated: float = 0) -> Ja
     They may start out resting on each other, if they part at once and have their room after
     `seated`, in the unit of the first path.
     """
-    seat, found = min(seated / _lead(bodies)[1].length, 1), None
-    for one, other in _pairs(bodies):
-        found = jam_of(one, other, tolerance, seat, found.share if found else 1) or found
-    return found
+    return _first(_pairs(bodies), tolerance, _seat(bodies, seated))
 
 
 def moves(bodies: Sequence[Body], tolerance: float, seated: float = 0) -> Verdict:
     """Nothing jams. It misses by the room that is lacking or the way that is left, if less."""
-    if not (jam := first_jam(bodies, tolerance, seated)):
+    (lead, path), seat = _lead(bodies), _seat(bodies, seated)
+    jams = {pair: jam for pair in _pairs(bodies) if (jam := jam_of(*pair, tolerance, seat))}
+    if not jams:
         return Verdict(True, motion=Motion.of(bodies))
-    lead, path = _lead(bodies)
-    touch = first_jam(bodies, 0, seated) if tolerance else jam
+    jam = min(jams.values(), key=lambda each: each.share)
+    touch = _first(jams, 0, seat) if tolerance else jam
     # Where it is merely tight, it cannot be told how far it would get.
     shown = touch or jam
     pair = f"{shown.one.name} and {shown.other.name}"
@@ -74,7 +73,9 @@ def moves(bodies: Sequence[Body], tolerance: float, seated: float = 0) -> Verdic
     if touch:
         room = _margin_of_way(touch.share) / 3
     else:
-        spare = last_true(lambda each: not first_jam(bodies, each, seated), 0, tolerance, 4)
+        spare = tolerance
+        for one, other in jams:
+            spare = _widest(one, other, seat, spare)
         room = 1 / (3 - 2 * spare / tolerance)
     return replace(
         verdict,
@@ -118,20 +119,45 @@ def jam_of(one: Body, other: Body, tolerance: float, seat: float, until: float =
     """Of one pair. `seat` and `until` are shares of the way."""
     mover, still = sorted((one, other), key=lambda each: np.ptp(each.facets.box, axis=0).max())
     gap = max(allowance(one, other, tolerance) - _ERROR, _TOUCH)
-    shares, poses = _steps(mover, still, [0, 1])
-    start = min(_share_after(_OFF_THE_SEAT, mover.facets.box, shares, poses), seat)
+    shares, poses = _steps(mover, still)
+    if not may_meet(mover.facets, poses, still.facets, gap):
+        return None
+    start = min(float(np.interp(_OFF_THE_SEAT, _travels(mover.facets.box, poses), shares)), seat)
     for share in dict.fromkeys([0, start]):
         shared = one.at(share) ^ other.at(share)
         if is_thicker(shared, _ERROR if share < start else 0):
             return Jam(0, one, other, largest_lump(shared.decompose())[1])
     for low, high, room in ((start, min(seat, until), _TOUCH), (seat, until, gap)):
         if low < high:
-            shares, poses = _steps(mover, still, [low, high])
-            if found := first_approach(mover.facets, poses, still.facets, room):
-                share = float(np.interp(found.step, range(len(shares)), shares))
+            within = (low < shares) & (shares < high)
+            some = [_seen_by(still, mover, low), *poses[within], _seen_by(still, mover, high)]
+            if found := first_approach(mover.facets, np.array(some), still.facets, room):
+                share = float(np.interp(found.step, range(len(some)), [low, *shares[within], high]))
                 x, y, z = found.at.tolist()
                 return Jam(share, one, other, placed((x, y, z), still.pose(share)))
     return None
+
+
+def _first(pairs: Iterable[tuple[Body, Body]], tolerance: float, seat: float) -> Jam | None:
+    found = None
+    for one, other in pairs:
+        found = jam_of(one, other, tolerance, seat, found.share if found else 1) or found
+        if found and not found.share:
+            break
+    return found
+
+
+def _widest(one: Body, other: Body, seat: float, most: float) -> float:
+    """The widest tolerance, up to `most`, with which a pair that never touches is free."""
+
+    def free(tolerance: float) -> bool:
+        return not jam_of(one, other, tolerance, seat)
+
+    return most if not most or free(most) else last_true(free, 0, most, 4)
+
+
+def _seat(bodies: Sequence[Body], seated: float) -> float:
+    return min(seated / _lead(bodies)[1].length, 1)
 
 
 def _lead(bodies: Sequence[Body]) -> tuple[Body, Path]:
@@ -149,24 +175,31 @@ def _margin_of_way(share: float) -> float:
     return share * _NARROW_SHARE / (_NARROW_SHARE + share * (1 - share))
 
 
-def _steps(mover: Body, still: Body, ends: Sequence[float]) -> tuple[list[float], Pose]:
+def _seen_by(still: Body, mover: Body, share: float) -> Pose:
+    pose = mover.pose(share)
+    return np.linalg.solve(still.pose(share), pose) if still.path else pose
+
+
+def _steps(mover: Body, still: Body) -> tuple[Points, Pose]:
     """Poses of one as the other sees it, so close that no corner's step strays from its path."""
 
-    def pose(share: float) -> Pose:
-        return np.linalg.solve(still.pose(share), mover.pose(share))
+    def seen(shares: Points) -> Pose:
+        poses = (np.array([body.pose(s) for s in shares.tolist()]) for body in (still, mover))
+        return np.asarray(np.linalg.solve(*poses))
 
-    known = (each for body in (mover, still) if body.path for each in body.path.stations)
-    first, *rest = sorted({*ends, *(each for each in known if ends[0] < each < ends[1])})
-    done, ahead = [(first, pose(first))], [(each, pose(each)) for each in reversed(rest)]
-    while ahead:
-        (low, before), (high, after) = done[-1], ahead[-1]
-        between = pose(middle := (low + high) / 2)
-        sag = np.linalg.norm(moved(mover.facets.box, between - (before + after) / 2), axis=1).max()
-        if sag > _SAG and high - low > _FINEST_SHARE:
-            ahead.append((middle, between))
-        else:
-            done.append(ahead.pop())
-    return [share for share, _ in done], np.array([pose for _, pose in done])
+    shares = np.unique([s for body in (mover, still) if body.path for s in body.path.stations])
+    poses, unsure = seen(shares), np.arange(len(shares) - 1)
+    while len(unsure):
+        between = seen(middles := (shares[unsure] + shares[unsure + 1]) / 2)
+        sags = moved(mover.facets.box, between - (poses[unsure] + poses[unsure + 1]) / 2)
+        bent = (np.linalg.norm(sags, axis=2).max(axis=1) > _SAG) & (
+            middles - shares[unsure] > _FINEST_SHARE
+        )
+        shares = np.insert(shares, unsure[bent] + 1, middles[bent])
+        poses = np.insert(poses, unsure[bent] + 1, between[bent], axis=0)
+        halved = unsure[bent] + np.arange(bent.sum())
+        unsure = np.sort(np.r_[halved, halved + 1])
+    return shares, poses
 
 
 def _travels(box: Points, poses: Pose) -> Points:
@@ -175,17 +208,15 @@ def _travels(box: Points, poses: Pose) -> Points:
     return np.r_[0, steps.cumsum()]
 
 
-def _share_after(travel: float, box: Points, shares: Sequence[float], poses: Pose) -> float:
-    return float(np.interp(travel, _travels(box, poses), shares))
-
-
 def _pressing(bodies: Sequence[Body], tolerance: float) -> float | None:
     """A share at which two overlap by more than printing could take off them.
 
     Unlike a jam it is sought at intervals, since what could be stepped over would hold nothing.
     """
     for one, other in _pairs(bodies):
-        shares, poses = _steps(one, other, [0, 1])
+        shares, poses = _steps(one, other)
+        if not may_meet(one.facets, poses, other.facets, 0):
+            continue
         travels = _travels(one.facets.box, poses)
         count = min(math.ceil(travels[-1] / _PRESSING_STEP), _MOST_PRESSINGS)
         for share in np.interp(np.linspace(0, travels[-1], count + 1)[1:], travels, shares):
