@@ -51,7 +51,7 @@ class Drawn(Generic[SizeT]):
     """Gives more tables for `cases.toml`, which hold for this instance."""
     parts: int | tuple[int, int] | None = None
     """In place of the task's own count."""
-    reference_parts: Callable[[], Mapping[str, str]] = dict
+    reference_parts: Callable[[], Mapping[str, str]] | None = None
     """Writes the source of each part that the reference uses, by its name."""
 
 
@@ -348,7 +348,8 @@ class Instance:
     def solution(self) -> dict[str, str]:
         """The reference part's files, at this size."""
         if self.drawn:
-            used = {f"parts/{name}.py": text for name, text in self.drawn.reference_parts().items()}
+            parts = self.drawn.reference_parts() if self.drawn.reference_parts else {}
+            used = {f"parts/{name}.py": text for name, text in parts.items()}
             return {self.part_path: self.drawn.reference(), **used}
         paths = {self.part_path: self.task.folder / "reference.py"}
         for path in sorted(self.task.folder.glob(f"{REFERENCE_PARTS}/*.py")):

@@ -14,7 +14,7 @@ from tests.support.batches import borrowing, store
 from tests.support.made_up import row
 from tests.support.sites import become_a_new_user, build, pages
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.thorough
 
 
 @pytest.fixture(scope="module")

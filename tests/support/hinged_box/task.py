@@ -20,9 +20,10 @@ class Size:
 def contents(parts, size):
     """Where the block stands, if the lowest part has a pocket."""
     box = min(parts.parts, key=lambda part: part.bed)
-    pockets = g.openings(box.section(Z, box.box.z.middle))
-    x, y = g.middle(max(pockets, key=lambda each: each.area)) if pockets else (None, None)
-    if not pockets or not (floor := box.spans(Z, (x, y))):
+    if not (pockets := g.openings(box.section(Z, box.box.z.middle))):
+        return None
+    x, y = g.middle(max(pockets, key=lambda each: each.area))
+    if not (floor := box.spans(Z, (x, y))):
         return None
     heights = Span(floor[0].high, floor[0].high + size.height)
     return Box(Span.around(x, size.length), Span.around(y, size.depth), heights)
@@ -54,12 +55,13 @@ def room(parts, size):
     return parts.clear_of(g.block(block.inset(PLAY)), "the block")
 
 
-@check("Another part, the lid, is returned closed and covers all of the block.", needs=[room])
+@check("Another part, the lid, is closed and covers the block, within 2 above it.", needs=[room])
 def covered(parts, size):
     block = contents(parts, size).inset(PLAY)
     if not (found := bodies(parts, size)):
         return g.fault("a lid over the block", "none", block.middle)
-    bare = g.rectangle(block.x, block.y).difference(found[1].solid.shadow(Z))
+    above = Span(block.z.high, block.z.high + 2 + 2 * PLAY)
+    bare = g.rectangle(block.x, block.y).difference(found[1].solid.shadow(Z, above))
     verdict = g.at_most(0, bare.area, block.middle, "mm² uncovered", narrow=20)
     return verdict.showing(g.prism(bare, Z, Span(block.z.high, parts.top)))
 
@@ -98,8 +100,8 @@ def stays_in_line(parts, size):
 
 
 @check(
-    "No parts overlap, and they go together one at a time, each straight along an axis. Until its "
-    "last 1, a part on its way in touches nothing, however the parts print.",
+    "No parts overlap, and they go together one at a time, each straight along an axis. Until it "
+    "is within 1 of its place, a part touches nothing, however the parts print.",
     needs=[covered],
 )
 def goes_together(parts, size):
