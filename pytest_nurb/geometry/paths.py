@@ -64,7 +64,9 @@ def turned(axis: Axis, centre: Sequence[float], degrees: float) -> Pose:
 
 
 def slide(by: Sequence[float]) -> Path:
-    return Path(lambda share: shifted(np.multiply(by, share)), math.hypot(*by), " mm", (0, 1))
+    return Path(
+        lambda share: shifted([share * each for each in by]), math.hypot(*by), " mm", (0, 1)
+    )
 
 
 def turn(axis: Axis, centre: Sequence[float], degrees: float) -> Path:

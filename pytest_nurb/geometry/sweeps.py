@@ -177,7 +177,7 @@ def _margin_of_way(share: float) -> float:
 
 def _seen_by(still: Body, mover: Body, share: float) -> Pose:
     pose = mover.pose(share)
-    return np.linalg.solve(still.pose(share), pose) if still.path else pose
+    return np.asarray(np.linalg.solve(still.pose(share), pose))
 
 
 def _steps(mover: Body, still: Body) -> tuple[Points, Pose]:
@@ -205,7 +205,7 @@ def _steps(mover: Body, still: Body) -> tuple[Points, Pose]:
 def _travels(box: Points, poses: Pose) -> Points:
     """The most that any point has gone, by each pose."""
     steps = np.linalg.norm(np.diff(moved(box, poses), axis=0), axis=2).max(axis=1)
-    return np.r_[0, steps.cumsum()]
+    return np.concatenate([[0.0], steps.cumsum()])
 
 
 def _pressing(bodies: Sequence[Body], tolerance: float) -> float | None:

@@ -109,7 +109,8 @@ def _build(
     project: str, part: str, overrides: dict[str, Any], several: bool = False
 ) -> tuple[dict[str, Any], bytes]:
     try:
-        with placing.recording() if several else contextlib.nullcontext([]) as built:
+        with contextlib.ExitStack() as stack:
+            built = stack.enter_context(placing.recording()) if several else []
             shape, parameters, _ = nurb.builder.build(
                 Path(project, part), overrides=overrides or None
             )

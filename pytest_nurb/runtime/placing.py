@@ -46,7 +46,7 @@ def printed_and_placed(whole: Any, used: Sequence[Any]) -> Any:
         shapes = [*scene.statics, *(hinge.solid for hinge in scene.hinges)]
     parts = _bodies([each for each in used if isinstance(each, Shape) and not _scene(each)])
     obstacles = _bodies([o for each in used if _scene(each) for o in _scene(each).obstacles])
-    children = []
+    children: list[Any] = []
     for body in _bodies(shapes):
         known = parts if len(children) < _MOST_MATCHED else []
         # Two parts may be one shape laid down in two ways, so its own file's comes first.

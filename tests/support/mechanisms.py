@@ -1,6 +1,7 @@
 """Linkages, gears and cases as Manifold models, with facets as fine as a built part's."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -9,19 +10,20 @@ from pytest_nurb import geometry as g
 from pytest_nurb.geometry import Box, Part, Span, Z
 
 
-def slab(x0, x1, y0, y1, z0, z1):
+def slab(x0: float, x1: float, y0: float, y1: float, z0: float, z1: float) -> g.Gauge:
     return g.block(Box(Span(x0, x1), Span(y0, y1), Span(z0, z1)))
 
 
-def link(pivots, layer, axis=Z):
+def link(pivots: Sequence[g.Point2], layer: int, axis: g.Axis = Z) -> Part:
     """4 thick, and 0.3 from the next layer, with a 3.4 hole at each pivot."""
     outline = shapely.union_all([g.disc(each, 10) for each in pivots]).convex_hull
     holes = shapely.union_all([g.disc(each, 3.4) for each in pivots])
     return Part(g.prism(outline - holes, axis, Span(4.3 * layer, 4.3 * layer + 4)))
 
 
-def gear(centre, teeth, layer, turned=0.0, module=1.5, backlash=0.5):
+def gear(centre: g.Point2, teeth: int, layer: int, turned: float = 0) -> g.Gauge:
     """An involute spur gear on a 5.6 bore, with a tooth `turned` degrees from +X."""
+    module, backlash = 1.5, 0.5
     pitch, pressure = module * teeth / 2, math.radians(20)
     base = pitch * math.cos(pressure)
     radii = np.linspace(pitch - 1.25 * module, pitch + module, 12)
