@@ -20,6 +20,7 @@ from pytest_nurb.geometry.regions import Points
 from pytest_nurb.geometry.space import Axis
 
 __all__ = [
+    "CUBIC_FIT",
     "DEGREE",
     "ELEMENT",
     "GAUSS_POINTS",
