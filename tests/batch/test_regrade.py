@@ -201,7 +201,7 @@ def test_rows_are_read_as_people_save_them_and_a_torn_one_is_named(grader, tmp_p
 def test_one_folder_is_not_graded_for_two_seeds(tmp_path):
     for seed in (13, 14):
         store(tmp_path, published_row("cable_clip", 1, seed=seed), {CLIP.part_path: GOOD_CLIP})
-    assert cli("regrade", tmp_path).stdout.count("rows of several seeds share") == 2
+    assert cli("regrade", tmp_path).stdout.count("several seeds or levels share") == 2
 
 
 def test_every_path_that_holds_no_run_is_named(regraded, tmp_path):
