@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import re
 import sys
 import tempfile
 import time
@@ -50,14 +51,14 @@ def grades(count: int = typer.Option(10_000, min=10), hard: bool = True) -> None
             for number, (instance, reply) in enumerate(itertools.islice(replies, count // 10)):
                 graded(grader, instance, reply)
                 if number % 13 == 0:
-                    between[-1].append(_gigabytes(me)[0])
+                    peak = max(peak, _gigabytes(me)[0])
+                    between[-1].append(_allocated(me))
             typer.echo(f"{count // 10 * tenth} grades: {median(between[-1]):.3f} GB", err=True)
-        peak = max(peak, *itertools.chain(*between))
         # Libraries load and caches fill during the first tenth.
         growth = median(between[-1]) / median(between[1])
         figures = [
             Figure(f"Peak GB over {count} grades (PSS)", peak, at_most=_WORKER_GB),
-            Figure("Between grades, the last tenth to the second", growth, at_most=1.05),
+            Figure("Allocated between grades, the last tenth to the second", growth, at_most=1.05),
         ]
         for task in select_tasks([], "hard") if hard else ():
             peak = _gigabytes(me)[0]
@@ -102,6 +103,16 @@ def run(workers: int = 16, trials: int = 4) -> None:
             time.sleep(0.2)
     typer.echo(f"-n {workers}: peak {shared_once:.2f} GB (PSS), {shared_each:.2f} GB (summed RSS)")
     raise typer.Exit(running.returncode or shared_once >= _RUN_GB)
+
+
+def _allocated(top: psutil.Process) -> float:
+    """In GB, without mapped libraries, whose share moves as other programs start and stop."""
+    kilobytes = 0
+    for process in (top, *top.children(recursive=True)):
+        with contextlib.suppress(OSError):
+            rollup = Path(f"/proc/{process.pid}/smaps_rollup").read_text(encoding="utf-8")
+            kilobytes += sum(map(int, re.findall(r"Pss_Anon: +(\d+)", rollup)))
+    return kilobytes * 1024 / 1e9
 
 
 def _gigabytes(top: psutil.Process) -> tuple[float, float]:

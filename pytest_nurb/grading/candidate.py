@@ -55,6 +55,12 @@ class Candidate:
         self.measurements = instance.measurements if own is None else Measurements(own)
         self._missing = {n: text for n, text in instance.given.items() if project.file(n) is None}
 
+    @property
+    def source(self) -> str | None:
+        """The part's own file, unless it is too large to look through."""
+        file = self._project.file(self.part)
+        return text_of(file) if file and size_of(file) <= MAX_TEXT_BYTES else None
+
     def texts(self, names: Iterable[str]) -> dict[str, str]:
         """Those of these files that the project has, and its measurements if it has any."""
         paths = {name: name for name in names} | {FILENAME: self._measurements_path}

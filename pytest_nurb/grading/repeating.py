@@ -1,6 +1,7 @@
 """Building a part a second time, to say if its grade is one draw of many. It moves no score."""
 
 import contextlib
+import re
 from collections.abc import Callable
 
 from pytest_nurb.errors import MeasurementFailed
@@ -12,6 +13,17 @@ from pytest_nurb.runtime.server import Server
 
 # A build that passed a limit would take as long again, and may be only just past it.
 _PLAIN_FAILURES = ("raised", "missing_measurement", "missing_module", "missing_file", "os_error")
+_PLAIN_IMPORT = re.compile(r"(?m)^ *(from (nurb|build123d|math)(\.\w+)* import|import math\b(?!,))")
+# Other code and files, the process's own state, and the order of a set of shapes.
+_MAY_VARY = re.compile(
+    r"\bimport\b|__|\{[^{}]{0,200}\bfor\b"
+    r"|\b(eval|exec|frozenset|getattr|globals|hash|id|open|os|random|set|sys|time|use|vars)[(.]"
+)
+
+
+def may_vary(source: str | None) -> bool:
+    """A part that only does arithmetic and calls nurb is spared the second build."""
+    return source is None or bool(_MAY_VARY.search(_PLAIN_IMPORT.sub("", source)))
 
 
 def how_it_differs(

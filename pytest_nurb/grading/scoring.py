@@ -23,7 +23,7 @@ from pytest_nurb.grading.measuring import (
     out_of_time,
     refusal,
 )
-from pytest_nurb.grading.repeating import how_it_differs
+from pytest_nurb.grading.repeating import how_it_differs, may_vary
 from pytest_nurb.grading.witness import Witness
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
@@ -55,10 +55,13 @@ class Scoring:
         recipes = {repr(v): Recipe.at(instance, candidate, v) for v in sizes}
         with self._helpers("build") as helpers:
             self.builds = Builds(builder, limits, candidate, recipes, helpers)
-        self._second_build = Step(partial(self.builds.again, repr({})))
+        again = partial(self.builds.again, repr({}))
+        self._second_build = Step(again) if may_vary(candidate.source) else None
 
     def grade(self) -> Grade:
         grade = self.grade_once()
+        if not self._second_build:
+            return grade
         first, again = self.builds[repr({})], self._second_build.result
         grade.unrepeatable = how_it_differs(
             first, again, self.cadquery, self.limits, self.instance.task.several

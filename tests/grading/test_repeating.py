@@ -4,7 +4,7 @@ import pytest
 
 from pytest_nurb.grading.building import Built
 from pytest_nurb.grading.candidate import Rejected
-from pytest_nurb.grading.repeating import how_it_differs
+from pytest_nurb.grading.repeating import how_it_differs, may_vary
 from pytest_nurb.grading.stages import describe, stage_outcomes
 from pytest_nurb.runtime.protocol import Limits
 from tests.support.variations import MIRRORED, WRAPPED, public, varied
@@ -51,3 +51,22 @@ def test_two_builds_are_compared_as_shapes(grader, build_part):
 
 def test_a_steady_parts_grade_does_not_mention_it(grade):
     assert "unrepeatable" not in grade(CLIP, CLIP.solution()).model_dump()
+
+
+@pytest.mark.parametrize(
+    ("line", "varies"),
+    [
+        ("import math", False),
+        ("from nurb.checks import concave_edges", False),
+        ("label = f'{3} wide'  # the time to use it", False),
+        ("import math, random", True),
+        ("from nurb import *; import time", True),
+        ("from sizes import WALL", True),
+        ("noise = __import__('random').random()", True),
+        ("first = list(set(edges))[0]", True),
+        ("first = [*{e for e in edges}][0]", True),
+        ("wall = id(Box) % 3", True),
+    ],
+)
+def test_only_a_part_that_could_vary_is_built_again(line, varies):
+    assert may_vary(f"from nurb import *\n{line}\n") is varies
