@@ -32,7 +32,7 @@ def test_the_same_geometry_is_built_again_and_measured_once(grade, jobs):
     first = grade(CLIP, CLIP.solution())
     jobs.clear()
     assert grade(CLIP, varied(CLIP, "other_words = 1")) == first
-    assert jobs == ["build", "build"]
+    assert jobs == ["build"]
     other = CLIP.task.instance(14)
     assert grade(other, {**CLIP.fixture, **CLIP.solution()}).score < 1
 
