@@ -85,7 +85,7 @@ class _Report(BaseModel):
 
 
 def nurb_launch(other: OtherNurb | None = None) -> Launch:
-    runtime = ensure_runtime(trust_for_s=1)  # no longer than the server then takes to load it
+    runtime = ensure_runtime()
     # Its own home keeps the user's nurb config out of a grade, and holds the font cache.
     home = runtime.root.parent / "home"
     home.mkdir(exist_ok=True)

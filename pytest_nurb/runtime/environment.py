@@ -1,7 +1,6 @@
 """The locked environment that holds nurb. It cannot share one with cadquery."""
 
 import re
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -36,17 +35,10 @@ class Runtime(Environment):
         return next(iter(distributions(name="nurb", path=[str(self.packages)]))).version
 
 
-_checked: dict[Path, tuple[float, Runtime]] = {}
-
-
-def ensure_runtime(trust_for_s: float = 0) -> Runtime:
-    """The pinned one. Each of its files is looked at, unless that was done so short a time ago."""
+def ensure_runtime() -> Runtime:
+    """The pinned one."""
     home = cache_folder() / f"runtime-{digest(read_text(LOCK))}"
-    when, runtime = _checked.get(home, (0, None))
-    if not runtime or time.monotonic() - when >= trust_for_s:
-        runtime = ensure_nurb(home, f"nurb {nurb_version()}", partial(fill_from, LOCK))
-        _checked[home] = time.monotonic(), runtime
-    return runtime
+    return ensure_nurb(home, f"nurb {nurb_version()}", partial(fill_from, LOCK))
 
 
 def ensure_nurb(home: Path, what: str, fill: Callable[[Environment], None]) -> Runtime:
