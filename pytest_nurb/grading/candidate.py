@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from pytest_nurb.files import printable
@@ -55,7 +56,7 @@ class Candidate:
         self.measurements = instance.measurements if own is None else Measurements(own)
         self._missing = {n: text for n, text in instance.given.items() if project.file(n) is None}
 
-    @property
+    @cached_property
     def source(self) -> str | None:
         """The part's own file, unless it is too large to look through."""
         file = self._project.file(self.part)
@@ -68,10 +69,9 @@ class Candidate:
 
     def imports(self, *packages: str) -> bool:
         """Whether its part's source imports one of these, as far as a glance shows."""
-        source = self._project.file(self.part)
-        if source is None or size_of(source) > MAX_TEXT_BYTES:
-            return False
-        return bool(re.search(rf"(?m)^(?:import|from) (?:{'|'.join(packages)})\b", text_of(source)))
+        return bool(
+            re.search(rf"(?m)^(?:import|from) (?:{'|'.join(packages)})\b", self.source or "")
+        )
 
     def explained(self, failure: Rejected) -> Rejected:
         """A build's failure, with what we know of its cause and the build did not."""

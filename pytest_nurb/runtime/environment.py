@@ -8,8 +8,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from pytest_nurb.files import digest, read_text, write_whole
-from pytest_nurb.runtime.cache import cache_folder
-from pytest_nurb.runtime.installs import Environment, ensure_installed, fill_from
+from pytest_nurb.runtime.installs import Environment, cache_folder, ensure_installed, fill_from
 
 __all__ = ["LOCK", "Runtime", "cache_folder", "ensure_nurb", "ensure_runtime", "nurb_version"]
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import platformdirs
 from filelock import FileLock
 from rich.console import Console
 from uv import find_uv_bin
@@ -19,9 +20,13 @@ from uv import find_uv_bin
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.files import digest, read_text, write_whole
 from pytest_nurb.runtime import cleanup, ulimits
-from pytest_nurb.runtime.cache import cache_folder
 
 PYTHON = "3.13"
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("PYTEST_NURB_CACHE")
+    return Path(chosen).resolve() if chosen else platformdirs.user_cache_path("pytest-nurb")
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,8 @@ from filelock import FileLock
 
 from pytest_nurb.errors import BadInput, MeasurementFailed
 from pytest_nurb.files import digest, read_text, walk
-from pytest_nurb.runtime.cache import cache_folder
 from pytest_nurb.runtime.environment import LOCK, Runtime, ensure_nurb, ensure_runtime
-from pytest_nurb.runtime.installs import Environment, uv
+from pytest_nurb.runtime.installs import Environment, cache_folder, uv
 
 _LABEL = r"nurb-[\w.]+-[0-9a-f]{12}"
 _PINS = "requirements.txt"

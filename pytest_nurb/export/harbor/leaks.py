@@ -13,7 +13,6 @@ from pytest_nurb.task import Instance
 from pytest_nurb.task.checks import fill
 
 TERMS = "sensitive.txt"
-_INSTRUCTION = "instruction.md"
 _GRADER = ("pytest_nurb", "pytest-nurb", "builtin_tasks")
 _ANSWER_KEY = ("reference.py", "cases.toml", "faults.toml")
 # A shorter line of a solution, such as `return body`, could be anyone's.
@@ -46,9 +45,8 @@ def find_leaks(instance: Instance, visible: Mapping[str, str], nurb: Path) -> li
     visible = {name: _HASH.sub("", text) for name, text in visible.items()}
     leaks = list(_search(terms, visible))
     # The skill and the lock know nothing of a seed: a number in them is chance.
-    seeded = {name: text for name, text in visible.items() if name.endswith((*instance.fixture,))}
-    lines_above = visible.get(_INSTRUCTION, "").count("\n") - instance.instruction.count("\n")
-    seeded[_INSTRUCTION] = "\n" * lines_above + instance.instruction
+    made = ("instruction.md", *instance.fixture)
+    seeded = {name: text for name, text in visible.items() if name.endswith(made)}
     leaks += _search(_probe_values(instance), seeded)
     return [*leaks, *(leak for term in solution for leak in _in_package(term, nurb))]
 
