@@ -1,0 +1,29 @@
+"""What passes between an agent and a task's `workshop` command."""
+
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+COMMAND = "workshop"
+
+
+@dataclass(frozen=True)
+class Question:
+    arguments: Sequence[str]
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """The contents of each file that an argument names."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """To save in the agent's current folder, by name."""
+
+
+Notebook = MutableMapping[str, bytes]
+"""All that a workshop remembers. The agent cannot reach it."""
+
+Workshop = Callable[[Any, Question, Notebook], Answer]
+"""Answers for a size. If it raises `BadInput`, the agent is told why and the notebook is kept as
+it was."""

@@ -1,0 +1,167 @@
+"""The person at the bench, who measures, prints and tries things, within a budget."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import shapely
+from pydantic import BaseModel
+
+from pytest_nurb.errors import BadInput
+from pytest_nurb.geometry import Box, Gauge, Point, Point2, from_contours
+from pytest_nurb.geometry.layers import LAYER
+from pytest_nurb.task import Dice
+from pytest_nurb.task.workshop import Notebook
+
+from .contact import LAYERS, RAYS, Print, Seat, centres_of, radii_of, turned
+from .placing import best_seat
+from .play import shifts
+from .printer import distortion, printed_layer
+from .size import BED, CALIPER_ERROR, CRUSH, GAP_ERROR, PEG_HEIGHT, SHIFT, Peg, Size
+from .stl import read_solid
+
+Cost = Literal["readings", "prints", "tries"]
+COSTS: tuple[Cost, ...] = "readings", "prints", "tries"
+
+_LOG = "log.json"
+_SIDES = "+X", "+X+Y", "+Y", "-X+Y", "-X", "-X-Y", "-Y", "+X-Y"
+
+
+class Entry(BaseModel):
+    cost: Cost
+    said: str
+
+
+class Log(BaseModel):
+    entries: list[Entry] = []
+
+
+class Bench:
+    def __init__(self, size: Size, notebook: Notebook) -> None:
+        self._size, self._notebook = size, notebook
+        self.log = Log.model_validate_json(notebook.get(_LOG, b"{}"))
+
+    def left(self, cost: Cost) -> int:
+        allowed: int = getattr(self._size.level, cost)
+        return allowed - self._spent(cost)
+
+    def diameter(self, name: str) -> str:
+        peg = self._in_reach(name)
+        return self._reading(f"Across peg {peg.name}", peg.diameter)
+
+    def span(self, one: str, other: str, over: bool) -> str:
+        a, b = self._in_reach(one), self._in_reach(other)
+        if a == b:
+            raise BadInput("name two different pegs")
+        radii = (a.diameter + b.diameter) / 2
+        what = f"{'Over' if over else 'Between'} pegs {a.name} and {b.name}"
+        return self._reading(what, math.dist(a.centre, b.centre) + (radii if over else -radii))
+
+    def print_piece(self, name: str, data: bytes) -> str:
+        self._afford("prints")
+        box = Box.from_bounds(read_solid(name, data).bounding_box())
+        if (longest := max(box.x.size, box.y.size, box.z.size)) > BED + 1e-3:
+            raise BadInput(f"{name} is {longest:.1f} long, and the printer takes {BED:g} each way")
+        number = self._spent("prints") + 1
+        self._notebook[f"piece_{number}.stl"] = data
+        return self._note("prints", f"Printed piece {number}.")
+
+    def caliper(self, number: int, at: Point, degrees: float) -> str:
+        """Across the material or the opening at a point of a piece."""
+        self._afford("readings")
+        body, printer = self._piece(number), self._size.printer
+        bed = body.bounding_box()[2]
+        layer = from_contours(printed_layer(body, printer, math.floor((at[2] - bed) / LAYER)))
+        point = distortion(printer) @ at[:2]
+        along = distortion(printer) @ turned(np.array([1.0, 0]), math.radians(degrees))
+        along /= np.linalg.norm(along)
+        line = shapely.LineString([point - 2 * BED * along, point + 2 * BED * along])
+        ends = (shapely.get_coordinates(line.intersection(layer.boundary)) - point) @ along
+        if not ((ends > 0).any() and (ends <= 0).any()):
+            raise BadInput(f"piece {number} has no wall on each side of that point, along that line")
+        what = "material" if shapely.contains_xy(layer, *point) else "opening"
+        place = "({:g}, {:g}, {:g})".format(*at)
+        said = f"Across the {what} of piece {number} at {place}, along {degrees:g}°"
+        return self._reading(said, ends[ends > 0].min() - ends[ends <= 0].max())
+
+    def try_on(self, number: int, at: Point2 | None, degrees: float) -> str:
+        self._afford("tries")
+        size = self._size
+        piece = Print(self._piece(number), size.printer)
+        if at:
+            pattern = turned(centres_of(size.pegs), math.radians(degrees))
+            centres = pattern + distortion(size.printer) @ at
+            where = f" at ({at[0]:g}, {at[1]:g})" + (f", turned {degrees:g}°" if degrees else "")
+        elif found := best_seat(piece, size.pegs):
+            centres, where = found.centres, ""
+        else:
+            said = f"Piece {number}: I find no place where it goes over the pegs. Give --at."
+            return self._note("tries", said)
+        depth, seat = _pushed(Seat(piece, piece.walls(1), centres, radii_of(size.pegs)))
+        if depth == LAYERS:
+            said = f"it goes right down. {_feel(seat, size.pegs)}"
+        else:
+            gap = PEG_HEIGHT - depth * LAYER + self._error("tries", GAP_ERROR)
+            tight = [p.name for p, by in zip(size.pegs, seat.squeezes, strict=True) if by > CRUSH]
+            said = f"it stops {gap:.2f} above the floor, tight on {' and '.join(tight)}."
+        return self._note("tries", f"Piece {number}{where}: {said}")
+
+    def _in_reach(self, name: str) -> Peg:
+        pegs = {peg.name: peg for peg in self._size.pegs}
+        if not (peg := pegs.get(name.upper())):
+            raise BadInput(f"there is no peg {name}. They are {', '.join(pegs)}")
+        if not peg.in_reach:
+            raise BadInput(f"the calipers cannot reach peg {peg.name}. A test piece can")
+        return peg
+
+    def _piece(self, number: int) -> Gauge:
+        if (data := self._notebook.get(f"piece_{number}.stl")) is None:
+            raise BadInput(f"no piece {number} has been printed")
+        return read_solid(f"piece {number}", data)
+
+    def _reading(self, what: str, true: float) -> str:
+        self._afford("readings")
+        return self._note("readings", f"{what}: {true + self._error('readings', CALIPER_ERROR):.2f}")
+
+    def _error(self, cost: Cost, most: float) -> float:
+        """It leaves room for rounding to a hundredth."""
+        dice, most = Dice(cost, self._size.luck), most - 0.005
+        return dice.between(str(self._spent(cost)), -most, most, 0.001)
+
+    def _spent(self, cost: Cost) -> int:
+        return sum(entry.cost == cost for entry in self.log.entries)
+
+    def _afford(self, cost: Cost) -> None:
+        if self.left(cost) <= 0:
+            raise BadInput(f"there are no {cost} left")
+
+    def _note(self, cost: Cost, said: str) -> str:
+        self.log.entries.append(Entry(cost=cost, said=said))
+        self._notebook[_LOG] = self.log.model_dump_json().encode()
+        return said
+
+
+def _pushed(seat: Seat) -> tuple[int, Seat]:
+    """How many layers the pegs get through, and how they lie in the next, or at the end."""
+    for depth in range(1, LAYERS + 1):
+        seat = Seat(seat.piece, seat.piece.walls(depth), seat.centres, seat.radii).settled()
+        if seat.binds:
+            return depth - 1, seat
+    return LAYERS, seat
+
+
+def _feel(seat: Seat, pegs: Sequence[Peg]) -> str:
+    said = []
+    for peg, touch, pinch in zip(pegs, seat.touches, seat.pinches, strict=True):
+        x, y = touch.squeeze.clip(0) @ RAYS
+        if pinch >= 0:
+            said.append(f"{peg.name} is gripped.")
+        elif touch.pinch >= 0:
+            said.append(f"{peg.name} is pinched over too little of its height.")
+        elif touch.squeeze.max() > 0.002:
+            side = _SIDES[round(math.atan2(y, x) / math.tau * len(_SIDES)) % len(_SIDES)]
+            said.append(f"{peg.name} is not gripped, and rubs on its {side} side.")
+        else:
+            said.append(f"{peg.name} is loose.")
+    return " ".join([*said, "It is steady." if shifts(seat).max() <= SHIFT else "It can shift."])

@@ -1,0 +1,183 @@
+"""Pegs in a printed piece: how hard they squeeze its walls, and where it settles on them.
+
+The piece stays as it was printed, and the pegs move. Each feels for walls along rays from its axis.
+"""
+
+import itertools
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from manifold3d import CrossSection
+
+from pytest_nurb.geometry import Gauge, Points, circle_points
+from pytest_nurb.geometry.layers import LAYER
+
+from .printer import printed_layer
+from .size import CRUSH, GRIP_HEIGHT, GRIP_WALL, PEG_HEIGHT, Peg, Printer
+
+LAYERS = round(PEG_HEIGHT / LAYER)
+RAYS = circle_points((0, 0), 1, 120)
+
+_NEAR = 2 * GRIP_WALL
+_LEVER = 25.0
+# Friction: walls that are within about 2° of parallel to a motion do not cause it.
+_WEAKEST_PUSH = 0.15
+_LONGEST_STEP, _AT_REST, _MOST_STEPS = 0.5, 2e-5, 40
+
+
+@dataclass(frozen=True)
+class Touch:
+    """What one peg finds along each ray."""
+
+    squeeze: Points
+    """Negative for a gap."""
+    normals: Points
+    """The wall's, which points at the peg."""
+    thickness: Points
+
+    @property
+    def pinch(self) -> float:
+        """The squeeze of thick walls on the half of its outline that has least."""
+        firm = np.where(self.thickness >= GRIP_WALL, self.squeeze, -_NEAR)
+        halves = np.lib.stride_tricks.sliding_window_view(np.tile(firm, 2), len(RAYS) // 2)
+        return float(halves.max(axis=1).min())
+
+
+class Walls:
+    def __init__(self, section: CrossSection) -> None:
+        rings = [*section.to_polygons(), np.empty((0, 2))]
+        self._starts = np.concatenate(rings)
+        self._sides = np.concatenate([np.roll(ring, -1, axis=0) - ring for ring in rings])
+        self._section = section
+
+    def nearest(self, centre: Points) -> Points:
+        """From the centre to the nearest point of each stretch of wall."""
+        starts, sides = self._starts - centre, self._sides
+        shares = -(starts * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-30)
+        return np.asarray(starts + shares.clip(0, 1)[:, None] * sides)
+
+    def touch(self, centre: Points, radius: float) -> Touch:
+        count = len(RAYS)
+        if self._covers(centre):
+            return Touch(np.full(count, radius), np.zeros((count, 2)), np.zeros(count))
+        near = np.linalg.norm(self.nearest(centre), axis=1) < radius + _NEAR
+        if not near.any():
+            return Touch(np.full(count, -_NEAR), np.zeros((count, 2)), np.zeros(count))
+        starts, sides = self._starts[near] - centre, self._sides[near]
+        outward = sides[:, ::-1] * (1, -1)
+        facing = RAYS @ outward.T
+        with np.errstate(divide="ignore", invalid="ignore"):
+            reach = (starts * outward).sum(axis=1) / facing
+            share = (RAYS[:, ::-1] * (1, -1)) @ starts.T / facing
+        met = (reach > 0) & (share > -1e-9) & (share < 1 + 1e-9)
+        entries = np.where(met & (facing < 0), reach, np.inf)
+        entry = entries.min(axis=1).clip(max=radius + _NEAR)
+        normals = outward[entries.argmin(axis=1)]
+        normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-30)
+        thickness = np.where(met & (facing > 0), reach, np.inf).min(axis=1) - entry
+        return Touch(radius - entry, normals, thickness)
+
+    def _covers(self, point: Points) -> bool:
+        starts, sides = self._starts - point, self._sides
+        level = (starts[:, 1] > 0) != (starts[:, 1] + sides[:, 1] > 0)
+        starts, sides = starts[level], sides[level]
+        return bool((starts[:, 0] > starts[:, 1] * sides[:, 0] / sides[:, 1]).sum() % 2)
+
+
+class Print:
+    """The layers of a printed piece that the pegs can reach."""
+
+    def __init__(self, body: Gauge, printer: Printer) -> None:
+        self.layers = [printed_layer(body, printer, number) for number in range(LAYERS)]
+        self.in_the_way = list(itertools.accumulate(self.layers, operator.add))
+        """All that a peg has passed, once it is through each layer."""
+
+    def walls(self, depth: int = LAYERS) -> Walls:
+        return Walls(self.in_the_way[depth - 1].simplify(1e-4))
+
+
+@dataclass(frozen=True)
+class Seat:
+    """The pegs at rest in a print."""
+
+    piece: Print
+    walls: Walls
+    centres: Points
+    radii: Points
+
+    @cached_property
+    def touches(self) -> list[Touch]:
+        return [self.walls.touch(*peg) for peg in zip(self.centres, self.radii, strict=True)]
+
+    @property
+    def squeezes(self) -> Points:
+        """Each peg's worst."""
+        return np.array([touch.squeeze.max() for touch in self.touches])
+
+    @property
+    def binds(self) -> bool:
+        return bool(self.squeezes.max() > CRUSH)
+
+    @property
+    def strain(self) -> float:
+        return float(sum((touch.squeeze.clip(0) ** 2).sum() for touch in self.touches))
+
+    @cached_property
+    def pinches(self) -> Points:
+        """Each peg's, over the height that must grip it. Negative where it is loose."""
+        pegs = list(zip(self.centres, self.radii, strict=True))
+        walls = map(Walls, self.piece.layers)
+        by_layer = [[layer.touch(*peg).pinch for peg in pegs] for layer in walls]
+        return np.asarray(np.sort(by_layer, axis=0)[-round(GRIP_HEIGHT / LAYER)])
+
+    def settled(self) -> "Seat":
+        """Slid and turned until the walls' pushes balance, each in proportion to its squeeze."""
+        seat = self
+        for _ in range(_MOST_STEPS):
+            step = seat._step()
+            while np.abs(step).max() > _AT_REST and (on := seat._moved(step)).strain >= seat.strain:
+                step /= 2
+            if np.abs(step).max() <= _AT_REST:
+                break
+            seat = on
+        return seat
+
+    def _step(self) -> Points:
+        rows, squeezes = [], []
+        for touch, motion in zip(self.touches, motions(self.centres), strict=True):
+            pressed = touch.squeeze > 0
+            normals = touch.normals[pressed]
+            slant = (-(normals * RAYS[pressed]).sum(axis=1, keepdims=True)).clip(0.2)
+            rows.append(normals / slant @ motion)
+            squeezes.append(touch.squeeze[pressed])
+        left, strengths, right = np.linalg.svd(np.concatenate(rows), full_matrices=False)
+        firm = strengths > _WEAKEST_PUSH
+        step = (np.concatenate(squeezes) @ left)[firm] / strengths[firm] @ right[firm]
+        return np.asarray(step / max(1, np.abs(step).max() / _LONGEST_STEP))
+
+    def _moved(self, step: Points) -> "Seat":
+        middle = self.centres.mean(axis=0)
+        centres = turned(self.centres - middle, step[2] / _LEVER) + middle + step[:2]
+        return Seat(self.piece, self.walls, centres, self.radii)
+
+
+def motions(centres: Points) -> Points:
+    """For each peg, how it moves with a slide along X, one along Y, and a turn."""
+    swing = (centres - centres.mean(axis=0))[:, ::-1] * (-1, 1) / _LEVER
+    return np.array([np.c_[np.eye(2), each] for each in swing])
+
+
+def turned(points: Points, angle: float) -> Points:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
+
+
+def centres_of(pegs: Sequence[Peg]) -> Points:
+    return np.array([peg.centre for peg in pegs])
+
+
+def radii_of(pegs: Sequence[Peg]) -> Points:
+    return np.array([peg.diameter / 2 for peg in pegs])
