@@ -1,6 +1,7 @@
 """Write graded parts and preference pairs from corruptions and stored runs, or only prompts."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,7 @@ from pytest_nurb.export.dataset.writing import Dataset
 from pytest_nurb.grading.grader import Grader, default_workers
 from pytest_nurb.runs.reader import read_runs
 from pytest_nurb.runs.stored_trial import known_tasks
-from pytest_nurb.task.discovery import select_tasks
+from pytest_nurb.task.discovery import select_for_export
 from pytest_nurb.task.seeds import parse_levels, parse_seeds, parse_split, split_of
 from pytest_nurb.task.selection import seeds_in, select_instances
 
@@ -53,7 +54,8 @@ def main(
         bool, flag("--prompts-only", "Prompts for reinforcement learning. Nothing is graded.")
     ] = False,
 ) -> None:
-    chosen, numbers = select_tasks(task or [], suite), parse_seeds(seeds)
+    chosen = select_for_export(task or [], suite, partial(tell, "warning"))
+    numbers = parse_seeds(seeds)
     steps, half, terms = parse_levels(levels), parse_split(split), parse_licence(licence)
     if prompts_only:
         if paths:

@@ -3,6 +3,7 @@
 import itertools
 import math
 import shlex
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +26,7 @@ from pytest_nurb.export.harbor.folder import write_tasks
 from pytest_nurb.export.harbor.leaks import find_leaks
 from pytest_nurb.export.harbor.network import harbor_hosts
 from pytest_nurb.runtime.environment import ensure_runtime
-from pytest_nurb.task.discovery import select_tasks
+from pytest_nurb.task.discovery import select_for_export
 from pytest_nurb.task.seeds import parse_levels, parse_seeds, parse_split
 from pytest_nurb.task.selection import select_instances
 
@@ -66,7 +67,7 @@ def main(
     ] = False,
 ) -> None:
     selected = select_instances(
-        select_tasks(task or [], suite),
+        select_for_export(task or [], suite, partial(tell, "warning")),
         parse_seeds(",".join(seeds or ["13"])),
         parse_levels(levels),
         parse_split(split),

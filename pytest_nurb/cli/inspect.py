@@ -43,14 +43,16 @@ def main(
 
 
 def _fields(instance: Instance) -> dict[str, Any]:
-    shown = ("seed", "level", "split", "part_path", "instruction", "files", "primer", "prompt")
+    shown = ("seed", "level", "split", "part_path", "instruction", "files", "primer")
+    for_chat = not instance.task.workshop
     return {
         "id": instance.id,
         "task": instance.task.name,
         "suite": instance.task.suite,
         "kind": instance.task.kind,
         **{name: getattr(instance, name) for name in shown},
-        "messages": instance.messages,
+        "prompt": instance.prompt if for_chat else None,
+        "messages": instance.messages if for_chat else None,
         "checks": [
             {
                 "name": check.name,

@@ -20,10 +20,17 @@ class Origin(Record):
     level: int = Field(ge=1)
 
 
-def note_origin(project: Path, instance: Instance) -> None:
+class _Pointer(Record):
+    kept_in: Path | None = None
+
+
+def note_origin(project: Path, instance: Instance, aside: Path | None = None) -> None:
+    """With `aside`, the project only points to that folder, and does not show its seed."""
     if instance.level:
         origin = Origin(task=instance.task.name, seed=instance.seed, level=instance.level)
-        write_whole(project / NOTE, origin.model_dump_json() + "\n")
+        write_whole((aside or project) / NOTE, origin.model_dump_json() + "\n")
+        if aside:
+            write_whole(project / NOTE, _Pointer(kept_in=aside).model_dump_json() + "\n")
 
 
 def origin_of(project: Path) -> Origin | None:
@@ -35,7 +42,12 @@ def origin_of(project: Path) -> Origin | None:
     if not (note := project / NOTE).is_file():
         return None
     try:
-        return Origin.model_validate_json(read_input(note, most_mb=1))
+        text = read_input(note, most_mb=1)
+        if aside := _Pointer.model_validate_json(text).kept_in:
+            if not (aside / NOTE).is_file():
+                raise BadInput(f"{aside} is gone. Delete {note}, and give --seed and --level")
+            text = read_input(aside / NOTE, most_mb=1)
+        return Origin.model_validate_json(text)
     except ValidationError as error:
         said = f"{note} is damaged: {complaints(error)[0]}"
         raise BadInput(f"{said}. Delete it, and give --seed and --level") from None

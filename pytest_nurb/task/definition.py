@@ -19,6 +19,7 @@ from pytest_nurb.task.dice import PUBLIC_SEED, Dice, SizeT
 from pytest_nurb.task.measurements import FILENAME, Measurements
 from pytest_nurb.task.reference import ReferenceSource
 from pytest_nurb.task.seeds import MAX_LEVEL, Split, instance_name, split_of
+from pytest_nurb.task.workshop import Workshop, needs_it
 
 NAME = r"[a-z][a-z0-9_]*"
 PRINTER_FILE = "printer.toml"
@@ -91,6 +92,8 @@ class Task(Generic[SizeT]):
     """Fields that reach the part only through `files`. A probe that sets one rewrites those."""
     graded_files: Sequence[str] = ()
     """Project files that count besides the part and `measurements.toml`, such as a card."""
+    workshop: Workshop | None = None
+    """Answers the agent's `workshop` command, for a task that hides what must be found out."""
     rules_cpu_s: float | None = None
     """A stated limit on nurb's rules, for a task whose fair parts can have very many faces."""
     stray: float = STRAY
@@ -242,6 +245,8 @@ class Instance:
     @property
     def prompt(self) -> str:
         """For a model with no shell: the instruction, the starting files, and how to reply."""
+        if self.task.workshop:
+            raise BadInput(needs_it(self.task.name))
         return chat.chat_prompt(self.instruction, self.fixture, self.part_path)
 
     @property

@@ -14,6 +14,7 @@ from pytest_nurb.errors import BadInput
 from pytest_nurb.files import digest
 from pytest_nurb.task.definition import Task
 from pytest_nurb.task.dice import PUBLIC_SEED
+from pytest_nurb.task.workshop import needs_it
 
 ENTRY_POINT_GROUP = "pytest_nurb.tasks"
 REPAIR = "repair.py"
@@ -82,6 +83,19 @@ def select_tasks(wanted: Sequence[str], suite: str | None) -> list[Task[Any]]:
         if (other := by_name.setdefault(task.name, task)).folder != task.folder:
             raise BadInput(f"two tasks are called {task.name}: {other.folder} and {task.folder}")
     return list(by_name.values())
+
+
+def select_for_export(
+    wanted: Sequence[str], suite: str | None, warn: Callable[[str], None]
+) -> list[Task[Any]]:
+    """Without a suite's tasks that need a workshop. To ask for one by name is an error."""
+    tasks, named = select_tasks(wanted, suite), {find_task(name).name for name in wanted}
+    kept = [task for task in tasks if not task.workshop]
+    for name in (task.name for task in tasks if task.workshop):
+        if name in named or not kept:
+            raise BadInput(needs_it(name))
+        warn(f"{needs_it(name)}. It is left out")
+    return kept
 
 
 def _load_file(file: Path, locator: str) -> Task[Any]:

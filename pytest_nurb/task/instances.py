@@ -4,14 +4,16 @@ import contextlib
 import itertools
 import operator
 import os
+import warnings
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, SupportsIndex
 
 from pytest_nurb.errors import BadInput
 from pytest_nurb.task.definition import Instance, Task
 from pytest_nurb.task.dice import PUBLIC_SEED
-from pytest_nurb.task.discovery import find_task, select_tasks
+from pytest_nurb.task.discovery import find_task, select_for_export
 from pytest_nurb.task.seeds import Split, parse_levels, parse_seed, parse_seeds, parse_split
 from pytest_nurb.task.selection import select_instances, stated_instance
 
@@ -37,7 +39,7 @@ def instances(
     """
     if suite is not None and not isinstance(suite, str):
         raise BadInput(f"suite= takes a suite's name, not {suite!r}")
-    tasks = select_tasks(_locators(task), suite)
+    tasks = select_for_export(_locators(task), suite, partial(warnings.warn, stacklevel=3))
     chosen = select_instances(tasks, _seeds(seeds), _levels(levels), parse_split(split))
     return (each.instance() for each in chosen)
 

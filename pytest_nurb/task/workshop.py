@@ -27,3 +27,10 @@ Notebook = MutableMapping[str, bytes]
 Workshop = Callable[[Any, Question, Notebook], Answer]
 """Answers for a size. If it raises `BadInput`, the agent is told why and the notebook is kept as
 it was."""
+
+
+def needs_it(task: str) -> str:
+    return (
+        f"{task} cannot be solved from its prompt: its sizes must be found out with the command "
+        f"`{COMMAND}`, which only `pytest --harness` and `pytest-nurb new` provide"
+    )

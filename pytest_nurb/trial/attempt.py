@@ -28,6 +28,7 @@ from pytest_nurb.trial.network.orders import refusals
 from pytest_nurb.trial.outcome import INTERRUPTED, judge, seconds_at_work
 from pytest_nurb.trial.run_setup import RunSetup, Trial
 from pytest_nurb.trial.sandbox.view import EXPOSE_HINT
+from pytest_nurb.trial.workshop.session import with_workshop
 from pytest_nurb.trial.workspace import create_project
 
 _FOR_WANT_OF_A_HOST = ("command", "login", "network", "unknown")
@@ -86,7 +87,7 @@ def carry_out(setup: RunSetup, trial: Trial, begun: Begun) -> Session | ErrorRow
         write_whole(path / layout.INSTRUCTION, prompt(trial.instance))
         workplace = setup.workplace(place, path, begun.session_id, runtime)
         with watch_for_lingering(harness, path, setup.timeout_s):
-            ended = harness.run(trial.instance, workplace)
+            ended = harness.run(trial.instance, with_workshop(workplace, trial.instance))
     except (MeasurementFailed, OSError) as error:
         failure = Failure("disk" if disk_is_full(error) else "unknown", str(error))
         return _fail(setup, path, begun, failure)

@@ -9,7 +9,7 @@ import shapely
 from pydantic import BaseModel
 
 from pytest_nurb.errors import BadInput
-from pytest_nurb.geometry import Box, Gauge, Point, Point2, from_contours
+from pytest_nurb.geometry import Box, Gauge, Point, Point2, Points, Region, from_contours
 from pytest_nurb.geometry.layers import LAYER
 from pytest_nurb.task import Dice
 from pytest_nurb.task.workshop import Notebook
@@ -18,13 +18,15 @@ from .contact import LAYERS, RAYS, Print, Seat, centres_of, radii_of, turned
 from .placing import best_seat
 from .play import shifts
 from .printer import distortion, printed_layer
-from .size import BED, CALIPER_ERROR, CRUSH, GAP_ERROR, PEG_HEIGHT, SHIFT, Peg, Size
+from .size import BED, CALIPER_ERROR, CRUSH, GAP_ERROR, PEG_HEIGHT, SHIFT, Peg, Printer, Size
 from .stl import read_solid
 
 Cost = Literal["readings", "prints", "tries"]
 COSTS: tuple[Cost, ...] = "readings", "prints", "tries"
 
 _LOG = "log.json"
+_FLAWLESS = Printer(stretch=(0, 0), skew=0, swell=0)
+_OFF_A_WALL = 0.25
 _SIDES = "+X", "+X+Y", "+Y", "-X+Y", "-X", "-X-Y", "-Y", "+X-Y"
 
 
@@ -71,19 +73,20 @@ class Bench:
         """Across the material or the opening at a point of a piece."""
         self._afford("readings")
         body, printer = self._piece(number), self._size.printer
-        bed = body.bounding_box()[2]
-        layer = from_contours(printed_layer(body, printer, math.floor((at[2] - bed) / LAYER)))
-        point = distortion(printer) @ at[:2]
-        along = distortion(printer) @ turned(np.array([1.0, 0]), math.radians(degrees))
-        along /= np.linalg.norm(along)
-        line = shapely.LineString([point - 2 * BED * along, point + 2 * BED * along])
-        ends = (shapely.get_coordinates(line.intersection(layer.boundary)) - point) @ along
-        if not ((ends > 0).any() and (ends <= 0).any()):
-            raise BadInput(f"piece {number} has no wall on each side of that point, along that line")
-        what = "material" if shapely.contains_xy(layer, *point) else "opening"
+        layer = math.floor((at[2] - body.bounding_box()[2]) / LAYER)
+        point, along = np.array(at[:2]), turned(np.array([1.0, 0]), math.radians(degrees))
+        # A refusal is free, so it goes by the model and tells nothing of the printer.
+        model = from_contours(printed_layer(body, _FLAWLESS, layer))
+        if _width(model, point, along) is None:
+            raise BadInput(f"along that line, piece {number} has no wall on each side of the point")
+        if model.boundary.distance(shapely.Point(point)) < _OFF_A_WALL:
+            raise BadInput(f"choose a point that is at least {_OFF_A_WALL} from every wall")
+        printed = from_contours(printed_layer(body, printer, layer))
+        width = _width(printed, distortion(printer) @ point, distortion(printer) @ along)
+        what = "material" if shapely.contains_xy(model, *point) else "opening"
         place = "({:g}, {:g}, {:g})".format(*at)
         said = f"Across the {what} of piece {number} at {place}, along {degrees:g}°"
-        return self._reading(said, ends[ends > 0].min() - ends[ends <= 0].max())
+        return self._reading(said, width or 0)
 
     def try_on(self, number: int, at: Point2 | None, degrees: float) -> str:
         self._afford("tries")
@@ -122,7 +125,9 @@ class Bench:
 
     def _reading(self, what: str, true: float) -> str:
         self._afford("readings")
-        return self._note("readings", f"{what}: {true + self._error('readings', CALIPER_ERROR):.2f}")
+        return self._note(
+            "readings", f"{what}: {true + self._error('readings', CALIPER_ERROR):.2f}"
+        )
 
     def _error(self, cost: Cost, most: float) -> float:
         """It leaves room for rounding to a hundredth."""
@@ -140,6 +145,15 @@ class Bench:
         self.log.entries.append(Entry(cost=cost, said=said))
         self._notebook[_LOG] = self.log.model_dump_json().encode()
         return said
+
+
+def _width(layer: Region, point: Points, along: Points) -> float | None:
+    """From the last wall before the point to the first one after it."""
+    along = along / np.linalg.norm(along)
+    line = shapely.LineString([point - 2 * BED * along, point + 2 * BED * along])
+    ends = (shapely.get_coordinates(line.intersection(layer.boundary)) - point) @ along
+    before, after = ends[ends <= 0], ends[ends > 0]
+    return float(after.min() - before.max()) if len(before) and len(after) else None
 
 
 def _pushed(seat: Seat) -> tuple[int, Seat]:

@@ -15,7 +15,7 @@ from .size import CRUSH, PEG_HEIGHT, Size
 END_ROOM = 2.0
 """Between a peg and each end of its slot."""
 
-_SOURCE = '''from nurb import Box, Pos, Rot, part
+_SOURCE = """from nurb import Box, Pos, Rot, part
 
 LENGTH = {length}
 WIDTH = {width}
@@ -35,7 +35,7 @@ def fit_unknown(height={height}, oversize=0.0):
         socket = Box(along + oversize, across + oversize, DEPTH)
         body -= Pos(x, y, DEPTH / 2) * Rot(0, 0, degrees) * socket
     return body
-'''
+"""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def source(length: float, width: float, height: float, cuts: Sequence[Socket]) -
     return _SOURCE.format(**sizes, sockets="\n".join(rows))
 
 
-def planted(size: Size) -> list[Socket]:
+def planted(size: Size, lines: Sequence[Line] = ()) -> list[Socket]:
     """With each wall squeezed by half of what it can take."""
     undo = np.linalg.inv(distortion(size.printer))
 
@@ -77,4 +77,4 @@ def planted(size: Size) -> list[Socket]:
         printed = size.pegs[index].diameter - CRUSH + 2 * size.printer.swell
         return float(printed * np.linalg.norm(line.along @ undo))
 
-    return sockets(best_lines(size.pegs), [undo @ peg.centre for peg in size.pegs], width)
+    return sockets(lines or best_lines(size.pegs), [undo @ peg.centre for peg in size.pegs], width)

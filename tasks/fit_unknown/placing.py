@@ -9,31 +9,42 @@ from manifold3d import CrossSection, OpType
 from pytest_nurb.geometry import Points, from_contours, pieces, spot
 
 from .contact import Print, Seat, centres_of, radii_of, turned
-from .size import Peg
+from .size import CRUSH, Peg
 
 _MISFITS = 0.25, 0.7, 1.6
 _TURNS = np.radians([0, 1, -1, 2, -2, 3.5, -3.5])
-_MOST_PLACES = 6
+_MOST_PLACES = 40
+_SAME_PLACE = 0.5
 
 
 def best_seat(piece: Print, pegs: Sequence[Peg]) -> Seat | None:
-    """With every peg within its outline. None if it has no room for them, or for all but one."""
-    walls, radii = piece.walls(), radii_of(pegs)
-    for places in _places(piece.in_the_way[-1], centres_of(pegs), radii):
-        if seats := [Seat(piece, walls, centres, radii).settled() for centres in places]:
-            return min(seats, key=lambda seat: (seat.binds, -(seat.pinches >= 0).sum(), seat.strain))
+    """With every peg within its outline. None if it lacks room for more than one of them."""
+    walls, centres, radii = piece.walls(), centres_of(pegs), radii_of(pegs)
+    seats: list[Seat] = []
+    # A part that lacks one socket still gets a place, at which to show its fault.
+    for count in (len(pegs), len(pegs) - 1):
+        places = _places(piece.in_the_way[-1], centres, radii, count)
+        for place in itertools.islice(places, _MOST_PLACES):
+            if all(np.abs(place - seat.centres).max() > _SAME_PLACE for seat in seats):
+                seats.append(seat := Seat(piece, walls, place, radii).settled())
+                if not seat.binds and seat.pinches.min() >= 0:
+                    return seat
+        if seats:
+            return min(seats, key=_misfit)
     return None
 
 
-def _places(material: CrossSection, centres: Points, radii: Points) -> Iterator[list[Points]]:
-    """Ever rougher fits, so that a faulty part still gets a place at which to show its fault."""
+def _misfit(seat: Seat) -> tuple[float, float]:
+    return max(float(seat.squeezes.max()), CRUSH), float(-seat.pinches.clip(max=0).sum())
+
+
+def _places(material: CrossSection, centres: Points, radii: Points, count: int) -> Iterator[Points]:
+    """Where that many of the pegs have room, by ever rougher fits."""
     air, everyone = material.hull() - material, range(len(radii))
-    for count, misfit in itertools.product((len(radii), len(radii) - 1), _MISFITS):
+    for misfit in _MISFITS:
         rooms = [air.offset(misfit - radius, quality=32) for radius in radii]
-        found = []
         for turn, some in itertools.product(_TURNS, itertools.combinations(everyone, count)):
             pattern = turned(centres, turn)
             allowed = [rooms[index].translate(-pattern[index]) for index in some]
             shifts = from_contours(CrossSection.batch_boolean(allowed, OpType.Intersect))
-            found += [pattern + spot(each) for each in pieces(shifts)]
-        yield found[:_MOST_PLACES]
+            yield from (pattern + spot(each) for each in pieces(shifts))

@@ -1,6 +1,7 @@
 """A plate for pegs of unknown sizes, on a printer of unknown errors. `workshop` finds them out."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from functools import partial
 
 import numpy as np
@@ -24,6 +25,7 @@ from pytest_nurb.task import Dice, Drawn, Probe, Task, check, prints, shared
 from pytest_nurb.task.workshop import Answer, Notebook, Question
 
 from .contact import Print, Seat
+from .holds import Line
 from .placing import best_seat
 from .planting import plant
 from .printer import distortion
@@ -40,7 +42,8 @@ def seat(part: Part, size: Size) -> Seat | None:
 
 @check(
     "As modelled, it is {length} along X, {width} along Y and `height` tall, and at least "
-    f"{_FLAT_SHARE:.0%} of that rectangle is flat top. Its edges may have up to {POLISH} of polish.",
+    f"{_FLAT_SHARE:.0%} of that rectangle is flat top. Its edges may have up to {POLISH} of "
+    "polish.",
     role="soundness",
 )
 def plate(part: Part, size: Size) -> Iterator[Verdict]:
@@ -52,9 +55,9 @@ def plate(part: Part, size: Size) -> Iterator[Verdict]:
 
 @check(
     "As my printer prints it, it goes straight down over all the pegs until its bed side lies on "
-    "the floor, with X and Y as in `workshop look`. It settles where the walls' pushes balance, and "
-    f"no peg then squeezes a wall by more than {CRUSH}, with no tolerance. The filament is stiff "
-    "and brittle, so that holds for ribs and springs too: nothing bends.",
+    "the floor, with X and Y as in `workshop look`. It settles where the walls' pushes balance, "
+    f"and no peg then squeezes a wall by more than {CRUSH}, with no tolerance. The filament is "
+    "stiff and brittle, so that holds for ribs and springs too: nothing bends.",
     weight=3,
 )
 def goes_on(part: Part, size: Size) -> Iterator[Verdict]:
@@ -119,13 +122,22 @@ _CHECKS = plate, goes_on, grips, steady, prints(job=[grips])
 
 def draw(dice: Dice) -> Drawn[Size]:
     size = plant(dice)
-    return Drawn(size, _CHECKS, partial(_reference, size))
+    return Drawn(size, _CHECKS, partial(_reference, size), partial(_cases, size))
 
 
 def _reference(size: Size) -> str:
     from .design import planted, source
 
     return source(size.length, size.width, size.height, planted(size))
+
+
+def _cases(size: Size) -> dict[str, dict[str, object]]:
+    """With all its slots along Y, it grips every peg and can still slide."""
+    from .design import planted
+
+    slots = planted(size, [Line((index,), 0) for index in range(len(size.pegs))])
+    swap = ["in SOCKETS:", f"in {np.round(list(map(astuple, slots)), 3).tolist()}:"]
+    return {"slides": {"kind": "dimension_off", "swap": swap, "fails": ["steady"]}}
 
 
 def workshop(size: Size, question: Question, notebook: Notebook) -> Answer:
@@ -156,14 +168,15 @@ task = Task(
         "pushed down on to {level.pegs} pegs on the floor of the bay. Could you make me one that "
         "goes on by hand and doesn't buzz when the pump runs? I have no drawing, only two numbers "
         "that I copied from a forum and never checked, and my printer has never been calibrated."
-        "\n\nThe command `workshop` is me at the bench: start with `workshop help`. I will show you "
-        "the pegs, and I have time for {level.readings} caliper readings, "
-        "{level.test_prints} and {level.tries} tries of a test piece on the machine. After that I print your "
-        "part once, and it has to work."
+        "\n\nThe command `workshop` is me at the bench: start with `workshop help`. I will show "
+        "you the pegs, and I have time for {level.readings} caliper readings, {level.test_prints} "
+        "and {level.tries} tries of a test piece on the machine. After that I print your part "
+        "once, and it has to work."
     ),
     size=plant(Dice("fit_unknown", 13, 1)),
     checks=_CHECKS,
     draw=draw,
+    workshop=workshop,
     measured={
         "peg_a": "diameter of peg A, copied from a forum",
         "peg_b": "diameter of peg B, copied from a forum",

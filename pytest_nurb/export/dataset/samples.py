@@ -20,6 +20,7 @@ from pytest_nurb.runs.revisions import benchmark_revision
 from pytest_nurb.runs.stored_trial import NotRegradable, StoredTrial
 from pytest_nurb.task import Instance, Task
 from pytest_nurb.task.seeds import in_words
+from pytest_nurb.task.workshop import needs_it
 
 Origin = Literal["model", "command", "unknown", "reference", "variation", "corruption"]
 
@@ -106,6 +107,8 @@ def from_trial(trial: StoredTrial, tasks: Mapping[str, Task[Any]], privacy: Priv
         raise LeftOut("its session has no grade yet")
     if trial.row.task not in tasks:
         raise LeftOut("its task is unknown, or was not selected with --task")
+    if tasks[trial.row.task].workshop:
+        raise LeftOut(needs_it(trial.row.task))
     try:
         instance = trial.instance(tasks)
         texts = Project.read(instance, trial.candidate(instance)).own_texts(instance)
