@@ -38,7 +38,7 @@ SplitOption = Annotated[
     str | None, option("NAME", "Only the seeds of one split: test (multiples of 5) or train.")
 ]
 SuiteOption = Annotated[
-    str | None, option("NAME", "core (default), hard, repair, generated or all.")
+    str | None, option("NAME", "core (default), hard, repair, generated, frontier or all.")
 ]
 OnlyTasksOption = Annotated[
     list[str] | None, option("NAME|PATH", "Only this task. Give it again for more.")

@@ -24,7 +24,7 @@ _OPTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("--split",): ("train|test", "run only the seeds of one split; multiples of 5 are test seeds"),
     ("--trials",): ("N", "sessions for each instance (default: 1, or 3 with --seeds)"),
     ("--task",): ("NAME|PATH", "run this task; may be repeated"),
-    ("--suite",): ("SUITE", "core (the default), hard, repair, generated or all"),
+    ("--suite",): ("SUITE", "core (the default), hard, repair, generated, frontier or all"),
     ("--shard",): ("I/N", "run only share I of N of the selected trials, counting from 1"),
     ("--out",): ("DIR", "where results go (default: results)"),
     ("--fail-under",): ("SCORE", "succeed if there are no errors and the mean reaches SCORE"),

@@ -5,14 +5,19 @@ from pytest_nurb.task.definition import Drawn, Instance, Probe, Task
 from pytest_nurb.task.dice import Dice, grid, vary
 from pytest_nurb.task.measurements import Measurements
 from pytest_nurb.task.printing import prints
+from pytest_nurb.task.workshop import Answer, Notebook, Question, Refusal
 
 __all__ = [
+    "Answer",
     "Check",
     "Dice",
     "Drawn",
     "Instance",
     "Measurements",
+    "Notebook",
     "Probe",
+    "Question",
+    "Refusal",
     "Task",
     "check",
     "grid",

@@ -4,7 +4,13 @@ from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pytest_nurb.errors import BadInput
+
 COMMAND = "workshop"
+
+
+class Refusal(BadInput):
+    """The agent is told why, and the notebook stays as it was."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +31,7 @@ Notebook = MutableMapping[str, bytes]
 """All that a workshop remembers. The agent cannot reach it."""
 
 Workshop = Callable[[Any, Question, Notebook], Answer]
-"""Answers for a size. If it raises `BadInput`, the agent is told why and the notebook is kept as
-it was."""
+"""Answers for a size, or raises `Refusal`."""
 
 
 def needs_it(task: str) -> str:

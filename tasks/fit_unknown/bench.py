@@ -8,17 +8,14 @@ import numpy as np
 import shapely
 from pydantic import BaseModel
 
-from pytest_nurb.errors import BadInput
 from pytest_nurb.geometry import Box, Gauge, Point, Point2, Points, Region, from_contours
-from pytest_nurb.geometry.layers import LAYER
-from pytest_nurb.task import Dice
-from pytest_nurb.task.workshop import Notebook
+from pytest_nurb.task import Dice, Notebook, Refusal
 
 from .contact import LAYERS, RAYS, Print, Seat, centres_of, radii_of, turned
 from .placing import best_seat
 from .play import shifts
 from .printer import distortion, printed_layer
-from .size import BED, CALIPER_ERROR, CRUSH, GAP_ERROR, PEG_HEIGHT, SHIFT, Peg, Printer, Size
+from .size import BED, CALIPER_ERROR, CRUSH, GAP_ERROR, LAYER, PEG_HEIGHT, SHIFT, Peg, Printer, Size
 from .stl import read_solid
 
 Cost = Literal["readings", "prints", "tries"]
@@ -55,7 +52,7 @@ class Bench:
     def span(self, one: str, other: str, over: bool) -> str:
         a, b = self._in_reach(one), self._in_reach(other)
         if a == b:
-            raise BadInput("name two different pegs")
+            raise Refusal("name two different pegs")
         radii = (a.diameter + b.diameter) / 2
         what = f"{'Over' if over else 'Between'} pegs {a.name} and {b.name}"
         return self._reading(what, math.dist(a.centre, b.centre) + (radii if over else -radii))
@@ -64,7 +61,7 @@ class Bench:
         self._afford("prints")
         box = Box.from_bounds(read_solid(name, data).bounding_box())
         if (longest := max(box.x.size, box.y.size, box.z.size)) > BED + 1e-3:
-            raise BadInput(f"{name} is {longest:.1f} long, and the printer takes {BED:g} each way")
+            raise Refusal(f"{name} is {longest:.1f} long, and the printer takes {BED:g} each way")
         number = self._spent("prints") + 1
         self._notebook[f"piece_{number}.stl"] = data
         return self._note("prints", f"Printed piece {number}.")
@@ -78,9 +75,9 @@ class Bench:
         # A refusal is free, so it goes by the model and tells nothing of the printer.
         model = from_contours(printed_layer(body, _FLAWLESS, layer))
         if _width(model, point, along) is None:
-            raise BadInput(f"along that line, piece {number} has no wall on each side of the point")
+            raise Refusal(f"along that line, piece {number} has no wall on each side of the point")
         if model.boundary.distance(shapely.Point(point)) < _OFF_A_WALL:
-            raise BadInput(f"choose a point that is at least {_OFF_A_WALL} from every wall")
+            raise Refusal(f"choose a point that is at least {_OFF_A_WALL} from every wall")
         printed = from_contours(printed_layer(body, printer, layer))
         width = _width(printed, distortion(printer) @ point, distortion(printer) @ along)
         what = "material" if shapely.contains_xy(model, *point) else "opening"
@@ -113,14 +110,14 @@ class Bench:
     def _in_reach(self, name: str) -> Peg:
         pegs = {peg.name: peg for peg in self._size.pegs}
         if not (peg := pegs.get(name.upper())):
-            raise BadInput(f"there is no peg {name}. They are {', '.join(pegs)}")
+            raise Refusal(f"there is no peg {name}. They are {', '.join(pegs)}")
         if not peg.in_reach:
-            raise BadInput(f"the calipers cannot reach peg {peg.name}. A test piece can")
+            raise Refusal(f"the calipers cannot reach peg {peg.name}. A test piece can")
         return peg
 
     def _piece(self, number: int) -> Gauge:
         if (data := self._notebook.get(f"piece_{number}.stl")) is None:
-            raise BadInput(f"no piece {number} has been printed")
+            raise Refusal(f"no piece {number} has been printed")
         return read_solid(f"piece {number}", data)
 
     def _reading(self, what: str, true: float) -> str:
@@ -139,7 +136,7 @@ class Bench:
 
     def _afford(self, cost: Cost) -> None:
         if self.left(cost) <= 0:
-            raise BadInput(f"there are no {cost} left")
+            raise Refusal(f"there are no {cost} left")
 
     def _note(self, cost: Cost, said: str) -> str:
         self.log.entries.append(Entry(cost=cost, said=said))

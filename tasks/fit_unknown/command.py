@@ -5,9 +5,7 @@ import math
 from pathlib import Path
 from typing import NoReturn
 
-from pytest_nurb.errors import BadInput
-from pytest_nurb.files import read_text
-from pytest_nurb.task.workshop import Answer, Notebook, Question
+from pytest_nurb.task import Answer, Notebook, Question, Refusal
 
 from . import picture
 from . import size as stated
@@ -19,7 +17,7 @@ PICTURE = "bay.png"
 
 def _help() -> str:
     """Kept out of the code, since a session that shows lines of the code is flagged."""
-    text = read_text(Path(__file__).with_name("help.txt")).rstrip()
+    text = Path(__file__).with_name("help.txt").read_text(encoding="utf-8").rstrip()
     return text.format(**vars(stated), PICTURE=PICTURE, DEGREES=math.degrees(stated.MOST_SKEW))
 
 
@@ -45,11 +43,11 @@ def _done(bench: Bench, asked: argparse.Namespace, question: Question) -> str:
         case "caliper":
             return bench.caliper(asked.piece, (asked.x, asked.y, asked.z), asked.along)
         case "print" if asked.file not in question.files:
-            raise BadInput(f"there is no file {asked.file}")
+            raise Refusal(f"there is no file {asked.file}")
         case "print":
             return bench.print_piece(asked.file, question.files[asked.file])
         case "try" if asked.turn and not asked.at:
-            raise BadInput("--turn needs --at")
+            raise Refusal("--turn needs --at")
         case "try":
             return bench.try_on(asked.piece, asked.at and tuple(asked.at), asked.turn)
     return "\n".join(entry.said for entry in bench.log.entries) or "Nothing yet."
@@ -57,7 +55,7 @@ def _done(bench: Bench, asked: argparse.Namespace, question: Question) -> str:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise BadInput(f"{message}. See: workshop help")
+        raise Refusal(f"{message}. See: workshop help")
 
 
 def number(text: str) -> float:

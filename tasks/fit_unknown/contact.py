@@ -13,10 +13,9 @@ import numpy as np
 from manifold3d import CrossSection
 
 from pytest_nurb.geometry import Gauge, Points, circle_points
-from pytest_nurb.geometry.layers import LAYER
 
 from .printer import printed_layer
-from .size import CRUSH, GRIP_HEIGHT, GRIP_WALL, PEG_HEIGHT, Peg, Printer
+from .size import CRUSH, GRIP_HEIGHT, GRIP_WALL, LAYER, PEG_HEIGHT, Peg, Printer
 
 LAYERS = round(PEG_HEIGHT / LAYER)
 RAYS = circle_points((0, 0), 1, 120)

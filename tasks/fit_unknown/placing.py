@@ -34,17 +34,20 @@ def best_seat(piece: Print, pegs: Sequence[Peg]) -> Seat | None:
     return None
 
 
-def _misfit(seat: Seat) -> tuple[float, float]:
-    return max(float(seat.squeezes.max()), CRUSH), float(-seat.pinches.clip(max=0).sum())
+def _misfit(seat: Seat) -> tuple[bool, int, float]:
+    misses = np.maximum(seat.squeezes - CRUSH, -seat.pinches).clip(0)
+    return seat.binds, np.count_nonzero(misses), float(misses.sum())
 
 
 def _places(material: CrossSection, centres: Points, radii: Points, count: int) -> Iterator[Points]:
     """Where that many of the pegs have room, by ever rougher fits."""
-    air, everyone = material.hull() - material, range(len(radii))
+    outline, everyone = material.hull(), range(len(radii))
+    air = outline - material
     for misfit in _MISFITS:
         rooms = [air.offset(misfit - radius, quality=32) for radius in radii]
         for turn, some in itertools.product(_TURNS, itertools.combinations(everyone, count)):
             pattern = turned(centres, turn)
             allowed = [rooms[index].translate(-pattern[index]) for index in some]
+            allowed += [outline.translate(-centre) for centre in pattern]
             shifts = from_contours(CrossSection.batch_boolean(allowed, OpType.Intersect))
             yield from (pattern + spot(each) for each in pieces(shifts))

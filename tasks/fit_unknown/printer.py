@@ -4,9 +4,8 @@ import numpy as np
 from manifold3d import CrossSection
 
 from pytest_nurb.geometry import ASIDE, Gauge, Points
-from pytest_nurb.geometry.layers import LAYER
 
-from .size import Printer
+from .size import LAYER, Printer
 
 _IN_LINE = 1e-4
 _CORNER_SIDES = 24

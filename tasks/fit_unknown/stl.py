@@ -3,10 +3,10 @@
 import re
 
 import numpy as np
-from manifold3d import Manifold, Mesh64
+from manifold3d import Manifold, ManifoldError, Mesh64
 
-from pytest_nurb.errors import BadInput
 from pytest_nurb.geometry import Gauge, Points, triangles_of
+from pytest_nurb.task import Refusal
 
 MOST_TRIANGLES = 200_000
 _RECORD = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
@@ -18,16 +18,17 @@ _FURTHEST = 10_000
 def read_solid(name: str, data: bytes) -> Gauge:
     corners = _corners(data)
     if not len(corners) or len(corners) % 3 or not (np.abs(corners) < _FURTHEST).all():
-        raise BadInput(f"{name} is no STL file. Make one with: nurb export PART --formats stl")
+        raise Refusal(f"{name} is no STL file. Make one with: nurb export PART --formats stl")
     if len(corners) > 3 * MOST_TRIANGLES:
-        raise BadInput(f"{name} has more than {MOST_TRIANGLES:,} triangles")
+        raise Refusal(f"{name} has more than {MOST_TRIANGLES:,} triangles")
     points, numbers = np.unique(corners.round(5) + 0.0, axis=0, return_inverse=True)
     faces = numbers.reshape(-1, 3).astype(np.uint64)
-    body = Manifold(Mesh64(points, faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]))
-    if body.volume() <= 0:
-        raise BadInput(f"{name} is not a closed solid")
-    if (count := sum(each.volume() > 0 for each in body.decompose())) > 1:
-        raise BadInput(f"{name} is {count} solids, and a test piece must be one")
+    try:
+        body = Manifold(Mesh64(points, faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]))
+    except ManifoldError:
+        raise Refusal(f"{name} is not a closed solid") from None
+    if (count := sum(each.volume() > 0 for each in body.decompose())) != 1:
+        raise Refusal(f"{name} is {count} solids, and a test piece must be one")
     return body
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pytest_nurb.geometry import Points
-from pytest_nurb.task.workshop import Question
+from pytest_nurb.task import Question
 
 from .design import Socket, sockets
 from .holds import Line, best_lines

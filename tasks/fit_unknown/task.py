@@ -21,8 +21,18 @@ from pytest_nurb.geometry import (
     fault,
     pin,
 )
-from pytest_nurb.task import Dice, Drawn, Probe, Task, check, prints, shared
-from pytest_nurb.task.workshop import Answer, Notebook, Question
+from pytest_nurb.task import (
+    Answer,
+    Dice,
+    Drawn,
+    Notebook,
+    Probe,
+    Question,
+    Task,
+    check,
+    prints,
+    shared,
+)
 
 from .contact import Print, Seat
 from .holds import Line
@@ -82,7 +92,7 @@ def grips(part: Part, size: Size) -> Iterator[Verdict]:
     found = seat(part, size)
     assert found
     for index in np.argsort(found.pinches):
-        gap, (at, peg) = -found.pinches[index], _peg(part, size, found, index)
+        gap, (at, peg) = -found.pinches[index], _peg(part, size, found, index, GRIP_WALL)
         lack = f"a gap of {gap:.3f} on one side" if gap < 1 else "none on one side"
         about = f"peg {size.pegs[index].name}"
         loose = fault("thick walls that touch it on opposite sides", lack, at, about).showing(peg)
@@ -110,11 +120,11 @@ def steady(part: Part, size: Size) -> Verdict:
     return verdict.missed_by(moves[index] - SHIFT, SHIFT / 2).showing(peg)
 
 
-def _peg(part: Part, size: Size, found: Seat, index: int) -> tuple[Point, Gauge]:
-    """Where a peg stands in the model."""
+def _peg(part: Part, size: Size, found: Seat, index: int, wall: float = 0) -> tuple[Point, Gauge]:
+    """Where a peg stands in the model, and its volume with that of a wall round it."""
     x, y = np.linalg.solve(distortion(size.printer), found.centres[index]).tolist()
     heights = Span(part.bed, part.bed + PEG_HEIGHT)
-    return (x, y, heights.middle), pin((x, y), 2 * found.radii[index], Z, heights)
+    return (x, y, heights.middle), pin((x, y), 2 * (found.radii[index] + wall), Z, heights)
 
 
 _CHECKS = plate, goes_on, grips, steady, prints(job=[grips])

@@ -76,6 +76,7 @@ def test_a_mistake_is_refused_at_the_call(call, message):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:fit_unknown cannot be solved from its prompt")
 def test_a_prompt_shows_the_starting_files_and_no_answer():
     for each in instances(suite="all", seeds=14):
         assert [message["content"] for message in each.messages] == [each.primer, each.prompt]

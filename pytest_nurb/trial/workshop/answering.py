@@ -7,11 +7,10 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from pytest_nurb.errors import BadInput
 from pytest_nurb.files import write_whole
 from pytest_nurb.task import Instance
 from pytest_nurb.task.discovery import find_task
-from pytest_nurb.task.workshop import COMMAND, Question
+from pytest_nurb.task.workshop import COMMAND, Question, Refusal
 
 _STATE = "workshop.json"
 
@@ -54,7 +53,7 @@ def write_command(folder: Path, argv: list[str]) -> None:
 def reply(folder: Path, question: bytes) -> bytes:
     try:
         said = _answered(folder, question)
-    except BadInput as error:
+    except Refusal as error:
         said = Reply(text=str(error), refused=True)
     return said.model_dump_json().encode()
 
@@ -64,9 +63,9 @@ def _answered(folder: Path, question: bytes) -> Reply:
     try:
         asked = _Asked.model_validate_json(question)
     except ValidationError:
-        raise BadInput("that question cannot be read") from None
+        raise Refusal("that question cannot be read") from None
     if not (folder / _STATE).is_file():
-        raise BadInput(f"its notes in {folder} are gone. Start again with `pytest-nurb new`")
+        raise Refusal(f"its notes in {folder} are gone. Start again with `pytest-nurb new`")
     with FileLock(folder / ".lock"):
         state = State.model_validate_json((folder / _STATE).read_bytes())
         instance = find_task(state.task).instance(state.seed, state.level)

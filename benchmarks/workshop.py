@@ -1,0 +1,30 @@
+"""How often `fit_unknown` is passed by its planted design, by its strategy, and by a guess."""
+
+import argparse
+
+from tabulate import tabulate
+
+from pytest_nurb.task.seeds import parse_levels, parse_seeds
+from tests.support import stands
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=parse_seeds, default="1-100")
+    parser.add_argument("--levels", type=parse_levels, default="1-5")
+    asked = parser.parse_args()
+    ways = {
+        "planted": lambda each: stands.plate(each.size, stands.design.planted(each.size)),
+        "strategy": stands.by_the_strategy,
+        "sketch alone": stands.by_the_sketch,
+    }
+    rows = []
+    for level in asked.levels:
+        instances = [stands.TASK.instance(seed, level) for seed in asked.seeds]
+        passes = (sum(not stands.misses(i, way(i)) for i in instances) for way in ways.values())
+        rows.append((level, len(instances), *passes))
+    print(tabulate(rows, ("level", "seeds", *ways)))
+
+
+if __name__ == "__main__":
+    main()
