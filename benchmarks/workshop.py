@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("--levels", type=parse_levels, default="1-5")
     asked = parser.parse_args()
     ways = {
-        "planted": lambda each: stands.plate(each.size, stands.design.planted(each.size)),
+        "planted": stands.by_the_plant,
         "strategy": stands.by_the_strategy,
         "sketch alone": stands.by_the_sketch,
     }

@@ -36,7 +36,7 @@ def best_seat(piece: Print, pegs: Sequence[Peg]) -> Seat | None:
 
 def _misfit(seat: Seat) -> tuple[bool, int, float]:
     misses = np.maximum(seat.squeezes - CRUSH, -seat.pinches).clip(0)
-    return seat.binds, np.count_nonzero(misses), float(misses.sum())
+    return seat.binds, int((misses > 0).sum()), float(misses.sum())
 
 
 def _places(material: CrossSection, centres: Points, radii: Points, count: int) -> Iterator[Points]:

@@ -57,7 +57,7 @@ def tapers(pegs: Sequence[Peg], lines: Sequence[Line]) -> list[Taper]:
     for line in (each for each in lines if not pegs[each.pegs[0]].in_reach):
         for some in dict.fromkeys([*((index,) for index in line.pegs), line.pegs]):
             first, last = pegs[some[0]], pegs[some[-1]]
-            over = np.subtract(last.centre, first.centre) @ line.along
+            over = float(np.subtract(last.centre, first.centre) @ line.along)
             tight = over + (first.diameter + last.diameter) / 2 - 2 * CRUSH + MOST_SWELL
             spread = _WIDTH_RANGE if first is last else _SPAN_RANGE
             found.append(Taper(line, some, tight + spread, tight - spread))

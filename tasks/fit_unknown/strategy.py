@@ -70,12 +70,12 @@ def _tried(ask: Ask, gauge: Taper, origin: Points) -> float:
 def _readings(sheet: Sheet, lines: Sequence[Line]) -> list[Reading]:
     """A round of them, with the most useful first."""
 
-    def on_sheet(at: Sequence[float], z: float, line: Line, length: float) -> Reading:
+    def on_sheet(at: Points, z: float, line: Line, length: float) -> Reading:
         request = f"caliper 1 {at[0]:.3f} {at[1]:.3f} {z} --along {math.degrees(line.angle):.3f}"
         return Reading(request, {_scale(line): length, "swell": 2})
 
     runs = {_scale(line): (line, *sheet.longest_run(line.along)) for line in lines}
-    post = on_sheet(POST_AT, 2 * SHEET, lines[0], POST)
+    post = on_sheet(np.array(POST_AT), 2 * SHEET, lines[0], POST)
     return [
         *(on_sheet(at, 0.7 * SHEET, line, length) for line, at, length in runs.values()),
         post,

@@ -7,7 +7,7 @@ from importlib import import_module
 from manifold3d import Manifold
 
 from pytest_nurb.geometry import Part
-from pytest_nurb.task import Question
+from pytest_nurb.task import Instance, Question
 from pytest_nurb.task.discovery import find_task
 
 TASK = find_task("fit_unknown")
@@ -47,18 +47,22 @@ def plate(size, sockets):
     return body
 
 
-def misses(instance, body):
+def misses(instance: Instance, body: Manifold) -> list[str]:
     """The checks of its fit that fail."""
     part, fit = Part(body), ("goes_on", "grips", "steady")
     checks = (each for each in instance.task.checks if each.name in fit)
     return [c.name for c in checks if not c.judge(part, instance.size, instance.measurements)]
 
 
-def by_the_strategy(instance):
+def by_the_plant(instance: Instance) -> Manifold:
+    return plate(instance.size, design.planted(instance.size))
+
+
+def by_the_strategy(instance: Instance) -> Manifold:
     return plate(instance.size, strategy.find_sockets(Visit(instance.size).ask))
 
 
-def by_the_sketch(instance):
+def by_the_sketch(instance: Instance) -> Manifold:
     """The strategy's design with no request but `look`, for a printer of middling errors."""
     pegs = instance.size.sketched
 
