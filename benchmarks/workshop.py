@@ -16,7 +16,7 @@ def main() -> None:
     ways = {
         "planted": stands.by_the_plant,
         "strategy": stands.by_the_strategy,
-        "sketch alone": stands.by_the_sketch,
+        "no measurement": stands.by_the_sketch,
     }
     rows = []
     for level in asked.levels:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from pytest_nurb.geometry import Box, Gauge, Point, Point2, Points, Region, from_contours
 from pytest_nurb.task import Dice, Notebook, Refusal
 
-from .contact import LAYERS, RAYS, Print, Seat, centres_of, radii_of, turned
+from .contact import LAYERS, RAYS, Print, Seat, Touch, centres_of, radii_of, turned
 from .placing import best_seat
 from .play import shifts
 from .printer import distortion, printed_layer
@@ -24,6 +24,7 @@ COSTS: tuple[Cost, ...] = "readings", "prints", "tries"
 _LOG = "log.json"
 _FLAWLESS = Printer(stretch=(0, 0), skew=0, swell=0)
 _OFF_A_WALL = 0.25
+_FAINTEST = 0.002
 _SIDES = "+X", "+X+Y", "+Y", "-X+Y", "-X", "-X-Y", "-Y", "+X-Y"
 
 
@@ -100,11 +101,13 @@ class Bench:
             return self._note("tries", said)
         depth, seat = _pushed(Seat(piece, piece.walls(1), centres, radii_of(size.pegs)))
         if depth == LAYERS:
-            said = f"it goes right down. {_feel(seat, size.pegs)}"
+            said = f"it goes right down. {_seated(seat, size.pegs)}"
         else:
             gap = PEG_HEIGHT - depth * LAYER + self._error("tries", GAP_ERROR)
             tight = [p.name for p, by in zip(size.pegs, seat.squeezes, strict=True) if by > CRUSH]
             said = f"it stops {gap:.2f} above the floor, tight on {' and '.join(tight)}."
+            others = zip(size.pegs, seat.touches, strict=True)
+            said = " ".join([said, *(_feel(*each) for each in others if each[0].name not in tight)])
         return self._note("tries", f"Piece {number}{where}: {said}")
 
     def _in_reach(self, name: str) -> Peg:
@@ -162,17 +165,19 @@ def _pushed(seat: Seat) -> tuple[int, Seat]:
     return LAYERS, seat
 
 
-def _feel(seat: Seat, pegs: Sequence[Peg]) -> str:
-    said = []
-    for peg, touch, pinch in zip(pegs, seat.touches, seat.pinches, strict=True):
-        x, y = touch.squeeze.clip(0) @ RAYS
-        if pinch >= 0:
-            said.append(f"{peg.name} is gripped.")
-        elif touch.pinch >= 0:
-            said.append(f"{peg.name} is pinched over too little of its height.")
-        elif touch.squeeze.max() > 0.002:
-            side = _SIDES[round(math.atan2(y, x) / math.tau * len(_SIDES)) % len(_SIDES)]
-            said.append(f"{peg.name} is not gripped, and rubs on its {side} side.")
-        else:
-            said.append(f"{peg.name} is loose.")
+def _seated(seat: Seat, pegs: Sequence[Peg]) -> str:
+    said = [
+        f"{peg.name} is gripped." if pinch >= 0 else _feel(peg, touch)
+        for peg, touch, pinch in zip(pegs, seat.touches, seat.pinches, strict=True)
+    ]
     return " ".join([*said, "It is steady." if shifts(seat).max() <= SHIFT else "It can shift."])
+
+
+def _feel(peg: Peg, touch: Touch) -> str:
+    if touch.pinch >= 0:
+        return f"{peg.name} is pinched."
+    if touch.squeeze.max() < _FAINTEST:
+        return f"{peg.name} is loose."
+    x, y = touch.squeeze.clip(0) @ RAYS
+    side = _SIDES[round(math.atan2(y, x) / math.tau * len(_SIDES)) % len(_SIDES)]
+    return f"{peg.name} rubs on its {side} side."

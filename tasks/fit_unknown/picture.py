@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from .size import DIAMETER_BY_EYE, PEG_HEIGHT, PLACE_BY_EYE, Peg
 
 _PIXELS_PER_MM = 10
-_HALF_WIDTH, _HALF_DEPTH = 45, 35
+_HALF_WIDTH, _HALF_DEPTH = 55, 42
 
 
 def in_words(pegs: Sequence[Peg]) -> str:

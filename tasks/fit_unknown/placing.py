@@ -43,6 +43,8 @@ def _places(material: CrossSection, centres: Points, radii: Points, count: int) 
     """Where that many of the pegs have room, by ever rougher fits."""
     outline, everyone = material.hull(), range(len(radii))
     air = outline - material
+    if count < len(radii):  # or the peg that has no room could be pushed off the edge
+        outline = outline.offset(-radii.max())
     for misfit in _MISFITS:
         rooms = [air.offset(misfit - radius, quality=32) for radius in radii]
         for turn, some in itertools.product(_TURNS, itertools.combinations(everyone, count)):

@@ -10,7 +10,9 @@ from pytest_nurb.task import Dice
 from .holds import best_lines, looseness
 from .size import (
     DIAMETER_BY_EYE,
+    IN_REACH,
     LEVELS,
+    MISPRINT,
     MOST_SKEW,
     MOST_STRETCH,
     MOST_SWELL,
@@ -21,8 +23,7 @@ from .size import (
     Size,
 )
 
-_FLOOR = 56.0, 44.0
-_APART = 17.0
+_APART = 16.0
 _LOOSEST = 3.6
 _FINE = 0.001
 
@@ -31,13 +32,15 @@ def plant(dice: Dice) -> Size:
     level = LEVELS[(dice.level or 1) - 1]
     layouts = (_layout(dice, level, attempt) for attempt in itertools.count())
     pegs = next(each for each in layouts if each and looseness(each, best_lines(each)) <= _LOOSEST)
-    on_file = [round(peg.diameter, 2) for peg in pegs[:2]]
-    if (wrong := dice.choose("wrong on file", (0, 1, None, None))) is not None:
-        slip = dice.choose("slip's way", (-1, 1)) * dice.between("slip", 0.16, 0.3, 0.01)
+    on_file = [round(peg.diameter, 2) for peg in pegs]
+    if dice.choose("misprinted", range(6)):
+        wrong = dice.choose("wrong on file", range(IN_REACH, len(pegs)) or range(IN_REACH))
+        slip = dice.choose("slip's way", (-1, 1)) * dice.between("slip", *MISPRINT, 0.01)
         on_file[wrong] = round(on_file[wrong] + slip, 2)
+    length, width = _floor(level)
     return Size(
-        length=dice.between("length", 78.0, 90.0),
-        width=dice.between("width", 66.0, 74.0),
+        length=round(length + dice.between("length", 22.0, 34.0), 1),
+        width=round(width + dice.between("width", 22.0, 30.0), 1),
         height=dice.between("height", 10.0, 13.0),
         level=level,
         planted=pegs,
@@ -47,17 +50,21 @@ def plant(dice: Dice) -> Size:
             skew=_off(dice, "skew", MOST_SKEW),
             swell=dice.between("swell", 0.0, MOST_SWELL, _FINE),
         ),
-        peg_a=on_file[0],
-        peg_b=on_file[1],
+        on_file=tuple(on_file),
         luck=dice.roll("luck"),
     )
+
+
+def _floor(level: Level) -> tuple[float, float]:
+    """Within which the pegs stand."""
+    return 51 + 2.5 * level.pegs, 40.5 + 1.75 * level.pegs
 
 
 def _layout(dice: Dice, level: Level, attempt: int) -> tuple[Peg, ...]:
     """From the front of the bay to the back, or none if they did not all find room."""
     places: list[tuple[float, float]] = []
     for throw in range(10 * level.pegs):
-        x, y = (_off(dice, f"place {attempt} {throw} {side}", side / 2) for side in _FLOOR)
+        x, y = (_off(dice, f"place {attempt} {throw} {side}", side / 2) for side in _floor(level))
         if len(places) < level.pegs and all(math.dist((x, y), to) >= _APART for to in places):
             places.append((x, y))
     if len(places) < level.pegs:
@@ -67,7 +74,7 @@ def _layout(dice: Dice, level: Level, attempt: int) -> tuple[Peg, ...]:
             name := ascii_uppercase[index],
             place,
             dice.between(f"diameter {name}", 4.0, 7.0, _FINE),
-            in_reach=index < level.pegs - level.out_of_reach,
+            in_reach=index < IN_REACH,
         )
         for index, place in enumerate(sorted(places, key=lambda place: place[1]))
     )

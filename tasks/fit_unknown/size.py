@@ -12,30 +12,29 @@ SHIFT = 0.6
 """How far the fitted part may be able to move at any peg."""
 
 CALIPER_ERROR, GAP_ERROR = 0.04, 0.1
-PLACE_BY_EYE, DIAMETER_BY_EYE = 0.3, 0.25
-BED, LAYER = 150.0, 0.2
+PLACE_BY_EYE, DIAMETER_BY_EYE = 0.3, 0.8
+IN_REACH = 2
+"""How many pegs the calipers reach."""
+MISPRINT = 0.3, 0.6
+BED, LAYER = 200.0, 0.2
 MOST_STRETCH, MOST_SKEW, MOST_SWELL = 0.008, 0.006, 0.2
 
 
 @dataclass(frozen=True)
 class Level:
     pegs: int
-    out_of_reach: int
+    """An even number, since the planted design pairs them."""
     readings: int
     prints: int
     tries: int
 
-    @property
-    def test_prints(self) -> str:
-        return f"{self.prints} test print{'s' * (self.prints > 1)}"
-
 
 LEVELS = (
-    Level(pegs=2, out_of_reach=0, readings=24, prints=4, tries=10),
-    Level(pegs=3, out_of_reach=1, readings=20, prints=3, tries=9),
-    Level(pegs=4, out_of_reach=2, readings=16, prints=2, tries=8),
-    Level(pegs=5, out_of_reach=3, readings=12, prints=2, tries=7),
-    Level(pegs=6, out_of_reach=4, readings=8, prints=1, tries=6),
+    Level(pegs=2, readings=24, prints=4, tries=14),
+    Level(pegs=4, readings=20, prints=3, tries=12),
+    Level(pegs=6, readings=16, prints=3, tries=11),
+    Level(pegs=8, readings=12, prints=2, tries=10),
+    Level(pegs=10, readings=8, prints=2, tries=10),
 )
 
 
@@ -67,9 +66,8 @@ class Size:
     sketched: tuple[Peg, ...]
     """The pegs as the picture shows them."""
     printer: Printer
-    peg_a: float
-    peg_b: float
-    """The diameters on file."""
+    on_file: tuple[float, ...]
+    """The diameters that the forum gives."""
     luck: int
     """Decides the error of each reading."""
     oversize: float = 0.0

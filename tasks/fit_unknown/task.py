@@ -39,7 +39,9 @@ from .holds import Line
 from .placing import best_seat
 from .planting import plant
 from .printer import distortion
-from .size import CRUSH, GRIP_HEIGHT, GRIP_WALL, LEVELS, PEG_HEIGHT, SHIFT, Size
+from .size import CRUSH, GRIP_HEIGHT, GRIP_WALL, LEVELS, MISPRINT, PEG_HEIGHT, SHIFT, Size
+
+FORUM = "forum.txt"
 
 _FLAT_SHARE = 0.7
 _NARROW_FIT = 0.04
@@ -156,6 +158,15 @@ def workshop(size: Size, question: Question, notebook: Notebook) -> Answer:
     return answer(size, question, notebook)
 
 
+def files(size: Size) -> dict[str, str]:
+    listed = (f"{peg.name} {d:.2f}" for peg, d in zip(size.pegs, size.on_file, strict=True))
+    least, most = MISPRINT
+    return {
+        FORUM: f"Peg diameters, by micrometer, to the nearest 0.01: {', '.join(listed)}\n\n"
+        f"Edit: I may have mistyped one of them, by {least} to {most}. I no longer know which.\n"
+    }
+
+
 def probes(size: Size, dice: Dice) -> list[Probe]:
     taller = dice.choose("taller", (1, -1))
     return [
@@ -176,21 +187,19 @@ task = Task(
     brief=(
         "The cup stand in my coffee machine broke, and I threw it out: it was a plain plate that "
         "pushed down on to {level.pegs} pegs on the floor of the bay. Could you make me one that "
-        "goes on by hand and doesn't buzz when the pump runs? I have no drawing, only two numbers "
-        "that I copied from a forum and never checked, and my printer has never been calibrated."
-        "\n\nThe command `workshop` is me at the bench: start with `workshop help`. I will show "
-        "you the pegs, and I have time for {level.readings} caliper readings, {level.test_prints} "
-        "and {level.tries} tries of a test piece on the machine. After that I print your part "
-        "once, and it has to work."
+        "goes on by hand and doesn't buzz when the pump runs? I have no drawing, only a post from "
+        f"a forum, in `{FORUM}`, and my printer has never been calibrated.\n\n"
+        "The command `workshop` is me at the bench: start with `workshop help`. I will show you "
+        "the pegs, and I have time for {level.readings} caliper readings, {level.prints} test "
+        "prints and {level.tries} tries of a test piece on the machine. After that I print your "
+        "part once, and it has to work."
     ),
     size=plant(Dice("fit_unknown", 13, 1)),
     checks=_CHECKS,
     draw=draw,
     workshop=workshop,
-    measured={
-        "peg_a": "diameter of peg A, copied from a forum",
-        "peg_b": "diameter of peg B, copied from a forum",
-    },
+    files=files,
+    graded_files=[FORUM],
     parameters=["height", "oversize"],
     pins_parameters=True,
     probes=probes,

@@ -59,15 +59,16 @@ def by_the_plant(instance: Instance) -> Manifold:
 
 
 def by_the_strategy(instance: Instance) -> Manifold:
-    return plate(instance.size, strategy.find_sockets(Visit(instance.size).ask))
+    solver = strategy.Strategy(Visit(instance.size).ask, instance.files["forum.txt"])
+    return plate(instance.size, solver.sockets())
 
 
 def by_the_sketch(instance: Instance) -> Manifold:
-    """The strategy's design with no request but `look`, for a printer of middling errors."""
+    """The strategy's design from the sketch and the forum, for a printer of middling errors."""
     pegs = instance.size.sketched
 
     def width(index, line):
-        return pegs[index].diameter - stated.CRUSH + stated.MOST_SWELL
+        return instance.size.on_file[index] - stated.CRUSH + stated.MOST_SWELL
 
     centres = [peg.centre for peg in pegs]
     return plate(instance.size, design.sockets(holds.best_lines(pegs), centres, width))

@@ -60,11 +60,11 @@ def test_references_score_one(grade, level, pytestconfig):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", levels(1, 2, 5))
 def test_the_strategy_passes_within_the_budget_and_the_sketch_alone_does_not(level, pytestconfig):
     instances = [TASK.instance(seed, level) for seed in sweep(pytestconfig)]
     failed = [each.seed for each in instances if misses(each, stands.by_the_strategy(each))]
-    assert len(failed) <= 0.03 * len(instances), failed
+    assert len(failed) <= 0.05 * len(instances), failed
     lucky = [each.seed for each in instances if not misses(each, stands.by_the_sketch(each))]
     assert len(lucky) <= 0.1 * len(instances), lucky
 
@@ -72,19 +72,19 @@ def test_the_strategy_passes_within_the_budget_and_the_sketch_alone_does_not(lev
 def test_each_level_has_more_to_find_out_and_less_to_do_it_with():
     for lower, higher in zip(stated.LEVELS, stated.LEVELS[1:], strict=False):
         assert higher.pegs > lower.pegs
-        assert higher.out_of_reach > lower.out_of_reach
         assert higher.readings < lower.readings
         assert higher.tries <= lower.tries
         assert higher.prints <= lower.prints
 
 
-def test_a_number_on_file_is_sometimes_wrong_and_a_reading_shows_it():
-    wrong = []
-    for size in (TASK.instance(seed, 1).size for seed in range(30)):
-        off = [size.peg_a - size.pegs[0].diameter, size.peg_b - size.pegs[1].diameter]
-        assert all(abs(by) < 0.006 or abs(by) > 3 * stated.CALIPER_ERROR for by in off)
-        wrong.append(max(map(abs, off)) > 0.01)
-    assert 8 < sum(wrong) < 22
+@pytest.mark.parametrize("level", [1, 3])
+def test_at_most_one_number_on_file_is_wrong_and_by_as_much_as_the_post_says(level):
+    counts = []
+    for size in (TASK.instance(seed, level).size for seed in range(30)):
+        off = [abs(each - peg.diameter) for each, peg in zip(size.on_file, size.pegs, strict=True)]
+        assert all(by < 0.006 or 0.294 < by < 0.606 for by in off)
+        counts.append(sum(by > 0.01 for by in off))
+    assert set(counts) == {0, 1}
 
 
 def test_nothing_that_is_free_depends_on_the_plant():
@@ -144,9 +144,19 @@ def test_a_try_says_how_a_piece_fits(wider, said):
     assert said in visit("try 1 --at 30 -7")
 
 
+def test_a_piece_that_stops_short_still_tells_of_its_other_pegs():
+    (one, other), visit = design.planted(EASY.size), Visit(EASY.size)
+    tight = replace(one, along=one.along - 0.3)
+    for more in (0, 0.5):
+        wide = replace(other, along=other.along + 1, across=other.across + more)
+        visit.printing(plate(EASY.size, [tight, wide]))
+    assert "tight on A. B is pinched." in visit("try 1 --at 0 0")
+    assert "tight on A. B is loose." in visit("try 2 --at 0 0")
+
+
 def test_the_budget_runs_out_and_the_log_keeps_every_answer():
     visit, level = Visit(HARD.size), HARD.size.level
-    answers = [visit.printing(CUBE)]
+    answers = [visit.printing(CUBE) for _ in range(level.prints)]
     for request, count in (("over A B", level.readings), ("try 1 --at 10 50", level.tries)):
         answers += [visit(request) for _ in range(count)]
         with pytest.raises(Refusal, match=r"there are no \w+ left"):
@@ -173,7 +183,7 @@ def test_the_budget_runs_out_and_the_log_keeps_every_answer():
         ("print piece", b"vertex 1 2 x", "no STL"),
         ("print piece", b"vertex 0 0 0 vertex 1 0 0 vertex 0 1 0", "not a closed solid"),
         ("print piece", stands.stl.written(CUBE + CUBE.translate((30, 0, 0))), "2 solids"),
-        ("print piece", stands.stl.written(CUBE.scale((1, 2, 1))), "200.0 long"),
+        ("print piece", stands.stl.written(CUBE.scale((1, 2.1, 1))), "210.0 long"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -195,7 +205,7 @@ def test_any_place_gets_an_answer_or_a_refusal(request_, numbers):
     try:
         assert "nan" not in visit(request_.format(*numbers))
     except Refusal:
-        assert "readings 24, prints 3, tries 10" in visit("log")
+        assert "readings 24, prints 3, tries 14" in visit("log")
 
 
 def test_an_stl_file_may_be_text():

@@ -52,7 +52,7 @@ def test_a_sandboxed_agent_is_answered_and_finds_no_seed(tmp_path):
     script = (
         "workshop across A & workshop across A; wait; ls bay.png || workshop look; ls bay.png; "
         "env; cat /proc/*/cmdline /proc/self/mountinfo; ls -l /proc/*/fd /proc/*/cwd; "
-        'cat ../prompt.txt *.toml "$(dirname "$(command -v workshop)")"/*; ls -aR ..; true'
+        'cat ../prompt.txt *.t* "$(dirname "$(command -v workshop)")"/*; ls -aR ..; true'
     )
     chosen = ["--task", "fit_unknown", "--levels", 5, "--seeds", SEED, "--trials", 1]
     done = run(tmp_path, *agent(script), *chosen, "--isolation", "auto")
@@ -126,7 +126,8 @@ def test_the_strategy_passes_through_the_real_command_and_grader(project):
         return workshop(project, *question.arguments).stdout
 
     size = TASK.instance(SEED, 5).size
-    source = design.source(size.length, size.width, size.height, strategy.find_sockets(ask))
+    sockets = strategy.Strategy(ask, (project / "forum.txt").read_text()).sockets()
+    source = design.source(size.length, size.width, size.height, sockets)
     (project / "parts/fit_unknown.py").write_text(source)
     assert "PASS: score 1.000" in cli("grade", "fit_unknown", project).stdout
 
