@@ -34,5 +34,7 @@ def fit_unknown(height=11.9, oversize=0.0, draft=False):
         body = polish(body, body.edges().filter_by(lambda e: e.bounding_box().max.Z > 1), 1.1)
     grow = oversize * 1.005  # the printer prints short
     for x, y, along, across in POCKETS.values():
-        body -= Pos(x, y, 0) * Rot(0, 0, SLOT_TURN) * Box(along + grow, across + grow, 2 * POCKET_DEPTH)
+        body -= (
+            Pos(x, y, 0) * Rot(0, 0, SLOT_TURN) * Box(along + grow, across + grow, 2 * POCKET_DEPTH)
+        )
     return body
