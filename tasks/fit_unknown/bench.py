@@ -13,16 +13,14 @@ from pytest_nurb.task import Dice, Notebook, Refusal
 
 from .contact import LAYERS, RAYS, Print, Seat, Touch, centres_of, radii_of, turned
 from .placing import best_seat
-from .play import shifts
-from .printer import distortion, printed_layer
-from .size import BED, CALIPER_ERROR, CRUSH, GAP_ERROR, LAYER, PEG_HEIGHT, SHIFT, Peg, Printer, Size
+from .printer import distortion, modelled_layer, printed
+from .size import BED, CALIPER_ERROR, CRUSH, GAP_ERROR, LAYER, PEG_HEIGHT, Machine, Peg, Size
 from .stl import read_solid
 
 Cost = Literal["readings", "prints", "tries"]
 COSTS: tuple[Cost, ...] = "readings", "prints", "tries"
 
 _LOG = "log.json"
-_FLAWLESS = Printer(stretch=(0, 0), skew=0, swell=0)
 _OFF_A_WALL = 0.25
 _FAINTEST = 0.002
 _SIDES = "+X", "+X+Y", "+Y", "-X+Y", "-X", "-X-Y", "-Y", "+X-Y"
@@ -52,8 +50,8 @@ class Bench:
 
     def span(self, one: str, other: str, over: bool) -> str:
         a, b = self._in_reach(one), self._in_reach(other)
-        if a == b:
-            raise Refusal("name two different pegs")
+        if a == b or a.name[0] != b.name[0]:
+            raise Refusal(f"name two different pegs of one machine, not {a.name} and {b.name}")
         radii = (a.diameter + b.diameter) / 2
         what = f"{'Over' if over else 'Between'} pegs {a.name} and {b.name}"
         return self._reading(what, math.dist(a.centre, b.centre) + (radii if over else -radii))
@@ -71,49 +69,54 @@ class Bench:
         """Across the material or the opening at a point of a piece."""
         self._afford("readings")
         body, printer = self._piece(number), self._size.printer
-        layer = math.floor((at[2] - body.bounding_box()[2]) / LAYER)
+        layer = modelled_layer(body, math.floor((at[2] - body.bounding_box()[2]) / LAYER))
         point, along = np.array(at[:2]), turned(np.array([1.0, 0]), math.radians(degrees))
         # A refusal is free, so it goes by the model and tells nothing of the printer.
-        model = from_contours(printed_layer(body, _FLAWLESS, layer))
+        model = from_contours(layer)
         if _width(model, point, along) is None:
             raise Refusal(f"along that line, piece {number} has no wall on each side of the point")
         if model.boundary.distance(shapely.Point(point)) < _OFF_A_WALL:
             raise Refusal(f"choose a point that is at least {_OFF_A_WALL} from every wall")
-        printed = from_contours(printed_layer(body, printer, layer))
-        width = _width(printed, distortion(printer) @ point, distortion(printer) @ along)
+        real = from_contours(printed(layer, printer))
+        width = _width(real, distortion(printer) @ point, distortion(printer) @ along)
         what = "material" if shapely.contains_xy(model, *point) else "opening"
         place = "({:g}, {:g}, {:g})".format(*at)
         said = f"Across the {what} of piece {number} at {place}, along {degrees:g}°"
         return self._reading(said, width or 0)
 
-    def try_on(self, number: int, at: Point2 | None, degrees: float) -> str:
+    def try_on(self, number: int, name: str, at: Point2 | None, degrees: float) -> str:
         self._afford("tries")
-        size = self._size
-        piece = Print(self._piece(number), size.printer)
+        printer, machine = self._size.printer, self._machine(name)
+        piece, pegs = Print(self._piece(number), printer), machine.pegs
+        what = f"Piece {number} on {machine.name}"
         if at:
-            pattern = turned(centres_of(size.pegs), math.radians(degrees))
-            centres = pattern + distortion(size.printer) @ at
-            where = f" at ({at[0]:g}, {at[1]:g})" + (f", turned {degrees:g}°" if degrees else "")
-        elif found := best_seat(piece, size.pegs):
-            centres, where = found.centres, ""
+            centres = turned(centres_of(pegs), math.radians(degrees)) + distortion(printer) @ at
+            what += f" at ({at[0]:g}, {at[1]:g})" + (f", turned {degrees:g}°" if degrees else "")
+        elif found := best_seat(piece, pegs):
+            centres = found.centres
         else:
-            said = f"Piece {number}: I find no place where it goes over the pegs. Give --at."
-            return self._note("tries", said)
-        depth, seat = _pushed(Seat(piece, piece.walls(1), centres, radii_of(size.pegs)))
+            return self._note("tries", f"{what}: I find no sockets for its pegs. Give --at.")
+        depth, seat = _pushed(Seat(piece, piece.walls(1), centres, radii_of(pegs)))
         if depth == LAYERS:
-            said = f"it goes right down. {_seated(seat, size.pegs)}"
+            said = f"it goes right down. {_seated(seat, pegs)}"
         else:
             gap = PEG_HEIGHT - depth * LAYER + self._error("tries", GAP_ERROR)
-            tight = [p.name for p, by in zip(size.pegs, seat.squeezes, strict=True) if by > CRUSH]
+            tight = [peg.name for peg, by in zip(pegs, seat.squeezes, strict=True) if by > CRUSH]
             said = f"it stops {gap:.2f} above the floor, tight on {' and '.join(tight)}."
-            others = zip(size.pegs, seat.touches, strict=True)
+            others = zip(pegs, seat.touches, strict=True)
             said = " ".join([said, *(_feel(*each) for each in others if each[0].name not in tight)])
-        return self._note("tries", f"Piece {number}{where}: {said}")
+        return self._note("tries", f"{what}: {said}")
+
+    def _machine(self, name: str) -> Machine:
+        machines = {each.name: each for each in self._size.machines}
+        if not (machine := machines.get(name.upper())):
+            raise Refusal(f"there is no machine {name}. They are {', '.join(machines)}")
+        return machine
 
     def _in_reach(self, name: str) -> Peg:
-        pegs = {peg.name: peg for peg in self._size.pegs}
+        pegs = {peg.name: peg for peg in self._machine(name[:1]).pegs}
         if not (peg := pegs.get(name.upper())):
-            raise Refusal(f"there is no peg {name}. They are {', '.join(pegs)}")
+            raise Refusal(f"there is no peg {name}. That machine has {', '.join(pegs)}")
         if not peg.in_reach:
             raise Refusal(f"the calipers cannot reach peg {peg.name}. A test piece can")
         return peg
@@ -166,11 +169,10 @@ def _pushed(seat: Seat) -> tuple[int, Seat]:
 
 
 def _seated(seat: Seat, pegs: Sequence[Peg]) -> str:
-    said = [
+    return " ".join(
         f"{peg.name} is gripped." if pinch >= 0 else _feel(peg, touch)
         for peg, touch, pinch in zip(pegs, seat.touches, seat.pinches, strict=True)
-    ]
-    return " ".join([*said, "It is steady." if shifts(seat).max() <= SHIFT else "It can shift."])
+    )
 
 
 def _feel(peg: Peg, touch: Touch) -> str:

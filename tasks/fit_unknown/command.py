@@ -12,7 +12,7 @@ from . import size as stated
 from .bench import COSTS, Bench
 from .size import Size
 
-PICTURE = "bay.png"
+PICTURE = "machines.png"
 
 
 def _help() -> str:
@@ -37,9 +37,12 @@ def answer(size: Size, question: Question, notebook: Notebook) -> Answer:
 def _done(bench: Bench, asked: argparse.Namespace, question: Question) -> str:
     match asked.what:
         case "across":
-            return bench.diameter(asked.peg)
+            return "\n".join(map(bench.diameter, asked.pegs))
+        case "over" | "between" if len(asked.pegs) % 2:
+            raise Refusal("name the pegs in pairs")
         case "over" | "between":
-            return bench.span(asked.peg, asked.other, over=asked.what == "over")
+            pairs = zip(asked.pegs[::2], asked.pegs[1::2], strict=True)
+            return "\n".join(bench.span(*pair, over=asked.what == "over") for pair in pairs)
         case "caliper":
             return bench.caliper(asked.piece, (asked.x, asked.y, asked.z), asked.along)
         case "print" if asked.file not in question.files:
@@ -49,7 +52,8 @@ def _done(bench: Bench, asked: argparse.Namespace, question: Question) -> str:
         case "try" if asked.turn and not asked.at:
             raise Refusal("--turn needs --at")
         case "try":
-            return bench.try_on(asked.piece, asked.at and tuple(asked.at), asked.turn)
+            at = asked.at and tuple(asked.at)
+            return bench.try_on(asked.piece, asked.machine, at, asked.turn)
     return "\n".join(entry.said for entry in bench.log.entries) or "Nothing yet."
 
 
@@ -69,10 +73,8 @@ def _parser() -> _Parser:
     add = parser.add_subparsers(dest="what", metavar="request", required=True).add_parser
     add("look")
     add("log")
-    add("across").add_argument("peg")
-    for span in (add("over"), add("between")):
-        span.add_argument("peg")
-        span.add_argument("other")
+    for reading in ("across", "over", "between"):
+        add(reading).add_argument("pegs", nargs="+")
     add("print").add_argument("file")
     caliper, trying = add("caliper"), add("try")
     caliper.add_argument("piece", type=int)
@@ -80,6 +82,7 @@ def _parser() -> _Parser:
         caliper.add_argument(axis, type=number)
     caliper.add_argument("--along", type=number, default=0.0)
     trying.add_argument("piece", type=int)
+    trying.add_argument("machine")
     trying.add_argument("--at", type=number, nargs=2)
     trying.add_argument("--turn", type=number, default=0.0)
     return parser

@@ -5,22 +5,24 @@ The piece stays as it was printed, and the pegs move. Each feels for walls along
 
 import itertools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import shapely
 from manifold3d import CrossSection
 
-from pytest_nurb.geometry import Gauge, Points, circle_points
+from pytest_nurb.geometry import Gauge, Points, circle_points, from_contours, pieces
 
-from .printer import printed_layer
-from .size import CRUSH, GRIP_HEIGHT, GRIP_WALL, LAYER, PEG_HEIGHT, Peg, Printer
+from .printer import printed_layers
+from .size import CRUSH, GRIP_HEIGHT, LAYER, PEG_HEIGHT, RING, Peg, Printer
 
 LAYERS = round(PEG_HEIGHT / LAYER)
 RAYS = circle_points((0, 0), 1, 120)
 
-_NEAR = 2 * GRIP_WALL
+_NEAR = 3.0
+_NECK = 1.0
 _LEVER = 25.0
 # Friction: walls that are within about 2° of parallel to a motion do not cause it.
 _WEAKEST_PUSH = 0.15
@@ -35,13 +37,11 @@ class Touch:
     """Negative for a gap."""
     normals: Points
     """The wall's, which points at the peg."""
-    thickness: Points
 
     @property
     def pinch(self) -> float:
-        """The squeeze of thick walls on the half of its outline that has least."""
-        firm = np.where(self.thickness >= GRIP_WALL, self.squeeze, -_NEAR)
-        halves = np.lib.stride_tricks.sliding_window_view(np.tile(firm, 2), len(RAYS) // 2)
+        """The squeeze on the half of its outline that has least."""
+        halves = np.lib.stride_tricks.sliding_window_view(np.tile(self.squeeze, 2), len(RAYS) // 2)
         return float(halves.max(axis=1).min())
 
 
@@ -50,7 +50,6 @@ class Walls:
         rings = [*section.to_polygons(), np.empty((0, 2))]
         self._starts = np.concatenate(rings)
         self._sides = np.concatenate([np.roll(ring, -1, axis=0) - ring for ring in rings])
-        self._section = section
 
     def nearest(self, centre: Points) -> Points:
         """From the centre to the nearest point of each stretch of wall."""
@@ -61,10 +60,10 @@ class Walls:
     def touch(self, centre: Points, radius: float) -> Touch:
         count = len(RAYS)
         if self._covers(centre):
-            return Touch(np.full(count, radius), np.zeros((count, 2)), np.zeros(count))
+            return Touch(np.full(count, radius), np.zeros((count, 2)))
         near = np.linalg.norm(self.nearest(centre), axis=1) < radius + _NEAR
         if not near.any():
-            return Touch(np.full(count, -_NEAR), np.zeros((count, 2)), np.zeros(count))
+            return Touch(np.full(count, -_NEAR), np.zeros((count, 2)))
         starts, sides = self._starts[near] - centre, self._sides[near]
         outward = sides[:, ::-1] * (1, -1)
         facing = RAYS @ outward.T
@@ -76,8 +75,16 @@ class Walls:
         entry = entries.min(axis=1).clip(max=radius + _NEAR)
         normals = outward[entries.argmin(axis=1)]
         normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-30)
-        thickness = np.where(met & (facing > 0), reach, np.inf).min(axis=1) - entry
-        return Touch(radius - entry, normals, thickness)
+        return Touch(radius - entry, normals)
+
+    def breach(self, centre: Points, radius: float) -> float:
+        """How far any gap reaches into the ring round a peg that must be solid."""
+        ends = np.stack([self._starts, self._starts + self._sides]) - centre
+        outwards = np.linalg.norm(ends, axis=2).max(axis=0) - radius - RING.low
+        inwards = radius + RING.high - np.linalg.norm(self.nearest(centre), axis=1)
+        if (depth := np.minimum(outwards, inwards).max(initial=0)) > 0:
+            return float(depth)
+        return 0 if self._covers(centre + (radius + RING.middle) * RAYS[0]) else RING.size
 
     def _covers(self, point: Points) -> bool:
         starts, sides = self._starts - point, self._sides
@@ -90,12 +97,33 @@ class Print:
     """The layers of a printed piece that the pegs can reach."""
 
     def __init__(self, body: Gauge, printer: Printer) -> None:
-        self.layers = [printed_layer(body, printer, number) for number in range(LAYERS)]
-        self.in_the_way = list(itertools.accumulate(self.layers, operator.add))
-        """All that a peg has passed, once it is through each layer."""
+        self._sections, self.depths = printed_layers(body, printer, LAYERS)
+        """For each layer, the number of its section. Layers that are alike share one."""
+        self.layers = [Walls(section) for section in self._sections]
+        passed = itertools.accumulate(self._sections, operator.add)
+        self._in_the_way = [Walls(each.simplify(1e-4)) for each in passed]
 
     def walls(self, depth: int = LAYERS) -> Walls:
-        return Walls(self.in_the_way[depth - 1].simplify(1e-4))
+        """Of all that a peg has passed, once it is through so many layers."""
+        return self._in_the_way[self.depths[depth - 1]]
+
+    @cached_property
+    def openings(self) -> tuple[Points, Points]:
+        """The middle and the diameter of each, in the first layer and wherever a grip must pass.
+
+        Openings that have run together, or out to the edge, are parted at their necks.
+        """
+        found: dict[tuple[int, int], tuple[float, float, float]] = {}
+        step = round(GRIP_HEIGHT / LAYER)
+        for number in dict.fromkeys([*self.depths[step - 1 :: step], 0]):
+            section = self._sections[number]
+            air = (section.hull() - section).offset(-_NECK, quality=16)
+            for each in pieces(from_contours(air)):
+                x, y = shapely.get_coordinates(each.centroid)[0]
+                diameter = 2 * (np.sqrt(each.area / np.pi) + _NECK)
+                found.setdefault((round(2 * x), round(2 * y)), (x, y, diameter))
+        table = np.reshape(list(found.values()), (-1, 3))
+        return table[:, :2], table[:, 2]
 
 
 @dataclass(frozen=True)
@@ -127,10 +155,18 @@ class Seat:
     @cached_property
     def pinches(self) -> Points:
         """Each peg's, over the height that must grip it. Negative where it is loose."""
+        return -self._over_grip(lambda walls, centre, radius: -walls.touch(centre, radius).pinch)
+
+    @cached_property
+    def breaches(self) -> Points:
+        """Each peg's, over the height that must have a solid ring."""
+        return self._over_grip(Walls.breach)
+
+    def _over_grip(self, miss: Callable[[Walls, Points, float], float]) -> Points:
+        """Each peg's worst, in the layers that are best for it."""
         pegs = list(zip(self.centres, self.radii, strict=True))
-        walls = map(Walls, self.piece.layers)
-        by_layer = [[layer.touch(*peg).pinch for peg in pegs] for layer in walls]
-        return np.asarray(np.sort(by_layer, axis=0)[-round(GRIP_HEIGHT / LAYER)])
+        misses = np.array([[miss(layer, *peg) for peg in pegs] for layer in self.piece.layers])
+        return np.asarray(np.sort(misses[self.piece.depths], 0)[round(GRIP_HEIGHT / LAYER) - 1])
 
     def settled(self) -> "Seat":
         """Slid and turned until the walls' pushes balance, each in proportion to its squeeze."""

@@ -1,92 +1,172 @@
-"""Drawing a printer, and pegs that a known design holds firmly."""
+"""Drawing a plate full of sockets, and from it the machines and the printer that it suits."""
 
 import itertools
 import math
 from dataclasses import replace
 from string import ascii_uppercase
 
-from pytest_nurb.task import Dice
+import numpy as np
 
-from .holds import best_lines, looseness
+from pytest_nurb.geometry import Points
+from pytest_nurb.task import Dice, grid
+
+from .printer import distortion
 from .size import (
+    CRUSH,
     DIAMETER_BY_EYE,
-    IN_REACH,
     LEVELS,
     MISPRINT,
     MOST_SKEW,
     MOST_STRETCH,
     MOST_SWELL,
+    OVERSIZE,
     PLACE_BY_EYE,
+    RING,
     Level,
+    Machine,
     Peg,
     Printer,
     Size,
+    Socket,
 )
 
-_APART = 16.0
-_LOOSEST = 3.6
-_FINE = 0.001
+_SLACK = 0.4
+_WALL = RING.high - CRUSH / 2 + OVERSIZE.high + _SLACK
+"""Between two planted pegs, and from one to the plate's edge."""
+_THINNEST, _DIAMETER_STEP = 3.0, 0.22
+_SPREAD = 0.42
+"""How far a machine's pegs are thrown from its middle, as a share of the plate's width."""
+_FLATTEST = 0.5
+_MOST_PUSHES = 250
+_MICRONS = 1000
 
 
 def plant(dice: Dice) -> Size:
     level = LEVELS[(dice.level or 1) - 1]
-    layouts = (_layout(dice, level, attempt) for attempt in itertools.count())
-    pegs = next(each for each in layouts if each and looseness(each, best_lines(each)) <= _LOOSEST)
-    on_file = [round(peg.diameter, 2) for peg in pegs]
-    if dice.choose("misprinted", range(6)):
-        wrong = dice.choose("wrong on file", range(IN_REACH, len(pegs)) or range(IN_REACH))
-        slip = dice.choose("slip's way", (-1, 1)) * dice.between("slip", *MISPRINT, 0.01)
-        on_file[wrong] = round(on_file[wrong] + slip, 2)
-    length, width = _floor(level)
+    printer = Printer(
+        stretch=(_off(dice, "stretch x", MOST_STRETCH), _off(dice, "stretch y", MOST_STRETCH)),
+        skew=_off(dice, "skew", MOST_SKEW),
+        swell=dice.between("swell", 0.0, MOST_SWELL, 0.001),
+    )
+    diameters = _diameters(dice, level)
+    sides = _sides(dice, level, diameters)
+    hidden = sorted(range(level.machines), key=lambda n: dice.roll(f"hidden {n}"))[: level.hidden]
+    layouts = (_layout(dice, level, diameters, sides, attempt) for attempt in itertools.count())
+    layout = next(each for each in layouts if each is not None and _can_be_measured(each, hidden))
+    machines = tuple(
+        _machine(dice, number, places @ distortion(printer).T, diameter, number in hidden)
+        for number, (places, diameter) in enumerate(zip(layout, diameters, strict=True))
+    )
+    scale = 1 + sum(printer.stretch) / 2
     return Size(
-        length=round(length + dice.between("length", 22.0, 34.0), 1),
-        width=round(width + dice.between("width", 22.0, 30.0), 1),
-        height=dice.between("height", 10.0, 13.0),
+        length=sides[0],
+        width=sides[1],
+        height=dice.between("height", 6.0, 9.0),
         level=level,
-        planted=pegs,
-        sketched=tuple(_by_eye(dice, peg) for peg in pegs),
-        printer=Printer(
-            stretch=(_off(dice, "stretch x", MOST_STRETCH), _off(dice, "stretch y", MOST_STRETCH)),
-            skew=_off(dice, "skew", MOST_SKEW),
-            swell=dice.between("swell", 0.0, MOST_SWELL, _FINE),
+        planted=machines,
+        sockets=tuple(
+            Socket((x, y), (diameter - CRUSH + 2 * printer.swell) / scale)
+            for places, diameter in zip(layout.tolist(), diameters, strict=True)
+            for x, y in places
         ),
-        on_file=tuple(on_file),
+        sketched=tuple(_by_eye(dice, each) for each in machines),
+        printer=printer,
+        on_file=_on_file(dice, diameters),
         luck=dice.roll("luck"),
     )
 
 
-def _floor(level: Level) -> tuple[float, float]:
-    """Within which the pegs stand."""
-    return 51 + 2.5 * level.pegs, 40.5 + 1.75 * level.pegs
+def _diameters(dice: Dice, level: Level) -> list[float]:
+    most = max(each.machines for each in LEVELS)
+    sizes = grid(_THINNEST, _THINNEST + most * _DIAMETER_STEP, _DIAMETER_STEP)
+    chosen = sorted(sizes, key=lambda size: dice.roll(f"diameter {size}"))[: level.machines]
+    return [round(size + dice.between(f"over {size}", 0, 0.06, 0.001), 3) for size in chosen]
 
 
-def _layout(dice: Dice, level: Level, attempt: int) -> tuple[Peg, ...]:
-    """From the front of the bay to the back, or none if they did not all find room."""
-    places: list[tuple[float, float]] = []
-    for throw in range(10 * level.pegs):
-        x, y = (_off(dice, f"place {attempt} {throw} {side}", side / 2) for side in _floor(level))
-        if len(places) < level.pegs and all(math.dist((x, y), to) >= _APART for to in places):
-            places.append((x, y))
-    if len(places) < level.pegs:
-        return ()
-    return tuple(
-        Peg(
-            name := ascii_uppercase[index],
-            place,
-            dice.between(f"diameter {name}", 4.0, 7.0, _FINE),
-            in_reach=index < IN_REACH,
-        )
-        for index, place in enumerate(sorted(places, key=lambda place: place[1]))
+def _sides(dice: Dice, level: Level, diameters: list[float]) -> tuple[float, float]:
+    taken = level.pegs * sum(math.pi * (each + _WALL) ** 2 / 4 for each in diameters)
+    aspect = dice.between("aspect", 1.05, 1.3, 0.001)
+    width = math.sqrt(taken / level.fill / aspect)
+    return round(width * aspect + _WALL, 1), round(width + _WALL, 1)
+
+
+def _layout(
+    dice: Dice, level: Level, diameters: list[float], sides: tuple[float, float], attempt: int
+) -> Points | None:
+    """Each machine's places: thrown on the plate, and pushed apart. None if they jam.
+
+    It works in whole microns, so that no platform's order of adding can change the outcome.
+    """
+    throws = [
+        [[_off(dice, f"{attempt} {machine} {peg} {axis}", 1) for axis in "xy"] for peg in pegs]
+        for machine, pegs in enumerate([range(level.pegs + 1)] * level.machines)
+    ]
+    middles, offsets = np.split(np.array(throws), [1], axis=1)
+    spread, half = _SPREAD * min(sides), np.array(sides) / 2
+    thrown = middles * (half - 0.7 * spread) + offsets * spread
+    places = (thrown.reshape(-1, 2) * _MICRONS).astype(np.int64)
+    radii = np.repeat(diameters, level.pegs)[:, None] / 2
+    apart = (radii + radii.T + _WALL) * _MICRONS * (1 - np.eye(len(radii)))
+    furthest = ((half - radii - _WALL) * _MICRONS).astype(np.int64)
+    before = places = places.clip(-furthest, furthest)
+    for _ in range(_MOST_PUSHES):
+        between = places.T[:, :, None] - places.T[:, None]
+        distances = np.sqrt(between[0] ** 2 + between[1] ** 2)
+        if (distances >= apart).all():
+            return places.reshape(level.machines, level.pegs, 2) / _MICRONS
+        pushes = (1.01 * apart - distances).clip(0) / distances.clip(1) * 0.4
+        step = (between * pushes).astype(np.int64).sum(axis=2).T + (places - before) * 4 // 5
+        before, places = places, (places + step).clip(-furthest, furthest)
+    return None
+
+
+def _can_be_measured(layout: Points, hidden: list[int]) -> bool:
+    """Whether each peg has two others, in reach, whose distances fix it well. The last may hide."""
+    for number, places in enumerate(layout):
+        lines = places[:, None] - (places[:-1] if number in hidden else places)
+        lines /= np.linalg.norm(lines, axis=2, keepdims=True).clip(1e-9)
+        sines = np.abs(lines @ (lines[..., ::-1] * (1, -1)).transpose(0, 2, 1)).max(axis=(1, 2))
+        if sines[-1 if lines.shape[1] < 3 else 0 :].min() < _FLATTEST:
+            return False
+    return True
+
+
+def _machine(dice: Dice, number: int, places: Points, diameter: float, hides: bool) -> Machine:
+    """Turned and numbered anew, so that nothing tells how it lay on the plate."""
+    name = ascii_uppercase[number]
+    angle = _off(dice, f"turn of {name}", math.pi)
+    turned = (places - places.mean(axis=0)) @ (1, 1j) * complex(math.cos(angle), math.sin(angle))
+    centres = [(round(each.real, 3), round(each.imag, 3)) for each in turned.tolist()]
+    return Machine(
+        name,
+        tuple(
+            Peg(f"{name}{index}", centre, diameter, not hides or centre != centres[-1])
+            for index, centre in enumerate(sorted(centres), 1)
+        ),
     )
 
 
-def _by_eye(dice: Dice, peg: Peg) -> Peg:
+def _by_eye(dice: Dice, machine: Machine) -> Machine:
     def guess(what: str, value: float, within: float) -> float:
-        return round(value + _off(dice, f"{what} of {peg.name} by eye", within - 0.05), 1)
+        return round(value + _off(dice, f"{what} by eye", within - 0.05), 1)
 
-    x, y = peg.centre
-    centre = guess("x", x, PLACE_BY_EYE), guess("y", y, PLACE_BY_EYE)
-    return replace(peg, centre=centre, diameter=guess("diameter", peg.diameter, DIAMETER_BY_EYE))
+    def sketched(peg: Peg) -> Peg:
+        x, y = (
+            guess(f"{axis} of {peg.name}", at, PLACE_BY_EYE)
+            for axis, at in zip("xy", peg.centre, strict=True)
+        )
+        diameter = guess(f"diameter of {machine.name}", peg.diameter, DIAMETER_BY_EYE)
+        return replace(peg, centre=(x, y), diameter=diameter)
+
+    return replace(machine, pegs=tuple(map(sketched, machine.pegs)))
+
+
+def _on_file(dice: Dice, diameters: list[float]) -> tuple[float, ...]:
+    slips = [0.0] * len(diameters)
+    if dice.choose("misprinted", range(3)):
+        slip = dice.choose("slip's way", (-1, 1)) * dice.between("slip", *MISPRINT, 0.01)
+        slips[dice.choose("wrong on file", range(len(slips)))] = slip
+    return tuple(round(sum(each), 2) for each in zip(diameters, slips, strict=True))
 
 
 def _off(dice: Dice, label: str, most: float) -> float:

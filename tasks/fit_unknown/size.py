@@ -1,20 +1,19 @@
-"""The machine's pegs, the printer and the budget. The instruction states few of these."""
+"""The machines' pegs, the printer and the budget. The instruction states few of these."""
 
 from dataclasses import dataclass, replace
 
-from pytest_nurb.geometry import Point2
+from pytest_nurb.geometry import Point2, Span
 
 PEG_HEIGHT = 8.0
-CRUSH = 0.1
+CRUSH = 0.2
 """How far a peg can squeeze a wall."""
-GRIP_HEIGHT, GRIP_WALL = 3.0, 1.5
-SHIFT = 0.6
-"""How far the fitted part may be able to move at any peg."""
+GRIP_HEIGHT = 3.0
+RING = Span(0.5, 2.0)
+"""How far beyond a peg's outline the plate must be solid."""
+OVERSIZE = Span(-0.7, 0.2)
 
-CALIPER_ERROR, GAP_ERROR = 0.04, 0.1
+CALIPER_ERROR, GAP_ERROR = 0.03, 0.1
 PLACE_BY_EYE, DIAMETER_BY_EYE = 0.3, 0.8
-IN_REACH = 2
-"""How many pegs the calipers reach."""
 MISPRINT = 0.3, 0.6
 BED, LAYER = 200.0, 0.2
 MOST_STRETCH, MOST_SKEW, MOST_SWELL = 0.008, 0.006, 0.2
@@ -22,19 +21,24 @@ MOST_STRETCH, MOST_SKEW, MOST_SWELL = 0.008, 0.006, 0.2
 
 @dataclass(frozen=True)
 class Level:
+    machines: int
     pegs: int
-    """An even number, since the planted design pairs them."""
+    """On each machine."""
+    hidden: int
+    """How many machines have a peg that the calipers cannot reach."""
+    fill: float
+    """The share of the plate that the planted sockets take, each with its half of the walls."""
     readings: int
     prints: int
     tries: int
 
 
 LEVELS = (
-    Level(pegs=2, readings=24, prints=4, tries=14),
-    Level(pegs=4, readings=20, prints=3, tries=12),
-    Level(pegs=6, readings=16, prints=3, tries=11),
-    Level(pegs=8, readings=12, prints=2, tries=10),
-    Level(pegs=10, readings=8, prints=2, tries=10),
+    Level(machines=1, pegs=3, hidden=1, fill=0.08, readings=240, prints=6, tries=24),
+    Level(machines=3, pegs=4, hidden=2, fill=0.25, readings=225, prints=5, tries=22),
+    Level(machines=6, pegs=5, hidden=3, fill=0.42, readings=210, prints=4, tries=20),
+    Level(machines=10, pegs=6, hidden=4, fill=0.5, readings=200, prints=3, tries=17),
+    Level(machines=14, pegs=6, hidden=6, fill=0.74, readings=190, prints=2, tries=14),
 )
 
 
@@ -44,6 +48,13 @@ class Peg:
     centre: Point2
     diameter: float
     in_reach: bool
+
+
+@dataclass(frozen=True)
+class Machine:
+    name: str
+    pegs: tuple[Peg, ...]
+    """All of one diameter, about an origin of the machine's own."""
 
 
 @dataclass(frozen=True)
@@ -57,21 +68,34 @@ class Printer:
 
 
 @dataclass(frozen=True)
+class Socket:
+    """As modelled."""
+
+    centre: Point2
+    diameter: float
+
+
+@dataclass(frozen=True)
 class Size:
     length: float
     width: float
     height: float
     level: Level
-    planted: tuple[Peg, ...]
-    sketched: tuple[Peg, ...]
-    """The pegs as the picture shows them."""
+    planted: tuple[Machine, ...]
+    sockets: tuple[Socket, ...]
+    """Of the planted plate."""
+    sketched: tuple[Machine, ...]
+    """As the picture shows them."""
     printer: Printer
     on_file: tuple[float, ...]
-    """The diameters that the forum gives."""
+    """Each machine's diameter, as the forum gives it."""
     luck: int
     """Decides the error of each reading."""
     oversize: float = 0.0
 
     @property
-    def pegs(self) -> tuple[Peg, ...]:
-        return tuple(replace(peg, diameter=peg.diameter + self.oversize) for peg in self.planted)
+    def machines(self) -> tuple[Machine, ...]:
+        def grown(peg: Peg) -> Peg:
+            return replace(peg, diameter=peg.diameter + self.oversize)
+
+        return tuple(replace(each, pegs=tuple(map(grown, each.pegs))) for each in self.planted)

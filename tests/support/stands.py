@@ -1,19 +1,20 @@
 """`fit_unknown` with no kernel and no process: its plate as a mesh, and its bench as a function."""
 
-import math
 import sys
+from dataclasses import replace
 from importlib import import_module
 
-from manifold3d import Manifold
+import numpy as np
+from manifold3d import CrossSection, Manifold
 
 from pytest_nurb.geometry import Part
 from pytest_nurb.task import Instance, Question
 from pytest_nurb.task.discovery import find_task
 
 TASK = find_task("fit_unknown")
-design, holds, stated, stl, strategy = (
+contact, placing, reference_source, stated, stl, strategy = (
     import_module(f".{name}", sys.modules[TASK.draw.__module__].__package__)
-    for name in ("design", "holds", "size", "stl", "strategy")
+    for name in ("contact", "placing", "reference_source", "size", "stl", "strategy")
 )
 
 
@@ -33,42 +34,64 @@ class Visit:
         return self("print piece", piece=stl.written(body))
 
 
-def slab(size):
-    whole = Manifold.cube((size.length, size.width, size.height))
-    return whole.translate((-size.length / 2, -size.width / 2, 0))
-
-
-def plate(size, sockets):
-    """What `design.source` builds."""
-    body = slab(size)
+def plate(size, sockets, sides=96):
+    """What `reference_source.source` builds, with square corners."""
+    section = CrossSection.square((size.length, size.width), True)
     for each in sockets:
-        cut = Manifold.cube((each.along, each.across, 2 * (stated.PEG_HEIGHT + 0.4)), True)
-        body -= cut.rotate((0, 0, math.degrees(each.angle))).translate((each.x, each.y, 0))
-    return body
+        section -= CrossSection.circle(each.diameter / 2, sides).translate(each.centre)
+    return Manifold.extrude(section, size.height)
 
 
 def misses(instance: Instance, body: Manifold) -> list[str]:
-    """The checks of its fit that fail."""
-    part, fit = Part(body), ("goes_on", "grips", "steady")
-    checks = (each for each in instance.task.checks if each.name in fit)
-    return [c.name for c in checks if not c.judge(part, instance.size, instance.measurements)]
+    """What each machine that it does not fit says."""
+    part, checks = Part(body), (c for c in instance.task.checks if c.name.startswith("fits"))
+    verdicts = (each.judge(part, instance.size, instance.measurements) for each in checks)
+    return [verdict.message for verdict in verdicts if not verdict]
 
 
 def by_the_plant(instance: Instance) -> Manifold:
-    return plate(instance.size, design.planted(instance.size))
+    return plate(instance.size, instance.size.sockets)
 
 
-def by_the_strategy(instance: Instance) -> Manifold:
-    solver = strategy.Strategy(Visit(instance.size).ask, instance.files["forum.txt"])
-    return plate(instance.size, solver.sockets())
+def measured(instance: Instance):
+    return strategy.Strategy(Visit(instance.size).ask, instance.files["forum.txt"])
+
+
+def by_the_strategy(instance: Instance, rounds: int = 2000) -> Manifold:
+    size, found = instance.size, measured(instance)
+    places = found.nesting(size.length, size.width).search(rounds)
+    return plate(size, [] if places is None else found.sockets(places))
+
+
+def by_its_measurements(instance: Instance) -> Manifold:
+    """The strategy, but for its search: each machine is laid where the plant has it."""
+    found = measured(instance)
+    places = _as_planted(instance, [survey.centres() for survey in found.surveys])
+    return plate(instance.size, found.sockets(places @ found.undo.T))
 
 
 def by_the_sketch(instance: Instance) -> Manifold:
-    """The strategy's design from the sketch and the forum, for a printer of middling errors."""
-    pegs = instance.size.sketched
+    """Laid in the same way, from the sketch and the forum, for a printer of middling errors."""
+    size = instance.size
+    places = _as_planted(instance, [contact.centres_of(each.pegs) for each in size.sketched])
+    sockets = [
+        stated.Socket(tuple(centre), diameter - stated.CRUSH + stated.MOST_SWELL)
+        for some, diameter in zip(places, size.on_file, strict=True)
+        for centre in some
+    ]
+    return plate(size, sockets)
 
-    def width(index, line):
-        return instance.size.on_file[index] - stated.CRUSH + stated.MOST_SWELL
 
-    centres = [peg.centre for peg in pegs]
-    return plate(instance.size, design.sockets(holds.best_lines(pegs), centres, width))
+def widened(instance: Instance, by: float, which=slice(None)) -> Manifold:
+    sockets = list(instance.size.sockets)
+    sockets[which] = [replace(each, diameter=each.diameter + by) for each in sockets[which]]
+    return plate(instance.size, sockets)
+
+
+def _as_planted(instance, patterns):
+    piece, laid = contact.Print(by_the_plant(instance), instance.size.printer), []
+    for machine, pattern in zip(instance.size.machines, patterns, strict=True):
+        seat = placing.best_seat(piece, machine.pegs).centres @ (1, 1j)
+        own = (pattern - pattern.mean(axis=0)) @ (1, 1j)
+        laid.append(seat.mean() + own * np.exp(1j * np.angle(np.vdot(own, seat - seat.mean()))))
+    return np.array(laid)[..., None].view(float)
