@@ -5,7 +5,7 @@ import uuid
 from functools import partial
 from pathlib import Path
 
-from pytest_nurb.runtime.cache import cache_folder
+from pytest_nurb.runtime.installs import cache_folder
 from pytest_nurb.task import Instance
 from pytest_nurb.trial.workshop import answering, client
 
