@@ -19,7 +19,7 @@ class Level:
 LEVELS = (
     Level(decks=1, per_deck=4, ports=1, cables=1, keep_outs=1, sources=1, spare=12.0),
     Level(decks=1, per_deck=9, ports=3, cables=4, keep_outs=1, sources=2, spare=4.0),
-    Level(decks=2, per_deck=8, ports=6, cables=10, keep_outs=2, sources=2, spare=2.5),
-    Level(decks=2, per_deck=12, ports=9, cables=17, keep_outs=2, sources=4, spare=1.5),
-    Level(decks=2, per_deck=19, ports=15, cables=28, keep_outs=4, sources=6, spare=0.8),
+    Level(decks=2, per_deck=9, ports=7, cables=11, keep_outs=2, sources=2, spare=2.5),
+    Level(decks=2, per_deck=15, ports=12, cables=20, keep_outs=2, sources=4, spare=1.5),
+    Level(decks=2, per_deck=27, ports=20, cables=36, keep_outs=4, sources=6, spare=0.8),
 )

@@ -22,6 +22,8 @@ POST = 5.4
 # These are in tenths, as the cells are.
 _HALF_RIB, _CLEARANCE, _MOST_SHRINK = 7, 3, 6
 _CELL_AREA = 91_000
+# A larger floor would warp.
+_MOST_AREA = 1_720_000
 # One deck is too low for two components, and two decks are too low for three.
 _HEIGHTS = {1: 220, 2: 390}
 _LOWEST_TERRACE = 145
@@ -56,7 +58,7 @@ class Plant:
 
 def plant(dice: Dice) -> Plant:
     level, rolls = LEVELS[(dice.level or 1) - 1], Rolls(dice.roll("plant"))
-    area = _CELL_AREA * level.per_deck * rolls.count(92, 104) // 100
+    area = min(_CELL_AREA * level.per_deck, _MOST_AREA) * rolls.count(92, 104) // 100
     length = math.isqrt(area * rolls.count(125, 150) // 100)
     width, height = area // length, _HEIGHTS[level.decks]
     inside = _box(Cell(0, 0, length, width), _HALF_RIB, _HALF_RIB, 0, height)
@@ -100,8 +102,8 @@ def _box(cell: Cell, less_x: float, less_y: float, low: float, high: float) -> B
 def _places(level: Level, length: int, width: int, height: int, rolls: Rolls) -> Iterator[Place]:
     lower = mosaic(length, width, level.per_deck, rolls)
     upper, meet = [], [height - 1] * len(lower)
-    if level.decks == 2:
-        upper = mosaic(length, width, level.per_deck, rolls)
+    while level.decks == 2 and not (upper and meet):
+        lower, upper = mosaic(length, width, level.per_deck, rolls), lower
         meet = terraces(lower, upper, _LOWEST_TERRACE, height - _LOWEST_TERRACE, rolls)
     taken: list[list[float]] = []
     for index, (cell, at) in enumerate(zip([*lower, *upper], meet, strict=True)):

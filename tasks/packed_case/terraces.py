@@ -8,14 +8,17 @@ from .rolls import Rolls
 
 _TRIES = 400
 # Cells that overlap by this much each way have components that can bear on each other.
-_BEARING = 75
+_BEARING = 66
 _TELLING = 40
 
 
 def terraces(
     lower: Sequence[Cell], upper: Sequence[Cell], low: int, high: int, rolls: Rolls
 ) -> list[int]:
-    """The top of each lower cell, then the bottom of each upper one. Each bears on another."""
+    """The top of each lower cell, then the bottom of each upper one. Each bears on another.
+
+    It is empty if some cell has none to bear on.
+    """
     cells, count = [*lower, *upper], len(lower)
 
     def opposite(least: int) -> list[list[int]]:
@@ -33,8 +36,11 @@ def terraces(
 
     near, bearing = opposite(-3), opposite(_BEARING)
 
-    def loose(levels: list[int]) -> int:
-        return sum(all(levels[n] != at for n in bearing[i]) for i, at in enumerate(levels))
+    if not all(bearing):
+        return []
+
+    def all_bear(levels: list[int]) -> bool:
+        return all(any(levels[n] == at for n in bearing[i]) for i, at in enumerate(levels))
 
     levels = [(low + high) // 2] * len(cells)
     for _ in range(_TRIES):
@@ -47,6 +53,6 @@ def terraces(
         ]
         tried[count:] = [max(tried[n] for n in each) for each in near[count:]]
         tried[:count] = [min(tried[n] for n in each) for each in near[:count]]
-        if loose(tried) <= loose(levels) and variety(tried) >= variety(levels):
+        if all_bear(tried) and variety(tried) >= variety(levels):
             levels = tried
     return levels
