@@ -17,3 +17,9 @@ def distance(one: Box, other: Box) -> float:
 
 def with_span(box: Box, axis: Axis, span: Span) -> Box:
     return box.but(**{axis.name.lower(): span})
+
+
+def common(*boxes: Box) -> Box:
+    """What they share. If that is nothing, some span of it runs backwards."""
+    spans = ([box.along(axis) for box in boxes] for axis in Axis)
+    return Box(*(Span(max(s.low for s in each), min(s.high for s in each)) for each in spans))

@@ -1,13 +1,18 @@
 """Tells the case, the lid and each component's dummy apart, by their shapes alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import PLAY, Assembly, Box, Part, Span, X, Y
+from pytest_nurb.geometry import PLAY, Assembly, Box, Gauge, Part, Span, Verdict, X, Y
 from pytest_nurb.task import shared
 
 from .size import Component, Size
 
+SEAM = 0.5
 _LEAST_FILL = 0.9
 
 
@@ -32,6 +37,16 @@ class Packed:
     """The two together."""
     placed: dict[str, Placed]
     missing: list[Component]
+
+    def fills_but_for_the_seam(
+        self, gauge: Gauge, about: str, apart_from: Sequence[Gauge] = ()
+    ) -> Verdict:
+        fills = self.printed.fills
+        return fills(gauge, about, apart_from) or fills(gauge, about, [*apart_from, self._seam])
+
+    @cached_property
+    def _seam(self) -> Gauge:
+        return _grown(self.case, SEAM + PLAY) ^ _grown(self.lid, SEAM + PLAY)
 
 
 @shared
@@ -59,3 +74,10 @@ def _as(component: Component, part: Part) -> Placed | None:
         if all(abs(part.box.along(axis).size - sizes[axis]) <= PLAY for axis in g.Axis):
             return Placed(component, Box(*map(Span.around, part.box.middle, sizes)), along)
     return None
+
+
+def _grown(part: Part, by: float) -> Gauge:
+    body = part.body
+    for step in by * np.eye(3):
+        body = g.union([body, body.translate(step), body.translate(-step)])
+    return body

@@ -13,7 +13,7 @@ from .boxes import distance, gaps
 from .levels import LEVELS, Level
 from .mosaic import Cell, mosaic
 from .rolls import Rolls
-from .routes import Routes
+from .routes import shortest
 from .size import Cable, Component, KeepOut, Plug, Size
 from .terraces import terraces
 
@@ -172,7 +172,7 @@ def _cables(
         room.but(x=Span.around(x, 2 * POST), y=Span.around(y, 2 * POST))
         for x, y in itertools.product(room.x, room.y)
     ]
-    routes = Routes(room, [*(each.box for each in places), *posts])
+    boxes = [*(each.box for each in places), *posts]
     harness, sockets = list(range(len(places))), [3] * len(places)
     for a, b in rolls.shuffled(itertools.combinations(range(len(places)), 2)):
         one, other = places[a].box, places[b].box
@@ -180,7 +180,8 @@ def _cables(
             continue
         if sum(max(gap, 0) for gap in gaps(one, other)) > _LONGEST_RUN:
             continue
-        if (run := round(routes.length(one, other, 2 * _LONGEST_RUN), 3)) < math.inf:
+        if route := shortest(one, other, 2 * _LONGEST_RUN, room, boxes):
+            run = round(route.length, 3)
             first, second = sorted((called[a], called[b]))
             yield Cable(first, second, float(math.ceil(max(run + 2, rolls.count(8, 18)))))
             harness = [harness[a] if each == harness[b] else each for each in harness]

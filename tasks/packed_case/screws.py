@@ -7,10 +7,10 @@ from pytest_nurb import geometry as g
 from pytest_nurb.geometry import PLAY, Assembly, Point2, Span, Verdict, Z
 from pytest_nurb.task import shared
 
-from .packed import Packed, packed
+from .packed import SEAM, Packed, packed
 from .size import Size
 
-FROM_CORNER, POST, DEPTH, SEAM = 10.0, 6.2, 6.0, 0.5
+FROM_CORNER, POST, DEPTH = 10.0, 6.2, 6.0
 CLEAR, PILOT = Span(3.2, 3.8), Span(2.4, 2.8)
 
 
@@ -35,15 +35,17 @@ def screwed(found: Packed, centre: Point2) -> Iterator[Verdict]:
         return g.pin(centre, POST - PLAY, Z, heights) - g.pin(centre, bore + PLAY, Z, heights)
 
     top = found.printed.top
-    beside = centre[0] + (CLEAR.high + POST) / 4, centre[1]
-    if not (boss := found.case.spans(Z, beside)):
+    # Only the boss lies between the pilot hole and the wider one.
+    beside = centre[0] + (PILOT.high + CLEAR.low) / 4, centre[1]
+    if not (material := found.case.spans(Z, beside)):
         yield g.fault("a boss in the case", "none", Z.point(top, centre))
         return
-    mouth = boss[-1].high
+    mouth = material[-1].high
     sleeve, thread = Span(mouth, top), Span(mouth - DEPTH, mouth)
     yield found.printed.clear_of(g.pin(centre, CLEAR.low - PLAY, Z, sleeve.inset(PLAY)), "a screw")
-    solid = Span(mouth + SEAM, top).inset(PLAY)
-    yield found.lid.fills(tube(CLEAR.high, solid), "the lid round a screw")
+    yield found.fills_but_for_the_seam(tube(CLEAR.high, sleeve.inset(PLAY)), "a screw's post")
     pilot = g.pin(centre, PILOT.low - PLAY, Z, Span(thread.low + PLAY, top))
     yield found.printed.clear_of(pilot, "a pilot hole")
-    yield found.case.fills(tube(PILOT.high, thread.inset(PLAY)), "a boss")
+    # Its mouth may have a lead-in.
+    boss = tube(PILOT.high, Span(thread.low + PLAY, mouth - SEAM))
+    yield found.case.fills(boss, "a boss")

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import PLAY, Box, Facing, Gauge, Part, Point2, Span, Verdict, Z
+from pytest_nurb.geometry import PLAY, Box, Facing, Part, Point2, Span, Verdict, Z
 
 from .boxes import with_span
 from .packed import Packed, Placed
-from .screws import CLEAR, SEAM
+from .screws import CLEAR
 
 RECESS, ROUND_A_PLUG = 1.5, 1.0
 _DEEP = 6.0
@@ -44,27 +42,13 @@ def plug_way(each: Placed, outer: Box, way: Facing, room: float) -> Box:
 def enclosure(found: Packed, wall: float, screws: list[Point2]) -> Iterator[Verdict]:
     outer = found.printed.box
     skin = g.polished(outer) - g.block(outer.inset(wall - PLAY))
-    lid = Span(outer.z.middle, outer.z.high)
-    allowed = [g.pin(centre, CLEAR.high + PLAY, Z, lid) for centre in screws]
-    # A screw's hole may also run down inside a wall.
-    inner = outer.z.inset(wall - PLAY)
-    allowed += [g.pin(centre, CLEAR.high + PLAY, Z, inner) for centre in screws]
+    allowed = [g.pin(centre, CLEAR.high + PLAY, Z, outer.z) for centre in screws]
     allowed += [
         g.block(plug_way(each, outer, facing_out(each, found.printed), ROUND_A_PLUG + PLAY))
         for each in found.placed.values()
         if each.component.plug
     ]
-    if not (verdict := found.printed.fills(skin, "the wall", [g.union(allowed)])):
-        seam = _grown(found.case, SEAM + PLAY) ^ _grown(found.lid, SEAM + PLAY)
-        verdict = found.printed.fills(skin, "the wall", [g.union(allowed), seam])
-    yield verdict
+    yield found.fills_but_for_the_seam(skin, "the wall", [g.union(allowed)])
     for each in found.placed.values():
         if (beyond := g.block(each.box) - g.block(outer)).volume() > 1e-6:
             yield g.fault(f"{each.name} inside", "it outside", each.box.middle).showing(beyond)
-
-
-def _grown(part: Part, by: float) -> Gauge:
-    body = part.body
-    for step in by * np.eye(3):
-        body = g.union([body, body.translate(step), body.translate(-step)])
-    return body

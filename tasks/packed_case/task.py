@@ -1,7 +1,6 @@
 """A case and its lid for many components, under a limit on outer size. See README.md."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,12 +12,12 @@ from .boxes import distance, gaps
 from .holding import BEARING, SHIFT, TURN, Holding
 from .levels import LEVELS
 from .listing import FILE, listing
-from .packed import packed
+from .packed import SEAM, packed
 from .plant import Plant, plant
-from .routes import Routes
-from .screws import CLEAR, DEPTH, FROM_CORNER, PILOT, POST, SEAM, screwed, screws_at
+from .screws import CLEAR, DEPTH, FROM_CORNER, PILOT, POST, screwed, screws_at
 from .shell import RECESS, ROUND_A_PLUG, depth, enclosure, facing_out, plug_way
 from .size import AISLE, TOLERANCE, WIRE, Size
+from .wiring import wired
 
 _FLEX = 0.4
 
@@ -134,6 +133,7 @@ def held(parts: Assembly, size: Size) -> Iterator[Verdict]:
 def ports(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = packed(parts, size)
     outer = found.printed.box
+    yield g.HOLDS
     for each in (each for each in found.placed.values() if each.component.plug):
         out, about = facing_out(each, found.printed), f"the plug of {each.name}"
         way, deep = plug_way(each, outer, out, TOLERANCE - PLAY), depth(each, outer, out)
@@ -151,21 +151,8 @@ def ports(parts: Assembly, size: Size) -> Iterator[Verdict]:
 )
 def cables(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = packed(parts, size)
-    boxes = [each.box for each in found.placed.values()]
-    routes = Routes(found.printed.box.inset(size.wall - PLAY), boxes, found.printed)
-    for cable in size.cables:
-        one, other = found.placed[cable.one], found.placed[cable.other]
-        if routes.length(one.box, other.box, cable.length + PLAY) < math.inf:
-            yield g.HOLDS
-            continue
-        run = routes.length(one.box, other.box, math.inf)
-        verdict = g.fault(
-            f"a way of at most {cable.length:g} for the cable from {one.name} to {other.name}",
-            f"one of {run:.1f}" if run < math.inf else "none",
-            one.box.middle,
-        )
-        both = g.block(one.box) + g.block(other.box)
-        yield verdict.missed_by(min(run - cable.length, 200), 2).showing(both)
+    yield g.HOLDS
+    yield from wired(found, size.cables, found.printed.box.inset(size.wall - PLAY))
 
 
 @check(
