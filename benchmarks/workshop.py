@@ -1,6 +1,7 @@
 """How often `fit_unknown` is passed by its planted design, by its strategy, and by a guess."""
 
 import argparse
+from functools import partial
 
 from tabulate import tabulate
 
@@ -10,13 +11,15 @@ from tests.support import stands
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=parse_seeds, default="1-100")
+    parser.add_argument("--seeds", type=parse_seeds, default="1-20")
     parser.add_argument("--levels", type=parse_levels, default="1-5")
+    parser.add_argument("--rounds", type=int, default=2000, help="of the search for a layout")
     asked = parser.parse_args()
     ways = {
         "planted": stands.by_the_plant,
-        "strategy": stands.by_the_strategy,
-        "no measurement": stands.by_the_sketch,
+        "strategy": partial(stands.by_the_strategy, rounds=asked.rounds),
+        "its measurements, laid as planted": stands.by_its_measurements,
+        "the sketch, laid as planted": stands.by_the_sketch,
     }
     rows = []
     for level in asked.levels:

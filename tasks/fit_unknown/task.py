@@ -126,13 +126,19 @@ def _checks(size: Size) -> list[Check]:
 
 def draw(dice: Dice) -> Drawn[Size]:
     size = plant(dice)
-    return Drawn(size, _checks(size), partial(_reference, size))
+    return Drawn(size, _checks(size), partial(_reference, size), partial(_cases, size))
 
 
 def _reference(size: Size) -> str:
     from .reference_source import source
 
     return source(size, size.sockets)
+
+
+def _cases(size: Size) -> dict[str, dict[str, object]]:
+    from .reference_changes import cases
+
+    return cases(size)
 
 
 def workshop(size: Size, question: Question, notebook: Notebook) -> Answer:

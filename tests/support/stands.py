@@ -12,9 +12,11 @@ from pytest_nurb.task import Instance, Question
 from pytest_nurb.task.discovery import find_task
 
 TASK = find_task("fit_unknown")
-contact, placing, reference_source, stated, stl, strategy = (
+SEARCHED = 3
+"""The last level at which the strategy's search ends in seconds."""
+contact, placing, printer, reference_source, stated, stl, strategy = (
     import_module(f".{name}", sys.modules[TASK.draw.__module__].__package__)
-    for name in ("contact", "placing", "reference_source", "size", "stl", "strategy")
+    for name in ("contact", "placing", "printer", "reference_source", "size", "stl", "strategy")
 )
 
 

@@ -3,31 +3,29 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from manifold3d import Manifold
+from scipy.spatial.distance import cdist
 
 from pytest_nurb.geometry import Part, triangles_of
 from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.task import Question, Refusal
 from tests.support import stands
-from tests.support.stands import TASK, Visit, design, misses, plate, slab, stated
+from tests.support.stands import TASK, Visit, misses, plate, stated, widened
 from tests.support.variations import faults, sweep
 
 LEVELS = list(TASK.every_level)
-EASY, HARD = TASK.instance(4, 1), TASK.instance(4, 5)
+EASY, FEW, HARD = (TASK.instance(4, level) for level in (1, 2, 5))
+NEAR, OTHER = (peg.name for peg in EASY.size.planted[0].pegs if peg.in_reach)
+(HIDDEN,) = (peg.name for peg in EASY.size.planted[0].pegs if not peg.in_reach)
 CUBE = Manifold.cube((20, 100, 5))
 
 
 def levels(*usual):
     return [pytest.param(n, marks=() if n in usual else pytest.mark.thorough) for n in LEVELS]
-
-
-def planted(instance, wider=0.0):
-    sockets = design.planted(instance.size)
-    wide = [replace(s, along=s.along + wider, across=s.across + wider) for s in sockets]
-    return plate(instance.size, wide)
 
 
 def reading(said):
@@ -51,7 +49,7 @@ def reward(instance, body):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(5))
+@pytest.mark.parametrize("level", levels(3))
 def test_references_score_one(grade, level, pytestconfig):
     for seed in sweep(pytestconfig):
         instance = TASK.instance(seed, level)
@@ -60,18 +58,32 @@ def test_references_score_one(grade, level, pytestconfig):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(1, 2, 5))
+@pytest.mark.parametrize("level", levels(2))
 def test_the_strategy_passes_within_the_budget_and_the_sketch_alone_does_not(level, pytestconfig):
     instances = [TASK.instance(seed, level) for seed in sweep(pytestconfig)]
-    failed = [each.seed for each in instances if misses(each, stands.by_the_strategy(each))]
+    way = stands.by_the_strategy if level <= stands.SEARCHED else stands.by_its_measurements
+    failed = [each.seed for each in instances if misses(each, way(each))]
     assert len(failed) <= 0.05 * len(instances), failed
     lucky = [each.seed for each in instances if not misses(each, stands.by_the_sketch(each))]
     assert len(lucky) <= 0.1 * len(instances), lucky
 
 
+@settings(max_examples=8, derandomize=True, deadline=None, database=None)
+@given(st.integers(0, 10**6), st.sampled_from(LEVELS))
+def test_the_plant_has_room_to_spare_at_the_largest_probe(seed, level):
+    size = TASK.instance(seed, level).size
+    radii = np.array([peg.diameter for each in size.planted for peg in each.pegs]) / 2
+    radii += stated.OVERSIZE.high / 2
+    centres = np.array([each.centre for each in size.sockets])
+    gaps = cdist(centres, centres) - radii - radii[:, None] + 9 * np.diag(radii)
+    edges = np.divide((size.length, size.width), 2) - np.abs(centres) - radii[:, None]
+    assert min(gaps.min(), edges.min()) > stated.RING.high + 0.25
+
+
 def test_each_level_has_more_to_find_out_and_less_to_do_it_with():
     for lower, higher in zip(stated.LEVELS, stated.LEVELS[1:], strict=False):
-        assert higher.pegs > lower.pegs
+        assert higher.machines > lower.machines
+        assert higher.fill > lower.fill
         assert higher.readings < lower.readings
         assert higher.tries <= lower.tries
         assert higher.prints <= lower.prints
@@ -81,7 +93,7 @@ def test_each_level_has_more_to_find_out_and_less_to_do_it_with():
 def test_at_most_one_number_on_file_is_wrong_and_by_as_much_as_the_post_says(level):
     counts = []
     for size in (TASK.instance(seed, level).size for seed in range(30)):
-        off = [abs(each - peg.diameter) for each, peg in zip(size.on_file, size.pegs, strict=True)]
+        off = np.abs(np.subtract(size.on_file, [each.pegs[0].diameter for each in size.planted]))
         assert all(by < 0.006 or 0.294 < by < 0.606 for by in off)
         counts.append(sum(by > 0.01 for by in off))
     assert set(counts) == {0, 1}
@@ -90,6 +102,7 @@ def test_at_most_one_number_on_file_is_wrong_and_by_as_much_as_the_post_says(lev
 def test_nothing_that_is_free_depends_on_the_plant():
     other = TASK.instance(5, 5).size
     twin = replace(HARD.size, planted=other.planted, printer=other.printer, luck=other.luck)
+    twin = replace(twin, sockets=other.sockets)
     assert replace(HARD, size=twin).instruction == HARD.instruction
     assert replace(HARD, size=twin).fixture == HARD.fixture
     for request in ("help", "look", "log"):
@@ -108,12 +121,14 @@ def test_a_free_refusal_does_not_find_a_printed_wall(swell, x):
 
 def test_readings_are_noisy_within_their_stated_error_and_repeat_in_another_project():
     first, second = (
-        [reading(visit("across a")) for _ in range(EASY.size.level.readings)]
+        [reading(visit(f"across {NEAR.lower()}")) for _ in range(24)]
         for visit in (Visit(EASY.size), Visit(EASY.size))
     )
     assert first == second
     assert len(set(first)) > 4
-    assert first == pytest.approx([EASY.size.pegs[0].diameter] * 24, abs=stated.CALIPER_ERROR)
+    true = EASY.size.planted[0].pegs[0].diameter
+    assert first == pytest.approx([true] * 24, abs=stated.CALIPER_ERROR)
+    assert Visit(EASY.size)("across" + f" {NEAR}" * 24).count("Across") == 24
 
 
 def test_a_piece_is_measured_as_the_printer_made_it():
@@ -131,33 +146,33 @@ def test_a_piece_is_measured_as_the_printer_made_it():
 @pytest.mark.parametrize(
     ("wider", "said"),
     [
-        (0, "right down. A is gripped. B is gripped. It is steady."),
-        (-0.3, "above the floor, tight on A and B."),
-        (0.3, "A is loose. B is loose."),
-        (3, "It can shift."),
+        (0, "right down. A1 is gripped. A2 is gripped. A3 is gripped."),
+        (-0.4, "above the floor, tight on A1 and A2 and A3."),
+        (0.4, "A1 is loose. A2 is loose. A3 is loose."),
     ],
 )
 def test_a_try_says_how_a_piece_fits(wider, said):
     visit = Visit(EASY.size)
-    visit.printing(planted(EASY, wider).translate((30, -7, 3)))
-    assert said in visit("try 1")
-    assert said in visit("try 1 --at 30 -7")
+    visit.printing(widened(EASY, wider).translate((30, -7, 3)))
+    assert said in visit("try 1 a")
 
 
 def test_a_piece_that_stops_short_still_tells_of_its_other_pegs():
-    (one, other), visit = design.planted(EASY.size), Visit(EASY.size)
-    tight = replace(one, along=one.along - 0.3)
-    for more in (0, 0.5):
-        wide = replace(other, along=other.along + 1, across=other.across + more)
-        visit.printing(plate(EASY.size, [tight, wide]))
-    assert "tight on A. B is pinched." in visit("try 1 --at 0 0")
-    assert "tight on A. B is loose." in visit("try 2 --at 0 0")
+    visit, size = Visit(EASY.size), EASY.size
+    undo = np.linalg.inv(stands.printer.distortion(size.printer))
+    sockets = [
+        stated.Socket(tuple(undo @ peg.centre), size.sockets[0].diameter + more)
+        for peg, more in zip(size.planted[0].pegs, (-0.4, 0, 0.5), strict=True)
+    ]
+    visit.printing(plate(size, sockets).translate((9, 4, 0)))
+    assert "tight on A1. A2 is pinched. A3 is loose." in visit("try 1 A --at 9 4")
 
 
 def test_the_budget_runs_out_and_the_log_keeps_every_answer():
-    visit, level = Visit(HARD.size), HARD.size.level
+    level = stated.LEVELS[-1]
+    visit = Visit(replace(EASY.size, level=level))
     answers = [visit.printing(CUBE) for _ in range(level.prints)]
-    for request, count in (("over A B", level.readings), ("try 1 --at 10 50", level.tries)):
+    for request, count in ((f"over {NEAR} {OTHER}", level.readings), ("try 1 A", level.tries)):
         answers += [visit(request) for _ in range(count)]
         with pytest.raises(Refusal, match=r"there are no \w+ left"):
             visit(request)
@@ -170,14 +185,16 @@ def test_the_budget_runs_out_and_the_log_keeps_every_answer():
 @pytest.mark.parametrize(
     ("request_", "piece", "why"),
     [
-        ("across F", None, "cannot reach peg F"),
-        ("between A C", None, "cannot reach peg C"),
-        ("over A A", None, "two different pegs"),
-        ("across Q", None, "no peg Q"),
+        (f"across {HIDDEN}", None, f"cannot reach peg {HIDDEN}"),
+        (f"between {NEAR} {HIDDEN}", None, f"cannot reach peg {HIDDEN}"),
+        (f"over {NEAR} {NEAR}", None, "two different pegs"),
+        (f"over {NEAR}", None, "in pairs"),
+        ("across A9", None, "no peg A9"),
+        ("across Q1", None, "no machine Q"),
         ("weigh A", None, "workshop help"),
-        ("try 1", None, "no piece 1"),
-        ("try 1 --at nan 0", None, "invalid number"),
-        ("try 1 --turn 5", None, "needs --at"),
+        ("try 1 A", None, "no piece 1"),
+        ("try 1 A --at nan 0", None, "invalid number"),
+        ("try 1 A --turn 5", None, "needs --at"),
         ("print other", None, "no file other"),
         ("print piece", b"PK\3\4", "--formats stl"),
         ("print piece", b"vertex 1 2 x", "no STL"),
@@ -188,7 +205,7 @@ def test_the_budget_runs_out_and_the_log_keeps_every_answer():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_request_is_refused_for_nothing(request_, piece, why):
-    visit = Visit(HARD.size)
+    visit = Visit(EASY.size)
     with pytest.raises(Refusal, match=why):
         visit(request_, piece=piece or b"")
     assert not visit.notebook
@@ -196,7 +213,7 @@ def test_a_bad_request_is_refused_for_nothing(request_, piece, why):
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(
-    st.sampled_from(["try 1 --at {} {} --turn {}", "caliper 1 {} {} {}"]),
+    st.sampled_from(["try 1 A --at {} {} --turn {}", "caliper 1 {} {} {}"]),
     st.lists(st.integers(-60, 400).map(lambda n: n / 4), min_size=3, max_size=3),
 )
 def test_any_place_gets_an_answer_or_a_refusal(request_, numbers):
@@ -205,7 +222,7 @@ def test_any_place_gets_an_answer_or_a_refusal(request_, numbers):
     try:
         assert "nan" not in visit(request_.format(*numbers))
     except Refusal:
-        assert "readings 24, prints 3, tries 14" in visit("log")
+        assert "readings 240, prints 5, tries 24" in visit("log")
 
 
 def test_an_stl_file_may_be_text():
@@ -215,46 +232,73 @@ def test_an_stl_file_may_be_text():
 
 
 @pytest.mark.parametrize(
-    ("wider", "failed"), [(-0.11, ["goes_on"]), (-0.09, []), (0.09, []), (0.11, ["grips"])]
+    ("wider", "said"), [(-0.22, "a squeeze"), (-0.18, None), (0.18, None), (0.22, "opposite")]
 )
-def test_each_wall_must_touch_and_not_crush(wider, failed):
-    assert misses(HARD, planted(HARD, wider).translate((-713.37, 91.1, -48.25))) == failed
+def test_each_wall_must_touch_and_not_crush(wider, said):
+    missed = misses(EASY, widened(EASY, wider).translate((-713.37, 91.1, -48.25)))
+    assert [said in each for each in missed] == [True] * bool(said)
+
+
+@pytest.mark.parametrize(("beyond", "holds"), [(2.03, True), (1.97, False)])
+def test_a_pinhole_must_lie_outside_the_ring(beyond, holds):
+    size, (x, y) = EASY.size, EASY.size.sockets[0].centre
+    reach = size.planted[0].pegs[0].diameter / 2 + beyond - size.printer.swell + 0.4
+    along = 1 + size.printer.stretch[0]
+    pinhole = stated.Socket((x - np.sign(x) * reach / along, y), 0.8)
+    assert (not misses(EASY, plate(size, [*size.sockets, pinhole]))) == holds
+
+
+def test_one_bad_socket_costs_only_its_own_machine():
+    (missed,) = misses(FEW, widened(FEW, 0.5, slice(-1, None)))
+    assert "peg C" in missed
+
+
+def test_a_mirror_image_does_not_fit_and_any_turn_does():
+    flawless = replace(FEW.size, printer=stated.Printer((0, 0), 0, 0))
+    to_print = np.c_[
+        np.r_[stands.printer.distortion(FEW.size.printer), [[0, 0]]], [0, 0, 1], [0] * 3
+    ]
+    body = widened(FEW, -2 * FEW.size.printer.swell).transform(to_print)
+    assert not misses(replace(FEW, size=flawless), body.rotate((0, 0, 71.3)))
+    assert len(misses(replace(FEW, size=flawless), body.mirror((1, 0, 0)))) == 3
 
 
 def test_the_part_is_graded_as_that_printer_prints_it():
-    flawless = replace(HARD.size, printer=stated.Printer((0, 0), 0, 0))
-    body = plate(flawless, design.planted(flawless))
-    assert not misses(replace(HARD, size=flawless), body)
-    assert misses(HARD, body)
+    printer = replace(EASY.size.printer, swell=EASY.size.printer.swell + 0.12)
+    assert misses(replace(EASY, size=replace(EASY.size, printer=printer)), widened(EASY, 0))
 
 
-@pytest.mark.parametrize("sides", [3, 128])
-def test_round_and_three_sided_sockets_pass_too(sides):
-    body, size = slab(HARD.size), HARD.size
-    for socket, peg in zip(design.planted(size), size.pegs, strict=True):
-        inside = (peg.diameter - stated.CRUSH) / 2 + size.printer.swell
-        radius = 2 * inside if sides == 3 else inside
-        body -= Manifold.cylinder(20, radius, radius, sides).translate((socket.x, socket.y, -1))
-    assert not misses(HARD, body)
+@pytest.mark.parametrize("sides", [6, 8])
+def test_sockets_with_flats_pass_too(sides):
+    sockets = [replace(s, diameter=s.diameter / np.cos(np.pi / sides)) for s in EASY.size.sockets]
+    assert not misses(EASY, plate(EASY.size, sockets, sides))
 
 
 def test_a_second_set_of_sockets_does_not_hide_the_one_that_fits():
-    for shift in ((0, 10, 0), (0, -10, 0)):
-        decoy = slab(EASY.size) - planted(EASY, 0.5)
-        assert not misses(EASY, planted(EASY) - decoy.translate(shift))
+    for wider in (0.3, -0.3):
+        for shift in (EASY.size.length - 1, 1 - EASY.size.length):
+            decoy = widened(EASY, wider).translate((shift, 0, 0))
+            assert not misses(EASY, widened(EASY, 0) + decoy)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("way", [1, -1], ids=["loose", "tight"])
 def test_the_reward_rises_as_the_fit_nears(way):
-    rewards = [reward(EASY, planted(EASY, way * by)) for by in (1.5, 0.6, 0.3, 0.15, 0.11, 0)]
+    rewards = [reward(EASY, widened(EASY, way * by)) for by in (1.0, 0.7, 0.45, 0.25, 0.21, 0)]
     assert rewards == sorted(set(rewards))
     assert rewards[2] < 0.5 < rewards[3]
     assert rewards[-1] == 1
 
 
 @pytest.mark.slow
-def test_a_brick_or_a_box_earns_next_to_nothing():
-    whole = slab(HARD.size)
-    box = whole - whole.scale((0.95, 0.95, 1)).translate((0, 0, -1.5))
-    assert max(reward(HARD, whole), reward(HARD, box)) <= 0.1
+def test_the_reward_rises_with_each_machine_that_fits():
+    counts = range(0, len(FEW.size.sockets) + 1, FEW.size.level.pegs)
+    rewards = [reward(FEW, plate(FEW.size, FEW.size.sockets[:count])) for count in counts]
+    assert rewards == sorted(set(rewards))
+    assert rewards[0] <= 0.1
+
+
+@pytest.mark.slow
+def test_the_public_plate_fits_no_other_seed():
+    public = widened(TASK.instance(13, 1), 0)
+    assert all(misses(TASK.instance(seed, 1), public) for seed in range(14, 44))

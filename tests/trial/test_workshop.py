@@ -4,17 +4,19 @@ import json
 import re
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from unittest.mock import Mock
 
 import pytest
 
 from pytest_nurb import instances
 from pytest_nurb.errors import BadInput
 from pytest_nurb.trial.answer_key import scan
-from pytest_nurb.trial.workshop import answering, at_home
+from pytest_nurb.trial.workshop import answering, at_home, client
 from tests.support import ROOT
 from tests.support.runs import agent, cli, run
 from tests.support.sandboxes import needs_sandbox
-from tests.support.stands import TASK, Visit, design, strategy
+from tests.support.stands import TASK, Visit, reference_source, strategy
 
 SEED = 918_273
 WHY = "fit_unknown cannot be solved from its prompt"
@@ -23,7 +25,7 @@ WHY = "fit_unknown cannot be solved from its prompt"
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.setattr(at_home, "cache_folder", lambda: tmp_path / "cache")
-    made = cli("new", "fit_unknown", tmp_path / "my stand", "--seed", SEED, "--level", 5)
+    made = cli("new", "fit_unknown", tmp_path / "my stand", "--seed", SEED, "--level", 2)
     assert "export PATH=" in made.stderr
     return tmp_path / "my stand"
 
@@ -50,7 +52,7 @@ def spacer_with_a_workshop(folder, more=""):
 @needs_sandbox
 def test_a_sandboxed_agent_is_answered_and_finds_no_seed(tmp_path):
     script = (
-        "workshop across A & workshop across A; wait; ls bay.png || workshop look; ls bay.png; "
+        "workshop across A1 & workshop across A1; wait; ls machines.png || workshop look; ls machines.png; "
         "env; cat /proc/*/cmdline /proc/self/mountinfo; ls -l /proc/*/fd /proc/*/cwd; "
         'cat ../prompt.txt *.t* "$(dirname "$(command -v workshop)")"/*; ls -aR ..; true'
     )
@@ -59,8 +61,10 @@ def test_a_sandboxed_agent_is_answered_and_finds_no_seed(tmp_path):
     (trial,) = tmp_path.glob("results/*/fit_unknown/*/*/trial_1")
     seen = (trial / "transcript.txt").read_text(errors="replace")
     visit = Visit(TASK.instance(SEED, 5).size)
-    assert all(visit(request) in seen for request in ("across A", "across A", "look")), done.output
-    assert "\nbay.png\n" in seen
+    assert all(visit(request) in seen for request in ("across A1", "across A1", "look")), (
+        done.output
+    )
+    assert "\nmachines.png\n" in seen
     assert str(SEED) not in seen
     assert not done.rows[0].get("flags")
     assert not (trial / ".workshop").exists()
@@ -86,10 +90,11 @@ def test_no_session_starts_with_a_broken_workshop(tmp_path):
 
 
 def test_clients_at_once_share_one_budget(tmp_path):
-    answering.set_up(notes := tmp_path / "notes", instance := TASK.instance(SEED, 5))
+    answering.set_up(notes := tmp_path / "notes", instance := TASK.instance(SEED, 1))
+    an_eighth = ["A1"] * (instance.size.level.readings // 8)
     with ThreadPoolExecutor(6) as clients:
-        replies = list(clients.map(lambda _: asked(notes, "across", "A"), range(12)))
-    assert sum(not each["refused"] for each in replies) == instance.size.level.readings
+        replies = list(clients.map(lambda _: asked(notes, "across", *an_eighth), range(12)))
+    assert sum(not each["refused"] for each in replies) == 8
 
 
 def test_what_is_no_question_is_refused(tmp_path):
@@ -108,14 +113,22 @@ def test_its_answers_are_not_taken_for_the_answer_key(tmp_path):
 @pytest.mark.slow
 def test_a_person_has_it_after_new(project):
     assert workshop(project, "look").returncode == 0
-    assert (project / "bay.png").read_bytes().startswith(b"\x89PNG")
-    refused = workshop(project, "across", "F")
+    assert (project / "machines.png").read_bytes().startswith(b"\x89PNG")
+    refused = workshop(project, "across", "Q1")
     assert (refused.returncode, refused.stdout) == (2, "")
-    assert "cannot reach peg F" in refused.stderr
+    assert "no machine Q" in refused.stderr
     files = [each for each in project.rglob("*") if each.is_file()]
     assert not [each for each in files if str(SEED).encode() in each.read_bytes()]
     graded = json.loads(cli("grade", "fit_unknown", project, "--json").stdout)
-    assert (graded["seed"], graded["level"]) == (SEED, 5)
+    assert (graded["seed"], graded["level"]) == (SEED, 2)
+
+
+def test_a_picture_is_saved_even_if_nobody_reads_the_answer(tmp_path, monkeypatch):
+    answering.set_up(notes := tmp_path / "notes", TASK.instance(SEED, 1))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("builtins.print", Mock(side_effect=[BrokenPipeError, None]))
+    client.ask(["look"], partial(answering.reply, notes))
+    assert (tmp_path / "machines.png").exists()
 
 
 @pytest.mark.thorough
@@ -125,9 +138,10 @@ def test_the_strategy_passes_through_the_real_command_and_grader(project):
             (project / name).write_bytes(data)
         return workshop(project, *question.arguments).stdout
 
-    size = TASK.instance(SEED, 5).size
-    sockets = strategy.Strategy(ask, (project / "forum.txt").read_text()).sockets()
-    source = design.source(size.length, size.width, size.height, sockets)
+    size = TASK.instance(SEED, 2).size
+    found = strategy.Strategy(ask, (project / "forum.txt").read_text())
+    sockets = found.sockets(found.nesting(size.length, size.width).search(rounds=100))
+    source = reference_source.source(size, sockets)
     (project / "parts/fit_unknown.py").write_text(source)
     assert "PASS: score 1.000" in cli("grade", "fit_unknown", project).stdout
 

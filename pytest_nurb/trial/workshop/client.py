@@ -30,9 +30,10 @@ def ask(arguments: Sequence[str], send: Callable[[bytes], bytes]) -> int:
         answer = json.loads(reply)
         if answer["refused"]:
             raise OSError(answer["text"])
-        print(answer["text"])
+        # The files first, since `| head` may close the output.
         for name, data in answer["files"].items():
             Path(name).write_bytes(base64.urlsafe_b64decode(data))
+        print(answer["text"])
     except OSError as error:
         print(f"workshop: {error}", file=sys.stderr)
         return REFUSED
