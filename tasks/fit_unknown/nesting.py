@@ -20,7 +20,7 @@ class Nesting:
     def __init__(
         self, patterns: Sequence[Points], radii: Points, wall: float, sides: Points, undo: Points
     ) -> None:
-        self._patterns, self._undo = np.array(patterns) @ (1, 1j), undo
+        self._patterns, self._undo = np.array(patterns), undo
         self._radii = np.repeat(radii, len(patterns[0])) + (wall + _SPARE) / 2
         self._furthest = sides / 2 - self._radii[:, None] - (wall + _SPARE) / 2
         self._machine = np.repeat(range(len(patterns)), len(patterns[0]))
@@ -53,8 +53,7 @@ class Nesting:
         return moved
 
     def _relaxed(self, poses: Points) -> tuple[Points, float]:
-        options = {"maxiter": 60, "ftol": 1e-4}
-        found = minimize(self._strain, poses.ravel(), jac=True, method="L-BFGS-B", options=options)
+        found = minimize(self._strain, poses.ravel(), jac=True, method="L-BFGS-B", tol=1e-4)
         return found.x.reshape(-1, 3), float(found.fun)
 
     def _strain(self, flat: Points) -> tuple[float, Points]:
@@ -82,5 +81,5 @@ class Nesting:
         """A pose is x, y and a turn, which is in mm at the lever's end."""
         x, y, turn = poses.T[..., None]
         return np.asarray(
-            (x + 1j * y + np.exp(1j * turn / _LEVER) * patterns)[..., None].view(float)
+            (x + 1j * y + np.exp(1j * turn / _LEVER) * (patterns @ (1, 1j)))[..., None].view(float)
         )

@@ -21,7 +21,7 @@ def cases(size: Size) -> dict[str, dict[str, object]]:
         "sockets_small": resized("-") | {"fails": every},
         "sockets_large": resized("+") | {"fails": every},
         "one_socket_large": of_first_socket(
-            "dimension_off", "body -= rod('z', x, y, 2 * radius + 0.3, -1, 20)"
+            "dimension_off", "body -= rod('Z', x, y, 2 * radius + 0.3, -1, 20)"
         ),
         "one_socket_missing": {
             "kind": "missing_feature",
@@ -29,11 +29,11 @@ def cases(size: Size) -> dict[str, dict[str, object]]:
             "fails": every[:1],
         },
         "film_across_a_socket": of_first_socket(
-            "membrane", "body += rod('z', x, y, 2 * radius + 1, 3.6, 4)", may_fail=["prints"]
+            "membrane", "body += rod('Z', x, y, 2 * radius + 1, 3.6, 4)", may_fail=["prints"]
         ),
         "grip_short": of_first_socket(
             "dimension_off",
-            "body -= rod('z', x, y, 2 * radius + 0.5, V, 20)",
+            "body -= rod('Z', x, y, 2 * radius + 0.5, V, 20)",
             inside=3.2,
             outside=2.6,
         ),

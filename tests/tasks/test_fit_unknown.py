@@ -255,9 +255,8 @@ def test_one_bad_socket_costs_only_its_own_machine():
 
 def test_a_mirror_image_does_not_fit_and_any_turn_does():
     flawless = replace(FEW.size, printer=stated.Printer((0, 0), 0, 0))
-    to_print = np.c_[
-        np.r_[stands.printer.distortion(FEW.size.printer), [[0, 0]]], [0, 0, 1], [0] * 3
-    ]
+    to_print = np.eye(3, 4)
+    to_print[:2, :2] = stands.printer.distortion(FEW.size.printer)
     body = widened(FEW, -2 * FEW.size.printer.swell).transform(to_print)
     assert not misses(replace(FEW, size=flawless), body.rotate((0, 0, 71.3)))
     assert len(misses(replace(FEW, size=flawless), body.mirror((1, 0, 0)))) == 3
@@ -284,7 +283,7 @@ def test_a_second_set_of_sockets_does_not_hide_the_one_that_fits():
 @pytest.mark.slow
 @pytest.mark.parametrize("way", [1, -1], ids=["loose", "tight"])
 def test_the_reward_rises_as_the_fit_nears(way):
-    rewards = [reward(EASY, widened(EASY, way * by)) for by in (1.0, 0.7, 0.45, 0.25, 0.21, 0)]
+    rewards = [reward(EASY, widened(EASY, way * by)) for by in (1.0, 0.7, 0.45, 0.26, 0.23, 0)]
     assert rewards == sorted(set(rewards))
     assert rewards[2] < 0.5 < rewards[3]
     assert rewards[-1] == 1

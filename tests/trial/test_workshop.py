@@ -52,7 +52,7 @@ def spacer_with_a_workshop(folder, more=""):
 @needs_sandbox
 def test_a_sandboxed_agent_is_answered_and_finds_no_seed(tmp_path):
     script = (
-        "workshop across A1 & workshop across A1; wait; ls machines.png || workshop look; ls machines.png; "
+        "workshop across A1 & workshop across A1; wait; workshop look; ls *.png; "
         "env; cat /proc/*/cmdline /proc/self/mountinfo; ls -l /proc/*/fd /proc/*/cwd; "
         'cat ../prompt.txt *.t* "$(dirname "$(command -v workshop)")"/*; ls -aR ..; true'
     )
