@@ -202,6 +202,7 @@ def draw(dice: Dice) -> Drawn[Size]:
         planted.size,
         _CHECKS,
         partial(_reference, planted),
+        partial(_cases, planted),
         parts=planted.size.count + 2,
         reference_parts=partial(_reference_parts, planted),
     )
@@ -218,6 +219,12 @@ def _reference_parts(planted: Plant) -> dict[str, str]:
     from .reference_source import trays
 
     return trays(planted)
+
+
+def _cases(planted: Plant) -> dict[str, dict[str, object]]:
+    from .reference_changes import cases
+
+    return cases(planted)
 
 
 _PUBLIC = draw(Dice("packed_case", 13, 1))
