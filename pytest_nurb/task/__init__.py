@@ -5,6 +5,7 @@ from pytest_nurb.task.definition import Drawn, Instance, Probe, Task
 from pytest_nurb.task.dice import Dice, grid, vary
 from pytest_nurb.task.measurements import Measurements
 from pytest_nurb.task.printing import prints
+from pytest_nurb.task.rolls import Rolls
 from pytest_nurb.task.workshop import Answer, Notebook, Question, Refusal
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Probe",
     "Question",
     "Refusal",
+    "Rolls",
     "Task",
     "check",
     "grid",

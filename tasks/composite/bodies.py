@@ -1,6 +1,7 @@
 """The grammar's rules for what adds material. Each raises `NoRoom` or adds one feature."""
 
 from pytest_nurb.geometry import X, Y, Z
+from pytest_nurb.task import Rolls
 
 from .description import (
     BEYOND,
@@ -19,7 +20,6 @@ from .description import (
     middle,
 )
 from .layout import GAP, Boss, Deck, Layout, Line, NoRoom, Seat, in_plan, least, other, way
-from .rolls import Rolls
 
 # On a thinner one, `nurb check` can take the root of a gusset for a thin wall, and no design that
 # met the instruction could silence it.

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from pytest_nurb.geometry import X, Y, Z
+from pytest_nurb.task import Rolls
 
 from .bodies import on_edge
 from .cuts import through
 from .description import BEYOND, Corner, Length, Polygon, Prism, around, between, middle
 from .layout import GAP, Layout, NoRoom, in_plan, other
-from .rolls import Rolls
 
 
 class _Profile(NamedTuple):

@@ -4,12 +4,11 @@ import contextlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from pytest_nurb.task import Dice
+from pytest_nurb.task import Dice, Rolls
 
 from . import bodies, cuts, dovetails, patterns
 from .description import Description
 from .layout import Layout, NoRoom
-from .rolls import Rolls
 
 Rule = Callable[[Layout], None]
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from pytest_nurb.geometry import Axis, X, Y
+from pytest_nurb.task import Rolls
 
 from .description import FLEX, Corner, Extent, Feature, Length, Plan, Prism, middle
-from .rolls import Rolls
 
 GAP = 3.0
 """Between any two features: a sound wall, with room to polish both of its edges."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pytest_nurb.geometry import X, Y
+from pytest_nurb.task import Rolls
 
 from .bodies import standing
 from .cuts import through
 from .description import Corner, Rounded, around, centre_of
 from .layout import GAP, Deck, Layout, NoRoom, in_plan, other, way
-from .rolls import Rolls
 
 
 class _Item(NamedTuple):

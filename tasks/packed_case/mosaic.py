@@ -6,7 +6,7 @@ could be found again one cut at a time.
 
 from typing import NamedTuple
 
-from .rolls import Rolls
+from pytest_nurb.task import Rolls
 
 NARROWEST, POST = 140, 60
 _LONGEST, _SLIMMEST = 620, 3

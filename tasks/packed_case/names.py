@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from .rolls import Rolls
+from pytest_nurb.task import Rolls
+
 from .size import Plug
 
 PLUGS = (

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_nurb.geometry import Axis, Box, Span, X, Y
-from pytest_nurb.task import Dice
+from pytest_nurb.task import Dice, Rolls
 
 from . import names
 from .boxes import distance, gaps
 from .levels import LEVELS, Level
 from .mosaic import Cell, mosaic
-from .rolls import Rolls
 from .routes import shortest
 from .size import Cable, Component, KeepOut, Plug, Size
 from .terraces import terraces

@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Sequence
 
+from pytest_nurb.task import Rolls
+
 from .mosaic import Cell
-from .rolls import Rolls
 
 _TRIES = 400
 # Cells that overlap by this much each way have components that can bear on each other.

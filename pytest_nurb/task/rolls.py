@@ -1,7 +1,7 @@
-"""A quick stream of choices. A part takes hundreds, which is too many to hash one by one."""
+"""A quick stream of choices. A generated task takes thousands, too many to hash one by one."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,6 +20,9 @@ class Rolls:
 
     def count(self, least: int, most: int) -> int:
         return least + int(self.fraction() * (most - least + 1))
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda _: self.fraction())
 
     def length(self, least: float, most: float, step: float = 0.5) -> float:
         steps = int((most - least) / step + 1e-9)
