@@ -1,10 +1,13 @@
 """How often `fit_unknown` is passed by its planted design, by its strategy, and by a guess."""
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 
 from tabulate import tabulate
 
+from pytest_nurb.geometry import Gauge
+from pytest_nurb.task import Instance
 from pytest_nurb.task.seeds import parse_levels, parse_seeds
 from tests.support import stands
 
@@ -15,7 +18,7 @@ def main() -> None:
     parser.add_argument("--levels", type=parse_levels, default="1-5")
     parser.add_argument("--rounds", type=int, default=2000, help="of the search for a layout")
     asked = parser.parse_args()
-    ways = {
+    ways: dict[str, Callable[[Instance], Gauge]] = {
         "planted": stands.by_the_plant,
         "strategy": partial(stands.by_the_strategy, rounds=asked.rounds),
         "its measurements, laid as planted": stands.by_its_measurements,

@@ -46,7 +46,7 @@ def _places(piece: Print, pegs: Sequence[Peg]) -> Iterator[Points]:
         middles = (holes[starts] + holes[ends]) / 2
         tries.append(middles[:, None] + turns[:, None] * (pattern - (one + other) / 2))
     places = np.concatenate(tries)[..., None].view(float)
-    off, nearest = KDTree(openings).query(places, distance_upper_bound=_FURTHEST)
+    off, nearest = map(np.asarray, KDTree(openings).query(places, distance_upper_bound=_FURTHEST))
     enough = np.isinf(off).sum(axis=1) <= 1
     wrong_size = np.abs(np.append(diameters, 0)[nearest[enough]] - pegs[0].diameter) / 2
     costs = (off[enough] + wrong_size).clip(max=2 * _FURTHEST).sum(axis=1)

@@ -113,7 +113,7 @@ def _layout(
         between = places.T[:, :, None] - places.T[:, None]
         distances = np.sqrt(between[0] ** 2 + between[1] ** 2)
         if (distances >= apart).all():
-            return places.reshape(level.machines, level.pegs, 2) / _MICRONS
+            return np.asarray(places.reshape(level.machines, level.pegs, 2) / _MICRONS)
         pushes = (1.01 * apart - distances).clip(0) / distances.clip(1) * 0.4
         step = (between * pushes).astype(np.int64).sum(axis=2).T + (places - before) * 4 // 5
         before, places = places, (places + step).clip(-furthest, furthest)

@@ -52,7 +52,7 @@ class Strategy:
 
     @property
     def undo(self) -> Points:
-        return np.linalg.inv(self._distortion)
+        return np.asarray(np.linalg.inv(self._distortion), float)
 
     def sockets(self, places: Points) -> list[Socket]:
         """At each machine's modelled places. Each wall is squeezed by half of what it can take."""

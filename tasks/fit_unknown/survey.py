@@ -52,9 +52,8 @@ class Survey:
     def _least_certain(self, pairs: Iterable[Pair], read: list[Pair]) -> Pair:
         rows = np.reshape([self._slopes(pair) for pair in read], (-1, self._sketched.size))
         doubt = np.linalg.inv(np.eye(self._sketched.size) + _READING_WEIGHT**2 * rows.T @ rows)
-        return max(
-            pairs, key=lambda pair: round(self._slopes(pair) @ doubt @ self._slopes(pair), 9)
-        )
+        slopes = {pair: self._slopes(pair) for pair in pairs}
+        return max(slopes, key=lambda pair: round(float(slopes[pair] @ doubt @ slopes[pair]), 9))
 
     def _slopes(self, pair: Pair) -> Points:
         """How the pair's distance changes with each coordinate."""

@@ -60,7 +60,7 @@ _FITS = (
 
 @check(
     "As modelled, it is at most {length} along X and {width} along Y, to go in my tool case. It is "
-    f"`height` tall, and its flat top has at least {_FLAT_SHARE:.0%} of that rectangle's area. Its "
+    f"`height` tall, and its flat top has at least {_FLAT_SHARE:.0%} of that largest rectangle's area. Its "
     f"edges may have up to {POLISH} of polish.",
     role="soundness",
 )
