@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from shapely import Point, union_all
 
 from pytest_nurb.geometry import (
     Box,
@@ -18,7 +19,7 @@ from pytest_nurb.geometry import (
     Z,
     block,
     circle_points,
-    pin,
+    prism,
     rectangle,
     taper,
     union,
@@ -67,7 +68,7 @@ def sheet(stations: Sequence[Station]) -> tuple[Gauge, list[Points]]:
     for station, place in zip(stations, places, strict=True):
         room = station.radius + _ROOM
         centres = (station.centres + place).tolist()
-        holes += [pin(centre, 2 * room, Z, Span(-1, 2 * _SHEET)) for centre in centres]
+        holes += [Point(centre).buffer(room, quad_segs=4) for centre in centres]
         foot, top = (rectangle(Span(station.reach(z), room + 0.2), _WEDGE) for z in (0, PEG_HEIGHT))
         wedge = taper(foot, top, Span(0, PEG_HEIGHT))
         degrees = math.degrees(math.atan2(*station.line[::-1]))
@@ -75,7 +76,7 @@ def sheet(stations: Sequence[Station]) -> tuple[Gauge, list[Points]]:
             wedge.rotate((0, 0, degrees + half)).translate((*centres[peg], 0))
             for peg, half in zip(station.pair, (0, 180), strict=True)
         ]
-    body = union([block(Box(whole, whole, Span(0, _SHEET))) - union(holes), *solids])
+    body = union([prism(rectangle(whole, whole) - union_all(holes), Z, Span(0, _SHEET)), *solids])
     return max(body.decompose(), key=lambda each: each.volume()), places
 
 

@@ -60,8 +60,8 @@ _FITS = (
 
 @check(
     "As modelled, it is at most {length} along X and {width} along Y, to go in my tool case. It is "
-    f"`height` tall, and its flat top has at least {_FLAT_SHARE:.0%} of that largest rectangle's area. Its "
-    f"edges may have up to {POLISH} of polish.",
+    f"`height` tall, and its flat top has at least {_FLAT_SHARE:.0%} of that largest rectangle's "
+    f"area. Its edges may have up to {POLISH} of polish.",
     role="soundness",
 )
 def plate(part: Part, size: Size) -> Iterator[Verdict]:
