@@ -78,6 +78,7 @@ def _as(component: Component, part: Part) -> Placed | None:
 
 def _grown(part: Part, by: float) -> Gauge:
     body = part.body
-    for step in by * np.eye(3):
+    # In two steps, since a single one would jump over a thin lip.
+    for step in [*by / 2 * np.eye(3)] * 2:
         body = g.union([body, body.translate(step), body.translate(-step)])
     return body

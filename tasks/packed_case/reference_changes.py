@@ -24,7 +24,7 @@ def cases(plant: Plant) -> dict[str, dict[str, object]]:
         tables["no_openings"] = {
             "kind": "missing_feature",
             "part": "lid" if plant.places[name].in_lid else "case",
-            "set": {"OPENINGS": "[]"},
+            "swap": [" + [block(*opening) for opening in OPENINGS]", ""],
             "fails": ["ports"],
         }
     for cable in size.cables[:1]:

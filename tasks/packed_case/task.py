@@ -48,7 +48,7 @@ def outer_size(parts: Assembly, size: Size) -> Iterator[Verdict]:
 @check(
     "It is a closed box round the components: on all six sides, the outermost `wall` of its "
     "bounding box is solid. The only exceptions are the screws' holes, an opening for each plug "
-    f"that is up to {ROUND_A_PLUG:g} larger all round, a seam up to {SEAM} wide between case and "
+    f"with up to {ROUND_A_PLUG:g} to spare on each side, a seam up to {SEAM} wide between case and "
     f"lid, and chamfers or fillets of up to {POLISH} on the box's twelve outer edges.",
     needs=[dummies],
 )
