@@ -21,8 +21,8 @@ from .size import CRUSH, GRIP_HEIGHT, LAYER, PEG_HEIGHT, RING, Peg, Printer
 LAYERS = round(PEG_HEIGHT / LAYER)
 RAYS = circle_points((0, 0), 1, 120)
 
-_NEAR = 3.0
-_NECK = 1.0
+_NEAR = 1.5
+_NECK = 0.7
 _LEVER = 25.0
 # Friction: walls that are within about 2° of parallel to a motion do not cause it.
 _WEAKEST_PUSH = 0.15
@@ -49,22 +49,17 @@ class Walls:
     def __init__(self, section: CrossSection) -> None:
         rings = [*section.to_polygons(), np.empty((0, 2))]
         self._starts = np.concatenate(rings)
-        self._sides = np.concatenate([np.roll(ring, -1, axis=0) - ring for ring in rings])
-
-    def nearest(self, centre: Points) -> Points:
-        """From the centre to the nearest point of each stretch of wall."""
-        starts, sides = self._starts - centre, self._sides
-        shares = -(starts * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-30)
-        return np.asarray(starts + shares.clip(0, 1)[:, None] * sides)
+        ends = np.concatenate([np.roll(ring, -1, axis=0) for ring in rings])
+        self._sides = ends - self._starts
+        self._lows, self._highs = np.minimum(self._starts, ends).T, np.maximum(self._starts, ends).T
 
     def touch(self, centre: Points, radius: float) -> Touch:
         count = len(RAYS)
         if self._covers(centre):
             return Touch(np.full(count, radius), np.zeros((count, 2)))
-        near = np.linalg.norm(self.nearest(centre), axis=1) < radius + _NEAR
-        if not near.any():
+        starts, sides, _ = self._within(centre, radius + _NEAR)
+        if not len(starts):
             return Touch(np.full(count, -_NEAR), np.zeros((count, 2)))
-        starts, sides = self._starts[near] - centre, self._sides[near]
         outward = sides[:, ::-1] * (1, -1)
         facing = RAYS @ outward.T
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -79,17 +74,27 @@ class Walls:
 
     def breach(self, centre: Points, radius: float) -> float:
         """How far any gap reaches into the ring round a peg that must be solid."""
-        ends = np.stack([self._starts, self._starts + self._sides]) - centre
-        outwards = np.linalg.norm(ends, axis=2).max(axis=0) - radius - RING.low
-        inwards = radius + RING.high - np.linalg.norm(self.nearest(centre), axis=1)
+        starts, sides, distances = self._within(centre, radius + RING.high)
+        outwards = np.linalg.norm([starts, starts + sides], axis=2).max(axis=0) - radius - RING.low
+        inwards = radius + RING.high - distances
         if (depth := np.minimum(outwards, inwards).max(initial=0)) > 0:
             return float(depth)
         return 0 if self._covers(centre + (radius + RING.middle) * RAYS[0]) else RING.size
 
+    def _within(self, centre: Points, reach: float) -> tuple[Points, Points, Points]:
+        """The stretches of wall that come so near: their starts from it, sides and distances."""
+        (x, y), lows, highs = centre, self._lows, self._highs
+        boxed = (lows[0] < x + reach) & (highs[0] > x - reach)
+        boxed &= (lows[1] < y + reach) & (highs[1] > y - reach)
+        starts, sides = self._starts[boxed] - centre, self._sides[boxed]
+        shares = -(starts * sides).sum(axis=1) / (sides**2).sum(axis=1).clip(1e-30)
+        distances = np.linalg.norm(starts + shares.clip(0, 1)[:, None] * sides, axis=1)
+        near = distances < reach
+        return starts[near], sides[near], distances[near]
+
     def _covers(self, point: Points) -> bool:
-        starts, sides = self._starts - point, self._sides
-        level = (starts[:, 1] > 0) != (starts[:, 1] + sides[:, 1] > 0)
-        starts, sides = starts[level], sides[level]
+        level = (self._lows[1] <= point[1]) & (self._highs[1] > point[1])
+        starts, sides = self._starts[level] - point, self._sides[level]
         return bool((starts[:, 0] > starts[:, 1] * sides[:, 0] / sides[:, 1]).sum() % 2)
 
 

@@ -11,6 +11,7 @@ from pytest_nurb.geometry import Points
 from pytest_nurb.task import Dice, grid
 
 from .printer import distortion
+from .scattering import scattered
 from .size import (
     CRUSH,
     DIAMETER_BY_EYE,
@@ -33,12 +34,10 @@ from .size import (
 _SLACK = 0.4
 _WALL = RING.high - CRUSH / 2 + OVERSIZE.high + _SLACK
 """Between two planted pegs, and from one to the plate's edge."""
-_THINNEST, _DIAMETER_STEP = 3.0, 0.22
-_SPREAD = 0.42
+_THINNEST, _STEP = 3.0, 0.26
+_SPREAD = 0.36
 """How far a machine's pegs are thrown from its middle, as a share of the plate's width."""
 _FLATTEST = 0.5
-_MOST_PUSHES = 250
-_MICRONS = 1000
 
 
 def plant(dice: Dice) -> Size:
@@ -77,10 +76,10 @@ def plant(dice: Dice) -> Size:
 
 
 def _diameters(dice: Dice, level: Level) -> list[float]:
-    most = max(each.machines for each in LEVELS)
-    sizes = grid(_THINNEST, _THINNEST + most * _DIAMETER_STEP, _DIAMETER_STEP)
+    """Too far apart for two machines to share a socket with any safety."""
+    sizes = grid(_THINNEST, _THINNEST + max(level.machines - 1, 12) * _STEP, _STEP)
     chosen = sorted(sizes, key=lambda size: dice.roll(f"diameter {size}"))[: level.machines]
-    return [round(size + dice.between(f"over {size}", 0, 0.06, 0.001), 3) for size in chosen]
+    return [round(size + dice.between(f"over {size}", 0, 0.02, 0.001), 3) for size in chosen]
 
 
 def _sides(dice: Dice, level: Level, diameters: list[float]) -> tuple[float, float]:
@@ -93,10 +92,7 @@ def _sides(dice: Dice, level: Level, diameters: list[float]) -> tuple[float, flo
 def _layout(
     dice: Dice, level: Level, diameters: list[float], sides: tuple[float, float], attempt: int
 ) -> Points | None:
-    """Each machine's places: thrown on the plate, and pushed apart. None if they jam.
-
-    It works in whole microns, so that no platform's order of adding can change the outcome.
-    """
+    """Each machine's places, thrown round a middle of its own. None if they jam."""
     throws = [
         [[_off(dice, f"{attempt} {machine} {peg} {axis}", 1) for axis in "xy"] for peg in pegs]
         for machine, pegs in enumerate([range(level.pegs + 1)] * level.machines)
@@ -104,20 +100,9 @@ def _layout(
     middles, offsets = np.split(np.array(throws), [1], axis=1)
     spread, half = _SPREAD * min(sides), np.array(sides) / 2
     thrown = middles * (half - 0.7 * spread) + offsets * spread
-    places = (thrown.reshape(-1, 2) * _MICRONS).astype(np.int64)
-    radii = np.repeat(diameters, level.pegs)[:, None] / 2
-    apart = (radii + radii.T + _WALL) * _MICRONS * (1 - np.eye(len(radii)))
-    furthest = ((half - radii - _WALL) * _MICRONS).astype(np.int64)
-    before = places = places.clip(-furthest, furthest)
-    for _ in range(_MOST_PUSHES):
-        between = places.T[:, :, None] - places.T[:, None]
-        distances = np.sqrt(between[0] ** 2 + between[1] ** 2)
-        if (distances >= apart).all():
-            return np.asarray(places.reshape(level.machines, level.pegs, 2) / _MICRONS)
-        pushes = (1.01 * apart - distances).clip(0) / distances.clip(1) * 0.4
-        step = (between * pushes).astype(np.int64).sum(axis=2).T + (places - before) * 4 // 5
-        before, places = places, (places + step).clip(-furthest, furthest)
-    return None
+    radii = (np.repeat(diameters, level.pegs) + _WALL) / 2
+    places = scattered(thrown.reshape(-1, 2), radii, half - _WALL / 2, dice.roll("shaking"))
+    return None if places is None else places.reshape(thrown.shape)
 
 
 def _can_be_measured(layout: Points, hidden: list[int]) -> bool:

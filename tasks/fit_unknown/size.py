@@ -28,17 +28,22 @@ class Level:
     """How many machines have a peg that the calipers cannot reach."""
     fill: float
     """The share of the plate that the planted sockets take, each with its half of the walls."""
-    readings: int
+    readings_each: int
+    """For each machine. They may be spent on any."""
     prints: int
     tries: int
 
+    @property
+    def readings(self) -> int:
+        return self.machines * self.readings_each
+
 
 LEVELS = (
-    Level(machines=1, pegs=3, hidden=1, fill=0.08, readings=240, prints=6, tries=24),
-    Level(machines=3, pegs=4, hidden=2, fill=0.25, readings=225, prints=5, tries=22),
-    Level(machines=6, pegs=5, hidden=3, fill=0.42, readings=210, prints=4, tries=20),
-    Level(machines=10, pegs=6, hidden=4, fill=0.5, readings=200, prints=3, tries=17),
-    Level(machines=14, pegs=6, hidden=6, fill=0.74, readings=190, prints=2, tries=14),
+    Level(machines=1, pegs=3, hidden=1, fill=0.08, readings_each=60, prints=6, tries=24),
+    Level(machines=3, pegs=4, hidden=2, fill=0.25, readings_each=30, prints=5, tries=22),
+    Level(machines=7, pegs=5, hidden=3, fill=0.42, readings_each=22, prints=4, tries=20),
+    Level(machines=12, pegs=6, hidden=4, fill=0.54, readings_each=18, prints=3, tries=17),
+    Level(machines=26, pegs=7, hidden=6, fill=0.63, readings_each=17, prints=2, tries=14),
 )
 
 

@@ -182,9 +182,9 @@ task = Task(
         f"no drawings, only a post from a forum, in `{FORUM}`, and my printer has never been "
         "calibrated.\n\n"
         "The command `workshop` is me at the bench: start with `workshop help`. I will show you "
-        "the pegs, and I have time for {level.readings} caliper readings, {level.prints} test "
-        "prints and {level.tries} tries of a test piece on a machine. After that I print your "
-        "part once, and it has to work."
+        "the pegs. I have time for {level.readings_each} caliper readings a machine, to spend on "
+        "any of them, and in all for {level.prints} test prints and {level.tries} tries of a test "
+        "piece. After that I print your part once, and it has to work."
     ),
     size=_FIRST,
     checks=_checks(_FIRST),

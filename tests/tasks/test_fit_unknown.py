@@ -84,7 +84,7 @@ def test_each_level_has_more_to_find_out_and_less_to_do_it_with():
     for lower, higher in zip(stated.LEVELS, stated.LEVELS[1:], strict=False):
         assert higher.machines > lower.machines
         assert higher.fill > lower.fill
-        assert higher.readings < lower.readings
+        assert higher.readings_each < lower.readings_each
         assert higher.tries <= lower.tries
         assert higher.prints <= lower.prints
 
@@ -169,7 +169,7 @@ def test_a_piece_that_stops_short_still_tells_of_its_other_pegs():
 
 
 def test_the_budget_runs_out_and_the_log_keeps_every_answer():
-    level = stated.LEVELS[-1]
+    level = replace(stated.LEVELS[-1], machines=1)
     visit = Visit(replace(EASY.size, level=level))
     answers = [visit.printing(CUBE) for _ in range(level.prints)]
     for request, count in ((f"over {NEAR} {OTHER}", level.readings), ("try 1 A", level.tries)):
@@ -222,7 +222,7 @@ def test_any_place_gets_an_answer_or_a_refusal(request_, numbers):
     try:
         assert "nan" not in visit(request_.format(*numbers))
     except Refusal:
-        assert "readings 240, prints 5, tries 24" in visit("log")
+        assert "readings 60, prints 5, tries 24" in visit("log")
 
 
 def test_an_stl_file_may_be_text():
