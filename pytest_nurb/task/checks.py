@@ -14,6 +14,7 @@ from pytest_nurb.task.measurements import Measurements
 
 Measure = Callable[..., Verdict | Iterable[Verdict]]
 Found = TypeVar("Found")
+PartT = TypeVar("PartT", bound=Part)
 Role = Literal["function", "soundness", "preference"]
 
 UNMEASURABLE = ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError
@@ -82,7 +83,7 @@ def check(
     return declare
 
 
-def shared(measure: Callable[[Part, SizeT], Found]) -> Callable[[Part, SizeT], Found]:
+def shared(measure: Callable[[PartT, SizeT], Found]) -> Callable[[PartT, SizeT], Found]:
     """Run a function `(part, size)` once for all the checks that call it.
 
     The part itself keeps the result, so the result never outlives it.
@@ -91,7 +92,7 @@ def shared(measure: Callable[[Part, SizeT], Found]) -> Callable[[Part, SizeT], F
         raise TypeError(f"{measure.__name__} is shared, so it must return and not yield")
 
     @functools.wraps(measure)
-    def once(part: Part, size: SizeT) -> Found:
+    def once(part: PartT, size: SizeT) -> Found:
         if measure not in part.shared or part.shared[measure][0] is not size:
             part.shared[measure] = size, measure(part, size)
         found: Found = part.shared[measure][1]

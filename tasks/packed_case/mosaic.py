@@ -20,7 +20,7 @@ class Cell(NamedTuple):
     back: int
 
     def but(self, side: int, at: int) -> "Cell":
-        return Cell(*self[:side], at, *self[side + 1 :])
+        return Cell._make((*self[:side], at, *self[side + 1 :]))
 
     def across(self, axis: int) -> int:
         return self[axis + 2] - self[axis]

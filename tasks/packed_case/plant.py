@@ -100,7 +100,8 @@ def _box(cell: Cell, less_x: float, less_y: float, low: float, high: float) -> B
 
 def _places(level: Level, length: int, width: int, height: int, rolls: Rolls) -> Iterator[Place]:
     lower = mosaic(length, width, level.per_deck, rolls)
-    upper, meet = [], [height - 1] * len(lower)
+    upper: list[Cell] = []
+    meet = [height - 1] * len(lower)
     while level.decks == 2 and not (upper and meet):
         lower, upper = mosaic(length, width, level.per_deck, rolls), lower
         meet = terraces(lower, upper, _LOWEST_TERRACE, height - _LOWEST_TERRACE, rolls)
