@@ -25,6 +25,11 @@ from pytest_nurb.geometry.gauges import prism as prism
 from pytest_nurb.geometry.gauges import ring as ring
 from pytest_nurb.geometry.gauges import taper as taper
 from pytest_nurb.geometry.gauges import union as union
+from pytest_nurb.geometry.gears import Drum as Drum
+from pytest_nurb.geometry.gears import Gear as Gear
+from pytest_nurb.geometry.gears import Tier as Tier
+from pytest_nurb.geometry.gears import find_gears as find_gears
+from pytest_nurb.geometry.gears import room as room
 from pytest_nurb.geometry.insertion import assembles as assembles
 from pytest_nurb.geometry.insertion import goes_in as goes_in
 from pytest_nurb.geometry.insertion import order_of_assembly as order_of_assembly
@@ -40,6 +45,9 @@ from pytest_nurb.geometry.limits import last_true as last_true
 from pytest_nurb.geometry.limits import nearest_to as nearest_to
 from pytest_nurb.geometry.linkages import Linkage as Linkage
 from pytest_nurb.geometry.linkages import drive as drive
+from pytest_nurb.geometry.meshes import Mesh as Mesh
+from pytest_nurb.geometry.meshes import find_meshes as find_meshes
+from pytest_nurb.geometry.meshes import speeds_from as speeds_from
 from pytest_nurb.geometry.movements import SOLVER as SOLVER
 from pytest_nurb.geometry.movements import Movements as Movements
 from pytest_nurb.geometry.overhangs import NO_SUPPORTS as NO_SUPPORTS
