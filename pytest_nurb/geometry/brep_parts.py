@@ -7,10 +7,12 @@ what is judged for printing is the very solid that is assembled, whatever the bu
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import cadquery as cq
 import numpy as np
+from OCP.BRepGProp import BRepGProp
+from OCP.GProp import GProp_GProps
 
 from pytest_nurb.geometry.assembly import Assembly
 from pytest_nurb.geometry.brep import (
@@ -27,21 +29,39 @@ from pytest_nurb.geometry.space import STRAY
 _SAME_PLACE = 0.001
 
 
+class _Printed:
+    """A solid as it lies on the bed. Its copies share it, so it is weighed once."""
+
+    def __init__(self, brep: bytes) -> None:
+        self.brep, self.solid = brep, read_solid(brep)
+        BRepGProp.VolumeProperties_s(self.solid.wrapped, mass := GProp_GProps())
+        self.volume: float = mass.Mass()
+        self.centre: tuple[float, ...] = mass.CentreOfMass().Coord()
+        moments = mass.MatrixOfInertia()
+        self.inertia = np.array([moments.Row(row).Coord() for row in (1, 2, 3)])
+
+
 @dataclass(frozen=True)
 class Placed:
-    brep: bytes
-    """Of the solid as it lies on the bed."""
-    solid: cq.Shape
+    printed: _Printed
     place: Pose
 
-    @cached_property
+    @property
+    def brep(self) -> bytes:
+        return self.printed.brep
+
+    @property
+    def solid(self) -> cq.Shape:
+        return self.printed.solid
+
+    @property
     def centre(self) -> np.ndarray:
-        return np.asarray(self.place[:3] @ [*self.solid.Center().toTuple(), 1])
+        return np.asarray(self.place[:3] @ [*self.printed.centre, 1])
 
     @property
     def inertia(self) -> np.ndarray:
         turn = self.place[:3, :3]
-        return np.asarray(turn @ np.array(cq.Shape.matrixOfInertia(self.solid)) @ turn.T)
+        return np.asarray(turn @ self.printed.inertia @ turn.T)
 
 
 def read_parts(brep: bytes, count: range) -> list[Placed]:
@@ -54,16 +74,16 @@ def read_parts(brep: bytes, count: range) -> list[Placed]:
     if len(children) not in count:
         wanted = f"{count[0]} to {count[-1]}" if len(count) > 1 else count[0]
         raise NotOneSolid(f"expected {wanted} solids, found {len(children)}")
-    solid_of, parts = cache(read_solid), []
+    printed, parts = cache(_Printed), []
     for child in children:
         child.located(cq.Location()).exportBin(stream := io.BytesIO())
         try:
-            parts.append(Placed(stream.getvalue(), solid_of(stream.getvalue()), _place(child)))
+            parts.append(Placed(printed(stream.getvalue()), _place(child)))
         except NotOneSolid as reason:
             raise NotOneSolid(f"solid {len(parts) + 1} of those returned: {reason}") from None
     if not (size := np.ptp([each.centre for each in parts], axis=0).max()) <= MAX_SIZE:
         raise NotOneSolid(f"the solids are {size:.0f} mm apart, over the limit of {MAX_SIZE:.0f}")
-    return sorted(parts, key=lambda p: (-float(f"{p.solid.Volume():.5g}"), *p.centre.round(2)))
+    return sorted(parts, key=lambda p: (-float(f"{p.printed.volume:.5g}"), *p.centre.round(2)))
 
 
 def to_assembly(

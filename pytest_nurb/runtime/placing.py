@@ -71,6 +71,11 @@ class _Body:
         return np.array([c.Value(a + (b - a) * share).Coord() for c, a, b, share in ends])
 
     def move_to(self, other: "_Body") -> Any:
+        # A copy that was only moved says where to, which is far quicker than to work it out.
+        if self.wrapped.Located(other.wrapped.Location()).IsEqual(other.wrapped):
+            moved = (other.wrapped.Location() / self.wrapped.Location()).Transformation()
+            if moved.ScaleFactor() == 1:
+                return TopLoc_Location(moved)
         if self.marks.shape != other.marks.shape or not len(self.marks):
             return None
         start, end = self.marks.mean(axis=0), other.marks.mean(axis=0)
