@@ -28,6 +28,8 @@ class Body:
     """A part is printed, and so is off by the tolerance. A gauge is bought or given, and exact."""
     path: Path | None = None
     """Bodies that share one move as one. With none, it stays where it is."""
+    rides_on: Sequence["Body"] = ()
+    """Those that it is not swept against, as a screw is not against the links that it joins."""
 
     _poses: dict[float, Pose] = field(default_factory=dict, init=False, repr=False)
 

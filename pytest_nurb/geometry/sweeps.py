@@ -168,7 +168,9 @@ def _lead(bodies: Sequence[Body]) -> tuple[Body, Path]:
 
 
 def _pairs(bodies: Sequence[Body]) -> Iterator[tuple[Body, Body]]:
-    return (pair for pair in itertools.combinations(bodies, 2) if pair[0].path is not pair[1].path)
+    for one, other in itertools.combinations(bodies, 2):
+        if one.path is not other.path and one not in other.rides_on and other not in one.rides_on:
+            yield one, other
 
 
 def _margin_of_way(share: float) -> float:

@@ -1,0 +1,151 @@
+"""A linkage that is being planted: straight bars in layers, and where they are at each step.
+
+While a dyad is being chosen, its places are arrays, with an entry for each candidate.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pytest_nurb.geometry import Points
+
+from .cabinet import HEAD_ACROSS, Places
+from .kinematics import Pivot
+
+BAR_WIDTH = 9.0
+POST_ACROSS = 11.0
+CLEARANCE = 1.5
+_ALL_LAYERS = 99
+
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A bar, a post or a screw: all that lies within half of `width` of a segment."""
+
+    bodies: tuple[int, ...]
+    ends: Places
+    """The segment's two, in the closed linkage, for each candidate."""
+    width: float
+    below: int = 0
+    above: int = 0
+    """The layers that it takes up besides its bodies'."""
+
+    @classmethod
+    def bar(cls, body: int, start: Places, end: Places) -> "Piece":
+        return cls((body,), np.array(np.broadcast_arrays(start, end)), BAR_WIDTH)
+
+    @classmethod
+    def screw(cls, one: int, other: int, at: Places) -> "Piece":
+        return cls((one, other), np.array([at, at]), HEAD_ACROSS, 1, 1)
+
+    @classmethod
+    def post(cls, body: int, at: Places) -> "Piece":
+        """It rises to a lid."""
+        return cls((body,), np.array([at, at]), POST_ACROSS, 0, _ALL_LAYERS)
+
+    @property
+    def is_screw(self) -> bool:
+        return len(self.bodies) > 1
+
+    @property
+    def is_bar(self) -> bool:
+        return not self.above
+
+    def may_meet(self, other: "Piece") -> bool:
+        return not (self.is_bar or other.is_bar) or not set(self.bodies) & set(other.bodies)
+
+    def only(self, chosen: Indices) -> "Piece":
+        return replace(self, ends=self.ends[:, chosen]) if self.ends.shape[1] > 1 else self
+
+
+@dataclass(frozen=True)
+class Move:
+    """Of a body, for each candidate and step. Its point `p` is then at `shift + turn * p`."""
+
+    turn: Places
+    shift: Places
+
+    def track(self, points: Places) -> Places:
+        return self.shift + self.turn * points[..., None]
+
+    def at(self, steps: slice) -> "Move":
+        return Move(self.turn[:, steps], self.shift[:, steps])
+
+    def only(self, chosen: Indices) -> "Move":
+        return Move(self.turn[chosen], self.shift[chosen]) if len(self.turn) > 1 else self
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Body 0 is the plate, and body 1 a crank. Each later pair is a dyad: two links and a knee."""
+
+    moves: tuple[Move, ...]
+    layers: Indices
+    """For each body, and each choice of the latest dyad's layers."""
+    pieces: tuple[Piece, ...]
+
+    @property
+    def count(self) -> int:
+        return len(self.layers)
+
+    @property
+    def posts(self) -> list[Piece]:
+        return [each for each in self.pieces if each.above == _ALL_LAYERS]
+
+    @property
+    def pivots(self) -> list[Pivot]:
+        return [Pivot(each.ends.item(0), each.bodies) for each in self.pieces if each.is_screw]
+
+    @property
+    def states(self) -> Points:
+        rows = [(each.shift.real, each.shift.imag, np.angle(each.turn)) for each in self.moves]
+        return np.array(rows)[:, :, 0].transpose(2, 0, 1)
+
+    def track(self, piece: Piece) -> Places:
+        return self.moves[piece.bodies[0]].track(piece.ends)
+
+    def moved(self, turn: complex, shift: complex) -> "Chain":
+        """The whole of it, turned about 0 and then shifted."""
+        moves = (Move(m.turn, turn * m.shift + shift * (1 - m.turn)) for m in self.moves)
+        pieces = (replace(each, ends=turn * each.ends + shift) for each in self.pieces)
+        return replace(self, moves=tuple(moves), pieces=tuple(pieces))
+
+    def rivals(self, settled: int) -> Iterator[tuple[Piece, Piece, Flags]]:
+        """Pairs that could collide, and in which choices of layers, but for the first pieces'."""
+        owned = [(self.layers[list(each.bodies)], each) for each in self.pieces]
+        low = np.array([own.min(axis=0) - each.below for own, each in owned])
+        high = np.array([own.max(axis=0) + each.above for own, each in owned])
+        level = (low[:, None] <= high) & (low <= high[:, None])
+        counts = np.tril(level.sum(axis=2), -1)
+        counts[:settled] = 0
+        # Those that rule out most come first.
+        for index in np.argsort(-counts, None, "stable")[: np.count_nonzero(counts)]:
+            m, n = divmod(index, len(counts))
+            if self.pieces[m].may_meet(self.pieces[n]):
+                yield self.pieces[m], self.pieces[n], level[m, n]
+
+
+def apart(one: Piece, its: Move, other: Piece, theirs: Move) -> Flags:
+    """For each candidate, whether they keep their clearance at every step."""
+    (a, b), (c, d) = its.track(one.ends), theirs.track(other.ends)
+    least = (one.width + other.width) / 2 + CLEARANCE
+    if not (one.is_bar and other.is_bar):
+        gaps = np.abs(seen_from(c, a, b) if one.is_bar else seen_from(a, c, d))
+        return np.asarray(gaps.min(axis=1) > least)
+    ways = np.array([seen_from(*each) for each in ((a, c, d), (b, c, d), (c, a, b), (d, a, b))])
+    cross = (ways[0].imag * ways[1].imag < 0) & (ways[2].imag * ways[3].imag < 0)
+    return np.asarray((np.abs(ways).min(axis=(0, 2)) > least) & ~cross.any(axis=1))
+
+
+def seen_from(point: Places, start: Places, end: Places) -> Places:
+    """The way from the nearest place on a segment to a point: along it, and to its left."""
+    length = np.abs(end - start)[..., :1]
+    if not length.all():
+        return point - start
+    local = (point - start) * (end - start).conj() / length
+    return np.asarray(local - np.clip(local.real, 0, length))

@@ -1,0 +1,99 @@
+"""Writing the plant as a nurb project."""
+
+from .chain import BAR_WIDTH, POST_ACROSS
+from .furnishing import PITCH, THICKNESS, Planted
+
+_ASSEMBLY = """from nurb import Pos, assembly, use
+
+PITCH = {pitch:g}
+LAYERS = {layers}
+
+
+@assembly
+def lid_linkage(screw={screw}):
+    return [Pos(0, 0, layer * PITCH) * use(name, screw=screw) for name, layer in LAYERS.items()]
+"""
+
+_PLATE = """from nurb import Align, Circle, Pos, Rectangle, extrude, part
+
+THICKNESS = {thickness}
+FIT = 0.35
+PIVOTS = {pivots}
+
+
+@part
+def plate(screw={screw}):
+    outline = Rectangle({size.plate.x.size}, {size.plate.y.size}, align=Align.MIN)
+    outline -= [Pos(*at) * Circle((screw + FIT) / 2) for at in PIVOTS]
+    body = extrude(outline, THICKNESS)
+    return body
+"""
+
+_LINK = """import math
+
+from nurb import Circle, Pos, Rot, SlotCenterToCenter, extrude, part
+
+WIDTH = {width}
+THICKNESS = {thickness}
+FIT = 0.35
+PIVOTS = {pivots}
+BARS = {bars}
+{constants}
+
+def bar(start, end):
+    (x, y), (far_x, far_y) = start, end
+    turn = Rot(0, 0, math.degrees(math.atan2(far_y - y, far_x - x)))
+    middle = Pos((x + far_x) / 2, (y + far_y) / 2)
+    return middle * turn * SlotCenterToCenter(math.dist(start, end), WIDTH)
+
+
+@part
+def {name}(screw={screw}):
+    outline = bar(*BARS[0]) + [bar(*each) for each in BARS[1:]]
+    outline -= [Pos(*at) * Circle((screw + FIT) / 2) for at in PIVOTS]
+    body = extrude(outline, THICKNESS)
+{post}    return body
+"""
+
+_POST = "    body += extrude(Pos(*POST) * Circle(POST_ACROSS / 2), POST_TALL)\n"
+
+
+def assembly(plant: Planted) -> str:
+    layers = dict(zip(_names(plant), plant.chain.layers[:, 0].tolist(), strict=True))
+    return _ASSEMBLY.format(pitch=PITCH, layers=layers, screw=plant.size.screw)
+
+
+def parts(plant: Planted) -> dict[str, str]:
+    return {name: _part(plant, body, name) for body, name in enumerate(_names(plant))}
+
+
+def _names(plant: Planted) -> list[str]:
+    lids = {post.bodies[0]: f"bracket_{n}" for n, post in enumerate(plant.chain.posts, 1)}
+    return ["plate", *(lids.get(body, f"link_{body}") for body in range(1, plant.chain.count))]
+
+
+def _part(plant: Planted, body: int, name: str) -> str:
+    chain, size = plant.chain, plant.size
+    pivots = [_pair(each.at) for each in chain.pivots if body in each.bodies]
+    own = [each for each in chain.pieces if each.bodies == (body,)]
+    bars = [tuple(map(_pair, each.ends[:, 0].tolist())) for each in own if each.is_bar]
+    constants = ""
+    for post in (each for each in own if not each.is_bar):
+        tall = size.width - chain.layers[body, 0] * PITCH
+        at = _pair(post.ends.item(0))
+        constants = f"POST = {at}\nPOST_ACROSS = {POST_ACROSS}\nPOST_TALL = {tall:.1f}\n"
+    return (_LINK if body else _PLATE).format(
+        name=name,
+        size=size,
+        screw=size.screw,
+        width=BAR_WIDTH,
+        thickness=THICKNESS,
+        pivots=pivots,
+        bars=bars,
+        constants=constants,
+        post=_POST if constants else "",
+    )
+
+
+def _pair(at: complex) -> tuple[float, float]:
+    return round(at.real, 3), round(at.imag, 3)
