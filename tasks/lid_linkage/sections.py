@@ -33,7 +33,8 @@ def first_unreached(part: Part, stops: Sequence[Stop], across: float, thick: flo
     for heights in ([lowest], np.arange(lowest, highest, _RISE).tolist() + sorted(flats)):
         for z in (z for z in heights if lowest <= z <= highest and z not in rooms):
             solid = part.backed(part.shadow(Z), Z, Span(z, z + thick))
-            rooms[z] = [*g.pieces(g.grow(solid, PLAY - across / 2))]
+            # Growing it first closes the cracks between facets.
+            rooms[z] = [*g.pieces(g.grow(solid, g.CHORD, PLAY - g.CHORD - across / 2))]
         if not (unreached := _unreached(rooms, stops, thick)):
             break
     return unreached
