@@ -142,7 +142,8 @@ def files(size: Size) -> dict[str, str]:
             for p in size.pipes
         ),
         *(f"[[box]]\n{lid.box}" for lid in size.lids),
-        "# A lid's rectangle is where it is when closed. Its two ends are the middles of its short\n"
+        "# A lid's rectangle is where it is when closed. Its two ends are the middles of its "
+        "short\n"
         "# sides. Its poses follow the closed one, in order. Each gives where the middle of the\n"
         "# rectangle then is, and how far it has turned from closed, from +X towards +Y.",
     ]

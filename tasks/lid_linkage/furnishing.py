@@ -1,4 +1,4 @@
-"""Deriving a problem from a linkage: its lids and their boxes, the poses, the pipes and the room."""
+"""Deriving a problem from a linkage: its lids, boxes, poses, pipes and room."""
 
 import cmath
 import itertools

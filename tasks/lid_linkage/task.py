@@ -256,13 +256,13 @@ task = Task(
     levels=len(LEVELS),
     brief=(
         "Design a linkage that carries {what} inside a cabinet. A person moves {hand} by hand. The "
-        "linkage is a mounting plate and links on screw pivots, in any arrangement that works, for a "
-        f"printer that may put any surface up to {TOLERANCE} off, either way. `{FILE}` has the "
-        "layout in X and Y, and the poses that are wanted on the way. Z is the distance from the "
-        "wall that the plate is on, and the plate fixes where the cabinet is. The linkage has "
-        "the space from Z = 0 to {width}. Each lid and its box fill their rectangles from there "
-        "outwards. Each pipe stands out from the wall by its `length`. Model only the printed "
-        "parts, as they stand when closed."
+        "linkage is a mounting plate and links on screw pivots, in any arrangement that works, "
+        f"for a printer that may put any surface up to {TOLERANCE} off, either way. `{FILE}` has "
+        "the layout in X and Y, and the poses that are wanted on the way. Z is the distance "
+        "from the wall that the plate is on, and the plate fixes where the cabinet is. "
+        "The linkage has the space from Z = 0 to {width}. Each lid and its box fill their "
+        "rectangles from there outwards. Each pipe stands out from the wall by its `length`. "
+        "Model only the printed parts, as they stand when closed."
     ),
     size=planted(Dice("lid_linkage", 13, 1)).size,
     checks=_CHECKS,
