@@ -48,6 +48,7 @@ from pytest_nurb.geometry.linkages import drive as drive
 from pytest_nurb.geometry.meshes import Mesh as Mesh
 from pytest_nurb.geometry.meshes import find_meshes as find_meshes
 from pytest_nurb.geometry.meshes import speeds_from as speeds_from
+from pytest_nurb.geometry.meshes import turning as turning
 from pytest_nurb.geometry.movements import SOLVER as SOLVER
 from pytest_nurb.geometry.movements import Movements as Movements
 from pytest_nurb.geometry.overhangs import NO_SUPPORTS as NO_SUPPORTS

@@ -108,6 +108,8 @@ class Gear:
         """Either way up. How far one ring is turned against another is left out."""
         if not math.isclose(self.part.volume, other.part.volume, rel_tol=0.002):
             return False
+        if abs(self.bore - other.bore) > ALIKE:
+            return False
         mine, theirs = self._measures(False), map(other._measures, (False, True))
         return any(
             mine.shape == each.shape and np.allclose(mine, each, rtol=0, atol=ALIKE)

@@ -2,18 +2,26 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
+import numpy as np
+import shapely
+
+from pytest_nurb.geometry.bodies import Body, Motion
 from pytest_nurb.geometry.gauges import Gauge, prism
 from pytest_nurb.geometry.gears import Gear, Tier
+from pytest_nurb.geometry.paths import turn, turned
+from pytest_nurb.geometry.regions import grow
 from pytest_nurb.geometry.space import Point, Span, Z
 from pytest_nurb.geometry.teeth import Flanks, Play, Teeth, play_between
 from pytest_nurb.geometry.verdict import Verdict, all_of, at_least, at_most
 
 _FINE = 0.01
 _NO_CONTACT = 9.99
+_NUDGES, _STEPS_A_TOOTH, _TURN_A_FRAME = 41, 4, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,22 +76,50 @@ class Mesh:
 
     def runs(self, tolerance: float, backlash: Span, unevenness: float) -> Verdict:
         """Its backlash is within the span both fat and thin, and when thin it drives evenly."""
-
-        def verdicts() -> Iterator[Verdict]:
-            fat, at = float(self.play(tolerance).backlash.min()), self.at
-            about = f"backlash of {self} if they print fat"
-            narrow = backlash.low + tolerance
-            yield at_least(backlash.low, min(fat, _NO_CONTACT), at, about, _FINE, narrow)
-            thin = self.play(-tolerance)
-            most, about = float(thin.backlash.max()), f"backlash of {self} if they print thin"
-            yield at_most(
-                backlash.high, min(most, _NO_CONTACT), at, about, _FINE, backlash.high / 2
-            )
-            found, about = min(thin.unevenness, _NO_CONTACT), f"uneven drive of {self}"
-            yield at_most(unevenness, found, at, about, _FINE, unevenness)
-
-        verdict = all_of(verdicts())
+        at, (one, other) = self.at, self.teeth
+        fat, thin = self.play(tolerance), self.play(-tolerance)
+        to_root = self.centres - max(one.tip + other.root, other.tip + one.root) - 2 * tolerance
+        least, most, uneven = (
+            min(float(each), _NO_CONTACT)
+            for each in (fat.backlash.min(), thin.backlash.max(), thin.unevenness)
+        )
+        when_fat, when_thin = (f"of {self} if they print {how}" for how in ("fat", "thin"))
+        # With any play at all as modelled, it turns on a good print.
+        narrow = backlash.low + 2 * tolerance
+        verdict = all_of(
+            [
+                at_least(0, to_root, at, f"room from tip to root {when_fat}", _FINE, narrow),
+                at_least(backlash.low, least, at, f"backlash {when_fat}", _FINE, narrow),
+                at_most(backlash.high, most, at, f"backlash {when_thin}", _FINE, backlash.high / 2),
+                at_most(unevenness, uneven, at, f"uneven drive {when_thin}", _FINE, unevenness),
+            ]
+        )
         return verdict or verdict.showing(self.zone)
+
+    def until_it_jams(self, tolerance: float) -> Motion:
+        """Both turn as they would if they printed fat, until they stick or the slower is round."""
+        one, other = self.teeth
+        fat = [grow(each.outline, tolerance) for each in (one, other)]
+        shapes = [ring.outline(shape) for ring, shape in zip(self.rings, fat, strict=True)]
+        shapely.prepare(shapes[0])
+        first, second = (gear.centre for gear in self.gears)
+        # The mate takes up its play wherever it must, starting from where it last was.
+        nudges = (np.linspace(-0.5, 0.5, _NUDGES) * 180 / other.count).tolist()
+
+        def is_free(degrees: float, nudge: float) -> bool:
+            mate = turned(Z, second, nudge - degrees * one.count / other.count)
+            pose = turned(Z, first, -degrees) @ mate
+            seen = shapely.transform(shapes[1], lambda at: at @ pose[:2, :2].T + pose[:2, 3])
+            return not shapes[0].intersects(seen)
+
+        last = degrees = 0.0
+        for step in range(_STEPS_A_TOOTH * max(one.count, other.count) + 1):
+            degrees = step * 360 / one.count / _STEPS_A_TOOTH
+            nearest_first = sorted(nudges, key=partial(_apart, last))
+            if (free := next(filter(partial(is_free, degrees), nearest_first), None)) is None:
+                break
+            last = free
+        return turning(self.gears[0], [self], degrees)
 
     def clash(self, deeper_than: float) -> Gauge:
         """Where the teeth are in each other as they stand."""
@@ -126,3 +162,19 @@ def speeds_from(first: Gear, meshes: Sequence[Mesh]) -> dict[Gear, list[Fraction
                     speeds[driven] = [*speeds[gear], speeds[gear][-1] * ratio]
                     reached.append(driven)
     return speeds
+
+
+def turning(first: Gear, meshes: Sequence[Mesh], degrees: float | None = None) -> Motion:
+    """The first turns so far and drives the others. By default, the fastest goes round once."""
+    speeds = {gear: float(way[-1]) for gear, way in speeds_from(first, meshes).items()}
+    fastest = max(map(abs, speeds.values()))
+    degrees = 360 / fastest if degrees is None else degrees
+    bodies = [
+        Body("a gear", gear.part, turn(Z, gear.centre, degrees * speed) if degrees else None)
+        for gear, speed in speeds.items()
+    ]
+    return Motion.of(bodies, steps=math.ceil(abs(degrees) * fastest / _TURN_A_FRAME) + 1)
+
+
+def _apart(one: float, other: float) -> float:
+    return abs(one - other)

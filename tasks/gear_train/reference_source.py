@@ -5,10 +5,9 @@ import math
 from .plant import ADDENDUM, BETWEEN, DECK, FACE, Plant, Planted
 from .size import Size
 
-_GEAR = '''import cmath
-import math
+_GEAR = '''import math
 
-from nurb import Circle, Edge, Face, Pos, Wire, extrude, part
+from nurb import Edge, Face, Pos, Wire, extrude, part
 
 MODULE = {module}
 ADDENDUM = {addendum}
@@ -20,7 +19,11 @@ DECK = {deck}
 BORE_PLAY = 0.2
 
 
-def ring(teeth):
+def polar(radius, angle):
+    return radius * complex(math.cos(angle), math.sin(angle))
+
+
+def ring(teeth, bore):
     """Involute teeth with round roots, one of them along +X. One arc is near enough to a flank."""
     pitch = MODULE * teeth / 2
     base = pitch * math.cos(math.radians(PRESSURE_ANGLE))
@@ -31,25 +34,26 @@ def ring(teeth):
 
     def flank(radius):
         half = (math.pi * MODULE - BACKLASH) / 4 / pitch
-        return cmath.rect(radius, half + unrolled(pitch) - unrolled(radius))
+        return polar(radius, half + unrolled(pitch) - unrolled(radius))
 
     low, tip = max(base, pitch - 0.75 * MODULE), pitch + ADDENDUM * MODULE
     down = [flank(low + (tip - low) * share) for share in (1, 0.45, 0)]
     up = [point.conjugate() for point in reversed(down)]
-    step = cmath.rect(1, math.tau / teeth)
-    root = cmath.rect(pitch - DEDENDUM * MODULE, math.pi / teeth)
+    step = polar(1, math.tau / teeth)
+    root = polar(pitch - DEDENDUM * MODULE, math.pi / teeth)
     arcs = [up, [up[-1], tip, down[0]], down, [down[-1], root, up[0] * step]]
     turned = [[point * step**n for point in arc] for n in range(teeth) for arc in arcs]
-    return Face(Wire(Edge.make_three_point_arc(*((p.real, p.imag) for p in a)) for a in turned))
+    edges = [Edge.make_three_point_arc(*((p.real, p.imag) for p in arc)) for arc in turned]
+    return Face(Wire(edges), [Wire.make_circle(bore / 2)])
 
 
 @part
 def gear(large={large}, small={small}, shaft={shaft}):
     """With `small` at 0 it has one ring."""
-    bore = Circle((shaft + BORE_PLAY) / 2)
-    body = extrude(ring(large) - bore, FACE, dir=(0, 0, 1))
+    bore = shaft + BORE_PLAY
+    body = extrude(ring(large, bore), FACE, dir=(0, 0, 1))
     if small:
-        body += Pos(0, 0, FACE) * extrude(ring(small) - bore, DECK, dir=(0, 0, 1))
+        body += Pos(0, 0, FACE) * extrude(ring(small, bore), DECK, dir=(0, 0, 1))
     return body
 '''
 

@@ -1,16 +1,14 @@
 """A train of printed gears that drives given shafts at stated ratios, inside a given housing."""
 
-import graphlib
-import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import HOLDS, PLAY, Assembly, Drum, Gear, Span, Verdict, Z
+from pytest_nurb.geometry import HOLDS, Assembly, Gear, Span, Verdict, Z
 from pytest_nurb.task import Dice, Drawn, Probe, Task, check, prints, shared
 
+from . import drive, rooms
 from .plant import LEVELS, Plant, plant
 from .size import FILE, Size
 from .train import Train
@@ -94,12 +92,14 @@ def teeth(parts: Assembly, size: Size) -> Iterator[Verdict]:
     needs=[gears],
     weight=2,
 )
-def turns(parts: Assembly, size: Size) -> Iterator[Verdict]:
-    if not (meshes := train_in(parts, size).meshes):
-        yield g.fault("gears that mesh", "none", parts.box.middle)
-    for mesh in meshes:
-        backlash = Span(size.least_backlash, size.most_backlash)
-        yield mesh.runs(size.tolerance, backlash, size.unevenness)
+def turns(parts: Assembly, size: Size) -> Verdict:
+    if not (train := train_in(parts, size)).meshes:
+        return g.fault("gears that mesh", "none", parts.box.middle)
+    backlash = Span(size.least_backlash, size.most_backlash)
+    each = {mesh: mesh.runs(size.tolerance, backlash, size.unevenness) for mesh in train.meshes}
+    failed = next((mesh for mesh, verdict in each.items() if not verdict), None)
+    shown = failed.until_it_jams(size.tolerance) if failed else g.turning(train.input, train.meshes)
+    return replace(g.all_of(each.values()), motion=shown)
 
 
 @check(
@@ -109,64 +109,9 @@ def turns(parts: Assembly, size: Size) -> Iterator[Verdict]:
     needs=[gears],
     weight=6,
 )
-def ratios(parts: Assembly, size: Size) -> Verdict:
-    train, housing = train_in(parts, size), size.housing
-    first = train.gear_on(housing.input)
-    assert first
-    speeds = g.speeds_from(first, train.meshes)
-    height = parts.box.z
-
-    def output(name: str, shaft: g.Point2, turns: float) -> Verdict:
-        at, about = Z.point(height.middle, train.here(shaft)), f"output {name}"
-        shown = g.pin(train.here(shaft), size.shaft, Z, height.inset(-2))
-        if not (gear := train.gear_on(shaft)):
-            return g.fault("a gear on the shaft", "none", at, about).showing(shown)
-        if gear not in speeds:
-            return g.fault("drive from the input", "none", at, about).showing(gear.part.body)
-        found, off = float(speeds[gear][-1]), math.dist(gear.centre, train.here(shaft))
-        miss = 100 * abs(found / turns - 1) - size.percent
-        wrong = g.fault(_in_words(turns), _in_words(found), at, about).missed_by(miss, 0.1)
-        stages = len(speeds[gear]) - 1
-        many = g.fault(f"at most {size.stages} meshes from the input", str(stages), at, about)
-        verdicts = [
-            g.at_most(0, off, at, f"distance of the gear from output {name}", narrow=0.1),
-            wrong if miss > 0 else HOLDS,
-            many.missed_by(stages - size.stages, 1) if stages > size.stages else HOLDS,
-        ]
-        return g.all_of(verdicts).showing(gear.part.body)
-
-    each = [output(out.name, out.at, out.turns) for out in housing.outputs]
-    if not (verdict := g.all_of(each)):
-        # A train that serves most outputs is on its way, though it does not work.
-        served = sum(min(one.margin / g.NARROW, 1) for one in each) / len(each)
-        verdict = replace(
-            verdict, margin=verdict.margin if served == 1 else served * 0.98 * g.NARROW
-        )
-    return g.all_of([verdict, *_one_route(train, set(speeds))])
-
-
-def _in_words(turns: float) -> str:
-    return f"{abs(turns):.7g} turns in the {'same' if turns > 0 else 'opposite'} direction"
-
-
-def _one_route(train: Train, driven: set[Gear]) -> Iterator[Verdict]:
-    for gear in train.gears:
-        if gear not in driven:
-            verdict = g.fault("drive from the input", "none", gear.middle)
-            yield verdict.missed_by(1, 1).showing(gear.part.body)
-    joined = {gear: {gear} for gear in train.gears}
-    for mesh in train.meshes:
-        one, other = (joined[gear] for gear in mesh.gears)
-        if one is other:
-            verdict = g.fault("one route to each gear", "a loop", mesh.at, str(mesh))
-            yield verdict.missed_by(1, 1).fatal().showing(mesh.zone)
-        one |= other
-        joined |= dict.fromkeys(other, one)
-
-
-def _kept(size: Size, room: float, drum: Drum, at: g.Point, about: str) -> Verdict:
-    verdict = g.at_least(size.gap, room, at, about, narrow=size.gap - 2 * size.tolerance - PLAY)
-    return verdict or verdict.showing(drum.gauge)
+def ratios(parts: Assembly, size: Size) -> Iterator[Verdict]:
+    yield drive.outputs_turn(train_in(parts, size))
+    yield from drive.one_route(train_in(parts, size))
 
 
 @check(
@@ -177,16 +122,7 @@ def _kept(size: Size, room: float, drum: Drum, at: g.Point, about: str) -> Verdi
     role="soundness",
 )
 def clear(parts: Assembly, size: Size) -> Iterator[Verdict]:
-    train = train_in(parts, size)
-    meshed = {frozenset(mesh.rings) for mesh in train.meshes}
-    for one, other in itertools.permutations(train.gears, 2):
-        sleeve = train.sleeve(other)
-        others = other.tiers if train.gears.index(one) < train.gears.index(other) else []
-        for tier, drum in itertools.product(one.tiers, [sleeve, *others]):
-            if (room := tier.room_to(drum)) < size.gap and {tier, drum} not in meshed:
-                about = f"room to {'a sleeve' if drum is sleeve else 'another gear'}"
-                yield _kept(size, room, tier, tier.nearest(drum.centre, drum.span), about)
-    yield HOLDS
+    return rooms.between_gears(train_in(parts, size))
 
 
 @check(
@@ -197,57 +133,18 @@ def clear(parts: Assembly, size: Size) -> Iterator[Verdict]:
     role="soundness",
 )
 def fits(parts: Assembly, size: Size) -> Iterator[Verdict]:
-    train, housing = train_in(parts, size), size.housing
-    inside = Span(train.floor, train.floor + housing.height)
-    for gear in train.gears:
-        for drum in [*gear.tiers, sleeve := replace(train.sleeve(gear), span=inside)]:
-            what = "a sleeve" if drum is sleeve else "a gear"
-            room, wall = train.to_the_wall(drum)
-            yield _kept(size, room, drum, drum.nearest(wall, inside), f"{what} to the wall")
-            for number, out in enumerate(housing.keep_outs, 1):
-                heights = Span(*(train.floor + each for each in out.heights))
-                if (room := g.room(train.across(drum, out), drum.span, heights)) < size.gap:
-                    at = drum.nearest(train.here(out.at), heights)
-                    yield _kept(size, room, drum, at, f"{what} to keep-out {number}")
-        low, high = gear.tiers[0], gear.tiers[-1]
-        at = Z.point(low.span.low, gear.centre)
-        yield _kept(size, low.span.low - inside.low, low, at, "a gear to the floor")
-        at = Z.point(high.span.high, gear.centre)
-        yield _kept(size, inside.high - high.span.high, high, at, "a gear to the lid")
+    return rooms.to_the_housing(train_in(parts, size))
 
 
 @check(
     "As they stand in the assembly, no teeth are in each other. There is an order in which the "
-    "gears can be lowered down their shafts, one at a time and without turning.",
+    "gears can be lowered down their shafts, one at a time and without turning, even if they "
+    "print fat.",
     needs=[gears],
     role="soundness",
 )
 def goes_together(parts: Assembly, size: Size) -> Iterator[Verdict]:
-    train = train_in(parts, size)
-    for mesh in train.meshes:
-        if not (clash := mesh.clash(PLAY)).is_empty():
-            verdict = g.fault("teeth in gaps", "teeth in each other", mesh.at, str(mesh))
-            yield verdict.missed_by(1, 2).showing(clash)
-    meshed = {frozenset(mesh.rings) for mesh in train.meshes}
-    under: dict[Gear, dict[Gear, g.Tier]] = {gear: {} for gear in train.gears}
-    for upper, lower in itertools.permutations(train.gears, 2):
-        for one, other in itertools.product(upper.tiers, lower.tiers):
-            if (
-                one.span.low > other.span.high - PLAY
-                and math.dist(one.centre, other.centre) < one.radius + other.radius
-                and {one, other} not in meshed
-                and one.outline().intersects(other.outline())
-            ):
-                under[upper][lower] = other
-    try:
-        graphlib.TopologicalSorter(under).prepare()
-    except graphlib.CycleError as error:
-        lower, upper, *_ = loop = error.args[1]
-        found = f"{len(loop) - 1} gears that each lie under another of them"
-        tier = under[upper][lower]
-        verdict = g.fault("an order of assembly", found, tier.nearest(upper.centre, tier.span))
-        yield verdict.missed_by(1, 1).showing(g.union(gear.part.body for gear in loop[1:]))
-    yield HOLDS
+    return rooms.go_together(train_in(parts, size))
 
 
 @check("There are at most {gears} gears.", needs=[ratios], weight=2, role="preference")
@@ -284,7 +181,7 @@ def draw(dice: Dice) -> Drawn[Size]:
     size, train = plant(dice)
     checks = [*_EVERY, *[few_kinds] * (size.kinds < size.gears), _PRINTS]
     source, parts = partial(_reference, train, size), partial(_reference_parts, train, size)
-    return Drawn(size, checks, source, reference_parts=parts)
+    return Drawn(size, checks, source, partial(_cases, train, size), reference_parts=parts)
 
 
 # An exported verifier leaves out what only these import.
@@ -298,6 +195,12 @@ def _reference_parts(train: Plant, size: Size) -> dict[str, str]:
     from .reference_source import parts
 
     return parts(train, size)
+
+
+def _cases(train: Plant, size: Size) -> dict[str, dict[str, object]]:
+    from .reference_changes import cases
+
+    return cases(train, size)
 
 
 _PUBLIC = draw(Dice("gear_train", 13, 1))

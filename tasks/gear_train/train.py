@@ -58,6 +58,11 @@ class Train:
         gear = min(self.gears, key=lambda each: math.dist(each.centre, at))
         return gear if math.dist(gear.centre, at) < _ASTRAY else None
 
+    @property
+    def input(self) -> Gear:
+        at = self.here(self.size.housing.input)
+        return min(self.gears, key=lambda each: math.dist(each.centre, at))
+
     def sleeve(self, gear: Gear) -> Drum:
         return Drum(gear.centre, self.size.sleeve / 2, Span(-_FAR, _FAR))
 
