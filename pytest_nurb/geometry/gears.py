@@ -18,7 +18,7 @@ from pytest_nurb.geometry.teeth import ALIKE, Teeth
 from pytest_nurb.geometry.triangles import normals_of
 
 _SHORTEST_RING = 1.0
-_STEP = 0.1
+_STEP, _MOST_STEPS = 0.1, 300
 _UPRIGHT = 0.01
 _LEVEL = 1e-4
 _NO_FACE = Span(0, 0)
@@ -206,7 +206,7 @@ def _slabs(part: Part) -> Iterator[_Slab]:
         if not sloping(low, high):
             section = part.section(Z, inside.middle)
             yield _Slab(Span(low, high), section, section)
-        elif high - low <= _STEP:
+        elif high - low <= max(_STEP, part.box.z.size / _MOST_STEPS):
             ends = (part.section(Z, each) for each in inside)
             yield _Slab(Span(low, high), part.shadow(Z, inside), next(ends) & next(ends))
         else:
@@ -236,7 +236,7 @@ def _stretches(slabs: Sequence[_Slab]) -> list[_Stretch]:
             runs.append(_Stretch(slab.span, most, face=slab.span if is_straight else _NO_FACE))
 
     for run in sorted(runs, key=lambda each: -each.face.size):
-        if run in runs and run.face.size >= _SHORTEST_RING and (teeth := Teeth.of(run.shape)):
+        if run.face.size >= _SHORTEST_RING and run in runs and (teeth := Teeth.of(run.shape)):
             index = runs.index(run)
             below = list(itertools.takewhile(_ends_of(teeth), runs[:index][::-1]))
             above = list(itertools.takewhile(_ends_of(teeth), runs[index + 1 :]))

@@ -254,6 +254,7 @@ def sandwiched():
 JUNK = {
     "a block": (lambda: pair(second=g.block(g.Box(*[Span(-5, 5)] * 3))), "gears", "round bore"),
     "a roller": (lambda: pair(second=solid((disc(28), 4))), "gears", "rings of teeth, found 0"),
+    "a bead": (lambda: pair(second=g.ring((0, 0), [(2, 0), (9, 4), (2, 8)])), "gears", "found 0"),
     "helical": (lambda: pair(helical(16, 1), helical(24, -1)), "gears", "found 0"),
     "on its side": (lambda: pair().moved(g.turned(X, (0, 0), 90)), "gears", "along Z"),
     "three rings": (
