@@ -314,7 +314,10 @@ def test_results_that_were_edited_or_torn_lose_nothing(tmp_path):
     [
         ("--harness Claude", "Choose from agy, api, claude, codex, command, cursor, gemini, grok"),
         ("--harness reference --task clip", f"Choose from {', '.join(EVERY_TASK)}"),
-        ("--harness reference --suite cor", "Choose from core, generated, hard, repair, all"),
+        (
+            "--harness reference --suite cor",
+            "Choose from core, frontier, generated, hard, repair, all",
+        ),
         ("--harness reference --seeds 13,x", "13,14,20-24"),
         ("--harness reference --trials 0", "from 1 up"),
         ("--harness reference --shard 0/2", "with I from 1 to N"),
