@@ -19,7 +19,7 @@ from .terraces import terraces
 POST = 5.4
 """How far a screw's post stands out from the walls."""
 # These are in tenths, as the cells are.
-_HALF_RIB, _CLEARANCE, _MOST_SHRINK = 7, 3, 6
+_HALF_RIB, _CLEARANCE = 7, 3
 _CELL_AREA = 91_000
 # A larger floor would warp.
 _MOST_AREA = 1_720_000
@@ -27,6 +27,7 @@ _MOST_AREA = 1_720_000
 _HEIGHTS = {1: 220, 2: 390}
 _LOWEST_TERRACE = 145
 _LONGEST_RUN = 16.0
+_CROSSTALK = 14, 22
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def plant(dice: Dice) -> Plant:
     ports = _ports(places, inside, seam, level.ports, rolls)
     keep_outs = _keep_outs(places, level, rolls)
     called = names.given(len(places), keep_outs, ports.keys(), rolls)
+    keep_outs += _crosstalk(places, level.crosstalk, Rolls(dice.roll("crosstalk")))
     above_ribs = inside.but(z=Span(ribs, inside.z.high - ribs * (level.decks - 1)))
     cables = _cables(places, called, above_ribs, level.cables, rolls)
     components = [_component(called[n], each.box, ports.get(n)) for n, each in enumerate(places)]
@@ -74,7 +76,7 @@ def plant(dice: Dice) -> Plant:
         wall=dice.between("wall", 2.0, 2.3),
         length=round(inside.x.size + level.spare, 1),
         width=round(inside.y.size + level.spare, 1),
-        height=round(inside.z.size + (0.6 if level.decks == 2 else 3.0), 1),
+        height=round(inside.z.size + level.headroom, 1),
         components=tuple(sorted(components, key=lambda each: each.name)),
         cables=tuple(sorted(cables, key=lambda each: (each.one, each.other))),
         keep_outs=tuple(
@@ -84,7 +86,7 @@ def plant(dice: Dice) -> Plant:
                 tuple(sorted(called[n] for n in each.sources)),
                 each.distance,
             )
-            for each in keep_outs
+            for each in sorted(keep_outs, key=lambda each: called[each.shy])
         ),
     )
     by_name = dict(zip(called, places, strict=True))
@@ -105,12 +107,13 @@ def _places(level: Level, length: int, width: int, height: int, rolls: Rolls) ->
     while level.decks == 2 and not (upper and meet):
         lower, upper = mosaic(length, width, level.per_deck, rolls), lower
         meet = terraces(lower, upper, _LOWEST_TERRACE, height - _LOWEST_TERRACE, rolls)
+    most_shrink = round(10 * level.shrink)
     taken: list[list[float]] = []
     for index, (cell, at) in enumerate(zip([*lower, *upper], meet, strict=True)):
         in_lid = index >= len(lower)
         # Each loses its own amounts, so that no sizes match or add up.
         while True:
-            less = [_HALF_RIB + _CLEARANCE + rolls.count(0, _MOST_SHRINK) / 2 for _ in (X, Y)]
+            less = [_HALF_RIB + _CLEARANCE + rolls.count(0, most_shrink) / 2 for _ in (X, Y)]
             seat = rolls.count(3, 10 if upper else 70)
             heights = (at + 1, height - seat) if in_lid else (seat, at - 1)
             box = _box(cell, less[0], less[1], *heights)
@@ -162,6 +165,28 @@ def _keep_outs(places: Sequence[Place], level: Level, rolls: Rolls) -> list[name
             found.append(names.Shyness(each, why, sources, float(least)))
         unused = [n for n in unused if n not in (*shy, *sources)]
     return [each for each in found if each.distance > 2]
+
+
+def _crosstalk(places: Sequence[Place], each: int, rolls: Rolls) -> list[names.Shyness]:
+    """Pairs that must keep apart rule out many layouts, and say little of where to look.
+
+    The distance is drawn first, and all get about as many pairs, so neither tells of a place.
+    """
+    least = [float(rolls.count(*_CROSSTALK)) for _ in places]
+    sources: list[list[int]] = [[] for _ in places]
+    named = [0] * len(places)
+    for shy in [n for _ in range(each) for n in rolls.shuffled(range(len(places)))]:
+        far = [
+            n
+            for n in rolls.shuffled(range(len(places)))
+            if n not in sources[shy]
+            and shy not in sources[n]
+            and distance(places[shy].box, places[n].box) >= least[shy] + 1
+        ]
+        for source in sorted(far, key=named.__getitem__)[:1]:
+            sources[shy].append(source)
+            named[source] += 1
+    return [names.Shyness(n, "crosstalk", some, least[n]) for n, some in enumerate(sources) if some]
 
 
 def _cables(

@@ -320,12 +320,12 @@ def test_the_plant_has_what_its_level_asks_for_and_slack_on_every_limit(level, p
         found, at = plant.size, {name: each.box for name, each in plant.places.items()}
         assert found.count == len(at) == asked.decks * asked.per_deck
         assert (len(plant.ports), len(found.cables)) == (asked.ports, asked.cables)
-        assert len(found.keep_outs) == asked.keep_outs
-        assert found.length - plant.inside.x.size > 0.75 < found.width - plant.inside.y.size
-        assert found.height - plant.inside.z.size > 0.55
+        assert len(found.keep_outs) == asked.keep_outs + found.count * bool(asked.crosstalk)
+        assert found.length - plant.inside.x.size > 0.25 < found.width - plant.inside.y.size
+        assert found.height - plant.inside.z.size > 0.35
         for each in found.keep_outs:
             nearest = min(boxes.distance(at[each.component], at[name]) for name in each.away_from)
-            assert each.distance <= 0.9 * nearest
+            assert each.distance <= max(0.9 * nearest, nearest - 1)
         # No more decks fit than were planted.
         assert sum(sorted(c.height for c in found.components)[: asked.decks + 1]) > found.height
 
@@ -354,7 +354,7 @@ def test_the_project_lists_everything_in_an_order_that_tells_nothing():
 def test_instances_never_change():
     """Stored results depend on these. A new figure means that seeds draw other tasks."""
     instances = [TASK.instance(13 + level, level) for level in LEVELS]
-    assert digest(*(f"{i.size}{list(map(str, i.probes))}" for i in instances)) == "8bd94c8af091"
+    assert digest(*(f"{i.size}{list(map(str, i.probes))}" for i in instances)) == "6d268ea4076c"
 
 
 def test_one_seeds_layout_is_no_use_on_another():
