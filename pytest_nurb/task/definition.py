@@ -345,8 +345,7 @@ class Instance:
             f"its shape{self._unprobed()}.",
             "`nurb check` must report no failure or warning, with default settings and nothing "
             "accepted by a card. Only findings that are true of the shape count, and only at the "
-            f"stated size.{' It judges each part alone, as it prints.' * bool(self.task.several)}"
-            f"{self._rules_limit()}",
+            f"stated size.{self._each_alone()}{self._rules_limit()}",
         ]
         return "\n\n".join(paragraphs) + "\n"
 
@@ -399,6 +398,10 @@ class Instance:
         plural = "s" if len(each) > 1 else ""
         listed = " and ".join(filter(None, [", ".join(each[:-1]), *each[-1:]]))
         return f", with the parameter{plural} {listed}" if each else ""
+
+    def _each_alone(self) -> str:
+        also = ", and so does `prints`" * any(each.name == "prints" for each in self.task.checks)
+        return f" It judges each part alone, as it prints{also}." if self.task.several else ""
 
     def _rules_limit(self) -> str:
         if (seconds := self.task.rules_cpu_s) is None:
