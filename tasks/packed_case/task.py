@@ -143,10 +143,10 @@ def ports(parts: Assembly, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    f"Each of the `cables` has a way between its two components that is no longer than its "
-    f"`length`. It is {WIRE} square, runs along X, Y and Z with any number of bends, and may start "
-    "and end anywhere on them. It stays inside the walls, and passes through no component or "
-    "printed part. Cables may share a way.",
+    "Each of the `cables` has a way between its two components whose centre line is no longer than "
+    f"its `length`. It is {WIRE} square, runs along X, Y and Z with any number of bends, and need "
+    "only touch each of the two, anywhere. It stays inside the walls, and passes through no "
+    "component or printed part. Cables may share a way.",
     needs=[dummies],
 )
 def cables(parts: Assembly, size: Size) -> Iterator[Verdict]:
@@ -172,12 +172,12 @@ def keep_outs(parts: Assembly, size: Size) -> Iterator[Verdict]:
 
 
 @check(
-    f"Four M3 screws hold the lid down, one within {FROM_CORNER:g} of each corner along both X and "
-    "Y. Their heads lie on the lid's top, with no counterbore or countersink, and do not count "
-    f"towards the size. Each passes down a round hole of {CLEAR.low} to {CLEAR.high} in the lid, "
-    f"and cuts its thread in one of {PILOT.low} to {PILOT.high} in the case, at least {DEPTH:g} "
-    f"deep. From the head to that depth, but for the seam, it is in a solid post at least {POST} "
-    "across, which may merge with the walls.",
+    f"Four M3 screws hold the lid down, one within {FROM_CORNER:g} of each outer corner along both "
+    "X and Y. Their heads lie on the lid's top, with no counterbore or countersink, and do not "
+    f"count towards the size. Each passes down a round hole of {CLEAR.low} to {CLEAR.high} in the "
+    f"lid, and cuts its thread in one of {PILOT.low} to {PILOT.high} in the case, at least "
+    f"{DEPTH:g} deep. From the head to that depth, but for the seam, it is in a solid post at "
+    f"least {POST} across, which may merge with the walls.",
     needs=[dummies],
 )
 def screws(parts: Assembly, size: Size) -> Iterator[Verdict]:
