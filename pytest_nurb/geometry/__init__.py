@@ -2,6 +2,7 @@
 
 from pytest_nurb.geometry.assembly import Assembly as Assembly
 from pytest_nurb.geometry.bodies import Body as Body
+from pytest_nurb.geometry.bodies import Motion as Motion
 from pytest_nurb.geometry.bores import find_bore as find_bore
 from pytest_nurb.geometry.bores import lean_of as lean_of
 from pytest_nurb.geometry.bores import no_bore_across as no_bore_across
@@ -45,6 +46,9 @@ from pytest_nurb.geometry.limits import last_true as last_true
 from pytest_nurb.geometry.limits import nearest_to as nearest_to
 from pytest_nurb.geometry.linkages import Linkage as Linkage
 from pytest_nurb.geometry.linkages import drive as drive
+from pytest_nurb.geometry.loops import Loops as Loops
+from pytest_nurb.geometry.loops import Pivot as Pivot
+from pytest_nurb.geometry.loops import Places as Places
 from pytest_nurb.geometry.meshes import Mesh as Mesh
 from pytest_nurb.geometry.meshes import find_meshes as find_meshes
 from pytest_nurb.geometry.meshes import speeds_from as speeds_from

@@ -14,7 +14,7 @@ from pytest_nurb.geometry.limits import last_true
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.paths import Path, turn
 from pytest_nurb.geometry.regions import circle_points, fit_circle, pieces
-from pytest_nurb.geometry.space import CHORD, Axis, Facing, Point, Point2, Span
+from pytest_nurb.geometry.space import ASIDE, CHORD, Axis, Facing, Point, Point2, Span
 from pytest_nurb.geometry.verdict import Verdict, all_of, at_least, at_most, fault
 
 _STEP = 0.5
@@ -145,7 +145,15 @@ def find_rounds(part: Part, axis: Axis) -> list[Round]:
                     yield Round(part, index > 0, *circle, Span(station, station))
 
     def end(found: Round, inside: float, outside: float) -> float:
-        return last_true(lambda each: any(map(found.continues, at(each))), inside, outside)
+        def is_there(station: float) -> bool:
+            return any(map(found.continues, at(station)))
+
+        # Most end at a flat face.
+        aside = math.copysign(ASIDE, outside - inside)
+        for cut in (each for each in cuts if (each - inside) * (each - outside) < 0):
+            if is_there(cut - aside) and not is_there(cut + aside):
+                return cut
+        return last_true(is_there, inside, outside)
 
     ends = [whole.low - _STEP / 2, *stations, whole.high + _STEP / 2]
     rounds: list[Round] = []

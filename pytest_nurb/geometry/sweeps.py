@@ -7,6 +7,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from manifold3d import Manifold
@@ -119,6 +120,8 @@ def jam_of(one: Body, other: Body, tolerance: float, seat: float, until: float =
     """Of one pair. `seat` and `until` are shares of the way."""
     mover, still = sorted((one, other), key=lambda each: np.ptp(each.facets.box, axis=0).max())
     gap = max(allowance(one, other, tolerance) - _ERROR, _TOUCH)
+    if _are_far_apart(mover, still, gap):
+        return None
     shares, poses = _steps(mover, still)
     if not may_meet(mover.facets, poses, still.facets, gap):
         return None
@@ -182,14 +185,32 @@ def _seen_by(still: Body, mover: Body, share: float) -> Pose:
     return np.asarray(np.linalg.solve(still.pose(share), pose))
 
 
+def _stations(mover: Body, still: Body) -> Points:
+    return np.unique([s for body in (mover, still) if body.path for s in body.path.stations])
+
+
+def _seen_at(still: Body, mover: Body, shares: Points) -> Pose:
+    poses = (np.array([body.pose(s) for s in shares.tolist()]) for body in (still, mover))
+    return np.asarray(np.linalg.solve(*poses))
+
+
+def _are_far_apart(mover: Body, still: Body, gap: float) -> bool:
+    """By a rough look, which spares most pairs of a large linkage the fine steps."""
+    shares = _stations(mover, still)
+    corners, between = (
+        moved(mover.facets.box, _seen_at(still, mover, each))
+        for each in (shares, (shares[:-1] + shares[1:]) / 2)
+    )
+    # Along each axis by itself, so that links in other layers are far apart however they swing.
+    reach = gap + 2 * np.abs(between - (corners[:-1] + corners[1:]) / 2).max(axis=(0, 1))
+    low, high = still.facets.box[[0, -1]]
+    beyond = (corners.min(axis=(0, 1)) - reach > high) | (corners.max(axis=(0, 1)) + reach < low)
+    return bool(beyond.any())
+
+
 def _steps(mover: Body, still: Body) -> tuple[Points, Pose]:
     """Poses of one as the other sees it, so close that no corner's step strays from its path."""
-
-    def seen(shares: Points) -> Pose:
-        poses = (np.array([body.pose(s) for s in shares.tolist()]) for body in (still, mover))
-        return np.asarray(np.linalg.solve(*poses))
-
-    shares = np.unique([s for body in (mover, still) if body.path for s in body.path.stations])
+    seen, shares = partial(_seen_at, still, mover), _stations(mover, still)
     poses, unsure = seen(shares), np.arange(len(shares) - 1)
     while len(unsure):
         between = seen(middles := (shares[unsure] + shares[unsure + 1]) / 2)

@@ -9,12 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
+from shapely.affinity import rotate, translate
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import Region, Span
-
-Places = NDArray[np.complex128]
+from pytest_nurb.geometry import Places, Region, Span
 
 FILE = "cabinet.toml"
 TOLERANCE = 0.1
@@ -96,6 +94,10 @@ class Lid:
         x, y = self.closed.x.size, self.closed.y.size
         return self.closed.middle + np.array([-0.5, 0.5]) * (x if x > y else 1j * y)
 
+    def region_in(self, pose: LidPose) -> Region:
+        shift = complex(pose.x, pose.y) - self.closed.middle
+        return translate(rotate(self.closed.region, pose.angle), shift.real, shift.imag)
+
     def ends_in(self, pose: LidPose) -> Places:
         turn = cmath.rect(1, math.radians(pose.angle))
         return complex(pose.x, pose.y) + turn * (self.ends - self.closed.middle)
@@ -122,8 +124,8 @@ class Size:
         return "the lid" if len(self.lids) == 1 else "the first lid"
 
     @property
-    def ends(self) -> Places:
-        return np.concatenate([lid.ends for lid in self.lids])
+    def ends(self) -> list[complex]:
+        return [end for lid in self.lids for end in lid.ends.tolist()]
 
     @property
     def targets(self) -> Places:

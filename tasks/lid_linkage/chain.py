@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pytest_nurb.geometry import Points
+from pytest_nurb.geometry import Pivot, Places, Points
 
-from .cabinet import HEAD_ACROSS, Places
-from .kinematics import Pivot
+from .cabinet import HEAD_ACROSS
 
-BAR_WIDTH = 9.0
+BAR_WIDTH, THICKNESS = 9.0, 3.1
+PITCH = 3.4
+"""From one layer to the next."""
 POST_ACROSS = 11.0
 CLEARANCE = 1.5
 _ALL_LAYERS = 99
@@ -135,14 +136,14 @@ def apart(one: Piece, its: Move, other: Piece, theirs: Move) -> Flags:
     (a, b), (c, d) = its.track(one.ends), theirs.track(other.ends)
     least = (one.width + other.width) / 2 + CLEARANCE
     if not (one.is_bar and other.is_bar):
-        gaps = np.abs(seen_from(c, a, b) if one.is_bar else seen_from(a, c, d))
+        gaps = np.abs(_seen_from(c, a, b) if one.is_bar else _seen_from(a, c, d))
         return np.asarray(gaps.min(axis=1) > least)
-    ways = np.array([seen_from(*each) for each in ((a, c, d), (b, c, d), (c, a, b), (d, a, b))])
+    ways = np.array([_seen_from(*each) for each in ((a, c, d), (b, c, d), (c, a, b), (d, a, b))])
     cross = (ways[0].imag * ways[1].imag < 0) & (ways[2].imag * ways[3].imag < 0)
     return np.asarray((np.abs(ways).min(axis=(0, 2)) > least) & ~cross.any(axis=1))
 
 
-def seen_from(point: Places, start: Places, end: Places) -> Places:
+def _seen_from(point: Places, start: Places, end: Places) -> Places:
     """The way from the nearest place on a segment to a point: along it, and to its left."""
     length = np.abs(end - start)[..., :1]
     if not length.all():

@@ -1,36 +1,28 @@
 """Deriving a problem from a linkage: its lids, boxes, poses, pipes and room."""
 
 import cmath
-import itertools
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from pytest_nurb.geometry import Span
+from pytest_nurb.geometry import Loops, Places, Span
 from pytest_nurb.task import Dice
 
-from .cabinet import HEAD_TALL, LID_LONG, Lid, LidPose, Pipe, Places, Rectangle, Size
-from .chain import POST_ACROSS, Chain, Move
-from .kinematics import Loops
+from .cabinet import HEAD_TALL, Lid, LidPose, Rectangle, Size
+from .chain import PITCH, POST_ACROSS, Chain, Move
 from .levels import LEVELS, Level
+from .pipes import WIDEST, Sweep, pipes
 from .plant import FIXED_WITHIN, SLACK, chains
 from .stream import Stream
 
-THICKNESS, PITCH = 3.1, 3.4
-"""Of the plant's layers."""
-
-_LID_LONG, _LID_THICK, _BOX_DEEP = Span(60, 95), Span(12, 14), Span(20, 30)
+_LID_LONG, _LID_THICK, _BOX_DEEP = Span(60, 95), Span(12, WIDEST), Span(20, 30)
 _OFF_THE_BOX = 1.0
 _CLEAR = 3.0
 _TURNS, _PLACINGS = 30, 6
 # How far a stated pose lies from the plant's, as a share of how far it may.
 _BLUR = 0.4
-_PIPE, _PIPE_GAP = Span(10, 22), Span(4, 25)
-_STUB, _STUBS_WITHIN = Span(6, 12), Span(65, 160)
-# Half the width of whatever is widest.
-_HALF = _LID_THICK.high / 2
 
 
 @dataclass(frozen=True)
@@ -110,71 +102,42 @@ def _keeps_off(
 
 
 def _is_firm(chain: Chain, lids: list[Lid], level: Level) -> bool:
-    ends = np.concatenate([lid.ends for lid in lids])
+    ends = [end for lid in lids for end in lid.ends.tolist()]
     loops = Loops(chain.pivots, chain.count, [post.bodies[0] for post in chain.posts], ends)
     limits = SLACK * level.most_speed, SLACK * level.most_shift
     leverages = (loops.leverage(chain.states[::every]) for every in (20, 2))
     return all(each.speed.max() < limits[0] and each.shift.max() < limits[1] for each in leverages)
 
 
-def _size(chain: Chain, lids: list[Lid], plate: complex, level: Level, stream: Stream) -> Size:
-    moving = list(zip(lids, _moves(chain), strict=True))
-    ends = np.concatenate([move.track(lid.ends) for lid, move in moving])
-    # By the lids' travel, which says nothing of the crank's.
-    travel = np.r_[0, np.linalg.norm(np.diff(ends), axis=0).cumsum()]
-    shares = (
-        np.arange(1, level.poses + 1) + np.r_[stream.within(Span(-0.2, 0.2), level.poses - 1), 0]
-    )
-    steps = np.minimum(np.searchsorted(travel, shares / level.poses * travel[-1]), len(travel) - 2)
-    posed = (
-        replace(lid, poses=tuple(_pose(lid, move, step, level, stream) for step in steps))
-        for lid, move in moving
-    )
-    outline = Rectangle.round(np.array([0, plate]))
-    fixed = [outline, *(lid.box for lid in lids)]
-    boards = ends.reshape(len(lids), 2, -1)
+def _size(chain: Chain, lids: list[Lid], corner: complex, level: Level, stream: Stream) -> Size:
+    moves = _moves(chain)
+    ends = np.array([move.track(lid.ends) for lid, move in zip(lids, moves, strict=True)])
+    steps = _steps_to_state(ends, level.poses, stream)
     links = np.array([chain.track(piece)[:, 0] for piece in chain.pieces])
-    swept = Rectangle.round(np.r_[ends.ravel(), links.ravel(), *(each.corners for each in fixed)])
-    spare = np.array([complex(stream.one(level.spare), stream.one(level.spare)) for _ in "lh"])
-    room = Rectangle.round(swept.corners[::3] + (spare + _HALF * (1 + 1j)) * np.array([-1, 1]))
+    plate = Rectangle.round(np.array([0, corner]))
+    fixed = np.concatenate([plate.corners, *(lid.box.corners for lid in lids)])
+    taken = Rectangle.round(np.r_[ends.ravel(), links.ravel(), fixed]).corners[::3]
+    spare = np.array([complex(stream.one(level.spare), stream.one(level.spare)) for _ in taken])
+    room = Rectangle.round(taken + (spare + WIDEST / 2 * (1 + 1j)) * np.array([-1, 1]))
     width = round((chain.layers.max().item() + 1) * PITCH + HEAD_TALL + stream.one(Span(0, 0.3)), 1)
-    lows = np.array([chain.layers[[*each.bodies]].min() - each.below for each in chain.pieces])
-
-    # Each is drawn without regard to the links, and dropped if it is in their way. One that hugged
-    # them would outline them.
-    def pipe() -> Pipe | None:
-        diameter = stream.one(_PIPE)
-        x, y = (stream.one(span.inset(diameter / 2)) for span in (room.x, room.y))
-        found = Pipe(x, y, diameter, round(width + LID_LONG, 1))
-        near = _PIPE_GAP.low < _gap(found, boards) < _PIPE_GAP.high
-        return found if near and _is_free(found, links, fixed) else None
-
-    def stub() -> Pipe | None:
-        at = np.round(stream.around(outline.middle, _STUBS_WITHIN, 1), 1).item()
-        found = Pipe(
-            at.real, at.imag, stream.one(_STUB), stream.one(Span(2 * PITCH, width - PITCH))
-        )
-        reached = links[lows * PITCH < found.length + 1]
-        inside = room.region.contains(found.region)
-        return found if inside and _is_free(found, reached, [outline]) else None
-
-    pipes: list[Pipe] = []
-    for drawn, count in ((pipe, level.pipes), (stub, level.stubs)):
-        tries = filter(None, (drawn() for _ in range(60 * count)))
-        spaced = (new for new in tries if all(_are_apart(new, old) for old in pipes))
-        for new in itertools.islice(spaced, count):
-            pipes.append(new)
-    return Size(
-        screw=round(2.8 + stream.pick(range(41)) / 100, 2),
-        plate=outline,
-        width=width,
-        room=room,
-        lids=tuple(posed),
-        pipes=tuple(pipes),
-        near=level.near,
-        most_speed=level.most_speed,
-        most_shift=level.most_shift,
+    lows = [PITCH * (chain.layers[[*each.bodies]].min() - each.below) for each in chain.pieces]
+    sweep = Sweep(ends, links, np.array(lows), plate, [lid.box for lid in lids], room, width)
+    in_the_way = pipes(sweep, level, stream)
+    screw = round(2.8 + stream.pick(range(41)) / 100, 2)
+    posed = tuple(
+        replace(lid, poses=tuple(_pose(lid, move, step, level, stream) for step in steps))
+        for lid, move in zip(lids, moves, strict=True)
     )
+    limits = level.near, level.most_speed, level.most_shift
+    return Size(screw, plate, width, room, posed, in_the_way, *limits)
+
+
+def _steps_to_state(ends: Places, count: int, stream: Stream) -> list[int]:
+    """Spread by the lids' travel, which says nothing of the crank's."""
+    travel = np.r_[0, np.linalg.norm(np.diff(np.concatenate(ends)), axis=0).cumsum()]
+    shares = np.arange(1, count + 1) + np.r_[stream.within(Span(-0.2, 0.2), count - 1), 0]
+    steps = np.searchsorted(travel, shares / count * travel[-1])
+    return [min(int(step), len(travel) - 2) for step in steps]
 
 
 def _pose(lid: Lid, move: Move, step: int, level: Level, stream: Stream) -> LidPose:
@@ -185,21 +148,3 @@ def _pose(lid: Lid, move: Move, step: int, level: Level, stream: Stream) -> LidP
     turn = np.diff(ends)[0] / np.diff(lid.ends)[0] / move.turn[0, step]
     angle = np.unwrap(np.angle(move.turn[0]))[step] + cmath.phase(turn)
     return LidPose(x, y, round(math.degrees(angle), 2))
-
-
-def _gap(pipe: Pipe, segments: Places) -> float:
-    """To the nearest that a lid or a link gets, from the ends of its middle line at each step."""
-    at, start, along = complex(pipe.x, pipe.y), segments[:, 0], segments[:, 1] - segments[:, 0]
-    share = ((at - start) * along.conj()).real / (np.abs(along) ** 2 + 1e-9)
-    return float(np.abs(start + along * share.clip(0, 1) - at).min()) - pipe.diameter / 2 - _HALF
-
-
-def _is_free(pipe: Pipe, links: Places, fixed: list[Rectangle]) -> bool:
-    at = np.array(complex(pipe.x, pipe.y))
-    return (
-        all(each.distance(at) > pipe.diameter / 2 + 2 for each in fixed) and _gap(pipe, links) > 0
-    )
-
-
-def _are_apart(one: Pipe, other: Pipe) -> bool:
-    return math.dist((one.x, one.y), (other.x, other.y)) > one.diameter + other.diameter

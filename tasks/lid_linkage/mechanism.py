@@ -1,20 +1,31 @@
 """Reading a linkage from the solids: the plate, the brackets, the screws and the way it goes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from shapely import Polygon
 from shapely.affinity import translate
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import PLAY, Assembly, Body, Gauge, Joint, Part, Point, Region, Span, Z
+from pytest_nurb.geometry import (
+    PLAY,
+    Assembly,
+    Body,
+    Gauge,
+    Loops,
+    Part,
+    Pivot,
+    Point,
+    Region,
+    Span,
+    Z,
+)
 
-from .cabinet import HEAD_ACROSS, HEAD_TALL, LID_LONG, Size
-from .kinematics import Loops, Pivot
+from .cabinet import LID_LONG, Size
+from .screws import Screw, find_screws
 from .way import Way
 
-# A wider round hole is a window or a counterbore.
-WIDEST_BORE = 5.0
+_BOARD = 5.0
 
 
 @dataclass(frozen=True)
@@ -75,73 +86,76 @@ class Mechanism:
         return [part if self.glued(part, lid).area else None for lid, part in found]
 
     @cached_property
-    def joints(self) -> list[Joint]:
-        narrow = (
-            replace(joint, bores=[b for b in joint.bores if b.diameter < WIDEST_BORE], pins=[])
-            for joint in g.find_joints(self.bodies, Z, within=PLAY)
-        )
-        return [joint for joint in narrow if len(joint.parts) > 1]
+    def screws(self) -> list[Screw]:
+        return find_screws(self.plate, self.bodies[1:], self.size.screw)
 
-    def place_of(self, joint: Joint) -> complex:
-        return complex(*joint.centre) - complex(*self.origin[:2])
-
-    def span_of(self, joint: Joint) -> Span:
-        """Of its screw, with the head and the nut, but for what is sunk in the wall."""
-        span = joint.span.inset(-HEAD_TALL)
-        return Span(max(span.low, self.wall), span.high) if self.plate in joint.parts else span
-
-    def stacks(self, joint: Joint) -> list[Span]:
-        """Where its screw has a head, a nut or spacers."""
-        edges, stacks = self.span_of(joint), []
-        low = edges.low
-        for bore in sorted(each.span for each in joint.bores):
-            stacks.append(Span(low, bore.low))
-            low = max(low, bore.high)
-        return [each for each in (*stacks, Span(low, edges.high)) if each.size > 2 * PLAY]
-
-    def screw(self, joint: Joint) -> Gauge:
-        """With its head, nut and spacers."""
-        wide = (g.pin(joint.centre, HEAD_ACROSS, Z, each) for each in self.stacks(joint))
-        return g.union([joint.shaft(self.size.screw), *wide])
+    @cached_property
+    def pivots(self) -> list[Pivot]:
+        """One for each screw, in the cabinet's own coordinates."""
+        return [
+            Pivot(
+                complex(*screw.joint.centre) - complex(*self.origin[:2]),
+                tuple(sorted(map(self.bodies.index, screw.joint.parts))),
+            )
+            for screw in self.screws
+        ]
 
     @cached_property
     def loops(self) -> Loops:
-        pivots = [
-            Pivot(self.place_of(joint), tuple(sorted(map(self.bodies.index, joint.parts))))
-            for joint in self.joints
-        ]
         lids = [self.bodies.index(part) for part in self.brackets if part]
-        return Loops(pivots, len(self.bodies), lids, self.size.ends)
+        return Loops(self.pivots, len(self.bodies), lids, self.size.ends)
 
     @cached_property
     def way(self) -> Way:
         return Way.followed(self.loops, self.size)
 
-    def in_motion(self) -> list[Body]:
-        """All that is in the cabinet."""
-        paths = [None, *(self.way.path(n, self.origin) for n in range(1, len(self.bodies)))]
-        printed = {
-            part: Body(self.name(part), part, path)
-            for part, path in zip(self.bodies, paths, strict=True)
-        }
-        beyond = Span(self.top, self.top + LID_LONG)
-        bodies = []
-        for index, (lid, part) in enumerate(zip(self.size.lids, self.brackets, strict=True)):
-            assert part
-            board, box = (g.prism(self.placed(r.region), Z, beyond) for r in (lid.closed, lid.box))
-            bodies.append(Body(self.lid_name(index), board, printed[part].path))
-            bodies.append(Body(f"the box of {self.lid_name(index)}", box))
-        for joint in self.joints:
-            at = self.place_of(joint)
-            holder = printed[min(joint.parts, key=self.bodies.index)]
-            name = f"the screw at ({at.real:.1f}, {at.imag:.1f})"
-            joined = [printed[part] for part in joint.parts]
-            bodies.append(Body(name, self.screw(joint), holder.path, joined))
-        across, room = Span(self.wall, beyond.high), self.placed(self.size.room.region)
-        for index, pipe in enumerate(self.size.pipes, 1):
-            heights = Span(self.wall, self.wall + pipe.length)
-            bodies.append(Body(f"pipe {index}", g.prism(self.placed(pipe.region), Z, heights)))
-        around = room.buffer(5, join_style="mitre")
-        back = g.prism(around, Z, Span(self.wall - 5, self.wall))
-        bodies.append(Body("the cabinet", g.prism(around - room, Z, across) + back))
-        return [*bodies, *printed.values()]
+    @cached_property
+    def printed(self) -> list[Body]:
+        return [
+            Body(self.name(part), part, self.way.path(index, self.origin) if index else None)
+            for index, part in enumerate(self.bodies)
+        ]
+
+    @cached_property
+    def hardware(self) -> list[Body]:
+        return [
+            Body(
+                f"the screw at ({pivot.at.real:.1f}, {pivot.at.imag:.1f})",
+                screw.gauge,
+                self.printed[pivot.bodies[0]].path,
+                [self.printed[each] for each in pivot.bodies],
+            )
+            for screw, pivot in zip(self.screws, self.pivots, strict=True)
+        ]
+
+    @cached_property
+    def lids(self) -> list[Body]:
+        paths = {body.solid: body.path for body in self.printed}
+        return [
+            Body(self.lid_name(index), self.beyond(lid.closed.region), paths[part])
+            for index, (lid, part) in enumerate(zip(self.size.lids, self.brackets, strict=True))
+            if part
+        ]
+
+    @property
+    def surroundings(self) -> list[Body]:
+        boxes = (
+            Body(f"the box of {self.lid_name(index)}", self.beyond(lid.box.region))
+            for index, lid in enumerate(self.size.lids)
+        )
+        pipes = (
+            Body(f"pipe {number}", self.standing(pipe.region, Span(0, pipe.length)))
+            for number, pipe in enumerate(self.size.pipes, 1)
+        )
+        room = self.size.room.region
+        around = room.buffer(_BOARD, join_style="mitre")
+        sides = self.standing(around - room, Span(0, self.size.width + LID_LONG))
+        wall = self.standing(around, Span(-_BOARD, 0))
+        return [*boxes, *pipes, Body("the room's sides", sides), Body("the wall", wall)]
+
+    def standing(self, region: Region, heights: Span) -> Gauge:
+        return g.prism(region, Z, heights).translate(self.origin)
+
+    def beyond(self, region: Region) -> Gauge:
+        """Where a lid or a box is."""
+        return self.standing(region, Span(self.size.width, self.size.width + LID_LONG))

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pytest_nurb.geometry import Points, Span
+from pytest_nurb.geometry import Places, Points, Span
 
-from .cabinet import Places
 from .chain import Chain, Flags, Indices, Move, Piece, apart
 from .levels import Level
 from .stream import Stream

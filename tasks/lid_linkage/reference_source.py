@@ -1,7 +1,7 @@
 """Writing the plant as a nurb project."""
 
-from .chain import BAR_WIDTH, POST_ACROSS
-from .furnishing import PITCH, THICKNESS, Planted
+from .chain import BAR_WIDTH, PITCH, POST_ACROSS, THICKNESS
+from .furnishing import Planted
 
 _ASSEMBLY = """from nurb import Pos, assembly, use
 
@@ -59,28 +59,28 @@ _POST = "    body += extrude(Pos(*POST) * Circle(POST_ACROSS / 2), POST_TALL)\n"
 
 
 def assembly(plant: Planted) -> str:
-    layers = dict(zip(_names(plant), plant.chain.layers[:, 0].tolist(), strict=True))
+    layers = dict(zip(names(plant), plant.chain.layers[:, 0].tolist(), strict=True))
     return _ASSEMBLY.format(pitch=PITCH, layers=layers, screw=plant.size.screw)
 
 
 def parts(plant: Planted) -> dict[str, str]:
-    return {name: _part(plant, body, name) for body, name in enumerate(_names(plant))}
+    return {name: _part(plant, body, name) for body, name in enumerate(names(plant))}
 
 
-def _names(plant: Planted) -> list[str]:
+def names(plant: Planted) -> list[str]:
     lids = {post.bodies[0]: f"bracket_{n}" for n, post in enumerate(plant.chain.posts, 1)}
     return ["plate", *(lids.get(body, f"link_{body}") for body in range(1, plant.chain.count))]
 
 
 def _part(plant: Planted, body: int, name: str) -> str:
     chain, size = plant.chain, plant.size
-    pivots = [_pair(each.at) for each in chain.pivots if body in each.bodies]
+    pivots = [pair(each.at) for each in chain.pivots if body in each.bodies]
     own = [each for each in chain.pieces if each.bodies == (body,)]
-    bars = [tuple(map(_pair, each.ends[:, 0].tolist())) for each in own if each.is_bar]
+    bars = [tuple(map(pair, each.ends[:, 0].tolist())) for each in own if each.is_bar]
     constants = ""
     for post in (each for each in own if not each.is_bar):
         tall = size.width - chain.layers[body, 0] * PITCH
-        at = _pair(post.ends.item(0))
+        at = pair(post.ends.item(0))
         constants = f"POST = {at}\nPOST_ACROSS = {POST_ACROSS}\nPOST_TALL = {tall:.1f}\n"
     return (_LINK if body else _PLATE).format(
         name=name,
@@ -95,5 +95,5 @@ def _part(plant: Planted, body: int, name: str) -> str:
     )
 
 
-def _pair(at: complex) -> tuple[float, float]:
+def pair(at: complex) -> tuple[float, float]:
     return round(at.real, 3), round(at.imag, 3)

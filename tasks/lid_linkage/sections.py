@@ -8,7 +8,10 @@ import numpy as np
 import shapely
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import PLAY, Part, Region, Span, Z
+from pytest_nurb.geometry import PLAY, Part, Region, Span, Verdict, Z
+
+from .cabinet import LEAST_THICKNESS, LEAST_WIDTH
+from .mechanism import Mechanism
 
 # Between the heights that are tried in a part that is not flat.
 _RISE = 0.25
@@ -22,7 +25,31 @@ class Stop:
     within: Span
 
 
-def first_unreached(part: Part, stops: Sequence[Stop], across: float, thick: float) -> Stop | None:
+def is_stout(found: Mechanism, part: Part) -> Verdict:
+    bores = [bore for screw in found.screws for bore in screw.joint.bores if bore.part is part]
+    if not bores:
+        at = g.largest_lump([part.body])[1]
+        return g.fault(f"a pivot in {found.name(part)}", "none", at).showing(part.body)
+    plugs = (g.pin(each.centre, each.diameter + 2 * PLAY, Z, each.span) for each in bores)
+    filled = Part(g.union([part.body, *plugs]))
+    stops = [Stop(g.disc(each.centre, PLAY), each.span.inset(-PLAY)) for each in bores]
+    if part in found.brackets:
+        face = found.glued(part, found.brackets.index(part))
+        stops.append(Stop(face, Span(found.top - LEAST_THICKNESS - PLAY, found.top + PLAY)))
+
+    def unreached(less: float) -> Stop | None:
+        section = LEAST_WIDTH * (1 - less), LEAST_THICKNESS * (1 - less)
+        return _first_unreached(filled, stops, *section)
+
+    if not (stop := unreached(0)):
+        return g.HOLDS
+    expected = f"a section of {LEAST_WIDTH:g} by {LEAST_THICKNESS:g} all through {found.name(part)}"
+    at = Z.point(stop.within.middle, g.spot(stop.region))
+    verdict = g.fault(expected, "less on the way to the place", at).showing(part.body)
+    return verdict.missed_by(g.least_slack(lambda less: not unreached(less), 0.9, 4), 0.2)
+
+
+def _first_unreached(part: Part, stops: Sequence[Stop], across: float, thick: float) -> Stop | None:
     """For a level disc that slides within the material, from the first stop."""
     thick -= 2 * PLAY
     lowest, highest = part.bed + PLAY / 2, part.top - PLAY / 2 - thick

@@ -6,10 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from pytest_nurb.geometry import Points, Span
+from pytest_nurb.geometry import Places, Points, Span
 from pytest_nurb.task import Dice
-
-from .cabinet import Places
 
 T = TypeVar("T")
 

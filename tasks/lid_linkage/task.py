@@ -1,6 +1,5 @@
 """Links on screw pivots that carry a lid through its poses. README.md describes the ladder."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -8,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import PLAY, Assembly, Body, Part, Span, Verdict, X, Y, Z
+from pytest_nurb.geometry import PLAY, POLISH, Assembly, Body, Part, Span, Verdict, X, Y, Z
 from pytest_nurb.task import Dice, Drawn, Probe, Task, check, prints, shared
 
 from .cabinet import (
@@ -25,8 +24,9 @@ from .cabinet import (
 )
 from .furnishing import planted
 from .levels import LEVELS
-from .mechanism import WIDEST_BORE, Mechanism
-from .sections import Stop, first_unreached
+from .mechanism import Mechanism
+from .screws import WIDEST_BORE
+from .sections import is_stout
 
 _FLEX = 0.6
 _LEAST_FIT = 2 * TOLERANCE
@@ -45,7 +45,11 @@ def plate(parts: Assembly, size: Size) -> Iterator[Verdict]:
     yield found.plate.measures(Y, size.plate.y.size)
     slab = found.plate.box.but(z=Span(found.wall, found.wall + LEAST_THICKNESS))
     bores = (each for each in g.find_rounds(found.plate, Z) if each.is_bore)
-    holes = [g.pin(each.centre, WIDEST_BORE + 1, Z, slab.z.inset(-1)) for each in bores]
+    holes = [
+        g.pin(each.centre, each.diameter + 2 * (POLISH + PLAY), Z, slab.z.inset(-1))
+        for each in bores
+        if each.diameter < 2 * WIDEST_BORE
+    ]
     yield found.plate.fills(g.polished(slab), "the plate", holes)
 
 
@@ -76,19 +80,14 @@ def brackets(parts: Assembly, size: Size) -> Iterator[Verdict]:
 )
 def pivots(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = mechanism(parts, size)
-    if not found.joints:
+    if not found.screws:
         yield g.fault("bores that line up", "none", parts.box.middle)
-    for joint in found.joints:
-        for bore in joint.bores:
-            yield replace(joint, bores=[bore]).runs(TOLERANCE, MOST_PLAY, size.screw)
-        ends = Span(parts.bed - 1, joint.span.low), Span(joint.span.high, parts.top + 1)
-        wide = [each.inset(PLAY) for each in (*found.stacks(joint), *ends)]
-        room = g.union(g.pin(joint.centre, HEAD_ACROSS - 2 * PLAY, Z, each) for each in wide)
-        room += joint.shaft(size.screw)
-        for part in joint.parts:
-            yield part.clear_of(
-                room, f"a screw with its head, nut and spacers, in {found.name(part)}"
-            )
+    for screw in found.screws:
+        for bore in screw.joint.bores:
+            yield replace(screw.joint, bores=[bore]).runs(TOLERANCE, MOST_PLAY, size.screw)
+        room = screw.room(parts.box.z.inset(-1))
+        for part in screw.joint.parts:
+            yield part.clear_of(room, f"room in {found.name(part)} for a screw's head and nut")
 
 
 @check(
@@ -102,31 +101,7 @@ def pivots(parts: Assembly, size: Size) -> Iterator[Verdict]:
 def stout(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = mechanism(parts, size)
     for part in found.bodies:
-        yield _stout(found, part)
-
-
-def _stout(found: Mechanism, part: Part) -> Verdict:
-    bores = [bore for joint in found.joints for bore in joint.bores if bore.part is part]
-    if not bores:
-        return g.fault(f"a pivot in {found.name(part)}", "none", g.largest_lump([part.body])[1])
-    plugs = (g.pin(each.centre, each.diameter + 0.2, Z, each.span) for each in bores)
-    filled = Part(g.union([part.body, *plugs]))
-    stops = [Stop(g.disc(each.centre, PLAY), each.span.inset(-PLAY)) for each in bores]
-    if part in found.brackets:
-        face = found.glued(part, found.brackets.index(part))
-        stops.append(Stop(face, Span(found.top - LEAST_THICKNESS - PLAY, found.top + PLAY)))
-    if not (stop := first_unreached(filled, stops, LEAST_WIDTH, LEAST_THICKNESS)):
-        return g.HOLDS
-
-    def reaches(less: float) -> bool:
-        return not first_unreached(
-            filled, stops, LEAST_WIDTH * (1 - less), LEAST_THICKNESS * (1 - less)
-        )
-
-    expected = f"a section of {LEAST_WIDTH:g} by {LEAST_THICKNESS:g} all through {found.name(part)}"
-    at = Z.point(stop.within.middle, g.spot(stop.region))
-    verdict = g.fault(expected, "less on the way to the place", at).showing(part.body)
-    return verdict.missed_by(g.least_slack(reaches, 0.9, 4), 0.2)
+        yield is_stout(found, part)
 
 
 @check(
@@ -137,7 +112,7 @@ def _stout(found: Mechanism, part: Part) -> Verdict:
 def slim(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = mechanism(parts, size)
     beyond = parts.box.inset(-HEAD_ACROSS).but(z=Span(found.top + PLAY, parts.top + HEAD_TALL + 1))
-    everything = Part(g.union([parts.body, *map(found.screw, found.joints)]))
+    everything = Part(g.union([parts.body, *(each.gauge for each in found.screws)]))
     yield everything.clear_of(g.block(beyond), f"beyond the width of {size.width}")
 
 
@@ -150,14 +125,27 @@ def slim(parts: Assembly, size: Size) -> Iterator[Verdict]:
     needs=[brackets, pivots],
     weight=3,
 )
-def poses(parts: Assembly, size: Size) -> Iterator[Verdict]:
+def poses(parts: Assembly, size: Size) -> Verdict:
     found = mechanism(parts, size)
-    if (freedom := found.loops.freedom) != 1:
-        yield g.fault("1 degree of freedom", f"a count of {freedom}", parts.box.middle)
-        return
+    if not (free := _has_one_way(found)):
+        return free
     number, worst = max(enumerate(found.way.visits, 1), key=lambda each: each[1].miss)
     at = found.point(size.targets[number - 1, :2].mean(), found.top)
-    yield g.at_most(size.near, worst.miss, at, f"off pose {number}", narrow=size.near)
+    if verdict := g.at_most(size.near, worst.miss, at, f"off pose {number}", narrow=size.near):
+        return verdict
+    wanted = g.union(found.beyond(lid.region_in(lid.poses[number - 1])) for lid in size.lids)
+    return _played(verdict.showing(wanted), found, worst.travel)
+
+
+def _has_one_way(found: Mechanism) -> Verdict:
+    if (freedom := found.loops.freedom) == 1:
+        return g.HOLDS
+    return g.fault("1 degree of freedom", f"a count of {freedom}", found.parts.box.middle)
+
+
+def _played(verdict: Verdict, found: Mechanism, travel: float) -> Verdict:
+    moving = [*found.lids, *found.hardware, *found.printed]
+    return verdict or replace(verdict, motion=g.Motion.of(moving, travel / found.way.end))
 
 
 @check(
@@ -167,11 +155,14 @@ def poses(parts: Assembly, size: Size) -> Iterator[Verdict]:
     "distance in any direction, and the linkage then stood with the first lid's ends as near as "
     "they can be to where they were (by least squares), no other pivot and no end of a lid would "
     "have moved by more than {most_shift} times that distance.",
-    needs=[poses],
+    needs=[brackets, pivots],
     weight=2,
 )
 def no_dead_point(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = mechanism(parts, size)
+    if not (free := _has_one_way(found)):
+        yield free
+        return
     states = found.way.states(found.way.travels)
     leverage = found.loops.leverage(states)
     for limit, ratios, what in (
@@ -179,9 +170,12 @@ def no_dead_point(parts: Assembly, size: Size) -> Iterator[Verdict]:
         (size.most_shift, leverage.shift, "times a bore's error"),
     ):
         step, point = np.unravel_index(ratios.argmax(), ratios.shape)
-        at = found.point(found.loops.places(0 * states[0])[point], (found.wall + found.top) / 2)
-        about = f"{what}, after {found.way.travels[step] / found.way.end:.0%} of the way"
-        yield g.at_most(limit, float(ratios.max()), at, about, 0.01 * limit, 0.3 * limit)
+        at = found.point(found.loops.places(states[0])[point], (found.wall + found.top) / 2)
+        travel = found.way.travels[step]
+        about = f"{what}, after {travel / found.way.end:.0%} of the way"
+        verdict = g.at_most(limit, float(ratios.max()), at, about, 0.01 * limit, 0.3 * limit)
+        marker = g.pin(at[:2], HEAD_ACROSS, Z, Span(found.wall, found.top))
+        yield _played(verdict.showing(marker), found, travel)
 
 
 @check(
@@ -193,18 +187,9 @@ def no_dead_point(parts: Assembly, size: Size) -> Iterator[Verdict]:
     weight=3,
 )
 def clears(parts: Assembly, size: Size) -> Iterator[Verdict]:
-    bodies = mechanism(parts, size).in_motion()
-    yield g.moves(bodies, TOLERANCE)
-    for one, other in itertools.combinations(bodies, 2):
-        if one.path is other.path and other not in one.rides_on:
-            yield _apart(one, other)
-
-
-def _apart(one: Body, other: Body) -> Verdict:
-    """Of two that move as one. What is glued may lie off its place by the tolerance."""
-    if isinstance(other.solid, Part) and "lid" in one.name:
-        return g.HOLDS
-    return g.no_overlap([one, other])
+    found = mechanism(parts, size)
+    yield g.no_overlap(found.hardware)
+    yield g.moves([*found.lids, *found.hardware, *found.printed, *found.surroundings], TOLERANCE)
 
 
 @check(
@@ -230,6 +215,7 @@ def draw(dice: Dice) -> Drawn[Size]:
         found.size,
         _CHECKS,
         partial(_assembly, dice),
+        partial(_cases, dice),
         parts=(2, found.chain.count),
         reference_parts=partial(_parts, dice),
     )
@@ -240,6 +226,12 @@ def _assembly(dice: Dice) -> str:
     from .reference_source import assembly
 
     return assembly(planted(dice))
+
+
+def _cases(dice: Dice) -> dict[str, dict[str, object]]:
+    from .reference_changes import cases
+
+    return cases(planted(dice))
 
 
 def _parts(dice: Dice) -> dict[str, str]:

@@ -1,24 +1,24 @@
 """Following a linkage from closed, until its lids have been through their poses."""
 
+import cmath
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.interpolate import CubicHermiteSpline
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import Path, Point, Points, Pose, Z
+from pytest_nurb.geometry import Loops, Path, Point, Points, Pose
 
 from .cabinet import Size
-from .kinematics import Loops
 
-# What the fastest point moves in a step, and the places in one at which the poses are sought.
-_STEP, _PLACES = 2.0, 50
-_SHORTEST_STEP = 0.01
-_MOST_STEPS = 4000
-# Neighbouring headings differ by far less, unless the step has jumped to another branch.
-_SWERVE = 0.1
+if TYPE_CHECKING:
+    from scipy.interpolate import CubicHermiteSpline
+
+# Between the places at which the poses are sought.
+_SPACING = 0.04
+_SHORTEST = 0.01
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Visit:
 
 @dataclass(frozen=True)
 class Way:
-    states: CubicHermiteSpline
+    states: "CubicHermiteSpline"
     """By the travel of whichever pivot or end is the fastest."""
     visits: list[Visit]
     """One for each pose. They are in order if every pose is met."""
@@ -39,8 +39,8 @@ class Way:
 
     @classmethod
     def followed(cls, loops: Loops, size: Size) -> "Way":
-        states = _states(loops)
-        travels = np.linspace(0, states.x[-1], _PLACES * round(states.x[-1] / _STEP) + 2)
+        states = loops.follow(1j)
+        travels = np.linspace(0, states.x[-1], math.ceil(states.x[-1] / _SPACING) + 1)
         ends = loops.ends(states(travels))
         misses = [np.abs(ends - target).max(axis=1) for target in size.targets]
         visits, start = [], 0
@@ -49,7 +49,7 @@ class Way:
             step = start + int(met[0] if met.size else miss[start:].argmin())
             visits.append(Visit(float(travels[step]), float(miss[step])))
             start = step if met.size else start
-        return cls(states, visits, max(_SHORTEST_STEP, *(each.travel for each in visits)))
+        return cls(states, visits, max(_SHORTEST, *(each.travel for each in visits)))
 
     @cached_property
     def travels(self) -> Points:
@@ -58,37 +58,15 @@ class Way:
         return np.union1d(steps, np.linspace(0, self.end, math.ceil(self.end) + 1))
 
     def path(self, body: int, origin: Point) -> Path:
-        spline = type(self.states).construct_fast(self.states.c[:, :, body].copy(), self.states.x)
-        back = g.shifted([-each for each in origin])
+        """`origin` is where the cabinet's is, in the assembly."""
+        centre = complex(*origin[:2])
 
         def pose(share: float) -> Pose:
-            x, y, angle = spline(share * self.end)
-            there = g.shifted((origin[0] + x, origin[1] + y, origin[2]))
-            return there @ g.turned(Z, (0, 0), math.degrees(angle)) @ back
+            x, y, angle = self.states(share * self.end)[body].tolist()
+            turn = cmath.rect(1, angle)
+            shift = complex(x, y) + centre - turn * centre
+            pose = np.eye(4)
+            pose[:2] = (turn.real, -turn.imag, 0, shift.real), (turn.imag, turn.real, 0, shift.imag)
+            return pose
 
         return Path(pose, 100, "% of its way", np.linspace(0, 1, 129).tolist())
-
-
-def _states(loops: Loops) -> CubicHermiteSpline:
-    """Until it is closed again, or can go no further."""
-    states, travels = [np.zeros((loops.count, 3))], [0.0]
-    headings, closed, by = [loops.heading(states[0])], loops.places(states[0]), _STEP
-    while by > _SHORTEST_STEP and len(states) < _MOST_STEPS:
-        state = loops.step(states[-1], headings[-1], by)
-        if state is not None:
-            heading = loops.heading(state, headings[-1])
-            expected = states[-1] + by * (heading + headings[-1]) / 2
-            turn = loops.places(state + 1e-3 * heading) - loops.places(state + 1e-3 * headings[-1])
-            off = np.abs(loops.places(expected) - loops.places(state)).max()
-        if state is None or np.abs(turn).max() > 1e-3 * 2 * _SWERVE or off > _SWERVE / 10:
-            by /= 2
-            continue
-        states.append(state)
-        headings.append(heading)
-        travels.append(travels[-1] + by)
-        by = min(2 * by, _STEP)
-        if travels[-1] > 5 * _STEP and np.abs(loops.places(state) - closed).max() < _STEP:
-            break
-    if len(states) == 1:
-        return CubicHermiteSpline([0, _SHORTEST_STEP], states * 2, [0 * headings[0]] * 2)
-    return CubicHermiteSpline(travels, states, headings)

@@ -6,7 +6,8 @@ import shapely
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import Assembly, Part, Span, Z
 from pytest_nurb.task import Dice, Measurements
-from tasks.lid_linkage.furnishing import PITCH, THICKNESS, planted
+from tasks.lid_linkage.chain import PITCH, THICKNESS
+from tasks.lid_linkage.furnishing import planted
 
 
 def plant_of(instance):
