@@ -117,7 +117,8 @@ class Size:
 
     @property
     def what(self) -> str:
-        return "a lid off its box," if len(self.lids) == 1 else "two lids off their boxes together,"
+        several = f"{len(self.lids)} lids off their boxes together,"
+        return several if len(self.lids) > 1 else "a lid off its box,"
 
     @property
     def hand(self) -> str:

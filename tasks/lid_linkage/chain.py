@@ -85,10 +85,14 @@ class Move:
 class Chain:
     """Body 0 is the plate, and body 1 a crank. Each later pair is a dyad: two links and a knee."""
 
+    plan: list[tuple[int, int]]
+    """The two bodies that each dyad hangs on, or will."""
     moves: tuple[Move, ...]
     layers: Indices
     """For each body, and each choice of the latest dyad's layers."""
     pieces: tuple[Piece, ...]
+    middle: complex = 0
+    """Of the plate."""
 
     @property
     def count(self) -> int:
@@ -114,7 +118,9 @@ class Chain:
         """The whole of it, turned about 0 and then shifted."""
         moves = (Move(m.turn, turn * m.shift + shift * (1 - m.turn)) for m in self.moves)
         pieces = (replace(each, ends=turn * each.ends + shift) for each in self.pieces)
-        return replace(self, moves=tuple(moves), pieces=tuple(pieces))
+        return replace(
+            self, moves=tuple(moves), pieces=tuple(pieces), middle=turn * self.middle + shift
+        )
 
     def rivals(self, settled: int) -> Iterator[tuple[Piece, Piece, Flags]]:
         """Pairs that could collide, and in which choices of layers, but for the first pieces'."""

@@ -14,13 +14,13 @@ from .cabinet import HEAD_TALL, Lid, LidPose, Rectangle, Size
 from .chain import PITCH, POST_ACROSS, Chain, Move
 from .levels import LEVELS, Level
 from .pipes import WIDEST, Sweep, pipes
-from .plant import FIXED_WITHIN, SLACK, chains
+from .plant import FIXED_WITHIN, SLACK, chains, with_a_dyad
 from .stream import Stream
 
-_LID_LONG, _LID_THICK, _BOX_DEEP = Span(60, 95), Span(12, WIDEST), Span(20, 30)
+_LID_THICK, _BOX_DEEP = Span(12, WIDEST), Span(20, 30)
 _OFF_THE_BOX = 1.0
 _CLEAR = 3.0
-_TURNS, _PLACINGS = 30, 6
+_TURNS, _PLACINGS, _LID_TRIES = 30, 6, 25
 # How far a stated pose lies from the plant's, as a share of how far it may.
 _BLUR = 0.4
 
@@ -38,46 +38,56 @@ def planted(dice: Dice) -> Planted:
     for found in chains(level, stream):
         for _ in range(_TURNS):
             chain = found.moved(cmath.rect(1, math.radians(stream.one(Span(0, 360)))), plate / 2)
-            if not (lids := _lids(chain, stream)):
+            if not (lid := _newest_lid(chain, [], level, stream)):
                 continue
-            if _is_firm(chain, lids, level):
-                return Planted(_size(chain, lids, plate, level, stream), chain)
+            if _is_firm(chain, [lid], level) and (whole := _with_all(chain, [lid], level, stream)):
+                return Planted(_size(*whole, plate, level, stream), whole[0])
             break
     raise AssertionError("chains have no end")
 
 
-def _lids(chain: Chain, stream: Stream) -> list[Lid] | None:
-    """One on each post, each with a box that it lifts off. The first lies flat."""
-    moves = _moves(chain)
-    still = chain.moves[0]
-    placed: list[tuple[Lid, Move]] = []
-    for post, move in zip(chain.posts, moves, strict=True):
-        at = post.ends.item(0)
-        start = move.track(np.array([at]))[0, 4] - at
-        out = max([1j, 1, -1] if placed else [1j], key=lambda way: (start / way).real)
-        if (start / out).real < 0.4 * abs(start):
-            return None
-        for _ in range(_PLACINGS):
-            lid = _lid(at, out, stream)
-            if _keeps_off(lid.closed, move, lid.box, still, seated=True) and all(
-                _keeps_off(*one, *other)
-                for old, its in placed
-                for one in ((lid.closed, move), (lid.box, still))
-                for other in ((old.closed, its), (old.box, still))
-            ):
-                placed.append((lid, move))
+def _with_all(
+    chain: Chain, lids: list[Lid], level: Level, stream: Stream
+) -> tuple[Chain, list[Lid]] | None:
+    """With a dyad and a lid for each that it still lacks."""
+    if len(lids) == level.lids:
+        return chain, lids
+    for _ in range(_LID_TRIES):
+        for found in with_a_dyad(chain, level, stream):
+            lid = _newest_lid(found, lids, level, stream)
+            if lid and _is_firm(found, [*lids, lid], level):
+                if whole := _with_all(found, [*lids, lid], level, stream):
+                    return whole
                 break
-        else:
-            return None
-    return [lid for lid, _ in placed]
+    return None
+
+
+def _newest_lid(chain: Chain, lids: list[Lid], level: Level, stream: Stream) -> Lid | None:
+    """On the last post, with a box that it lifts off. The first lies flat."""
+    *moves, move = _moves(chain)
+    at, still = chain.posts[-1].ends.item(0), chain.moves[0]
+    start = move.track(np.array([at]))[0, 4] - at
+    out = max([1j, 1, -1] if lids else [1j], key=lambda way: (start / way).real)
+    if (start / out).real < 0.4 * abs(start):
+        return None
+    for _ in range(_PLACINGS):
+        lid = _lid(at, out, level, stream)
+        if _keeps_off(lid.closed, move, lid.box, still, seated=True) and all(
+            _keeps_off(*one, *other)
+            for old, its in zip(lids, moves, strict=True)
+            for one in ((lid.closed, move), (lid.box, still))
+            for other in ((old.closed, its), (old.box, still))
+        ):
+            return lid
+    return None
 
 
 def _moves(chain: Chain) -> list[Move]:
     return [chain.moves[post.bodies[0]] for post in chain.posts]
 
 
-def _lid(post: complex, out: complex, stream: Stream) -> Lid:
-    long, thick, deep = (stream.one(each) for each in (_LID_LONG, _LID_THICK, _BOX_DEEP))
+def _lid(post: complex, out: complex, level: Level, stream: Stream) -> Lid:
+    long, thick, deep = (stream.one(each) for each in (level.lid, _LID_THICK, _BOX_DEEP))
     behind = stream.one(Span(0, long).inset(POST_ACROSS))
     corner = complex(np.round(post + out * complex(-thick / 2, -behind), 1))
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from pytest_nurb.geometry import Span
 
+_LONG, _SHORT = Span(60, 95), Span(45, 60)
+
 
 @dataclass(frozen=True)
 class Level:
@@ -27,12 +29,18 @@ class Level:
     """The least degrees through which each lid's motion changes its direction."""
     most_speed: float
     most_shift: float
+    swing: float = 0
+    """The least degrees by which each pivot turns. A stiffer dyad could be done without."""
+    hidden: int = 0
+    """The fewest links that the poses say anything about, when taken by themselves."""
+    lid: Span = _LONG
+    """Its length."""
 
 
 LEVELS = (
     Level(4, 1, 3, 1.5, 3, 1, 0, Span(25, 45), Span(70, 110), 0, 4, 12),
     Level(6, 1, 8, 1.0, 4, 3, 2, Span(15, 35), Span(140, 200), 200, 4, 12),
-    Level(8, 1, 16, 0.5, 5, 4, 6, Span(8, 25), Span(240, 290), 380, 5, 15),
-    Level(10, 2, 20, 0.3, 5, 5, 12, Span(5, 20), Span(200, 270), 220, 5, 15),
-    Level(12, 2, 24, 0.2, 6, 6, 24, Span(5, 20), Span(220, 280), 280, 5, 15),
+    Level(10, 2, 16, 0.4, 6, 4, 6, Span(8, 25), Span(200, 270), 220, 5, 15, 30, 3, _SHORT),
+    Level(12, 2, 24, 0.25, 9, 5, 12, Span(5, 20), Span(260, 310), 300, 5, 20, 45, 5, _SHORT),
+    Level(14, 2, 30, 0.15, 12, 6, 24, Span(5, 20), Span(290, 335), 380, 5, 20, 60, 7, _SHORT),
 )

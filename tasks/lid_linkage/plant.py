@@ -11,6 +11,7 @@ from pytest_nurb.geometry import Places, Points, Span
 
 from .chain import Chain, Flags, Indices, Move, Piece, apart
 from .levels import Level
+from .plans import drawn_plan
 from .stream import Stream
 
 FIXED_WITHIN = 55.0
@@ -26,30 +27,32 @@ _ARM, _CRANK, _LINK, _STEM = Span(18, 70), Span(28, 75), Span(28, 130), Span(14,
 _REACH = 175.0
 _LONGEST_PART = 220.0
 _FLATTEST = math.cos(math.radians(25))
-_LEAST_OPENING, _BETWEEN_POSTS = 50.0, 60.0
+_LEAST_OPENING, _BETWEEN_POSTS = 50.0, 0.8
 _LONG_WAY = 350.0
 # The plate is layer 0, and screws' heads pass over it in layer 1.
 _LOWEST_LAYER = 2
-_TRIES, _LID_TRIES = 2, 3
+_CRANKS_PER_PLAN, _TRIES, _LID_TRIES = 4, 2, 3
 
 
 def chains(level: Level, stream: Stream) -> Iterator[Chain]:
-    """Without end. Each has a post for each lid, and nothing in it collides."""
-    while True:
+    """Without end. Each has a post for the first lid, and nothing in it collides."""
+    for attempt in itertools.count():
+        if attempt % _CRANKS_PER_PLAN == 0:
+            plan = drawn_plan(level, stream)
         at = stream.around(0, Span(0, FIXED_WITHIN), 1)
         angles = np.linspace(0, math.radians(stream.one(level.crank)), _STEPS + 1)[None]
         turns = (np.exp(1j * way * angles) for way in (0, stream.pick([1, -1])))
         moves = tuple(Move(turn, at - turn * at) for turn in turns)
         layers = np.array([[0], [_LOWEST_LAYER]])
-        yield from _grown(Chain(moves, layers, (Piece.screw(0, 1, at),)), level, stream)
+        yield from _grown(Chain(plan, moves, layers, (Piece.screw(0, 1, at),)), level, stream)
 
 
 def _grown(chain: Chain, level: Level, stream: Stream) -> Iterator[Chain]:
-    if chain.count == level.bars:
+    if chain.posts:
         yield chain
         return
     for _ in range(_LID_TRIES if _takes_a_lid(chain, level) else _TRIES):
-        if found := _liveliest(_drawn(chain, level, stream)):
+        if found := next(with_a_dyad(chain, level, stream), None):
             yield from _grown(found, level, stream)
 
 
@@ -94,7 +97,9 @@ class _Dyads:
         sines = np.sqrt(1 - np.minimum(cosines**2, _FLATTEST**2))
         bend = cosines + 1j * np.copysign(sines, (second / first).imag[:, None])
         tracks = np.array([one, other, one + (other - one) / (1 - ratio * bend)])
-        good = (np.abs(cosines) < _FLATTEST) & (np.abs(tracks) < _REACH).all(axis=0)
+        good = (np.abs(cosines) < _FLATTEST) & (np.abs(tracks - self.chain.middle) < _REACH).all(
+            axis=0
+        )
         smooth = np.abs(np.diff(tracks)).max(axis=(0, 2)) < _LONGEST_STEP * every
         return tracks, good.all(axis=1) & smooth
 
@@ -115,7 +120,8 @@ class _Dyads:
         if self.has_lid:
             pieces += [Piece.bar(links[0], knees, posts), Piece.post(links[0], posts)]
         moves = *old, *self.moves(self.tracks(every)[0])
-        return Chain(moves, self.layers, (*self.chain.pieces, *pieces))
+        pieces[:0] = self.chain.pieces
+        return replace(self.chain, moves=moves, layers=self.layers, pieces=tuple(pieces))
 
     def clear(self, every: int) -> Iterator["_Dyads"]:
         """Each that collides with nothing, in the lowest layers in which that is so."""
@@ -143,13 +149,18 @@ class _Dyads:
         speeds = np.linalg.norm(steps, axis=0) + 1e-9
         winding = np.degrees(np.linalg.norm(np.diff(steps / speeds), axis=0).sum(axis=1))
         lively = winding * np.minimum(speeds.sum(axis=1) / math.sqrt(2) / _LONG_WAY, 1)
+        links = [each.turn for each in self.moves(tracks)]
+        held = [self.chain.moves[body].turn[:, ::every] for body in self.bodies]
+        turns = np.array([links[0] / links[1], links[0] / held[0], links[1] / held[1]])
+        angles = np.angle(turns[..., 1:] / turns[..., :-1]).cumsum(axis=2)
+        lively *= np.degrees(np.ptp(angles, axis=2).min(axis=0)) >= self.level.swing
         if self.has_lid:
             opening = np.abs(ends[..., -1].mean(axis=0) - posts)
             lively *= (winding > self.level.winding) & (opening > _LEAST_OPENING)
             for other in self.chain.posts:
                 mine, its = ends.mean(axis=0), self.chain.track(other)[0, :, ::every]
                 gaps = np.abs([mine - its, mine - its[:, :1], mine[:, :1] - its])
-                lively *= gaps.min(axis=(0, 2)) > _BETWEEN_POSTS
+                lively *= gaps.min(axis=(0, 2)) > _BETWEEN_POSTS * self.level.lid.middle
         if self.has_lid and not self.chain.posts:
             screws = (each for each in self.chain.pieces if each.is_screw)
             others = np.array([self.chain.track(each)[0, 0, ::every] for each in screws])
@@ -158,21 +169,20 @@ class _Dyads:
         return np.asarray(lively.round(3))
 
 
-def _liveliest(dyads: _Dyads) -> Chain | None:
-    """Of those that work. Most are ruled out at a few of their steps."""
-    dyads = dyads.moving(_STEPS // 6)
+def with_a_dyad(chain: Chain, level: Level, stream: Stream) -> Iterator[Chain]:
+    """The liveliest of a batch that work. Most are ruled out at a few of their steps."""
+    dyads = _drawn(chain, level, stream).moving(_STEPS // 6)
     liveliness = dyads.liveliness(_STEPS // 24)
     order = np.argsort(-liveliness, kind="stable")[:_MOST_KEPT]
     if not (dyads := dyads.only(order[liveliness[order] > 0]).moving(_STEPS // 24)):
-        return None
+        return
     for one in itertools.islice(dyads.clear(_STEPS // 24), _FINALISTS):
-        if one.moving(1) and any(one.clear(1)) and _fits_the_bed(chain := one.joined(1)):
-            return chain
-    return None
+        if one.moving(1) and any(one.clear(1)) and _fits_the_bed(found := one.joined(1)):
+            yield found
 
 
 def _drawn(chain: Chain, level: Level, stream: Stream) -> _Dyads:
-    bodies = _bodies(chain, level, stream)
+    bodies = chain.plan[chain.count // 2 - 1]
     roots, anchors = [], []
     for body in bodies:
         roots.append(stream.pick([pivot.at for pivot in chain.pivots if body in pivot.bodies]))
@@ -189,25 +199,6 @@ def _drawn(chain: Chain, level: Level, stream: Stream) -> _Dyads:
     ]
     dyads = _Dyads(chain, level, bodies, np.array(layers).T, np.array(roots), places)
     return dyads.only((_LINK.low < lengths) & (lengths < _LINK.high))
-
-
-def _bodies(chain: Chain, level: Level, stream: Stream) -> tuple[int, int]:
-    """Those that the next dyad hangs on.
-
-    Each lid depends on every link that carries none. Past four bars, no link joins a lid to the
-    plate or to another lid, because the poses would give its two pivots away.
-    """
-    core, lid = level.bars - 2 * level.lids, len(chain.posts)
-    if chain.count == 2:
-        return 1, 0
-    if chain.count < core:
-        first = chain.count - stream.pick([1, 2])
-        others = range(int(chain.count + 2 == core and level.lids > 1), chain.count)
-    else:
-        first = core - 2 + lid
-        others = range(1, core - 2 * (level.lids > 1))
-    used = chain.pivots[-1].bodies[0] if lid else None
-    return first, stream.pick([each for each in others if each not in (first, used)])
 
 
 def _fits_the_bed(chain: Chain) -> bool:

@@ -24,6 +24,9 @@ class Stop:
     region: Region
     within: Span
 
+    def height_with(self, other: "Stop") -> float:
+        return min(self.within.high, other.within.high) - max(self.within.low, other.within.low)
+
 
 def is_stout(found: Mechanism, part: Part) -> Verdict:
     bores = [bore for screw in found.screws for bore in screw.joint.bores if bore.part is part]
@@ -53,39 +56,42 @@ def _first_unreached(part: Part, stops: Sequence[Stop], across: float, thick: fl
     """For a level disc that slides within the material, from the first stop."""
     thick -= 2 * PLAY
     lowest, highest = part.bed + PLAY / 2, part.top - PLAY / 2 - thick
-    flats = {*(z + PLAY / 2 for z in part.levels(g.DOWN))}
-    flats |= {z - PLAY / 2 - thick for z in part.levels(g.UP)}
-    rooms: dict[float, list[Region]] = {}
-    unreached: Stop | None = stops[0]
-    for heights in ([lowest], np.arange(lowest, highest, _RISE).tolist() + sorted(flats)):
-        for z in (z for z in heights if lowest <= z <= highest and z not in rooms):
-            solid = part.backed(part.shadow(Z), Z, Span(z, z + thick))
+    if highest < lowest:
+        return stops[0]
+    floors = [z + PLAY / 2 for z in part.levels(g.DOWN)]
+    roofs = [z - PLAY / 2 - thick for z in part.levels(g.UP)]
+    flats = np.unique(np.clip([lowest, highest, *floors, *roofs], lowest, highest).round(4))
+    outline, rooms = part.shadow(Z), []
+    # Most links are flat, and most others are stepped. Only a ramp needs every height.
+    for spans in (
+        [Span(lowest, lowest)],
+        [*(Span(z, z) for z in flats[1:]), *itertools.starmap(Span, itertools.pairwise(flats))],
+        [Span(z, z) for z in np.arange(lowest + _RISE, highest, _RISE)],
+    ):
+        for span in spans:
+            solid = part.backed(outline, Z, Span(span.low, span.high + thick))
             # Growing it first closes the cracks between facets.
-            rooms[z] = [*g.pieces(g.grow(solid, g.CHORD, PLAY - g.CHORD - across / 2))]
+            middles = g.grow(solid, g.CHORD, PLAY - g.CHORD - across / 2)
+            rooms += [Stop(each, Span(span.low, span.high + thick)) for each in g.pieces(middles)]
         if not (unreached := _unreached(rooms, stops, thick)):
             break
     return unreached
 
 
-def _unreached(
-    rooms: dict[float, list[Region]], stops: Sequence[Stop], thick: float
-) -> Stop | None:
-    places = [(z, room) for z in sorted(rooms) for room in rooms[z]]
-    groups = [{index} for index in range(len(places))]
-    for (m, (low, one)), (n, (high, other)) in itertools.combinations(enumerate(places), 2):
-        if (
-            0 < high - low < 1.01 * _RISE
-            and n not in groups[m]
-            and shapely.dwithin(one, other, 0.5)
-        ):
+def _unreached(rooms: Sequence[Stop], stops: Sequence[Stop], thick: float) -> Stop | None:
+    """The disc can be anywhere in each of the `rooms`."""
+    groups = [{index} for index in range(len(rooms))]
+    for (m, one), (n, other) in itertools.combinations(enumerate(rooms), 2):
+        near = n not in groups[m] and one.height_with(other) > thick - 1.01 * _RISE
+        if near and shapely.dwithin(one.region, other.region, 2 * _RISE):
             for index in (both := groups[m] | groups[n]):
                 groups[index] = both
-    common = set(range(len(places)))
+    common = set(range(len(rooms)))
     for stop in stops:
         there = (
-            groups[index]
-            for index, (z, room) in enumerate(places)
-            if stop.within.low <= z <= stop.within.high - thick and room.intersects(stop.region)
+            group
+            for group, room in zip(groups, rooms, strict=True)
+            if room.height_with(stop) > thick - g.CHORD and room.region.intersects(stop.region)
         )
         if not (common := common & set().union(*there)):
             return stop

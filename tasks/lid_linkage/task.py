@@ -76,7 +76,7 @@ def brackets(parts: Assembly, size: Size) -> Iterator[Verdict]:
     "has a head at one end of its bores and a nut at the other, and spacers wherever it is bare. "
     f"These are bought, and count as cylinders {HEAD_ACROSS:g} across, the head and the nut "
     f"{HEAD_TALL:g} tall. Those under the plate are sunk in the wall. The screw's own parts leave "
-    "room for them all, and do not cover the head or the nut, seen along Z.",
+    "room for them all, and leave the head and the nut in view from their own ends of it.",
 )
 def pivots(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = mechanism(parts, size)
@@ -181,8 +181,8 @@ def no_dead_point(parts: Assembly, size: Size) -> Iterator[Verdict]:
 @check(
     "All the way, nothing runs into or rubs on anything else: parts, screws, lids, boxes, pipes, "
     "the wall and the sides of the `room`. That holds however the parts print, so two parts keep "
-    f"{2 * TOLERANCE:g} apart, and a part keeps {TOLERANCE:g} from the rest. Only what is glued "
-    "together may touch, and a screw its own parts.",
+    f"{2 * TOLERANCE:g} apart, and a part keeps {TOLERANCE:g} from the rest, which need only "
+    "not touch. What is glued together may touch, and a screw its own parts.",
     needs=[poses],
     weight=3,
 )
