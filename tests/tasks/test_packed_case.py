@@ -45,6 +45,10 @@ SIZE = size.Size(
 CHANNEL = block(20, 40, 23, 27, 14, 20)
 
 
+def levels_in_ci(*usual):
+    return [n if n in usual else pytest.param(n, marks=pytest.mark.thorough) for n in LEVELS]
+
+
 def opening(room=0.5):
     return block(-3, 1, 19 - room, 31 + room, 7 - room, 13 + room)
 
@@ -217,6 +221,7 @@ def dogleg():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", LIMITS)
 def test_each_limit_holds_on_one_side_and_shows_its_fault_on_the_other(limit):
     check, make, inside, outside = LIMITS[limit]
@@ -296,7 +301,7 @@ def test_a_margin_rises_as_the_fault_shrinks(check, make, values):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", levels_in_ci(1, 5))
 def test_the_model_of_the_reference_passes(level, pytestconfig):
     for seed in sweep(pytestconfig):
         assert reference(seed, level).faults() == {}, seed
@@ -363,7 +368,7 @@ def test_one_seeds_layout_is_no_use_on_another():
         assert not design.verdict("dummies")
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_case_that_ignores_its_wall_loses_flex_and_nothing_else(grade):
     instance = TASK.instance(13, 1)
     files = instance.solution()
@@ -373,9 +378,7 @@ def test_a_case_that_ignores_its_wall_loses_flex_and_nothing_else(grade):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "level", [n if n == 3 else pytest.param(n, marks=pytest.mark.thorough) for n in LEVELS]
-)
+@pytest.mark.parametrize("level", levels_in_ci(3))
 def test_the_reference_scores_one(grade, level, pytestconfig):
     for seed in sweep(pytestconfig):
         instance = TASK.instance(seed, level)
