@@ -381,7 +381,7 @@ def test_a_seed_draws_the_same_on_every_platform():
     assert digest(*drawn) == "44198fb78699"
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_the_reference_passes_and_a_fixed_bore_loses_flex_alone(grade):
     instance = TASK.instance(13, 1)
     result = grade(instance, files := instance.solution())
