@@ -61,7 +61,9 @@ class Piece:
         return not (self.is_bar or other.is_bar) or not set(self.bodies) & set(other.bodies)
 
     def only(self, chosen: Indices) -> "Piece":
-        return replace(self, ends=self.ends[:, chosen]) if self.ends.shape[1] > 1 else self
+        if self.ends.shape[1] == 1:
+            return self
+        return Piece(self.bodies, self.ends[:, chosen], self.width, self.below, self.above)
 
 
 @dataclass(frozen=True)
@@ -139,11 +141,18 @@ class Chain:
 
 def apart(one: Piece, its: Move, other: Piece, theirs: Move) -> Flags:
     """For each candidate, whether they keep their clearance at every step."""
-    (a, b), (c, d) = its.track(one.ends), theirs.track(other.ends)
     least = (one.width + other.width) / 2 + CLEARANCE
-    if not (one.is_bar and other.is_bar):
-        gaps = np.abs(_seen_from(c, a, b) if one.is_bar else _seen_from(a, c, d))
-        return np.asarray(gaps.min(axis=1) > least)
+    if not one.is_bar:
+        one, its, other, theirs = other, theirs, one, its
+    if not other.is_bar:
+        point = theirs.track(other.ends[0])
+        gaps = (
+            _seen_from(point, *its.track(one.ends))
+            if one.is_bar
+            else point - its.track(one.ends[0])
+        )
+        return np.asarray(np.abs(gaps).min(axis=1) > least)
+    (a, b), (c, d) = its.track(one.ends), theirs.track(other.ends)
     ways = np.array([_seen_from(*each) for each in ((a, c, d), (b, c, d), (c, a, b), (d, a, b))])
     cross = (ways[0].imag * ways[1].imag < 0) & (ways[2].imag * ways[3].imag < 0)
     return np.asarray((np.abs(ways).min(axis=(0, 2)) > least) & ~cross.any(axis=1))
@@ -152,7 +161,5 @@ def apart(one: Piece, its: Move, other: Piece, theirs: Move) -> Flags:
 def _seen_from(point: Places, start: Places, end: Places) -> Places:
     """The way from the nearest place on a segment to a point: along it, and to its left."""
     length = np.abs(end - start)[..., :1]
-    if not length.all():
-        return point - start
-    local = (point - start) * (end - start).conj() / length
-    return np.asarray(local - np.clip(local.real, 0, length))
+    local = (point - start) * ((end - start).conj() / length)
+    return np.asarray(local - np.minimum(np.maximum(local.real, 0), length))

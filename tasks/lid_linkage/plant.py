@@ -27,7 +27,9 @@ _ARM, _CRANK, _LINK, _STEM = Span(18, 70), Span(28, 75), Span(28, 130), Span(14,
 _REACH = 175.0
 _LONGEST_PART = 220.0
 _FLATTEST = math.cos(math.radians(25))
-_LEAST_OPENING, _BETWEEN_POSTS = 50.0, 0.8
+_LEAST_OPENING = 50.0
+# As a share of a lid's length.
+_BETWEEN_POSTS = 0.8
 _LONG_WAY = 350.0
 # The plate is layer 0, and screws' heads pass over it in layer 1.
 _LOWEST_LAYER = 2
@@ -137,30 +139,26 @@ class _Dyads:
         for index in left[:, None]:
             yield replace(self.only(index), layers=self.layers[:, works[index].argmax(axis=1)])
 
+    def swinging(self, every: int) -> "_Dyads":
+        """Those whose three pivots all turn as far as the level asks."""
+        one, other = (each.turn for each in self.moves(self.tracks(every)[0]))
+        first, second = (self.chain.moves[body].turn[:, ::every] for body in self.bodies)
+        turns = np.array([one * other.conj(), one * first.conj(), other * second.conj()])
+        angles = np.angle(turns[..., 1:] * turns[..., :-1].conj()).cumsum(axis=2)
+        return self.only(np.degrees(np.ptp(angles, axis=2).min(axis=0)) >= self.level.swing)
+
     def liveliness(self, every: int) -> Points:
         """How long and winding the first link's way is. It is 0 if that will not do for a lid."""
         tracks, _ = self.tracks(every)
+        ends = tracks[::2]
         if self.has_lid:
-            posts = self.places[3]
-            ends = self.moves(tracks)[0].track(posts + np.array([[-35], [35]]))
-        else:
-            ends = tracks[::2]
+            ends = self.moves(tracks)[0].track(self.places[3] + np.array([[-35], [35]]))
         steps = np.diff(ends)
         speeds = np.linalg.norm(steps, axis=0) + 1e-9
         winding = np.degrees(np.linalg.norm(np.diff(steps / speeds), axis=0).sum(axis=1))
         lively = winding * np.minimum(speeds.sum(axis=1) / math.sqrt(2) / _LONG_WAY, 1)
-        links = [each.turn for each in self.moves(tracks)]
-        held = [self.chain.moves[body].turn[:, ::every] for body in self.bodies]
-        turns = np.array([links[0] / links[1], links[0] / held[0], links[1] / held[1]])
-        angles = np.angle(turns[..., 1:] / turns[..., :-1]).cumsum(axis=2)
-        lively *= np.degrees(np.ptp(angles, axis=2).min(axis=0)) >= self.level.swing
         if self.has_lid:
-            opening = np.abs(ends[..., -1].mean(axis=0) - posts)
-            lively *= (winding > self.level.winding) & (opening > _LEAST_OPENING)
-            for other in self.chain.posts:
-                mine, its = ends.mean(axis=0), self.chain.track(other)[0, :, ::every]
-                gaps = np.abs([mine - its, mine - its[:, :1], mine[:, :1] - its])
-                lively *= gaps.min(axis=(0, 2)) > _BETWEEN_POSTS * self.level.lid.middle
+            lively *= (winding > self.level.winding) & self._opens(ends.mean(axis=0), every)
         if self.has_lid and not self.chain.posts:
             screws = (each for each in self.chain.pieces if each.is_screw)
             others = np.array([self.chain.track(each)[0, 0, ::every] for each in screws])
@@ -168,10 +166,19 @@ class _Dyads:
             lively *= (math.sqrt(2) * fastest / speeds).max(axis=1) < 0.75 * self.level.most_speed
         return np.asarray(lively.round(3))
 
+    def _opens(self, posts: Places, every: int) -> Flags:
+        """Whether a lid on each of these tracks ends far from its box, and keeps off the others."""
+        good = np.abs(posts[:, -1] - posts[:, 0]) > _LEAST_OPENING
+        for other in self.chain.posts:
+            its = self.chain.track(other)[0, :, ::every]
+            gaps = np.abs([posts - its, posts - its[:, :1], posts[:, :1] - its])
+            good &= gaps.min(axis=(0, 2)) > _BETWEEN_POSTS * self.level.lid.middle
+        return np.asarray(good)
+
 
 def with_a_dyad(chain: Chain, level: Level, stream: Stream) -> Iterator[Chain]:
     """The liveliest of a batch that work. Most are ruled out at a few of their steps."""
-    dyads = _drawn(chain, level, stream).moving(_STEPS // 6)
+    dyads = _drawn(chain, level, stream).moving(_STEPS // 6).swinging(_STEPS // 24)
     liveliness = dyads.liveliness(_STEPS // 24)
     order = np.argsort(-liveliness, kind="stable")[:_MOST_KEPT]
     if not (dyads := dyads.only(order[liveliness[order] > 0]).moving(_STEPS // 24)):

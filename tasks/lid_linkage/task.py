@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pytest_nurb import geometry as g
-from pytest_nurb.geometry import PLAY, POLISH, Assembly, Body, Part, Span, Verdict, X, Y, Z
+from pytest_nurb.geometry import PLAY, POLISH, Assembly, Body, Span, Verdict, X, Y, Z
 from pytest_nurb.task import Dice, Drawn, Probe, Task, check, prints, shared
 
 from .cabinet import (
@@ -63,7 +63,10 @@ def brackets(parts: Assembly, size: Size) -> Iterator[Verdict]:
         name, at = found.lid_name(index), found.point(lid.closed.middle, found.top)
         side = g.prism(found.placed(lid.closed.region), Z, Span.around(found.top, 0.2))
         if not part or part in found.brackets[:index]:
-            yield g.fault(f"a part of its own against {name}", "none", at).showing(side)
+            under = found.standing(lid.closed.region, Span(0, size.width)) ^ parts.body
+            short = found.top - max(under.bounding_box()[-1], found.wall)
+            verdict = g.fault(f"a part of its own against {name}", "none", at).showing(side)
+            yield verdict if part else verdict.missed_by(short, TOLERANCE).fatal()
             return
         area = found.glued(part, index).area
         yield g.at_least(GLUED_AREA, area, at, f"mm² against {name}", play=0.3).showing(side)
@@ -111,9 +114,15 @@ def stout(parts: Assembly, size: Size) -> Iterator[Verdict]:
 )
 def slim(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = mechanism(parts, size)
-    beyond = parts.box.inset(-HEAD_ACROSS).but(z=Span(found.top + PLAY, parts.top + HEAD_TALL + 1))
-    everything = Part(g.union([parts.body, *(each.gauge for each in found.screws)]))
-    yield everything.clear_of(g.block(beyond), f"beyond the width of {size.width}")
+    for name, gauge in (
+        *((found.name(part), part.body) for part in found.bodies),
+        *(("a screw's head or nut", screw.gauge) for screw in found.screws),
+    ):
+        if (top := gauge.bounding_box()[-1]) > found.top + PLAY:
+            beyond = gauge.trim_by_plane((0, 0, 1), found.top)
+            at = g.largest_lump(beyond.decompose())[1]
+            yield g.at_most(size.width, top - found.wall, at, name, narrow=0.2).showing(beyond)
+    yield g.HOLDS
 
 
 @check(

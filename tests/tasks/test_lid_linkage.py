@@ -219,7 +219,12 @@ def test_a_nut_needs_a_seat_and_a_way_in(flaw):
 @pytest.mark.slow
 def test_links_that_are_printed_through_each_other_do_not_go_together():
     loop = bar([P.post - 15 - 9j, P.post - 15 + 9j], 7, 17, 4) - bar([P.one, P.other], 10, 14, 10)
-    assert "no way in" in design(spare=loop).but(right=None).verdict("goes_together").message
+    free, caught = (
+        design(right=loop, bracket=P.bracket() + stop).verdict("goes_together")
+        for stop in (g.Gauge(), rod(P.post - 23, 6, 11, 17))
+    )
+    assert free
+    assert "no way in" in caught.message
 
 
 @pytest.mark.slow
@@ -262,7 +267,7 @@ def test_the_project_gives_the_whole_layout_and_no_pivot():
 @pytest.mark.slow
 def test_instances_never_change():
     """Stored results depend on these. A new figure means that seeds draw other tasks."""
-    instances = [TASK.instance(4, level) for level in TASK.every_level]
+    instances = [TASK.instance(12, level) for level in TASK.every_level]
     assert digest(*(f"{i.size}{list(map(str, i.probes))}" for i in instances)) == "DIGEST"
 
 
