@@ -100,7 +100,7 @@ class Lid:
 
     def ends_in(self, pose: LidPose) -> Places:
         turn = cmath.rect(1, math.radians(pose.angle))
-        return complex(pose.x, pose.y) + turn * (self.ends - self.closed.middle)
+        return np.asarray(complex(pose.x, pose.y) + turn * (self.ends - self.closed.middle))
 
 
 @dataclass(frozen=True)

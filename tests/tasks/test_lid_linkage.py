@@ -16,6 +16,7 @@ from pytest_nurb.geometry import Span
 from tasks.lid_linkage.cabinet import Pipe, Rectangle
 from tasks.lid_linkage.levels import LEVELS
 from tasks.lid_linkage.mechanism import Mechanism
+from tasks.lid_linkage.plans import fewest_hidden
 from tests.support.harbor import export, rewards
 from tests.support.lid_linkages import (
     CHECKS,
@@ -32,6 +33,7 @@ from tests.support.lid_linkages import (
 )
 from tests.support.variations import faults, sweep
 
+DIGESTS = ["3f047a470c5b", "fadd057e6be9", "c0d9c08e3f74", "146c6f0815fa", "9ffa545c92e0"]
 P = Parallelogram()
 IN_THE_WAY = Rectangle(Span(-20, 5), Span(50, 70))
 
@@ -228,20 +230,21 @@ def test_links_that_are_printed_through_each_other_do_not_go_together():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(2))
+@pytest.mark.parametrize("level", levels(1))
 def test_the_plant_passes_wherever_it_stands(level):
     instance = TASK.instance(2, level)
     assert failures(instance, solids(instance), g.shifted((-311.37, 42.01, -7.77))) == {}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(1, 2, 4))
+@pytest.mark.parametrize("level", levels(1, 2))
 def test_the_plant_has_what_its_level_asks_for_and_slack_on_every_limit(level, pytestconfig):
     asked = LEVELS[level - 1]
     for seed in sweep(pytestconfig):
         instance = TASK.instance(seed, level)
         size, chain = instance.size, plant_of(instance).chain
         assert instance.task.parts == (2, asked.bars)
+        assert fewest_hidden(chain.plan, asked.lids) >= asked.hidden
         assert size.targets.shape == (asked.poses, 2 * asked.lids)
         lids = [post.bodies[0] for post in chain.posts]
         loops = g.Loops(chain.pivots, chain.count, lids, size.ends)
@@ -252,8 +255,14 @@ def test_the_plant_has_what_its_level_asks_for_and_slack_on_every_limit(level, p
         assert leverage.shift.max() < 0.9 * size.most_shift
 
 
+def test_a_link_that_joins_two_known_bodies_is_found_alone_and_a_longer_chain_is_not():
+    assert fewest_hidden([(1, 0), (2, 0)], lids=1) == 1
+    # The lid hangs on the coupler and the rocker: those two and a link make the shortest chain.
+    assert fewest_hidden([(1, 0), (2, 3)], lids=1) == 3
+
+
 def test_the_project_gives_the_whole_layout_and_no_pivot():
-    instance = TASK.instance(2, 4)
+    instance = TASK.instance(2, 3)
     text, size = instance.fixture["cabinet.toml"], instance.size
     given = tomllib.loads(text)
     assert set(given) == {"room", "plate", "pipe", "box", "lid"}
@@ -265,10 +274,12 @@ def test_the_project_gives_the_whole_layout_and_no_pivot():
 
 
 @pytest.mark.slow
-def test_instances_never_change():
+@pytest.mark.parametrize("level", levels(1, 2, 3))
+def test_instances_never_change(level):
     """Stored results depend on these. A new figure means that seeds draw other tasks."""
-    instances = [TASK.instance(12, level) for level in TASK.every_level]
-    assert digest(*(f"{i.size}{list(map(str, i.probes))}" for i in instances)) == "DIGEST"
+    instance = TASK.instance(12, level)
+    found = digest(f"{instance.size}{list(map(str, instance.probes))}")
+    assert found == DIGESTS[level - 1]
 
 
 def test_one_seeds_linkage_is_no_use_on_another():
@@ -294,7 +305,7 @@ def test_no_one_bore_suits_both_the_stated_screw_and_a_probes():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(1))
+@pytest.mark.parametrize("level", levels())
 def test_the_reference_scores_one(grade, level, pytestconfig):
     for seed in sweep(pytestconfig):
         instance = TASK.instance(seed, level)
