@@ -198,6 +198,6 @@ task = Task(
     flex=(
         "The part will be rebuilt with `height` up to 0.6 larger or smaller, and with `oversize` "
         f"from {OVERSIZE.low} to {OVERSIZE.high}, for machines whose pegs stand in the same places "
-        "and are all that much larger in diameter."
+        "and are all that much larger in diameter. It must fit those too."
     ),
 )
