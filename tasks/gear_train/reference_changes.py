@@ -20,7 +20,8 @@ def cases(train: Plant, size: Size) -> dict[str, dict[str, object]]:
         return [f"{row},", " ".join(f"{each}," for each in changed)]
 
     fewer = [each - 2 * (each == teeth) for each in (large, small)]
-    wall = min(size.housing.wall, key=lambda corner: math.dist(corner, last.at))
+    # Too far out to mesh with anything.
+    outside = max(corner[0] for corner in size.housing.wall) + 40
     found: dict[str, dict[str, object]] = {
         "teeth_in_each_other": {
             "kind": "jam",
@@ -34,11 +35,10 @@ def cases(train: Plant, size: Size) -> dict[str, dict[str, object]]:
             "may_fail": ["goes_together"],
             "shows_elsewhere": ["teeth", "turns"],
         },
-        "gear_in_the_wall": {
+        "gear_outside": {
             "kind": "extra_part",
-            "swap": becomes(row, (large, small, (*wall, z), turn, flip)),
+            "swap": becomes(row, (large, small, (outside, y, z), turn, flip)),
             "fails": ["ratios", "fits"],
-            "may_fail": _EVERY,
         },
         "two_gears_on_a_shaft": {
             "kind": "extra_part",
