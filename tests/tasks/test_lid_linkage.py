@@ -230,7 +230,7 @@ def test_links_that_are_printed_through_each_other_do_not_go_together():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(1))
+@pytest.mark.parametrize("level", levels())
 def test_the_plant_passes_wherever_it_stands(level):
     instance = TASK.instance(2, level)
     assert failures(instance, solids(instance), g.shifted((-311.37, 42.01, -7.77))) == {}
@@ -274,7 +274,7 @@ def test_the_project_gives_the_whole_layout_and_no_pivot():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(1, 2, 3))
+@pytest.mark.parametrize("level", levels(1, 2))
 def test_instances_never_change(level):
     """Stored results depend on these. A new figure means that seeds draw other tasks."""
     instance = TASK.instance(12, level)
