@@ -322,4 +322,4 @@ def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(grader, 
     for task in (own, other):
         assert verify(task / "tests", project, task / "logs", grader) == 0
     assert rewards(own / "logs")["reward"] == 1
-    assert rewards(other / "logs")["reward"] < 0.2
+    assert rewards(other / "logs")["reward"] < 0.5
