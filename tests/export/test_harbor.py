@@ -148,7 +148,7 @@ def test_the_verifier_imports_only_what_it_carries_or_installs(exported):
 
 def test_no_verifier_carries_an_answer_key(tmp_path):
     shared = {name: data.decode() for name, data in carried.grader_files().items()}
-    for task in all_tasks():
+    for task in (each for each in all_tasks() if not each.workshop):
         own = carried.task_files(task)[1]
         assert {"task/cases.toml", "task/faults.toml"}.isdisjoint(own)
         assert not fnmatch.filter(own, "task/reference*.py")

@@ -23,8 +23,9 @@ from pytest_nurb.task.selection import Selected
 
 _COMPOSITE = "For `composite`, those seeds have combinations of features that no `train` seed has."
 _OTHERS = (
-    "A task that is not generated poses the same problem in both splits, with other numbers, and "
-    "two seeds can draw the same ones. So its `test` split says little about new designs."
+    "Only `composite` holds anything out. Other tasks pose the same kind of problem in both "
+    "splits, with other numbers, and two seeds can draw the same ones. So their `test` split says "
+    "little about new designs."
 )
 
 
