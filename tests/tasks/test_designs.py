@@ -51,6 +51,7 @@ def stored(row):
     name = f"{row['task']}-{row['name']}"
     slow = (name.endswith("_2") and row["score"] == "1.0") or name in SLOW
     slow |= row["task"] not in TASKS and not name.endswith("_1")
+    slow |= row["name"].startswith("level_5")
     return pytest.param(row, id=name, marks=pytest.mark.thorough if slow else ())
 
 
