@@ -64,7 +64,8 @@ def bores(parts: Assembly, size: Size) -> Iterator[Verdict]:
     "Two rings mesh where their tip circles overlap at the same height. They then share at least "
     "{face} of their height, and those circles overlap by at least {depth}. The module, which is "
     "twice the centre distance over the sum of the teeth, is at least {module}, within "
-    f"{FINE}. From its root to its pitch circle, every tooth is at least {{tooth}} thick.",
+    f"{FINE}. From its root to its pitch circle, every tooth is at least {{tooth}} thick. All "
+    "this is as modelled.",
     needs=[gears],
 )
 def teeth(parts: Assembly, size: Size) -> Iterator[Verdict]:

@@ -190,8 +190,8 @@ def no_dead_point(parts: Assembly, size: Size) -> Iterator[Verdict]:
 @check(
     "All the way, nothing runs into or rubs on anything else: parts, screws, lids, boxes, pipes, "
     "the wall and the sides of the `room`. That holds however the parts print, so two parts keep "
-    f"{2 * TOLERANCE:g} apart, and a part keeps {TOLERANCE:g} from the rest, which need only "
-    "not touch. What is glued together may touch, and a screw its own parts.",
+    f"{2 * TOLERANCE:g} apart, and a part keeps {TOLERANCE:g} from the rest. Two things that "
+    "are not printed need no gap. What is glued together may touch, and a screw its own parts.",
     needs=[poses],
     weight=3,
 )

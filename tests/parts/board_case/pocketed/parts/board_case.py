@@ -1,4 +1,3 @@
-# ruff: noqa: RUF005
 """Open tray for the board in board.toml. Z = 0 is the board's underside.
 
 The cavity is a union of convex cells, each a list of half-spaces. The outside is the

@@ -1,4 +1,3 @@
-# ruff: noqa: RUF005
 """An open, hopper-bottomed tray for the board described in board.toml.
 
 The origin is hole H1 on the board's underside. The cavity is a union of convex cells, each a
