@@ -92,7 +92,7 @@ class Lid:
     def ends(self) -> Places:
         """The middles of its two short sides, when it is closed."""
         x, y = self.closed.x.size, self.closed.y.size
-        return self.closed.middle + np.array([-0.5, 0.5]) * (x if x > y else 1j * y)
+        return np.asarray(self.closed.middle + np.array([-0.5, 0.5]) * (x if x > y else 1j * y))
 
     def region_in(self, pose: LidPose) -> Region:
         shift = complex(pose.x, pose.y) - self.closed.middle
