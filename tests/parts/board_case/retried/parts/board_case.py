@@ -1,4 +1,4 @@
-# ruff: noqa: B023, C408, I001
+# ruff: noqa: C408, I001
 """Least-material tray for the board in board.toml. Z=0 is the board's underside, H1 the origin.
 
 The cavity is a union of convex cells: a 45 degree hopper, plus a wedge for each keep-out

@@ -447,7 +447,7 @@ def _outline(t, teeth):
         turn = 2 * pi * i / teeth
 
         def at(r, a):
-            return Vector(r * cos(a + turn), r * sin(a + turn))  # noqa: B023
+            return Vector(r * cos(a + turn), r * sin(a + turn))
 
         edges.append(
             Edge.make_spline([at(r, -a) for r, a in floor[:0:-1]] + [at(r, a) for r, a in floor])
