@@ -3,8 +3,6 @@
 import dataclasses
 import itertools
 import math
-import shutil
-import subprocess
 import tomllib
 
 import numpy as np
@@ -15,7 +13,6 @@ from hypothesis import strategies as st
 from shapely.affinity import rotate
 
 from pytest_nurb import geometry as g
-from pytest_nurb.export.harbor.verifier import verify
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Span, X, Z
 from tests.support.gear_trains import (
@@ -30,7 +27,7 @@ from tests.support.gear_trains import (
     sizes,
     solid,
 )
-from tests.support.harbor import export, rewards
+from tests.support.two_seeds import verified_on_two_seeds
 from tests.support.variations import faults, sweep
 
 LEVELS = list(TASK.every_level)
@@ -402,10 +399,5 @@ def test_the_reference_passes_on_other_seeds(grade, level, pytestconfig):
 
 @pytest.mark.thorough
 def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(grader, tmp_path):
-    export(tmp_path, "--task", "gear_train", "--levels", "1", "--seeds", "13,14")
-    own, other = (tmp_path / f"gear_train-level1-seed{seed}" for seed in (13, 14))
-    project = shutil.copytree(own / "environment/project", tmp_path / "app")
-    subprocess.run([own / "solution/solve.sh", project], check=True)
-    for task in (own, other):
-        assert verify(task / "tests", project, task / "logs", grader) == 0
-    assert rewards(own / "logs")["reward"] == 1 > rewards(other / "logs")["reward"]
+    own, other = verified_on_two_seeds("gear_train", 1, grader, tmp_path)
+    assert own == 1 > other

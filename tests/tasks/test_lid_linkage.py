@@ -1,8 +1,6 @@
 """lid_linkage: its checks on Manifold models, its plant, and whole grades."""
 
 import math
-import shutil
-import subprocess
 import tomllib
 from dataclasses import replace
 
@@ -10,14 +8,12 @@ import numpy as np
 import pytest
 
 from pytest_nurb import geometry as g
-from pytest_nurb.export.harbor.verifier import verify
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Span
 from tasks.lid_linkage.cabinet import Pipe, Rectangle
 from tasks.lid_linkage.levels import LEVELS
 from tasks.lid_linkage.mechanism import Mechanism
 from tasks.lid_linkage.plans import fewest_hidden
-from tests.support.harbor import export, rewards
 from tests.support.lid_linkages import (
     CHECKS,
     TASK,
@@ -31,6 +27,7 @@ from tests.support.lid_linkages import (
     solids,
     xy,
 )
+from tests.support.two_seeds import verified_on_two_seeds
 from tests.support.variations import faults, sweep
 
 DIGESTS = ["3f047a470c5b", "fadd057e6be9", "c0d9c08e3f74", "146c6f0815fa", "9ffa545c92e0"]
@@ -315,11 +312,6 @@ def test_the_reference_scores_one(grade, level, pytestconfig):
 
 @pytest.mark.thorough
 def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(grader, tmp_path):
-    export(tmp_path, "--task", "lid_linkage", "--levels", "1", "--seeds", "13,14")
-    own, other = (tmp_path / f"lid_linkage-level1-seed{seed}" for seed in (13, 14))
-    project = shutil.copytree(own / "environment/project", tmp_path / "app")
-    subprocess.run([own / "solution/solve.sh", project], check=True)
-    for task in (own, other):
-        assert verify(task / "tests", project, task / "logs", grader) == 0
-    assert rewards(own / "logs")["reward"] == 1
-    assert rewards(other / "logs")["reward"] < 0.5
+    own, other = verified_on_two_seeds("lid_linkage", 1, grader, tmp_path)
+    assert own == 1
+    assert other < 0.5

@@ -2,17 +2,13 @@
 
 import dataclasses
 import itertools
-import shutil
-import subprocess
 import tomllib
 
 import pytest
 
 from pytest_nurb import geometry as g
-from pytest_nurb.export.harbor.verifier import verify
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Span, X, Z
-from tests.support.harbor import export, rewards
 from tests.support.packed_cases import (
     TASK,
     Design,
@@ -24,6 +20,7 @@ from tests.support.packed_cases import (
     reference,
     shell,
 )
+from tests.support.two_seeds import verified_on_two_seeds
 from tests.support.variations import faults, sweep
 
 LEVELS = list(TASK.every_level)
@@ -388,10 +385,5 @@ def test_the_reference_scores_one(grade, level, pytestconfig):
 
 @pytest.mark.thorough
 def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(grader, tmp_path):
-    export(tmp_path, "--task", "packed_case", "--levels", "2", "--seeds", "13,14")
-    own, other = (tmp_path / f"packed_case-level2-seed{seed}" for seed in (13, 14))
-    project = shutil.copytree(own / "environment/project", tmp_path / "app")
-    subprocess.run([own / "solution/solve.sh", project], check=True)
-    for task in (own, other):
-        assert verify(task / "tests", project, task / "logs", grader) == 0
-    assert rewards(own / "logs")["reward"] == 1 > rewards(other / "logs")["reward"]
+    own, other = verified_on_two_seeds("packed_case", 2, grader, tmp_path)
+    assert own == 1 > other
