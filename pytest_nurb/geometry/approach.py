@@ -7,6 +7,7 @@ for a new plane. So no instant is skipped, and what slides past costs one step h
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -14,10 +15,10 @@ from manifold3d import Manifold
 from numpy.typing import NDArray
 
 from pytest_nurb.geometry.paths import Pose, moved
-from pytest_nurb.geometry.regions import Points
+from pytest_nurb.geometry.regions import Points, Region, from_contours
 from pytest_nurb.geometry.triangles import normals_of
 
-_STEPS_AT_ONCE = 8
+_STEPS_AT_ONCE, _FEW_STRETCHES = 8, 8
 # A few pairs are tried first, since any approach cuts short the way that the rest must go.
 _FIRST_PAIRS, _PAIRS_AT_ONCE = 1000, 16_000
 _FEW_PAIRS = 20_000
@@ -40,6 +41,20 @@ class Facets:
         ends = np.reshape(solid.bounding_box(), (2, 3)).T
         self.box: Points = np.array(np.meshgrid(*ends)).reshape(3, -1).T
         """The corners of its bounding box, from the lowest to the highest."""
+        self._solid = solid
+
+    @cached_property
+    def shadow(self) -> Region:
+        """Along Z."""
+        shapely.prepare(shadow := from_contours(self._solid.project()))
+        return shadow
+
+    @cached_property
+    def crate(self) -> Points:
+        """The corners of a box round it that is turned about Z to fit."""
+        plan = shapely.oriented_envelope(shapely.multipoints(self.points[:, :2]))
+        corners = shapely.get_coordinates(plan)[:4]
+        return np.array([(x, y, z) for x, y in corners for z in self.box[[0, -1], 2]])
 
 
 @dataclass(frozen=True)
@@ -54,9 +69,23 @@ def may_meet(mover: Facets, poses: Pose, still: Facets, gap: float) -> bool:
     return bool(_meets(reach.min(axis=0) - gap, reach.max(axis=0) + gap, *still.box[[0, -1]]))
 
 
+def near_stretches(mover: Facets, poses: Pose, still: Facets, gap: float) -> Indices:
+    """The first pose of each stretch of steps in which the two may come within the gap.
+
+    A long link's box is mostly air, so this looks at their shadows.
+    """
+    firsts = np.arange(0, len(poses) - 1, _STEPS_AT_ONCE)
+    if len(firsts) < _FEW_STRETCHES:
+        return firsts
+    steps = np.minimum(firsts[:, None] + np.arange(_STEPS_AT_ONCE + 1), len(poses) - 1)
+    corners = moved(mover.crate, poses)[steps][..., :2].reshape(len(firsts), -1, 2)
+    swept = shapely.convex_hull(shapely.linestrings(corners))
+    return np.asarray(firsts[shapely.dwithin(still.shadow, swept, gap + _FINEST)])
+
+
 def first_approach(mover: Facets, poses: Pose, still: Facets, gap: float) -> Approach | None:
     """The two must not overlap in the first pose."""
-    for first in range(0, len(poses) - 1, _STEPS_AT_ONCE):
+    for first in near_stretches(mover, poses, still, gap).tolist():
         some = poses[first : first + _STEPS_AT_ONCE + 1]
         if not may_meet(mover, some, still, gap):
             continue

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 from manifold3d import Manifold
 
-from pytest_nurb.geometry.approach import first_approach, may_meet
+from pytest_nurb.geometry.approach import first_approach, may_meet, near_stretches
 from pytest_nurb.geometry.assembly import placed
 from pytest_nurb.geometry.bodies import Body, Motion, allowance, is_thicker
 from pytest_nurb.geometry.limits import last_true
@@ -197,15 +197,14 @@ def _seen_at(still: Body, mover: Body, shares: Points) -> Pose:
 def _are_far_apart(mover: Body, still: Body, gap: float) -> bool:
     """By a rough look, which spares most pairs of a large linkage the fine steps."""
     shares = _stations(mover, still)
-    corners, between = (
-        moved(mover.facets.box, _seen_at(still, mover, each))
-        for each in (shares, (shares[:-1] + shares[1:]) / 2)
-    )
+    poses, middles = (_seen_at(still, mover, s) for s in (shares, (shares[:-1] + shares[1:]) / 2))
+    corners, between = moved(mover.facets.box, poses), moved(mover.facets.box, middles)
     # Along each axis by itself, so that links in other layers are far apart however they swing.
     reach = gap + 2 * np.abs(between - (corners[:-1] + corners[1:]) / 2).max(axis=(0, 1))
     low, high = still.facets.box[[0, -1]]
     beyond = (corners.min(axis=(0, 1)) - reach > high) | (corners.max(axis=(0, 1)) + reach < low)
-    return bool(beyond.any())
+    gap = math.hypot(*reach[:2])
+    return bool(beyond.any()) or not near_stretches(mover.facets, poses, still.facets, gap).size
 
 
 def _steps(mover: Body, still: Body) -> tuple[Points, Pose]:

@@ -47,6 +47,15 @@ def test_no_film_is_stepped_over_however_long_the_way():
     assert travel([foil.along(g.turn(Z, (0, 0), 720)), hair]) == pytest.approx(90, abs=0.02)
 
 
+@pytest.mark.parametrize(("radius", "stops"), [(70.4, True), (70.6, False)])
+def test_a_long_bar_meets_just_what_its_tip_reaches_inside_a_frame(radius, stops):
+    bar = g.prism(shapely.LineString([(0, 0), (42, 56)]).buffer(0.5), Z, Span(0, 3))
+    spike = slab(-90, -radius, -0.01, 0.01, 1, 2)
+    frame = slab(-99, 99, -99, 99, 0, 3) - slab(-85, 85, -85, 85, -1, 4) + spike
+    found = travel([Body("the bar", bar, g.turn(Z, (0, 0), 300)), Body("the frame", frame)])
+    assert found == (pytest.approx(126.6, abs=0.1) if stops else None)
+
+
 def test_faces_of_one_size_cannot_slide_into_each_other():
     one = Body("one", slab(0, 5, 0, 5, 0, 5), g.slide((20, 0, 0)))
     assert travel([one, Body("other", slab(9, 14, 0, 5, 0, 5))]) == pytest.approx(4, abs=0.01)
