@@ -11,6 +11,7 @@ from pytest_nurb.geometry.approach import Facets
 from pytest_nurb.geometry.gauges import Gauge
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.paths import AT_REST, Path, Pose
+from pytest_nurb.geometry.regions import Points
 
 # Thirteen lines through a point: along the edges of a cube and its diagonals.
 _LINES = [
@@ -32,6 +33,7 @@ class Body:
     """Those that it is not swept against, as a screw is not against the links that it joins."""
 
     _poses: dict[float, Pose] = field(default_factory=dict, init=False, repr=False)
+    _runs: dict[bytes, Pose] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.gauge.is_empty():
@@ -52,6 +54,12 @@ class Body:
         if self.path and share not in self._poses:
             self._poses[share] = self.path.pose(share)
         return self._poses.get(share, AT_REST)
+
+    def poses(self, shares: Points) -> Pose:
+        """Most of the pairs that it is in ask for the same ones."""
+        if (key := shares.tobytes()) not in self._runs:
+            self._runs[key] = np.array([self.pose(share) for share in shares.tolist()])
+        return self._runs[key]
 
     def at(self, share: float) -> Gauge:
         return self.gauge.transform(self.pose(share)[:3]) if self.path else self.gauge

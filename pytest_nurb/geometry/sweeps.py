@@ -190,8 +190,7 @@ def _stations(mover: Body, still: Body) -> Points:
 
 
 def _seen_at(still: Body, mover: Body, shares: Points) -> Pose:
-    poses = (np.array([body.pose(s) for s in shares.tolist()]) for body in (still, mover))
-    return np.asarray(np.linalg.solve(*poses))
+    return np.asarray(np.linalg.solve(still.poses(shares), mover.poses(shares)))
 
 
 def _are_far_apart(mover: Body, still: Body, gap: float) -> bool:
