@@ -15,6 +15,9 @@ class Rolls:
     def chance(self, share: float) -> bool:
         return self.fraction() < share
 
+    def between(self, low: float, high: float) -> float:
+        return low + (high - low) * self.fraction()
+
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self.fraction() * len(options))]
 

@@ -1,22 +1,18 @@
 """Draws a train that works, and then the housing and the ratios that it happens to meet."""
 
 import math
-import random
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
 
 import shapely
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import Point2, Span
-from pytest_nurb.task import Dice
+from pytest_nurb.task import Dice, Rolls
 
 from .size import Housing, KeepOut, Output, Size
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -98,26 +94,13 @@ class Plant:
                 )
 
 
-class _Rolls:
-    """Only `random()` gives the same numbers in every version of Python."""
-
-    def __init__(self, dice: Dice, label: str) -> None:
-        self._next = random.Random(dice.roll(label)).random
-
-    def between(self, low: float, high: float) -> float:
-        return low + (high - low) * self._next()
-
-    def choose(self, options: Sequence[T]) -> T:
-        return options[int(self._next() * len(options))]
-
-
 def plant(dice: Dice) -> tuple[Size, Plant]:
     level = LEVELS[(dice.level or 1) - 1]
     module = dice.between("module", 1.04, 1.12, step=0.001)
-    rolls = _Rolls(dice, "train")
+    rolls = Rolls(dice.roll("train"))
     while not (train := _Growth(level, module, rolls).grown()):
         pass
-    housing = _housing(train, level, _Rolls(dice, "housing"))
+    housing = _housing(train, level, Rolls(dice.roll("housing")))
     gears = len(train.gears) + level.spare_gears
     shaft = dice.choose("shaft", (2.5, 3.0, 3.2))
     return Size(shaft, housing, level.stages, gears, level.kinds or gears), train
@@ -143,14 +126,14 @@ def _tree(level: Level) -> Tree:
 class _Growth:
     """One try at a train, which grows outwards from the input and backs up where it is stuck."""
 
-    def __init__(self, level: Level, module: float, rolls: _Rolls) -> None:
+    def __init__(self, level: Level, module: float, rolls: Rolls) -> None:
         self.level, self.rolls, self.tries = level, rolls, 0
         self.gears: list[Planted] = []
         self.plant = Plant(module, self.gears)
         self.kinds = self._kinds(level.kinds or level.stages + 1)
 
     def grown(self) -> Plant | None:
-        kind, decks = self._rings(self.rolls.choose(self.kinds), None, is_end=True)
+        kind, decks = self._rings(self.rolls.pick(self.kinds), None, is_end=True)
         self.gears.append(first := Planted(kind, (0.0, 0.0), decks))
         if not self._branch(first, _tree(self.level), self.rolls.between(0, math.tau)):
             return None
@@ -160,7 +143,7 @@ class _Growth:
         kinds: list[Kind] = []
         while len(kinds) < count:
             left = [n for n in _TEETH if not any(n in kind for kind in kinds)]
-            large, small = self.rolls.choose(left), self.rolls.choose(left)
+            large, small = self.rolls.pick(left), self.rolls.pick(left)
             if large - small >= _LEAST_STEP:
                 kinds.append((large, small))
         return kinds
@@ -168,11 +151,11 @@ class _Growth:
     def _rings(self, kind: Kind, deck: int | None, is_end: bool) -> tuple[Kind, tuple[int, ...]]:
         """Where all may differ, a gear at an end of the train needs just one ring."""
         every = range(self.level.decks)
-        deck = self.rolls.choose(every) if deck is None else deck
+        deck = self.rolls.pick(every) if deck is None else deck
         if is_end and not self.level.kinds:
-            return (self.rolls.choose(kind),), (deck,)
-        other = self.rolls.choose([each for each in every if abs(each - deck) == 1])
-        return kind, self.rolls.choose([(deck, other), (other, deck)])
+            return (self.rolls.pick(kind),), (deck,)
+        other = self.rolls.pick([each for each in every if abs(each - deck) == 1])
+        return kind, self.rolls.pick([(deck, other), (other, deck)])
 
     def _branch(self, driver: Planted, tree: Tree, heading: float) -> bool:
         count, kept = len(tree), len(self.gears)
@@ -192,8 +175,8 @@ class _Growth:
             if placed == 3 or self.tries > _MOST_TRIES:
                 break
             self.tries += 1
-            deck = self.rolls.choose(decks)
-            kind, rings = self._rings(self.rolls.choose(unused or self.kinds), deck, not tree)
+            deck = self.rolls.pick(decks)
+            kind, rings = self._rings(self.rolls.pick(unused or self.kinds), deck, not tree)
             centres = self.plant.module * (driver.teeth_in(deck) + kind[rings.index(deck)]) / 2
             way = heading + self.rolls.between(-1, 1) * (1.0 if driver.driver else 0.4)
             x, y = driver.at[0] + centres * math.cos(way), driver.at[1] + centres * math.sin(way)
@@ -220,7 +203,7 @@ class _Growth:
         )
 
 
-def _housing(train: Plant, level: Level, rolls: _Rolls) -> Housing:
+def _housing(train: Plant, level: Level, rolls: Rolls) -> Housing:
     height = round(level.decks * DECK + BETWEEN, 1)
     drums = list(train.drums(height))
     wall = _wall(drums, rolls)
@@ -234,7 +217,7 @@ def _housing(train: Plant, level: Level, rolls: _Rolls) -> Housing:
     return Housing(height, wall, keep_outs, train.gears[0].at, tuple(outputs))
 
 
-def _wall(drums: Sequence[g.Drum], rolls: _Rolls) -> tuple[Point2, ...]:
+def _wall(drums: Sequence[g.Drum], rolls: Rolls) -> tuple[Point2, ...]:
     """Each side lies beyond all that is in its sector, and by a random amount."""
     x, y = (sum(each.centre[axis] for each in drums) / len(drums) for axis in (0, 1))
     count, start = 9 + len(drums) // 8, rolls.between(0, math.tau)
@@ -260,17 +243,17 @@ def _wall(drums: Sequence[g.Drum], rolls: _Rolls) -> tuple[Point2, ...]:
 
 
 def _keep_outs(
-    drums: Sequence[g.Drum], floor: shapely.Polygon, height: float, count: int, rolls: _Rolls
+    drums: Sequence[g.Drum], floor: shapely.Polygon, height: float, count: int, rolls: Rolls
 ) -> tuple[KeepOut, ...]:
     """Anywhere that the train leaves free. None is fitted to it."""
     found: list[KeepOut] = []
     for _ in range(200 * count):
-        near = rolls.choose(drums).centre
+        near = rolls.pick(drums).centre
         at = round(near[0] + rolls.between(-60, 60), 1), round(near[1] + rolls.between(-60, 60), 1)
         one, other = round(rolls.between(6, 22), 1), round(rolls.between(6, 22), 1)
         tall = round(rolls.between(0.15, 0.7) * height, 1)
-        heights = rolls.choose([Span(0.0, tall), Span(tall, height), Span(0.0, height)])
-        out = KeepOut(at, rolls.choose([(one,), (one, other)]), heights)
+        heights = rolls.pick([Span(0.0, tall), Span(tall, height), Span(0.0, height)])
+        out = KeepOut(at, rolls.pick([(one,), (one, other)]), heights)
         if (
             shapely.contains_xy(floor, *at)
             and all(each.distance(at) > 0.75 * max(out.across) for each in found)
