@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from pytest_nurb.cli import app
 from pytest_nurb.files import write_files
+from pytest_nurb.runs.layout import instance_folder
 from pytest_nurb.task.discovery import find_task
 
 CLIP, CUP = find_task("cable_clip").instance(13), find_task("leg_cup").instance(13)
@@ -77,8 +78,10 @@ def unbuilt(error):
 
 def store(run, row, files, project="project"):
     """Add a trial: in our layout if the row has a session's id, or else in the published one."""
-    level = f"seed_{row['seed']}" if "session_id" in row else ""
-    folder = run / row["task"] / level / f"trial_{row['trial']}"
+    folder = run / row["task"]
+    if "session_id" in row:
+        folder = run / instance_folder(row["task"], row["seed"], row.get("level"))
+    folder /= f"trial_{row['trial']}"
     run.mkdir(parents=True, exist_ok=True)
     if files is not None:
         (folder / project / "parts").mkdir(parents=True, exist_ok=True)
