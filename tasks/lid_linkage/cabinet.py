@@ -106,6 +106,7 @@ class Lid:
 @dataclass(frozen=True)
 class Size:
     screw: float
+    pitch: float
     plate: Rectangle
     width: float
     room: Rectangle

@@ -3,6 +3,7 @@
 While a dyad is being chosen, its places are arrays, with an entry for each candidate.
 """
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -18,7 +19,16 @@ PITCH = 3.4
 """From one layer to the next."""
 POST_ACROSS = 11.0
 CLEARANCE = 1.5
+FIXED_WITHIN = 55.0
+"""Of the plate's middle, where its pivots are."""
+LOWEST_LAYER = 2
+"""The plate is layer 0, and screws' heads pass over it in layer 1."""
+STEPS = 240
+
 _ALL_LAYERS = 99
+_REACH = 220.0
+# No collision can hide between two steps.
+_LONGEST_STEP = 4.0
 
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
@@ -79,6 +89,10 @@ class Move:
     def at(self, steps: slice) -> "Move":
         return Move(self.turn[:, steps], self.shift[:, steps])
 
+    def seen_from(self, other: "Move") -> "Move":
+        back = other.turn.conj()
+        return Move(self.turn * back, (self.shift - other.shift) * back)
+
     def only(self, chosen: Indices) -> "Move":
         return Move(self.turn[chosen], self.shift[chosen]) if len(self.turn) > 1 else self
 
@@ -93,6 +107,8 @@ class Chain:
     layers: Indices
     """For each body, and each choice of the latest dyad's layers."""
     pieces: tuple[Piece, ...]
+    grids: Places
+    """For each body, the way from one hole of its grid to the next."""
     middle: complex = 0
     """Of the plate."""
 
@@ -116,15 +132,43 @@ class Chain:
     def track(self, piece: Piece) -> Places:
         return self.moves[piece.bodies[0]].track(piece.ends)
 
+    def at(self, every: int) -> "Chain":
+        return replace(self, moves=tuple(each.at(slice(None, None, every)) for each in self.moves))
+
+    def layers_with(self, bodies: tuple[int, ...], most: int) -> Indices:
+        """Each choice of layers for a new link on each of the bodies. The lowest come first."""
+        free, taken = range(LOWEST_LAYER, LOWEST_LAYER + most), self.layers[:, 0]
+        new = np.array(sorted(itertools.permutations(free, len(bodies)), key=max))
+        new = new[(new != taken[[*bodies]]).all(axis=1)]
+        return np.vstack([self.layers.repeat(len(new), axis=1), new.T])
+
+    def in_bounds(self, tracks: Places, every: int, share: float = 1) -> Flags:
+        """Whether each stays near the plate, in short steps."""
+        near = np.abs(tracks - self.middle).max(axis=1) < share * _REACH
+        smooth = np.abs(np.diff(tracks)).max(axis=1) < share * _LONGEST_STEP * every
+        return np.asarray(near & smooth)
+
     def moved(self, turn: complex, shift: complex) -> "Chain":
         """The whole of it, turned about 0 and then shifted."""
         moves = (Move(m.turn, turn * m.shift + shift * (1 - m.turn)) for m in self.moves)
         pieces = (replace(each, ends=turn * each.ends + shift) for each in self.pieces)
-        return replace(
-            self, moves=tuple(moves), pieces=tuple(pieces), middle=turn * self.middle + shift
-        )
+        grids, middle = turn * self.grids, turn * self.middle + shift
+        return replace(self, moves=tuple(moves), pieces=tuple(pieces), grids=grids, middle=middle)
 
-    def rivals(self, settled: int) -> Iterator[tuple[Piece, Piece, Flags]]:
+    def clear(self, settled: int) -> Flags:
+        """For each candidate and choice of layers, whether the later pieces hit nothing."""
+        left = np.arange(self.pieces[-1].ends.shape[1])
+        works = np.ones((len(left), self.layers.shape[1]), bool)
+        for one, other, level in self._rivals(settled):
+            if not (some := left[(works[left] & level).any(axis=1)]).size:
+                continue
+            its, theirs = (self.moves[each.bodies[0]].only(some) for each in (one, other))
+            works[some] &= apart(one.only(some), its, other.only(some), theirs)[:, None] | ~level
+            if not (left := left[works[left].any(axis=1)]).size:
+                break
+        return works
+
+    def _rivals(self, settled: int) -> Iterator[tuple[Piece, Piece, Flags]]:
         """Pairs that could collide, and in which choices of layers, but for the first pieces'."""
         owned = [(self.layers[list(each.bodies)], each) for each in self.pieces]
         low = np.array([own.min(axis=0) - each.below for own, each in owned])

@@ -7,22 +7,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from pytest_nurb.geometry import Loops, Places, Span
+from pytest_nurb.geometry import Places, Span
 from pytest_nurb.task import Dice
 
 from .cabinet import HEAD_TALL, Lid, LidPose, Rectangle, Size
-from .chain import PITCH, POST_ACROSS, Chain, Move
+from .chain import FIXED_WITHIN, PITCH, Chain, Move
 from .levels import LEVELS, Level
 from .pipes import WIDEST, Sweep, pipes
-from .plant import FIXED_WITHIN, SLACK, chains, with_a_dyad
+from .plant import plant
 from .stream import Stream
 
-_LID_THICK, _BOX_DEEP = Span(12, WIDEST), Span(20, 30)
-_OFF_THE_BOX = 1.0
-_CLEAR = 3.0
-_TURNS, _PLACINGS, _LID_TRIES = 30, 6, 25
-# How far a stated pose lies from the plant's, as a share of how far it may.
-_BLUR = 0.4
+_PITCH = Span(24, 27)
 
 
 @dataclass(frozen=True)
@@ -35,92 +30,16 @@ class Planted:
 def planted(dice: Dice) -> Planted:
     level, stream = LEVELS[(dice.level or 1) - 1], Stream(dice, "plant")
     plate = complex(*(2 * FIXED_WITHIN + stream.one(Span(12, 24)) for _ in "xy"))
-    for found in chains(level, stream):
-        for _ in range(_TURNS):
-            chain = found.moved(cmath.rect(1, math.radians(stream.one(Span(0, 360)))), plate / 2)
-            if not (lid := _newest_lid(chain, [], level, stream)):
-                continue
-            if _is_firm(chain, [lid], level) and (whole := _with_all(chain, [lid], level, stream)):
-                return Planted(_size(*whole, plate, level, stream), whole[0])
-            break
-    raise AssertionError("chains have no end")
+    pitch = stream.one(_PITCH)
+    found = plant(level, pitch, stream).moved(1, plate / 2)
+    lids = [each.stated() for each in found.covers]
+    return Planted(_size(found.chain, lids, pitch, plate, level, stream), found.chain)
 
 
-def _with_all(
-    chain: Chain, lids: list[Lid], level: Level, stream: Stream
-) -> tuple[Chain, list[Lid]] | None:
-    """With a dyad and a lid for each that it still lacks."""
-    if len(lids) == level.lids:
-        return chain, lids
-    for _ in range(_LID_TRIES):
-        for found in with_a_dyad(chain, level, stream):
-            lid = _newest_lid(found, lids, level, stream)
-            if lid and _is_firm(found, [*lids, lid], level):
-                if whole := _with_all(found, [*lids, lid], level, stream):
-                    return whole
-                break
-    return None
-
-
-def _newest_lid(chain: Chain, lids: list[Lid], level: Level, stream: Stream) -> Lid | None:
-    """On the last post, with a box that it lifts off. The first lies flat."""
-    *moves, move = _moves(chain)
-    at, still = chain.posts[-1].ends.item(0), chain.moves[0]
-    start = move.track(np.array([at]))[0, 4] - at
-    out = max([1j, 1, -1] if lids else [1j], key=lambda way: (start / way).real)
-    if (start / out).real < 0.4 * abs(start):
-        return None
-    for _ in range(_PLACINGS):
-        lid = _lid(at, out, level, stream)
-        if _keeps_off(lid.closed, move, lid.box, still, seated=True) and all(
-            _keeps_off(*one, *other)
-            for old, its in zip(lids, moves, strict=True)
-            for one in ((lid.closed, move), (lid.box, still))
-            for other in ((old.closed, its), (old.box, still))
-        ):
-            return lid
-    return None
-
-
-def _moves(chain: Chain) -> list[Move]:
-    return [chain.moves[post.bodies[0]] for post in chain.posts]
-
-
-def _lid(post: complex, out: complex, level: Level, stream: Stream) -> Lid:
-    long, thick, deep = (stream.one(each) for each in (level.lid, _LID_THICK, _BOX_DEEP))
-    behind = stream.one(Span(0, long).inset(POST_ACROSS))
-    corner = complex(np.round(post + out * complex(-thick / 2, -behind), 1))
-
-    def rectangle(low: float, high: float) -> Rectangle:
-        return Rectangle.round(corner + out * np.array([low, high + 1j * long]))
-
-    return Lid(rectangle(0, thick), rectangle(-_OFF_THE_BOX - deep, -_OFF_THE_BOX))
-
-
-def _keeps_off(
-    one: Rectangle, its: Move, other: Rectangle, theirs: Move, seated: bool = False
-) -> bool:
-    """Two that start apart can only meet at a corner."""
-    seen = Move(its.turn / theirs.turn, (its.shift - theirs.shift) / theirs.turn)
-    corners = seen.track(one.corners)
-    gaps = np.minimum(
-        other.distance(corners), one.distance((other.corners[:, None] - seen.shift) / seen.turn)
-    )
-    gone = np.abs(corners - corners[:, :1]).max(axis=0)
-    least = np.minimum(0.9 * _OFF_THE_BOX + gone / 20, _CLEAR) if seated else _CLEAR
-    return bool((gaps > least).all()) and not one.region.intersects(other.region)
-
-
-def _is_firm(chain: Chain, lids: list[Lid], level: Level) -> bool:
-    ends = [end for lid in lids for end in lid.ends.tolist()]
-    loops = Loops(chain.pivots, chain.count, [post.bodies[0] for post in chain.posts], ends)
-    limits = SLACK * level.most_speed, SLACK * level.most_shift
-    leverages = (loops.leverage(chain.states[::every]) for every in (20, 2))
-    return all(each.speed.max() < limits[0] and each.shift.max() < limits[1] for each in leverages)
-
-
-def _size(chain: Chain, lids: list[Lid], corner: complex, level: Level, stream: Stream) -> Size:
-    moves = _moves(chain)
+def _size(
+    chain: Chain, lids: list[Lid], pitch: float, corner: complex, level: Level, stream: Stream
+) -> Size:
+    moves = [chain.moves[post.bodies[0]] for post in chain.posts]
     ends = np.array([move.track(lid.ends) for lid, move in zip(lids, moves, strict=True)])
     steps = _steps_to_state(ends, level.poses, stream)
     links = np.array([chain.track(piece)[:, 0] for piece in chain.pieces])
@@ -139,7 +58,7 @@ def _size(chain: Chain, lids: list[Lid], corner: complex, level: Level, stream: 
         for lid, move in zip(lids, moves, strict=True)
     )
     limits = level.near, level.most_speed, level.most_shift
-    return Size(screw, plate, width, room, posed, in_the_way, *limits)
+    return Size(screw, pitch, plate, width, room, posed, in_the_way, *limits)
 
 
 def _steps_to_state(ends: Places, count: int, stream: Stream) -> list[int]:
@@ -152,7 +71,7 @@ def _steps_to_state(ends: Places, count: int, stream: Stream) -> list[int]:
 
 def _pose(lid: Lid, move: Move, step: int, level: Level, stream: Stream) -> LidPose:
     """Blurred, or only the plant would fit the poses exactly."""
-    blur = stream.around(0, Span(0, _BLUR * level.near), 2)
+    blur = level.near * stream.around(0, level.blur, 2)
     ends = move.track(lid.ends)[:, step] + blur
     x, y = (round(float(each), 2) for each in (ends.mean().real, ends.mean().imag))
     turn = np.diff(ends)[0] / np.diff(lid.ends)[0] / move.turn[0, step]

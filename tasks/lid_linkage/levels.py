@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from pytest_nurb.geometry import Span
 
-_LONG, _SHORT = Span(60, 95), Span(45, 60)
+_LONG, _SHORT = Span(60, 95), Span(40, 50)
+_FAINT, _HEAVY = Span(0.15, 0.5), Span(0.55, 0.75)
+# A plan with more takes too long to find.
+_MOST_HIDDEN = 7
 
 
 @dataclass(frozen=True)
@@ -25,22 +28,32 @@ class Level:
     """The room on each side of what the plant sweeps."""
     crank: Span
     """The degrees by which the plant's first link turns."""
-    winding: float
-    """The least degrees through which each lid's motion changes its direction."""
+    novelty: float
+    """How far each lid must stray from a smooth way, and from those of the earlier lids."""
     most_speed: float
     most_shift: float
     swing: float = 0
     """The least degrees by which each pivot turns. A stiffer dyad could be done without."""
-    hidden: int = 0
-    """The fewest links that the poses say anything about, when taken by themselves."""
     lid: Span = _LONG
     """Its length."""
+    blur: Span = _FAINT
+    """How far a stated pose lies from the plant's, as a share of how far it may."""
+
+    @property
+    def core(self) -> int:
+        """The bodies that come before the lids' dyads."""
+        return self.bars - 2 * self.lids
+
+    @property
+    def hidden(self) -> int:
+        """The fewest links that the poses say anything about."""
+        return min(self.bars - 4 * self.lids + 1, _MOST_HIDDEN)
 
 
 LEVELS = (
     Level(4, 1, 3, 1.5, 3, 1, 0, Span(25, 45), Span(70, 110), 0, 4, 12),
-    Level(6, 1, 8, 1.0, 4, 3, 2, Span(15, 35), Span(140, 200), 200, 4, 12),
-    Level(10, 2, 16, 0.4, 6, 4, 6, Span(8, 25), Span(200, 270), 220, 5, 15, 30, 3, _SHORT),
-    Level(12, 2, 24, 0.25, 9, 5, 12, Span(5, 20), Span(260, 310), 300, 5, 20, 45, 5, _SHORT),
-    Level(14, 2, 30, 0.15, 12, 6, 24, Span(5, 20), Span(290, 335), 380, 5, 20, 60, 7, _SHORT),
+    Level(6, 1, 5, 1.0, 4, 3, 2, Span(15, 35), Span(140, 200), 0.3, 4, 12, 20),
+    Level(10, 2, 7, 0.8, 7, 4, 6, Span(8, 25), Span(200, 270), 0.6, 5, 15, 30, _SHORT),
+    Level(14, 2, 10, 0.6, 11, 5, 12, Span(5, 20), Span(260, 300), 1.2, 5, 20, 40, _SHORT),
+    Level(22, 3, 10, 0.4, 18, 6, 24, Span(5, 20), Span(270, 310), 1.2, 6, 25, 40, _SHORT, _HEAVY),
 )

@@ -1,5 +1,8 @@
 """Writing the plant as a nurb project."""
 
+import cmath
+import math
+
 from .chain import BAR_WIDTH, PITCH, POST_ACROSS, THICKNESS
 from .furnishing import Planted
 
@@ -18,7 +21,7 @@ _PLATE = """from nurb import Align, Circle, Pos, Rectangle, extrude, part
 
 THICKNESS = {thickness}
 FIT = 0.35
-PIVOTS = {pivots}
+PIVOTS = [{pivots}]
 
 
 @part
@@ -29,16 +32,23 @@ def plate(screw={screw}):
     return body
 """
 
-_LINK = """import math
+_LINK = """import cmath
+import math
 
 from nurb import Circle, Pos, Rot, SlotCenterToCenter, extrude, part
+
+
+def hole(across, up):
+    at = complex{origin} + complex(across, up) * cmath.rect({size.pitch}, math.radians({turn}))
+    return at.real, at.imag
+
 
 WIDTH = {width}
 THICKNESS = {thickness}
 FIT = 0.35
-PIVOTS = {pivots}
-BARS = {bars}
-{constants}
+{constants}PIVOTS = [{pivots}]
+BARS = [{bars}]
+
 
 def bar(start, end):
     (x, y), (far_x, far_y) = start, end
@@ -74,9 +84,17 @@ def names(plant: Planted) -> list[str]:
 
 def _part(plant: Planted, body: int, name: str) -> str:
     chain, size = plant.chain, plant.size
-    pivots = [pair(each.at) for each in chain.pivots if body in each.bodies]
+    pivots = [each.at for each in chain.pivots if body in each.bodies]
     own = [each for each in chain.pieces if each.bodies == (body,)]
-    bars = [tuple(map(pair, each.ends[:, 0].tolist())) for each in own if each.is_bar]
+
+    def named(at: complex) -> str:
+        if not body:
+            return str(pair(at))
+        hop = (at - pivots[0]) / chain.grids[body]
+        across, up = round(hop.real), round(hop.imag)
+        return f"hole({across}, {up})" if abs(hop - complex(across, up)) < 1e-6 else "POST"
+
+    ends = (each.ends[:, 0].tolist() for each in own if each.is_bar)
     constants = ""
     for post in (each for each in own if not each.is_bar):
         tall = size.width - chain.layers[body, 0] * PITCH
@@ -88,12 +106,14 @@ def _part(plant: Planted, body: int, name: str) -> str:
         screw=size.screw,
         width=BAR_WIDTH,
         thickness=THICKNESS,
-        pivots=pivots,
-        bars=bars,
+        origin=pair(pivots[0]),
+        turn=round(math.degrees(cmath.phase(chain.grids[body])), 5),
+        pivots=", ".join(map(named, pivots)),
+        bars=", ".join(f"({named(start)}, {named(end)})" for start, end in ends),
         constants=constants,
         post=_POST if constants else "",
     )
 
 
 def pair(at: complex) -> tuple[float, float]:
-    return round(at.real, 3), round(at.imag, 3)
+    return round(at.real, 4), round(at.imag, 4)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pytest_nurb.geometry import Places, Points, Span
 from pytest_nurb.task import Dice
@@ -26,6 +27,9 @@ class Stream:
 
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self._bits.random_raw()) % len(options)]
+
+    def among(self, options: int, count: int) -> NDArray[np.intp]:
+        return np.asarray(self._bits.random_raw(count) % np.uint64(options), np.intp)
 
     def around(self, centre: Places | complex, reach: Span, count: int) -> Places:
         angles = self.within(Span(0, math.tau), count)

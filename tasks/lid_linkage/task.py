@@ -23,6 +23,7 @@ from .cabinet import (
     files,
 )
 from .furnishing import planted
+from .holes import nearest_holes
 from .levels import LEVELS
 from .mechanism import Mechanism
 from .screws import WIDEST_BORE
@@ -105,6 +106,27 @@ def stout(parts: Assembly, size: Size) -> Iterator[Verdict]:
     found = mechanism(parts, size)
     for part in found.bodies:
         yield is_stout(found, part)
+
+
+@check(
+    "The print is a trial for links that will be cut from perforated sheet. So in each moving "
+    "part, the pivots lie on the points of a square grid with a pitch of {pitch}. Each part's grid "
+    "may lie anywhere, and be turned any way.",
+    needs=[pivots],
+    weight=3,
+)
+def on_grid(parts: Assembly, size: Size) -> Iterator[Verdict]:
+    found = mechanism(parts, size)
+    for index, part in enumerate(found.bodies[1:], 1):
+        if own := [pivot.at for pivot in found.pivots if index in pivot.bodies]:
+            holes = nearest_holes(np.array(own), size.pitch)
+            misses, high = np.abs(holes - own), part.box.z
+            at = found.point(own[misses.argmax()], high.middle)
+            about = f"from a pivot of {found.name(part)} to the nearest grid"
+            verdict = g.at_most(0, float(misses.max()), at, about, 2 * PLAY, size.pitch / 20)
+            pins = (g.pin(found.point(each, 0)[:2], size.screw, Z, high) for each in holes)
+            yield verdict or verdict.showing(g.union(pins))
+    yield g.HOLDS
 
 
 @check(
@@ -213,7 +235,7 @@ def goes_together(parts: Assembly, size: Size) -> Verdict:
 
 
 _CHECKS = (
-    *(plate, brackets, pivots, stout, slim, poses, no_dead_point, clears, goes_together),
+    *(plate, brackets, pivots, stout, on_grid, slim, poses, no_dead_point, clears, goes_together),
     prints(job=[stout]),
 )
 
@@ -251,7 +273,7 @@ def _parts(dice: Dice) -> dict[str, str]:
 
 task = Task(
     name="lid_linkage",
-    version=1,
+    version=2,
     kind="function",
     suite="frontier",
     levels=len(LEVELS),

@@ -83,7 +83,8 @@ class Parallelogram:
         plate, room = (
             Rectangle.round(np.array(c)) for c in ([0, 100 + 40j], [-99 - 99j, 199 + 199j])
         )
-        self.size = Size(3.0, plate, self.top, room, (Lid(closed, box, poses),), (), 1.0, 4, 12)
+        lids = (Lid(closed, box, poses),)
+        self.size = Size(3.0, 10.0, plate, self.top, room, lids, (), 1.0, 4, 12)
         self.parts = {
             "plate": bored(g.prism(plate.region, Z, Span(0, 3)), self.left, self.right),
             "left": self.crank(),

@@ -24,6 +24,12 @@ def sweep(config):
     return [seed for seed in range(1, count + 2) if seed != 13][:count]
 
 
+def levels(task, *usual):
+    """All of them with --thorough, and otherwise the usual ones."""
+    marks = {True: (), False: pytest.mark.thorough}
+    return [pytest.param(level, marks=marks[level in usual]) for level in task.every_level]
+
+
 def public(task):
     return find_task(task).instance(13)
 

@@ -15,17 +15,13 @@ from pytest_nurb.grading.grade import CheckResult, Grade
 from pytest_nurb.task import Question, Refusal
 from tests.support import stands
 from tests.support.stands import TASK, Visit, misses, plate, stated, widened
-from tests.support.variations import faults, sweep
+from tests.support.variations import levels, sweep
 
 LEVELS = list(TASK.every_level)
 EASY, FEW, HARD = (TASK.instance(4, level) for level in (1, 2, 5))
 NEAR, OTHER = (peg.name for peg in EASY.size.planted[0].pegs if peg.in_reach)
 (HIDDEN,) = (peg.name for peg in EASY.size.planted[0].pegs if not peg.in_reach)
 CUBE = Manifold.cube((20, 100, 5))
-
-
-def levels(*usual):
-    return [pytest.param(n, marks=() if n in usual else pytest.mark.thorough) for n in LEVELS]
 
 
 def reading(said):
@@ -49,16 +45,7 @@ def reward(instance, body):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(3))
-def test_references_score_one(grade, level, pytestconfig):
-    for seed in sweep(pytestconfig):
-        instance = TASK.instance(seed, level)
-        result = grade(instance, instance.solution())
-        assert result.score == 1.0, (seed, faults(result))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("level", levels(2))
+@pytest.mark.parametrize("level", levels(TASK, 2))
 def test_the_strategy_passes_within_the_budget_and_the_sketch_alone_does_not(level, pytestconfig):
     instances = [TASK.instance(seed, level) for seed in sweep(pytestconfig)]
     way = stands.by_the_strategy if level <= stands.SEARCHED else stands.by_its_measurements

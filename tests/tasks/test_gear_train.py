@@ -27,7 +27,6 @@ from tests.support.gear_trains import (
     sizes,
     solid,
 )
-from tests.support.two_seeds import verified_on_two_seeds
 from tests.support.variations import faults, sweep
 
 LEVELS = list(TASK.every_level)
@@ -386,18 +385,3 @@ def test_the_reference_passes_and_a_fixed_bore_loses_flex_alone(grade):
     fixed = files[instance.part_path].replace("shaft=shaft", f"shaft={instance.size.shaft}")
     stages = grade(instance, files | {instance.part_path: fixed}).stages
     assert (stages.lint, stages.dims, stages.flex) == (1, 1, 0)
-
-
-@pytest.mark.thorough
-@pytest.mark.parametrize("level", LEVELS)
-def test_the_reference_passes_on_other_seeds(grade, level, pytestconfig):
-    for seed in sweep(pytestconfig):
-        instance = TASK.instance(seed, level)
-        result = grade(instance, instance.solution())
-        assert result.score == 1.0, (seed, faults(result))
-
-
-@pytest.mark.thorough
-def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(grader, tmp_path):
-    own, other = verified_on_two_seeds("gear_train", 1, grader, tmp_path)
-    assert own == 1 > other

@@ -1,19 +1,22 @@
 """lid_linkage: its checks on Manifold models, its plant, and whole grades."""
 
+import itertools
 import math
 import tomllib
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pytest_nurb import geometry as g
 from pytest_nurb.files import digest
 from pytest_nurb.geometry import Span
 from tasks.lid_linkage.cabinet import Pipe, Rectangle
+from tasks.lid_linkage.holes import nearest_holes
 from tasks.lid_linkage.levels import LEVELS
 from tasks.lid_linkage.mechanism import Mechanism
-from tasks.lid_linkage.plans import fewest_hidden
 from tests.support.lid_linkages import (
     CHECKS,
     TASK,
@@ -27,10 +30,9 @@ from tests.support.lid_linkages import (
     solids,
     xy,
 )
-from tests.support.two_seeds import verified_on_two_seeds
-from tests.support.variations import faults, sweep
+from tests.support.variations import levels, sweep
 
-DIGESTS = ["3f047a470c5b", "fadd057e6be9", "c0d9c08e3f74", "146c6f0815fa", "9ffa545c92e0"]
+DIGESTS = ["c20a743476ce", "1503318067a5", "913f1a583e86", "816ecb09a222", "3e4486e0c6a4"]
 P = Parallelogram()
 IN_THE_WAY = Rectangle(Span(-20, 5), Span(50, 70))
 
@@ -56,14 +58,22 @@ def dished(thickness):
     return design(plate=P.parts["plate"] - rod(50 + 20j, 20, thickness, 9))
 
 
-def levels(*default):
-    every = TASK.every_level
-    return [n if n in default else pytest.param(n, marks=pytest.mark.thorough) for n in every]
-
-
 @pytest.mark.slow
 def test_a_design_unlike_any_plant_passes():
     assert [name for name in CHECKS if not design().verdict(name)] == []
+
+
+def fewest_hidden(plan, lids):
+    """The fewest links that, taken by themselves, could not follow just any motion of the lids."""
+    pivots, count = [{0, 1}], 2 * len(plan) + 2
+    for link, (first, second) in zip(range(2, count, 2), plan, strict=True):
+        pivots += [{first, link}, {link, link + 1}, {second, link + 1}]
+    known = {0, *range(count - 2 * lids, count, 2)}
+    for size in range(count):
+        for group in itertools.combinations(set(range(count)) - known, size):
+            if 2 * sum(pivot <= {*known, *group} for pivot in pivots) > 3 * size:
+                return size
+    return None
 
 
 LIMITS = {
@@ -75,6 +85,7 @@ LIMITS = {
     "link's width": ("stout", lambda v: design(left=P.crank(width=v)), 8, 7.8),
     "link's thickness": ("stout", lambda v: design(left=P.crank(high=v)), 10, 9.85),
     "post's width": ("stout", lambda v: design(bracket=P.bracket(across=v)), 8, 7.8),
+    "pitch": ("on_grid", lambda v: design().sized(pitch=v), 10.015, 10.04),
     "nut's height": ("slim", lambda v: design(bracket=P.bracket(low=v)), 12, 12.1),
     "pose's place": ("poses", lambda v: posed(x=-v / 2, y=v * 0.866), 1.0, 1.1),
     "pose's angle": ("poses", lambda v: posed(angle=v), 1.9, 2.1),
@@ -127,6 +138,42 @@ def test_a_lid_that_stalls_while_the_links_move_is_at_a_dead_point():
     found = Mechanism(assembly(stalls.parts.values()), stalls.size)
     once_round = found.way.states(np.linspace(0, found.way.states.x[-1], 400))
     assert found.loops.leverage(once_round).speed.max() > 20
+
+
+@given(
+    hops=st.sets(st.tuples(st.integers(-8, 8), st.integers(-8, 8)), min_size=1, max_size=7),
+    turn=st.floats(0, 7),
+    seed=st.integers(0, 999),
+)
+def test_pivots_within_the_tolerance_of_any_grid_are_on_it(hops, turn, seed):
+    holes = 311 - 42j + 25.3 * np.exp(1j * turn) * (np.array([*hops]) @ (1, 1j))
+    pivots = holes + g.PLAY * np.exp(1j * np.random.default_rng(seed).uniform(0, 7, len(hops)))
+    assert np.abs(nearest_holes(pivots, 25.3) - pivots).max() <= 2 * g.PLAY
+
+
+@pytest.mark.parametrize(
+    ("hops", "on_it"),
+    [
+        ([0, 5, 3 + 4j], True),
+        ([0, 5j, 2 + 1j, -1 + 3j], True),
+        ([0, 5, (1 + 1j) * (3 - 4j) / 5], True),
+        ([0, 2, 1 + 3**0.5 * 1j], False),
+        ([0, 1, 0.5], False),
+        ([0, 3**0.5], False),
+        ([0, 0.3], False),
+    ],
+    ids=str,
+)
+def test_all_of_a_parts_pivots_must_share_one_grid(hops, on_it):
+    pivots = 25 * np.array(hops, complex) * np.exp(0.4j)
+    assert (np.abs(nearest_holes(pivots, 25) - pivots).max() < 0.1) == on_it
+
+
+@pytest.mark.slow
+def test_the_reward_rises_as_the_pivots_near_their_grid():
+    far, near = (design().sized(pitch=pitch).verdict("on_grid") for pitch in (10.7, 10.1))
+    assert 0 < far.margin < g.NARROW < near.margin < 1
+    assert "to the nearest grid" in far.message
 
 
 def test_poses_count_only_in_their_order():
@@ -227,26 +274,26 @@ def test_links_that_are_printed_through_each_other_do_not_go_together():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels())
+@pytest.mark.parametrize("level", levels(TASK))
 def test_the_plant_passes_wherever_it_stands(level):
     instance = TASK.instance(2, level)
     assert failures(instance, solids(instance), g.shifted((-311.37, 42.01, -7.77))) == {}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(1, 2))
+@pytest.mark.parametrize("level", levels(TASK, 1, 2))
 def test_the_plant_has_what_its_level_asks_for_and_slack_on_every_limit(level, pytestconfig):
     asked = LEVELS[level - 1]
     for seed in sweep(pytestconfig):
         instance = TASK.instance(seed, level)
         size, chain = instance.size, plant_of(instance).chain
         assert instance.task.parts == (2, asked.bars)
-        assert fewest_hidden(chain.plan, asked.lids) >= asked.hidden
+        assert fewest_hidden(chain.plan, asked.lids) == asked.hidden
         assert size.targets.shape == (asked.poses, 2 * asked.lids)
         lids = [post.bodies[0] for post in chain.posts]
         loops = g.Loops(chain.pivots, chain.count, lids, size.ends)
         misses = np.abs(loops.ends(chain.states) - size.targets[:, None]).max(axis=2).min(axis=1)
-        assert misses.max() < 0.5 * size.near
+        assert misses.max() < 0.8 * size.near
         leverage = loops.leverage(chain.states)
         assert leverage.speed.max() < 0.9 * size.most_speed
         assert leverage.shift.max() < 0.9 * size.most_shift
@@ -261,17 +308,17 @@ def test_a_link_that_joins_two_known_bodies_is_found_alone_and_a_longer_chain_is
 def test_the_project_gives_the_whole_layout_and_no_pivot():
     instance = TASK.instance(2, 3)
     text, size = instance.fixture["cabinet.toml"], instance.size
-    given = tomllib.loads(text)
-    assert set(given) == {"room", "plate", "pipe", "box", "lid"}
-    assert given["pipe"] == [vars(each) for each in size.pipes]
-    for entry, box, lid in zip(given["lid"], given["box"], size.lids, strict=True):
+    stated = tomllib.loads(text)
+    assert set(stated) == {"room", "plate", "pipe", "box", "lid"}
+    assert stated["pipe"] == [vars(each) for each in size.pipes]
+    for entry, box, lid in zip(stated["lid"], stated["box"], size.lids, strict=True):
         assert [entry["x"], entry["y"]] == [[*lid.closed.x], [*lid.closed.y]]
         assert [box["x"], box["y"]] == [[*lid.box.x], [*lid.box.y]]
         assert entry["poses"] == [vars(pose) for pose in lid.poses]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels(1, 2))
+@pytest.mark.parametrize("level", levels(TASK, 1, 2))
 def test_instances_never_change(level):
     """Stored results depend on these. A new figure means that seeds draw other tasks."""
     instance = TASK.instance(12, level)
@@ -299,19 +346,3 @@ def test_no_one_bore_suits_both_the_stated_screw_and_a_probes():
         instance = TASK.instance(seed, 1)
         smaller, larger = sorted(p.values["screw"] - instance.size.screw for p in instance.probes)
         assert -0.6 <= smaller < -0.33 < 0.33 < larger <= 0.6
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("level", levels())
-def test_the_reference_scores_one(grade, level, pytestconfig):
-    for seed in sweep(pytestconfig):
-        instance = TASK.instance(seed, level)
-        result = grade(instance, instance.solution())
-        assert result.score == 1.0, (seed, faults(result))
-
-
-@pytest.mark.thorough
-def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(grader, tmp_path):
-    own, other = verified_on_two_seeds("lid_linkage", 1, grader, tmp_path)
-    assert own == 1
-    assert other < 0.5

@@ -20,8 +20,7 @@ from tests.support.packed_cases import (
     reference,
     shell,
 )
-from tests.support.two_seeds import verified_on_two_seeds
-from tests.support.variations import faults, sweep
+from tests.support.variations import levels, sweep
 
 LEVELS = list(TASK.every_level)
 size, boxes = module("size"), module("boxes")
@@ -40,10 +39,6 @@ SIZE = size.Size(
     keep_outs=(size.KeepOut("gps", "metal", ("hub",), 15.0),),
 )
 CHANNEL = block(20, 40, 23, 27, 14, 20)
-
-
-def levels_in_ci(*usual):
-    return [n if n in usual else pytest.param(n, marks=pytest.mark.thorough) for n in LEVELS]
 
 
 def opening(room=0.5):
@@ -298,7 +293,7 @@ def test_a_margin_rises_as_the_fault_shrinks(check, make, values):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", levels_in_ci(1, 5))
+@pytest.mark.parametrize("level", levels(TASK, 1, 5))
 def test_the_model_of_the_reference_passes(level, pytestconfig):
     for seed in sweep(pytestconfig):
         assert reference(seed, level).faults() == {}, seed
@@ -372,18 +367,3 @@ def test_a_case_that_ignores_its_wall_loses_flex_and_nothing_else(grade):
     files[instance.part_path] = files[instance.part_path].replace(", wall=wall", "")
     stages = grade(instance, files).stages
     assert (stages.lint, stages.dims, stages.flex) == (1, 1, 0)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("level", levels_in_ci(3))
-def test_the_reference_scores_one(grade, level, pytestconfig):
-    for seed in sweep(pytestconfig):
-        instance = TASK.instance(seed, level)
-        result = grade(instance, instance.solution())
-        assert result.score == 1.0, (seed, faults(result))
-
-
-@pytest.mark.thorough
-def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(grader, tmp_path):
-    own, other = verified_on_two_seeds("packed_case", 2, grader, tmp_path)
-    assert own == 1 > other

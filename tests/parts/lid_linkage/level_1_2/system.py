@@ -1,38 +1,46 @@
-"""Shared layout of the four-bar lid linkage: closed position, cabinet coordinates."""
+"""Shared layout of the four-bar, in cabinet coordinates with the lid closed."""
 
-from math import atan2, degrees, dist
+from math import atan2, cos, degrees, dist, sin, sqrt
 
 from nurb import *
 
-# Each link: (pivot on the plate, pivot on the bracket).
-LONG = ((79.995, 77.561), (199.265, 41.032))
-SHORT = ((63.334, 58.124), (51.674, 81.832))
-LID_MIDDLE = (200.05, 66.3)
-
-# Heads and nuts are 3 tall, and pass everything else by 0.3.
-PLATE_THICK = 3.2
-LINK_Z, LINK_THICK = 6.5, 3.5
-BRACKET_Z, BRACKET_THICK = 13.3, 3.7
-LID_Z = 20.3
-LINK_WIDTH = 14.0
+PITCH = 24.3
+LINK = PITCH * sqrt(5)  # 2 by 1 on the grid
+SPAN = PITCH * sqrt(20)  # 4 by 2 on the grid
 
 
-def heading(a, b):
-    return degrees(atan2(b[1] - a[1], b[0] - a[0]))
+def _step(p, length, angle):
+    return (p[0] + length * cos(angle), p[1] + length * sin(angle))
 
 
-def bar(a, b, width):
-    """Outline of a round-ended bar from a to b."""
-    middle = Pos((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)
-    return middle * Rot(0, 0, heading(a, b)) * SlotCenterToCenter(dist(a, b), width)
+UPPER_FIXED = (19.7993277, 67.8797503)
+UPPER_MOVING = _step(UPPER_FIXED, LINK, 1.2765167)
+LOWER_MOVING = _step(UPPER_MOVING, SPAN, -1.3924554)
+LOWER_FIXED = _step(LOWER_MOVING, -LINK, -0.5343261)
+
+PLATE = (132.0, 124.1, 3.2)
+LID_MIDDLE = (-72.15, -31.85)
+LID_Z = 20.1
+WIDTH = 12.0
+# Screw heads pass between the plate and the links, nuts between the links and the bracket.
+LINK_Z, LINK_THICK = 6.6, 3.2
+BRACKET_Z, BRACKET_THICK = 13.3, 3.4
+ON_BED = (Align.CENTER, Align.CENTER, Align.MIN)
 
 
-def bored(body, points, screw):
+def heading(p, q):
+    return degrees(atan2(q[1] - p[1], q[0] - p[0]))
+
+
+def bar(p, q):
+    """The outline of a round-ended bar from p to q."""
+    middle = Pos((p[0] + q[0]) / 2, (p[1] + q[1]) / 2)
+    return middle * Rot(0, 0, heading(p, q)) * SlotCenterToCenter(dist(p, q), WIDTH)
+
+
+def drill(body, points, screw):
+    if not 1.7 <= screw <= 4.6:
+        reject("screw must be from 1.7 to 4.6 to keep the bores 2 to 5 across", param="screw")
     for x, y in points:
-        body -= Pos(x, y) * Cylinder((screw + 0.35) / 2, 60)
+        body -= Pos(x, y, -1) * Cylinder((screw + 0.35) / 2, LID_Z, align=ON_BED)
     return body
-
-
-def link(pivots, screw):
-    ends = ((0, 0), (dist(*pivots), 0))
-    return bored(extrude(bar(*ends, LINK_WIDTH), LINK_THICK), ends, screw)

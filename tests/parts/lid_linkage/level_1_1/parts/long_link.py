@@ -3,8 +3,8 @@ from system import LONG, link
 
 
 @part
-def long_link(screw=3.11):
-    """The long link from plate to bracket.
+def long_link(screw=2.97):
+    """The long link from the plate to the bracket.
 
     screw: diameter of the pivot screws
     """

@@ -3,8 +3,8 @@ from system import SHORT, link
 
 
 @part
-def short_link(screw=3.11):
-    """The short link from plate to bracket.
+def short_link(screw=2.97):
+    """The short link from the plate to the bracket.
 
     screw: diameter of the pivot screws
     """

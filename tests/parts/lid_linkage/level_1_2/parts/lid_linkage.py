@@ -1,17 +1,20 @@
 from nurb import *
-from system import BRACKET_Z, LINK_Z, LONG, SHORT, heading
+from system import BRACKET_Z, LINK_Z, LOWER_FIXED, LOWER_MOVING, UPPER_FIXED, UPPER_MOVING, heading
 
 
 @assembly
-def lid_linkage(screw=3.2):
-    """Four-bar linkage that carries the lid off its box, shown closed.
+def lid_linkage(screw=3.07):
+    """A four-bar that carries the lid off its box, shown closed.
 
     screw: diameter of the pivot screws
     """
-    screw = float(screw)
+
+    def link(name, fixed, moving):
+        return Pos(*fixed, LINK_Z) * Rot(0, 0, heading(fixed, moving)) * use(name, screw=screw)
+
     return (
         use("plate", screw=screw),
-        Pos(*LONG[0], LINK_Z) * Rot(0, 0, heading(*LONG)) * use("long_link", screw=screw),
-        Pos(*SHORT[0], LINK_Z) * Rot(0, 0, heading(*SHORT)) * use("short_link", screw=screw),
+        link("upper_link", UPPER_FIXED, UPPER_MOVING),
+        link("lower_link", LOWER_FIXED, LOWER_MOVING),
         Pos(0, 0, BRACKET_Z) * use("bracket", screw=screw),
     )

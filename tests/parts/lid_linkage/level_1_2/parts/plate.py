@@ -1,9 +1,11 @@
 from nurb import *
-from system import LONG, PLATE_THICK, SHORT, bored
+from system import LOWER_FIXED, PLATE, UPPER_FIXED, drill
 
 
 @part
-def plate(screw=3.2):
-    """screw: diameter of the pivot screws"""
-    body = Box(132.0, 124.1, PLATE_THICK, align=Align.MIN)
-    return bored(body, (LONG[0], SHORT[0]), screw)
+def plate(screw=3.07):
+    """The mounting plate, glued to the wall.
+
+    screw: diameter of the pivot screws
+    """
+    return drill(Box(*PLATE, align=Align.MIN), [UPPER_FIXED, LOWER_FIXED], screw)

@@ -1,8 +1,0 @@
-from nurb import *
-from system import make_link
-
-
-@part
-def link_d(screw=3.16):
-    """screw: diameter of the pivot screws"""
-    return make_link("link_d", screw)

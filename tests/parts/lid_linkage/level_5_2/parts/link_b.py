@@ -1,8 +1,0 @@
-from nurb import *
-from system import make
-
-
-@part
-def link_b(screw=2.9):
-    """screw: diameter of the pivot screws"""
-    return make("link_b", screw)
