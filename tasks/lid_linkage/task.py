@@ -152,7 +152,8 @@ def slim(parts: Assembly, size: Size) -> Iterator[Verdict]:
     "= 1, where a screw through k parts counts as k − 1 pivots. Moved that way from closed, the "
     "first lid rising, the linkage passes through each pose in turn. At a pose, both ends of "
     "every lid are within {near} of their places at the same moment. Each pivot is taken to be "
-    "exactly on its bores' axis. The way ends once the last pose is reached.",
+    "exactly on its bores' axis. The way ends once the last pose is reached. If any is missed, it "
+    "goes on to where that pose is nearest.",
     needs=[brackets, pivots],
     weight=3,
 )
