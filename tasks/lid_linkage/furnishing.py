@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pytest_nurb.geometry import Places, Span
 from pytest_nurb.task import Dice
@@ -31,7 +32,9 @@ def planted(dice: Dice) -> Planted:
     level, stream = LEVELS[(dice.level or 1) - 1], Stream(dice, "plant")
     plate = complex(*(2 * FIXED_WITHIN + stream.one(Span(12, 24)) for _ in "xy"))
     pitch = stream.one(_PITCH)
-    found = plant(level, pitch, stream).moved(1, plate / 2)
+    # The matrices are small, and on a busy machine threads take four times as long over them.
+    with threadpool_limits(1):
+        found = plant(level, pitch, stream).moved(1, plate / 2)
     lids = [each.stated() for each in found.covers]
     return Planted(_size(found.chain, lids, pitch, plate, level, stream), found.chain)
 
