@@ -1,0 +1,11 @@
+from nurb import *
+from system import link
+
+
+@part
+def lid2_crank(screw=2.88):
+    """A link that is also a lid's bracket.
+
+    screw: diameter of the pivot screws
+    """
+    return link("lid2_crank", screw)
