@@ -36,7 +36,7 @@ class Anchors:
 
 @dataclass(frozen=True)
 class Knees:
-    """Each field has a column for each candidate, and a row for each of its two links."""
+    """Each field has a column for each candidate. All but `at` have a row for each link."""
 
     roots: Places
     anchors: Places
