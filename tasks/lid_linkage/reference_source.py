@@ -60,11 +60,12 @@ def bar(start, end):
 @part
 def {name}(screw={screw}):
     outline = bar(*BARS[0]) + [bar(*each) for each in BARS[1:]]
-    outline -= [Pos(*at) * Circle((screw + FIT) / 2) for at in PIVOTS]
+{pad}    outline -= [Pos(*at) * Circle((screw + FIT) / 2) for at in PIVOTS]
     body = extrude(outline, THICKNESS)
 {post}    return body
 """
 
+_PAD = "    outline += Pos(*POST) * Circle(POST_ACROSS / 2)\n"
 _POST = "    body += extrude(Pos(*POST) * Circle(POST_ACROSS / 2), POST_TALL)\n"
 
 
@@ -111,6 +112,7 @@ def _part(plant: Planted, body: int, name: str) -> str:
         pivots=", ".join(map(named, pivots)),
         bars=", ".join(f"({named(start)}, {named(end)})" for start, end in ends),
         constants=constants,
+        pad=_PAD if constants else "",
         post=_POST if constants else "",
     )
 
