@@ -8,6 +8,14 @@ from pytest_nurb.grading.measuring import Solid, measure
 from pytest_nurb.grading.project import Project
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _separate_caches():
+    """Under tox, every pytest that a test starts would share one record of what `--lf` selects."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("TOX_ENV_DIR", raising=False)
+        yield
+
+
 @pytest.fixture(scope="session")
 def grader():
     with Grader() as warm:
