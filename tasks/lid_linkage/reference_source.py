@@ -35,7 +35,7 @@ def plate(screw={screw}):
 _LINK = """import cmath
 import math
 
-from nurb import Circle, Pos, Rot, SlotCenterToCenter, extrude, part
+from nurb import Circle, Cylinder, Pos, Rot, SlotCenterToCenter, extrude, part
 
 
 def hole(across, up):
@@ -60,13 +60,12 @@ def bar(start, end):
 @part
 def {name}(screw={screw}):
     outline = bar(*BARS[0]) + [bar(*each) for each in BARS[1:]]
-{pad}    outline -= [Pos(*at) * Circle((screw + FIT) / 2) for at in PIVOTS]
+    outline -= [Pos(*at) * Circle((screw + FIT) / 2) for at in PIVOTS]
     body = extrude(outline, THICKNESS)
 {post}    return body
 """
 
-_PAD = "    outline += Pos(*POST) * Circle(POST_ACROSS / 2)\n"
-_POST = "    body += extrude(Pos(*POST) * Circle(POST_ACROSS / 2), POST_TALL)\n"
+_POST = "    body += Pos(*POST, POST_TALL / 2) * Cylinder(POST_ACROSS / 2, POST_TALL)\n"
 
 
 def assembly(plant: Planted) -> str:
@@ -112,7 +111,6 @@ def _part(plant: Planted, body: int, name: str) -> str:
         pivots=", ".join(map(named, pivots)),
         bars=", ".join(f"({named(start)}, {named(end)})" for start, end in ends),
         constants=constants,
-        pad=_PAD if constants else "",
         post=_POST if constants else "",
     )
 
