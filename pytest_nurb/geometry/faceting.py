@@ -47,6 +47,8 @@ _LEAN = math.radians(10)
 _SAMPLES = np.outer(range(256), (2**0.5, 3**0.5)) % 1
 # Along two sides of a unit square, and along its middle.
 _LINES = np.array([(u / 20, v / 2) for v in range(3) for u in range(21)])
+# An extrusion's length, as a share of its outline, for Delaunay triangles to run all along it.
+_SQUEEZE = 1e-3
 
 _Facets = tuple[Points, np.ndarray]
 
@@ -168,10 +170,30 @@ def _mend_or_drop(face: cq.Face) -> None:
 
 def _unrolled(face: cq.Face, uvs: Points) -> Points:
     """Each parameter scaled by the face's mean length along it."""
-    low, size, surface = uvs.min(axis=0), np.ptp(uvs, axis=0), SurfacePoints(face)
-    lines = (surface(low + size * each).reshape(3, -1, 3) for each in (_LINES, _LINES[:, ::-1]))
-    lengths = [np.linalg.norm(np.diff(each, axis=1), axis=2).sum() / 3 for each in lines]
-    return np.asarray((uvs - low) / size * lengths)
+    lengths = np.linalg.norm(_steps(SurfacePoints(face), uvs), axis=2).sum(axis=1) / 3
+    return np.asarray((uvs - uvs.min(axis=0)) / np.ptp(uvs, axis=0) * lengths)
+
+
+def _steps(surface: SurfacePoints, uvs: Points) -> Points:
+    """For each parameter, the steps in space along three lines on which only it changes."""
+    low, size = uvs.min(axis=0), np.ptp(uvs, axis=0)
+    lines = [surface(low + size * each).reshape(3, -1, 3) for each in (_LINES, _LINES[:, ::-1])]
+    return np.diff(lines, axis=2).reshape(2, -1, 3)
+
+
+def _in_strips(mesh: FaceMesh, surface: SurfacePoints) -> np.ndarray:
+    """Its triangles, turned to run along the face's straight lines if it is an extrusion.
+
+    The kernel lays them across a tall one, and `refine` would then need sixty times as many.
+    """
+    steps = _steps(surface, mesh.uvs)
+    along = np.linalg.norm(steps.sum(axis=1), axis=1)
+    straight = along > (1 - 1e-9) * np.linalg.norm(steps, axis=2).sum(axis=1)
+    if straight.sum() != 1:
+        return mesh.corners
+    squeezed = mesh.uvs / np.ptp(mesh.uvs, axis=0) * np.where(straight, _SQUEEZE, 1)
+    turned = delaunay(squeezed, mesh.corners)
+    return mesh.corners if turned is None else turned
 
 
 def _mesh_the_rest(solid: cq.Shape, kept: list[cq.Face]) -> None:
@@ -229,7 +251,8 @@ def _facets(faces: list[cq.Face], stray: float) -> list[_Facets]:
             continue
         nodes, corners = mesh.nodes, mesh.corners
         if mesh.deflection > 3 * CHORD and len(mesh.uvs):
-            nodes, corners = refine(nodes, mesh.uvs, corners, SurfacePoints(face), stray)
+            surface = SurfacePoints(face)
+            nodes, corners = refine(nodes, mesh.uvs, _in_strips(mesh, surface), surface, stray)
         found.append((nodes, corners[:, ::-1] if mesh.flipped else corners))
     return found
 

@@ -221,3 +221,15 @@ def test_a_cracked_mesh_is_made_again_another_way(brep, faceting, monkeypatch, o
 
     monkeypatch.setattr(faceting, "_joined", facets)
     assert brep.to_part(oval, 0.01).volume == pytest.approx(np.pi * 9 * 5 * 7, rel=1e-3)
+
+
+@pytest.mark.parametrize("quickly", [False, True])
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_tall_extrusion_of_splines_is_faceted_in_strips(cq, brep, turn, quickly):
+    """A post that rises from the end of a bar."""
+    bar = cq.Workplane().center(20, 0).slot2D(49, 9).extrude(3.1)
+    solid = bar.union(cq.Workplane().circle(5.5).extrude(64.5)).val().Solids()[0]
+    splines = solid.toNURBS().fix().rotate((0, 0, 0), (1, 0, 0), turn)
+    part = brep.to_part(splines, quickly=quickly)
+    assert len(part.triangles) < 2 * len(brep.to_part(solid).triangles)
+    assert part.volume == pytest.approx(solid.Volume(), rel=1e-3)
