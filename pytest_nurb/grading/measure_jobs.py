@@ -2,9 +2,10 @@
 
 import contextlib
 import os
+import pickle
 import pkgutil
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib import import_module
 
@@ -65,8 +66,9 @@ def measure(
     measurements: str,
     solids: list[Solid],
     helpers: int = 0,
+    drawn: bytes | None = None,
 ) -> bytes:
-    instance = _instance(task, seed, level)
+    instance = _instance(task, seed, level, drawn)
     _awaiting.clear()
 
     def answer(solid: Solid) -> bytes:
@@ -136,8 +138,12 @@ def main() -> None:
 
 
 @lru_cache(maxsize=16)
-def _instance(task: str, seed: int, level: int | None) -> Instance:
-    return find_task(task).instance(seed, level)
+def _instance(task: str, seed: int, level: int | None, drawn: bytes | None) -> Instance:
+    found = find_task(task)  # first, since a size's class is in the task's files
+    if drawn is None:
+        return found.instance(seed, level)
+    size, parts, probes = pickle.loads(drawn)
+    return Instance(replace(found, size=size, parts=parts), seed, size, probes, level=level)
 
 
 def _warm_up() -> None:

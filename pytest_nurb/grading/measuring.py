@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import pickle
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ from pytest_nurb.runtime.protocol import MB, Limits, Outcome, Request
 from pytest_nurb.runtime.server import Launch, Server
 from pytest_nurb.task import Instance, Measurements
 from pytest_nurb.task.delivery import Rebuild
-from pytest_nurb.task.discovery import BUILTIN
+from pytest_nurb.task.discovery import BUILTIN, find_task
 
 # Only a backstop against a hung kernel call.
 _LIMITS = Limits(cpu_s=600, memory_bytes=4096 * MB)
@@ -120,6 +121,9 @@ def _measuring(
     # A user's task is loaded for each job, since it may be edited and may keep state of its own.
     ours = task.folder.parent == BUILTIN.resolve()
     edits = "" if ours else _last_edits(task.folder)
+    # Drawing can take seconds. Checks are code, so only the task's own need not be drawn again.
+    if ours and instance.drawn and task.checks is find_task(task.locator).checks:
+        arguments["drawn"] = pickle.dumps((instance.size, task.parts, instance.probes))
     return Request("measure", limits, arguments | given, keep=ours, remember_as=edits)
 
 

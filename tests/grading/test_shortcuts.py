@@ -13,6 +13,8 @@ from pytest_nurb.grading.project import Project
 from pytest_nurb.grading.worker import Worker
 from pytest_nurb.runtime.protocol import Limits, Outcome, Stop
 from pytest_nurb.runtime.server import Server
+from pytest_nurb.task import Task
+from pytest_nurb.task.discovery import find_task
 from tests.support.variations import public, sampled, varied
 
 pytestmark = pytest.mark.slow
@@ -130,3 +132,18 @@ def test_a_part_can_use_a_library_that_was_left_out(use):
         assert worker.nurb.start().left_out
         (built,) = worker.build(CLIP, Project.of_texts(CLIP, files))
         assert (built, worker.nurb.start().left_out) == (plain, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "handed_over"), [("lid_linkage", True), ("packed_case", True), ("composite", False)]
+)
+def test_an_instance_is_drawn_again_only_if_its_checks_were_drawn(name, handed_over, monkeypatch):
+    from pytest_nurb.grading import measure_jobs
+
+    instance, draws, draw = find_task(name).instance(5, 2), [], Task.instance
+    monkeypatch.setattr(Task, "instance", lambda *given: draws.append(given) or draw(*given))
+    sent = measuring._measuring(Limits(), instance, instance.measurements, []).arguments
+    there = measure_jobs._instance.__wrapped__(name, 5, 2, sent.get("drawn"))
+    assert bool(draws) != handed_over
+    assert (there.instruction, there.fixture) == (instance.instruction, instance.fixture)
+    assert [each.values for each in there.probes] == [each.values for each in instance.probes]
