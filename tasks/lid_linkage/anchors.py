@@ -7,6 +7,7 @@ import numpy as np
 from pytest_nurb.geometry import Places, Span
 
 from .chain import FIXED_WITHIN, STEPS, Chain, Flags, Indices, Piece
+from .clearance import clear
 from .levels import Level
 from .stream import Stream
 
@@ -66,7 +67,7 @@ def anchors(chain: Chain, body: int, level: Level, stream: Stream) -> Anchors:
     pieces += [Piece.bar(body, roots[good], places[good])] if body else []
     hung = replace(coarse, layers=chain.layers_with((body,), level.layers), pieces=tuple(pieces))
     counts = np.zeros(len(places))
-    counts[good] = hung.clear(len(chain.pieces)).sum(axis=1)
+    counts[good] = clear(hung, len(chain.pieces)).sum(axis=1)
     # Ties are broken at random, or the arms would all point one way.
     order = np.argsort(stream.within(Span(0, 1), len(places)) - counts)
     best = order[: min(_KEPT, int(np.count_nonzero(counts)))]

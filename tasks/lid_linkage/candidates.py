@@ -13,6 +13,7 @@ from pytest_nurb.geometry import Places, Points, Span
 
 from .anchors import BENT, Knees
 from .chain import Chain, Flags, Indices, Move, Piece
+from .clearance import clear
 from .levels import Level
 from .lids import Cover
 from .stream import Stream
@@ -72,7 +73,7 @@ class Candidates:
 
     def works(self, every: int) -> Flags:
         """For each one and each choice of layers, whether nothing collides."""
-        return self.joined(every).clear(len(self.chain.pieces))
+        return clear(self.joined(every), len(self.chain.pieces))
 
     def clear(self, every: int) -> Iterator["Candidates"]:
         """Each that collides with nothing, in the lowest layers in which that is so."""

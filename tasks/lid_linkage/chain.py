@@ -4,7 +4,6 @@ While a dyad is being chosen, its places are arrays, with an entry for each cand
 """
 
 import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,7 +17,6 @@ BAR_WIDTH, THICKNESS = 9.0, 3.1
 PITCH = 3.4
 """From one layer to the next."""
 POST_ACROSS = 11.0
-CLEARANCE = 1.5
 FIXED_WITHIN = 55.0
 """Of the plate's middle, where its pivots are."""
 LOWEST_LAYER = 2
@@ -66,14 +64,6 @@ class Piece:
     @property
     def is_bar(self) -> bool:
         return not self.above
-
-    def may_meet(self, other: "Piece") -> bool:
-        return not (self.is_bar or other.is_bar) or not set(self.bodies) & set(other.bodies)
-
-    def only(self, chosen: Indices) -> "Piece":
-        if self.ends.shape[1] == 1:
-            return self
-        return Piece(self.bodies, self.ends[:, chosen], self.width, self.below, self.above)
 
 
 @dataclass(frozen=True)
@@ -154,56 +144,3 @@ class Chain:
         pieces = (replace(each, ends=turn * each.ends + shift) for each in self.pieces)
         grids, middle = turn * self.grids, turn * self.middle + shift
         return replace(self, moves=tuple(moves), pieces=tuple(pieces), grids=grids, middle=middle)
-
-    def clear(self, settled: int) -> Flags:
-        """For each candidate and choice of layers, whether the later pieces hit nothing."""
-        left = np.arange(self.pieces[-1].ends.shape[1])
-        works = np.ones((len(left), self.layers.shape[1]), bool)
-        for one, other, level in self._rivals(settled):
-            if not (some := left[(works[left] & level).any(axis=1)]).size:
-                continue
-            its, theirs = (self.moves[each.bodies[0]].only(some) for each in (one, other))
-            works[some] &= apart(one.only(some), its, other.only(some), theirs)[:, None] | ~level
-            if not (left := left[works[left].any(axis=1)]).size:
-                break
-        return works
-
-    def _rivals(self, settled: int) -> Iterator[tuple[Piece, Piece, Flags]]:
-        """Pairs that could collide, and in which choices of layers, but for the first pieces'."""
-        owned = [(self.layers[list(each.bodies)], each) for each in self.pieces]
-        low = np.array([own.min(axis=0) - each.below for own, each in owned])
-        high = np.array([own.max(axis=0) + each.above for own, each in owned])
-        level = (low[:, None] <= high) & (low <= high[:, None])
-        counts = np.tril(level.sum(axis=2), -1)
-        counts[:settled] = 0
-        # Those that rule out most come first.
-        for index in np.argsort(-counts, None, "stable")[: np.count_nonzero(counts)]:
-            m, n = divmod(index, len(counts))
-            if self.pieces[m].may_meet(self.pieces[n]):
-                yield self.pieces[m], self.pieces[n], level[m, n]
-
-
-def apart(one: Piece, its: Move, other: Piece, theirs: Move) -> Flags:
-    """For each candidate, whether they keep their clearance at every step."""
-    least = (one.width + other.width) / 2 + CLEARANCE
-    if not one.is_bar:
-        one, its, other, theirs = other, theirs, one, its
-    if not other.is_bar:
-        point = theirs.track(other.ends[0])
-        gaps = (
-            _seen_from(point, *its.track(one.ends))
-            if one.is_bar
-            else point - its.track(one.ends[0])
-        )
-        return np.asarray(np.abs(gaps).min(axis=1) > least)
-    (a, b), (c, d) = its.track(one.ends), theirs.track(other.ends)
-    ways = np.array([_seen_from(*each) for each in ((a, c, d), (b, c, d), (c, a, b), (d, a, b))])
-    cross = (ways[0].imag * ways[1].imag < 0) & (ways[2].imag * ways[3].imag < 0)
-    return np.asarray((np.abs(ways).min(axis=(0, 2)) > least) & ~cross.any(axis=1))
-
-
-def _seen_from(point: Places, start: Places, end: Places) -> Places:
-    """The way from the nearest place on a segment to a point: along it, and to its left."""
-    length = np.abs(end - start)[..., :1]
-    local = (point - start) * ((end - start).conj() / length)
-    return np.asarray(local - np.minimum(np.maximum(local.real, 0), length))
