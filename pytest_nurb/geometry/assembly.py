@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
 
 from pytest_nurb.geometry.gauges import Gauge, union
 from pytest_nurb.geometry.part import Part
 from pytest_nurb.geometry.paths import Pose
-from pytest_nurb.geometry.space import Point
+from pytest_nurb.geometry.space import Box, Point
 from pytest_nurb.geometry.verdict import Verdict
 
 
@@ -19,6 +22,12 @@ class Assembly(Part):
         self.parts = [Part(p.body.transform(at[:3])) for p, at in zip(on_bed, places, strict=True)]
         """Each in its place, the largest first."""
         super().__init__(union(part.body for part in self.parts))
+
+    @cached_property
+    def box(self) -> Box:
+        """From its parts, since Manifold only works out their union when that is asked about."""
+        bounds = np.array([part.body.bounding_box() for part in self.parts])
+        return Box.from_bounds([*bounds.min(axis=0)[:3].tolist(), *bounds.max(axis=0)[3:].tolist()])
 
     def part_in(self, gauge: Gauge) -> Part | None:
         """The part that has the most material in the gauge, if any has some."""

@@ -7,6 +7,8 @@ from functools import lru_cache
 import cadquery as cq
 import numpy as np
 from OCP.BRep import BRep_Tool
+from OCP.BRepGProp import BRepGProp
+from OCP.GProp import GProp_GProps
 from OCP.Standard import Standard_OutOfMemory
 from OCP.TopAbs import TopAbs_FACE, TopAbs_ShapeEnum, TopAbs_VERTEX
 from OCP.TopExp import TopExp
@@ -35,7 +37,7 @@ def read_solid(brep: bytes) -> cq.Shape:
     if not solid.isValid():
         require_memory()  # the checker calls a shape invalid if it runs out of memory on it
         raise NotOneSolid(_OPEN)
-    if not 0 < _volume(solid) < math.inf:
+    if not 0 < mass_of(solid).Mass() < math.inf:
         raise NotOneSolid("the solid is not valid: it is inside out, or has no volume")
     if (size := np.ptp(_corners(solid), axis=0).max()) > MAX_SIZE:
         raise NotOneSolid(f"the solid is {size:.0f} mm across, over the limit of {MAX_SIZE:.0f}")
@@ -55,7 +57,7 @@ def same_shape(one: cq.Shape, brep: bytes) -> bool:
     """Whether a BREP is a solid of the same volume, area and inertia, wherever it stands."""
     try:
         # Nearly always it is not, and the volume says so before the slow test of validity.
-        if not math.isclose(_volume(one), _only_solid(brep).Volume(), rel_tol=_SAME):
+        if not math.isclose(mass_of(one).Mass(), _only_solid(brep).Volume(), rel_tol=_SAME):
             return False
         other = read_solid(brep)
     except NotOneSolid:
@@ -102,9 +104,10 @@ def _only_solid(brep: bytes) -> cq.Shape:
 
 
 @lru_cache(maxsize=1)
-def _volume(solid: cq.Shape) -> float:
-    """Slow on splines, and asked for again in each comparison."""
-    return solid.Volume()
+def mass_of(solid: cq.Shape) -> GProp_GProps:
+    """Slow on splines, and asked for again after a solid is read."""
+    BRepGProp.VolumeProperties_s(solid.wrapped, mass := GProp_GProps())
+    return mass
 
 
 def _corners(solid: cq.Shape) -> list[Point]:

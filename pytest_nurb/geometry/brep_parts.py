@@ -11,13 +11,12 @@ from functools import cache
 
 import cadquery as cq
 import numpy as np
-from OCP.BRepGProp import BRepGProp
-from OCP.GProp import GProp_GProps
 
 from pytest_nurb.geometry.assembly import Assembly
 from pytest_nurb.geometry.brep import (
     MAX_SIZE,
     NotOneSolid,
+    mass_of,
     read_shape,
     read_solid,
     same_shape,
@@ -34,7 +33,7 @@ class _Printed:
 
     def __init__(self, brep: bytes) -> None:
         self.brep, self.solid = brep, read_solid(brep)
-        BRepGProp.VolumeProperties_s(self.solid.wrapped, mass := GProp_GProps())
+        mass = mass_of(self.solid)
         self.volume: float = mass.Mass()
         self.centre: tuple[float, ...] = mass.CentreOfMass().Coord()
         moments = mass.MatrixOfInertia()

@@ -28,13 +28,19 @@ class Part:
 
     def __init__(self, body: Manifold, without_tops: Points | None = None) -> None:
         self.body, self._without_tops = body, without_tops
-        self.box = Box.from_bounds(body.bounding_box())
-        self.volume: float = body.volume()
         self.shared: dict[object, tuple[object, Any]] = {}
         """What each `@shared` function found out about it, and at which size."""
         self._levels: dict[Facing, Points] = {}
         self._flats: dict[tuple[Facing, float], Region] = {}
         self._upright = {axis: body.transform(upright(axis)) for axis in Axis}
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.from_bounds(self.body.bounding_box())
+
+    @cached_property
+    def volume(self) -> float:
+        return float(self.body.volume())
 
     @property
     def bed(self) -> float:

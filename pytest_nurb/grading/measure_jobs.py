@@ -22,7 +22,7 @@ from pytest_nurb.geometry.gauges import polish_planes
 from pytest_nurb.geometry.verdict import Verdict
 from pytest_nurb.grading.building import Built
 from pytest_nurb.grading.each_part import OnBed
-from pytest_nurb.grading.findings.confirm import confirm
+from pytest_nurb.grading.findings.confirm import NO_FINDINGS, confirm
 from pytest_nurb.grading.findings.finding import Finding
 from pytest_nurb.grading.grade import CheckResult
 from pytest_nurb.grading.measuring import CHECKS, Measured, Solid, WholeProject
@@ -87,10 +87,12 @@ def measure(
 
 def printability(brep: bytes, strays: Strays, findings: list[Finding]) -> bytes:
     faceted = _awaiting.pop() if _awaiting else None
+    if not findings:
+        return CHECKS.dump_json([NO_FINDINGS])
     if not faceted or (faceted.brep, faceted.strays) != (brep, strays):
         faceted = _Faceted.of(brep, strays)
     # A finding is tried at points spread over the facets, so their order can decide a close case.
-    part = to_part(faceted.solid, *strays) if findings and faceted.quickly else faceted.part
+    part = to_part(faceted.solid, *strays) if faceted.quickly else faceted.part
     return CHECKS.dump_json(confirm(findings, faceted.solid, part))
 
 

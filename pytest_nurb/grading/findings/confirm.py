@@ -31,22 +31,20 @@ RULES: dict[str, Rule] = {
     "concave_cosmetic": polish.concave_cosmetic,
     "min_wall": min_wall.min_wall,
 }
+NO_FINDINGS = CheckResult(stage="printability", name="no_findings", passed=True, margin=1)
 
 
 def confirm(findings: Sequence[Finding], solid: cq.Shape, part: Part) -> list[CheckResult]:
     """A failed check for each true fault, and a passed one for each finding that is dismissed."""
     checks: list[CheckResult] = []
-    if findings:
-        surface = Surface(part, list(stored_faces(solid)))
-        counted: set[Hashable] = set()
-        for finding in findings:
-            checks += _confirmed(finding, surface, counted)
-        for hole in features.holes_in_split_ceilings(surface):
-            if ("hole_ceiling", hole.key) not in counted:
-                checks.append(_counted("hole_ceiling", hole.severity, hole.verdict, part))
-    if all(check.passed for check in checks):
-        checks.append(CheckResult(stage="printability", name="no_findings", passed=True, margin=1))
-    return checks
+    surface = Surface(part, list(stored_faces(solid)))
+    counted: set[Hashable] = set()
+    for finding in findings:
+        checks += _confirmed(finding, surface, counted)
+    for hole in features.holes_in_split_ceilings(surface):
+        if ("hole_ceiling", hole.key) not in counted:
+            checks.append(_counted("hole_ceiling", hole.severity, hole.verdict, part))
+    return [*checks, NO_FINDINGS] if all(check.passed for check in checks) else checks
 
 
 def _confirmed(finding: Finding, surface: Surface, counted: set[Hashable]) -> Iterator[CheckResult]:
