@@ -14,10 +14,9 @@ from pytest_nurb.report.pick import Pick
 from pytest_nurb.report.pooling import overall_rows, task_rows, usual_group_size
 from pytest_nurb.report.reading import Results
 from pytest_nurb.report.standing import Standing
-from pytest_nurb.report.suites import by_state, suite_tasks
+from pytest_nurb.report.suites import RANKED, Suite, by_state, suite_tasks
 from pytest_nurb.report.task_level import TaskLevel, named, named_levels
 
-_SUITES = ("core", "hard", "repair")
 _DISTINCTIONS: dict[str, Callable[[Standing], str]] = {
     "nurb": lambda row: row.agent.nurb_version,
     "benchmark": lambda row: row.release,
@@ -54,18 +53,16 @@ class Board:
         }
         """Those of `levels_run` that it ranks on."""
         self.by_level: dict[Standing, ByLevel] = {}
-        """For the rows of those tasks' tables."""
+        """For the rows of those tasks' tables, and of a suite of such tasks."""
+        self._wholes: dict[Standing, Standing] = {}
         self.by_task = {task: self._of_task(task, by_task[task]) for task in sorted(by_task)}
-        ran = {suite: sorted(by_task.keys() & suite_tasks(suite)) for suite in _SUITES}
+        ran = {s: sorted(by_task.keys() & suite_tasks(s)) for s in ("core", "repair", *RANKED)}
         self.repair_tasks = ran["repair"]
         offered = sorted({*(tasks or ())} or self._offered(ran["core"]))
         self.tasks = offered if tasks else common_tasks(self._joined(offered))
         self.tasks_left_out = [task for task in offered if task not in self.tasks]
         self.overall = self.over(self.tasks, offered)
-        self.hard_tasks = common_tasks(self._joined(ran["hard"]))
-        if self.hard_tasks == self.tasks:
-            self.hard_tasks = []
-        self.hard = self.over(self.hard_tasks, ran["hard"]) if self.hard_tasks else []
+        self.suites = {name: self._suite(name, ran[name]) for name in RANKED}
         split = [by_state(row) for row in self.over(self.repair_tasks)]
         self.repair = sorted(split, key=_repair_order)
         """For each agent, a row for each group of states."""
@@ -101,18 +98,29 @@ class Board:
     def _of_task(self, task: str, rows: Sequence[Standing]) -> list[Standing]:
         if task not in self.levels:
             return _table(rows)
-        wholes = {self._at_ranked_levels(row): row for row in rows}
-        table = _table(list(wholes))
-        for row in table:
-            trials, errors = wholes[row].trials, wholes[row].errors
-            whole = replace(row, trials=trials, errors=errors, missing_levels=[])
-            self.by_level[row] = ByLevel(whole)
+        self._split_by_level(table := _table([*map(self._at_ranked_levels, rows)]), [task])
         return table
+
+    def _suite(self, name: str, ran: Sequence[str]) -> Suite:
+        if not (tasks := common_tasks(self._joined(ran))):
+            return Suite(name)
+        rows = self.overall if (is_overall := tasks == self.tasks) else self.over(tasks, ran)
+        levels: list[int] = []
+        if tasks[1:] and self.levels.keys() >= {*tasks}:
+            self._split_by_level(rows, tasks)
+            levels = sorted({level for row in rows for level in self.by_level[row].rows})
+        return Suite(name, tasks, rows, levels, is_overall)
+
+    def _split_by_level(self, table: Sequence[Standing], tasks: Sequence[str]) -> None:
+        for row in table:
+            every = self._wholes.get(row, row)
+            whole = replace(row, trials=every.trials, errors=every.errors, missing_levels=[])
+            self.by_level[row] = ByLevel(whole, tasks)
 
     def _at_ranked_levels(self, whole: Standing) -> Standing:
         if not (levels := {t: self.levels[t] for t in whole.revisions if t in self.levels}):
             return whole
-        row = whole.at(levels)
+        self._wholes[row := whole.at(levels)] = whole
         needed = {TaskLevel(task, level) for task, each in levels.items() for level in each}
         row.missing_levels = sorted(needed - row.task_levels)
         return row
@@ -141,14 +149,18 @@ class Board:
 
     @property
     def scope(self) -> str:
-        parts = [TaskLevel(task, n) for task in self.tasks for n in self.levels.get(task, [0])]
-        ranked = f"Ranked on {counted(self.tasks, 'task')}: {', '.join(named(parts))}."
+        listed = ", ".join(self.with_levels(self.tasks))
+        ranked = f"Ranked on {counted(self.tasks, 'task')}: {listed}."
         if not self.tasks_left_out:
             return ranked
         return (
             f"{ranked} That is the largest set that most models have, and it leaves out "
             f"{', '.join(self.tasks_left_out)}."
         )
+
+    def with_levels(self, tasks: Sequence[str]) -> list[str]:
+        """Each one's name, and any levels that it is ranked on."""
+        return named(TaskLevel(task, n) for task in tasks for n in self.levels.get(task, [0]))
 
     def scope_of(self, task: str) -> str:
         """For one that has levels."""
@@ -190,8 +202,12 @@ class Board:
 
     @property
     def tables(self) -> list[list[Standing]]:
+        return [*self.suite_tables, *self.by_task.values()]
+
+    @property
+    def suite_tables(self) -> list[list[Standing]]:
         states = [list(each.values()) for each in self.repair]
-        return [self.overall, self.hard, *states, *self.by_task.values()]
+        return [self.overall, *(each.own_table for each in self.suites.values()), *states]
 
     @property
     def split_by_cli_version(self) -> bool:

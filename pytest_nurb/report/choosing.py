@@ -48,7 +48,7 @@ def chosen_tasks(
     shared = set.intersection(*({*row.tasks} for row in rows))
     if absent := [task for task in asked if task not in shared]:
         raise BadInput(printable(f"--task: A and B do not both have {', '.join(absent)}"))
-    tables = [board.tasks, board.hard_tasks] if board else []
+    tables = [board.tasks, *(each.tasks for each in board.suites.values())] if board else []
     if levels:  # only the tasks that have them can be meant
         both = frozenset.intersection(*(row.task_levels for row in rows))
         tables = [sorted({each.task for each in both if each.level in levels})]

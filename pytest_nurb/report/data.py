@@ -32,7 +32,7 @@ def as_json(board: Board) -> str:
         "notices": board.notices,
         **_tables(board),
         "gaps": [_gap(gap) for gap in board.gaps],
-        "hard_gaps": [_gap(gap) for gap in all_gaps(board.hard)],
+        **{f"{n}_gaps": [*map(_gap, all_gaps(s.own_table))] for n, s in board.suites.items()},
         **_level_gaps(board),
         "losses": [_setback(each) for each in board.setbacks],
         "repeats": board.results.repeats,
@@ -43,10 +43,10 @@ def as_json(board: Board) -> str:
 
 def as_csv(board: Board) -> str:
     tables = _tables(board)
-    overall, tasks, hard, repair = (tables[name] for name in ("overall", "tasks", "hard", "repair"))
+    suites, levels = (tables[s] for s in (*board.suites, "repair")), tables.get("levels", {})
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
     writer.writerow(_row(board, None, Standing(Agent("", "", "", ""), board.k)))
-    for rows in (overall, *tasks.values(), hard, repair, *tables.get("levels", {}).values()):
+    for rows in (tables["overall"], *tables["tasks"].values(), *suites, *levels.values()):
         writer.writerows(map(_cell, row.values()) for row in rows)
     return text.getvalue()
 
@@ -84,19 +84,22 @@ def _setback(setback: Setback) -> dict[str, Any]:
 def _tables(board: Board) -> dict[str, Any]:
     """A row with no task is an overall one, so a suite's has a name that no task can have."""
     states = (pair for groups in board.repair for pair in groups.items())
+    suites = {f"suite:{name}": suite for name, suite in board.suites.items()}
     tables = {
         "overall": [_row(board, None, row) for row in board.overall],
         "tasks": {t: [_row(board, t, row) for row in rows] for t, rows in board.by_task.items()},
-        "hard": [_row(board, "suite:hard", row) for row in board.hard],
+        **{s.name: [_row(board, name, row) for row in s.own_table] for name, s in suites.items()},
         "repair": [_row(board, "suite:repair", row, state) for state, row in states],
     }
+    levelled = {task: board.by_task[task] for task in board.levels}
+    levelled |= {name: suite.rows for name, suite in suites.items() if suite.levels}
     levels = {
         task: [
             _row(board, task, each) | {"level": level}
-            for row in board.by_task[task]
+            for row in rows
             for level, each in board.by_level[row].rows.items()
         ]
-        for task in board.levels
+        for task, rows in levelled.items()
     }
     return tables | ({"levels": levels} if levels else {})
 

@@ -15,7 +15,7 @@ from pytest_nurb.report.columns import Column, columns, every_column
 from pytest_nurb.report.gap import INTERVALS_OVERLAP, MOST_ROWS, Gap, Setback, all_gaps, setbacks
 from pytest_nurb.report.losses import UNNAMED_CHECKS, by_stage
 from pytest_nurb.report.standing import MARKS, Standing
-from pytest_nurb.report.suites import STATE_MEANINGS
+from pytest_nurb.report.suites import POOLED_LEVELS, STATE_MEANINGS, Suite
 from pytest_nurb.report.task_level import named, named_levels
 from pytest_nurb.report.tiers import MEANINGS
 
@@ -29,6 +29,7 @@ _HARMLESS = re.compile(r"\\(?=: )|(?<= )\\(?=\$\d)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _CAUSES_SHOWN = 3
 _HALF_PASS = "Half-pass level"
+_BY_LEVEL = "### Pass rate by level"
 _TEXT_COLUMNS = ("Model", "CLI", "State", "Tier", "Notes", "Stage", "Check", "Tasks", "Open")
 # A repair is passed or failed whole.
 _NOT_OF_REPAIRS = ("Score", "95% interval", "Seeds", "Printability", "Dimensions", "Resizing")
@@ -63,9 +64,8 @@ def _blocks(board: Board) -> Iterator[str]:
         if board.tasks:
             yield from ("## Overall", _prose(board.scope))
             yield from _ranking(board.overall, board.gaps, board.setbacks)
-        if board.hard:
-            yield from ("## Hard suite", f"Tasks: {', '.join(board.hard_tasks)}.")
-            yield from _ranking(board.hard, all_gaps(board.hard), list(setbacks(board.hard)))
+        for suite in board.suites.values():
+            yield from _suite(board, suite)
         yield from _repair_suite(board)
         for task, rows in board.by_task.items():
             yield f"## {as_text(task)}"
@@ -90,19 +90,33 @@ def _ranking(
     yield from _reasons(rows, gaps, behind)
 
 
+def _suite(board: Board, suite: Suite) -> Iterator[str]:
+    if (rows := suite.own_table) or suite.levels:
+        yield f"## {suite.name.capitalize()} suite"
+    if rows:
+        yield from (f"Tasks: {', '.join(board.with_levels(suite.tasks))}.", _standings(rows))
+    if suite.levels:
+        yield from (_BY_LEVEL, POOLED_LEVELS, _pass_rates(board, suite.rows, suite.levels))
+    yield from _reasons(rows, all_gaps(rows), list(setbacks(rows)))
+
+
 def _with_levels(board: Board, task: str) -> Iterator[str]:
     rows = board.by_task[task]
-    yield from (board.scope_of(task), _standings(rows), "### Pass rate by level")
+    yield from (board.scope_of(task), _standings(rows), _BY_LEVEL)
+    yield _pass_rates(board, rows, board.levels_run[task])
+    if board.tasks != [task]:
+        yield from _reasons(rows, all_gaps(rows), list(setbacks(rows)))
+
+
+def _pass_rates(board: Board, rows: Sequence[Standing], levels: Sequence[int]) -> str:
     lines = []
     for row in rows:
         own, line = board.by_level[row], _names(row)
-        for level in board.levels_run[task]:
+        for level in levels:
             rate = figures.passes(own.rows[level]) if level in own.rows else figures.UNSET
             line[named_levels([level]).capitalize()] = rate
         lines.append(line | {_HALF_PASS: str(own.half_pass or figures.UNSET)})
-    yield _table(lines)
-    if board.tasks != [task]:
-        yield from _reasons(rows, all_gaps(rows), list(setbacks(rows)))
+    return _table(lines)
 
 
 def _reasons(
@@ -129,7 +143,7 @@ def _real_gaps(gaps: Sequence[Gap], rows: int) -> Iterator[str]:
                 if gap.verdict == "same"
                 else "better than"
             )
-            said[first][how].append(second.short_name)
+            said[first][how].append(second.short_name + _if_partial(gap))
     yield "\n".join(
         f"- **{as_text(row.short_name)}** is {how} {as_text(', '.join(names))}."
         for row, verdicts in said.items()
@@ -144,6 +158,12 @@ def _real_gaps(gaps: Sequence[Gap], rows: int) -> Iterator[str]:
         f"{INTERVALS_OVERLAP + ' ' if said else ''}"
         "`pytest-nurb compare A B --in PATH` gives the size of a gap, and what would settle it."
     )
+
+
+def _if_partial(gap: Gap) -> str:
+    if not (gap.difference and (gap.a.lacking or gap.b.lacking)):
+        return ""
+    return f" (on {', '.join(first_few(named(gap.difference.task_levels), 3))} only)"
 
 
 def _causes(setback: Setback) -> Iterator[str]:

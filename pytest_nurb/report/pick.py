@@ -15,6 +15,7 @@ class Pick:
     def __init__(self, table: Sequence[Standing]) -> None:
         ranked = [row for row in table if row.rank and row.tier != "disputed"]
         self._rows = [row for row in ranked if row.agent.is_model] or ranked
+        self._has_unranked = any(r.trials and r.agent.is_model and r not in ranked for r in table)
         self.row: Standing | None = None
         if self._rows and _score(self._rows[0]) > 0:
             first, *others = self._rows
@@ -33,7 +34,7 @@ class Pick:
         result = f"{_score(row):.3f} on {counted(row.tasks, 'task')}{price}"
         if others := [each for each in self._rows if each is not row]:
             yield f"Pick {row.short_name}: {self._why(row)} and scores {result}."
-            yield from _about_rivals(row, others)
+            yield from _about_rivals(row, others, self._has_unranked)
         else:
             yield f"There is only one to pick from: {row.short_name} scores {result}."
         if row.unresolved:
@@ -51,9 +52,9 @@ class Pick:
         return "it shares the lead"
 
 
-def _about_rivals(pick: Standing, others: Sequence[Standing]) -> Iterator[str]:
+def _about_rivals(pick: Standing, others: Sequence[Standing], has_unranked: bool) -> Iterator[str]:
     if not (close := [each for each in others if Gap(pick, each).verdict != "worse"]):
-        yield "Its lead over every other is real."
+        yield f"Its lead over every other{' ranked row' * has_unranked} is real."
         return
     names = ", ".join(first_few([each.short_name for each in close], 3))
     yield f"These results do not show it to be better than {names}."

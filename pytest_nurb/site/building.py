@@ -204,13 +204,14 @@ class _Site:
         rows, sentences = self.board.overall, self.options.verdicts
         for name in sorted(sentences.keys() - {name for row in rows for name in row_names(row)}):
             _warn(f"the verdict for {name!r} matches no row")
-        overall, hard = Ranking("row", rows), Ranking("hard", self.board.hard)
+        overall = Ranking("row", rows)
+        suites = {name: Ranking(name, each.own_table) for name, each in self.board.suites.items()}
         levelled = {
             task: Ranking(f"levels{number}", self.board.by_task[task])
             for number, task in enumerate(self.board.levels, 1)
             if self.board.tasks != [task]
         }
-        for table in (overall, hard, *levelled.values()):
+        for table in (overall, *suites.values(), *levelled.values()):
             for row, gaps in table.gaps_from.items():
                 name = f"{table.name}-{table.place[row]}"
                 self.pages.write(f"gaps/{name}.js", "gaps.js", name=name, table=table, gaps=gaps)
@@ -219,7 +220,7 @@ class _Site:
             "leaderboard.html",
             board=self.board,
             overall=overall,
-            hard=hard,
+            suites=suites,
             levelled=levelled,
             lost_passes=self.lost_passes,
             todays_checks=any(each.by_todays_grader for each in self.findings.values()),

@@ -16,7 +16,7 @@ from pytest_nurb.report import figures, half_pass, published
 from pytest_nurb.report.columns import columns
 from pytest_nurb.report.gap import INTERVALS_OVERLAP
 from pytest_nurb.report.standing import MARKS
-from pytest_nurb.report.suites import STATE_GROUPS, STATE_MEANINGS
+from pytest_nurb.report.suites import POOLED_LEVELS, STATE_GROUPS, STATE_MEANINGS
 from pytest_nurb.report.task_level import named_levels
 from pytest_nurb.report.tiers import MEANINGS
 from pytest_nurb.report.trials import Trial
@@ -46,6 +46,7 @@ class Pages:
         self._templates.globals |= {"STATE_GROUPS": STATE_GROUPS, "STATE_MEANINGS": STATE_MEANINGS}
         self._templates.globals |= {"PASS_MARK": PASS_MARK, "published": published}
         self._templates.globals["INTERVALS_OVERLAP"] = INTERVALS_OVERLAP
+        self._templates.globals["POOLED_LEVELS"] = POOLED_LEVELS
         self._templates.globals |= {"TIERS": MEANINGS, "HALF_PASS": half_pass.MEANING}
         self._templates.globals["version"] = version("pytest-nurb")
         self._templates.filters |= {

@@ -158,3 +158,49 @@ def test_a_runs_table_has_a_line_for_each_level():
     ]
     assert lines[5].split()[:3] == ["pegs", "9/17", "0.500"]
     assert lines[-1].startswith("Half-pass level of pegs: 1.5 (1.")
+
+
+FRONTIER = "fit_unknown", "gear_train", "lid_linkage", "packed_case"
+
+
+def climbing(model, passed_up_to, seeds=(1, 2, 3)):
+    """Each frontier task is passed up to a level of its own."""
+    return [
+        line
+        for task, last in zip(FRONTIER, passed_up_to, strict=False)
+        for line in at_levels(model, {n: float(n <= last) for n in range(1, 6)}, seeds, task)
+    ]
+
+
+def test_the_frontier_suite_is_ranked_beside_a_core_that_ties():
+    core = [row(1.0, "leg_cup", 1, model=model, effort="default") for model in "abc"]
+    lines = climbing("a", (4, 4, 3, 5)), climbing("b", (1, 1, 2, 0)), climbing("c", (5,)), core
+    found = data(folder := stored(*lines))
+    assert by_model(found["frontier"], "rank", "avg", "half_pass_level") == {
+        "a": (1, 0.8, 4.5),
+        "b": (2, 0.2, 1.5),
+        "c": (None, 1, None),
+    }
+    assert found["frontier_gaps"][0]["verdict"] == "worse"
+    pooled = [(r["model"], r["avg"]) for r in found["levels"]["suite:frontier"]]
+    assert pooled == [*zip("aaaaabbbbb", (1, 1, 1, 0.75, 0.25, 0.75, 0.25, 0, 0, 0), strict=True)]
+    suite, task = found["frontier"][0], found["tasks"]["gear_train"][0]
+    assert suite["half_pass_low"] > task["half_pass_low"]
+    text = report(folder).stdout.partition("## Frontier suite")[2].partition("\n## ")[0]
+    assert "Pass rate by level" in text
+    assert "(on fit_unknown levels 1-5 only)" in text
+    assert "suite:frontier" in report(folder, "--format=csv").stdout
+
+
+def test_more_seeds_of_an_easy_task_do_not_raise_a_suites_half_pass_level():
+    folder = stored(climbing("a", (2, 1, 1, 1)), climbing("a", (2,), range(4, 40)))
+    found = data(folder)
+    assert (found["frontier"], found["overall"][0]["half_pass_level"]) == ([], 1.666667)
+    assert "## Frontier suite\n\n### Pass rate by level" in report(folder).stdout
+
+
+def test_a_lead_is_claimed_only_over_the_rows_that_are_ranked():
+    lines = [at_levels("a", {1: 1.0, 2: 1.0}), at_levels("b", {1: 0.0, 2: 0.0})]
+    assert "lead over every other is real" in data(stored(*lines))["headline"]
+    partial = stored(*lines, at_levels("c", {1: 1.0}))
+    assert "lead over every other ranked row is real" in data(partial)["headline"]

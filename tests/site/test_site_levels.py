@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.levels import PEG_PLATE
-from tests.support.made_up import at_levels, run
+from tests.support.made_up import at_levels, row, run
 from tests.support.sites import Page, become_a_new_user, build, pages
 
 pytestmark = pytest.mark.slow
@@ -62,3 +62,16 @@ def test_a_reader_goes_from_the_charts_to_a_level(visit):
     assert page.locator("figure.levels .dot").count() == 5
     page.get_by_role("navigation", name="Levels").get_by_text("Level 2").click()
     assert page.locator("h1").inner_text().startswith("peg_plate, level 2")
+
+
+@pytest.mark.parametrize("beside", [[], ["leg_cup"]])
+def test_the_frontier_suite_has_its_pass_rate_by_level(tmp_path, monkeypatch, beside):
+    become_a_new_user(monkeypatch, tmp_path)
+    lines = [row(1.0, task, model="a", effort="default") for task in beside]
+    for task, second in (("gear_train", 1.0), ("packed_case", 0.0)):
+        lines += at_levels("a", {1: 1.0, 2: second, 3: 0.0}, [1, 2], task)
+    build(run(tmp_path / "run", lines), "--no-geometry", out=tmp_path / "site")
+    text = Page(tmp_path / "site/index.html").text
+    suite = text.partition("Frontier suite")[2].partition("gear_train, by level")[0]
+    assert ("50% 2 of 4" in suite, "Ranked on 2 tasks" in suite) == (True, bool(beside))
+    assert "2.0" in suite.partition("0 of 4")[2]
