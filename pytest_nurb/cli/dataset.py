@@ -25,7 +25,7 @@ from pytest_nurb.export.dataset.writing import Dataset
 from pytest_nurb.grading.grader import Grader, default_workers
 from pytest_nurb.runs.reader import read_runs
 from pytest_nurb.runs.stored_trial import known_tasks
-from pytest_nurb.task.discovery import select_for_export
+from pytest_nurb.task.discovery import select_for_export, select_tasks
 from pytest_nurb.task.seeds import parse_levels, parse_seeds, parse_split, split_of
 from pytest_nurb.task.selection import seeds_in, select_instances
 
@@ -70,7 +70,9 @@ def main(
         if not paths and not corruptions:
             raise BadInput("with --no-corruptions, give the path of a stored run")
         made = Dataset(out, terms, grader)
-        tasks = {each.name: each for each in chosen} if task or suite else known_tasks([])
+        # With any that were left out of `chosen`, so that their rows are given the true reason.
+        asked = select_tasks(task or [], suite)
+        tasks = {each.name: each for each in asked} if task or suite else known_tasks([])
         made.add_runs(read_runs(paths or []), tasks, steps, half)
         if corruptions:
             made.add_corruptions(chosen, list(seeds_in(half, numbers)), steps)

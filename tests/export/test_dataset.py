@@ -278,3 +278,18 @@ def test_every_corruption_of_a_task_becomes_a_pair(tmp_path):
     assert len(faults) >= 8
     assert {each["fault"] for each in pairs} == faults
     assert "\nlicense: mit\n" in (tmp_path / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_pair_of_several_parts_holds_answers_that_can_be_graded(grader):
+    instance = find_task("gear_train").instance(21, 1)
+    good = instance.solution()
+    broken = good | {"parts/gear.py": good["parts/gear.py"] + "\n1 / 0\n"}
+    samples = reference(instance), Sample(instance, broken, Case("x", "x", broken, ("gate",)))
+    records = [
+        make_record(each, grader.grade(instance, files=each.files), "MIT", Privacy())
+        for each in samples
+    ]
+    (pair,) = make_pairs(records)
+    assert grader.grade(instance, completion=pair.chosen).score == 1
+    assert "ZeroDivisionError" in grader.grade(instance, completion=pair.rejected).error

@@ -13,7 +13,7 @@ from pytest_nurb import instances
 from pytest_nurb.errors import BadInput
 from pytest_nurb.trial.answer_key import scan
 from pytest_nurb.trial.workshop import answering, at_home, client
-from tests.support import ROOT
+from tests.support import ROOT, made_up
 from tests.support.runs import agent, cli, run
 from tests.support.sandboxes import needs_sandbox
 from tests.support.stands import TASK, Visit, reference_source, strategy
@@ -171,3 +171,10 @@ def test_all_other_prompts_are_still_exported(tmp_path):
     assert done.exit_code == 0
     assert WHY in " ".join(done.stderr.split())
     assert "fit_unknown" not in "".join(each.read_text() for each in tmp_path.glob("*.jsonl"))
+
+
+@pytest.mark.slow
+def test_its_rows_are_left_out_of_a_suites_dataset_for_the_true_reason(tmp_path):
+    folder = made_up.run(tmp_path / "run", made_up.at_levels("a", {1: 1.0}, [1], "fit_unknown"))
+    options = "--suite=frontier", "--no-corruptions", "--out", tmp_path / "out"
+    assert f"seed 1 trial 1: {WHY}" in cli("export", "dataset", folder, *options).output

@@ -3,11 +3,13 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 
 from pydantic import BaseModel
 
 from pytest_nurb.export.dataset.records import SCHEMA_VERSION, PartRecord
 from pytest_nurb.export.dataset.samples import Origin
+from pytest_nurb.task.chat import fenced
 from pytest_nurb.task.measurements import FILENAME
 
 
@@ -73,6 +75,8 @@ def _pair(chosen: PartRecord, rejected: PartRecord) -> Pair:
 
 def _answer(record: PartRecord) -> str:
     """A silent guess, or a wrong card, differs from a good answer only in another file."""
+    if record.files_of_several:
+        return "\n\n".join(starmap(fenced, record.files_of_several.items())) + "\n"
     on_file = f"{FILENAME}:\n{record.measurements.strip()}" if record.measurements_changed else ""
     quoted = [textwrap.indent(each, "# ") for each in (on_file, record.graded_files) if each]
     return "\n\n\n".join([record.source.rstrip(), *quoted]) + "\n" if quoted else record.source

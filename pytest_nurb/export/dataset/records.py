@@ -46,6 +46,8 @@ class PartRecord(BaseModel):
     """For a pair's prompt, in which a whole scan would fill a model's context."""
     source: str
     graded_files: str
+    files_of_several: dict[str, str] = Field(exclude=True)
+    """For a pair's answers, if the task has several parts: each file that was written."""
     measurements: str
     measurements_changed: bool
     status: Literal["pass", "fail"]
@@ -93,6 +95,8 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         n for n in own if instance.task.several and n.endswith(".py") and n != instance.part_path
     ]
     beside = [*instance.task.graded_files, *used]
+    remeasured = files[FILENAME].strip() != instance.measurements.text.strip()
+    written = [instance.part_path, *sorted(beside), *[FILENAME] * remeasured]
     name = instance.task.name + (f"-level{instance.level}" if instance.level else "")
     return PartRecord(
         id=f"{name}-{instance.seed}-{digest(str(sample), *sample.files.values())}",
@@ -105,8 +109,9 @@ def make_record(sample: Sample, grade: Grade, licence: str, privacy: Privacy) ->
         given_in_brief=_listed({name: _in_brief(text) for name, text in given.items()}),
         source=files[instance.part_path],
         graded_files=_listed({name: own[name] for name in beside if name in own}),
+        files_of_several={n: own[n] for n in written if n in own} if instance.task.several else {},
         measurements=files[FILENAME],
-        measurements_changed=files[FILENAME].strip() != instance.measurements.text.strip(),
+        measurements_changed=remeasured,
         status=grade.status,
         score=grade.score,
         reward=grade.reward or 0,
