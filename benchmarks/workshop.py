@@ -16,7 +16,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=parse_seeds, default="1-20")
     parser.add_argument("--levels", type=parse_levels, default="1-5")
-    parser.add_argument("--rounds", type=int, default=2000, help="of the search for a layout")
+    parser.add_argument("--rounds", type=int, default=100_000, help="of the search for a layout")
     asked = parser.parse_args()
     ways: dict[str, Callable[[Instance], Gauge]] = {
         "planted": stands.by_the_plant,
