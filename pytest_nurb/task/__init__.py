@@ -3,6 +3,7 @@
 from pytest_nurb.task.checks import Check, check, material_steps, shared
 from pytest_nurb.task.definition import Drawn, Instance, Probe, Task
 from pytest_nurb.task.dice import Dice, grid, vary
+from pytest_nurb.task.lettering import lettered
 from pytest_nurb.task.measurements import Measurements
 from pytest_nurb.task.printing import prints
 from pytest_nurb.task.rolls import Rolls
@@ -23,6 +24,7 @@ __all__ = [
     "Task",
     "check",
     "grid",
+    "lettered",
     "material_steps",
     "prints",
     "shared",

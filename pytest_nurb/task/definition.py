@@ -26,7 +26,7 @@ PRINTER_FILE = "printer.toml"
 PRINTER = 'profile = "bambu_p1s"\n'
 # Two facing surfaces that stray by this much use up most of the tolerance.
 _MOST_STRAY = 0.02
-ANY_COUNT = range(1, 65)
+ANY_COUNT = range(1, 101)
 REFERENCE_PARTS = "reference_parts"
 
 

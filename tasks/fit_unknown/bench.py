@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from string import digits
 from typing import Literal
 
 import numpy as np
@@ -44,20 +45,26 @@ class Bench:
         allowed: int = getattr(self._size.level, cost)
         return allowed - self._spent(cost)
 
+    def afford(self, cost: Cost, count: int = 1) -> None:
+        if (left := self.left(cost)) <= 0:
+            raise Refusal(f"there are no {cost} left")
+        if left < count:
+            raise Refusal(f"that takes {count} {cost}, and I have time for only {left} more")
+
     def diameter(self, name: str) -> str:
         peg = self._in_reach(name)
         return self._reading(f"Across peg {peg.name}", peg.diameter)
 
     def span(self, one: str, other: str, over: bool) -> str:
         a, b = self._in_reach(one), self._in_reach(other)
-        if a == b or a.name[0] != b.name[0]:
+        if a == b or _machine_of(one) != _machine_of(other):
             raise Refusal(f"name two different pegs of one machine, not {a.name} and {b.name}")
         radii = (a.diameter + b.diameter) / 2
         what = f"{'Over' if over else 'Between'} pegs {a.name} and {b.name}"
         return self._reading(what, math.dist(a.centre, b.centre) + (radii if over else -radii))
 
     def print_piece(self, name: str, data: bytes) -> str:
-        self._afford("prints")
+        self.afford("prints")
         box = Box.from_bounds(read_solid(name, data).bounding_box())
         if (longest := max(box.x.size, box.y.size, box.z.size)) > BED + 1e-3:
             raise Refusal(f"{name} is {longest:.1f} long, and the printer takes {BED:g} each way")
@@ -67,7 +74,7 @@ class Bench:
 
     def caliper(self, number: int, at: Point, degrees: float) -> str:
         """Across the material or the opening at a point of a piece."""
-        self._afford("readings")
+        self.afford("readings")
         body, printer = self._piece(number), self._size.printer
         layer = modelled_layer(body, math.floor((at[2] - body.bounding_box()[2]) / LAYER))
         point, along = np.array(at[:2]), turned(np.array([1.0, 0]), math.radians(degrees))
@@ -85,7 +92,7 @@ class Bench:
         return self._reading(said, width or 0)
 
     def try_on(self, number: int, name: str, at: Point2 | None, degrees: float) -> str:
-        self._afford("tries")
+        self.afford("tries")
         printer, machine = self._size.printer, self._machine(name)
         piece, pegs = Print(self._piece(number), printer), machine.pegs
         what = f"Piece {number} on {machine.name}"
@@ -114,7 +121,7 @@ class Bench:
         return machine
 
     def _in_reach(self, name: str) -> Peg:
-        pegs = {peg.name: peg for peg in self._machine(name[:1]).pegs}
+        pegs = {peg.name: peg for peg in self._machine(_machine_of(name)).pegs}
         if not (peg := pegs.get(name.upper())):
             raise Refusal(f"there is no peg {name}. That machine has {', '.join(pegs)}")
         if not peg.in_reach:
@@ -127,7 +134,7 @@ class Bench:
         return read_solid(f"piece {number}", data)
 
     def _reading(self, what: str, true: float) -> str:
-        self._afford("readings")
+        self.afford("readings")
         return self._note(
             "readings", f"{what}: {true + self._error('readings', CALIPER_ERROR):.2f}"
         )
@@ -140,14 +147,14 @@ class Bench:
     def _spent(self, cost: Cost) -> int:
         return sum(entry.cost == cost for entry in self.log.entries)
 
-    def _afford(self, cost: Cost) -> None:
-        if self.left(cost) <= 0:
-            raise Refusal(f"there are no {cost} left")
-
     def _note(self, cost: Cost, said: str) -> str:
         self.log.entries.append(Entry(cost=cost, said=said))
         self._notebook[_LOG] = self.log.model_dump_json().encode()
         return said
+
+
+def _machine_of(peg: str) -> str:
+    return peg.rstrip(digits).upper() or peg
 
 
 def _width(layer: Region, point: Points, along: Points) -> float | None:

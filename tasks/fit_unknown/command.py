@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from pathlib import Path
 from typing import NoReturn
 
@@ -25,7 +26,7 @@ def answer(size: Size, question: Question, notebook: Notebook) -> Answer:
     bench, files = Bench(size, notebook), {}
     if not question.arguments or {"help", "--help", "-h"} & set(question.arguments):
         said = _help()
-    elif (asked := _parser().parse_args(question.arguments)).what == "look":
+    elif (asked := _parser().parse_args([*map(_plain, question.arguments)])).what == "look":
         said = f"{picture.in_words(size.sketched)}\nThe picture is {PICTURE}."
         files[PICTURE] = picture.drawn(size.sketched)
     else:
@@ -37,10 +38,12 @@ def answer(size: Size, question: Question, notebook: Notebook) -> Answer:
 def _done(bench: Bench, asked: argparse.Namespace, question: Question) -> str:
     match asked.what:
         case "across":
+            bench.afford("readings", len(asked.pegs))
             return "\n".join(map(bench.diameter, asked.pegs))
         case "over" | "between" if len(asked.pegs) % 2:
             raise Refusal("name the pegs in pairs")
         case "over" | "between":
+            bench.afford("readings", len(asked.pegs) // 2)
             pairs = zip(asked.pegs[::2], asked.pegs[1::2], strict=True)
             return "\n".join(bench.span(*pair, over=asked.what == "over") for pair in pairs)
         case "caliper":
@@ -60,6 +63,11 @@ def _done(bench: Bench, asked: argparse.Namespace, question: Question) -> str:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise Refusal(f"{message}. See: workshop help")
+
+
+def _plain(argument: str) -> str:
+    """argparse takes a number such as -1e-05 for an option, unless a space comes first."""
+    return f" {argument}" if re.fullmatch(r"-[\d.]+([eE][-+]?\d+)?", argument) else argument
 
 
 def number(text: str) -> float:

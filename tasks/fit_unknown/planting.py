@@ -3,12 +3,11 @@
 import itertools
 import math
 from dataclasses import replace
-from string import ascii_uppercase
 
 import numpy as np
 
 from pytest_nurb.geometry import Points
-from pytest_nurb.task import Dice, grid
+from pytest_nurb.task import Dice, grid, lettered
 
 from .printer import distortion
 from .scattering import scattered
@@ -118,7 +117,7 @@ def _can_be_measured(layout: Points, hidden: list[int]) -> bool:
 
 def _machine(dice: Dice, number: int, places: Points, diameter: float, hides: bool) -> Machine:
     """Turned and numbered anew, so that nothing tells how it lay on the plate."""
-    name = ascii_uppercase[number]
+    name = lettered(number)
     angle = _off(dice, f"turn of {name}", math.pi)
     turned = (places - places.mean(axis=0)) @ (1, 1j) * complex(math.cos(angle), math.sin(angle))
     centres = [(round(each.real, 3), round(each.imag, 3)) for each in turned.tolist()]

@@ -15,7 +15,7 @@ from .size import CRUSH, LAYER, MISPRINT, OVERSIZE, PEG_HEIGHT, RING, Socket
 from .stl import written
 from .survey import Survey
 
-_PEG = r"(?m)^(\w)\d +x +(\S+) +y +(\S+) .* (in|out of) reach"
+_PEG = r"(?m)^([A-Z]+)\d+ +x +(\S+) +y +(\S+) .* (in|out of) reach"
 _ON_A_SHEET = 6
 _POST_READINGS = 8
 _SPARE_WALL = 0.1
@@ -26,7 +26,7 @@ class Strategy:
 
     def __init__(self, ask: Callable[[Question], str], forum: str) -> None:
         self._ask = ask
-        look, on_file = ask(Question(["look"])), re.findall(r"\b([A-Z]) (\d\.\d\d)", forum)
+        look, on_file = ask(Question(["look"])), re.findall(r"\b([A-Z]+) (\d\.\d\d)", forum)
         left = int(re.findall(r"readings (\d+)", look)[0]) - _POST_READINGS - len(POST_ANGLES)
         self.surveys = [
             self._surveyed(name, float(diameter), look, left // len(on_file))

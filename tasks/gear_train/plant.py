@@ -1,7 +1,6 @@
 """Draws a train that works, and then the housing and the ratios that it happens to meet."""
 
 import math
-import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +9,7 @@ import shapely
 
 from pytest_nurb import geometry as g
 from pytest_nurb.geometry import Point2, Span
-from pytest_nurb.task import Dice, Rolls
+from pytest_nurb.task import Dice, Rolls, lettered
 
 from .size import Housing, KeepOut, Output, Size
 
@@ -43,6 +42,8 @@ _TEETH = range(14, 55)
 _LEAST_STEP = 6
 _ROOM = Size.gap + 0.8
 _TRIES, _MOST_TRIES = 12, 4000
+# At level 5, one in 40 succeeds.
+_MOST_TRAINS = 3000
 
 Tree = tuple["Tree", ...]
 """What a gear drives. An output drives nothing."""
@@ -98,8 +99,9 @@ def plant(dice: Dice) -> tuple[Size, Plant]:
     level = LEVELS[(dice.level or 1) - 1]
     module = dice.between("module", 1.04, 1.12, step=0.001)
     rolls = Rolls(dice.roll("train"))
-    while not (train := _Growth(level, module, rolls).grown()):
-        pass
+    tries = (_Growth(level, module, rolls).grown() for _ in range(_MOST_TRAINS))
+    if not (train := next(filter(None, tries), None)):
+        raise ValueError(f"{level.outputs} outputs find no room in {level.stages} stages")
     housing = _housing(train, level, Rolls(dice.roll("housing")))
     gears = len(train.gears) + level.spare_gears
     shaft = dice.choose("shaft", (2.5, 3.0, 3.2))
@@ -109,8 +111,8 @@ def plant(dice: Dice) -> tuple[Size, Plant]:
 def _tree(level: Level) -> Tree:
     """Each output has a gear of its own before it, so that no two ratios are simply related."""
 
-    def chain(stages: int) -> Tree:
-        return (chain(stages - 1),) if stages else ()
+    def chain(stages: int, end: Tree = ()) -> Tree:
+        return (chain(stages - 1, end),) if stages > 0 else end
 
     def in_twos(trees: Sequence[Tree]) -> list[Tree]:
         return [tuple(trees[n : n + 2]) for n in range(0, len(trees), 2)]
@@ -119,8 +121,10 @@ def _tree(level: Level) -> Tree:
         return chain(level.stages)
     # An odd one has a stage less, and so turns the other way.
     pairs, odd = divmod(level.outputs, 2)
-    own = chain(level.stages - 3)
-    return tuple(in_twos([*[(own, own)] * pairs, *[own] * odd]))
+    own = chain(min(level.stages - 3, 1))
+    branches = in_twos([*[(own, own)] * pairs, *[own] * odd])
+    # Further stages come first, and take the branches out to where there is room for more.
+    return tuple(chain(level.stages - 4, each) for each in branches)
 
 
 class _Growth:
@@ -209,7 +213,7 @@ def _housing(train: Plant, level: Level, rolls: Rolls) -> Housing:
     wall = _wall(drums, rolls)
     ends = sorted((gear for gear in train.gears if gear.is_output), key=lambda gear: gear.at)
     outputs = []
-    for name, gear in zip(string.ascii_uppercase, ends, strict=False):
+    for name, gear in zip(map(lettered, range(len(ends))), ends, strict=True):
         # Off the true ratio by most of the tolerance, so that its digits give no teeth away.
         turns = float(gear.turns) * (1 + rolls.between(-0.85, 0.85) * Size.percent / 100)
         outputs.append(Output(name, gear.at, float(f"{turns:.7g}")))

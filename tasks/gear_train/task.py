@@ -176,13 +176,16 @@ def _at_most(most: int, count: int, what: str, parts: Assembly) -> Verdict:
 _EVERY = gears, bores, teeth, turns, ratios, clear, fits, goes_together, few_gears
 # `teeth` leaves nothing thin enough to be lost in printing.
 _PRINTS = prints(job=[])
+# The gate allows more than `few_gears` does, so that a near miss still earns something.
+_MOST_SOLIDS, _OVER_THE_LIMIT = 40, 5
 
 
 def draw(dice: Dice) -> Drawn[Size]:
     size, train = plant(dice)
     checks = [*_EVERY, *[few_kinds] * (size.kinds < size.gears), _PRINTS]
     source, parts = partial(_reference, train, size), partial(_reference_parts, train, size)
-    return Drawn(size, checks, source, partial(_cases, train, size), reference_parts=parts)
+    count = 2, max(_MOST_SOLIDS, size.gears + _OVER_THE_LIMIT)
+    return Drawn(size, checks, source, partial(_cases, train, size), count, parts)
 
 
 # An exported verifier leaves out what only these import.
@@ -224,7 +227,7 @@ task = Task(
     size=_PUBLIC.size,
     checks=_PUBLIC.checks,
     draw=draw,
-    parts=(2, 40),
+    parts=(2, _MOST_SOLIDS),
     files=lambda size: {FILE: size.housing.text()},
     parameters=["shaft"],
     pins_parameters=True,

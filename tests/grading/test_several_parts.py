@@ -34,7 +34,7 @@ def stack(grader, body, **files):
     return grader.grade(STACK, files={STACK.part_path: source, "parts/cup.py": CUP, **files})
 
 
-@pytest.mark.parametrize("parts", [0, 65, (3, 2), (1, 2, 3), "3", 2.0])
+@pytest.mark.parametrize("parts", [0, 101, (3, 2), (1, 2, 3), "3", 2.0])
 def test_a_count_that_makes_no_sense_is_refused(parts):
     with pytest.raises(ValueError, match="parts must be a count"):
         dataclasses.replace(STACK.task, parts=parts)

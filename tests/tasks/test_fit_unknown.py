@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from pytest_nurb.geometry import Part, triangles_of
 from pytest_nurb.grading.grade import CheckResult, Grade
-from pytest_nurb.task import Question, Refusal
+from pytest_nurb.task import Question, Refusal, lettered
 from tests.support import stands
 from tests.support.stands import TASK, Visit, misses, plate, stated, widened
 from tests.support.variations import levels, sweep
@@ -288,3 +288,27 @@ def test_the_reward_rises_with_each_machine_that_fits():
 def test_the_public_plate_fits_no_other_seed():
     public = widened(TASK.instance(13, 1), 0)
     assert all(misses(TASK.instance(seed, 1), public) for seed in range(14, 44))
+
+
+def test_too_many_readings_at_once_are_refused_with_the_number_left():
+    visit = Visit(replace(EASY.size, level=replace(EASY.size.level, readings_each=2)))
+    for request in ("across" + f" {NEAR}" * 3, "over" + f" {NEAR} {OTHER}" * 3):
+        with pytest.raises(Refusal, match="takes 3 readings, and I have time for only 2 more"):
+            visit(request)
+    assert "readings 0" in visit(f"across {NEAR} {OTHER}")
+
+
+def test_a_negative_number_may_be_written_as_python_prints_it():
+    visit = Visit(EASY.size)
+    visit.printing(CUBE)
+    assert "at (-1e-05, -3), turned -10°" in visit("try 1 A --at -1e-05 -3. --turn -1E1")
+
+
+def test_machines_past_z_are_told_from_the_first():
+    assert [lettered(n) for n in (0, 25, 26, 27, 52)] == ["A", "Z", "AA", "AB", "BA"]
+    (first,) = EASY.size.planted
+    pegs = tuple(replace(peg, name=f"A{peg.name}", diameter=20) for peg in first.pegs)
+    visit = Visit(replace(EASY.size, planted=(first, stated.Machine("AA", pegs))))
+    assert re.search(r": (19\.9|20\.0)", visit(f"across a{NEAR}"))
+    with pytest.raises(Refusal, match="one machine"):
+        visit(f"over {NEAR} A{OTHER}")

@@ -46,3 +46,23 @@ def test_an_exported_verifier_passes_the_solution_of_its_own_seed_alone(
         assert verify(task / "tests", project, task / "logs", grader) == 0
     assert rewards(own / "logs")["reward"] == 1
     assert rewards(other / "logs")["reward"] < most
+
+
+ONE_MORE = {
+    "lid_linkage": ("levels", "bars=24, poses=12"),
+    "gear_train": ("plant", "outputs=16, stages=5"),
+    "packed_case": ("levels", "per_deck=33"),
+    "fit_unknown": ("size", "machines=30"),
+}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", ONE_MORE)
+def test_a_larger_number_makes_a_sixth_level(grade, tmp_path, name):
+    module, numbers = ONE_MORE[name]
+    folder = shutil.copytree(find_task(name).folder, tmp_path / name)
+    with (folder / f"{module}.py").open("a") as file:
+        file.write(f"from dataclasses import replace\nLEVELS += (replace(LEVELS[-1], {numbers}),)")
+    instance = find_task(str(folder)).instance(2, 6)
+    result = grade(instance, instance.solution())
+    assert result.score == 1.0, faults(result)
