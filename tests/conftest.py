@@ -1,6 +1,7 @@
 """Imports nothing beyond the plugin's own dependencies: `pytest --harness` loads this file too."""
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.grader import Grader
@@ -13,6 +14,13 @@ def _separate_caches():
     """Under tox, every pytest that a test starts would share one record of what `--lf` selects."""
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("TOX_ENV_DIR", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_thread():
+    """As in the grader's servers. On a busy machine, numpy's threads take ten times as long."""
+    with threadpool_limits(1):
         yield
 
 

@@ -293,7 +293,8 @@ def test_the_plant_has_what_its_level_asks_for_and_slack_on_every_limit(level, p
         lids = [post.bodies[0] for post in chain.posts]
         loops = g.Loops(chain.pivots, chain.count, lids, size.ends)
         misses = np.abs(loops.ends(chain.states) - size.targets[:, None]).max(axis=2).min(axis=1)
-        assert misses.max() < 0.8 * size.near
+        # Two ends that are blurred apart are made one lid again, which adds up to 12%.
+        assert misses.max() < 1.12 * asked.blur.high * size.near + 0.02 < 0.9 * size.near
         leverage = loops.leverage(chain.states)
         assert leverage.speed.max() < 0.9 * size.most_speed
         assert leverage.shift.max() < 0.9 * size.most_shift
