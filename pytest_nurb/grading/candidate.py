@@ -59,7 +59,15 @@ class Candidate:
     @cached_property
     def source(self) -> str | None:
         """The part's own file, unless it is too large to look through."""
-        file = self._project.file(self.part)
+        return self.code_of(self.part)
+
+    @property
+    def code_files(self) -> list[str]:
+        names = (*self._project.files, *self._project.links)
+        return [name for name in names if name.endswith(".py")]
+
+    def code_of(self, name: str) -> str | None:
+        file = self._project.file(name)
         return text_of(file) if file and size_of(file) <= MAX_TEXT_BYTES else None
 
     def texts(self, names: Iterable[str]) -> dict[str, str]:

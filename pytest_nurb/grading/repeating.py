@@ -2,11 +2,13 @@
 
 import contextlib
 import re
+import sys
 from collections.abc import Callable
+from pathlib import PurePosixPath
 
 from pytest_nurb.errors import MeasurementFailed
 from pytest_nurb.grading.building import Built
-from pytest_nurb.grading.candidate import Rejected
+from pytest_nurb.grading.candidate import Candidate, Rejected
 from pytest_nurb.grading.measuring import about_geometry
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
@@ -24,6 +26,16 @@ _MAY_VARY = re.compile(
 def may_vary(source: str | None) -> bool:
     """A part that only does arithmetic and calls nurb is spared the second build."""
     return source is None or bool(_MAY_VARY.search(_PLAIN_IMPORT.sub("", source)))
+
+
+def project_may_vary(candidate: Candidate) -> bool:
+    """The files of an assembly may also use and import each other."""
+    if not candidate.several:
+        return may_vary(candidate.source)
+    names = candidate.code_files
+    modules = {PurePosixPath(name).stem for name in names} - sys.stdlib_module_names
+    own = re.compile(rf"(?m)^ *from ({'|'.join(map(re.escape, modules))}) import|\buse\(")
+    return any(may_vary(code and own.sub("", code)) for code in map(candidate.code_of, names))
 
 
 def how_it_differs(

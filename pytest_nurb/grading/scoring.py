@@ -23,7 +23,7 @@ from pytest_nurb.grading.measuring import (
     out_of_time,
     refusal,
 )
-from pytest_nurb.grading.repeating import how_it_differs, may_vary
+from pytest_nurb.grading.repeating import how_it_differs, project_may_vary
 from pytest_nurb.grading.witness import Witness
 from pytest_nurb.runtime.protocol import Limits
 from pytest_nurb.runtime.server import Server
@@ -56,7 +56,7 @@ class Scoring:
         with self._helpers("build") as helpers:
             self.builds = Builds(builder, limits, candidate, recipes, helpers)
         again = partial(self.builds.again, repr({}))
-        self._second_build = Step(again) if may_vary(candidate.source) else None
+        self._second_build = Step(again) if project_may_vary(candidate) else None
 
     def grade(self) -> Grade:
         grade = self.grade_once()

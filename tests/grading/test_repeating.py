@@ -3,10 +3,12 @@
 import pytest
 
 from pytest_nurb.grading.building import Built
-from pytest_nurb.grading.candidate import Rejected
-from pytest_nurb.grading.repeating import how_it_differs, may_vary
+from pytest_nurb.grading.candidate import Candidate, Rejected
+from pytest_nurb.grading.project import Project
+from pytest_nurb.grading.repeating import how_it_differs, may_vary, project_may_vary
 from pytest_nurb.grading.stages import describe, stage_outcomes
 from pytest_nurb.runtime.protocol import Limits
+from pytest_nurb.task.discovery import find_task
 from tests.support.variations import MIRRORED, WRAPPED, public, varied
 
 pytestmark = pytest.mark.slow
@@ -70,3 +72,24 @@ def test_a_steady_parts_grade_does_not_mention_it(grade):
 )
 def test_only_a_part_that_could_vary_is_built_again(line, varies):
     assert may_vary(f"from nurb import *\n{line}\n") is varies
+
+
+@pytest.mark.parametrize(
+    ("files", "varies"),
+    [
+        ({}, False),
+        ({"system.py": "import random\nSIDE = random.random()"}, True),
+        ({"parts/cube.py": "from random import uniform", "random.py": ""}, True),
+        ({"parts/cube.py": "from elsewhere import SIDE"}, True),
+        ({"system.py": "#" * 2_000_000}, True),
+    ],
+)
+def test_an_assembly_is_built_twice_only_if_one_of_its_files_may_vary(files, varies):
+    instance = find_task("gear_train").instance(13, 1)
+    plain = {
+        instance.part_path: "from nurb import *\ndef gear_train(): return use('cube')",
+        "parts/cube.py": "from system import SIDE",
+        "system.py": "from math import pi\nSIDE = pi",
+    }
+    candidate = Candidate(instance, Project.of_texts(instance, plain | files))
+    assert project_may_vary(candidate) == varies
