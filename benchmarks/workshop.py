@@ -17,6 +17,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=parse_seeds, default="1-20")
     parser.add_argument("--levels", type=parse_levels, default="1-5")
     parser.add_argument("--rounds", type=int, default=100_000, help="of the search for a layout")
+    parser.add_argument("--searched", type=int, default=4, help="the last level to search at")
     asked = parser.parse_args()
     ways: dict[str, Callable[[Instance], Gauge]] = {
         "planted": stands.by_the_plant,
@@ -27,7 +28,12 @@ def main() -> None:
     rows = []
     for level in asked.levels:
         instances = [stands.TASK.instance(seed, level) for seed in asked.seeds]
-        passes = (sum(not stands.misses(i, way(i)) for i in instances) for way in ways.values())
+        passes = (
+            None
+            if name == "strategy" and level > asked.searched
+            else sum(not stands.misses(i, way(i)) for i in instances)
+            for name, way in ways.items()
+        )
         rows.append((level, len(instances), *passes))
     print(tabulate(rows, ("level", "seeds", *ways)))
 

@@ -55,6 +55,12 @@ def test_the_strategy_passes_within_the_budget_and_the_sketch_alone_does_not(lev
     assert len(lucky) <= 0.1 * len(instances), lucky
 
 
+@pytest.mark.thorough
+def test_the_strategy_finds_a_layout_for_twelve_machines():
+    instance = TASK.instance(2, 4)
+    assert not misses(instance, stands.by_the_strategy(instance, rounds=100_000))
+
+
 @settings(max_examples=8, derandomize=True, deadline=None, database=None)
 @given(st.integers(0, 10**6), st.sampled_from(LEVELS))
 def test_the_plant_has_room_to_spare_at_the_largest_probe(seed, level):
