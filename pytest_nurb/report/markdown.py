@@ -63,7 +63,8 @@ def _blocks(board: Board) -> Iterator[str]:
         yield from map(_prose, board.notices)
         if board.tasks:
             yield from ("## Overall", _prose(board.scope))
-            yield from _ranking(board.overall, board.gaps, board.setbacks)
+            yield _standings(board.overall) if board.overall else "Nobody has run them yet."
+            yield from _reasons(board.overall, board.gaps, board.setbacks)
         for suite in board.suites.values():
             yield from _suite(board, suite)
         yield from _repair_suite(board)
@@ -81,13 +82,6 @@ def _blocks(board: Board) -> Iterator[str]:
 def _prose(text: str) -> str:
     """A sentence with a stranger's names in it."""
     return _HARMLESS.sub("", as_text(text))
-
-
-def _ranking(
-    rows: Sequence[Standing], gaps: Sequence[Gap], behind: Sequence[Setback]
-) -> Iterator[str]:
-    yield _standings(rows) if rows else "Nobody has run them yet."
-    yield from _reasons(rows, gaps, behind)
 
 
 def _suite(board: Board, suite: Suite) -> Iterator[str]:

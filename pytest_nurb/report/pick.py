@@ -15,7 +15,7 @@ class Pick:
     def __init__(self, table: Sequence[Standing]) -> None:
         ranked = [row for row in table if row.rank and row.tier != "disputed"]
         self._rows = [row for row in ranked if row.agent.is_model] or ranked
-        self._has_unranked = any(r.trials and r.agent.is_model and r not in ranked for r in table)
+        self._has_unranked = any(row.trials and row.agent.is_model for row in {*table} - {*ranked})
         self.row: Standing | None = None
         if self._rows and _score(self._rows[0]) > 0:
             first, *others = self._rows

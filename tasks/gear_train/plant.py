@@ -213,10 +213,10 @@ def _housing(train: Plant, level: Level, rolls: Rolls) -> Housing:
     wall = _wall(drums, rolls)
     ends = sorted((gear for gear in train.gears if gear.is_output), key=lambda gear: gear.at)
     outputs = []
-    for name, gear in zip(map(lettered, range(len(ends))), ends, strict=True):
+    for index, gear in enumerate(ends):
         # Off the true ratio by most of the tolerance, so that its digits give no teeth away.
         turns = float(gear.turns) * (1 + rolls.between(-0.85, 0.85) * Size.percent / 100)
-        outputs.append(Output(name, gear.at, float(f"{turns:.7g}")))
+        outputs.append(Output(lettered(index), gear.at, float(f"{turns:.7g}")))
     keep_outs = _keep_outs(drums, shapely.Polygon(wall), height, level.keep_outs, rolls)
     return Housing(height, wall, keep_outs, train.gears[0].at, tuple(outputs))
 
